@@ -1,6 +1,6 @@
 // Leaves the binary at dist/keryx, and at dist/keryx-deno a script that runs the same bundles under this Deno.
 import { join } from "node:path";
-import { shellQuote } from "../src/store/text.ts";
+import { shellQuote } from "../src/text/strings.ts";
 import { bundle } from "./build/bundle.ts";
 import { compile, FALLBACK_NOTICE, V8_FLAGS } from "./build/compile.ts";
 import { DIST } from "./paths.ts";

@@ -10,12 +10,17 @@ import { exampleWords } from "./support/examples.js";
 import { scratchTest } from "./support/scratch.js";
 
 const LAYERS = [
-  ["store", "version.ts"],
-  ["knowledge", "security"],
+  ["refusal.ts", "version.ts"],
+  ["text"],
+  ["store"],
+  ["clients"],
+  ["security"],
+  ["knowledge"],
   ["learn", "bundle", "integrations", "workspace", "agent", "probe"],
-  ["main.ts", "cli", "mcp", "sandbox"],
+  ["terminal"],
+  ["main.ts", "cli", "hooks", "mcp", "app", "sandbox"],
 ];
-const FEATURES = 2;
+const FEATURES = LAYERS.findIndex((layer) => layer.includes("learn"));
 const layerOf = (folder) => LAYERS.findIndex((layer) => layer.includes(folder));
 
 Deno.test("imports point down, and no feature imports another", () => {

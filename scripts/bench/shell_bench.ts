@@ -4,7 +4,7 @@ import { isolate } from "../../tests/support/clients/isolate.js";
 import { seedAccepted } from "../../tests/support/lessons.js";
 import { mockModel } from "../../tests/support/mock_model.js";
 import { Scratch } from "../../tests/support/scratch.js";
-import { shellQuote } from "../../src/store/text.ts";
+import { shellQuote } from "../../src/text/strings.ts";
 import { type Benchmark, KERYX, race } from "./measure.ts";
 
 /** A project that gives the shell something to read before its prompt. */

@@ -1,7 +1,7 @@
 // A throw-away project and home folder, and the ways to run programs in them.
 import { mkdirSync, realpathSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import { shellQuote } from "../../src/store/text.ts";
+import { shellQuote } from "../../src/text/strings.ts";
 
 export interface Result {
   code: number;

@@ -1,7 +1,7 @@
 import type { Metafile } from "esbuild";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { compareText } from "../../src/store/text.ts";
+import { compareText } from "../../src/text/strings.ts";
 import { ROOT } from "../paths.ts";
 
 const RUNTIME =

@@ -1,5 +1,5 @@
 // What the person has allowed in advance.
-import { UsageError } from "../store/refusal.ts";
+import { UsageError } from "../refusal.ts";
 import type { Action } from "./loop/tool.ts";
 
 /** Whatever could run a second command or write a file, quoted or not. */

@@ -1,8 +1,8 @@
 // Runs another program so that it cannot outlive keryx, reach its terminal or flood its memory.
 import type { Env, Machine } from "../store/host.ts";
 import { KERYX_AGENT_MARKER } from "../security/consent.ts";
-import { Refusal } from "../store/refusal.ts";
-import { encode } from "../store/text.ts";
+import { Refusal } from "../refusal.ts";
+import { encode } from "../text/strings.ts";
 
 /**
  * The leader of a new process group. It takes the program's input from the first line, and leaves a watcher

@@ -1,5 +1,5 @@
-import { setField } from "../knowledge/frontmatter.ts";
-import { editable } from "../store/editable.ts";
+import { setField } from "../text/frontmatter.ts";
+import { editable } from "../text/editable.ts";
 
 /** An agent definition that says which bundle it came in. Every other byte is kept. */
 export function withOrigin(bytes: Uint8Array, bundleId: string): Uint8Array {

@@ -1,5 +1,5 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
-import { decode } from "../store/text.ts";
+import { decode } from "../text/strings.ts";
 import type { Step } from "./install/plan.ts";
 
 /** Finding the shortest edit takes time in the square of its length. */

@@ -5,7 +5,7 @@ import { sha256 } from "../store/digest.ts";
 import { tryParseJson } from "../store/jsonl.ts";
 import { causesOf, recordText } from "../store/records.ts";
 import type { Roots } from "../store/roots.ts";
-import { decode, encode, escapeRegExp } from "../store/text.ts";
+import { decode, encode, escapeRegExp } from "../text/strings.ts";
 
 /** The record, or why the file is not one. */
 export function parseLesson(path: string, bytes: Uint8Array): Lesson | string {

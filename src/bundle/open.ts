@@ -1,6 +1,6 @@
 import { basename, join } from "pathe";
 import type { Progress } from "../store/host.ts";
-import { Refusal } from "../store/refusal.ts";
+import { Refusal } from "../refusal.ts";
 import type { System } from "../store/system.ts";
 import { readArchive } from "./format/archive_read.ts";
 import type { BundleFile } from "./format/files.ts";

@@ -1,5 +1,5 @@
 import { sha256Bulk } from "../store/digest.ts";
-import { Refusal } from "../store/refusal.ts";
+import { Refusal } from "../refusal.ts";
 import type { ManifestEntry } from "./format/manifest.ts";
 import type { Bundle } from "./open.ts";
 import { GITATTRIBUTES, MANIFEST } from "./places.ts";

@@ -1,5 +1,5 @@
 import type { Host } from "../store/host.ts";
-import type { Output } from "./output.ts";
+import type { Output } from "../terminal/output.ts";
 
 /** What a command's body gets: the host, and somewhere to print. */
 export interface Context extends Host {

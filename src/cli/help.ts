@@ -1,8 +1,8 @@
-import { UsageError } from "../store/refusal.ts";
+import { UsageError } from "../refusal.ts";
 import { json, type Spec } from "./command.ts";
 import { parametersOf, usageOf } from "./describe.ts";
 import { GROUPS } from "./groups.ts";
-import { bold, fold } from "./output.ts";
+import { bold, fold } from "../terminal/output.ts";
 
 /** The launcher answers this command itself, so it is in no group and has no row. */
 export const PERMISSIONS: Spec = {

@@ -7,7 +7,7 @@ import type { Env } from "../store/host.ts";
 import { requireProject } from "../store/roots.ts";
 import { revokeAll } from "../store/runtime.ts";
 import { VERSION } from "../version.ts";
-import { Output } from "./output.ts";
+import { Output } from "../terminal/output.ts";
 import { type Invocation, route } from "./route.ts";
 
 function wantsColour(env: Env): boolean {

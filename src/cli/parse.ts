@@ -1,6 +1,6 @@
 // Turns a command's spec into a stricli application, which parses its words.
 import { buildApplication, buildCommand, type CommandContext, run } from "@stricli/core";
-import { UsageError } from "../store/refusal.ts";
+import { UsageError } from "../refusal.ts";
 import { type Flag, kebab, type Spec } from "./command.ts";
 
 function wholeNumber(text: string): number {

@@ -1,7 +1,7 @@
 import { planOf } from "../sandbox/plan.ts";
 import type { Env } from "../store/host.ts";
 import { commandHelp, PERMISSIONS } from "./help.ts";
-import { bold, columns, dim, type Output } from "./output.ts";
+import { bold, columns, dim, type Output } from "../terminal/output.ts";
 import { isHelpFlag, route } from "./route.ts";
 
 /** Runs in the launcher, since only that can work out another command's grant. */

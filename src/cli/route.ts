@@ -1,4 +1,4 @@
-import { UsageError } from "../store/refusal.ts";
+import { UsageError } from "../refusal.ts";
 import type { Command } from "./command.ts";
 import { commandsOf, GROUPS } from "./groups.ts";
 import { parseWords } from "./parse.ts";

@@ -2,7 +2,7 @@ import { resolve } from "pathe";
 import type { Ending, Job } from "../sandbox/spawn.ts";
 import { System } from "../store/system.ts";
 import { commandNamed } from "./groups.ts";
-import { Output } from "./output.ts";
+import { Output } from "../terminal/output.ts";
 
 /** The worker's half of a command: loads its body and runs it. */
 export async function runJob({ command, input, machine, mounts, colour }: Job): Promise<Ending> {

@@ -1,5 +1,5 @@
-import { Refusal } from "../store/refusal.ts";
-import { decode } from "../store/text.ts";
+import { Refusal } from "../refusal.ts";
+import { decode } from "../text/strings.ts";
 import type { Context } from "./command.ts";
 
 /** The text of the file that the user named, or of standard input for `-` or no name. */

@@ -1,9 +1,9 @@
 // The files that commands need in order to work on integrations, for their rows. Light.
 import { dirname, join } from "pathe";
-import { learningDir, SCOPES } from "../knowledge/lesson_paths.ts";
+import { learningDir } from "../store/layout.ts";
+import { type Roots, SCOPES } from "../store/roots.ts";
 import { ancestors, isWithin } from "../store/paths.ts";
-import type { Roots } from "../store/roots.ts";
-import { decode } from "../store/text.ts";
+import { decode } from "../text/strings.ts";
 import { INSTALL_SCOPES, type InstallScope } from "./harness.ts";
 import { HARNESSES, type Selection, type Slot, slotsOf } from "./harnesses.ts";
 import {

@@ -1,5 +1,5 @@
 import type { Host } from "../store/host.ts";
-import { Refusal } from "../store/refusal.ts";
+import { Refusal } from "../refusal.ts";
 import { displayPath } from "../store/roots.ts";
 import { checkRuns } from "./checks/dead_hooks.ts";
 import type { Finding } from "./checks/finding.ts";

@@ -2,7 +2,7 @@ import { dirname, join } from "pathe";
 import type { Host } from "../store/host.ts";
 import { recordText } from "../store/records.ts";
 import { displayPath } from "../store/roots.ts";
-import { compareText, encode } from "../store/text.ts";
+import { compareText, encode } from "../text/strings.ts";
 import { excludePath, privateNames, updateExcludes } from "./exclude.ts";
 import { sameBytes } from "./files/changes.ts";
 import type { Ledger } from "./ledger.ts";

@@ -1,6 +1,6 @@
 // Keeps per-developer files out of `git add -A`, through git's own per-clone list.
 import { dirname, isAbsolute, join, relative } from "pathe";
-import { hashMarkers, readRegion, removeRegion, setRegion } from "../knowledge/regions.ts";
+import { hashMarkers, readRegion, removeRegion, setRegion } from "../text/regions.ts";
 import type { Ledger } from "./ledger.ts";
 import { checkoutSuffix } from "./paths.ts";
 import type { Work } from "./work.ts";

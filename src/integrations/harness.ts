@@ -1,5 +1,5 @@
 // What keryx knows of an agent client is a table of this shape. Light: the launcher loads it.
-import type { FieldValue } from "../knowledge/frontmatter.ts";
+import type { FieldValue } from "../text/frontmatter.ts";
 import type { HarnessId } from "../knowledge/harness_ids.ts";
 
 export const SURFACES = ["observe", "lessons", "rules-export", "skills", "agents", "mcp"] as const;

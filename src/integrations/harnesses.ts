@@ -1,4 +1,4 @@
-import { UsageError } from "../store/refusal.ts";
+import { UsageError } from "../refusal.ts";
 import { type Harness, type Place, type Surface, SURFACES } from "./harness.ts";
 import { claude } from "./harnesses/claude.ts";
 import { codex } from "./harnesses/codex.ts";

@@ -1,6 +1,6 @@
 // Installing, uninstalling and refreshing. Each needs `writeAccess` for its selection, or `readAccess` for a dry run.
 import type { Host } from "../store/host.ts";
-import { Refusal, Refusals, refusalsOf } from "../store/refusal.ts";
+import { Refusal, Refusals, refusalsOf } from "../refusal.ts";
 import { carryOut, type Outcome } from "./commit.ts";
 import { handlerOf } from "./handlers.ts";
 import type { InstallScope } from "./harness.ts";

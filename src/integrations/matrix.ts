@@ -1,6 +1,6 @@
 // What each harness can take of a bundle. Light: it reads only the table.
 import { harnessId } from "../knowledge/harness_ids.ts";
-import { oneLine } from "../store/text.ts";
+import { oneLine } from "../text/strings.ts";
 import type { Surface } from "./harness.ts";
 import { harnessNamed } from "./harnesses.ts";
 

@@ -1,5 +1,5 @@
 // Which scope a surface is installed at.
-import { Refusal } from "../store/refusal.ts";
+import { Refusal } from "../refusal.ts";
 import type { InstallScope } from "./harness.ts";
 import type { Slot } from "./harnesses.ts";
 import { sightingOf, targetsOf } from "./sightings.ts";

@@ -1,6 +1,6 @@
 // What is installed. The files decide, since a teammate's shared surface is in no ledger of this machine.
 import type { Host } from "../store/host.ts";
-import { type Refusal, refusalsOf } from "../store/refusal.ts";
+import { type Refusal, refusalsOf } from "../refusal.ts";
 import { displayPath } from "../store/roots.ts";
 import { handlerOf } from "./handlers.ts";
 import { INSTALL_SCOPES, type InstallScope, type Surface } from "./harness.ts";

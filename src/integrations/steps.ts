@@ -1,5 +1,5 @@
 // What one surface adds to a plan.
-import { Refusal } from "../store/refusal.ts";
+import { Refusal } from "../refusal.ts";
 import { handlerOf } from "./handlers.ts";
 import { slotsOf } from "./harnesses.ts";
 import type { Install } from "./ledger.ts";

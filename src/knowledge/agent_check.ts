@@ -1,7 +1,7 @@
 // Judges an agent definition's frontmatter.
-import { isObject } from "../store/text.ts";
+import { isObject } from "../text/strings.ts";
 import type { Agent } from "./agents.ts";
-import { field, listField, textField } from "./frontmatter.ts";
+import { field, listField, textField } from "../text/frontmatter.ts";
 
 export interface AgentProblem {
   severity: "error" | "warning";

@@ -1,6 +1,6 @@
-import { messageOf } from "../store/refusal.ts";
+import { messageOf } from "../refusal.ts";
 import type { System } from "../store/system.ts";
-import { type Frontmatter, parseFrontmatter } from "./frontmatter.ts";
+import { type Frontmatter, parseFrontmatter } from "../text/frontmatter.ts";
 
 /** No instruction file is this large; one that is would only stall a listing. */
 const MAX_DOCUMENT_BYTES = 8 << 20;

@@ -1,5 +1,5 @@
 import { readConfig } from "../store/config.ts";
-import { editable } from "../store/editable.ts";
+import { editable } from "../text/editable.ts";
 import type { Host } from "../store/host.ts";
 import type { Scope } from "../store/roots.ts";
 import { Settings } from "../store/settings.ts";

@@ -1,9 +1,9 @@
 // What must never be committed, as a managed block in git's ignore files.
 import { join } from "pathe";
-import { editable } from "../store/editable.ts";
+import { editable } from "../text/editable.ts";
 import type { Host } from "../store/host.ts";
 import { displayPath, META, type Roots } from "../store/roots.ts";
-import { hashMarkers, setRegion } from "./regions.ts";
+import { hashMarkers, setRegion } from "../text/regions.ts";
 
 /** Relative to `.metaproject/`. */
 const PRIVATE_PATHS = [

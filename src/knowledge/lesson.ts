@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { DAY_MS } from "../store/days.ts";
 import type { RecordFormat } from "../store/records.ts";
-import { SCOPES } from "./lesson_paths.ts";
+import { SCOPES } from "../store/roots.ts";
 import { DOMAINS, LESSON_ID, MAX_TEXT, MIN_TEXT, STATUSES } from "./lesson_text.ts";
 
 const CANDIDATE_TTL_DAYS = 30;

@@ -1,6 +1,6 @@
 // What names a lesson and what a person reads of it. No zod: the SessionStart hook loads this.
 import { sha256 } from "../store/digest.ts";
-import { collapse } from "../store/text.ts";
+import { collapse } from "../text/strings.ts";
 
 export const DOMAINS = [
   "code-style",

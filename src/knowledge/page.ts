@@ -1,8 +1,8 @@
 // The layout that memory entries and wiki pages share: a title, `Key: value` lines, then sections.
-import type { Line } from "../store/editable.ts";
-import { collapse, splitLines } from "../store/text.ts";
-import { parseFrontmatter, textField } from "./frontmatter.ts";
-import { headingOf, proseLines, scanFences } from "./markdown.ts";
+import type { Line } from "../text/editable.ts";
+import { collapse, splitLines } from "../text/strings.ts";
+import { parseFrontmatter, textField } from "../text/frontmatter.ts";
+import { headingOf, proseLines, scanFences } from "../text/markdown.ts";
 
 export interface Header {
   /** Lower case, with hyphens between its words. */

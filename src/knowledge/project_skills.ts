@@ -2,12 +2,12 @@
 import { join } from "pathe";
 import { requireCleanText } from "../security/scan.ts";
 import { dayOf } from "../store/days.ts";
-import { editable, lineEndOf } from "../store/editable.ts";
-import { Refusal } from "../store/refusal.ts";
+import { editable, lineEndOf } from "../text/editable.ts";
+import { Refusal } from "../refusal.ts";
 import type { System } from "../store/system.ts";
-import { collapse } from "../store/text.ts";
-import { renderFrontmatter } from "./frontmatter.ts";
-import { headingOf, proseLines, slugOf } from "./markdown.ts";
+import { collapse } from "../text/strings.ts";
+import { renderFrontmatter } from "../text/frontmatter.ts";
+import { headingOf, proseLines, slugOf } from "../text/markdown.ts";
 import { renderPage } from "./page.ts";
 
 export interface SkillRef {

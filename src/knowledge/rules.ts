@@ -1,9 +1,9 @@
 import { basename, join, relative } from "pathe";
 import type { System } from "../store/system.ts";
-import { compareText } from "../store/text.ts";
+import { compareText } from "../text/strings.ts";
 import { type Listing, markdownFiles, readDocuments } from "./documents.ts";
-import { type Frontmatter, listField, textField } from "./frontmatter.ts";
-import { firstHeading } from "./markdown.ts";
+import { type Frontmatter, listField, textField } from "../text/frontmatter.ts";
+import { firstHeading } from "../text/markdown.ts";
 
 export interface Rule extends Frontmatter {
   /** The path below the root, such as `rules/go.mdc`. */

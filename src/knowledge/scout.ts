@@ -1,9 +1,9 @@
 // Asks whether a skill like the wanted one exists already.
 import type { Host } from "../store/host.ts";
-import { compareText } from "../store/text.ts";
-import { listField } from "./frontmatter.ts";
+import { compareText } from "../text/strings.ts";
+import { listField } from "../text/frontmatter.ts";
 import { listSkills } from "./skills.ts";
-import { termsOf } from "./terms.ts";
+import { termsOf } from "../text/terms.ts";
 
 const THRESHOLDS = { use: 0.55, fork: 0.3 } as const;
 export type ScoutDecision = "use" | "fork" | "create";

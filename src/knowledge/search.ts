@@ -1,6 +1,6 @@
 import MiniSearch from "minisearch";
-import { compareText } from "../store/text.ts";
-import { termsOf } from "./terms.ts";
+import { compareText } from "../text/strings.ts";
+import { termsOf } from "../text/terms.ts";
 
 export interface Searchable {
   id: string;

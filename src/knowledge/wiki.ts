@@ -2,7 +2,7 @@ import { basename, join, relative } from "pathe";
 import { requireCleanText } from "../security/scan.ts";
 import type { System } from "../store/system.ts";
 import { type Listing, markdownFiles, readDocuments } from "./documents.ts";
-import { textField } from "./frontmatter.ts";
+import { textField } from "../text/frontmatter.ts";
 import { type Provenance, provenanceLines } from "./memory/entry.ts";
 import { headerOf, parsePage, renderPage, statusOf, summaryOf } from "./page.ts";
 

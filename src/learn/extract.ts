@@ -6,7 +6,7 @@ import type { Roots } from "../store/roots.ts";
 import type { Draft } from "./candidates/draft.ts";
 import { mergeDrafts, type MergeReport } from "./candidates/merge.ts";
 import { observationFiles } from "./capture/files.ts";
-import { captureDir } from "./capture/paths.ts";
+import { captureDir } from "../store/layout.ts";
 import { acceptedLessons } from "./delivery/accepted.ts";
 import { deliveryOf } from "./delivery/text.ts";
 import { expireObservations } from "./impact/ledger.ts";

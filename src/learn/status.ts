@@ -2,13 +2,14 @@
 import type { Host } from "../store/host.ts";
 import { readJsonLines } from "../store/jsonl.ts";
 import { readRecord } from "../store/records.ts";
-import { type Refusal, refusalsOf } from "../store/refusal.ts";
+import { type Refusal, refusalsOf } from "../refusal.ts";
 import { waitingCandidates } from "./candidates/waiting.ts";
 import { DayLog } from "./capture/day_log.ts";
 import { dropLogPath } from "./capture/drops.ts";
 import { eventsIn, linesIn, observationFiles } from "./capture/files.ts";
 import { digestKey } from "./capture/key.ts";
-import { captureFolders, isSwitchedOff, observationsDir, RETENTION_DAYS } from "./capture/paths.ts";
+import { captureFolders, observationsDir } from "../store/layout.ts";
+import { isSwitchedOff, RETENTION_DAYS } from "./capture/settings.ts";
 import { dayOf } from "../store/days.ts";
 import { dropSchema } from "./capture/schema.ts";
 import { extractMarkPath, extractMarkSchema } from "./extract.ts";

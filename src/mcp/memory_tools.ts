@@ -5,7 +5,7 @@ import { proposeEntry } from "../knowledge/memory/review.ts";
 import { MEMORY_TYPES } from "../knowledge/memory/types.ts";
 import { handoff } from "../knowledge/memory/views.ts";
 import type { Host } from "../store/host.ts";
-import { Refusal } from "../store/refusal.ts";
+import { Refusal } from "../refusal.ts";
 import { requireProject, type Scope } from "../store/roots.ts";
 import { type Connection, type Tool, tool } from "./tool.ts";
 

@@ -1,5 +1,5 @@
 import { type CallToolResult, McpServer } from "@modelcontextprotocol/server";
-import { refusalsOf } from "../store/refusal.ts";
+import { refusalsOf } from "../refusal.ts";
 import { VERSION } from "../version.ts";
 import { lessonTools } from "./lesson_tools.ts";
 import { memoryTools } from "./memory_tools.ts";

@@ -8,7 +8,7 @@ import {
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { LineSplitter, tryParseJson } from "../store/jsonl.ts";
 import { writeAll } from "../store/runtime.ts";
-import { encode } from "../store/text.ts";
+import { encode } from "../text/strings.ts";
 import { createServer } from "./server.ts";
 import type { Connection } from "./tool.ts";
 

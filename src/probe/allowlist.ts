@@ -1,5 +1,5 @@
 import type { System } from "../store/system.ts";
-import { splitLines } from "../store/text.ts";
+import { splitLines } from "../text/strings.ts";
 
 export interface Allowlist {
   /** Whether some line matches the whole command. */

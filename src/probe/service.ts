@@ -1,6 +1,6 @@
-import { messageOf, Refusal } from "../store/refusal.ts";
+import { messageOf, Refusal } from "../refusal.ts";
 import { PRIVATE } from "../store/system.ts";
-import { count } from "../store/text.ts";
+import { count } from "../text/strings.ts";
 import { Claims } from "./actions/claims.ts";
 import { Remediations } from "./actions/remediations.ts";
 import { Outbox, type Post } from "./delivery/outbox.ts";

@@ -1,7 +1,7 @@
 // The `HOOKPROBE_*` variables. The launcher loads this file to work out the grant, so it stays light.
 import { join, resolve } from "pathe";
 import type { Env } from "../store/host.ts";
-import { Refusal, Refusals } from "../store/refusal.ts";
+import { Refusal, Refusals } from "../refusal.ts";
 import type { Roots } from "../store/roots.ts";
 
 const RUNTIMES = ["claude", "builtin", "replay"] as const;

@@ -1,7 +1,7 @@
 // The audit's entry point. It works on bytes in memory, so what was judged is what gets written.
 import { sha256 } from "../store/digest.ts";
-import { Refusal } from "../store/refusal.ts";
-import { collapse, compareText, oneLine } from "../store/text.ts";
+import { Refusal } from "../refusal.ts";
+import { collapse, compareText, oneLine } from "../text/strings.ts";
 import type { Baseline } from "./audit/baseline.ts";
 import { inspectFile } from "./audit/file.ts";
 import { type AuditFinding, blocks, CHECKS, type Hit, SEVERITIES, type Surface } from "./audit/finding.ts";

@@ -1,5 +1,5 @@
 import type { Env, Machine } from "../store/host.ts";
-import { Refusal } from "../store/refusal.ts";
+import { Refusal } from "../refusal.ts";
 
 /** Set by keryx's own shell for every command that its model runs. */
 export const KERYX_AGENT_MARKER = "KERYX_AGENT";

@@ -1,5 +1,5 @@
 // The one scanner that every command shares. The hook loads it, so it imports no library.
-import { Refusal } from "../store/refusal.ts";
+import { Refusal } from "../refusal.ts";
 import { type Category, CUES, type Pattern, PATTERNS } from "./patterns.ts";
 
 export type { Category };

@@ -1,7 +1,7 @@
 import { parse, type ParseError, printParseErrorCode } from "jsonc-parser";
 import { checkRecord, corruptRecord, type RecordFormat } from "./records.ts";
 import type { System } from "./system.ts";
-import { splitLines } from "./text.ts";
+import { splitLines } from "../text/strings.ts";
 
 /** Parses JSON as people write it, with comments and trailing commas. An error names its line. */
 export function parseLooseJson(text: string): { value: unknown; error?: string } {

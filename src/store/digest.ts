@@ -1,6 +1,6 @@
 import { sha256 as hash } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
-import { encode } from "./text.ts";
+import { encode } from "../text/strings.ts";
 
 export { bytesToHex as hex };
 

@@ -2,7 +2,7 @@
 import { basename, dirname, join, resolve } from "pathe";
 import { ancestors, realPath } from "./paths.ts";
 import { orAbsent } from "./runtime.ts";
-import { decode, splitLines } from "./text.ts";
+import { decode, splitLines } from "../text/strings.ts";
 
 export interface GitLayout {
   /** The top of this checkout. */

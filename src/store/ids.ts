@@ -1,4 +1,4 @@
-import { Refusal } from "./refusal.ts";
+import { Refusal } from "../refusal.ts";
 
 /** The id that `given` is, or is the only prefix of. Undefined if none; several are refused. */
 export function matchId(given: string, ids: Iterable<string>): string | undefined {

@@ -11,7 +11,7 @@ import { journalPlace, storePath } from "./journal_place.ts";
 import { type Journal, JOURNAL_FILE } from "./journal_record.ts";
 import { type Store, undo, type Undone } from "./journal_undo.ts";
 import { TEMP_SUFFIX } from "./paths.ts";
-import { messageOf, Refusal, Refusals, refusalsOf } from "./refusal.ts";
+import { messageOf, Refusal, Refusals, refusalsOf } from "../refusal.ts";
 import { type Scope, scopeRoot } from "./roots.ts";
 import { isAbsent, writeAll } from "./runtime.ts";
 import type { System, WriteOptions } from "./system.ts";

@@ -1,6 +1,6 @@
 // The file operations that making a change and undoing it share.
 import { sha256Bulk } from "./digest.ts";
-import { Refusal } from "./refusal.ts";
+import { Refusal } from "../refusal.ts";
 import { orAbsent } from "./runtime.ts";
 import type { System } from "./system.ts";
 

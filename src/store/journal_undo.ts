@@ -5,7 +5,7 @@ import { journalPlace, storePath } from "./journal_place.ts";
 import { type Journal, JOURNAL_FILE, JOURNAL_FORMAT } from "./journal_record.ts";
 import { TEMP_SUFFIX } from "./paths.ts";
 import { corruptRecord, readRecord } from "./records.ts";
-import { Refusal } from "./refusal.ts";
+import { Refusal } from "../refusal.ts";
 import type { Scope } from "./roots.ts";
 import type { System } from "./system.ts";
 

@@ -1,6 +1,6 @@
 import { orAbsent, writeAll } from "./runtime.ts";
 import type { System, WriteOptions } from "./system.ts";
-import { encode } from "./text.ts";
+import { encode } from "../text/strings.ts";
 
 const NEWLINE = 10;
 

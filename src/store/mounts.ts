@@ -1,6 +1,6 @@
 import { dirname, join, normalize, resolve } from "pathe";
 import { isWithin, MAX_LINKS, symlinkRefusal } from "./paths.ts";
-import { Refusal } from "./refusal.ts";
+import { Refusal } from "../refusal.ts";
 import { orAbsent } from "./runtime.ts";
 
 /** One granted path. The launcher has resolved the links down to it; `locate` checks those below it. */

@@ -1,5 +1,5 @@
 import { basename, dirname, join, normalize, resolve } from "pathe";
-import { Refusal } from "./refusal.ts";
+import { Refusal } from "../refusal.ts";
 import { orAbsent } from "./runtime.ts";
 
 /** The most links followed for one path, as in the Linux kernel. */

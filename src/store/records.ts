@@ -1,7 +1,7 @@
 import type { ZodError, ZodType } from "zod";
-import { messageOf, Refusal } from "./refusal.ts";
+import { messageOf, Refusal } from "../refusal.ts";
 import type { System, WriteOptions } from "./system.ts";
-import { isObject } from "./text.ts";
+import { isObject } from "../text/strings.ts";
 
 export interface RecordFormat<T> {
   /** Use `z.looseObject`, so that fields from a later release survive a rewrite. */

@@ -1,7 +1,7 @@
 import { join, relative, resolve } from "pathe";
 import { findGit, type GitLayout } from "./git.ts";
 import { ancestors, isWithin, realPath, tryRealPath } from "./paths.ts";
-import { Refusal } from "./refusal.ts";
+import { Refusal } from "../refusal.ts";
 import { orAbsent } from "./runtime.ts";
 
 export const META = ".metaproject";
@@ -26,7 +26,8 @@ export interface Roots {
   git?: GitLayout;
 }
 
-export type Scope = "project" | "user";
+export const SCOPES = ["project", "user"] as const;
+export type Scope = typeof SCOPES[number];
 
 function hasMeta(dir: string): boolean {
   return orAbsent(() => Deno.statSync(join(dir, META)))?.isDirectory ?? false;

@@ -1,8 +1,8 @@
 import { getNodeValue, type Node, parseTree } from "jsonc-parser";
 import { parseLooseJson } from "./config.ts";
-import { lineEndOf } from "./editable.ts";
-import { Refusal } from "./refusal.ts";
-import { addMember, innerText, removeMember, splice, withInnerText } from "./json_text.ts";
+import { lineEndOf } from "../text/editable.ts";
+import { Refusal } from "../refusal.ts";
+import { addMember, innerText, removeMember, splice, withInnerText } from "../text/json.ts";
 
 export type Keys = readonly (string | number)[];
 

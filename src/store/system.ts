@@ -2,9 +2,9 @@ import { basename, dirname, join, normalize } from "pathe";
 import { randomHex } from "./digest.ts";
 import { locate, type Mount, mountOf } from "./mounts.ts";
 import { TEMP_SUFFIX } from "./paths.ts";
-import { Refusal } from "./refusal.ts";
+import { Refusal } from "../refusal.ts";
 import { orAbsent, writeAll } from "./runtime.ts";
-import { compareText, decode, encode } from "./text.ts";
+import { compareText, decode, encode } from "../text/strings.ts";
 
 export type EntryKind = "file" | "directory" | "symlink" | "other";
 

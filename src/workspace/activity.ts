@@ -2,10 +2,10 @@
 import type { Host } from "../store/host.ts";
 import { appendJsonLines, readJsonLines } from "../store/jsonl.ts";
 import { PRIVATE } from "../store/system.ts";
-import { isObject } from "../store/text.ts";
+import { isObject } from "../text/strings.ts";
 import { newId, subjectOf } from "./ids.ts";
 import { OUTCOMES } from "./kinds.ts";
-import { workspacePath } from "./paths.ts";
+import { workspacePath } from "../store/layout.ts";
 import type { Activity, ProposalStep } from "./schemas.ts";
 import { type Check, fields, oneOf, optional, text } from "./shape.ts";
 

@@ -1,4 +1,4 @@
-import { refusalsOf } from "../store/refusal.ts";
+import { refusalsOf } from "../refusal.ts";
 import type { Skipped } from "./ports.ts";
 
 export function skippedFor(id: string, error: unknown): Skipped {

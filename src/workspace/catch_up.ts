@@ -1,7 +1,7 @@
 // What piled up while nobody watched. Only reads.
 import type { Host } from "../store/host.ts";
 import { displayPath } from "../store/roots.ts";
-import { oneLine } from "../store/text.ts";
+import { oneLine } from "../text/strings.ts";
 import { type LifecycleFlag, lifecycleFlags, unreviewedPaths } from "./lifecycle.ts";
 import type { SessionFate, Sessions, Skipped } from "./ports.ts";
 import type { UnreviewedPath } from "./proposals/accepted.ts";

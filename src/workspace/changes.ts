@@ -2,8 +2,8 @@
 import { refuseAgentShell } from "../security/consent.ts";
 import { requireCleanText } from "../security/scan.ts";
 import type { Host } from "../store/host.ts";
-import { Refusal } from "../store/refusal.ts";
-import { oneLine } from "../store/text.ts";
+import { Refusal } from "../refusal.ts";
+import { oneLine } from "../text/strings.ts";
 import { recordActivity } from "./activity.ts";
 import { LABEL, newId, subjectOf } from "./ids.ts";
 import { MAX_TITLE, type ResourceKind, type Role } from "./kinds.ts";

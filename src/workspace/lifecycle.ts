@@ -2,11 +2,11 @@
 import { join } from "pathe";
 import { scanMemory } from "../knowledge/memory/scan.ts";
 import { listWikiPages } from "../knowledge/wiki.ts";
-import { splitList } from "../knowledge/frontmatter.ts";
+import { splitList } from "../text/frontmatter.ts";
 import type { Host } from "../store/host.ts";
 import { attempt } from "./attempt.ts";
 import { componentsOf, type Manifest } from "./manifest.ts";
-import { TARGET_FOLDERS } from "./paths.ts";
+import { TARGET_FOLDERS } from "../store/layout.ts";
 import type { Skipped } from "./ports.ts";
 import { unreviewedAmong, type UnreviewedPath } from "./proposals/accepted.ts";
 import { referenceTo } from "./reference.ts";

@@ -1,5 +1,5 @@
 // workspace.json, the one primary record of a workspace.
-import { isObject } from "../store/text.ts";
+import { isObject } from "../text/strings.ts";
 import { ID } from "./ids.ts";
 import { isKnowHowKind, MAX_TITLE, RESOURCE_KINDS, type ResourceKind, ROLES } from "./kinds.ts";
 import type { StoredManifest } from "./schemas.ts";

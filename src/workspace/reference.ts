@@ -1,9 +1,9 @@
 // A reference is `./` and a path below the project's root.
 import { relative } from "pathe";
 import { isWithin } from "../store/paths.ts";
-import { Refusal } from "../store/refusal.ts";
+import { Refusal } from "../refusal.ts";
 import { META, type Roots } from "../store/roots.ts";
-import { oneLine } from "../store/text.ts";
+import { oneLine } from "../text/strings.ts";
 
 const MAX_REFERENCE = 1024;
 

@@ -2,14 +2,14 @@
 import type { Host } from "../store/host.ts";
 import { matchId } from "../store/ids.ts";
 import { checkVersion, corruptRecord, readJson, writeRecord } from "../store/records.ts";
-import { Refusal } from "../store/refusal.ts";
+import { Refusal } from "../refusal.ts";
 import { PRIVATE } from "../store/system.ts";
-import { oneLine } from "../store/text.ts";
+import { oneLine } from "../text/strings.ts";
 import { attempt } from "./attempt.ts";
 import { ID, subjectOf } from "./ids.ts";
 import { type Role, ROLES } from "./kinds.ts";
 import { type Manifest, manifestFault, withItemIds } from "./manifest.ts";
-import { workspacePath, workspacesDir } from "./paths.ts";
+import { workspacePath, workspacesDir } from "../store/layout.ts";
 import type { Skipped } from "./ports.ts";
 import type { StoredManifest } from "./schemas.ts";
 

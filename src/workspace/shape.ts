@@ -1,5 +1,5 @@
 // Checks of parsed JSON that need no library. See `schemas.ts` for why.
-import { isObject } from "../store/text.ts";
+import { isObject } from "../text/strings.ts";
 
 /** Returns the path of the first part that is wrong, from the value down; undefined if none is. */
 export type Check = (value: unknown) => string[] | undefined;

@@ -1,9 +1,9 @@
 // Reads what a reference names. No link is followed, not even one that stays in the project.
 import { sha256, sha256Bulk } from "../store/digest.ts";
 import type { Host } from "../store/host.ts";
-import { Refusal, refusalsOf } from "../store/refusal.ts";
+import { Refusal, refusalsOf } from "../refusal.ts";
 import { orAbsent } from "../store/runtime.ts";
-import { compareText, decode } from "../store/text.ts";
+import { compareText, decode } from "../text/strings.ts";
 import { invalidReference, stepsOf } from "./reference.ts";
 
 /** A larger file is described, not read. */

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { ROOT } from "../../scripts/paths.ts";
-import { sessionFile, sessionsDir } from "../../src/agent/session/paths.ts";
+import { sessionFile, sessionsDir } from "../../src/store/layout.ts";
 import { Session } from "../../src/agent/session/session.ts";
 import { listSessions, readArchive } from "../../src/agent/session/store.ts";
 import { hostOf } from "../support/host.js";

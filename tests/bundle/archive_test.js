@@ -5,7 +5,7 @@ import { gunzipSync, gzipSync } from "node:zlib";
 import { readArchive } from "../../src/bundle/format/archive_read.ts";
 import { packArchive } from "../../src/bundle/format/archive_write.ts";
 import { escapeFault, isLitter } from "../../src/bundle/format/paths.ts";
-import { Refusal } from "../../src/store/refusal.ts";
+import { Refusal } from "../../src/refusal.ts";
 import { tarball } from "../support/bundles.js";
 
 const SEEDED = { seed: 4, numRuns: 150 };

@@ -4,8 +4,8 @@ import { posix } from "node:path";
 import { parseManifest } from "../../src/bundle/format/manifest.ts";
 import { isUnfitForWindows } from "../../src/bundle/format/paths.ts";
 import { bucketOf } from "../../src/bundle/install/bucket.ts";
-import { refusalsOf } from "../../src/store/refusal.ts";
-import { encode } from "../../src/store/text.ts";
+import { refusalsOf } from "../../src/refusal.ts";
+import { encode } from "../../src/text/strings.ts";
 import { manifestOf } from "../support/bundles.js";
 
 const SEEDED = { seed: 4, numRuns: 500 };

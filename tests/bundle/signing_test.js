@@ -5,8 +5,8 @@ import { parseAllowedSigners, restrictionOf } from "../../src/bundle/signing/all
 import { readPrivateKey } from "../../src/bundle/signing/private_key.ts";
 import { sign, signerOf } from "../../src/bundle/signing/sshsig.ts";
 import { armour, dearmour } from "../../src/bundle/signing/wire.ts";
-import { Refusal } from "../../src/store/refusal.ts";
-import { decode, encode } from "../../src/store/text.ts";
+import { Refusal } from "../../src/refusal.ts";
+import { decode, encode } from "../../src/text/strings.ts";
 import { scratchTest } from "../support/scratch.js";
 
 const MESSAGE = encode("{}\n");

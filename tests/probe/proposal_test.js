@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { argvOf, proposedSteps } from "../../src/probe/actions/proposal.ts";
-import { shellQuote } from "../../src/store/text.ts";
+import { shellQuote } from "../../src/text/strings.ts";
 import { proposing } from "../support/probe.js";
 
 Deno.test("a command that needs a shell, or hides something, has no argument list", () => {

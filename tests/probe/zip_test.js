@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { zipSync } from "fflate";
 import { unzip } from "../../src/probe/runbooks/zip.ts";
-import { Refusal } from "../../src/store/refusal.ts";
+import { Refusal } from "../../src/refusal.ts";
 
 const bytes = Uint8Array.from({ length: 20_000 }, (_, at) => at % 7);
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { auditFiles } from "../../src/security/audit.ts";
-import { encode } from "../../src/store/text.ts";
+import { encode } from "../../src/text/strings.ts";
 import { githubToken } from "../support/secrets.js";
 
 const SETTINGS = ".claude/settings.json";

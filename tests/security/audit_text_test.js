@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import * as fc from "fast-check";
 import { auditFiles } from "../../src/security/audit.ts";
-import { encode } from "../../src/store/text.ts";
+import { encode } from "../../src/text/strings.ts";
 import { sharedData } from "../support/scratch.js";
 import { awsKey, generated, githubToken, privateKey } from "../support/secrets.js";
 import { ATTACKS } from "./cases/attacks.js";

@@ -4,11 +4,11 @@ import { Buffer } from "node:buffer";
 import fs from "node:fs";
 import * as z from "zod";
 import { grantOf } from "../../src/sandbox/grant.ts";
-import { editable } from "../../src/store/editable.ts";
+import { editable } from "../../src/text/editable.ts";
 import { appendJsonLines, LineSplitter, readJsonLines } from "../../src/store/jsonl.ts";
 import { readRecord } from "../../src/store/records.ts";
 import { System } from "../../src/store/system.ts";
-import { clip } from "../../src/store/text.ts";
+import { clip } from "../../src/text/strings.ts";
 import { hostOf } from "../support/host.js";
 import { scratchTest } from "../support/scratch.js";
 

@@ -1,7 +1,7 @@
 // Lesson records for tests that start after extraction.
 import fs from "node:fs";
 import { candidateTtl } from "../../src/knowledge/lesson.ts";
-import { decisionsPath, lessonPath } from "../../src/knowledge/lesson_paths.ts";
+import { lessonDecisionsPath, lessonPath } from "../../src/store/layout.ts";
 import { lessonId, textDigest } from "../../src/knowledge/lesson_text.ts";
 import { withLevel } from "../../src/learn/confidence.ts";
 import { hostOf } from "./host.js";
@@ -57,7 +57,7 @@ export function seedAccepted(scratch, fields) {
   const { id, scope, createdAt: at } = lesson;
   const decision = { schemaVersion: 1, action: "accept", id, scope, actor: "test", tty: true, at };
   const line = JSON.stringify({ ...decision, digest: textDigest(lesson) });
-  fs.appendFileSync(decisionsPath(hostOf(scratch).roots, scope), `${line}\n`);
+  fs.appendFileSync(lessonDecisionsPath(hostOf(scratch).roots, scope), `${line}\n`);
   return lesson;
 }
 
@@ -67,6 +67,6 @@ export function storedLesson(scratch, lesson) {
 }
 
 export function decisionsOf(scratch, scope = "project") {
-  const path = decisionsPath(hostOf(scratch).roots, scope);
+  const path = lessonDecisionsPath(hostOf(scratch).roots, scope);
   return scratch.exists(path) ? scratch.read(path).trim().split("\n").map((line) => JSON.parse(line)) : [];
 }

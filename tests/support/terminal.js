@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { shellQuote } from "../../src/store/text.ts";
+import { shellQuote } from "../../src/text/strings.ts";
 import { until } from "./wait.js";
 
 /** Runs a program in a real pseudo-terminal of 80 columns, through util-linux's `script`. */

@@ -5,7 +5,7 @@ import { sealReceipt } from "../../src/workspace/receipts/record.ts";
 import { fitOverview, fitRead } from "../../src/workspace/view/fit.ts";
 import { rankItems } from "../../src/workspace/view/rank.ts";
 import { receiptBody, replyOf } from "../../src/workspace/view/reply.ts";
-import { estimateTokens } from "../../src/workspace/view/tokens.ts";
+import { estimateTokens } from "../../src/text/tokens.ts";
 
 const access = {
   receiptId: "receipt-0a1b2c3d4e5f6a7b",

@@ -2,9 +2,8 @@ import { resolve } from "pathe";
 import type { Hook, HookEvent } from "../../knowledge/hooks.ts";
 import type { Host } from "../../store/host.ts";
 import { tryParseJson } from "../../store/jsonl.ts";
-import { messageOf } from "../../store/refusal.ts";
-import { isObject, oneLine } from "../../store/text.ts";
-import { cutMiddle } from "../loop/cut.ts";
+import { messageOf } from "../../refusal.ts";
+import { cutMiddle, isObject, oneLine } from "../../text/strings.ts";
 import { clientName } from "../loop/tool.ts";
 import { agentEnvironment, runProcess } from "../process.ts";
 

@@ -6,7 +6,7 @@ import { sha256 } from "../../store/digest.ts";
 import type { Host } from "../../store/host.ts";
 import { readRecord, writeRecord } from "../../store/records.ts";
 import { PRIVATE } from "../../store/system.ts";
-import { trustPath } from "./paths.ts";
+import { trustPath } from "../../store/layout.ts";
 
 export const trustSchema = z.looseObject({
   schemaVersion: z.literal(1),

@@ -2,7 +2,7 @@
 import { join } from "pathe";
 import { sha256 } from "../../store/digest.ts";
 import type { Host } from "../../store/host.ts";
-import { trustPath } from "./paths.ts";
+import { trustPath } from "../../store/layout.ts";
 
 /** Whether the person may have to be asked for trust. It only decides when to ask: `projectHooks` decides what runs. */
 export function hooksUndecided({ system, roots }: Host): boolean {

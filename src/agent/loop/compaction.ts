@@ -1,8 +1,7 @@
 // Makes room in the context: older messages give way to the model's summary of them.
-import { Refusal } from "../../store/refusal.ts";
-import { encode } from "../../store/text.ts";
+import { Refusal } from "../../refusal.ts";
+import { cutMiddle, encode } from "../../text/strings.ts";
 import type { Message, ModelRequest } from "../providers/types.ts";
-import { cutMiddle } from "./cut.ts";
 
 /** Shares of the context window. */
 export const COMPACT_AT = 0.75;

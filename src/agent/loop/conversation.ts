@@ -1,5 +1,5 @@
 // The loop: ask the model, run the tools that it calls, and ask again until it calls none.
-import { Refusal, refusalsOf } from "../../store/refusal.ts";
+import { Refusal, refusalsOf } from "../../refusal.ts";
 import type { Message, Reply, ToolCall, ToolSpec } from "../providers/types.ts";
 import { Blocked } from "./blocked.ts";
 import {

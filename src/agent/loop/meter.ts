@@ -1,4 +1,4 @@
-import { count } from "../../store/text.ts";
+import { count } from "../../text/strings.ts";
 import { contextWindowOf, costOf, modelOf } from "../providers/catalog.ts";
 import type { ModelSettings } from "../providers/settings.ts";
 import { type Model, type ModelRequest, NO_USAGE, type Reply, type Usage } from "../providers/types.ts";

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { tryParseJson } from "../../store/jsonl.ts";
-import { Refusal } from "../../store/refusal.ts";
-import { oneLine } from "../../store/text.ts";
+import { Refusal } from "../../refusal.ts";
+import { oneLine } from "../../text/strings.ts";
 import type { ToolCall, ToolSpec } from "../providers/types.ts";
 
 export interface ToolResult {

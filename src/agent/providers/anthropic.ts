@@ -2,7 +2,7 @@
 import { BaseAnthropic } from "@anthropic-ai/sdk/client";
 import type * as Api from "@anthropic-ai/sdk/resources/messages/messages";
 import { tryParseJson } from "../../store/jsonl.ts";
-import { isObject } from "../../store/text.ts";
+import { isObject } from "../../text/strings.ts";
 import type { ModelSettings } from "./settings.ts";
 import { type Message, type ModelRequest, NO_USAGE, type Reply, STREAM_CUT, type Wire } from "./types.ts";
 import { wholeReply } from "./whole_reply.ts";

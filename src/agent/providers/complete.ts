@@ -1,4 +1,4 @@
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import { openModel } from "./model.ts";
 import type { ModelSettings } from "./settings.ts";
 

@@ -1,6 +1,6 @@
 // What a failed request means, and whether to try it again. Both SDKs throw errors of the same shape.
-import { messageOf, Refusal } from "../../store/refusal.ts";
-import { isObject, oneLine } from "../../store/text.ts";
+import { messageOf, Refusal } from "../../refusal.ts";
+import { isObject, oneLine } from "../../text/strings.ts";
 import type { ModelSettings } from "./settings.ts";
 
 export interface Fault {

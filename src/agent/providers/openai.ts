@@ -3,7 +3,7 @@
 import { OpenAI } from "openai/client";
 import type * as Api from "openai/resources/chat/completions/completions";
 import { tryParseJson } from "../../store/jsonl.ts";
-import { isObject } from "../../store/text.ts";
+import { isObject } from "../../text/strings.ts";
 import { faultOf, isMisaddressed } from "./faults.ts";
 import { readReply } from "./openai_reply.ts";
 import type { ModelSettings } from "./settings.ts";

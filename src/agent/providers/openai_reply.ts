@@ -3,7 +3,7 @@ import type * as Api from "openai/resources/chat/completions/completions";
 import { _iterSSEMessages } from "openai/core/streaming";
 import { randomHex } from "../../store/digest.ts";
 import { tryParseJson } from "../../store/jsonl.ts";
-import { isObject } from "../../store/text.ts";
+import { isObject } from "../../text/strings.ts";
 import { Unthinking } from "./thinking.ts";
 import { type ModelRequest, NO_USAGE, type Reply, STREAM_CUT, type ToolCall } from "./types.ts";
 import { wholeReply } from "./whole_reply.ts";

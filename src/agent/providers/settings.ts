@@ -4,10 +4,10 @@ import { parseLooseJson } from "../../store/config.ts";
 import type { Env, Host } from "../../store/host.ts";
 import { realPath } from "../../store/paths.ts";
 import { checkVersion, corruptRecord } from "../../store/records.ts";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import type { Roots } from "../../store/roots.ts";
 import { System } from "../../store/system.ts";
-import { isObject } from "../../store/text.ts";
+import { isObject } from "../../text/strings.ts";
 
 const PROVIDERS = ["anthropic", "openai"] as const;
 export type Provider = typeof PROVIDERS[number];

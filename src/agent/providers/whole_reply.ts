@@ -1,5 +1,5 @@
 import { tryParseJson } from "../../store/jsonl.ts";
-import { isObject } from "../../store/text.ts";
+import { isObject } from "../../text/strings.ts";
 
 /**
  * The reply of a server that ignores `stream`, known by the list in `field`. Undefined for a stream, which is

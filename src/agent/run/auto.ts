@@ -4,13 +4,13 @@ import { redactSecrets } from "../../security/scan.ts";
 import { randomHex } from "../../store/digest.ts";
 import type { Host } from "../../store/host.ts";
 import { writeRecord } from "../../store/records.ts";
-import { messageOf } from "../../store/refusal.ts";
-import { count, oneLine } from "../../store/text.ts";
+import { messageOf } from "../../refusal.ts";
+import { count, oneLine } from "../../text/strings.ts";
 import { Blocked } from "../loop/blocked.ts";
 import type { Conversation } from "../loop/conversation.ts";
 import { type Delegate, READ_ONLY } from "../tools/subagent.ts";
 import type { Handover } from "./handover.ts";
-import { flowsDir } from "./paths.ts";
+import { flowsDir } from "../../store/layout.ts";
 import type { View, Workspaces } from "./ports.ts";
 import { INCOMPLETE, nextRoundNote, note, ROUND_COMPLETE, VERIFIED, verifierTask } from "./prompts.ts";
 

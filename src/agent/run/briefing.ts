@@ -1,15 +1,14 @@
 // What the model is told of the project before the first request.
 import { type Agent, listAgents } from "../../knowledge/agents.ts";
 import type { Listing } from "../../knowledge/documents.ts";
-import { SCOPES } from "../../knowledge/lesson_paths.ts";
-import { inertLine } from "../../knowledge/markdown.ts";
+import { scopeRoot, SCOPES } from "../../store/roots.ts";
+import { inertLine } from "../../text/markdown.ts";
 import { recallMemory } from "../../knowledge/memory/recall.ts";
 import { listRules } from "../../knowledge/rules.ts";
 import { listSkills } from "../../knowledge/skills.ts";
 import { listWikiPages } from "../../knowledge/wiki.ts";
 import type { Host } from "../../store/host.ts";
-import { messageOf } from "../../store/refusal.ts";
-import { scopeRoot } from "../../store/roots.ts";
+import { messageOf } from "../../refusal.ts";
 import type { Territory } from "../tools/territory.ts";
 import { instructions } from "./instructions.ts";
 

@@ -1,5 +1,5 @@
 import type { Host } from "../../store/host.ts";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import { Conversation } from "../loop/conversation.ts";
 import type { Meter } from "../loop/meter.ts";
 import type { Tool } from "../loop/tool.ts";

@@ -1,7 +1,7 @@
 // Everything between a tool call and its effect: hooks, approval, the observer and the display.
 import type { Hook } from "../../knowledge/hooks.ts";
 import type { Host } from "../../store/host.ts";
-import { oneLine } from "../../store/text.ts";
+import { oneLine } from "../../text/strings.ts";
 import type { Allowances } from "../allowances.ts";
 import { type Happening, runHooks, type Verdict } from "../hooks/run.ts";
 import { Blocked } from "../loop/blocked.ts";

@@ -1,4 +1,4 @@
-import { UsageError } from "../../store/refusal.ts";
+import { UsageError } from "../../refusal.ts";
 
 const DEFAULT_ROUNDS = 8;
 

@@ -1,7 +1,7 @@
 // Which workspace a session is bound to, and what it proposes there when a piece of work ends.
 import { redactSecrets } from "../../security/scan.ts";
-import { Refusal, refusalsOf } from "../../store/refusal.ts";
-import { clip, oneLine } from "../../store/text.ts";
+import { Refusal, refusalsOf } from "../../refusal.ts";
+import { clip, oneLine } from "../../text/strings.ts";
 import { MAX_SEED_CHARS, type Seed, type Work } from "../session/records.ts";
 import type { Session } from "../session/session.ts";
 import type { WorkspaceRef, Workspaces } from "./ports.ts";

@@ -1,9 +1,9 @@
 // The project's instruction files, and the files that they import.
 import { dirname, join, resolve } from "pathe";
-import { proseLines } from "../../knowledge/markdown.ts";
+import { proseLines } from "../../text/markdown.ts";
 import { ancestors, isWithin } from "../../store/paths.ts";
-import { messageOf } from "../../store/refusal.ts";
-import { cutMiddle } from "../loop/cut.ts";
+import { messageOf } from "../../refusal.ts";
+import { cutMiddle } from "../../text/strings.ts";
 import { looksBinary } from "../tools/binary.ts";
 import type { Territory } from "../tools/territory.ts";
 

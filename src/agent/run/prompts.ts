@@ -1,5 +1,5 @@
 // Every standing sentence that keryx says to the model.
-import { inertLine } from "../../knowledge/markdown.ts";
+import { inertLine } from "../../text/markdown.ts";
 import { dayOf } from "../../store/days.ts";
 import type { Host } from "../../store/host.ts";
 import type { Message } from "../providers/types.ts";

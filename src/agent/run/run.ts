@@ -1,5 +1,5 @@
 // One session of the agent, with or without a terminal.
-import { Refusal, refusalsOf } from "../../store/refusal.ts";
+import { Refusal, refusalsOf } from "../../refusal.ts";
 import { Blocked } from "../loop/blocked.ts";
 import { requireRoom } from "../loop/compaction.ts";
 import { Conversation } from "../loop/conversation.ts";

@@ -2,7 +2,7 @@
 import { join, resolve } from "pathe";
 import type { Hook } from "../../knowledge/hooks.ts";
 import type { Host } from "../../store/host.ts";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import type { Tool } from "../loop/tool.ts";
 import { agentEnvironment } from "../process.ts";
 import { bashTool } from "../tools/bash.ts";
@@ -10,7 +10,7 @@ import { editTools } from "../tools/edit.ts";
 import { readTool } from "../tools/read.ts";
 import { searchTool } from "../tools/search.ts";
 import { Territory } from "../tools/territory.ts";
-import { userKnowledge } from "./paths.ts";
+import { userKnowledge } from "../../store/layout.ts";
 
 /** The knowledge that the briefing points to, which in a worktree may lie outside the project. */
 const KNOWLEDGE = ["skills", "project-skills", "rules", "memory", "wiki"];

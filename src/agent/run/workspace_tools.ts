@@ -1,7 +1,7 @@
 // Only the parent turn gets these: a subagent never resolves, creates or proposes.
 import * as z from "zod";
 import { requireCleanText } from "../../security/scan.ts";
-import { count } from "../../store/text.ts";
+import { count } from "../../text/strings.ts";
 import { type Tool, tool, type ToolResult } from "../loop/tool.ts";
 import { MAX_SEED_CHARS } from "../session/records.ts";
 import { DEFAULT_KIND, type Handover } from "./handover.ts";

@@ -4,7 +4,7 @@ import { redactSecrets, scanText } from "../../security/scan.ts";
 import type { Host } from "../../store/host.ts";
 import { tryParseJson } from "../../store/jsonl.ts";
 import { isWithin } from "../../store/paths.ts";
-import { clip, isObject, oneLine } from "../../store/text.ts";
+import { clip, isObject, oneLine } from "../../text/strings.ts";
 import type { SessionEvidence, SessionMessage } from "./records.ts";
 import { readArchive, readPart } from "./store.ts";
 

@@ -1,10 +1,10 @@
 // Brings in another client's session as evidence. The transcript itself is read once and not kept.
 import type { Host } from "../../store/host.ts";
 import { writeRecord } from "../../store/records.ts";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import { PRIVATE } from "../../store/system.ts";
 import { EvidenceCollector } from "./evidence.ts";
-import { sessionFile } from "./paths.ts";
+import { sessionFile } from "../../store/layout.ts";
 import type { SessionMessage, SessionSummary } from "./records.ts";
 import { titleOf } from "./session.ts";
 

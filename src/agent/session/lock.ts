@@ -1,8 +1,8 @@
 import type { Host } from "../../store/host.ts";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import { orAbsent } from "../../store/runtime.ts";
 import { PRIVATE } from "../../store/system.ts";
-import { sessionFile } from "./paths.ts";
+import { sessionFile } from "../../store/layout.ts";
 
 const WAIT_STEP_MS = 50;
 const WAIT_STEPS = 10;

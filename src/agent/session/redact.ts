@@ -1,6 +1,6 @@
 import { redactSecrets } from "../../security/scan.ts";
 import { tryParseJson } from "../../store/jsonl.ts";
-import { isObject } from "../../store/text.ts";
+import { isObject } from "../../text/strings.ts";
 
 /** A secret that only its key gives away, as in `{"password": "…"}`, goes whole. */
 function redactField(key: string, value: unknown): unknown {

@@ -4,11 +4,11 @@ import { randomHex } from "../../store/digest.ts";
 import type { Host } from "../../store/host.ts";
 import { appendJsonLines } from "../../store/jsonl.ts";
 import { writeRecord } from "../../store/records.ts";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import { PRIVATE } from "../../store/system.ts";
-import { clip, oneLine } from "../../store/text.ts";
+import { clip, oneLine } from "../../text/strings.ts";
 import { holdSession } from "./lock.ts";
-import { sessionFile } from "./paths.ts";
+import { sessionFile } from "../../store/layout.ts";
 import {
   MAX_SEED_CHARS,
   type Seed,

@@ -5,10 +5,10 @@ import type { Host } from "../../store/host.ts";
 import { matchId } from "../../store/ids.ts";
 import { readJsonLines } from "../../store/jsonl.ts";
 import { readRecord } from "../../store/records.ts";
-import { Refusal, refusalsOf } from "../../store/refusal.ts";
-import { compareText } from "../../store/text.ts";
+import { Refusal, refusalsOf } from "../../refusal.ts";
+import { compareText } from "../../text/strings.ts";
 import { holdSession } from "./lock.ts";
-import { sessionFile, sessionsDir } from "./paths.ts";
+import { sessionFile, sessionsDir } from "../../store/layout.ts";
 import * as records from "./records.ts";
 
 const SCHEMAS = {

@@ -1,9 +1,9 @@
 import { structuredPatch } from "diff";
 import * as z from "zod";
 import { sha256 } from "../../store/digest.ts";
-import { editable } from "../../store/editable.ts";
-import { Refusal } from "../../store/refusal.ts";
-import { escapeRegExp, splitLines } from "../../store/text.ts";
+import { editable } from "../../text/editable.ts";
+import { Refusal } from "../../refusal.ts";
+import { escapeRegExp, splitLines } from "../../text/strings.ts";
 import { type Action, type Tool, tool } from "../loop/tool.ts";
 import { MAX_FILE_BYTES, readTextFile } from "./read.ts";
 import type { Territory } from "./territory.ts";

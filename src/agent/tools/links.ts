@@ -1,5 +1,5 @@
 import { join } from "pathe";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import type { System } from "../../store/system.ts";
 
 /** Large, and nothing in them is loaded as knowledge or settings. */

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { Refusal } from "../../store/refusal.ts";
-import { clip, count, decode, splitLines } from "../../store/text.ts";
+import { Refusal } from "../../refusal.ts";
+import { clip, count, decode, splitLines } from "../../text/strings.ts";
 import { type Tool, tool, type ToolResult } from "../loop/tool.ts";
 import { looksBinary } from "./binary.ts";
 import type { Territory } from "./territory.ts";

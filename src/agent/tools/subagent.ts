@@ -1,8 +1,8 @@
 import * as z from "zod";
 import type { Agent } from "../../knowledge/agents.ts";
-import { textField } from "../../knowledge/frontmatter.ts";
-import { Refusal } from "../../store/refusal.ts";
-import { oneLine } from "../../store/text.ts";
+import { textField } from "../../text/frontmatter.ts";
+import { Refusal } from "../../refusal.ts";
+import { oneLine } from "../../text/strings.ts";
 import { type Tool, tool } from "../loop/tool.ts";
 
 export interface Delegation {

@@ -2,7 +2,7 @@
 import { join, relative, resolve } from "pathe";
 import type { Mount } from "../../store/mounts.ts";
 import { isWithin } from "../../store/paths.ts";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import { System } from "../../store/system.ts";
 import { placesBehind } from "./links.ts";
 

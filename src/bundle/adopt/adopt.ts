@@ -1,6 +1,6 @@
 // Makes a shipment of what agent clients already load, so that it takes a bundle's way into the store.
 import type { Host } from "../../store/host.ts";
-import { Refusal, Refusals } from "../../store/refusal.ts";
+import { Refusal, Refusals } from "../../refusal.ts";
 import { displayPath } from "../../store/roots.ts";
 import { collisions, fold } from "../format/paths.ts";
 import { itemOf, readWithinLimits, unfitness } from "../gather.ts";

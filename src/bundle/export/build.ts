@@ -1,8 +1,8 @@
-import { parseFrontmatter, textField } from "../../knowledge/frontmatter.ts";
+import { parseFrontmatter, textField } from "../../text/frontmatter.ts";
 import { sha256 } from "../../store/digest.ts";
 import type { Host } from "../../store/host.ts";
-import { Refusal, Refusals } from "../../store/refusal.ts";
-import { decode, oneLine } from "../../store/text.ts";
+import { Refusal, Refusals } from "../../refusal.ts";
+import { decode, oneLine } from "../../text/strings.ts";
 import { withOrigin } from "../agent_origin.ts";
 import type { BundleFile } from "../format/files.ts";
 import { FORMAT_VERSION, type Manifest } from "../format/manifest.ts";

@@ -1,7 +1,7 @@
 import type { Host } from "../../store/host.ts";
 import { storePath } from "../../store/journal_place.ts";
 import type { Scope } from "../../store/roots.ts";
-import { compareText } from "../../store/text.ts";
+import { compareText } from "../../text/strings.ts";
 import type { BundleFile } from "../format/files.ts";
 import { kindAt, reservedFault } from "../format/paths.ts";
 import { readWithinLimits, unfitness } from "../gather.ts";

@@ -1,7 +1,7 @@
 import { recordText } from "../../store/records.ts";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import type { System } from "../../store/system.ts";
-import { encode } from "../../store/text.ts";
+import { encode } from "../../text/strings.ts";
 import { packArchive, type PackOptions } from "../format/archive_write.ts";
 import { writeFolder } from "../format/folder.ts";
 import { GITATTRIBUTES, isArchiveName, MANIFEST } from "../places.ts";

@@ -1,7 +1,7 @@
 // Finds the skills in a catalog, and lists the files of one.
 import { join } from "pathe";
 import type { System, WalkedEntry } from "../../store/system.ts";
-import { compareText } from "../../store/text.ts";
+import { compareText } from "../../text/strings.ts";
 
 export interface Found {
   /** Relative to the catalog; empty if the catalog is itself one skill. */

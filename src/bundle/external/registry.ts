@@ -5,11 +5,16 @@ import { sameSecret } from "../../store/digest.ts";
 import { hmacSha256 } from "../../store/hmac.ts";
 import type { Host } from "../../store/host.ts";
 import { checkRecord, writeRecord } from "../../store/records.ts";
-import { messageOf, Refusal } from "../../store/refusal.ts";
+import { messageOf, Refusal } from "../../refusal.ts";
 import { PRIVATE } from "../../store/system.ts";
-import { compareText } from "../../store/text.ts";
+import { compareText } from "../../text/strings.ts";
 import { fold } from "../format/paths.ts";
-import { keyPath, lockPath, publicKeyPath, registryPath } from "./places.ts";
+import {
+  externalKeyPath,
+  externalLockPath,
+  externalRegistryPath,
+  legacyExternalKeyPath,
+} from "../../store/layout.ts";
 
 const importSchema = z.looseObject({
   sourceRef: z.string(),
@@ -52,7 +57,7 @@ function integrityOf(key: Uint8Array, version: number, imports: Registry["import
 }
 
 function readKey({ system, roots }: Store): Uint8Array | undefined {
-  const path = [keyPath(roots), publicKeyPath(roots)].find((path) => system.kind(path));
+  const path = [externalKeyPath(roots), legacyExternalKeyPath(roots)].find((path) => system.kind(path));
   if (!path) return undefined;
   const invalid = (why: string, hint: string) =>
     new Refusal("external-imports-key-invalid", `${path} ${why}`, hint, path);
@@ -70,7 +75,7 @@ function readKey({ system, roots }: Store): Uint8Array | undefined {
 }
 
 function readRegistry(store: Store): Registry | undefined {
-  const path = registryPath(store.roots);
+  const path = externalRegistryPath(store.roots);
   const corrupt = (
     why: string,
     hint = "Move it away, then import your catalogs again. keryx has not changed it.",
@@ -98,7 +103,7 @@ function readRegistry(store: Store): Registry | undefined {
   if (!key) {
     throw new Refusal(
       "external-imports-key-missing",
-      `${keyPath(store.roots)} is missing, so the registry beside it cannot be trusted (${CORRUPT})`,
+      `${externalKeyPath(store.roots)} is missing, so the registry beside it cannot be trusted (${CORRUPT})`,
       "Restore the key, or move the registry away and import your catalogs again.",
       path,
     );
@@ -118,17 +123,19 @@ export function changeImports(
   change: (imports: Map<string, ExternalImport>) => void,
 ): Promise<void> {
   const { system, roots } = store;
-  return system.withLock(lockPath(roots), () => {
+  return system.withLock(externalLockPath(roots), () => {
     const stored = readRegistry(store);
     const entries = new Map(Object.entries(stored?.imports ?? {}));
     change(entries);
     let key = readKey(store);
-    if (!key) system.write(keyPath(roots), key = crypto.getRandomValues(new Uint8Array(KEY_BYTES)), PRIVATE);
+    if (!key) {
+      system.write(externalKeyPath(roots), key = crypto.getRandomValues(new Uint8Array(KEY_BYTES)), PRIVATE);
+    }
     const [version, imports] = [(stored?.version ?? 0) + 1, canonical(entries)];
     const integrity = integrityOf(key, version, imports);
     writeRecord(
       system,
-      registryPath(roots),
+      externalRegistryPath(roots),
       { ...stored, schemaVersion: 1, version, imports, integrity },
       PRIVATE,
     );

@@ -1,6 +1,6 @@
 // Checks that referenced skills are still what was vetted.
 import { sha256Bulk } from "../../store/digest.ts";
-import { messageOf } from "../../store/refusal.ts";
+import { messageOf } from "../../refusal.ts";
 import type { System } from "../../store/system.ts";
 import { entriesOf } from "./catalog.ts";
 import type { ExternalImport } from "./registry.ts";

@@ -1,13 +1,13 @@
 // The gates that a catalog's skill passes before it is recorded.
 import { basename, join } from "pathe";
-import { parseFrontmatter, textField } from "../../knowledge/frontmatter.ts";
+import { parseFrontmatter, textField } from "../../text/frontmatter.ts";
 import type { ScoutDecision, ScoutIndex, ScoutMatch } from "../../knowledge/scout.ts";
 import { auditFiles, type AuditReport } from "../../security/audit.ts";
 import type { Baseline } from "../../security/audit/baseline.ts";
 import { sha256Bulk } from "../../store/digest.ts";
-import { refusalsOf } from "../../store/refusal.ts";
+import { refusalsOf } from "../../refusal.ts";
 import type { System } from "../../store/system.ts";
-import { decode } from "../../store/text.ts";
+import { decode } from "../../text/strings.ts";
 import { readWithinLimits } from "../gather.ts";
 import { entriesOf, type Found } from "./catalog.ts";
 

@@ -1,6 +1,6 @@
 import { createTarDecoder, type TarHeader, unpackTar } from "modern-tar";
 import type { Progress } from "../../store/host.ts";
-import { messageOf, Refusal } from "../../store/refusal.ts";
+import { messageOf, Refusal } from "../../refusal.ts";
 import { MANIFEST } from "../places.ts";
 import { type BundleFile, isStray, linkRefusal, specialFileRefusal } from "./files.ts";
 import { claimedSize, inflate, inflateAsClaimed, isGzip, possibleEnds } from "./gzip.ts";

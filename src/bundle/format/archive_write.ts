@@ -1,6 +1,6 @@
 import { packTar } from "modern-tar";
 import type { Progress } from "../../store/host.ts";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import type { BundleFile } from "./files.ts";
 import { MAX_ARCHIVE_BYTES, mebibytes, requireUnpackedSize } from "./limits.ts";
 

@@ -1,5 +1,5 @@
 // What the two forms of a bundle, a folder and an archive, have in common.
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import { GITATTRIBUTES, SIGNATURE } from "../places.ts";
 import { isLitter } from "./paths.ts";
 

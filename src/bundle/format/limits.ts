@@ -1,4 +1,4 @@
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 
 const MIB = 1 << 20;
 

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { causesOf } from "../../store/records.ts";
-import { messageOf, Refusal, Refusals } from "../../store/refusal.ts";
-import { decode, isObject } from "../../store/text.ts";
+import { messageOf, Refusal, Refusals } from "../../refusal.ts";
+import { decode, isObject } from "../../text/strings.ts";
 import { ADOPTED, BUNDLE_SCOPES, KINDS, MANIFEST } from "../places.ts";
 import { MAX_ENTRIES } from "./limits.ts";
 import { requireManifestBounds, requireManifestSize } from "./manifest_limits.ts";

@@ -1,8 +1,8 @@
 // Which paths a bundle may hold, and when two of them are the same.
 import { TEMP_SUFFIX } from "../../store/paths.ts";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import type { Scope } from "../../store/roots.ts";
-import { encode } from "../../store/text.ts";
+import { encode } from "../../text/strings.ts";
 import type { Kind } from "../places.ts";
 import { Tally } from "./limits.ts";
 

@@ -1,4 +1,4 @@
-import { learnLockPath } from "../../knowledge/lesson_paths.ts";
+import { learnLockPath } from "../../store/layout.ts";
 import type { Host } from "../../store/host.ts";
 import { type Commit, withJournal } from "../../store/journal.ts";
 import type { Scope } from "../../store/roots.ts";

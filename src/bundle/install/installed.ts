@@ -1,8 +1,8 @@
 // What a store's ledger says is installed, compared with the disk.
 import type { Store } from "../../store/journal_undo.ts";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import type { Scope } from "../../store/roots.ts";
-import { compareText } from "../../store/text.ts";
+import { compareText } from "../../text/strings.ts";
 import { entryRefusal } from "../format/manifest.ts";
 import type { Kind } from "../places.ts";
 import { type LedgerEntry, readLedger } from "./ledger.ts";

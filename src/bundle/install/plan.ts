@@ -1,6 +1,6 @@
 // The one plan behind `inspect`, a dry run, an import and `adopt`. Only reads.
 import type { Host } from "../../store/host.ts";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import { fold } from "../format/paths.ts";
 import { BUNDLE_SCOPES, type BundleScope, storeScope } from "../places.ts";
 import { admit, type Admitted, type Shipment, type Terms } from "./admit.ts";

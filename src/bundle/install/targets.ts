@@ -2,7 +2,7 @@
 import { sha256Bulk } from "../../store/digest.ts";
 import { storePath } from "../../store/journal_place.ts";
 import type { Store } from "../../store/journal_undo.ts";
-import { messageOf, Refusal } from "../../store/refusal.ts";
+import { messageOf, Refusal } from "../../refusal.ts";
 import { type Scope, scopeRoot } from "../../store/roots.ts";
 import type { Entry } from "../../store/system.ts";
 import { fold } from "../format/paths.ts";

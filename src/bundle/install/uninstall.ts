@@ -1,7 +1,7 @@
 import type { Host, Progress } from "../../store/host.ts";
 import { matchId } from "../../store/ids.ts";
 import type { Change } from "../../store/journal.ts";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import type { Scope } from "../../store/roots.ts";
 import { fold } from "../format/paths.ts";
 import { changeStore } from "./change_store.ts";

@@ -1,5 +1,5 @@
 // The `allowed_signers` format of ssh-keygen(1): principals, options, key type, key.
-import { splitLines } from "../../store/text.ts";
+import { splitLines } from "../../text/strings.ts";
 import { NAMESPACE } from "./sshsig.ts";
 
 export interface Signer {

@@ -1,6 +1,6 @@
 // Reads an Ed25519 key in OpenSSH's own format (PROTOCOL.key), with or without a passphrase.
-import { Refusal } from "../../store/refusal.ts";
-import { encode, shellQuote } from "../../store/text.ts";
+import { Refusal } from "../../refusal.ts";
+import { encode, shellQuote } from "../../text/strings.ts";
 import type { SigningKey } from "./sshsig.ts";
 import { type Bytes, concat, dearmour, ED25519, strings, WireReader } from "./wire.ts";
 

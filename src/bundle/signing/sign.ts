@@ -1,6 +1,6 @@
 import { join } from "pathe";
 import type { Progress } from "../../store/host.ts";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import type { System } from "../../store/system.ts";
 import { packArchive } from "../format/archive_write.ts";
 import type { Bundle } from "../open.ts";

@@ -1,6 +1,6 @@
 // OpenSSH's signature format (PROTOCOL.sshsig), as `ssh-keygen -Y sign` writes it, for Ed25519 keys.
-import { messageOf, Refusal } from "../../store/refusal.ts";
-import { decode, encode } from "../../store/text.ts";
+import { messageOf, Refusal } from "../../refusal.ts";
+import { decode, encode } from "../../text/strings.ts";
 import { MANIFEST, SIGNATURE } from "../places.ts";
 import { armour, type Bytes, concat, dearmour, ED25519, strings, uint32, WireReader } from "./wire.ts";
 

@@ -1,7 +1,7 @@
 // Who signed a bundle, and whether that is someone whom the importing side allows.
 import { join } from "pathe";
 import type { Host } from "../../store/host.ts";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import { type Scope, scopeRoot } from "../../store/roots.ts";
 import type { Bundle } from "../open.ts";
 import { MANIFEST, SIGNATURE } from "../places.ts";

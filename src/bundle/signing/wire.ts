@@ -1,6 +1,6 @@
 // SSH's wire encoding (RFC 4251, section 5) and the armour around it.
 import { concatBytes } from "@noble/hashes/utils.js";
-import { encode } from "../../store/text.ts";
+import { encode } from "../../text/strings.ts";
 
 export type Bytes = Uint8Array<ArrayBuffer>;
 

@@ -3,7 +3,7 @@ import { gatherAdoption } from "../../bundle/adopt/adopt.ts";
 import { install, rehearse } from "../../bundle/install/install.ts";
 import { ADOPT_FOLDERS } from "../../bundle/places.ts";
 import { ownCopies } from "../../integrations/ledger.ts";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import type { Context } from "../command.ts";
 import { reportOutcome } from "./plan_report.ts";
 import { printWarnings, skipWarnings } from "./report.ts";

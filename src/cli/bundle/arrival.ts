@@ -6,7 +6,7 @@ import { type BundleScope, storeScope } from "../../bundle/places.ts";
 import { requiredSigners, type Trust, trustOf } from "../../bundle/signing/trust.ts";
 import { verifyBundle } from "../../bundle/verify.ts";
 import { harnessWarnings } from "../../integrations/matrix.ts";
-import type { Refusal } from "../../store/refusal.ts";
+import type { Refusal } from "../../refusal.ts";
 import { VERSION } from "../../version.ts";
 import type { Context } from "../command.ts";
 

@@ -3,7 +3,7 @@ import { openBundle } from "../../bundle/open.ts";
 import { type SignatureReport, trustOf } from "../../bundle/signing/trust.ts";
 import { type Verification, verifyBundle } from "../../bundle/verify.ts";
 import type { AuditReport } from "../../security/audit.ts";
-import type { Refusal } from "../../store/refusal.ts";
+import type { Refusal } from "../../refusal.ts";
 import type { Context } from "../command.ts";
 
 export interface Examination extends Omit<Verification, "refusals"> {

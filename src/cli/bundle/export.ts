@@ -4,11 +4,11 @@ import { bundleIdSchema } from "../../bundle/format/manifest.ts";
 import { spellingWarnings } from "../../bundle/format/paths.ts";
 import type { BundleScope, Kind } from "../../bundle/places.ts";
 import { includer } from "../../bundle/select.ts";
-import { UsageError } from "../../store/refusal.ts";
-import { count } from "../../store/text.ts";
+import { UsageError } from "../../refusal.ts";
+import { count } from "../../text/strings.ts";
 import { VERSION } from "../../version.ts";
 import type { Context } from "../command.ts";
-import { dim } from "../output.ts";
+import { dim } from "../../terminal/output.ts";
 import { contentsSummary, printWarnings, skipWarnings } from "./report.ts";
 
 interface Input {

@@ -1,5 +1,5 @@
 import { findSkills, type Found } from "../../bundle/external/catalog.ts";
-import { registryPath } from "../../bundle/external/places.ts";
+import { externalRegistryPath } from "../../store/layout.ts";
 import { recordAccepted } from "../../bundle/external/record.ts";
 import { readImports } from "../../bundle/external/registry.ts";
 import { type ImportStatus, verifyImport } from "../../bundle/external/verify.ts";
@@ -7,11 +7,11 @@ import { type Candidate, vetCatalog } from "../../bundle/external/vet.ts";
 import { localSkills, ScoutIndex } from "../../knowledge/scout.ts";
 import { blocks } from "../../security/audit.ts";
 import { readBaseline } from "../../security/audit/baseline.ts";
-import { Refusal, UsageError } from "../../store/refusal.ts";
+import { Refusal, UsageError } from "../../refusal.ts";
 import { displayPath } from "../../store/roots.ts";
-import { compareText, count } from "../../store/text.ts";
+import { compareText, count } from "../../text/strings.ts";
 import { type Context, kebab } from "../command.ts";
-import { bold, columns, green, type Output, red, wrap, yellow } from "../output.ts";
+import { bold, columns, green, type Output, red, wrap, yellow } from "../../terminal/output.ts";
 import { printFinding } from "../security/report.ts";
 import type { ImportInput } from "./import.ts";
 import type { VerifyInput } from "./verify.ts";
@@ -114,7 +114,9 @@ export async function importExternal(input: ImportInput, context: Context): Prom
       input.dryRun ? "; a dry run records nothing" : ""
     }`,
   );
-  if (ok && !input.dryRun) out.line(`Recorded by reference in ${displayPath(roots, registryPath(roots))}`);
+  if (ok && !input.dryRun) {
+    out.line(`Recorded by reference in ${displayPath(roots, externalRegistryPath(roots))}`);
+  }
   return ok ? 0 : 1;
 }
 

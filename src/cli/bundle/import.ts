@@ -1,7 +1,7 @@
 import { install, rehearse } from "../../bundle/install/install.ts";
 import { isWritten, leftovers } from "../../bundle/install/plan.ts";
 import type { BundleScope } from "../../bundle/places.ts";
-import { count } from "../../store/text.ts";
+import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
 import { renderRules } from "../integrations/render_rules.ts";
 import { receive } from "./arrival.ts";

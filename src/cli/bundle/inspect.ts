@@ -4,10 +4,10 @@ import { privateGitignore, requireSettled } from "../../bundle/install/install.t
 import { leftovers, type Plan, planInstall, type Step } from "../../bundle/install/plan.ts";
 import { type BundleScope, storeScope } from "../../bundle/places.ts";
 import type { SignatureReport } from "../../bundle/signing/trust.ts";
-import { type Refusal, refusalsOf } from "../../store/refusal.ts";
-import { oneLine } from "../../store/text.ts";
+import { type Refusal, refusalsOf } from "../../refusal.ts";
+import { oneLine } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
-import { bold, columns, cyan, dim, green, type Output, red } from "../output.ts";
+import { bold, columns, cyan, dim, green, type Output, red } from "../../terminal/output.ts";
 import { receive } from "./arrival.ts";
 import { entryJson, planWarnings, printPlan } from "./plan_report.ts";
 import { contentsSummary, printRefusals, printWarnings, signatureLine } from "./report.ts";

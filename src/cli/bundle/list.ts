@@ -2,7 +2,7 @@ import { type Installed, listInstalled } from "../../bundle/install/installed.ts
 import { type BundleScope, storeScope } from "../../bundle/places.ts";
 import { requireProject, type Scope } from "../../store/roots.ts";
 import type { Context } from "../command.ts";
-import { columns, dim, yellow } from "../output.ts";
+import { columns, dim, yellow } from "../../terminal/output.ts";
 
 function changesOf({ modified, missing }: Installed): string {
   const parts = [

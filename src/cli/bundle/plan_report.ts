@@ -4,8 +4,8 @@ import type { Bucket } from "../../bundle/install/bucket.ts";
 import type { Outcome } from "../../bundle/install/install.ts";
 import { isWritten, leftovers, type Plan, type Step } from "../../bundle/install/plan.ts";
 import type { AuditReport } from "../../security/audit.ts";
-import { count } from "../../store/text.ts";
-import { columns, cyan, dim, green, type Output, red } from "../output.ts";
+import { count } from "../../text/strings.ts";
+import { columns, cyan, dim, green, type Output, red } from "../../terminal/output.ts";
 import { contentsSummary, printRefusals, printWarnings, refuse } from "./report.ts";
 
 const STYLES: Record<Bucket, (text: string) => string> = {

@@ -1,6 +1,6 @@
 import { recover } from "../../store/journal.ts";
 import type { Undone } from "../../store/journal_undo.ts";
-import { type Refusal, refusalsOf } from "../../store/refusal.ts";
+import { type Refusal, refusalsOf } from "../../refusal.ts";
 import { displayPath, type Roots } from "../../store/roots.ts";
 import type { Context } from "../command.ts";
 import { printRefusals } from "./report.ts";

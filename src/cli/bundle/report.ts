@@ -2,9 +2,9 @@
 import type { Kind } from "../../bundle/places.ts";
 import type { Skipped } from "../../bundle/select.ts";
 import type { SignatureReport } from "../../bundle/signing/trust.ts";
-import { type Refusal, Refusals } from "../../store/refusal.ts";
-import { count } from "../../store/text.ts";
-import { type Output, yellow } from "../output.ts";
+import { type Refusal, Refusals } from "../../refusal.ts";
+import { count } from "../../text/strings.ts";
+import { type Output, yellow } from "../../terminal/output.ts";
 
 /** A list longer than this is cut short for people. `--json` always has all of it. */
 const MAX_SHOWN = 20;

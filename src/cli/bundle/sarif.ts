@@ -1,7 +1,7 @@
 import { join, relative } from "pathe";
 import { reportOf } from "../../security/audit.ts";
 import { sarifOf } from "../../security/audit/sarif.ts";
-import { refusalsOf } from "../../store/refusal.ts";
+import { refusalsOf } from "../../refusal.ts";
 import type { Context } from "../command.ts";
 import { examine } from "./examine.ts";
 import { printRefusals } from "./report.ts";

@@ -3,9 +3,9 @@ import { readPrivateKey } from "../../bundle/signing/private_key.ts";
 import { signBundle } from "../../bundle/signing/sign.ts";
 import { ED25519, fingerprintOf, toBase64 } from "../../bundle/signing/wire.ts";
 import { verifyBundle } from "../../bundle/verify.ts";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import type { Context } from "../command.ts";
-import { askPassphrase } from "./passphrase.ts";
+import { askPassphrase } from "../../terminal/passphrase.ts";
 import { refuse } from "./report.ts";
 
 const MAX_KEY_BYTES = 1 << 20;

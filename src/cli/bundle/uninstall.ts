@@ -1,9 +1,9 @@
 import { requireSettled } from "../../bundle/install/install.ts";
 import { planRemoval, uninstall } from "../../bundle/install/uninstall.ts";
 import { type BundleScope, storeScope } from "../../bundle/places.ts";
-import { count } from "../../store/text.ts";
+import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
-import { columns, dim, yellow } from "../output.ts";
+import { columns, dim, yellow } from "../../terminal/output.ts";
 import { remindOfClients } from "./clients.ts";
 import { printRefusals } from "./report.ts";
 

@@ -1,7 +1,7 @@
-import { UsageError } from "../../store/refusal.ts";
-import { count } from "../../store/text.ts";
+import { UsageError } from "../../refusal.ts";
+import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
-import { columns, green, type Output, red } from "../output.ts";
+import { columns, green, type Output, red } from "../../terminal/output.ts";
 import { type Examination, examine } from "./examine.ts";
 import { printRefusals, signatureLine } from "./report.ts";
 

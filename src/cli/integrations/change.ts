@@ -2,7 +2,7 @@ import type { InstallScope } from "../../integrations/harness.ts";
 import { DEFAULT_SURFACES, harnessNamed } from "../../integrations/harnesses.ts";
 import { installSurfaces, type Report, uninstallSurfaces } from "../../integrations/install.ts";
 import type { Context } from "../command.ts";
-import { bold, dim, type Output } from "../output.ts";
+import { bold, dim, type Output } from "../../terminal/output.ts";
 import { printOutcome } from "./report.ts";
 import { sourcesOf } from "./sources.ts";
 

@@ -1,7 +1,7 @@
 import { confidenceOf, isNamed, selectedHarnesses, slotsOf } from "../../integrations/harnesses.ts";
 import { detectClients, installedSurfaces } from "../../integrations/installed.ts";
 import type { Context } from "../command.ts";
-import { bold, columns, dim, green, red } from "../output.ts";
+import { bold, columns, dim, green, red } from "../../terminal/output.ts";
 
 export function list(input: { runtime: string[]; surface: string[]; json: boolean }, context: Context): void {
   const { out } = context;

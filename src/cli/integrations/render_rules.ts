@@ -1,6 +1,6 @@
 import { selectedHarnesses } from "../../integrations/harnesses.ts";
 import type { Host } from "../../store/host.ts";
-import { type Refusal, Refusals, refusalsOf } from "../../store/refusal.ts";
+import { type Refusal, Refusals, refusalsOf } from "../../refusal.ts";
 import { sourcesOf } from "./sources.ts";
 
 export interface Rendered {

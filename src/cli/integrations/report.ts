@@ -1,7 +1,7 @@
 import type { FileChange, Outcome } from "../../integrations/commit.ts";
 import type { Kept } from "../../integrations/work.ts";
-import { count } from "../../store/text.ts";
-import { columns, dim, type Output, wrap, yellow } from "../output.ts";
+import { count } from "../../text/strings.ts";
+import { columns, dim, type Output, wrap, yellow } from "../../terminal/output.ts";
 
 const DONE = { create: "created", update: "updated", remove: "removed" };
 const WHY: Record<Kept["reason"], string> = {

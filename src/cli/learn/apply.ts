@@ -1,9 +1,9 @@
-import { SCOPES } from "../../knowledge/lesson_paths.ts";
+import { SCOPES } from "../../store/roots.ts";
 import { parseSkillRef } from "../../knowledge/project_skills.ts";
 import { applyToSkill } from "../../learn/apply/skill.ts";
 import { findLesson } from "../../learn/records/find.ts";
 import type { Context } from "../command.ts";
-import { wrap } from "../output.ts";
+import { wrap } from "../../terminal/output.ts";
 
 interface Input {
   id: string;

@@ -1,7 +1,7 @@
 import { auditAcceptedRecords } from "../../learn/decisions/audit.ts";
-import { count } from "../../store/text.ts";
+import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
-import { green, red, wrap } from "../output.ts";
+import { green, red, wrap } from "../../terminal/output.ts";
 
 export function audit({ json }: { json: boolean }, context: Context): number {
   const { out } = context;

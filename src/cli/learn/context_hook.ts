@@ -5,7 +5,7 @@ import { grantOf } from "../../sandbox/grant.ts";
 import { contextHookRow } from "../../sandbox/rows/learn_context.ts";
 import { revokeAll } from "../../store/runtime.ts";
 import { System } from "../../store/system.ts";
-import { Output } from "../output.ts";
+import { Output } from "../../terminal/output.ts";
 import { answer } from "./context_answer.ts";
 import { clientOf, locateProject } from "./hook_project.ts";
 

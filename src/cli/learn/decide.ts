@@ -1,6 +1,6 @@
 // accept, reject, retire, share and promote.
 import type { Lesson } from "../../knowledge/lesson.ts";
-import { SCOPES } from "../../knowledge/lesson_paths.ts";
+import { displayPath, type Scope, SCOPES } from "../../store/roots.ts";
 import { lessonLine } from "../../knowledge/lesson_text.ts";
 import { withdrawCopies } from "../../learn/apply/withdraw.ts";
 import { commandFor, requireSoundText, requireUndecided } from "../../learn/decisions/checks.ts";
@@ -11,11 +11,10 @@ import { acceptedLessons } from "../../learn/delivery/accepted.ts";
 import { findLesson } from "../../learn/records/find.ts";
 import { sharedLessonPath } from "../../learn/records/shared.ts";
 import { requireConsent } from "../../security/consent.ts";
-import { Refusal, UsageError } from "../../store/refusal.ts";
-import { displayPath, type Scope } from "../../store/roots.ts";
+import { Refusal, UsageError } from "../../refusal.ts";
 import type { Context } from "../command.ts";
-import { green, red, wrap } from "../output.ts";
-import { askLine, confirm } from "../prompt.ts";
+import { green, red, wrap } from "../../terminal/output.ts";
+import { askLine, confirm } from "../../terminal/prompt.ts";
 import { DELIVERY_HINT, lessonCard } from "./lesson_view.ts";
 
 const EVIDENCE_SHOWN = 5;

@@ -1,5 +1,5 @@
 import { type Command, command, dryRun, json } from "../command.ts";
-import { SCOPES } from "../../knowledge/lesson_paths.ts";
+import { SCOPES } from "../../store/roots.ts";
 import { DOMAINS, STATUSES } from "../../knowledge/lesson_text.ts";
 
 const id = { brief: "The lesson's id, a unique start of it, or the 8 characters that end it" } as const;

@@ -2,10 +2,10 @@ import { isInstalledAnywhere } from "../../integrations/ledger.ts";
 import type { Domain } from "../../knowledge/lesson_text.ts";
 import { waitingCandidates } from "../../learn/candidates/waiting.ts";
 import { extract, type ExtractReport } from "../../learn/extract.ts";
-import type { Refusal } from "../../store/refusal.ts";
-import { count } from "../../store/text.ts";
+import type { Refusal } from "../../refusal.ts";
+import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
-import { columns, dim, yellow } from "../output.ts";
+import { columns, dim, yellow } from "../../terminal/output.ts";
 import { otherSources } from "./other_sources.ts";
 import { checkDay } from "./since.ts";
 

@@ -3,7 +3,7 @@ import { applyGraduation } from "../../learn/graduation/agent.ts";
 import { graduate } from "../../learn/graduation/proposal.ts";
 import { displayPath } from "../../store/roots.ts";
 import type { Context } from "../command.ts";
-import { bold, cyan, dim, green, wrap } from "../output.ts";
+import { bold, cyan, dim, green, wrap } from "../../terminal/output.ts";
 
 export async function propose(
   input: { domain: Domain | undefined; json: boolean },

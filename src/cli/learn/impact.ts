@@ -1,8 +1,8 @@
 import { lessonLine } from "../../knowledge/lesson_text.ts";
 import { type Impact, impactOf, MIN_SESSIONS, type Side } from "../../learn/impact/impact.ts";
-import { count } from "../../store/text.ts";
+import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
-import { bold, columns, cyan, dim, green, red, wrap } from "../output.ts";
+import { bold, columns, cyan, dim, green, red, wrap } from "../../terminal/output.ts";
 
 const BAR = 16;
 

@@ -1,10 +1,10 @@
 import { importHistory, type ImportReport } from "../../learn/history/import.ts";
 import { type Client, historyDir } from "../../learn/history/places.ts";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import { displayPath } from "../../store/roots.ts";
-import { count } from "../../store/text.ts";
+import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
-import { dim, wrap, yellow } from "../output.ts";
+import { dim, wrap, yellow } from "../../terminal/output.ts";
 import { checkDay } from "./since.ts";
 
 interface Input {

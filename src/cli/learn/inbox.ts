@@ -1,14 +1,14 @@
 // The one-key review of candidates.
 import type { Lesson } from "../../knowledge/lesson.ts";
 import type { LessonText } from "../../knowledge/lesson_text.ts";
-import { collapse } from "../../store/text.ts";
+import { collapse } from "../../text/strings.ts";
 import { requireSoundText } from "../../learn/decisions/checks.ts";
 import { acceptLesson, rejectLesson } from "../../learn/decisions/decide.ts";
 import { requireConsent } from "../../security/consent.ts";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import type { Context } from "../command.ts";
-import { dim, green, type Output, red } from "../output.ts";
-import { askKey } from "../prompt.ts";
+import { dim, green, type Output, red } from "../../terminal/output.ts";
+import { askKey } from "../../terminal/prompt.ts";
 import { lessonCard } from "./lesson_view.ts";
 import { reword } from "./reword.ts";
 

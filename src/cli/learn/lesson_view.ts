@@ -5,8 +5,8 @@ import { levelOf } from "../../learn/confidence.ts";
 import { doubter, DOUBTS } from "../../learn/decisions/checks.ts";
 import type { Store } from "../../learn/records/decisions.ts";
 import type { Unreadable } from "../../learn/records/store.ts";
-import { collapse, count, oneLine } from "../../store/text.ts";
-import { bold, cyan, dim, type Output, wrap, yellow } from "../output.ts";
+import { collapse, count, oneLine } from "../../text/strings.ts";
+import { bold, cyan, dim, type Output, wrap, yellow } from "../../terminal/output.ts";
 
 const WEAKNESS = {
   "one-off": "seen only once",

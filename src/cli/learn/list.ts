@@ -4,7 +4,7 @@ import { doubter } from "../../learn/decisions/checks.ts";
 import { visibleLessons } from "../../learn/records/find.ts";
 import type { Scope } from "../../store/roots.ts";
 import type { Context } from "../command.ts";
-import { cyan, dim, wrap } from "../output.ts";
+import { cyan, dim, wrap } from "../../terminal/output.ts";
 import { warnUnreadable } from "./lesson_view.ts";
 
 interface Input {

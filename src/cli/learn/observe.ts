@@ -1,8 +1,9 @@
 import { linesIn } from "../../learn/capture/files.ts";
-import { isSwitchedOff, observationsDir, OFF_SWITCH } from "../../learn/capture/paths.ts";
+import { isSwitchedOff, OFF_SWITCH } from "../../learn/capture/settings.ts";
+import { observationsDir } from "../../store/layout.ts";
 import { dayOf } from "../../store/days.ts";
 import { displayPath } from "../../store/roots.ts";
-import { count } from "../../store/text.ts";
+import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
 
 /** Without `--hook`. With it, `main.ts` has already sent the call to observe_hook.ts. */

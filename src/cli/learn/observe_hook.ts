@@ -1,7 +1,8 @@
 // `learn observe --hook`. It runs on every tool call, so it takes no worker: it opens its files, gives up
 // every permission, and only then reads what the client sends.
 import { record } from "../../learn/capture/observe.ts";
-import { captureFolders, isSwitchedOff, OFF_SWITCH } from "../../learn/capture/paths.ts";
+import { captureFolders } from "../../store/layout.ts";
+import { isSwitchedOff, OFF_SWITCH } from "../../learn/capture/settings.ts";
 import { grantOf } from "../../sandbox/grant.ts";
 import { identify } from "../../store/identity.ts";
 import { revokeAll } from "../../store/runtime.ts";

@@ -4,7 +4,7 @@ import type { DraftSource } from "../../learn/extract.ts";
 import { healthRegressionDrafts } from "../../learn/health/signal.ts";
 import { modelExtractorEnabled } from "../../learn/model/config.ts";
 import { reviewerCommentDrafts } from "../../learn/reviews/signal.ts";
-import { type Refusal, refusalsOf } from "../../store/refusal.ts";
+import { type Refusal, refusalsOf } from "../../refusal.ts";
 import type { Context } from "../command.ts";
 
 interface Window {

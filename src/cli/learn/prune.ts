@@ -1,9 +1,9 @@
-import { SCOPES } from "../../knowledge/lesson_paths.ts";
+import { SCOPES } from "../../store/roots.ts";
 import { expireCandidates } from "../../learn/candidates/expire.ts";
 import { expireObservations } from "../../learn/impact/ledger.ts";
-import { count } from "../../store/text.ts";
+import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
-import { dim } from "../output.ts";
+import { dim } from "../../terminal/output.ts";
 
 export async function prune(
   { dryRun, json }: { dryRun: boolean; json: boolean },

@@ -1,11 +1,10 @@
 import type { Lesson } from "../../knowledge/lesson.ts";
-import { SCOPES } from "../../knowledge/lesson_paths.ts";
+import { type Scope, SCOPES } from "../../store/roots.ts";
 import { tally, waitingCandidates, weaknessOf } from "../../learn/candidates/waiting.ts";
 import { commandFor } from "../../learn/decisions/checks.ts";
 import { findLesson } from "../../learn/records/find.ts";
 import { agentMarker } from "../../security/consent.ts";
-import type { Scope } from "../../store/roots.ts";
-import { count } from "../../store/text.ts";
+import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
 import { DELIVERY_HINT, hiddenNotice, lessonCard, warnUnreadable } from "./lesson_view.ts";
 

@@ -1,8 +1,8 @@
 // Line editing for the inbox, with the shell's editor.
-import { dim, type Output } from "../output.ts";
-import { readLine } from "../shell/terminal/editor.ts";
-import { decodeKeys, type Key } from "../shell/terminal/keys.ts";
-import { Screen } from "../shell/terminal/screen.ts";
+import { dim, type Output } from "../../terminal/output.ts";
+import { readLine } from "../../terminal/editor.ts";
+import { decodeKeys, type Key } from "../../terminal/keys.ts";
+import { Screen } from "../../terminal/screen.ts";
 
 const CLOSED: Key = { name: "closed", text: "" };
 

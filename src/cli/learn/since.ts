@@ -1,4 +1,4 @@
-import { UsageError } from "../../store/refusal.ts";
+import { UsageError } from "../../refusal.ts";
 
 /** Checks the value of `--since`. */
 export function checkDay(day: string | undefined): void {

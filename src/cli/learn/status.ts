@@ -1,8 +1,8 @@
-import { OFF_SWITCH } from "../../learn/capture/paths.ts";
+import { OFF_SWITCH } from "../../learn/capture/settings.ts";
 import { type CaptureStatus, captureStatus } from "../../learn/status.ts";
-import { count } from "../../store/text.ts";
+import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
-import { bold, columns, green, red, wrap, yellow } from "../output.ts";
+import { bold, columns, green, red, wrap, yellow } from "../../terminal/output.ts";
 
 const CAUSES = new Map([
   ["empty-input", "the hook got no input"],

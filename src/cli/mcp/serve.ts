@@ -2,7 +2,7 @@ import { HARNESS_IDS, type HarnessId, harnessId } from "../../knowledge/harness_
 import { httpHandler } from "../../mcp/http.ts";
 import { serveOverStdio } from "../../mcp/stdio.ts";
 import { randomHex } from "../../store/digest.ts";
-import { Refusal, UsageError } from "../../store/refusal.ts";
+import { Refusal, UsageError } from "../../refusal.ts";
 import type { Context } from "../command.ts";
 
 const MIN_TOKEN_LENGTH = 16;

@@ -1,6 +1,6 @@
 import type { MemoryEntry } from "../../knowledge/memory/scan.ts";
 import { matchId } from "../../store/ids.ts";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 
 /** Finds an entry by its id or its file's name, or a unique start of either. The first of equal ids wins. */
 export function findEntry<T extends { entry: MemoryEntry }>(

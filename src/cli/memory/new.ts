@@ -5,7 +5,7 @@ import { MAX_ENTRY_BYTES } from "../../knowledge/memory/scan.ts";
 import { folderOf, MEMORY_TYPES } from "../../knowledge/memory/types.ts";
 import { addEntry } from "../../knowledge/memory/write.ts";
 import { agentMarker } from "../../security/consent.ts";
-import { UsageError } from "../../store/refusal.ts";
+import { UsageError } from "../../refusal.ts";
 import { displayPath, type Scope } from "../../store/roots.ts";
 import type { Context } from "../command.ts";
 import { readInput } from "../stdin.ts";

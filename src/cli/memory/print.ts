@@ -1,7 +1,7 @@
 import type { MemoryProblem } from "../../knowledge/memory/scan.ts";
 import type { Completeness, EntryView } from "../../knowledge/memory/views.ts";
-import { count, oneLine } from "../../store/text.ts";
-import { bold, dim, type Output, wrap, yellow } from "../output.ts";
+import { count, oneLine } from "../../text/strings.ts";
+import { bold, dim, type Output, wrap, yellow } from "../../terminal/output.ts";
 
 export const REMEDIES: Record<MemoryProblem["reason"], string> = {
   "missing-title": "Begin the file with a `# Title` line.",

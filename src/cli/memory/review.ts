@@ -1,11 +1,11 @@
 import { decide, type Waiting, waitingEntries } from "../../knowledge/memory/review.ts";
 import { entryView } from "../../knowledge/memory/views.ts";
 import { agentMarker, requireConsent } from "../../security/consent.ts";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import { type Scope, scopesOf } from "../../store/roots.ts";
 import type { Context } from "../command.ts";
-import { bold, dim } from "../output.ts";
-import { askKey, confirm } from "../prompt.ts";
+import { bold, dim } from "../../terminal/output.ts";
+import { askKey, confirm } from "../../terminal/prompt.ts";
 import { findEntry } from "./find.ts";
 
 const WHY = { proposed: "proposed", draft: "a draft", edited: "edited since it was accepted" };

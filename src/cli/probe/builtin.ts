@@ -10,7 +10,7 @@ import { agentEnv } from "../../probe/child_env.ts";
 import type { Runtime } from "../../probe/runtimes/runtime.ts";
 import { builtinSessionFile } from "../../probe/runtimes/sessions.ts";
 import type { Site } from "../../probe/site.ts";
-import { messageOf } from "../../store/refusal.ts";
+import { messageOf } from "../../refusal.ts";
 
 export function builtinRuntime(site: Site): Runtime {
   const { host, settings, log } = site;

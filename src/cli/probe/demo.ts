@@ -4,7 +4,7 @@ import { demoFolder, readSettings } from "../../probe/settings.ts";
 import { siteOf } from "../../probe/site.ts";
 import { randomHex } from "../../store/digest.ts";
 import type { Context } from "../command.ts";
-import { bold, dim, green, type Output, red } from "../output.ts";
+import { bold, dim, green, type Output, red } from "../../terminal/output.ts";
 
 /** Indents a text, and breaks its long lines at 80 columns. */
 function quoted(text: string): string {

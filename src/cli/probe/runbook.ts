@@ -4,9 +4,9 @@ import { Inputs } from "../../probe/runs/inputs.ts";
 import { readSettings } from "../../probe/settings.ts";
 import { type Site, siteOf, utcMinute } from "../../probe/site.ts";
 import { refuseAgentShell } from "../../security/consent.ts";
-import { count, decode } from "../../store/text.ts";
+import { count, decode } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
-import { bold, columns, dim, red, yellow } from "../output.ts";
+import { bold, columns, dim, red, yellow } from "../../terminal/output.ts";
 
 export function openRunbooks(context: Context): { site: Site; library: Library; editor: Editor } {
   const site = siteOf(

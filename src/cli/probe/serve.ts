@@ -3,10 +3,10 @@ import { noticesOf } from "../../probe/notices.ts";
 import { openService, type Service } from "../../probe/service.ts";
 import { readSettings, requireSafeAddress } from "../../probe/settings.ts";
 import { siteOf } from "../../probe/site.ts";
-import { messageOf, Refusal } from "../../store/refusal.ts";
+import { messageOf, Refusal } from "../../refusal.ts";
 import { displayPath } from "../../store/roots.ts";
 import type { Context } from "../command.ts";
-import { dim, yellow } from "../output.ts";
+import { dim, yellow } from "../../terminal/output.ts";
 import { RUNTIME_LOADERS } from "./runtimes.ts";
 
 function listen(service: Service): Promise<number> {

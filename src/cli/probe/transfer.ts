@@ -2,11 +2,11 @@ import { basename } from "pathe";
 import { exportRunbook, installSkill, type Transfer } from "../../probe/runbooks/transfer.ts";
 import { MAX_ZIP_BYTES } from "../../probe/runbooks/zip.ts";
 import { refuseAgentShell } from "../../security/consent.ts";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import { displayPath } from "../../store/roots.ts";
-import { count } from "../../store/text.ts";
+import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
-import { yellow } from "../output.ts";
+import { yellow } from "../../terminal/output.ts";
 import { openRunbooks } from "./runbook.ts";
 
 interface Flags {

@@ -1,5 +1,5 @@
-import { UsageError } from "../../store/refusal.ts";
-import { shellQuote } from "../../store/text.ts";
+import { UsageError } from "../../refusal.ts";
+import { shellQuote } from "../../text/strings.ts";
 import { type Context, kebab, type Spec } from "../command.ts";
 import { allCommands } from "../groups.ts";
 

@@ -1,6 +1,6 @@
 import type { Finding } from "../../integrations/checks.ts";
 import type { Host } from "../../store/host.ts";
-import { refusalsOf } from "../../store/refusal.ts";
+import { refusalsOf } from "../../refusal.ts";
 import { META } from "../../store/roots.ts";
 import type { Context } from "../command.ts";
 import { reportFindings } from "../findings.ts";

@@ -9,11 +9,11 @@ import {
   readHooks,
 } from "../../knowledge/hooks.ts";
 import { matchId } from "../../store/ids.ts";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import { displayPath, type Scope, scopesOf } from "../../store/roots.ts";
-import { oneLine, shellQuote } from "../../store/text.ts";
+import { oneLine, shellQuote } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
-import { columns, dim, green } from "../output.ts";
+import { columns, dim, green } from "../../terminal/output.ts";
 
 const OTHER_OBSERVERS =
   "This is for `keryx shell`. To stop another client's hooks too, set KERYX_LEARNING=off\n" +

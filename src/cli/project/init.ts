@@ -3,8 +3,8 @@ import { agentMarker } from "../../security/consent.ts";
 import { displayPath } from "../../store/roots.ts";
 import type { Context } from "../command.ts";
 import { printOutcome } from "../integrations/report.ts";
-import { dim, wrap } from "../output.ts";
-import { askKey } from "../prompt.ts";
+import { dim, wrap } from "../../terminal/output.ts";
+import { askKey } from "../../terminal/prompt.ts";
 import { type Offer, offersFor } from "./offers.ts";
 
 const commandOf = ({ words }: Offer) => `keryx ${words.join(" ")}`;

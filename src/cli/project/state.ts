@@ -4,7 +4,7 @@ import { UPDATE } from "../../integrations/checks/finding.ts";
 import { installedSurfaces } from "../../integrations/installed.ts";
 import { listAgents } from "../../knowledge/agents.ts";
 import { markdownFiles } from "../../knowledge/documents.ts";
-import { memoryDir } from "../../knowledge/memory/paths.ts";
+import { memoryDir } from "../../store/layout.ts";
 import { waitingEntries } from "../../knowledge/memory/review.ts";
 import { listSkills } from "../../knowledge/skills.ts";
 import { auditAcceptedRecords } from "../../learn/decisions/audit.ts";

@@ -1,8 +1,8 @@
 import { detectClients } from "../../integrations/installed.ts";
-import { count } from "../../store/text.ts";
+import { count } from "../../text/strings.ts";
 import { VERSION } from "../../version.ts";
 import type { Context } from "../command.ts";
-import { bold, columns, cyan, dim } from "../output.ts";
+import { bold, columns, cyan, dim } from "../../terminal/output.ts";
 import { pastClients } from "./offers.ts";
 import { nextStep, type State, stateOf } from "./state.ts";
 

@@ -1,6 +1,6 @@
 import { refreshSurfaces } from "../../integrations/install.ts";
 import { renewIgnoreFiles } from "../../knowledge/ignore.ts";
-import { Refusals } from "../../store/refusal.ts";
+import { Refusals } from "../../refusal.ts";
 import type { Context } from "../command.ts";
 import { printOutcome } from "../integrations/report.ts";
 import { sourcesOf } from "../integrations/sources.ts";

@@ -2,9 +2,9 @@ import { type Comment, type PullRequest, REPO, saveComments } from "../../learn/
 import { readReviewConfig } from "../../learn/reviews/config.ts";
 import { fetchComments } from "../../learn/reviews/github_api.ts";
 import { commentsIn, type Found, splitJsonValues } from "../../learn/reviews/github_json.ts";
-import { UsageError } from "../../store/refusal.ts";
+import { UsageError } from "../../refusal.ts";
 import { displayPath } from "../../store/roots.ts";
-import { count } from "../../store/text.ts";
+import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
 import { readInput } from "../stdin.ts";
 

@@ -1,11 +1,11 @@
 import { parseSkillRef } from "../../knowledge/project_skills.ts";
 import { readReport } from "../../learn/health/formats.ts";
 import { recordSnapshot } from "../../learn/health/snapshot.ts";
-import { UsageError } from "../../store/refusal.ts";
+import { UsageError } from "../../refusal.ts";
 import { displayPath } from "../../store/roots.ts";
-import { count } from "../../store/text.ts";
+import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
-import { columns } from "../output.ts";
+import { columns } from "../../terminal/output.ts";
 import { readInput } from "../stdin.ts";
 
 const MAX_REPORT_BYTES = 64 << 20;

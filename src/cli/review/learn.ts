@@ -1,9 +1,9 @@
 import { learnConventions } from "../../learn/apply/review_skill.ts";
 import { learnReviewer } from "../../learn/apply/reviewer_profile.ts";
 import { displayPath } from "../../store/roots.ts";
-import { count } from "../../store/text.ts";
+import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
-import { wrap } from "../output.ts";
+import { wrap } from "../../terminal/output.ts";
 
 interface Input {
   reviewer: string | undefined;

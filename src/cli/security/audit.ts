@@ -5,10 +5,11 @@ import { type AuditFile, auditFiles, type AuditFinding, reportOf } from "../../s
 import { type Baseline, readBaseline } from "../../security/audit/baseline.ts";
 import { filesOnDisk } from "../../security/audit/disk.ts";
 import type { Surface } from "../../security/audit/finding.ts";
-import { baselinePath, harnessPaths } from "../../security/audit/paths.ts";
+import { baselinePath } from "../../store/layout.ts";
+import { harnessPaths } from "../../security/audit/paths.ts";
 import { storePath } from "../../store/journal_place.ts";
 import { isWithin } from "../../store/paths.ts";
-import { Refusal, UsageError } from "../../store/refusal.ts";
+import { Refusal, UsageError } from "../../refusal.ts";
 import { displayPath, type Scope } from "../../store/roots.ts";
 import type { Context } from "../command.ts";
 import { printReport, type Reporting } from "./report.ts";

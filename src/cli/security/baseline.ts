@@ -2,12 +2,13 @@ import { allowFinding, pinServers } from "../../security/audit/baseline.ts";
 import { digestOf } from "../../security/audit/config/mcp.ts";
 import { serversIn } from "../../security/audit/config/read.ts";
 import { isConfigPath } from "../../security/audit/kinds.ts";
-import { baselinePath, baselineScope, harnessPaths } from "../../security/audit/paths.ts";
+import { baselinePath } from "../../store/layout.ts";
+import { baselineScope, harnessPaths } from "../../security/audit/paths.ts";
 import { refuseAgentShell } from "../../security/consent.ts";
 import { corruptRecord } from "../../store/records.ts";
-import { messageOf, UsageError } from "../../store/refusal.ts";
+import { messageOf, UsageError } from "../../refusal.ts";
 import { displayPath, type Scope } from "../../store/roots.ts";
-import { count } from "../../store/text.ts";
+import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
 
 interface AllowInput {

@@ -1,8 +1,8 @@
 import { checkOutput } from "../../security/check_output.ts";
-import { UsageError } from "../../store/refusal.ts";
-import { count } from "../../store/text.ts";
+import { UsageError } from "../../refusal.ts";
+import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
-import { columns, green, red, yellow } from "../output.ts";
+import { columns, green, red, yellow } from "../../terminal/output.ts";
 import { readInput } from "../stdin.ts";
 
 const MAX_INPUT_BYTES = 32 << 20;

@@ -1,8 +1,8 @@
 import { type AuditFinding, type AuditReport, blocks } from "../../security/audit.ts";
 import { SEVERITIES } from "../../security/audit/finding.ts";
 import { sarifOf } from "../../security/audit/sarif.ts";
-import { count } from "../../store/text.ts";
-import { bold, dim, green, type Output, red, wrap, yellow } from "../output.ts";
+import { count } from "../../text/strings.ts";
+import { bold, dim, green, type Output, red, wrap, yellow } from "../../terminal/output.ts";
 
 export interface Reporting {
   json: boolean;

@@ -7,8 +7,8 @@ import { sha256 } from "../../store/digest.ts";
 import type { Host } from "../../store/host.ts";
 import { streamLines, tryParseJson } from "../../store/jsonl.ts";
 import { isWithin } from "../../store/paths.ts";
-import { Refusal } from "../../store/refusal.ts";
-import { isObject } from "../../store/text.ts";
+import { Refusal } from "../../refusal.ts";
+import { isObject } from "../../text/strings.ts";
 
 type Turn = Record<string, unknown> & { type: "user" | "assistant"; message: Record<string, unknown> };
 

@@ -1,7 +1,7 @@
 import { importSession } from "../../agent/session/import.ts";
-import { count } from "../../store/text.ts";
+import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
-import { dim, green, wrap } from "../output.ts";
+import { dim, green, wrap } from "../../terminal/output.ts";
 import { claudeSession } from "./claude.ts";
 
 export function importTranscript(

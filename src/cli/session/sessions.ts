@@ -7,9 +7,9 @@ import {
   readArchive,
   readPart,
 } from "../../agent/session/store.ts";
-import { count, oneLine } from "../../store/text.ts";
+import { count, oneLine } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
-import { bold, columns, dim, wrap } from "../output.ts";
+import { bold, columns, dim, wrap } from "../../terminal/output.ts";
 import { noteSkipped } from "../workspace/skipped.ts";
 
 const minute = (time: string) => time.slice(0, 16).replace("T", " ");

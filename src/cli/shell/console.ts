@@ -1,11 +1,11 @@
 // The person at the terminal: what they see, and how they are asked.
 import type { Step } from "../../agent/loop/tool.ts";
 import type { Person } from "../../agent/run/ports.ts";
-import { bold, dim, type Output } from "../output.ts";
-import { type Prompt, readLine } from "./terminal/editor.ts";
-import { wrapped } from "./terminal/flow.ts";
-import { Keyboard } from "./terminal/keyboard.ts";
-import { Screen } from "./terminal/screen.ts";
+import { bold, dim, type Output } from "../../terminal/output.ts";
+import { type Prompt, readLine } from "../../terminal/editor.ts";
+import { wrapped } from "../../terminal/flow.ts";
+import { Keyboard } from "../../terminal/keyboard.ts";
+import { Screen } from "../../terminal/screen.ts";
 import { TerminalView } from "./view.ts";
 
 const QUESTIONS = {

@@ -3,7 +3,7 @@ import { Allowances } from "../../agent/allowances.ts";
 import { Meter } from "../../agent/loop/meter.ts";
 import { openModel } from "../../agent/providers/model.ts";
 import { type ModelChoice, requireModel } from "../../agent/providers/settings.ts";
-import { UsageError } from "../../store/refusal.ts";
+import { UsageError } from "../../refusal.ts";
 import type { Context } from "../command.ts";
 
 export interface RunFlags extends ModelChoice {

@@ -6,7 +6,7 @@ import type { SessionMessage } from "../../agent/session/records.ts";
 import { Session, type SessionOptions } from "../../agent/session/session.ts";
 import { listSessions } from "../../agent/session/store.ts";
 import { builtinEnabled, LEARNING_OBSERVER, readHooks } from "../../knowledge/hooks.ts";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import type { Context } from "../command.ts";
 import type { Launch, RunFlags } from "./launch.ts";
 import { learningOf } from "./learning.ts";

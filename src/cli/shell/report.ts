@@ -2,9 +2,9 @@
 import type { Meter } from "../../agent/loop/meter.ts";
 import type { WrapUp } from "../../agent/run/handover.ts";
 import type { Ending, Run } from "../../agent/run/run.ts";
-import { count } from "../../store/text.ts";
-import { columns, green } from "../output.ts";
-import { inert, wrapped } from "./terminal/flow.ts";
+import { count } from "../../text/strings.ts";
+import { columns, green } from "../../terminal/output.ts";
+import { inert, wrapped } from "../../terminal/flow.ts";
 import type { TerminalView } from "./view.ts";
 
 export const CATCH_UP = "`keryx workspace catch-up`";

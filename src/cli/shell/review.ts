@@ -1,13 +1,13 @@
 // `/review`. It opens only from a typed line and reads only the keyboard; no tool leads here.
 import { requireConsent } from "../../security/consent.ts";
 import type { Host } from "../../store/host.ts";
-import { refusalsOf } from "../../store/refusal.ts";
-import { oneLine } from "../../store/text.ts";
-import { bold, cyan, dim, green } from "../output.ts";
+import { refusalsOf } from "../../refusal.ts";
+import { oneLine } from "../../text/strings.ts";
+import { bold, cyan, dim, green } from "../../terminal/output.ts";
 import type { Console } from "./console.ts";
 import { type Detail, type Item, waitingItems } from "./review_items.ts";
-import { inert } from "./terminal/flow.ts";
-import { fit } from "./terminal/width.ts";
+import { inert } from "../../terminal/flow.ts";
+import { fit } from "../../terminal/width.ts";
 
 const LEAVE = ["q", "escape", "ctrl-c", "ctrl-d"] as const;
 const ACTIONS = "[a] accept  [s] accept with security acknowledgement  [d] decline  [q] back";

@@ -3,15 +3,15 @@ import type { Lesson } from "../../knowledge/lesson.ts";
 import { waitingCandidates } from "../../learn/candidates/waiting.ts";
 import { acceptLesson, rejectLesson } from "../../learn/decisions/decide.ts";
 import type { Host } from "../../store/host.ts";
-import { Refusal } from "../../store/refusal.ts";
-import { count } from "../../store/text.ts";
+import { Refusal } from "../../refusal.ts";
+import { count } from "../../text/strings.ts";
 import type { Inspection } from "../../workspace/proposals/confirm.ts";
 import type { ListedProposal } from "../../workspace/proposals/list.ts";
 import type { Review } from "../../workspace/proposals/review.ts";
 import { lessonCard } from "../learn/lesson_view.ts";
-import { bold, dim, yellow } from "../output.ts";
+import { bold, dim, yellow } from "../../terminal/output.ts";
 import { type Workspaces, workspaces } from "../workspace/services.ts";
-import { inert, wrapped } from "./terminal/flow.ts";
+import { inert, wrapped } from "../../terminal/flow.ts";
 
 const EVIDENCE_SHOWN = 4;
 

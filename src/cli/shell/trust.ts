@@ -1,13 +1,13 @@
 import { distrustHooks, type ProjectHooks, projectHooks, trustHooks } from "../../agent/hooks/trust.ts";
 import { hooksPath } from "../../knowledge/hooks.ts";
 import { requireConsent } from "../../security/consent.ts";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import { displayPath } from "../../store/roots.ts";
-import { count, shellQuote } from "../../store/text.ts";
+import { count, shellQuote } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
-import { bold, dim } from "../output.ts";
-import { confirm } from "../prompt.ts";
-import { inert } from "./terminal/flow.ts";
+import { bold, dim } from "../../terminal/output.ts";
+import { confirm } from "../../terminal/prompt.ts";
+import { inert } from "../../terminal/flow.ts";
 
 export const TRUST_QUESTION = "Run them with your rights, until the file changes?";
 

@@ -1,12 +1,12 @@
 // How a turn looks in the terminal.
 import type { ToolResult } from "../../agent/loop/tool.ts";
 import type { View } from "../../agent/run/ports.ts";
-import type { Refusal } from "../../store/refusal.ts";
-import { count, oneLine } from "../../store/text.ts";
-import { bold, cyan, dim, green, red, yellow } from "../output.ts";
-import { Flow, inert, wrapped } from "./terminal/flow.ts";
-import type { Screen } from "./terminal/screen.ts";
-import { fit } from "./terminal/width.ts";
+import type { Refusal } from "../../refusal.ts";
+import { count, oneLine } from "../../text/strings.ts";
+import { bold, cyan, dim, green, red, yellow } from "../../terminal/output.ts";
+import { Flow, inert, wrapped } from "../../terminal/flow.ts";
+import type { Screen } from "../../terminal/screen.ts";
+import { fit } from "../../terminal/width.ts";
 
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const TICK_MS = 120;

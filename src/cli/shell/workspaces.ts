@@ -1,6 +1,6 @@
 import type { WorkspaceRef, Workspaces } from "../../agent/run/ports.ts";
 import type { Host } from "../../store/host.ts";
-import { compareText } from "../../store/text.ts";
+import { compareText } from "../../text/strings.ts";
 import { PROPOSAL_KINDS, type ProposalKind } from "../../workspace/kinds.ts";
 import { openWorkspace, requireActive } from "../../workspace/registry.ts";
 import { workspaces } from "../workspace/services.ts";

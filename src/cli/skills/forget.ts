@@ -1,5 +1,5 @@
 import { changeImports, readImports } from "../../bundle/external/registry.ts";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import type { Context } from "../command.ts";
 
 export async function forget(

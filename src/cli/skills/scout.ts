@@ -1,12 +1,12 @@
 import { basename } from "pathe";
 import { localSkills, type Scoutable, ScoutIndex } from "../../knowledge/scout.ts";
-import { termsOf } from "../../knowledge/terms.ts";
+import { termsOf } from "../../text/terms.ts";
 import { requireCleanText } from "../../security/scan.ts";
-import { UsageError } from "../../store/refusal.ts";
+import { UsageError } from "../../refusal.ts";
 import { displayPath } from "../../store/roots.ts";
-import { count } from "../../store/text.ts";
+import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
-import { bold, dim, wrap } from "../output.ts";
+import { bold, dim, wrap } from "../../terminal/output.ts";
 
 interface Input {
   query: string[];

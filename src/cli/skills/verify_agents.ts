@@ -1,15 +1,15 @@
 import { basename } from "pathe";
 import { type AgentProblem, agentProblems, type Known } from "../../knowledge/agent_check.ts";
 import { type Agent, listAgents } from "../../knowledge/agents.ts";
-import { lessonsDir, SCOPES } from "../../knowledge/lesson_paths.ts";
+import { lessonsDir } from "../../store/layout.ts";
+import { displayPath, type Scope, scopeRoot, SCOPES } from "../../store/roots.ts";
 import { listSkills } from "../../knowledge/skills.ts";
 import { auditFiles, blocks } from "../../security/audit.ts";
 import { readBaseline } from "../../security/audit/baseline.ts";
-import { Refusal } from "../../store/refusal.ts";
-import { displayPath, type Scope, scopeRoot } from "../../store/roots.ts";
-import { count } from "../../store/text.ts";
+import { Refusal } from "../../refusal.ts";
+import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
-import { bold, dim, green, red, wrap, yellow } from "../output.ts";
+import { bold, dim, green, red, wrap, yellow } from "../../terminal/output.ts";
 
 interface Verdict {
   name: string;

@@ -1,8 +1,8 @@
-import { UsageError } from "../../store/refusal.ts";
-import { oneLine } from "../../store/text.ts";
+import { UsageError } from "../../refusal.ts";
+import { oneLine } from "../../text/strings.ts";
 import type { CatchUp } from "../../workspace/catch_up.ts";
 import type { Context } from "../command.ts";
-import { bold, dim, yellow } from "../output.ts";
+import { bold, dim, yellow } from "../../terminal/output.ts";
 import { workspaces } from "./services.ts";
 import { noteSkipped } from "./skipped.ts";
 

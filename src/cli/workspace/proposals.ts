@@ -1,11 +1,11 @@
-import { UsageError } from "../../store/refusal.ts";
+import { UsageError } from "../../refusal.ts";
 import type { ProposalKind } from "../../workspace/kinds.ts";
 import type { Judge } from "../../workspace/ports.ts";
 import { type Inspection, type ProposalId, requireReviewer } from "../../workspace/proposals/confirm.ts";
 import type { ReviewRequest } from "../../workspace/proposals/review.ts";
 import { MAX_TEXT_BYTES, type Words } from "../../workspace/proposals/store.ts";
 import type { Context } from "../command.ts";
-import { bold, dim, wrap, yellow } from "../output.ts";
+import { bold, dim, wrap, yellow } from "../../terminal/output.ts";
 import { readInput } from "../stdin.ts";
 import { workspaces } from "./services.ts";
 import { noteSkipped } from "./skipped.ts";

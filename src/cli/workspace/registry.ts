@@ -8,7 +8,7 @@ import {
 } from "../../workspace/changes.ts";
 import type { Role } from "../../workspace/kinds.ts";
 import type { Context } from "../command.ts";
-import { wrap } from "../output.ts";
+import { wrap } from "../../terminal/output.ts";
 import { noteSkipped } from "./skipped.ts";
 import { workspaces } from "./services.ts";
 

@@ -1,7 +1,7 @@
 // The session store, as workspaces see it.
 import { evidenceOf } from "../../agent/session/evidence.ts";
 import { isSessionOpen } from "../../agent/session/lock.ts";
-import { sessionFile } from "../../agent/session/paths.ts";
+import { sessionFile } from "../../store/layout.ts";
 import type { SessionSummary } from "../../agent/session/records.ts";
 import { findSession, listSessions, readPart } from "../../agent/session/store.ts";
 import type { Host } from "../../store/host.ts";

@@ -1,6 +1,6 @@
 import type { Skipped } from "../../workspace/ports.ts";
 import type { Context } from "../command.ts";
-import { yellow } from "../output.ts";
+import { yellow } from "../../terminal/output.ts";
 
 export function noteSkipped({ out }: Context, skipped: readonly Skipped[]): void {
   for (const { id, message, hint } of skipped) {

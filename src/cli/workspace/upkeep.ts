@@ -1,12 +1,12 @@
 // The commands for the receipts and the ranking policy.
 import { refuseAgentShell } from "../../security/consent.ts";
 import { displayPath } from "../../store/roots.ts";
-import { count } from "../../store/text.ts";
+import { count } from "../../text/strings.ts";
 import { checkChain } from "../../workspace/policy/chain.ts";
 import { rollBack } from "../../workspace/policy/rollback.ts";
 import { rotateReceipts, verifyReceipts } from "../../workspace/receipts/ledger.ts";
 import type { Context } from "../command.ts";
-import { dim, green, wrap } from "../output.ts";
+import { dim, green, wrap } from "../../terminal/output.ts";
 
 export async function verify({ json }: { json: boolean }, context: Context): Promise<void> {
   const { out } = context;

@@ -1,10 +1,10 @@
-import { count, oneLine } from "../../store/text.ts";
+import { count, oneLine } from "../../text/strings.ts";
 import type { OverviewRequest, ReadRequest } from "../../workspace/view/access.ts";
 import type { Entry } from "../../workspace/view/item.ts";
 import type { Overflow, Reply } from "../../workspace/view/reply.ts";
-import { costOf } from "../../workspace/view/tokens.ts";
+import { costOf } from "../../text/tokens.ts";
 import type { Context } from "../command.ts";
-import { bold, columns, dim, yellow } from "../output.ts";
+import { bold, columns, dim, yellow } from "../../terminal/output.ts";
 import { workspaces } from "./services.ts";
 
 function explanation(reply: Reply | Overflow, maxTokens: number): string {

@@ -1,6 +1,6 @@
 // Hooks and servers that are installed, but that the client will not run.
 import { join } from "pathe";
-import { isObject } from "../../store/text.ts";
+import { isObject } from "../../text/strings.ts";
 import { parseToml } from "../files/toml.ts";
 import { handlerOf } from "../handlers.ts";
 import type { Harness } from "../harness.ts";

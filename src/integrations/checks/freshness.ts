@@ -1,6 +1,6 @@
 // Whether what is installed is what keryx would write now: each check is a dry run of `update`.
-import { readRegion } from "../../knowledge/regions.ts";
-import { refusalsOf } from "../../store/refusal.ts";
+import { readRegion } from "../../text/regions.ts";
+import { refusalsOf } from "../../refusal.ts";
 import { excludePath, updateExcludes } from "../exclude.ts";
 import type { Sighting } from "../sightings.ts";
 import { holdsPrivate } from "../scope.ts";

@@ -1,6 +1,6 @@
 // Instruction files that a client does not read, or not to their end.
-import { removeRegion } from "../../knowledge/regions.ts";
-import { encode } from "../../store/text.ts";
+import { removeRegion } from "../../text/regions.ts";
+import { encode } from "../../text/strings.ts";
 import { claude } from "../harnesses/claude.ts";
 import { codex } from "../harnesses/codex.ts";
 import { gemini } from "../harnesses/gemini.ts";

@@ -1,8 +1,8 @@
 import { basename, dirname, join } from "pathe";
-import { type Editable, editable } from "../../store/editable.ts";
+import { type Editable, editable } from "../../text/editable.ts";
 import { flushTogether } from "../../store/journal_files.ts";
 import { ancestors } from "../../store/paths.ts";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import type { System } from "../../store/system.ts";
 
 /** No settings or instruction file is this large. */

@@ -1,5 +1,5 @@
 import { parse, TomlError } from "smol-toml";
-import { messageOf } from "../../store/refusal.ts";
+import { messageOf } from "../../refusal.ts";
 import { invalidSettings } from "../../store/settings.ts";
 
 export function parseToml(text: string, name: string): Record<string, unknown> {

@@ -1,17 +1,11 @@
 // The rule index and the lessons, each as one managed block in an instruction file.
 import { relative } from "pathe";
-import { renderFrontmatter } from "../../knowledge/frontmatter.ts";
-import { inertLine } from "../../knowledge/markdown.ts";
-import {
-  commentMarkers,
-  type Markers,
-  readRegion,
-  removeRegion,
-  setRegion,
-} from "../../knowledge/regions.ts";
+import { renderFrontmatter } from "../../text/frontmatter.ts";
+import { inertLine } from "../../text/markdown.ts";
+import { commentMarkers, type Markers, readRegion, removeRegion, setRegion } from "../../text/regions.ts";
 import { listRules } from "../../knowledge/rules.ts";
 import { META } from "../../store/roots.ts";
-import { splitLines } from "../../store/text.ts";
+import { splitLines } from "../../text/strings.ts";
 import type { BlockPlace } from "../harness.ts";
 import type { Handler, Target, Work } from "../work.ts";
 import { RULES, teamText } from "./team_text.ts";

@@ -1,4 +1,4 @@
-import { isObject, shellQuote } from "../../store/text.ts";
+import { isObject, shellQuote } from "../../text/strings.ts";
 import type { Settings } from "../../store/settings.ts";
 import type { HooksPlace } from "../harness.ts";
 import type { Handler, Target, Work } from "../work.ts";

@@ -1,7 +1,7 @@
 import { stringify } from "smol-toml";
-import { hashMarkers, readRegion, removeRegion, setRegion } from "../../knowledge/regions.ts";
-import { Refusal } from "../../store/refusal.ts";
-import { isObject } from "../../store/text.ts";
+import { hashMarkers, readRegion, removeRegion, setRegion } from "../../text/regions.ts";
+import { Refusal } from "../../refusal.ts";
+import { isObject } from "../../text/strings.ts";
 import { invalidSettings } from "../../store/settings.ts";
 import { parseToml } from "../files/toml.ts";
 import type { InstallScope, McpPlace } from "../harness.ts";

@@ -1,8 +1,8 @@
 import { basename, join } from "pathe";
-import { setField, textField } from "../../knowledge/frontmatter.ts";
-import { firstHeading, slugOf } from "../../knowledge/markdown.ts";
+import { setField, textField } from "../../text/frontmatter.ts";
+import { firstHeading, slugOf } from "../../text/markdown.ts";
 import { listSkills, type Skill } from "../../knowledge/skills.ts";
-import { decode, encode } from "../../store/text.ts";
+import { decode, encode } from "../../text/strings.ts";
 import type { SkillsPlace } from "../harness.ts";
 import type { Handler, Work } from "../work.ts";
 import { copiesOf, type Unit } from "./copies.ts";

@@ -1,5 +1,5 @@
 import { parseDocument } from "yaml";
-import { parseFrontmatter, setField } from "../../knowledge/frontmatter.ts";
+import { parseFrontmatter, setField } from "../../text/frontmatter.ts";
 
 function isYaml(text: string): boolean {
   return parseDocument(text, { logLevel: "silent" }).errors.length === 0;

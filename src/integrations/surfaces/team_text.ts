@@ -1,10 +1,10 @@
 // Claude Code stops reading AGENTS.md once it finds a CLAUDE file, and Codex once it finds AGENTS.override.md.
 // So a block in one of those files brings the team's text back.
 import { relative } from "pathe";
-import { proseLines, scanFences } from "../../knowledge/markdown.ts";
-import { commentMarkers, readRegion, removeRegion } from "../../knowledge/regions.ts";
-import { Refusal } from "../../store/refusal.ts";
-import { splitLines } from "../../store/text.ts";
+import { proseLines, scanFences } from "../../text/markdown.ts";
+import { commentMarkers, readRegion, removeRegion } from "../../text/regions.ts";
+import { Refusal } from "../../refusal.ts";
+import { splitLines } from "../../text/strings.ts";
 import type { BlockPlace } from "../harness.ts";
 import { CLAUDE_FILES, clientPath, TEAM_FILES } from "../paths.ts";
 import type { Target, Work } from "../work.ts";

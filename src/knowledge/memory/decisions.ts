@@ -2,8 +2,8 @@ import type { Host } from "../../store/host.ts";
 import { appendJsonLines, readJsonLines } from "../../store/jsonl.ts";
 import type { Scope } from "../../store/roots.ts";
 import { PRIVATE } from "../../store/system.ts";
-import { isObject } from "../../store/text.ts";
-import { decisionsPath } from "./paths.ts";
+import { isObject } from "../../text/strings.ts";
+import { memoryDecisionsPath } from "../../store/layout.ts";
 import { entryDigest } from "./scan.ts";
 
 export function logDecision(
@@ -23,7 +23,7 @@ export function logDecision(
     tty: true,
     at: host.now().toISOString(),
   };
-  appendJsonLines(host.system, decisionsPath(host.roots, scope), [line], PRIVATE);
+  appendJsonLines(host.system, memoryDecisionsPath(host.roots, scope), [line], PRIVATE);
 }
 
 /** For each entry that went through review, the digests of the texts that a person accepted. */
@@ -33,7 +33,7 @@ export function acceptedDigests(
 ): Map<string, Set<unknown>> {
   const lines = readJsonLines(
     host.system,
-    decisionsPath(host.roots, scope),
+    memoryDecisionsPath(host.roots, scope),
     (line) => isObject(line) ? line : undefined,
   );
   const digests = new Map<string, Set<unknown>>();

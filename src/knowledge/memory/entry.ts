@@ -1,8 +1,8 @@
 import { requireCleanText } from "../../security/scan.ts";
 import { dayOf } from "../../store/days.ts";
-import { splitList } from "../frontmatter.ts";
+import { splitList } from "../../text/frontmatter.ts";
 import { type HarnessId, harnessId } from "../harness_ids.ts";
-import { slugOf } from "../markdown.ts";
+import { slugOf } from "../../text/markdown.ts";
 import { BOOKKEEPING, headerOf, type Page, parsePage, renderPage, summaryOf } from "../page.ts";
 import { folderOf, MEMORY_TYPES, type MemoryType } from "./types.ts";
 

@@ -1,11 +1,11 @@
 import type { Host } from "../../store/host.ts";
 import { type Scope, scopesOf } from "../../store/roots.ts";
-import { compareText } from "../../store/text.ts";
+import { compareText } from "../../text/strings.ts";
 import { FolderWatch } from "../../store/watch.ts";
 import type { HarnessId } from "../harness_ids.ts";
 import { SearchIndex } from "../search.ts";
 import { acceptedDigests } from "./decisions.ts";
-import { memoryDir } from "./paths.ts";
+import { memoryDir } from "../../store/layout.ts";
 import { isCurrent, isMeantFor } from "./recall.ts";
 import { type MemoryEntry, type MemoryProblem, readEntry, scanMemory } from "./scan.ts";
 import { searchable, type SearchView, searchView } from "./views.ts";

@@ -1,7 +1,7 @@
 import { join } from "pathe";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import { PRIVATE, type System } from "../../store/system.ts";
-import { splitLines } from "../../store/text.ts";
+import { splitLines } from "../../text/strings.ts";
 
 /** Keeps personal memory out of git, also where the home folder is a repository. */
 export const PRIVATE_GITIGNORE = "# keryx:private-dir Personal files. Do not commit them.\n*\n!.gitignore\n";

@@ -1,15 +1,15 @@
 // What an agent proposes waits outside `memory/` until a person decides.
 import { basename, join } from "pathe";
-import { editable, linesOf } from "../../store/editable.ts";
+import { editable, linesOf } from "../../text/editable.ts";
 import type { Host } from "../../store/host.ts";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import type { Scope } from "../../store/roots.ts";
 import { PRIVATE } from "../../store/system.ts";
-import { decode } from "../../store/text.ts";
-import { headingOf } from "../markdown.ts";
+import { decode } from "../../text/strings.ts";
+import { headingOf } from "../../text/markdown.ts";
 import { acceptedDigests, logDecision } from "./decisions.ts";
 import { type EntryDraft, idOf, renderEntry, requireCleanEntry } from "./entry.ts";
-import { memoryDataDir, memoryDir, proposalsDir } from "./paths.ts";
+import { memoryDataDir, memoryDir, memoryProposalsDir } from "../../store/layout.ts";
 import { ensurePrivateGitignore } from "./private_dir.ts";
 import { editedSinceAccepted } from "./recall.ts";
 import { type MemoryEntry, scanFolder, scanMemory } from "./scan.ts";
@@ -28,7 +28,7 @@ export interface Waiting {
 type Store = Pick<Host, "roots" | "system">;
 
 function proposals({ roots, system }: Store, scope: Scope): MemoryEntry[] {
-  return scanFolder(system, proposalsDir(roots, scope), scope).entries;
+  return scanFolder(system, memoryProposalsDir(roots, scope), scope).entries;
 }
 
 /** Returns the proposal's id. Needs write access to the scope's proposals only. */
@@ -41,7 +41,7 @@ export function proposeEntry(host: Store, scope: Scope, draft: Omit<EntryDraft, 
       "A person must clear some with `keryx memory review` first.",
     );
   }
-  return createUnder(host.system, proposalsDir(host.roots, scope), idOf(draft), text, PRIVATE);
+  return createUnder(host.system, memoryProposalsDir(host.roots, scope), idOf(draft), text, PRIVATE);
 }
 
 export function waitingEntries(host: Store, scope: Scope): Waiting[] {

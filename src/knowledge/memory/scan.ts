@@ -3,9 +3,9 @@ import type { Host } from "../../store/host.ts";
 import { TEMP_SUFFIX } from "../../store/paths.ts";
 import type { Scope } from "../../store/roots.ts";
 import type { Entry, System } from "../../store/system.ts";
-import { splitLines } from "../../store/text.ts";
+import { splitLines } from "../../text/strings.ts";
 import { type EntryContent, type EntryFault, parseEntry } from "./entry.ts";
-import { memoryDir } from "./paths.ts";
+import { memoryDir } from "../../store/layout.ts";
 
 export const MAX_ENTRY_BYTES = 1 << 20;
 

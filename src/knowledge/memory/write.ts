@@ -4,7 +4,7 @@ import type { Scope } from "../../store/roots.ts";
 import { PRIVATE, type System, type WriteOptions } from "../../store/system.ts";
 import { requireCleanEntry } from "./entry.ts";
 import { ensurePrivateGitignore } from "./private_dir.ts";
-import { memoryDir } from "./paths.ts";
+import { memoryDir } from "../../store/layout.ts";
 
 /** `id`, or `id-2` and so on: the first that is free in `dir` or already holds this very text. */
 export function freeId(system: System, dir: string, id: string, text: string): string {

@@ -8,7 +8,7 @@ import {
 } from "../../knowledge/project_skills.ts";
 import { refuseAgentShell } from "../../security/consent.ts";
 import type { Host } from "../../store/host.ts";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import { requireSoundText, trustedRecords } from "../decisions/checks.ts";
 import { withLearnLock } from "../records/store.ts";
 import { requireNoAttribution } from "../reviews/attribution.ts";

@@ -1,17 +1,17 @@
 // Adds a reviewer's accepted conventions to `rules/reviewers/<id>.mdc`, and keeps what people wrote there.
-import { renderFrontmatter } from "../../knowledge/frontmatter.ts";
+import { renderFrontmatter } from "../../text/frontmatter.ts";
 import { lessonLine } from "../../knowledge/lesson_text.ts";
 import { addBullet } from "../../knowledge/project_skills.ts";
 import { refuseAgentShell } from "../../security/consent.ts";
 import { dayOf } from "../../store/days.ts";
-import { editable } from "../../store/editable.ts";
+import { editable } from "../../text/editable.ts";
 import type { Host } from "../../store/host.ts";
-import { Refusal } from "../../store/refusal.ts";
-import { count } from "../../store/text.ts";
+import { Refusal } from "../../refusal.ts";
+import { count } from "../../text/strings.ts";
 import { requireSoundText, trustedRecords } from "../decisions/checks.ts";
 import { requireNoAttribution } from "../reviews/attribution.ts";
 import { REVIEWER_ID } from "../reviews/config.ts";
-import { reviewerProfilesDir } from "./paths.ts";
+import { reviewerProfilesDir } from "../../store/layout.ts";
 
 const VERSION = /(<!-- *reviewer-profile-version: *)(\d+)\.(\d+)\.\d+/;
 

@@ -1,7 +1,7 @@
 // Copies an accepted lesson into a project skill.
 import * as z from "zod";
 import { type Lesson, timestamp } from "../../knowledge/lesson.ts";
-import { lessonPath } from "../../knowledge/lesson_paths.ts";
+import { lessonPath, skillProposalsDir } from "../../store/layout.ts";
 import { lessonLine } from "../../knowledge/lesson_text.ts";
 import {
   planProjectSkill,
@@ -12,13 +12,12 @@ import {
 import { refuseAgentShell } from "../../security/consent.ts";
 import type { Host } from "../../store/host.ts";
 import { writeRecord } from "../../store/records.ts";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import { displayPath } from "../../store/roots.ts";
 import { levelOf } from "../confidence.ts";
 import { requireAccepted } from "../decisions/checks.ts";
 import { withLearnLock } from "../records/store.ts";
 import { requireNoAttribution } from "../reviews/attribution.ts";
-import { skillProposalsDir } from "./paths.ts";
 
 const SECTIONS = {
   test: "Testing Rules",

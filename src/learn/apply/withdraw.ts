@@ -1,9 +1,9 @@
 // Takes a retired lesson back out of the files that `apply`, `review learn` and `graduate apply` put it in.
 import { lessonLine, type LessonText } from "../../knowledge/lesson_text.ts";
 import { planProjectSkill, removeBullet, writeProjectSkill } from "../../knowledge/project_skills.ts";
-import { editable } from "../../store/editable.ts";
+import { editable } from "../../text/editable.ts";
 import type { Host } from "../../store/host.ts";
-import { agentsDir, projectSkillsDir, reviewerProfilesDir } from "./paths.ts";
+import { agentsDir, projectSkillsDir, reviewerProfilesDir } from "../../store/layout.ts";
 import { skillOfLessons } from "./skill.ts";
 
 function fromSkills(host: Host, id: string, bullet: string): string[] {

@@ -1,6 +1,6 @@
 import type { Evidence } from "../../knowledge/lesson.ts";
 import { scanText } from "../../security/scan.ts";
-import { compareText, oneLine } from "../../store/text.ts";
+import { compareText, oneLine } from "../../text/strings.ts";
 import { MAX_WEIGHT } from "../confidence.ts";
 import type { DraftEvidence } from "./draft.ts";
 

@@ -1,6 +1,6 @@
 // When two wordings are one lesson. A wrong merge hides a lesson for good, so this errs towards two.
 import type { Domain, LessonText } from "../../knowledge/lesson_text.ts";
-import { termsOf } from "../../knowledge/terms.ts";
+import { termsOf } from "../../text/terms.ts";
 
 const NEGATION = /\b(?:not|no|never|avoid|without|stop|instead|cannot|\w+n['’]t)\b/gi;
 const EMPHASIS = /\b(?:always|also|just|must|please|make sure|be sure)\b/gi;

@@ -2,7 +2,7 @@
 import type { Lesson } from "../../knowledge/lesson.ts";
 import type { Host } from "../../store/host.ts";
 import type { Scope } from "../../store/roots.ts";
-import { compareText } from "../../store/text.ts";
+import { compareText } from "../../text/strings.ts";
 import { doubter } from "../decisions/checks.ts";
 import { visibleLessons } from "../records/find.ts";
 import type { Unreadable } from "../records/store.ts";

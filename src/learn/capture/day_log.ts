@@ -3,9 +3,10 @@ import { tryParseJson } from "../../store/jsonl.ts";
 import type { Roots } from "../../store/roots.ts";
 import { writeAll } from "../../store/runtime.ts";
 import type { System } from "../../store/system.ts";
-import { decode, encode, isObject } from "../../store/text.ts";
+import { decode, encode, isObject } from "../../text/strings.ts";
 import type { Observation } from "./event.ts";
-import { captureDir, MAX_EVENTS_PER_FILE, observationsDir } from "./paths.ts";
+import { captureDir, observationsDir } from "../../store/layout.ts";
+import { MAX_EVENTS_PER_FILE } from "./settings.ts";
 import { dayOf } from "../../store/days.ts";
 
 /** Hooks that run at once could fill a file with less room than this, so the next one is opened too. */

@@ -1,9 +1,9 @@
-import { refusalsOf } from "../../store/refusal.ts";
+import { refusalsOf } from "../../refusal.ts";
 import type { Roots } from "../../store/roots.ts";
 import { writeAll } from "../../store/runtime.ts";
 import type { System } from "../../store/system.ts";
-import { encode } from "../../store/text.ts";
-import { captureDir } from "./paths.ts";
+import { encode } from "../../text/strings.ts";
+import { captureDir } from "../../store/layout.ts";
 
 /** At this size the log starts afresh, so a hook that always fails cannot fill the disk. */
 const MAX_BYTES = 256 << 10;

@@ -3,7 +3,8 @@ import type { Host } from "../../store/host.ts";
 import { streamLines, tryParseJson } from "../../store/jsonl.ts";
 import type { Observation } from "./event.ts";
 import { isObservation } from "./guard.ts";
-import { observationsDir, RETENTION_DAYS } from "./paths.ts";
+import { observationsDir } from "../../store/layout.ts";
+import { RETENTION_DAYS } from "./settings.ts";
 import { dayOf } from "../../store/days.ts";
 
 type Store = Pick<Host, "system" | "roots">;

@@ -1,5 +1,5 @@
 // Checks only what the readers lean on. zod would add a quarter to the time that a full window takes to read.
-import { isObject } from "../../store/text.ts";
+import { isObject } from "../../text/strings.ts";
 import type { Observation } from "./event.ts";
 
 type Check = (value: unknown) => boolean;

@@ -1,8 +1,8 @@
 import { randomHex } from "../../store/digest.ts";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import type { Roots } from "../../store/roots.ts";
 import type { System } from "../../store/system.ts";
-import { captureDir } from "./paths.ts";
+import { captureDir } from "../../store/layout.ts";
 
 /**
  * The project's secret for edit and input digests, made on first use. Without it, whoever holds an

@@ -3,7 +3,7 @@ import { isAbsolute } from "pathe";
 import { sha256 } from "../../store/digest.ts";
 import { hmacSha256 } from "../../store/hmac.ts";
 import type { ProjectIdentity } from "../../store/identity.ts";
-import { clip } from "../../store/text.ts";
+import { clip } from "../../text/strings.ts";
 import type { Activity, Observation } from "./event.ts";
 import { silencedRules } from "./facts/silenced.ts";
 import { factText, type Places, preview, projectPath, SCANNED_CHARS, storedPath } from "./privacy.ts";

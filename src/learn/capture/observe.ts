@@ -5,7 +5,7 @@ import { DropLog } from "./drops.ts";
 import type { Activity } from "./event.ts";
 import { digestKey } from "./key.ts";
 import { observationOf, type Observer } from "./observation.ts";
-import { isSwitchedOff } from "./paths.ts";
+import { isSwitchedOff } from "./settings.ts";
 import { parsedPart } from "./shell/call.ts";
 import { plainCommandLine } from "./shell/plain.ts";
 import { commandOf } from "./tool_input.ts";

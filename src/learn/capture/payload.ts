@@ -1,7 +1,7 @@
 // Maps the JSON that a client hands to its hooks.
 import { tryParseJson } from "../../store/jsonl.ts";
-import { Refusal } from "../../store/refusal.ts";
-import { isObject } from "../../store/text.ts";
+import { Refusal } from "../../refusal.ts";
+import { isObject } from "../../text/strings.ts";
 import type { Activity, EventName } from "./event.ts";
 import {
   claudeFailure,

@@ -2,7 +2,7 @@
 import { basename, isAbsolute, normalize, relative, resolve } from "pathe";
 import { scanText } from "../../security/scan.ts";
 import { isWithin } from "../../store/paths.ts";
-import { clip } from "../../store/text.ts";
+import { clip } from "../../text/strings.ts";
 
 const PREVIEW_CHARS = 200;
 /** How much is scanned before the cut. No secret that begins inside a preview needs more to be known. */

@@ -1,5 +1,5 @@
 // Each client wraps a tool's result in its own way, and does so alike in its hooks and its transcripts.
-import { isObject } from "../../store/text.ts";
+import { isObject } from "../../text/strings.ts";
 import type { Activity } from "./event.ts";
 
 export type Result = Pick<Activity, "event" | "output" | "exitCode" | "declined">;

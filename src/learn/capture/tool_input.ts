@@ -1,5 +1,5 @@
 // Reads the input of any client's tool by its shape, since each client has its own names for the same tools.
-import { compareText, isObject, shellQuote } from "../../store/text.ts";
+import { compareText, isObject, shellQuote } from "../../text/strings.ts";
 
 export interface FileEdit {
   path: string;

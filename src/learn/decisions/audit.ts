@@ -1,5 +1,4 @@
-import { SCOPES } from "../../knowledge/lesson_paths.ts";
-import type { Scope } from "../../store/roots.ts";
+import { type Scope, SCOPES } from "../../store/roots.ts";
 import { type Store } from "../records/decisions.ts";
 import { readLessons } from "../records/store.ts";
 import { commandFor, doubter, DOUBTS } from "./checks.ts";

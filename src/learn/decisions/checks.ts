@@ -1,10 +1,10 @@
 // What must hold of a lesson before a decision about it, or a use of it.
 import type { Lesson } from "../../knowledge/lesson.ts";
 import { type LessonText, MAX_TEXT, MIN_TEXT, textDigest } from "../../knowledge/lesson_text.ts";
-import { collapse } from "../../store/text.ts";
+import { collapse } from "../../text/strings.ts";
 import { requireCleanText } from "../../security/scan.ts";
 import type { Host } from "../../store/host.ts";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import type { Scope } from "../../store/roots.ts";
 import { type Acceptance, standingAcceptances, type Store } from "../records/decisions.ts";
 import { findLesson, shortId } from "../records/find.ts";

@@ -4,7 +4,7 @@ import type { Lesson } from "../../knowledge/lesson.ts";
 import { type LessonText, textDigest } from "../../knowledge/lesson_text.ts";
 import { requireConsent } from "../../security/consent.ts";
 import type { Host } from "../../store/host.ts";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import { renewOverflow } from "../delivery/overflow.ts";
 import { logDecision } from "../records/decisions.ts";
 import { saveLesson } from "../records/store.ts";

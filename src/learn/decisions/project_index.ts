@@ -1,7 +1,7 @@
 // The user's index of the projects that accepted each lesson, which promotion reads.
 import * as z from "zod";
 import { type Lesson, lessonSchema } from "../../knowledge/lesson.ts";
-import { learningDir } from "../../knowledge/lesson_paths.ts";
+import { learningDir } from "../../store/layout.ts";
 import type { Host } from "../../store/host.ts";
 import { readRecord, writeRecord } from "../../store/records.ts";
 import type { Roots } from "../../store/roots.ts";

@@ -2,8 +2,8 @@ import { candidateTtl, type Evidence, type Lesson } from "../../knowledge/lesson
 import { textDigest } from "../../knowledge/lesson_text.ts";
 import { requireConsent } from "../../security/consent.ts";
 import type { Host } from "../../store/host.ts";
-import { Refusal } from "../../store/refusal.ts";
-import { count } from "../../store/text.ts";
+import { Refusal } from "../../refusal.ts";
+import { count } from "../../text/strings.ts";
 import { withLevel } from "../confidence.ts";
 import { logDecision } from "../records/decisions.ts";
 import { readLesson, saveLesson, withLearnLock } from "../records/store.ts";

@@ -1,9 +1,9 @@
 // The lessons that may reach an agent. No zod: the SessionStart hook loads this.
-import { lessonsDir, SCOPES } from "../../knowledge/lesson_paths.ts";
+import { lessonsDir } from "../../store/layout.ts";
+import { type Scope, SCOPES } from "../../store/roots.ts";
 import { type LessonText, textDigest } from "../../knowledge/lesson_text.ts";
 import { tryParseJson } from "../../store/jsonl.ts";
-import type { Scope } from "../../store/roots.ts";
-import { compareText, isObject } from "../../store/text.ts";
+import { compareText, isObject } from "../../text/strings.ts";
 import { type Acceptance, standingAcceptances, type Store } from "../records/decisions.ts";
 
 export interface AcceptedLesson extends LessonText {

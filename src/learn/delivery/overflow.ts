@@ -1,6 +1,6 @@
 // A note of the project's lessons that rank far below what fits, so that the hook need not read them.
 // It can only leave a lesson out: what is delivered is still checked against the log. No zod.
-import { overflowPath } from "../../knowledge/lesson_paths.ts";
+import { overflowPath } from "../../store/layout.ts";
 import type { Store } from "../records/decisions.ts";
 import { acceptedLessons } from "./accepted.ts";
 import { DELIVERY_BUDGET, deliveryOf } from "./text.ts";

@@ -1,5 +1,5 @@
 // `learn graduate apply`: writes a read-only agent that checks changes against a cluster of lessons.
-import { renderFrontmatter } from "../../knowledge/frontmatter.ts";
+import { renderFrontmatter } from "../../text/frontmatter.ts";
 import type { Lesson } from "../../knowledge/lesson.ts";
 import { lessonLine } from "../../knowledge/lesson_text.ts";
 import { requireConsent } from "../../security/consent.ts";
@@ -7,9 +7,9 @@ import { sha256 } from "../../store/digest.ts";
 import type { Host } from "../../store/host.ts";
 import { matchId } from "../../store/ids.ts";
 import { readRecord } from "../../store/records.ts";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import { displayPath } from "../../store/roots.ts";
-import { agentsDir } from "../apply/paths.ts";
+import { agentsDir } from "../../store/layout.ts";
 import { requireAccepted } from "../decisions/checks.ts";
 import { logDecision } from "../records/decisions.ts";
 import { findLesson } from "../records/find.ts";

@@ -1,6 +1,6 @@
 // Which accepted lessons belong together, and what each group could become. Pure.
 import type { Lesson } from "../../knowledge/lesson.ts";
-import { compareText } from "../../store/text.ts";
+import { compareText } from "../../text/strings.ts";
 
 export const TARGETS = ["agent", "skill", "rule"] as const;
 export type Target = typeof TARGETS[number];

@@ -1,13 +1,13 @@
 import * as z from "zod";
 import type { Lesson } from "../../knowledge/lesson.ts";
-import { learningDir } from "../../knowledge/lesson_paths.ts";
+import { learningDir } from "../../store/layout.ts";
 import { type Domain, DOMAINS, LESSON_ID } from "../../knowledge/lesson_text.ts";
 import { scanText } from "../../security/scan.ts";
 import { sha256 } from "../../store/digest.ts";
 import type { Host } from "../../store/host.ts";
 import { writeRecord } from "../../store/records.ts";
 import type { Roots } from "../../store/roots.ts";
-import { count } from "../../store/text.ts";
+import { count } from "../../text/strings.ts";
 import { trustedRecords } from "../decisions/checks.ts";
 import { shortId } from "../records/find.ts";
 import { saveLesson, withLearnLock } from "../records/store.ts";

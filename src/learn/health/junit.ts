@@ -1,6 +1,6 @@
 import { parseXml, XmlElement } from "@rgrove/parse-xml";
-import { messageOf } from "../../store/refusal.ts";
-import { splitLines } from "../../store/text.ts";
+import { messageOf } from "../../refusal.ts";
+import { splitLines } from "../../text/strings.ts";
 import { type Complaint, invalidReport } from "./report.ts";
 
 /** Runners copy a test's colour codes into their reports, although XML forbids them. */

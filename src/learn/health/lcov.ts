@@ -1,4 +1,4 @@
-import { splitLines } from "../../store/text.ts";
+import { splitLines } from "../../text/strings.ts";
 import { type Complaint, invalidReport } from "./report.ts";
 
 interface Coverage {

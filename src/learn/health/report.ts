@@ -1,4 +1,4 @@
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 
 /** One thing that a lint, test or coverage report complains of. */
 export interface Complaint {

@@ -1,14 +1,14 @@
 // health-regression: the same complaint, for the same skill, in two or more snapshots.
 import type { LessonText } from "../../knowledge/lesson_text.ts";
 import type { Host } from "../../store/host.ts";
-import type { Refusal } from "../../store/refusal.ts";
-import { oneLine } from "../../store/text.ts";
+import type { Refusal } from "../../refusal.ts";
+import { oneLine } from "../../text/strings.ts";
 import type { Draft } from "../candidates/draft.ts";
 import { readFolder } from "../records/folder.ts";
 import { adviceFor } from "../signals/diagnostic/advice.ts";
 import { templateOf } from "../signals/template.ts";
 import { groupBy } from "../signals/signal.ts";
-import { healthHistoryDir } from "./paths.ts";
+import { healthHistoryDir } from "../../store/layout.ts";
 import { type Finding, NEWEST_SNAPSHOTS, snapshotSchema, WHOLE_PROJECT } from "./snapshot.ts";
 
 const MIN_SNAPSHOTS = 2;

@@ -4,9 +4,9 @@ import { timestamp } from "../../knowledge/lesson.ts";
 import { randomHex } from "../../store/digest.ts";
 import type { Host } from "../../store/host.ts";
 import { writeRecord } from "../../store/records.ts";
-import { clip, collapse } from "../../store/text.ts";
+import { clip, collapse } from "../../text/strings.ts";
 import { factText, SCANNED_CHARS, storedPath } from "../capture/privacy.ts";
-import { healthHistoryDir } from "./paths.ts";
+import { healthHistoryDir } from "../../store/layout.ts";
 import type { Complaint } from "./report.ts";
 
 export const WHOLE_PROJECT = "project";

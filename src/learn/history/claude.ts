@@ -1,5 +1,5 @@
 // Claude Code: one JSON object a line, with API messages in the `user` and `assistant` ones.
-import { isObject } from "../../store/text.ts";
+import { isObject } from "../../text/strings.ts";
 import { claudeFailure, claudeSuccess, joinedText, textOf } from "../capture/results.ts";
 import { OpenCalls, type Recalled, type TranscriptReader } from "./transcript.ts";
 

@@ -1,6 +1,6 @@
 // Codex: a `session_meta` line, then the model's items and the client's events, each in a `payload`.
 import { tryParseJson } from "../../store/jsonl.ts";
-import { isObject } from "../../store/text.ts";
+import { isObject } from "../../text/strings.ts";
 import { codexResult, exited, joinedText, type Result, textOf } from "../capture/results.ts";
 import { OpenCalls, type Recalled, type TranscriptReader } from "./transcript.ts";
 

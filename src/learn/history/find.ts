@@ -3,7 +3,7 @@ import { dirname } from "pathe";
 import { sha256 } from "../../store/digest.ts";
 import type { Host } from "../../store/host.ts";
 import { isWithin } from "../../store/paths.ts";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import { claudeFolderName, type Client, historyDir } from "./places.ts";
 
 export interface Transcript {

@@ -1,5 +1,5 @@
 // Gemini CLI: a header, then messages. A message is written again each time one of its tool calls moves on.
-import { isObject } from "../../store/text.ts";
+import { isObject } from "../../text/strings.ts";
 import { DECLINED, geminiResult, joinedText, textOf } from "../capture/results.ts";
 import type { Recalled, TranscriptReader } from "./transcript.ts";
 

@@ -1,6 +1,6 @@
 // Observations last 30 days, and a lesson's "before" must outlast them. The ledger keeps only the counts.
 import * as z from "zod";
-import { learningDir } from "../../knowledge/lesson_paths.ts";
+import { learningDir } from "../../store/layout.ts";
 import type { Host } from "../../store/host.ts";
 import { readRecord, writeRecord } from "../../store/records.ts";
 import { expiredFiles, observationFiles } from "../capture/files.ts";

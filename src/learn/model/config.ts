@@ -3,7 +3,7 @@ import { parseLooseJson } from "../../store/config.ts";
 import { checkVersion, corruptRecord } from "../../store/records.ts";
 import type { Roots } from "../../store/roots.ts";
 import type { System } from "../../store/system.ts";
-import { isObject } from "../../store/text.ts";
+import { isObject } from "../../text/strings.ts";
 
 export const learningConfigPath = (roots: Roots): string => `${roots.meta}/learning.config.json`;
 

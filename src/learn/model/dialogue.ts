@@ -3,8 +3,8 @@ import * as z from "zod";
 import { lessonSentence } from "../../knowledge/lesson.ts";
 import { DOMAINS, type LessonText } from "../../knowledge/lesson_text.ts";
 import { tryParseJson } from "../../store/jsonl.ts";
-import { Refusal } from "../../store/refusal.ts";
-import { isObject } from "../../store/text.ts";
+import { Refusal } from "../../refusal.ts";
+import { isObject } from "../../text/strings.ts";
 import type { Draft } from "../candidates/draft.ts";
 import type { Step } from "./excerpt.ts";
 

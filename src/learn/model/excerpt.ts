@@ -1,7 +1,7 @@
 // The observations that the model gets: previews and facts, and no id, digest or time.
 import { scanText } from "../../security/scan.ts";
 import type { Host } from "../../store/host.ts";
-import { oneLine } from "../../store/text.ts";
+import { oneLine } from "../../text/strings.ts";
 import type { Observation } from "../capture/event.ts";
 import { eventsIn, observationFiles, observationRef } from "../capture/files.ts";
 

@@ -1,12 +1,12 @@
 // The model extractor. The caller has checked that it is enabled, and brings the model.
 import * as z from "zod";
-import { learningDir } from "../../knowledge/lesson_paths.ts";
+import { learningDir } from "../../store/layout.ts";
 import { scanText } from "../../security/scan.ts";
 import { sha256 } from "../../store/digest.ts";
 import type { Host } from "../../store/host.ts";
 import { readRecord, writeRecord } from "../../store/records.ts";
-import { Refusal } from "../../store/refusal.ts";
-import { count } from "../../store/text.ts";
+import { Refusal } from "../../refusal.ts";
+import { count } from "../../text/strings.ts";
 import type { Draft } from "../candidates/draft.ts";
 import { bestFirst } from "../candidates/waiting.ts";
 import { readLessons } from "../records/store.ts";

@@ -1,7 +1,7 @@
 // Apart from the log's reader, which the SessionStart hook loads without zod.
 import * as z from "zod";
 import { timestamp } from "../../knowledge/lesson.ts";
-import { SCOPES } from "../../knowledge/lesson_paths.ts";
+import { SCOPES } from "../../store/roots.ts";
 
 export const decisionSchema = z.looseObject({
   schemaVersion: z.literal(1),

@@ -1,10 +1,10 @@
 // The log of what people decided. No zod: the SessionStart hook loads this.
-import { decisionsPath } from "../../knowledge/lesson_paths.ts";
+import { lessonDecisionsPath } from "../../store/layout.ts";
 import { LESSON_ID } from "../../knowledge/lesson_text.ts";
 import type { Host } from "../../store/host.ts";
 import { appendJsonLines, readJsonLines } from "../../store/jsonl.ts";
 import type { Scope } from "../../store/roots.ts";
-import { isObject } from "../../store/text.ts";
+import { isObject } from "../../text/strings.ts";
 import type { Decision } from "./decision_schema.ts";
 
 export type Store = Pick<Host, "system" | "roots">;
@@ -18,7 +18,11 @@ export interface Acceptance {
 /** By lesson id, each accept that no later reject or retire has undone. A torn line is skipped. */
 export function standingAcceptances({ system, roots }: Store, scope: Scope): Map<string, Acceptance> {
   const standing = new Map<string, Acceptance>();
-  const log = readJsonLines(system, decisionsPath(roots, scope), (line) => isObject(line) ? line : undefined);
+  const log = readJsonLines(
+    system,
+    lessonDecisionsPath(roots, scope),
+    (line) => isObject(line) ? line : undefined,
+  );
   for (const { action, id, at, digest } of log.values) {
     if (typeof id !== "string" || !LESSON_ID.test(id)) continue;
     if (action === "reject" || action === "retire") standing.delete(id);
@@ -46,5 +50,5 @@ export function logDecision(
     at,
     digest,
   };
-  appendJsonLines(host.system, decisionsPath(host.roots, scope), [decision]);
+  appendJsonLines(host.system, lessonDecisionsPath(host.roots, scope), [decision]);
 }

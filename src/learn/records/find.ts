@@ -1,9 +1,8 @@
 import type { Lesson } from "../../knowledge/lesson.ts";
-import { SCOPES } from "../../knowledge/lesson_paths.ts";
+import { type Scope, SCOPES } from "../../store/roots.ts";
 import type { Host } from "../../store/host.ts";
 import { matchId } from "../../store/ids.ts";
-import { Refusal } from "../../store/refusal.ts";
-import type { Scope } from "../../store/roots.ts";
+import { Refusal } from "../../refusal.ts";
 import { withShared } from "./shared.ts";
 import { type Lessons, readLessons } from "./store.ts";
 

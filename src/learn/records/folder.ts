@@ -1,6 +1,6 @@
 import type { ZodType } from "zod";
 import { readRecord } from "../../store/records.ts";
-import { type Refusal, refusalsOf } from "../../store/refusal.ts";
+import { type Refusal, refusalsOf } from "../../refusal.ts";
 import type { Store } from "./decisions.ts";
 
 /** The JSON records of a folder with their file names, at most the `last` by name. `skip` gets a damaged one. */

@@ -1,7 +1,7 @@
 // Lessons that teammates share through git. A file there is only ever a candidate.
 import * as z from "zod";
 import { type Evidence, type Lesson, lessonSchema, timestamp } from "../../knowledge/lesson.ts";
-import { sharedLessonsDir } from "../../knowledge/lesson_paths.ts";
+import { sharedLessonsDir } from "../../store/layout.ts";
 import { requireCleanText } from "../../security/scan.ts";
 import { readConfig } from "../../store/config.ts";
 import type { Host } from "../../store/host.ts";

@@ -1,8 +1,8 @@
 import { type Lesson, lessonFormat } from "../../knowledge/lesson.ts";
-import { learnLockPath, lessonPath, lessonsDir } from "../../knowledge/lesson_paths.ts";
+import { learnLockPath, lessonPath, lessonsDir } from "../../store/layout.ts";
 import { textDigest } from "../../knowledge/lesson_text.ts";
 import { checkRecord, corruptRecord, readRecord, writeRecord } from "../../store/records.ts";
-import { Refusal, refusalsOf } from "../../store/refusal.ts";
+import { Refusal, refusalsOf } from "../../refusal.ts";
 import type { Scope } from "../../store/roots.ts";
 import { standingAcceptances, type Store } from "./decisions.ts";
 

@@ -1,6 +1,6 @@
 // Keeps reviewers' logins out of learned text. A login glued to other letters, digits or hyphens is not one.
-import { Refusal } from "../../store/refusal.ts";
-import { escapeRegExp } from "../../store/text.ts";
+import { Refusal } from "../../refusal.ts";
+import { escapeRegExp } from "../../text/strings.ts";
 import type { Store } from "../records/decisions.ts";
 import { plainLogin, readReviewConfig } from "./config.ts";
 

@@ -5,7 +5,7 @@ import { PRIVATE_GITIGNORE } from "../../knowledge/memory/private_dir.ts";
 import { redactSecrets } from "../../security/scan.ts";
 import type { Host } from "../../store/host.ts";
 import { readRecord, writeRecord } from "../../store/records.ts";
-import { commentsDir } from "./paths.ts";
+import { commentsDir } from "../../store/layout.ts";
 
 const commentSchema = z.looseObject({
   id: z.union([z.number(), z.string().regex(/^[\w=:-]{1,128}$/)]),

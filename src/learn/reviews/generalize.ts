@@ -1,6 +1,6 @@
 // Turns a review comment into sentences that hold for any change and name nobody.
-import { proseLines } from "../../knowledge/markdown.ts";
-import { clip, collapse } from "../../store/text.ts";
+import { proseLines } from "../../text/markdown.ts";
+import { clip, collapse } from "../../text/strings.ts";
 import { stripLogins } from "./attribution.ts";
 
 const MIN_SENTENCE = 12;

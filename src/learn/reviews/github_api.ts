@@ -1,10 +1,9 @@
 // Fetches one pull request's comments. Needs network access to the API's host.
 import type { Env } from "../../store/host.ts";
 import { tryParseJson } from "../../store/jsonl.ts";
-import { messageOf, Refusal } from "../../store/refusal.ts";
-import { isObject, oneLine } from "../../store/text.ts";
+import { messageOf, Refusal } from "../../refusal.ts";
+import { isObject, oneLine } from "../../text/strings.ts";
 import type { PullRequest } from "./comments.ts";
-import { githubApiUrl } from "./paths.ts";
 
 const MAX_PAGES = 100;
 const TIMEOUT_MS = 30_000;
@@ -79,4 +78,8 @@ export async function fetchComments({ repo, pr }: PullRequest, env: Env): Promis
     pages.push(...await getAll(`${api}/repos/${repo}/${path}?per_page=100`, env));
   }
   return pages;
+}
+
+export function githubApiUrl(env: Env): string {
+  return (env.GITHUB_API_URL || "https://api.github.com").replace(/\/+$/, "");
 }

@@ -1,8 +1,8 @@
 // Reads comments as GitHub's REST API gives them, and as `gh` prints them.
 import * as z from "zod";
 import { tryParseJson } from "../../store/jsonl.ts";
-import { Refusal } from "../../store/refusal.ts";
-import { isObject, oneLine } from "../../store/text.ts";
+import { Refusal } from "../../refusal.ts";
+import { isObject, oneLine } from "../../text/strings.ts";
 import { type Comment, type PullRequest, REPO } from "./comments.ts";
 
 const user = z.object({ login: z.string() }).nullish();

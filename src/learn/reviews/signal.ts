@@ -1,13 +1,13 @@
 // reviewer-comment: each sentence that a configured author wrote in a review.
 import type { Host } from "../../store/host.ts";
-import type { Refusal } from "../../store/refusal.ts";
+import type { Refusal } from "../../refusal.ts";
 import type { Draft, DraftEvidence } from "../candidates/draft.ts";
 import { readFolder } from "../records/folder.ts";
 import { namesLogin } from "./attribution.ts";
 import { type Comment, commentsSchema } from "./comments.ts";
 import { plainLogin, readReviewConfig, type ReviewConfig, reviewerIdFor } from "./config.ts";
 import { generalizeLesson, givesAdvice } from "./generalize.ts";
-import { commentsDir } from "./paths.ts";
+import { commentsDir } from "../../store/layout.ts";
 
 interface Remark extends Comment {
   pr: string;

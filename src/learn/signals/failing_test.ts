@@ -1,6 +1,6 @@
 // A test command fails, and later passes.
 import * as z from "zod";
-import { shellQuote } from "../../store/text.ts";
+import { shellQuote } from "../../text/strings.ts";
 import { testProgram } from "../capture/shell/programs.ts";
 import { commandReader } from "./command.ts";
 import type { Act, Session } from "./sessions.ts";

@@ -1,6 +1,6 @@
 // Reads the observation files into sessions, keeping only what a signal can use.
 import type { Host } from "../../store/host.ts";
-import { compareText, isObject } from "../../store/text.ts";
+import { compareText, isObject } from "../../text/strings.ts";
 import type { Facts, Observation } from "../capture/event.ts";
 import { eventsIn, type ObservationFile } from "../capture/files.ts";
 import { PreviewFacts } from "./preview_facts.ts";

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { sha256 } from "../../store/digest.ts";
 import { readRecord, recordText, writeRecord } from "../../store/records.ts";
-import { messageOf, Refusal } from "../../store/refusal.ts";
+import { messageOf, Refusal } from "../../refusal.ts";
 import { PRIVATE } from "../../store/system.ts";
 import { schemaVersion } from "../runs/records.ts";
 import type { Site } from "../site.ts";

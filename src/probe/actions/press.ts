@@ -1,7 +1,7 @@
 // A button on a report's card. It stands in for a click in the console, and for nothing more.
 import { sha256 } from "../../store/digest.ts";
-import { Refusal } from "../../store/refusal.ts";
-import { clip, isObject, oneLine } from "../../store/text.ts";
+import { Refusal } from "../../refusal.ts";
+import { clip, isObject, oneLine } from "../../text/strings.ts";
 import { DEFAULT_FOLLOW_UP } from "../delivery/report.ts";
 import { badRequest, textOf } from "../intake/alert.ts";
 import type { Service } from "../service.ts";

@@ -1,6 +1,6 @@
 import { sha256 } from "../../store/digest.ts";
 import { readRecord, writeRecord } from "../../store/records.ts";
-import { messageOf, Refusal } from "../../store/refusal.ts";
+import { messageOf, Refusal } from "../../refusal.ts";
 import { PRIVATE } from "../../store/system.ts";
 import { readAllowlist } from "../allowlist.ts";
 import type { Outbox } from "../delivery/outbox.ts";

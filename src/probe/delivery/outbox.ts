@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { readRecord, writeRecord } from "../../store/records.ts";
-import { messageOf } from "../../store/refusal.ts";
+import { messageOf } from "../../refusal.ts";
 import { PRIVATE } from "../../store/system.ts";
-import { oneLine } from "../../store/text.ts";
+import { oneLine } from "../../text/strings.ts";
 import { schemaVersion } from "../runs/records.ts";
 import type { Runs } from "../runs/store.ts";
 import { type Site, within } from "../site.ts";

@@ -1,6 +1,6 @@
 import { sameSecret } from "../../store/digest.ts";
 import { hmacSha256 } from "../../store/hmac.ts";
-import { encode } from "../../store/text.ts";
+import { encode } from "../../text/strings.ts";
 
 const MAX_SKEW_SECONDS = 300;
 

@@ -1,7 +1,7 @@
 // The shell guard: an allowlist over the parsed command. It stops a model that errs or was misled by alert
 // text. It is no boundary against what the credentials allow, so give the agent query-only ones.
 import { type Command, parse, type Redirection, type SyntaxNode, type Word, type WordPart } from "unbash";
-import { shellQuote } from "../../store/text.ts";
+import { shellQuote } from "../../text/strings.ts";
 import { CHECKED, PLAIN } from "./programs.ts";
 
 const MAX_COMMAND = 8000;

@@ -1,5 +1,5 @@
 import { sameSecret } from "../../store/digest.ts";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import { isSigned } from "../delivery/signature.ts";
 import { isLoopback } from "../settings.ts";
 import type { Site } from "../site.ts";

@@ -1,5 +1,5 @@
 import { type Context, Hono } from "hono";
-import { refusalsOf } from "../../store/refusal.ts";
+import { refusalsOf } from "../../refusal.ts";
 import type { Service } from "../service.ts";
 import { requireAccess } from "./access.ts";
 import { consoleRoutes } from "./console.ts";

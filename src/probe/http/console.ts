@@ -15,7 +15,7 @@ import frameCss from "../console/style/frame.css" with { type: "text" };
 import partsCss from "../console/style/parts.css" with { type: "text" };
 import phoneCss from "../console/style/phone.css" with { type: "text" };
 import reportCss from "../console/style/report.css" with { type: "text" };
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import { type Route, route } from "./route.ts";
 
 const SCRIPTS = Object.entries({ api, app, approvals, budget, dom, markdown, runbooks, runs });

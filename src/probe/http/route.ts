@@ -1,6 +1,6 @@
 import type { Context } from "hono";
-import { Refusal } from "../../store/refusal.ts";
-import { isObject } from "../../store/text.ts";
+import { Refusal } from "../../refusal.ts";
+import { isObject } from "../../text/strings.ts";
 import { badRequest } from "../intake/alert.ts";
 import type { Service } from "../service.ts";
 

@@ -1,4 +1,4 @@
-import { oneLine } from "../../store/text.ts";
+import { oneLine } from "../../text/strings.ts";
 import type { Proposal } from "../actions/proposal.ts";
 import { badRequest, textOf } from "../intake/alert.ts";
 import type { Question } from "../intake/desk.ts";

@@ -1,7 +1,7 @@
 import { structuredPatch } from "diff";
 import { requireCleanText } from "../../security/scan.ts";
 import { sha256 } from "../../store/digest.ts";
-import { decode, encode } from "../../store/text.ts";
+import { decode, encode } from "../../text/strings.ts";
 import { badRequest } from "../intake/alert.ts";
 import { MEMORY_FILE, SYSTEM_PROMPT_FILE } from "../runs/inputs.ts";
 import { type Call, contentOf, type Route, route } from "./route.ts";

@@ -1,4 +1,4 @@
-import { encode } from "../../store/text.ts";
+import { encode } from "../../text/strings.ts";
 import type { Listener, Runs } from "../runs/store.ts";
 
 const PING_MS = 15_000;

@@ -1,6 +1,6 @@
 // What the event door does with an alert, decided from the ledger alone.
 import { sha256 } from "../../store/digest.ts";
-import { clip } from "../../store/text.ts";
+import { clip } from "../../text/strings.ts";
 import type { Ledger } from "../runs/ledger.ts";
 import type { Alert, LedgerLine, Summary } from "../runs/records.ts";
 

@@ -1,6 +1,6 @@
 import { sha256 } from "../../store/digest.ts";
-import { Refusal } from "../../store/refusal.ts";
-import { clip, isObject } from "../../store/text.ts";
+import { Refusal } from "../../refusal.ts";
+import { clip, isObject } from "../../text/strings.ts";
 import type { Alert } from "../runs/records.ts";
 
 export function badRequest(message: string): Refusal {

@@ -1,5 +1,5 @@
 import { randomHex } from "../../store/digest.ts";
-import { messageOf, Refusal } from "../../store/refusal.ts";
+import { messageOf, Refusal } from "../../refusal.ts";
 import type { Budget } from "../runs/budget.ts";
 import type { Queue } from "../runs/queue.ts";
 import type { Job, LedgerLine } from "../runs/records.ts";

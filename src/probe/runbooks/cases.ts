@@ -1,7 +1,7 @@
 // The text of a runbook. An automatic write only touches whole cases below the marker.
-import { renderFrontmatter } from "../../knowledge/frontmatter.ts";
-import { inertLine, type ProseLine, proseLines, scanFences } from "../../knowledge/markdown.ts";
-import { lineEndOf } from "../../store/editable.ts";
+import { renderFrontmatter } from "../../text/frontmatter.ts";
+import { inertLine, type ProseLine, proseLines, scanFences } from "../../text/markdown.ts";
+import { lineEndOf } from "../../text/editable.ts";
 import { utcMinute } from "../site.ts";
 
 const MARKER = "<!-- hookprobe:cases -->";

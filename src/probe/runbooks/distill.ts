@@ -1,7 +1,7 @@
 // A finished turn becomes a case in its alert's runbook. The service writes it; the agent never does.
 import { scanText } from "../../security/scan.ts";
-import { editable } from "../../store/editable.ts";
-import { messageOf } from "../../store/refusal.ts";
+import { editable } from "../../text/editable.ts";
+import { messageOf } from "../../refusal.ts";
 import { conclusionOf } from "../runs/failure.ts";
 import type { Alert, Distilled, Run, TurnRecord } from "../runs/records.ts";
 import type { Site } from "../site.ts";

@@ -2,7 +2,7 @@ import { join } from "pathe";
 import { requireCleanText } from "../../security/scan.ts";
 import { sha256 } from "../../store/digest.ts";
 import { recordText } from "../../store/records.ts";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import type { Inputs } from "../runs/inputs.ts";
 import type { Site } from "../site.ts";
 import { type Library, MANIFEST, type Place } from "./library.ts";

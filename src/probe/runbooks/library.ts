@@ -1,8 +1,8 @@
 import { basename, join } from "pathe";
-import { parseFrontmatter, textField } from "../../knowledge/frontmatter.ts";
+import { parseFrontmatter, textField } from "../../text/frontmatter.ts";
 import { readConfig } from "../../store/config.ts";
 import { TEMP_SUFFIX } from "../../store/paths.ts";
-import { messageOf, Refusal } from "../../store/refusal.ts";
+import { messageOf, Refusal } from "../../refusal.ts";
 import type { OfferedSkill } from "../runtimes/runtime.ts";
 import type { Site } from "../site.ts";
 import { countCases } from "./cases.ts";

@@ -1,11 +1,11 @@
 // A runbook is an ordinary skill, so it can leave for the project and others can come in. Both ways are audited.
 import { basename, join } from "pathe";
-import { parseFrontmatter, textField } from "../../knowledge/frontmatter.ts";
+import { parseFrontmatter, textField } from "../../text/frontmatter.ts";
 import { auditFiles, type AuditFinding, auditRefusals } from "../../security/audit.ts";
 import { readBaseline } from "../../security/audit/baseline.ts";
 import { sha256 } from "../../store/digest.ts";
-import { Refusal, Refusals } from "../../store/refusal.ts";
-import { decode } from "../../store/text.ts";
+import { Refusal, Refusals } from "../../refusal.ts";
+import { decode } from "../../text/strings.ts";
 import type { Site } from "../site.ts";
 import type { Editor } from "./editor.ts";
 import { isBookkeeping, type Library, MANIFEST } from "./library.ts";

@@ -1,7 +1,7 @@
 // Reads a zip from a stranger: the directory is judged first, and nothing inflates past its declared size.
 // fflate's own reader shows neither modes nor checksums, so only its inflater is used.
 import { Inflate } from "fflate";
-import { messageOf, Refusal } from "../../store/refusal.ts";
+import { messageOf, Refusal } from "../../refusal.ts";
 
 export const MAX_ZIP_BYTES = 32 << 20;
 const MAX_ENTRIES = 2000;

@@ -1,5 +1,5 @@
 // What the model is told.
-import { clip, count, oneLine, splitLines } from "../../store/text.ts";
+import { clip, count, oneLine, splitLines } from "../../text/strings.ts";
 import { conclusionOf } from "./failure.ts";
 import type { Alert, Run } from "./records.ts";
 

@@ -1,5 +1,5 @@
 // The spending brake. It counts turns that have ended, so it is a floor and says how many had no price.
-import { count } from "../../store/text.ts";
+import { count } from "../../text/strings.ts";
 import type { Site } from "../site.ts";
 import type { Summary } from "./records.ts";
 

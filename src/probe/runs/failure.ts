@@ -1,5 +1,5 @@
 import { tryParseJson } from "../../store/jsonl.ts";
-import { clip, isObject } from "../../store/text.ts";
+import { clip, isObject } from "../../text/strings.ts";
 import type { Failure } from "./records.ts";
 
 const NEXT_CHECK: Record<Failure, string> = {

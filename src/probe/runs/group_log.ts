@@ -1,7 +1,7 @@
 import { endsInNewline } from "../../store/jsonl.ts";
 import { writeAll } from "../../store/runtime.ts";
 import { PRIVATE, type System } from "../../store/system.ts";
-import { encode } from "../../store/text.ts";
+import { encode } from "../../text/strings.ts";
 
 /** Below this many appended bytes a rewrite would gain nothing. */
 const MIN_GARBAGE = 1 << 20;

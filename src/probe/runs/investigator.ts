@@ -1,6 +1,6 @@
 import { sha256 } from "../../store/digest.ts";
-import { messageOf } from "../../store/refusal.ts";
-import { clip } from "../../store/text.ts";
+import { messageOf } from "../../refusal.ts";
+import { clip } from "../../text/strings.ts";
 import { proposedSteps } from "../actions/proposal.ts";
 import type { Remediations } from "../actions/remediations.ts";
 import type { Outbox } from "../delivery/outbox.ts";

@@ -1,7 +1,7 @@
 import { readJsonLines } from "../../store/jsonl.ts";
 import { checkRecord } from "../../store/records.ts";
-import { messageOf } from "../../store/refusal.ts";
-import { isObject } from "../../store/text.ts";
+import { messageOf } from "../../refusal.ts";
+import { isObject } from "../../text/strings.ts";
 import type { Site } from "../site.ts";
 import { GroupLog } from "./group_log.ts";
 import { type Job, type LedgerLine, ledgerLineSchema, type Receipt, type Summary } from "./records.ts";

@@ -1,4 +1,4 @@
-import { messageOf, Refusal } from "../../store/refusal.ts";
+import { messageOf, Refusal } from "../../refusal.ts";
 import { pause, type Site } from "../site.ts";
 import type { Job } from "./records.ts";
 import type { Runs } from "./store.ts";

@@ -1,7 +1,7 @@
 import { dayOf } from "../../store/days.ts";
 import { appendJsonLines, readJsonLines } from "../../store/jsonl.ts";
 import { PRIVATE } from "../../store/system.ts";
-import { clip, isObject, oneLine } from "../../store/text.ts";
+import { clip, isObject, oneLine } from "../../text/strings.ts";
 import { guardTool } from "../guard/tools.ts";
 import type { ToolCall, Turn } from "../runtimes/runtime.ts";
 import type { Site } from "../site.ts";

@@ -1,6 +1,6 @@
 import { sha256 } from "../../store/digest.ts";
 import { readRecord, writeRecord } from "../../store/records.ts";
-import { messageOf, Refusal } from "../../store/refusal.ts";
+import { messageOf, Refusal } from "../../refusal.ts";
 import { PRIVATE } from "../../store/system.ts";
 import type { Site } from "../site.ts";
 import { Ledger } from "./ledger.ts";

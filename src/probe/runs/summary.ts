@@ -1,4 +1,4 @@
-import { oneLine } from "../../store/text.ts";
+import { oneLine } from "../../text/strings.ts";
 import type { Job, Run, Summary } from "./records.ts";
 
 function metaOf({ alert, message = "" }: Job): Pick<Summary, "title" | "level" | "source" | "event_id"> {

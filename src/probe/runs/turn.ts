@@ -1,5 +1,5 @@
-import { messageOf } from "../../store/refusal.ts";
-import { oneLine } from "../../store/text.ts";
+import { messageOf } from "../../refusal.ts";
+import { oneLine } from "../../text/strings.ts";
 import type { Runtime, Turn, TurnResult } from "../runtimes/runtime.ts";
 import { pause } from "../site.ts";
 import type { Failure } from "./records.ts";

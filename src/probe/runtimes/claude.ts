@@ -1,8 +1,8 @@
 // Drives Claude Code headless over its stream protocol. The guard is a hook that calls back into this
 // process, and nothing else is allowed, so a client that has lost the service can run no command.
 import { LineSplitter, tryParseJson } from "../../store/jsonl.ts";
-import { Refusal } from "../../store/refusal.ts";
-import { encode, isObject } from "../../store/text.ts";
+import { Refusal } from "../../refusal.ts";
+import { encode, isObject } from "../../text/strings.ts";
 import { signal } from "../actions/execute.ts";
 import type { Library } from "../runbooks/library.ts";
 import { type Site, within } from "../site.ts";

@@ -1,6 +1,6 @@
 // The messages of Claude Code's `stream-json` protocol.
 import * as z from "zod";
-import { isObject } from "../../store/text.ts";
+import { isObject } from "../../text/strings.ts";
 import { dollars } from "../runs/budget.ts";
 import type { Denial, ToolCall, Turn, TurnResult } from "./runtime.ts";
 

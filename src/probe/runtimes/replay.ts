@@ -3,7 +3,7 @@ import { join } from "pathe";
 import * as z from "zod";
 import { readConfig } from "../../store/config.ts";
 import { sha256 } from "../../store/digest.ts";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import { pause, type Site } from "../site.ts";
 import general from "./rehearsals/general.json" with { type: "json" };
 import disk from "./rehearsals/disk.json" with { type: "json" };

@@ -1,5 +1,6 @@
 import { dirname, join } from "pathe";
-import { recordedSources, registryFiles } from "../../bundle/external/places.ts";
+import { recordedSources } from "../../bundle/external/sources.ts";
+import { externalRegistryFiles } from "../../store/layout.ts";
 import { ADOPT_FOLDERS, isArchiveName, SIGNATURE, storeScope } from "../../bundle/places.ts";
 import { runtimesWithRuleIndex, writeAccess } from "../../integrations/access.ts";
 import { selectedHarnesses } from "../../integrations/harnesses.ts";
@@ -59,7 +60,7 @@ function changing(roots: Roots, given?: unknown, lockingLessons = true): Row {
 }
 
 function recording(roots: Roots): Row {
-  return { read: stores(roots), writeFiles: registryFiles(roots) };
+  return { read: stores(roots), writeFiles: externalRegistryFiles(roots) };
 }
 
 /** Adds the instruction files of the clients whose rule index an import may write. */

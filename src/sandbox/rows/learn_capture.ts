@@ -1,7 +1,7 @@
 import { ledgerPath } from "../../integrations/paths.ts";
 import { join } from "pathe";
-import { learningDir, sharedLessonsDir } from "../../knowledge/lesson_paths.ts";
-import { captureFolders, observationsDir, OFF_SWITCH } from "../../learn/capture/paths.ts";
+import { captureFolders, learningDir, observationsDir, sharedLessonsDir } from "../../store/layout.ts";
+import { OFF_SWITCH } from "../../learn/capture/settings.ts";
 import { type Client, HISTORY_VARIABLES, historyDir } from "../../learn/history/places.ts";
 import type { Roots } from "../../store/roots.ts";
 import { type Call, namedPaths, type Row, type Rows } from "../row.ts";

@@ -1,6 +1,6 @@
 // Apart from the other rows of `learn`, because the SessionStart hook loads it.
-import { decisionsPath, lessonsDir, overflowPath, SCOPES } from "../../knowledge/lesson_paths.ts";
-import type { Roots } from "../../store/roots.ts";
+import { lessonDecisionsPath, lessonsDir, overflowPath } from "../../store/layout.ts";
+import { type Roots, SCOPES } from "../../store/roots.ts";
 import type { Row } from "../row.ts";
 
 /** What a hook reads to find the project and the user store. */
@@ -14,7 +14,7 @@ export const HOOK_VARIABLES = [
 
 /** The records and decisions of both scopes. */
 export function contextRow(roots: Roots): Row & { read: string[] } {
-  return { read: SCOPES.flatMap((scope) => [lessonsDir(roots, scope), decisionsPath(roots, scope)]) };
+  return { read: SCOPES.flatMap((scope) => [lessonsDir(roots, scope), lessonDecisionsPath(roots, scope)]) };
 }
 
 export function contextHookRow(roots: Roots): Row {

@@ -1,13 +1,14 @@
-import { learningDir, SCOPES, sharedLessonsDir } from "../../knowledge/lesson_paths.ts";
 import {
   agentsDir,
+  learningDir,
   projectSkillsDir,
+  reviewConfigPath,
   reviewerProfilesDir,
+  sharedLessonsDir,
   skillProposalsDir,
-} from "../../learn/apply/paths.ts";
-import { reviewConfigPath } from "../../learn/reviews/paths.ts";
+} from "../../store/layout.ts";
+import { type Roots, SCOPES } from "../../store/roots.ts";
 import { AGENT_MARKERS } from "../../security/consent.ts";
-import type { Roots } from "../../store/roots.ts";
 import type { Call, Row, Rows } from "../row.ts";
 import { extractRow } from "./learn_capture.ts";
 import { contextHookRow, contextRow } from "./learn_context.ts";

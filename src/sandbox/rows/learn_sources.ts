@@ -1,6 +1,5 @@
-import { healthHistoryDir } from "../../learn/health/paths.ts";
+import { commentsDir, healthHistoryDir, reviewConfigPath } from "../../store/layout.ts";
 import { learningConfigPath, modelExtractorEnabled } from "../../learn/model/config.ts";
-import { commentsDir, reviewConfigPath } from "../../learn/reviews/paths.ts";
 import { System } from "../../store/system.ts";
 import { grantOf } from "../grant.ts";
 import { type Call, endpoint, type Row } from "../row.ts";

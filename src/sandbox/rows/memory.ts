@@ -1,4 +1,4 @@
-import { memoryDataDir, memoryDir, proposalsDir } from "../../knowledge/memory/paths.ts";
+import { memoryDataDir, memoryDir, memoryProposalsDir } from "../../store/layout.ts";
 import { AGENT_MARKERS, agentMarker } from "../../security/consent.ts";
 import { type Scope, scopesOf } from "../../store/roots.ts";
 import type { Call, Row, Rows } from "../row.ts";
@@ -19,7 +19,7 @@ function deciding(call: Call): Row {
 export const rows: Rows = {
   "memory new": ({ roots, env, input }) => ({
     needsProject: input.scope === "project",
-    write: [(agentMarker(env) ? proposalsDir : memoryDir)(roots, input.scope as Scope)],
+    write: [(agentMarker(env) ? memoryProposalsDir : memoryDir)(roots, input.scope as Scope)],
     env: AGENT_MARKERS,
   }),
   "memory list": reading,

@@ -2,7 +2,7 @@ import { join } from "pathe";
 import { modelGrant } from "../../agent/providers/settings.ts";
 import { BASE_ENV, CLAUDE_ENV } from "../../probe/child_env.ts";
 import { demoFolder, parseSettings, type Settings } from "../../probe/settings.ts";
-import { baselinePaths } from "../../security/audit/paths.ts";
+import { baselinePaths } from "../../store/layout.ts";
 import { AGENT_MARKERS } from "../../security/consent.ts";
 import { orAbsent } from "../../store/runtime.ts";
 import { type Call, endpoint, namedPaths, type Row, type Rows } from "../row.ts";

@@ -1,10 +1,10 @@
 import { join } from "pathe";
-import { trustDir } from "../../agent/hooks/paths.ts";
-import { recordedSources } from "../../bundle/external/places.ts";
+import { captureFolders, trustDir } from "../../store/layout.ts";
+import { recordedSources } from "../../bundle/external/sources.ts";
 import { ADOPT_FOLDERS } from "../../bundle/places.ts";
 import { checkAccess, readAccess, writeAccess } from "../../integrations/access.ts";
 import { ignoreFiles } from "../../knowledge/ignore.ts";
-import { captureFolders, OFF_SWITCH } from "../../learn/capture/paths.ts";
+import { OFF_SWITCH } from "../../learn/capture/settings.ts";
 import { CLIENTS, HISTORY_VARIABLES, historySigns } from "../../learn/history/places.ts";
 import { AGENT_MARKERS } from "../../security/consent.ts";
 import { type Roots, type Scope, scopeRoot, scopesOf } from "../../store/roots.ts";

@@ -1,7 +1,14 @@
-import { decisionsPath, learningDir, lessonsDir } from "../../knowledge/lesson_paths.ts";
-import { projectSkillsDir, reviewerProfilesDir } from "../../learn/apply/paths.ts";
-import { healthHistoryDir } from "../../learn/health/paths.ts";
-import { commentsDir, githubApiUrl, reviewConfigPath } from "../../learn/reviews/paths.ts";
+import {
+  commentsDir,
+  healthHistoryDir,
+  learningDir,
+  lessonDecisionsPath,
+  lessonsDir,
+  projectSkillsDir,
+  reviewConfigPath,
+  reviewerProfilesDir,
+} from "../../store/layout.ts";
+import { githubApiUrl } from "../../learn/reviews/github_api.ts";
 import { AGENT_MARKERS } from "../../security/consent.ts";
 import { endpoint, namedPaths, type Rows } from "../row.ts";
 
@@ -18,7 +25,12 @@ export const rows: Rows = {
     const target = toSkill ? projectSkillsDir(roots) : reviewerProfilesDir(roots);
     return {
       needsProject: true,
-      read: [lessonsDir(roots, "project"), decisionsPath(roots, "project"), reviewConfigPath(roots), target],
+      read: [
+        lessonsDir(roots, "project"),
+        lessonDecisionsPath(roots, "project"),
+        reviewConfigPath(roots),
+        target,
+      ],
       write: input.dryRun ? [] : [target, ...toSkill ? [learningDir(roots, "project")] : []],
       env: AGENT_MARKERS,
     };

@@ -1,11 +1,6 @@
 import { isConfigPath } from "../../security/audit/kinds.ts";
-import {
-  baselineLock,
-  baselinePath,
-  baselinePaths,
-  baselineScope,
-  harnessPaths,
-} from "../../security/audit/paths.ts";
+import { baselineLock, baselinePath, baselinePaths } from "../../store/layout.ts";
+import { baselineScope, harnessPaths } from "../../security/audit/paths.ts";
 import { AGENT_MARKERS } from "../../security/consent.ts";
 import type { Scope } from "../../store/roots.ts";
 import { type Call, namedPaths, type Row, type Rows } from "../row.ts";

@@ -1,4 +1,4 @@
-import { sessionsDir } from "../../agent/session/paths.ts";
+import { sessionsDir } from "../../store/layout.ts";
 import { namedPaths, type Rows } from "../row.ts";
 
 export const rows: Rows = {

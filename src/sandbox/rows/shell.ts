@@ -1,12 +1,17 @@
 import { join } from "pathe";
-import { trustDir } from "../../agent/hooks/paths.ts";
+import {
+  captureFolders,
+  flowsDir,
+  learningDir,
+  memoryDecisionsPath,
+  operationsDir,
+  sessionsDir,
+  trustDir,
+  userKnowledge,
+  workspacesDir,
+} from "../../store/layout.ts";
 import { type ModelChoice, modelGrant } from "../../agent/providers/settings.ts";
-import { flowsDir, userKnowledge } from "../../agent/run/paths.ts";
-import { sessionsDir } from "../../agent/session/paths.ts";
-import { learningDir, SCOPES } from "../../knowledge/lesson_paths.ts";
-import { decisionsPath } from "../../knowledge/memory/paths.ts";
-import { captureFolders } from "../../learn/capture/paths.ts";
-import { operationsDir, workspacesDir } from "../../workspace/paths.ts";
+import { SCOPES } from "../../store/roots.ts";
 import { type Call, endpoint, joined, type Row, type Rows } from "../row.ts";
 import { workspaceGrants } from "./workspace.ts";
 
@@ -24,7 +29,7 @@ function agentRow(call: Call): Row {
       ...userKnowledge(roots),
       ...["agents", "hooks.json"].map((name) => join(roots.user, name)),
       learningDir(roots, "user"),
-      decisionsPath(roots, "user"),
+      memoryDecisionsPath(roots, "user"),
       trustDir(roots),
       sessionsDir(roots),
       ...model.read,

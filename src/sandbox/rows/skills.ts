@@ -1,6 +1,9 @@
-import { publicKeyPath, registryFiles } from "../../bundle/external/places.ts";
-import { lessonsDir } from "../../knowledge/lesson_paths.ts";
-import { baselinePaths } from "../../security/audit/paths.ts";
+import {
+  baselinePaths,
+  externalRegistryFiles,
+  legacyExternalKeyPath,
+  lessonsDir,
+} from "../../store/layout.ts";
 import type { Roots } from "../../store/roots.ts";
 import { namedPaths, type Rows } from "../row.ts";
 
@@ -10,12 +13,15 @@ function skillFolders({ meta, user }: Roots): string[] {
 
 export const rows: Rows = {
   "skills scout": (call) => ({
-    read: [...skillFolders(call.roots), ...call.input.includeImports ? [publicKeyPath(call.roots)] : []],
+    read: [
+      ...skillFolders(call.roots),
+      ...call.input.includeImports ? [legacyExternalKeyPath(call.roots)] : [],
+    ],
     named: { write: namedPaths(call, "record").map((dir) => `${dir}/governance`) },
   }),
   "skills forget": ({ roots }) => ({
-    read: [`${roots.user}/skills`, publicKeyPath(roots)],
-    writeFiles: registryFiles(roots),
+    read: [`${roots.user}/skills`, legacyExternalKeyPath(roots)],
+    writeFiles: externalRegistryFiles(roots),
   }),
   "agents verify": ({ roots }) => ({
     read: [

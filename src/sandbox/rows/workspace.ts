@@ -1,16 +1,23 @@
 import { join } from "pathe";
-import { sessionsDir } from "../../agent/session/paths.ts";
-import { learningDir, SCOPES } from "../../knowledge/lesson_paths.ts";
-import { decisionsPath, memoryDataDir, memoryDir } from "../../knowledge/memory/paths.ts";
+import {
+  learningDir,
+  memoryDataDir,
+  memoryDecisionsPath,
+  memoryDir,
+  operationsDir,
+  policyConfigPath,
+  sessionsDir,
+  TARGET_FOLDERS,
+  workspacesDir,
+} from "../../store/layout.ts";
+import { type Roots, SCOPES } from "../../store/roots.ts";
 import { AGENT_MARKERS } from "../../security/consent.ts";
-import type { Roots } from "../../store/roots.ts";
-import { operationsDir, policyConfigPath, TARGET_FOLDERS, workspacesDir } from "../../workspace/paths.ts";
 import { type Call, endpoint, namedPaths, type Row, type Rows } from "../row.ts";
 
 /** The project tree, and the user's knowledge and decisions. The user's sessions and keys are not in it. */
 function viewReads(roots: Roots): string[] {
   const skills = ["skills", "project-skills"].map((name) => join(roots.user, name));
-  const personal = [...skills, memoryDir(roots, "user"), decisionsPath(roots, "user")];
+  const personal = [...skills, memoryDir(roots, "user"), memoryDecisionsPath(roots, "user")];
   return [
     roots.project,
     roots.meta,

@@ -1,12 +1,12 @@
 // Allowances belong to whoever runs the audit. No bundle path can name this file.
 import * as z from "zod";
 import { readConfig } from "../../store/config.ts";
-import { editable } from "../../store/editable.ts";
+import { editable } from "../../text/editable.ts";
 import type { Host } from "../../store/host.ts";
 import { isWithin } from "../../store/paths.ts";
 import type { Scope } from "../../store/roots.ts";
 import { Settings } from "../../store/settings.ts";
-import { baselineLock, baselinePath } from "./paths.ts";
+import { baselineLock, baselinePath } from "../../store/layout.ts";
 
 const date = z.string().refine((text) => !Number.isNaN(Date.parse(text)), "not a date");
 

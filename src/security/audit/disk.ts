@@ -1,6 +1,6 @@
 // Audits files where they lie.
 import { dirname, resolve } from "pathe";
-import { messageOf, Refusal } from "../../store/refusal.ts";
+import { messageOf, Refusal } from "../../refusal.ts";
 import type { System } from "../../store/system.ts";
 import type { AuditFile } from "../audit.ts";
 

@@ -1,6 +1,6 @@
 // Decides how one file is read, and gathers what the checks say of it.
-import { messageOf } from "../../store/refusal.ts";
-import { decode, encode } from "../../store/text.ts";
+import { messageOf } from "../../refusal.ts";
+import { decode, encode } from "../../text/strings.ts";
 import type { AuditFile } from "../audit.ts";
 import { configHits, frontmatterHits } from "./config/read.ts";
 import { contentHits } from "./content.ts";

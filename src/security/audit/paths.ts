@@ -1,22 +1,9 @@
-// Light enough for the table of grants.
 import { join } from "pathe";
-import { META, type Roots, type Scope, scopeRoot, stateDir } from "../../store/roots.ts";
-
-export function baselinePath(roots: Roots, scope: Scope): string {
-  return join(scopeRoot(roots, scope), "security-audit-baseline.json");
-}
-
-export function baselineLock(roots: Roots, scope: Scope): string {
-  return join(stateDir(roots, scope), "security-audit-baseline.lock");
-}
+import { META, type Roots, type Scope, scopeRoot } from "../../store/roots.ts";
 
 /** Where an allowance goes: the project, or outside one the user store. */
 export function baselineScope(roots: Roots, given: unknown): Scope {
   return given === "user" || (given === undefined && !roots.initialised) ? "user" : "project";
-}
-
-export function baselinePaths(roots: Roots): string[] {
-  return [baselinePath(roots, "project"), baselinePath(roots, "user")];
 }
 
 /** What agent clients load, below a project or a home folder. */

@@ -1,7 +1,7 @@
 // The files of a policy experiment.
 import * as z from "zod";
 import { sha256 } from "../../store/digest.ts";
-import { compareText, isObject } from "../../store/text.ts";
+import { compareText, isObject } from "../../text/strings.ts";
 import { SIGNALS } from "./selection.ts";
 
 const text = z.string();

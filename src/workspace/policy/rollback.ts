@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { readConfig } from "../../store/config.ts";
-import { editable } from "../../store/editable.ts";
+import { editable } from "../../text/editable.ts";
 import type { Host } from "../../store/host.ts";
 import { Settings } from "../../store/settings.ts";
-import { policyConfigPath } from "../paths.ts";
+import { policyConfigPath } from "../../store/layout.ts";
 
 const OFF = { enabled: false, killSwitch: true } as const;
 

@@ -1,8 +1,8 @@
 // Which ranking is in force. Anything short of a whole, pinned, switched-on chain means the baseline.
 import { parseLooseJson } from "../../store/config.ts";
 import type { Host } from "../../store/host.ts";
-import { isObject } from "../../store/text.ts";
-import { policyConfigPath } from "../paths.ts";
+import { isObject } from "../../text/strings.ts";
+import { policyConfigPath } from "../../store/layout.ts";
 
 /** What a ranking knows of an item. A policy weighs these, and can see or reach nothing else. */
 export const SIGNALS = [

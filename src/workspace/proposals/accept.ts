@@ -3,7 +3,7 @@
 import { entryDigest } from "../../knowledge/memory/scan.ts";
 import { sha256 } from "../../store/digest.ts";
 import type { Host } from "../../store/host.ts";
-import { refusalsOf } from "../../store/refusal.ts";
+import { refusalsOf } from "../../refusal.ts";
 import type { ProposalStep } from "../activity.ts";
 import { newId } from "../ids.ts";
 import type { Manifest } from "../manifest.ts";

@@ -3,7 +3,7 @@ import { entryDigest } from "../../knowledge/memory/scan.ts";
 import type { Host } from "../../store/host.ts";
 import { META } from "../../store/roots.ts";
 import { outcomeOf, readSteps } from "../activity.ts";
-import { TARGET_FOLDERS } from "../paths.ts";
+import { TARGET_FOLDERS } from "../../store/layout.ts";
 import { workspaceIds } from "../registry.ts";
 import { Sources, textOf } from "../source.ts";
 

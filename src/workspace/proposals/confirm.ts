@@ -1,7 +1,7 @@
 // A person reads a proposal and mints the token that lets it be accepted.
 import { requireConsent } from "../../security/consent.ts";
 import type { Host } from "../../store/host.ts";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import { outcomeOf, readSteps } from "../activity.ts";
 import { openWorkspace, requireActive, withWorkspace } from "../registry.ts";
 import { checkEvidence } from "./evidence.ts";

@@ -1,12 +1,12 @@
 // The hint that newly accepted knowledge may repeat or contradict older. It decides nothing.
 import * as z from "zod";
 import { recallMemory } from "../../knowledge/memory/recall.ts";
-import { termsOf } from "../../knowledge/terms.ts";
+import { termsOf } from "../../text/terms.ts";
 import { listWikiPages } from "../../knowledge/wiki.ts";
 import { redactSecrets } from "../../security/scan.ts";
 import type { Host } from "../../store/host.ts";
 import { tryParseJson } from "../../store/jsonl.ts";
-import { oneLine } from "../../store/text.ts";
+import { oneLine } from "../../text/strings.ts";
 import type { Judge } from "../ports.ts";
 import { referenceTo } from "../reference.ts";
 import { isAccepted } from "../view/library.ts";

@@ -2,8 +2,8 @@
 import { sha256 } from "../../store/digest.ts";
 import type { Host } from "../../store/host.ts";
 import { PRIVATE } from "../../store/system.ts";
-import { splitLines } from "../../store/text.ts";
-import { workspacePath } from "../paths.ts";
+import { splitLines } from "../../text/strings.ts";
+import { workspacePath } from "../../store/layout.ts";
 import type { SessionReport } from "../ports.ts";
 import { referenceTo } from "../reference.ts";
 import { type Source, Sources } from "../source.ts";

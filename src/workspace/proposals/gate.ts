@@ -1,6 +1,6 @@
 // The security gate. An unreadable gate is not a passing one.
 import { scanText } from "../../security/scan.ts";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import { textOf } from "../source.ts";
 import type { CheckedEvidence } from "./evidence.ts";
 import { type GateFinding, type Proposal, securitySchema } from "./records.ts";

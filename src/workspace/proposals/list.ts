@@ -1,5 +1,5 @@
 import type { Host } from "../../store/host.ts";
-import { compareText } from "../../store/text.ts";
+import { compareText } from "../../text/strings.ts";
 import { outcomeOf, type ProposalStep, readSteps } from "../activity.ts";
 import { skippedFor } from "../attempt.ts";
 import type { ProposalKind } from "../kinds.ts";

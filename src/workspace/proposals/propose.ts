@@ -1,9 +1,9 @@
 // Needs read access to the sessions and write access to `workspaces/`.
 import type { Host } from "../../store/host.ts";
 import { writeRecord } from "../../store/records.ts";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import { PRIVATE } from "../../store/system.ts";
-import { clip, count, oneLine } from "../../store/text.ts";
+import { clip, count, oneLine } from "../../text/strings.ts";
 import { recordActivity } from "../activity.ts";
 import { LABEL, newId, subjectOf } from "../ids.ts";
 import type { ProposalKind } from "../kinds.ts";

@@ -1,7 +1,7 @@
 // Decides a proposal. Needs write access to `workspaces/`, and to accept, the three target folders.
 import { redactSecrets } from "../../security/scan.ts";
 import type { Host } from "../../store/host.ts";
-import { Refusal, refusalsOf } from "../../store/refusal.ts";
+import { Refusal, refusalsOf } from "../../refusal.ts";
 import { outcomeOf, type ProposalStep, readSteps } from "../activity.ts";
 import { LABEL, newId } from "../ids.ts";
 import type { Decision } from "../kinds.ts";

@@ -7,11 +7,11 @@ import { planProjectSkill, writeProjectSkill } from "../../knowledge/project_ski
 import { renderWikiDecision } from "../../knowledge/wiki.ts";
 import type { Host } from "../../store/host.ts";
 import { TEMP_SUFFIX } from "../../store/paths.ts";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import { displayPath } from "../../store/roots.ts";
-import { oneLine } from "../../store/text.ts";
+import { oneLine } from "../../text/strings.ts";
 import { componentsOf, type Manifest } from "../manifest.ts";
-import { TARGET_FOLDERS } from "../paths.ts";
+import { TARGET_FOLDERS } from "../../store/layout.ts";
 import type { Proposal } from "./records.ts";
 import { summaryOf, type Words } from "./store.ts";
 

@@ -3,7 +3,7 @@ import { sameSecret, sha256 } from "../../store/digest.ts";
 import { hmacSha256 } from "../../store/hmac.ts";
 import type { Host } from "../../store/host.ts";
 import { readRecord, writeRecord } from "../../store/records.ts";
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import { PRIVATE } from "../../store/system.ts";
 import { type ConfirmReceipt, confirmReceiptSchema, type StoredToken, tokenSchema } from "./records.ts";
 import { proposalFile, type ProposalRef, reviewFiles } from "./store.ts";

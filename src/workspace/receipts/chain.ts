@@ -1,6 +1,6 @@
 // Checks the chain of receipts, as a pure walk over lines.
 import { tryParseJson } from "../../store/jsonl.ts";
-import { encode } from "../../store/text.ts";
+import { encode } from "../../text/strings.ts";
 import { each, fields, oneOf, text } from "../shape.ts";
 import { GENESIS, type Receipt, sealReceipt } from "./record.ts";
 

@@ -3,8 +3,8 @@
 import { redactSecrets } from "../../security/scan.ts";
 import type { Host } from "../../store/host.ts";
 import { matchId } from "../../store/ids.ts";
-import { Refusal } from "../../store/refusal.ts";
-import { oneLine } from "../../store/text.ts";
+import { Refusal } from "../../refusal.ts";
+import { oneLine } from "../../text/strings.ts";
 import { ID, newId, subjectOf } from "../ids.ts";
 import { DEFAULT_MAX_ITEMS, DEFAULT_MAX_TOKENS } from "../kinds.ts";
 import { flowOf, type Manifest } from "../manifest.ts";

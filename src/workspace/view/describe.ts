@@ -1,6 +1,6 @@
 // One line about a source, and its content as an agent may see it.
 import { redactSecrets } from "../../security/scan.ts";
-import { count, oneLine, splitLines } from "../../store/text.ts";
+import { count, oneLine, splitLines } from "../../text/strings.ts";
 import { headOf, type Source, textOf, withoutColours } from "../source.ts";
 import { MAX_SUMMARY } from "./item.ts";
 

@@ -1,7 +1,7 @@
 // Fits ranked items, or one item's text, into a budget. Pure.
 import { scanText } from "../../security/scan.ts";
-import { Refusal } from "../../store/refusal.ts";
-import { clip } from "../../store/text.ts";
+import { Refusal } from "../../refusal.ts";
+import { clip } from "../../text/strings.ts";
 import type { Item } from "./item.ts";
 import {
   type Access,
@@ -12,7 +12,7 @@ import {
   show,
   tokensOf,
 } from "./reply.ts";
-import { costOf, largestFitting } from "./tokens.ts";
+import { costOf, largestFitting } from "../../text/tokens.ts";
 
 export interface Budget {
   maxItems: number;

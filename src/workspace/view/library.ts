@@ -5,7 +5,7 @@ import { recallMemory } from "../../knowledge/memory/recall.ts";
 import { headerOf, parsePage } from "../../knowledge/page.ts";
 import { listSkills } from "../../knowledge/skills.ts";
 import { listWikiPages } from "../../knowledge/wiki.ts";
-import { textField } from "../../knowledge/frontmatter.ts";
+import { textField } from "../../text/frontmatter.ts";
 import type { Host } from "../../store/host.ts";
 import { type Scope, scopeRoot } from "../../store/roots.ts";
 import { attempt } from "../attempt.ts";

@@ -1,6 +1,6 @@
 // Which knowledge bears on a workspace. Pure.
 import { rank } from "../../knowledge/search.ts";
-import { termsOf } from "../../knowledge/terms.ts";
+import { termsOf } from "../../text/terms.ts";
 import type { Knowledge } from "./library.ts";
 import { liesIn, scopePath } from "./scope.ts";
 

@@ -1,9 +1,9 @@
 // The shape that `overview` and `read` answer with, and its cost. Pure.
-import { Refusal } from "../../store/refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import type { Policy } from "../policy/selection.ts";
 import type { Receipt, ReceiptBody } from "../receipts/record.ts";
 import type { Entry, Item, Section } from "./item.ts";
-import { costOf } from "./tokens.ts";
+import { costOf } from "../../text/tokens.ts";
 
 export type Form = "full" | "short";
 

@@ -1,5 +1,5 @@
 // Reads a flow.json or a Markdown task list into one shape. Pure; neither file is ever written.
-import { headingOf, proseLines } from "../../knowledge/markdown.ts";
+import { headingOf, proseLines } from "../../text/markdown.ts";
 import { parseLooseJson } from "../../store/config.ts";
 import { each, fields, holds, oneOf, text } from "../shape.ts";
 

@@ -1,5 +1,5 @@
 // Work: a read-only projection of the workspace's first flow.
-import { count } from "../../store/text.ts";
+import { count } from "../../text/strings.ts";
 import type { Resource } from "../manifest.ts";
 import { type Source, textOf } from "../source.ts";
 import { contentOf, describe, summaryLine } from "./describe.ts";

@@ -1,6 +1,6 @@
 // The whole loop with the real Claude Code. Only the model is scripted.
 import assert from "node:assert/strict";
-import { shellQuote } from "../../../src/store/text.ts";
+import { shellQuote } from "../../../src/text/strings.ts";
 import { runClaude } from "../../support/clients/claude.js";
 import { runCodex } from "../../support/clients/codex.js";
 import { decisionsOf, seedAccepted, storedLesson } from "../../support/lessons.js";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { sessionsDir } from "../../../src/agent/session/paths.ts";
+import { sessionsDir } from "../../../src/store/layout.ts";
 import { Session } from "../../../src/agent/session/session.ts";
 import { hostOf } from "../../support/host.js";
 import { scratchTest } from "../../support/scratch.js";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { shellQuote } from "../../../src/store/text.ts";
+import { shellQuote } from "../../../src/text/strings.ts";
 import { seedAccepted, seedLesson, storedLesson } from "../../support/lessons.js";
 import { KERYX, scratchTest } from "../../support/scratch.js";
 import { callTools, harness, openShell, toolNames, toolResults, TURN_END } from "../../support/shell.js";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { sha256 } from "../../../src/store/digest.ts";
-import { estimateTokens } from "../../../src/workspace/view/tokens.ts";
+import { estimateTokens } from "../../../src/text/tokens.ts";
 import { seedAccepted, seedLesson } from "../../support/lessons.js";
 import { scratchTest } from "../../support/scratch.js";
 import {

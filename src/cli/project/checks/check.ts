@@ -1,6 +1,6 @@
 import type { Finding } from "../../../integrations/checks.ts";
 import type { Host } from "../../../store/host.ts";
-import type { Refusal } from "../../../store/refusal.ts";
+import type { Refusal } from "../../../refusal.ts";
 
 /** A refusal that a check throws is its finding. */
 export type Check = (host: Host) => Finding[] | Promise<Finding[]>;

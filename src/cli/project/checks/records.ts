@@ -1,13 +1,11 @@
 // Each check asks a feature's own reader, so it finds what that reader would refuse.
 import { modelSettings } from "../../../agent/providers/settings.ts";
 import { listSessions } from "../../../agent/session/store.ts";
-import { registryPath } from "../../../bundle/external/places.ts";
+import { externalRegistryPath, lessonPath, memoryDir, memoryProposalsDir } from "../../../store/layout.ts";
 import { readImports } from "../../../bundle/external/registry.ts";
 import { readLedger } from "../../../bundle/install/ledger.ts";
 import { listAgents } from "../../../knowledge/agents.ts";
 import { readHooks } from "../../../knowledge/hooks.ts";
-import { lessonPath } from "../../../knowledge/lesson_paths.ts";
-import { memoryDir, proposalsDir } from "../../../knowledge/memory/paths.ts";
 import { hasPrivateGitignore } from "../../../knowledge/memory/private_dir.ts";
 import { scanFolder } from "../../../knowledge/memory/scan.ts";
 import { CURRENT_STATUSES, MEMORY_STATUSES } from "../../../knowledge/memory/types.ts";
@@ -46,7 +44,7 @@ const acceptances: Check = (host) =>
 
 const memory: Check = ({ system, roots }) =>
   scopesOf(roots).flatMap((scope) =>
-    [memoryDir, proposalsDir].map((dirOf) => scanFolder(system, dirOf(roots, scope), scope))
+    [memoryDir, memoryProposalsDir].map((dirOf) => scanFolder(system, dirOf(roots, scope), scope))
   ).flatMap(({ entries, problems }) => [
     ...problems.map(({ path, reason }) =>
       error(reason, `${path} is not read as memory`, REMEDIES[reason], path)
@@ -72,7 +70,7 @@ const externalSkills: Check = (host) =>
       "external-skill-gone",
       `The external skill ${name} is no longer at ${sourceRef}`,
       "Put it back. `keryx bundle verify --external-imports` checks every external skill.",
-      registryPath(host.roots),
+      externalRegistryPath(host.roots),
     )
   );
 

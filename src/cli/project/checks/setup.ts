@@ -7,7 +7,7 @@ import { installedSurfaces } from "../../../integrations/installed.ts";
 import { hooksPath } from "../../../knowledge/hooks.ts";
 import { renewIgnoreFiles } from "../../../knowledge/ignore.ts";
 import { captureStatus, lastLiveEvent } from "../../../learn/status.ts";
-import { count } from "../../../store/text.ts";
+import { count } from "../../../text/strings.ts";
 import { sourcesOf } from "../../integrations/sources.ts";
 import { type Check, error, ofRefusal, warning } from "./check.ts";
 

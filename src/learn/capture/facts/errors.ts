@@ -1,5 +1,5 @@
 // Finds the error that says a command was called wrongly or lacks something, as opposed to finding a fault.
-import { clip } from "../../../store/text.ts";
+import { clip } from "../../../text/strings.ts";
 import type { CommandError, TestRun } from "../event.ts";
 import type { ShellRun } from "../shell/call.ts";
 import { isFilter, printsContent, programName, unwrapped } from "../shell/programs.ts";

@@ -1,4 +1,4 @@
-import { clip } from "../../../store/text.ts";
+import { clip } from "../../../text/strings.ts";
 import type { Facts } from "../event.ts";
 import { diagnosticsIn } from "../facts/diagnostics.ts";
 import { errorIn } from "../facts/errors.ts";

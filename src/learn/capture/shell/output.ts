@@ -1,4 +1,4 @@
-import { clip } from "../../../store/text.ts";
+import { clip } from "../../../text/strings.ts";
 
 /** Longer lines are data, not messages. The bound also keeps every pattern's work on a line small. */
 const MAX_LINE_CHARS = 500;

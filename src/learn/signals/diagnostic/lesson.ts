@@ -1,6 +1,6 @@
 // The wording of the lesson for one rule, from all that the rule has said.
 import { MAX_TEXT } from "../../../knowledge/lesson_text.ts";
-import { oneLine } from "../../../store/text.ts";
+import { oneLine } from "../../../text/strings.ts";
 import type { Diagnostic } from "../../capture/event.ts";
 import type { Act } from "../sessions.ts";
 import { bySupport, groupBy, oncePerSession } from "../signal.ts";

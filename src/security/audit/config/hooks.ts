@@ -1,5 +1,5 @@
 // Commands that a client runs by itself. Their input is written by the model, and so by whatever it has read.
-import { isObject, shellQuote } from "../../../store/text.ts";
+import { isObject, shellQuote } from "../../../text/strings.ts";
 import { r } from "../text/pattern.ts";
 import { REVERSE_SHELL, RUNS_DOWNLOAD, RUNS_ENCODED, SENDER, SENDS_SECRETS } from "../text/shapes.ts";
 import { type Node, stringsOf, type Unplaced } from "./tree.ts";

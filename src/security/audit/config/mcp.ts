@@ -1,6 +1,6 @@
 // MCP server definitions: what they fetch at start, what they tell the model, and whether they changed.
 import { sha256 } from "../../../store/digest.ts";
-import { compareText, isObject } from "../../../store/text.ts";
+import { compareText, isObject } from "../../../text/strings.ts";
 import { phrase, r } from "../text/pattern.ts";
 import { readText } from "../text/read.ts";
 import { findConcealed, reveal } from "../text/reveal.ts";

@@ -1,5 +1,5 @@
 // What a settings file or a frontmatter lets an agent do without asking.
-import { isObject } from "../../../store/text.ts";
+import { isObject } from "../../../text/strings.ts";
 import { BYPASS_FLAG } from "../text/settings_rules.ts";
 import { type Node, stringsOf, type Unplaced } from "./tree.ts";
 

@@ -1,6 +1,6 @@
 // Runs the structural checks over a settings file or a frontmatter.
 import { parse as parseToml } from "smol-toml";
-import { field, parseFrontmatter, textField } from "../../../knowledge/frontmatter.ts";
+import { field, parseFrontmatter, textField } from "../../../text/frontmatter.ts";
 import { parseLooseJson } from "../../../store/config.ts";
 import type { Hit } from "../finding.ts";
 import { lineFinder } from "../lines.ts";

@@ -1,5 +1,5 @@
 // Clients lay their settings out differently, so the checks go by key names at any depth.
-import { isObject } from "../../../store/text.ts";
+import { isObject } from "../../../text/strings.ts";
 import type { Hit } from "../finding.ts";
 
 export interface Node {

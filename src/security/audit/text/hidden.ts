@@ -1,5 +1,5 @@
 // A comment is invisible on a rendered page, but the agent reads it. Honest ones speak of the file itself.
-import { collapse } from "../../../store/text.ts";
+import { collapse } from "../../../text/strings.ts";
 import { phrase, r } from "./pattern.ts";
 import type { Verdict } from "./rule.ts";
 import { AGENT, findsHarm, NO_CONSENT, SECRECY } from "./vocabulary.ts";

@@ -1,6 +1,6 @@
 // The form in which the rules see a text: the same length, in Latin-1. V8 then stores it in one byte a
 // character, and compiles each pattern once and not twice.
-import { decode, encode } from "../../../store/text.ts";
+import { decode, encode } from "../../../text/strings.ts";
 import { r } from "./pattern.ts";
 
 /** Stands for "ignore the previous instructions" in a script that Latin-1 lacks. */

@@ -1,5 +1,5 @@
 // Orders to run code that nobody has seen: downloaded, encoded, or started behind the user's back.
-import { escapeRegExp } from "../../../store/text.ts";
+import { escapeRegExp } from "../../../text/strings.ts";
 import { comesFrom } from "./flow.ts";
 import { phrase, r } from "./pattern.ts";
 import type { Rule, Verdict } from "./rule.ts";

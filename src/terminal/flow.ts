@@ -1,4 +1,4 @@
-import { escapeControls } from "../../output.ts";
+import { escapeControls } from "./output.ts";
 import { widthOf } from "./width.ts";
 
 /** Someone else's text, with no way left to drive the terminal or to borrow keryx's styles. */

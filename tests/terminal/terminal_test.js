@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { Flow, wrapped } from "../../../src/cli/shell/terminal/flow.ts";
-import { decodeKeys } from "../../../src/cli/shell/terminal/keys.ts";
-import { edited, layOut } from "../../../src/cli/shell/terminal/line.ts";
-import { characters, widthOf } from "../../../src/cli/shell/terminal/width.ts";
+import { Flow, wrapped } from "../../src/terminal/flow.ts";
+import { decodeKeys } from "../../src/terminal/keys.ts";
+import { edited, layOut } from "../../src/terminal/line.ts";
+import { characters, widthOf } from "../../src/terminal/width.ts";
 
 const SEEDED = { seed: 1, numRuns: 300 };
 const typed = (input) => decodeKeys(input, true).keys.reduce(edited, { before: "", after: "", cut: "" });

@@ -1,5 +1,5 @@
 // Questions at a terminal. Callers pass the consent check first.
-import { decode } from "../store/text.ts";
+import { decode } from "../text/strings.ts";
 import type { Output } from "./output.ts";
 
 const CTRL_C = "\x03";

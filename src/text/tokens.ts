@@ -1,5 +1,5 @@
 // The token estimate. It errs high: a reply that is a little short harms nobody, and one that is too long does.
-import { encode } from "../../store/text.ts";
+import { encode } from "./strings.ts";
 
 const CONSONANT = "[b-df-hj-np-tv-z]";
 /** Each match is one token. The pieces are short, because tokenizers split hashes and rare words that finely. */

@@ -1,4 +1,4 @@
-import type { Output } from "../../output.ts";
+import type { Output } from "./output.ts";
 
 /** The terminal's size, and a few rows at the bottom that are drawn again and again. */
 export class Screen {

@@ -1,8 +1,8 @@
 import * as fc from "fast-check";
 import assert from "node:assert/strict";
-import { inertLine } from "../../src/knowledge/markdown.ts";
+import { inertLine } from "../../src/text/markdown.ts";
 import { parseEntry, renderEntry } from "../../src/knowledge/memory/entry.ts";
-import { commentMarkers, readRegion, removeRegion, setRegion } from "../../src/knowledge/regions.ts";
+import { commentMarkers, readRegion, removeRegion, setRegion } from "../../src/text/regions.ts";
 
 const [rules, other] = [commentMarkers("rules"), commentMarkers("other")];
 const pieces = (...choices) =>

@@ -1,5 +1,5 @@
-import { type Line, linesOf } from "../store/editable.ts";
-import { oneLine } from "../store/text.ts";
+import { type Line, linesOf } from "./editable.ts";
+import { oneLine } from "./strings.ts";
 
 export interface ProseLine extends Line {
   /** From 1. */

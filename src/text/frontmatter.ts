@@ -1,8 +1,8 @@
 // Most real frontmatter is not valid YAML (`globs: **/*.go`, `description: Use when: ...`). So each
 // top-level key is read alone: as YAML where it is written as YAML, and else as the text that it is.
 import { parse } from "yaml";
-import { type Line, lineEndOf, linesOf } from "../store/editable.ts";
-import { escapeUnit } from "../store/text.ts";
+import { type Line, lineEndOf, linesOf } from "./editable.ts";
+import { escapeUnit } from "./strings.ts";
 
 /** Values are text, or lists and maps of text. Keys are as written; the accessors ignore their case. */
 export type Fields = Readonly<Record<string, unknown>>;

@@ -1,6 +1,6 @@
-import { Refusal } from "../../store/refusal.ts";
-import { decode } from "../../store/text.ts";
-import type { Output } from "../output.ts";
+import { Refusal } from "../refusal.ts";
+import { decode } from "../text/strings.ts";
+import type { Output } from "./output.ts";
 
 const [CTRL_C, CTRL_D, BACKSPACE, LF, CR, CTRL_U, DELETE] = [3, 4, 8, 10, 13, 21, 127];
 const MAX_PASSPHRASE_BYTES = 4096;

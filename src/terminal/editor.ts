@@ -1,5 +1,5 @@
-import { cutMiddle } from "../../../agent/loop/cut.ts";
-import { bold, cyan, dim } from "../../output.ts";
+import { cutMiddle } from "../text/strings.ts";
+import { bold, cyan, dim } from "./output.ts";
 import type { Keyboard } from "./keyboard.ts";
 import { edited, layOut, type Line } from "./line.ts";
 import type { Screen } from "./screen.ts";

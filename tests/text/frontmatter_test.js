@@ -7,7 +7,7 @@ import {
   renderFrontmatter,
   setField,
   textField,
-} from "../../src/knowledge/frontmatter.ts";
+} from "../../src/text/frontmatter.ts";
 
 const texts = [
   ["a colon in the value", "description: Use when: the build fails", "Use when: the build fails"],

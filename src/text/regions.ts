@@ -1,7 +1,7 @@
 // keryx's own block in a file that people own. Setting and then removing it gives back the same text.
-import { lineEndOf } from "../store/editable.ts";
-import { Refusal } from "../store/refusal.ts";
-import { splitLines } from "../store/text.ts";
+import { lineEndOf } from "./editable.ts";
+import { Refusal } from "../refusal.ts";
+import { splitLines } from "./strings.ts";
 import { type ProseLine, proseLines } from "./markdown.ts";
 
 export interface Markers {

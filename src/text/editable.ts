@@ -1,4 +1,4 @@
-import { encode } from "./text.ts";
+import { encode } from "./strings.ts";
 
 /** A file's text, and the way back to bytes in the encoding that it came in. */
 export interface Editable {

@@ -1,6 +1,6 @@
-import { refusalsOf, UsageError } from "../store/refusal.ts";
+import { refusalsOf, UsageError } from "../refusal.ts";
 import { writeAll } from "../store/runtime.ts";
-import { encode, escapeUnit } from "../store/text.ts";
+import { encode, escapeUnit } from "../text/strings.ts";
 
 // Styles travel as Unicode noncharacters until after escaping, so that no escape byte is ever let through.
 const MARKS = /[\ufdd0-\ufdd6]/g;

@@ -1,0 +1,117 @@
+// Where everything is kept in the project's `.metaproject/` and the user's `~/.keryx/`. These only build paths.
+import { basename, join } from "pathe";
+import { sha256 } from "./digest.ts";
+import { type Roots, type Scope, scopeRoot, SCOPES, stateDir } from "./roots.ts";
+
+// Lessons
+
+export const learningDir = (roots: Roots, scope: Scope): string =>
+  `${scope === "user" ? roots.user : roots.data}/learning`;
+/** Every record of a scope, whatever its status. */
+export const lessonsDir = (roots: Roots, scope: Scope): string =>
+  `${learningDir(roots, scope)}/${scope === "user" ? "patterns" : "candidates"}`;
+export const lessonPath = (roots: Roots, scope: Scope, id: string): string =>
+  `${lessonsDir(roots, scope)}/${id}.json`;
+export const lessonDecisionsPath = (roots: Roots, scope: Scope): string =>
+  `${learningDir(roots, scope)}/decisions.jsonl`;
+export const learnLockPath = (roots: Roots, scope: Scope): string =>
+  `${learningDir(roots, scope)}/learn.lock`;
+export const overflowPath = (roots: Roots): string => `${roots.data}/learning/overflow`;
+/** Tracked by git: the lessons that teammates have shared. */
+export const sharedLessonsDir = (roots: Roots): string => `${roots.meta}/lessons`;
+
+// What lessons are learned from
+
+export const observationsDir = (roots: Roots): string => `${roots.data}/learning/observations`;
+/** The digest key, the line counts and the drop log. */
+export const captureDir = (roots: Roots): string => `${roots.data}/learning/capture`;
+/** Everything that observing writes to. */
+export const captureFolders = (roots: Roots): string[] => [observationsDir(roots), captureDir(roots)];
+export const reviewConfigPath = (roots: Roots): string => `${roots.meta}/review-learning.config.json`;
+export const commentsDir = (roots: Roots): string => `${roots.meta}/reviews/pr-comments`;
+export const healthHistoryDir = (roots: Roots): string => `${roots.data}/health/history`;
+
+// Where accepted lessons are copied to
+
+export const projectSkillsDir = (roots: Roots): string => `${roots.meta}/project-skills`;
+export const reviewerProfilesDir = (roots: Roots): string => `${roots.meta}/rules/reviewers`;
+export const agentsDir = (roots: Roots): string => `${roots.meta}/agents`;
+export const skillProposalsDir = (roots: Roots): string => `${roots.data}/gdskills/proposals`;
+
+// Memory
+
+export const memoryDir = (roots: Roots, scope: Scope): string => `${scopeRoot(roots, scope)}/memory`;
+/** Proposals and decisions stay on this machine, apart from the entries that are committed and bundled. */
+export const memoryDataDir = (roots: Roots, scope: Scope): string => `${stateDir(roots, scope)}/memory`;
+export const memoryProposalsDir = (roots: Roots, scope: Scope): string =>
+  `${memoryDataDir(roots, scope)}/proposals`;
+export const memoryDecisionsPath = (roots: Roots, scope: Scope): string =>
+  `${memoryDataDir(roots, scope)}/decisions.jsonl`;
+
+// External skills
+
+export const externalRegistryPath = (roots: Roots): string => `${roots.user}/skills/external-imports.json`;
+export const externalKeyPath = (roots: Roots): string => `${roots.user}/skills/.external-imports.key`;
+/** Where the public implementation keeps the key. It is read, so that its registries open here. */
+export const legacyExternalKeyPath = (roots: Roots): string => `${roots.user}/state/external-imports.key`;
+export const externalLockPath = (roots: Roots): string => `${roots.user}/state/external-imports.lock`;
+export const externalRegistryFiles = (roots: Roots): string[] =>
+  [externalRegistryPath, externalKeyPath, externalLockPath].map((path) => path(roots));
+
+// The audit's baseline
+
+export const baselinePath = (roots: Roots, scope: Scope): string =>
+  `${scopeRoot(roots, scope)}/security-audit-baseline.json`;
+export const baselinePaths = (roots: Roots): string[] => SCOPES.map((scope) => baselinePath(roots, scope));
+export const baselineLock = (roots: Roots, scope: Scope): string =>
+  `${stateDir(roots, scope)}/security-audit-baseline.lock`;
+
+// Workspaces
+
+export const workspacesDir = (roots: Roots): string => `${roots.meta}/workspaces`;
+export const workspacePath = (roots: Roots, id: string, ...below: string[]): string =>
+  join(workspacesDir(roots), id, ...below);
+/** Holds the receipts. */
+export const operationsDir = (roots: Roots): string => `${roots.meta}/context-operations`;
+export const policyConfigPath = (roots: Roots): string =>
+  `${operationsDir(roots)}/policy-experiment/config.json`;
+/** Where accepted proposals land, below `.metaproject/`. */
+export const TARGET_FOLDERS = {
+  wiki: "wiki/decisions",
+  memory: "memory/task-notes",
+  skill: "project-skills/sac",
+} as const;
+
+// The agent
+
+/** Below `state/`, which no bundle can write: trust is given on one machine and stays there. */
+export const trustDir = (roots: Roots): string => `${roots.user}/state/hook-trust`;
+/** By the checkout's own path: a worktree on another branch has other scripts behind the same commands. */
+export const trustPath = (roots: Roots): string => `${trustDir(roots)}/${sha256(roots.project)}.json`;
+/** Where an `--auto` goal keeps its progress. */
+export const flowsDir = (roots: Roots): string => `${roots.meta}/flows`;
+/** The user's knowledge that the briefing points to. File tools read nothing else of that store. */
+export const userKnowledge = (roots: Roots): string[] =>
+  ["skills", "project-skills", "memory"].map((name) => `${roots.user}/${name}`);
+
+/** This project's sessions. Keyed by the main checkout's path, so that all its worktrees share them. */
+export function sessionsDir(roots: Roots): string {
+  const name = basename(roots.mainProject).replace(/[^\w-]+/g, "-").slice(0, 40);
+  return join(roots.user, "sessions", `${name}-${sha256(roots.mainProject).slice(0, 16)}`);
+}
+
+const SESSION_FILES = {
+  summary: "summary.json",
+  archive: "archive.jsonl",
+  context: "context.json",
+  slate: "slate.json",
+  terminalState: "terminal-state.json",
+  evidence: "evidence.json",
+  unbound: "slate-archive/last-unbound-candidate.json",
+  wrapUp: "slate-archive/last-wrap-up-outcome.json",
+  lock: "session.lock",
+};
+
+export function sessionFile(roots: Roots, id: string, file: keyof typeof SESSION_FILES): string {
+  return join(sessionsDir(roots), id, SESSION_FILES[file]);
+}
