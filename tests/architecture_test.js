@@ -18,7 +18,8 @@ const LAYERS = [
   ["knowledge"],
   ["learn", "bundle", "integrations", "workspace", "agent", "probe"],
   ["terminal"],
-  ["main.ts", "cli", "hooks", "mcp", "app", "sandbox"],
+  ["app"],
+  ["main.ts", "cli", "hooks", "mcp", "sandbox"],
 ];
 const FEATURES = LAYERS.findIndex((layer) => layer.includes("learn"));
 const layerOf = (folder) => LAYERS.findIndex((layer) => layer.includes(folder));

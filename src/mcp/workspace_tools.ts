@@ -1,6 +1,6 @@
 // The `sac.*` tools. Each returns what its `keryx workspace` command prints. None can mint a confirm token.
 import * as z from "zod";
-import { type Workspaces, workspaces } from "../cli/workspace/services.ts";
+import { type Workspaces, workspaces } from "../app/workspace/services.ts";
 import { DECISIONS, DEFAULT_MAX_ITEMS, DEFAULT_MAX_TOKENS, PROPOSAL_KINDS } from "../workspace/kinds.ts";
 import { type Tool, tool } from "./tool.ts";
 

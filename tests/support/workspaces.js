@@ -1,6 +1,6 @@
 // Workspaces, sessions and proposals for tests that start later in their life.
 import { Session } from "../../src/agent/session/session.ts";
-import { workspaces } from "../../src/cli/workspace/services.ts";
+import { workspaces } from "../../src/app/workspace/services.ts";
 import { addResource } from "../../src/workspace/changes.ts";
 import { hostOf } from "./host.js";
 

@@ -1,9 +1,10 @@
 // The one-key review of candidates.
+import { lessonItem } from "../../app/review/items.ts";
+import { type Answer, type Card, REVIEW_KEYS, type ReviewTotals, runReview } from "../../app/review/queue.ts";
 import type { Lesson } from "../../knowledge/lesson.ts";
 import type { LessonText } from "../../knowledge/lesson_text.ts";
 import { collapse } from "../../text/strings.ts";
 import { requireSoundText } from "../../learn/decisions/checks.ts";
-import { acceptLesson, rejectLesson } from "../../learn/decisions/decide.ts";
 import { requireConsent } from "../../security/consent.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Context } from "../command.ts";
@@ -13,8 +14,7 @@ import { lessonCard } from "./lesson_view.ts";
 import { reword } from "./reword.ts";
 
 const EVIDENCE_SHOWN = 4;
-
-type Outcome = "accepted" | "rejected" | "skipped";
+const QUESTION = "[a]ccept  [e]dit and accept  [r]eject  [s]kip  [q]uit:";
 
 /** Undefined if the person gives up, or the scanner refuses what they wrote. */
 async function askEdit(out: Output, lesson: Lesson): Promise<LessonText | undefined> {
@@ -29,50 +29,43 @@ async function askEdit(out: Output, lesson: Lesson): Promise<LessonText | undefi
   }
 }
 
-/** Undefined to leave the inbox. */
-async function decide(context: Context, lesson: Lesson): Promise<Outcome | undefined> {
+async function askDecision(out: Output, lesson: Lesson): Promise<Answer> {
+  const key = await askKey(out, QUESTION, ["a", "e", "r", "s", "q"]) ?? "q";
+  if (key !== "e") return REVIEW_KEYS[key];
+  const edit = await askEdit(out, lesson);
+  return edit ? { action: "accept", edit } : askDecision(out, lesson);
+}
+
+function singleLessonCard(context: Context, lesson: Lesson, position: string): Card {
   const { out } = context;
-  while (true) {
-    const key = await askKey(out, "[a]ccept  [e]dit and accept  [r]eject  [s]kip  [q]uit:", [
-      "a",
-      "e",
-      "r",
-      "s",
-      "q",
-    ]);
-    if (key === undefined || key === "q") return undefined;
-    if (key === "s") return "skipped";
-    if (key === "r") {
-      await rejectLesson(context, lesson);
-      out.line(`${red("Rejected.")} It will not be proposed again.`);
-      return "rejected";
-    }
-    const text = key === "e" ? await askEdit(out, lesson) : lesson;
-    if (!text) continue;
-    await acceptLesson(context, lesson, text);
-    out.line(green("Accepted."));
-    return "accepted";
-  }
+  return {
+    items: [lessonItem(context, lesson)],
+    show() {
+      out.line(`\n${dim(`── ${position} `.padEnd(80, "─"))}`);
+      out.line(`${lessonCard(context, lesson, EVIDENCE_SHOWN)}\n`);
+    },
+    ask: () => askDecision(out, lesson),
+    report: (action) =>
+      out.line(
+        action === "accept" ? green("Accepted.") : `${red("Rejected.")} It will not be proposed again.`,
+      ),
+  };
 }
 
 /** Shows each candidate and records what the person decides, at once. Needs `decisionRow`. */
-export async function inbox(context: Context, lessons: readonly Lesson[]): Promise<Record<Outcome, number>> {
+export async function inbox(context: Context, lessons: readonly Lesson[]): Promise<ReviewTotals> {
   requireConsent(context, "learn review");
   const { out } = context;
-  const counts = { accepted: 0, rejected: 0, skipped: 0 };
-  for (const [at, lesson] of lessons.entries()) {
-    out.line(`\n${dim(`── ${at + 1} of ${lessons.length} `.padEnd(80, "─"))}`);
-    out.line(`${lessonCard(context, lesson, EVIDENCE_SHOWN)}\n`);
-    const outcome = await decide(context, lesson).catch((error) => {
-      // One lesson that cannot be decided, say because another terminal just did, does not end the review.
-      if (!(error instanceof Refusal) || !error.reason.startsWith("learning-")) throw error;
-      out.failure(error, false);
-      return "skipped" as const;
-    });
-    if (!outcome) break;
-    counts[outcome]++;
-  }
-  const left = lessons.length - counts.accepted - counts.rejected;
-  out.line(`\n${counts.accepted} accepted, ${counts.rejected} rejected, ${left} left for later.`);
-  return counts;
+  const cards = lessons.map((lesson, at) =>
+    singleLessonCard(context, lesson, `${at + 1} of ${lessons.length}`)
+  );
+  const totals = await runReview(cards, (error) => {
+    // One lesson that cannot be decided, say because another terminal just did, does not end the review.
+    if (!(error instanceof Refusal) || !error.reason.startsWith("learning-")) throw error;
+    out.failure(error, false);
+    return "continue";
+  });
+  const left = lessons.length - totals.accepted - totals.rejected;
+  out.line(`\n${totals.accepted} accepted, ${totals.rejected} rejected, ${left} left for later.`);
+  return totals;
 }

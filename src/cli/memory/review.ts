@@ -1,3 +1,5 @@
+import { memoryItem } from "../../app/review/items.ts";
+import { type Card, REVIEW_KEYS, runReview } from "../../app/review/queue.ts";
 import { decide, type Waiting, waitingEntries } from "../../knowledge/memory/review.ts";
 import { entryView } from "../../knowledge/memory/views.ts";
 import { agentMarker, requireConsent } from "../../security/consent.ts";
@@ -21,9 +23,22 @@ function print({ out }: Context, { entry, why }: Waiting): void {
   out.line(`${entry.source.trimEnd().replace(/^(?=.)/gm, "  ")}\n`);
 }
 
-async function carryOut(context: Context, item: Waiting, action: "accept" | "reject"): Promise<void> {
-  const id = await decide(context, item, action);
-  context.out.line(`${action === "accept" ? "Accepted" : "Rejected"} ${id}.`);
+function report({ out }: Context, action: "accept" | "reject", id: string): void {
+  out.line(`${action === "accept" ? "Accepted" : "Rejected"} ${id}.`);
+}
+
+function* memoryCards(context: Context, entries: readonly Waiting[]): Iterable<Card<string>> {
+  const { out } = context;
+  for (const entry of entries) {
+    yield {
+      items: [memoryItem(context, entry)],
+      show: () => print(context, entry),
+      ask: async () =>
+        REVIEW_KEYS[await askKey(out, "[a]ccept  [r]eject  [s]kip  [q]uit", ["a", "r", "s", "q"]) ?? "q"],
+      report: (action, ids) => ids.forEach((id) => report(context, action, id)),
+    };
+    out.line();
+  }
 }
 
 export async function review(
@@ -41,19 +56,12 @@ export async function review(
     return out.note("A person decides on these with `keryx memory review`, in their own terminal.");
   }
   requireConsent(context, "memory review");
-  for (const item of items) {
-    print(context, item);
-    const key = await askKey(out, "[a]ccept  [r]eject  [s]kip  [q]uit", ["a", "r", "s", "q"]);
-    if (key === undefined || key === "q") return;
-    try {
-      if (key !== "s") await carryOut(context, item, key === "a" ? "accept" : "reject");
-    } catch (error) {
-      // One entry that cannot be accepted does not end the review of the others.
-      if (!(error instanceof Refusal)) throw error;
-      out.failure(error, false);
-    }
-    out.line();
-  }
+  await runReview(memoryCards(context, items), (error) => {
+    // One entry that cannot be accepted does not end the review of the others.
+    if (!(error instanceof Refusal)) throw error;
+    out.failure(error, false);
+    return "continue";
+  });
 }
 
 function decision(action: "accept" | "reject") {
@@ -64,7 +72,7 @@ function decision(action: "accept" | "reject") {
     if (action === "accept" && !await confirm(context.out, "Accept this entry?")) {
       throw new Refusal("accept-cancelled", "Nothing was accepted", "The entry is still waiting.");
     }
-    await carryOut(context, item, action);
+    report(context, action, await decide(context, item, action));
   };
 }
 

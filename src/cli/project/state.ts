@@ -13,7 +13,7 @@ import { captureStatus } from "../../learn/status.ts";
 import { scopesOf } from "../../store/roots.ts";
 import type { Context } from "../command.ts";
 import { sourcesOf } from "../integrations/sources.ts";
-import { workspaces } from "../workspace/services.ts";
+import { workspaces } from "../../app/workspace/services.ts";
 
 interface Step {
   why: string;

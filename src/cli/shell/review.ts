@@ -1,17 +1,18 @@
 // `/review`. It opens only from a typed line and reads only the keyboard; no tool leads here.
+import { type Answer, type Card, runReview } from "../../app/review/queue.ts";
 import { requireConsent } from "../../security/consent.ts";
 import type { Host } from "../../store/host.ts";
 import { refusalsOf } from "../../refusal.ts";
 import { oneLine } from "../../text/strings.ts";
 import { bold, cyan, dim, green } from "../../terminal/output.ts";
 import type { Console } from "./console.ts";
-import { type Detail, type Item, waitingItems } from "./review_items.ts";
+import { type Row, waitingRows } from "./review_list.ts";
 import { inert } from "../../terminal/flow.ts";
 import { fit } from "../../terminal/width.ts";
 
 const LEAVE = ["q", "escape", "ctrl-c", "ctrl-d"] as const;
 const ACTIONS = "[a] accept  [s] accept with security acknowledgement  [d] decline  [q] back";
-const ARMED = {
+const CONFIRMATIONS = {
   a: "Accept this?",
   s: "Accept this, and state that you have read its security findings?",
   d: "Decline this for good?",
@@ -20,7 +21,7 @@ const ARMED = {
 /** The index of the item to open, or undefined to close the list. */
 async function pick(
   { screen, keyboard, view }: Console,
-  items: readonly Item[],
+  items: readonly Row[],
   from: number,
 ): Promise<number | undefined> {
   const kindWidth = Math.max(...items.map(({ kind }) => kind.length));
@@ -44,45 +45,60 @@ async function pick(
   }
 }
 
-async function decide(console: Console, item: Item): Promise<void> {
-  const { view } = console;
-  const showing = (error: unknown) => void refusalsOf(error).forEach((refusal) => view.refusal(refusal));
-  // What cannot be opened can still be declined.
-  const detail: Detail | undefined = await item.open(view.width).catch(showing);
-  if (detail) view.say(detail.text);
+async function askDecision(console: Console, acceptable: boolean): Promise<Answer> {
   while (true) {
-    view.gap();
-    const key = await (detail
+    console.view.gap();
+    const key = await (acceptable
       ? console.choose(ACTIONS, ["a", "s", "d", "q"])
       : console.choose("[d] decline  [q] back", ["d", "q"]));
     if (key === undefined || key === "q") {
-      return;
+      return "skip";
     }
-    // Another action's key disarms, so that the `y` after it cannot confirm the first.
-    if (
-      await console.choose(`${ARMED[key]} [y]es  [n]o`, ["y", "n", "a", "s", "d", "q", "enter"]) !== "y"
-    ) {
+    // Another action's key counts as "no", so that the `y` after it cannot confirm the first action.
+    const answer = await console.choose(`${CONFIRMATIONS[key]} [y]es  [n]o`, [
+      "y",
+      "n",
+      "a",
+      "s",
+      "d",
+      "q",
+      "enter",
+    ]);
+    if (answer !== "y") {
       continue;
     }
-    const told = await (key === "d" ? item.decline() : detail!.accept(key === "s")).catch(showing);
-    if (told) {
-      return view.say(inert(told), green);
-    }
+    return key === "d" ? { action: "reject" } : { action: "accept", acknowledgeSecurity: key === "s" };
   }
 }
 
-export function review(host: Host, console: Console): Promise<void> {
+function showError({ view }: Console, error: unknown): "retry" {
+  for (const refusal of refusalsOf(error)) view.refusal(refusal);
+  return "retry";
+}
+
+/** The cards that the person opens. The list is read again after each, since other terminals decide too. */
+async function* pickedCards(host: Host, console: Console): AsyncIterable<Card> {
+  const { view } = console;
+  for (let at: number | undefined = 0, first = true;; first = false) {
+    const { rows, notes } = await waitingRows(host);
+    if (first) notes.forEach((note) => view.notice(note));
+    view.gap();
+    if (rows.length === 0) return view.say(`Nothing ${first ? "" : "else "}waits for review.`, dim);
+    at = await pick(console, rows, at);
+    if (at === undefined) return;
+    const { text, item, describe } = await rows[at]!.open(view.width, (error) => showError(console, error));
+    yield {
+      items: [item],
+      show: () => text && view.say(text),
+      ask: () => askDecision(console, text !== undefined),
+      report: (action, [result]) => view.say(inert(describe(action, result)), green),
+    };
+  }
+}
+
+export async function review(host: Host, console: Console): Promise<void> {
   requireConsent(host, "shell /review", "review-requires-terminal");
-  const { view, keyboard } = console;
-  return keyboard.fresh(async () => {
-    for (let at: number | undefined = 0, first = true;; first = false) {
-      const { items, notes } = await waitingItems(host);
-      if (first) notes.forEach((note) => view.notice(note));
-      view.gap();
-      if (items.length === 0) return view.say(`Nothing ${first ? "" : "else "}waits for review.`, dim);
-      at = await pick(console, items, at);
-      if (at === undefined) return;
-      await decide(console, items[at]!);
-    }
-  });
+  await console.keyboard.fresh(() =>
+    runReview(pickedCards(host, console), (error) => showError(console, error))
+  );
 }

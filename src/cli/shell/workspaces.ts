@@ -3,7 +3,7 @@ import type { Host } from "../../store/host.ts";
 import { compareText } from "../../text/strings.ts";
 import { PROPOSAL_KINDS, type ProposalKind } from "../../workspace/kinds.ts";
 import { openWorkspace, requireActive } from "../../workspace/registry.ts";
-import { workspaces } from "../workspace/services.ts";
+import { workspaces } from "../../app/workspace/services.ts";
 
 const refOf = ({ id, title }: WorkspaceRef): WorkspaceRef => ({ id, title });
 

@@ -3,7 +3,7 @@ import { oneLine } from "../../text/strings.ts";
 import type { CatchUp } from "../../workspace/catch_up.ts";
 import type { Context } from "../command.ts";
 import { bold, dim, yellow } from "../../terminal/output.ts";
-import { workspaces } from "./services.ts";
+import { workspaces } from "../../app/workspace/services.ts";
 import { noteSkipped } from "./skipped.ts";
 
 /** Each item is a heading and the lines below it. */

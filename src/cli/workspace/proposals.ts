@@ -7,7 +7,7 @@ import { MAX_TEXT_BYTES, type Words } from "../../workspace/proposals/store.ts";
 import type { Context } from "../command.ts";
 import { bold, dim, wrap, yellow } from "../../terminal/output.ts";
 import { readInput } from "../stdin.ts";
-import { workspaces } from "./services.ts";
+import { workspaces } from "../../app/workspace/services.ts";
 import { noteSkipped } from "./skipped.ts";
 
 const JUDGE_TIMEOUT_MS = 15_000;

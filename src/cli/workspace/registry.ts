@@ -10,7 +10,7 @@ import type { Role } from "../../workspace/kinds.ts";
 import type { Context } from "../command.ts";
 import { wrap } from "../../terminal/output.ts";
 import { noteSkipped } from "./skipped.ts";
-import { workspaces } from "./services.ts";
+import { workspaces } from "../../app/workspace/services.ts";
 
 type Of<T = unknown> = T & { workspaceId: string };
 

@@ -5,7 +5,7 @@ import type { Overflow, Reply } from "../../workspace/view/reply.ts";
 import { costOf } from "../../text/tokens.ts";
 import type { Context } from "../command.ts";
 import { bold, columns, dim, yellow } from "../../terminal/output.ts";
-import { workspaces } from "./services.ts";
+import { workspaces } from "../../app/workspace/services.ts";
 
 function explanation(reply: Reply | Overflow, maxTokens: number): string {
   if ("code" in reply) {

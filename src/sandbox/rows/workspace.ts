@@ -33,7 +33,7 @@ function targetDirs(roots: Roots): string[] {
   return [...targets, memoryDataDir(roots, "project")];
 }
 
-/** For a command that offers every service of `cli/workspace/services.ts`. `confirm` also needs `AGENT_MARKERS`. */
+/** For a command that offers every service of `app/workspace/services.ts`. `confirm` also needs `AGENT_MARKERS`. */
 export function workspaceGrants(roots: Roots): { read: string[]; write: string[] } {
   if (!roots.initialised) return { read: [], write: [] };
   return {

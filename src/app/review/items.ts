@@ -1,0 +1,47 @@
+// Lessons, memory entries and workspace proposals as items of the review queue.
+import type { Lesson } from "../../knowledge/lesson.ts";
+import { decide, type Waiting } from "../../knowledge/memory/review.ts";
+import { acceptLesson, rejectLesson } from "../../learn/decisions/decide.ts";
+import type { Host } from "../../store/host.ts";
+import { Refusal } from "../../refusal.ts";
+import type { Inspection, ProposalId } from "../../workspace/proposals/confirm.ts";
+import type { Review } from "../../workspace/proposals/review.ts";
+import type { Workspaces } from "../workspace/services.ts";
+import type { ReviewItem } from "./queue.ts";
+
+export function lessonItem(host: Host, lesson: Lesson): ReviewItem<Lesson> {
+  return {
+    accept({ edit, acknowledgeSecurity }) {
+      if (!acknowledgeSecurity) return acceptLesson(host, lesson, edit);
+      throw new Refusal("acknowledgement-unavailable", "A lesson has no findings to acknowledge", "Use [a].");
+    },
+    reject: () => rejectLesson(host, lesson),
+  };
+}
+
+/** Both decisions return the entry's id. */
+export function memoryItem(host: Host, waiting: Waiting): ReviewItem<string> {
+  return { accept: () => decide(host, waiting, "accept"), reject: () => decide(host, waiting, "reject") };
+}
+
+/** `shown` is what the person was shown. Without it, the proposal can only be rejected. */
+export function proposalItem(services: Workspaces, id: ProposalId, shown?: Inspection): ReviewItem<Review> {
+  return {
+    async accept({ acknowledgeSecurity = false }) {
+      if (!shown) throw new Error("A proposal must be shown before it is accepted");
+      if (shown.gate !== "pass" && !acknowledgeSecurity) {
+        const hint = "Read the evidence, then use [s] to state that you have.";
+        throw new Refusal("security_acknowledgement_required", "It has security findings", hint);
+      }
+      const { token } = await services.confirm({
+        ...id,
+        acknowledgeSecurity,
+        proposalHash: shown.proposalHash,
+      });
+      const review = await services.review({ ...id, decision: "accepted", confirmToken: token });
+      if (review.event.acceptance) return review;
+      throw new Refusal("stale", `Nothing was written: ${review.event.reason}`, "Propose it again.");
+    },
+    reject: () => services.review({ ...id, decision: "rejected", reason: "Declined in /review" }),
+  };
+}

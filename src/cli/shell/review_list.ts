@@ -1,0 +1,119 @@
+// The rows of `/review`: workspace proposals and lesson candidates.
+import { lessonItem, proposalItem } from "../../app/review/items.ts";
+import type { ReviewItem } from "../../app/review/queue.ts";
+import type { Lesson } from "../../knowledge/lesson.ts";
+import { waitingCandidates } from "../../learn/candidates/waiting.ts";
+import type { Host } from "../../store/host.ts";
+import { count } from "../../text/strings.ts";
+import type { Inspection } from "../../workspace/proposals/confirm.ts";
+import type { ListedProposal } from "../../workspace/proposals/list.ts";
+import type { Review } from "../../workspace/proposals/review.ts";
+import { lessonCard } from "../learn/lesson_view.ts";
+import { bold, dim, yellow } from "../../terminal/output.ts";
+import { type Workspaces, workspaces } from "../../app/workspace/services.ts";
+import { inert, wrapped } from "../../terminal/flow.ts";
+
+const EVIDENCE_SHOWN = 4;
+
+export interface Detail<Result = unknown> {
+  /** All that an acceptance covers. Without it, the item can only be declined. */
+  text?: string;
+  item: ReviewItem<Result>;
+  describe(action: "accept" | "reject", result: Result): string;
+}
+
+export interface Row {
+  kind: string;
+  summary: string;
+  flagged: boolean;
+  /** `onError` gets the reason why the item can no longer be accepted. */
+  open(width: number, onError: (error: unknown) => void): Promise<Detail>;
+}
+
+function proposalText(
+  { proposal, note, text, gate, findings }: Inspection,
+  workspace: string,
+  width: number,
+): string {
+  const paragraph = (words: string) => wrapped(words, width, "  ");
+  const found = findings.map(({ category, rule, evidenceRef }) =>
+    paragraph(`- ${category} (${rule}) in ${evidenceRef}`)
+  );
+  return [
+    `${bold(inert(proposal.id))}\n${dim(paragraph(`${proposal.kind} for ${workspace}`))}`,
+    ...[note, text].filter(Boolean).map(paragraph),
+    dim(`Evidence:\n${proposal.evidence.map(({ uri }) => `  ${inert(uri)}`).join("\n")}`),
+    ...gate === "pass"
+      ? []
+      : [[yellow("Security findings. Read the evidence before [s]:"), ...found].join("\n")],
+  ].join("\n\n");
+}
+
+function describeAcceptance({ event, dedupHint }: Review): string {
+  return [
+    `Accepted as ${event.acceptance?.targetWrite.targetRef}`,
+    ...dedupHint?.duplicates.map(({ path }) => `It may repeat ${path}`) ?? [],
+    ...dedupHint?.conflicts.map(({ path }) => `It may conflict with ${path}`) ?? [],
+  ].join("\n");
+}
+
+function proposalRow(
+  services: Workspaces,
+  { workspaceId, proposalId, kind, summary, gate }: ListedProposal,
+): Row {
+  const id = { workspaceId, proposalId };
+  const describe = (action: string, review: Review) =>
+    action === "accept" ? describeAcceptance(review) : "Declined.";
+  return {
+    kind,
+    summary,
+    flagged: gate !== "pass",
+    async open(width, onError) {
+      try {
+        const inspection = await services.inspect(id);
+        const text = proposalText(inspection, services.show(workspaceId).title, width);
+        return { text, item: proposalItem(services, id, inspection), describe };
+      } catch (error) {
+        onError(error);
+        return { item: proposalItem(services, id), describe };
+      }
+    },
+  };
+}
+
+function lessonRow(host: Host, lesson: Lesson): Row {
+  const describe = (action: string) =>
+    action === "accept"
+      ? "Accepted. The next session starts with it."
+      : "Declined. It will not be proposed again.";
+  return {
+    kind: "lesson",
+    summary: `${lesson.trigger}: ${lesson.action}`,
+    flagged: false,
+    open: () =>
+      Promise.resolve({
+        text: lessonCard(host, lesson, EVIDENCE_SHOWN),
+        item: lessonItem(host, lesson),
+        describe,
+      }),
+  };
+}
+
+/** Proposals first, newest first. `notes` names what is left out. */
+export async function waitingRows(host: Host): Promise<{ rows: Row[]; notes: string[] }> {
+  const services = workspaces(host);
+  const { proposals, skipped } = await services.proposals();
+  const { shown, hidden, unreadable } = waitingCandidates(host);
+  return {
+    rows: [
+      ...proposals.reverse().map((proposal) => proposalRow(services, proposal)),
+      ...shown.map((lesson) => lessonRow(host, lesson)),
+    ],
+    notes: [
+      ...[...skipped, ...unreadable.map(({ refusal }) => refusal)].map(({ message }) =>
+        `Left out: ${message}`
+      ),
+      ...hidden.length ? [`${count(hidden.length, "weak candidate")} in \`keryx learn review --all\`.`] : [],
+    ],
+  };
+}

@@ -1,0 +1,65 @@
+import assert from "node:assert/strict";
+import { runReview } from "../../src/app/review/queue.ts";
+
+const ACCEPT = { action: "accept" };
+const REJECT = { action: "reject" };
+
+/** Cards that give scripted answers and log what happens. An item named `bad…` fails its first decision. */
+function scripted() {
+  const log = [];
+  const failed = new Set();
+  const decide = (name) => {
+    if (!name.startsWith("bad") || failed.has(name)) return Promise.resolve(name);
+    failed.add(name);
+    return Promise.reject(new Error(name));
+  };
+  const card = (names, ...answers) => ({
+    items: names.map((name) => ({ accept: () => decide(name), reject: () => decide(name) })),
+    show: () => log.push(`show ${names}`),
+    ask: () => Promise.resolve(answers.shift()),
+    report: (action, results) => log.push(`${action} ${results}`),
+  });
+  return { log, card };
+}
+
+Deno.test("one answer decides every item of a card, and the totals count items", async () => {
+  const { log, card } = scripted();
+  const cards = [card(["a", "b"], ACCEPT), card(["c"], "skip"), card(["d"], REJECT)];
+  assert.deepEqual(await runReview(cards, assert.fail), { accepted: 2, rejected: 1 });
+  assert.deepEqual(log, ["show a,b", "accept a,b", "show c", "show d", "reject d"]);
+});
+
+Deno.test("a group can be opened into cards, and quitting there ends the whole review", async () => {
+  const { log, card } = scripted();
+  const cards = [
+    card(["a", "b"], [card(["a"], REJECT), card(["b"], "skip")]),
+    card(["c", "d"], [card(["c"], ACCEPT), card(["d"], "quit")]),
+    card(["e"], ACCEPT),
+  ];
+  assert.deepEqual(await runReview(cards, assert.fail), { accepted: 1, rejected: 1 });
+  assert.deepEqual(log, [
+    "show a,b",
+    "show a",
+    "reject a",
+    "show b",
+    "show c,d",
+    "show c",
+    "accept c",
+    "show d",
+  ]);
+});
+
+Deno.test("a failed item does not stop the rest of its card, and only it is retried", async () => {
+  for (const [policy, rejected, last] of [["continue", 0, []], ["retry", 1, ["reject bad"]]]) {
+    const { log, card } = scripted();
+    const totals = await runReview([card(["bad", "a"], ACCEPT, REJECT)], () => policy);
+    assert.deepEqual(totals, { accepted: 1, rejected });
+    assert.deepEqual(log, ["show bad,a", "accept a", ...last]);
+  }
+});
+
+Deno.test("a handler that throws ends the review", async () => {
+  const { log, card } = scripted();
+  await assert.rejects(runReview([card(["bad"], ACCEPT), card(["a"], ACCEPT)], assert.ifError), /bad/);
+  assert.deepEqual(log, ["show bad"]);
+});
