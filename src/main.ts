@@ -9,8 +9,8 @@ const isBareContext = group === "learn" && verb === "context" && rest.length ===
 if (isBareContext || (isHook && (verb === "observe" || verb === "context"))) {
   try {
     const { runHook } = verb === "observe"
-      ? await import("./cli/learn/observe_hook.ts")
-      : await import("./cli/learn/context_hook.ts");
+      ? await import("./hooks/observe.ts")
+      : await import("./hooks/context.ts");
     await runHook(rest);
   } finally {
     // Whatever happens, a hook must not disturb the client that called it.

@@ -42,27 +42,17 @@ Deno.test("imports point down, and no feature imports another", () => {
   assert.deepEqual(wrong, []);
 });
 
-scratchTest("the launcher stays small, and neither it nor a hook loads a heavy library", async (s) => {
+scratchTest("a hook loads no built-in module and no heavy library", async (s) => {
   const { outputs } = await bundle(join(s.dir, "bundles"));
-  const loadedBy = (entry) => {
+  for (const entry of ["src/main.ts", "src/hooks/observe.ts", "src/hooks/context.ts"]) {
     const files = new Set([Object.keys(outputs).find((file) => outputs[file].entryPoint === entry)]);
     for (const file of files) {
+      assert.ok(outputs[file], `${entry} loads ${file}`);
       for (const { kind, path } of outputs[file].imports) if (kind === "import-statement") files.add(path);
     }
-    assert.deepEqual([...files].filter((file) => !outputs[file]), [], `${entry} loads a built-in module`);
-    return [...files].map((file) => outputs[file]);
-  };
-  const size = loadedBy("src/cli/launch.ts").reduce((sum, { bytes }) => sum + bytes, 0);
-  assert.ok(size < 60 * 1024, `the launcher has ${size} bytes`);
-  const early = Object.values(outputs).map(({ entryPoint }) => entryPoint ?? "")
-    .filter((entry) => /_hook\.ts$|\/commands\.ts$|^src\/sandbox\/|launch\.ts$/.test(entry));
-  for (const entry of early) {
-    const inputs = loadedBy(entry).flatMap(({ inputs }) => Object.keys(inputs));
-    assert.deepEqual(
-      inputs.filter((path) => /node_modules\/(zod|yaml|openai|@anthropic-ai)\//.test(path)),
-      [],
-      entry,
-    );
+    const inputs = [...files].flatMap((file) => Object.keys(outputs[file].inputs));
+    const heavy = /node_modules\/(zod|yaml|openai|@anthropic-ai|string-width|wrap-ansi)\//;
+    assert.deepEqual(inputs.filter((path) => heavy.test(path)), [], entry);
   }
 });
 

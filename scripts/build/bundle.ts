@@ -19,14 +19,14 @@ const STAND_INS = {
 };
 
 /** Each hook is bundled by itself: loading it as twenty shared chunks took longer than running it. */
-const HOOKS = ["observe_hook", "context_hook"];
+const HOOKS = ["observe", "context"];
 const hooksApart: esbuild.Plugin = {
   name: "hooks-apart",
   setup(build) {
     for (const name of HOOKS) {
       build.onResolve(
-        { filter: new RegExp(`/${name}\\.ts$`) },
-        () => ({ path: `./${name}.js`, external: true }),
+        { filter: new RegExp(`^\\./hooks/${name}\\.ts$`) },
+        () => ({ path: `./${name}_hook.js`, external: true }),
       );
     }
   },
@@ -82,12 +82,14 @@ export async function bundle(
   } satisfies esbuild.BuildOptions;
   try {
     const apart = await Promise.all([
-      ...HOOKS.map((name) => esbuild.build({ ...shared, entryPoints: [`src/cli/learn/${name}.ts`] })),
+      ...HOOKS.map((name) =>
+        esbuild.build({ ...shared, entryPoints: { [`${name}_hook`]: `src/hooks/${name}.ts` } })
+      ),
       esbuild.build({ ...shared, entryPoints: { [PARSER]: PARSER }, plugins: [] }),
     ]);
     const { metafile } = await esbuild.build({
       ...shared,
-      entryPoints: { main: "src/main.ts", worker: "src/sandbox/worker.ts" },
+      entryPoints: { main: "src/main.ts", worker: "src/cli/worker.ts" },
       plugins: [hooksApart, ...shared.plugins],
     });
     for (const build of apart) Object.assign(metafile.outputs, build.metafile.outputs);

@@ -1,3 +1,4 @@
+import type { Call, Grant } from "../sandbox/grant.ts";
 import type { Host } from "../store/host.ts";
 import type { Output } from "../terminal/output.ts";
 
@@ -8,6 +9,8 @@ export interface Context extends Host {
   path(given: string): string;
   /** Asks the launcher to run one of the spec's `offers` afterwards, under that command's own grant. */
   runNext(words: readonly string[]): void;
+  /** Every command that keryx has. */
+  listCommands(): Promise<Spec[]>;
 }
 
 /** A flag is optional and takes text, unless it says otherwise. Keys are camelCase, typed as kebab-case. */
@@ -46,32 +49,52 @@ export interface Spec {
   flags?: Readonly<Record<string, Flag>>;
   /** The commands that this one may hand over to, so that it needs none of their grants itself. */
   offers?: readonly string[];
+  /** Never undo an interrupted change first. For commands that promise to write nothing. */
+  skipsRecovery?: boolean;
 }
 
 type Word<F> = F extends { values: readonly (infer V)[] } ? V : string;
-type Given<F, T> = F extends { required: true } | { default: string | number } ? T : T | undefined;
-type FlagValue<F> = F extends { kind: "boolean" } ? boolean
+type Given<F, T, Missing> = F extends { default: string | number } ? T
+  : F extends { required: true } ? T | Missing
+  : T | undefined;
+type FlagValue<F, Missing> = F extends { kind: "boolean" } ? boolean
   : F extends { kind: "list" | "repeat" } ? Word<F>[]
-  : Given<F, F extends { kind: "number" } ? number : Word<F>>;
-type ArgumentValue<A> = A extends { variadic: true } ? string[]
+  : Given<F, F extends { kind: "number" } ? number : Word<F>, Missing>;
+type ArgumentValue<A, Missing> = A extends { variadic: true } ? string[]
   : A extends { optional: true } ? string | undefined
-  : string;
+  : string | Missing;
 
-/** The flags and arguments of a spec, in one object. */
-export type Input<S extends Spec> =
-  & { [K in keyof S["flags"]]: FlagValue<S["flags"][K]> }
-  & { [K in keyof S["args"]]: ArgumentValue<S["args"][K]> };
+/** A command's arguments and flags in one object. `Missing` is the value of a required one that was left out. */
+type Input<Args, Flags, Missing = never> =
+  & { [K in keyof Flags]: FlagValue<Flags[K], Missing> }
+  & { [K in keyof Args]: ArgumentValue<Args[K], Missing> };
 
 /** Returns the exit code, or nothing for 0. A thrown `Refusal` is printed and exits 1. */
 export type Body<I> = (input: I, context: Context) => number | void | Promise<number | void>;
 
-export interface Command extends Spec {
-  load(): Promise<Body<never>>;
+export type ParsedInput = Readonly<Record<string, unknown>>;
+
+/** `GrantInput` may lack required words, since `keryx permissions` does not ask for them. */
+export interface Command<BodyInput = ParsedInput, GrantInput = ParsedInput> extends Spec {
+  /** Where to look for the project, if not from the working folder upwards. */
+  findProject?: (input: GrantInput) => { from?: string; withinCheckout?: boolean };
+  /** What the command may touch. Runs in the launcher, so it may read a setting that the grant depends on. */
+  grant: (call: Call<GrantInput>) => Grant | Promise<Grant>;
+  /** The body loads on demand, and only in the worker. */
+  load: () => Promise<Body<BodyInput>>;
 }
 
-/** The body loads on demand, and only in the worker. Its input type is checked against the spec. */
-export function command<const S extends Spec>(spec: S, load: () => Promise<Body<Input<S>>>): Command {
-  return { ...spec, load };
+/** Checks the input types of the grant and the body against the declared arguments and flags. */
+export function command<
+  const Args extends Spec["args"] = Record<never, never>,
+  const Flags extends Spec["flags"] = Record<never, never>,
+>(
+  definition:
+    & { args?: Args; flags?: Flags }
+    & Omit<NoInfer<Command<Input<Args, Flags>, Input<Args, Flags, undefined>>>, "args" | "flags">,
+): Command {
+  // Safe to forget the types: the input is always parsed by this same definition.
+  return definition as unknown as Command;
 }
 
 export const json = { kind: "boolean", brief: "Print the result as JSON" } as const;

@@ -1,64 +1,49 @@
 import type { Command } from "./command.ts";
 
-/** One folder of `src/cli/` each. Loaded on demand, so that a command pays only for its own. */
-const FOLDERS = {
-  project: () => import("./project/commands.ts"),
-  learn: () => import("./learn/commands.ts"),
-  review: () => import("./review/commands.ts"),
-  integrations: () => import("./integrations/commands.ts"),
-  memory: () => import("./memory/commands.ts"),
-  mcp: () => import("./mcp/commands.ts"),
-  bundle: () => import("./bundle/commands.ts"),
-  skills: () => import("./skills/commands.ts"),
-  security: () => import("./security/commands.ts"),
-  workspace: () => import("./workspace/commands.ts"),
-  session: () => import("./session/commands.ts"),
-  shell: () => import("./shell/commands.ts"),
-  probe: () => import("./probe/commands.ts"),
-};
+/** The commands that begin with one word. They load on demand, so that a run pays only for its own. */
+function group(name: string, brief: string, load: () => Promise<{ commands: readonly Command[] }>) {
+  return [name, { name, brief, load }] as const;
+}
 
-export type Folder = keyof typeof FOLDERS;
-
-/** The folder of each first word, in the order of `keryx --help`. */
-export const GROUPS: ReadonlyMap<string, Folder> = new Map([
-  ["init", "project"],
-  ["update", "project"],
-  ["status", "project"],
-  ["doctor", "project"],
-  ["hooks", "project"],
-  ["learn", "learn"],
-  ["review", "review"],
-  ["health", "review"],
-  ["integrations", "integrations"],
-  ["memory", "memory"],
-  ["serve-mcp", "mcp"],
-  ["bundle", "bundle"],
-  ["adopt", "bundle"],
-  ["recover", "bundle"],
-  ["skills", "skills"],
-  ["agents", "skills"],
-  ["security", "security"],
-  ["workspace", "workspace"],
-  ["session", "session"],
-  ["shell", "shell"],
-  ["harness", "shell"],
-  ["probe", "probe"],
-  ["completions", "project"],
+/** Every first word, in the order of `keryx --help`. */
+// deno-fmt-ignore
+export const GROUPS = new Map([
+  group("init", "Set up keryx in a project", () => import("./project/commands.ts")),
+  group("update", "Bring keryx's managed files up to date", () => import("./project/commands.ts")),
+  group("status", "Show the project's state and the next step", () => import("./project/commands.ts")),
+  group("doctor", "Find what is broken, with a remedy for each", () => import("./project/commands.ts")),
+  group("hooks", "List, enable and disable the hooks of keryx shell", () => import("./project/commands.ts")),
+  group("learn", "Turn agent sessions into lessons that you review", () => import("./learn/commands.ts")),
+  group("review", "Learn from pull request comments", () => import("./review/commands.ts")),
+  group("health", "Record lint, test and coverage reports", () => import("./review/commands.ts")),
+  group("integrations", "Connect agent clients", () => import("./integrations/commands.ts")),
+  group("memory", "Write, search and hand over memory entries", () => import("./memory/commands.ts")),
+  group("serve-mcp", "Serve memory, lessons and workspaces over MCP", () => import("./mcp/commands.ts")),
+  group("bundle", "Move knowledge between projects and machines", () => import("./bundle/commands.ts")),
+  group("adopt", "Copy in the skills, agents and rules that a project has", () => import("./bundle/commands.ts")),
+  group("recover", "Finish or undo an interrupted change", () => import("./bundle/commands.ts")),
+  group("skills", "Look for an existing skill before writing one", () => import("./skills/commands.ts")),
+  group("agents", "Check agent definitions", () => import("./skills/commands.ts")),
+  group("security", "Scan text, files and agent settings", () => import("./security/commands.ts")),
+  group("workspace", "Brief an agent on a piece of work, within a budget", () => import("./workspace/commands.ts")),
+  group("session", "List, import and delete archived sessions", () => import("./session/commands.ts")),
+  group("shell", "Work with an agent in the terminal", () => import("./shell/commands.ts")),
+  group("harness", "Run the agent without a terminal", () => import("./shell/commands.ts")),
+  group("probe", "Investigate alerts", () => import("./probe/commands.ts")),
+  group("completions", "Print a completion script for bash, zsh or fish", () => import("./project/commands.ts")),
 ]);
 
-/** The commands that begin with this word. */
-export async function commandsOf(word: string): Promise<Command[]> {
-  const folder = GROUPS.get(word);
-  const commands = folder ? (await FOLDERS[folder]()).commands : [];
+export async function loadGroup(word: string): Promise<Command[]> {
+  const { commands = [] } = await GROUPS.get(word)?.load() ?? {};
   return commands.filter(({ name }) => name.split(" ")[0] === word);
 }
 
 export async function allCommands(): Promise<Command[]> {
-  return (await Promise.all([...GROUPS.keys()].map(commandsOf))).flat();
+  return (await Promise.all([...GROUPS.keys()].map(loadGroup))).flat();
 }
 
 export async function commandNamed(name: string): Promise<Command> {
-  const found = (await commandsOf(name.split(" ")[0]!)).find((command) => command.name === name);
+  const found = (await loadGroup(name.split(" ")[0]!)).find((command) => command.name === name);
   if (!found) throw new Error(`No command is named ${name}`);
   return found;
 }

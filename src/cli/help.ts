@@ -4,7 +4,7 @@ import { parametersOf, usageOf } from "./describe.ts";
 import { GROUPS } from "./groups.ts";
 import { bold, fold } from "../terminal/output.ts";
 
-/** The launcher answers this command itself, so it is in no group and has no row. */
+/** The launcher answers this command itself, so it is in no group and has no grant. */
 export const PERMISSIONS: Spec = {
   name: "permissions",
   brief: "Show what a command may read, write, reach and run",
@@ -12,32 +12,6 @@ export const PERMISSIONS: Spec = {
   examples: ["keryx permissions learn extract", "keryx permissions bundle verify house.tar.gz --json"],
   args: { command: { brief: "A command with its own arguments", variadic: true } },
   flags: { json },
-};
-
-const BRIEFS: Readonly<Record<string, string>> = {
-  "init": "Set up keryx in a project",
-  "update": "Bring keryx's managed files up to date",
-  "status": "Show the project's state and the next step",
-  "doctor": "Find what is broken, with a remedy for each",
-  "hooks": "List, enable and disable the hooks of keryx shell",
-  "learn": "Turn agent sessions into lessons that you review",
-  "review": "Learn from pull request comments",
-  "health": "Record lint, test and coverage reports",
-  "integrations": "Connect agent clients",
-  "memory": "Write, search and hand over memory entries",
-  "serve-mcp": "Serve memory, lessons and workspaces over MCP",
-  "bundle": "Move knowledge between projects and machines",
-  "adopt": "Copy in the skills, agents and rules that a project has",
-  "recover": "Finish or undo an interrupted change",
-  "skills": "Look for an existing skill before writing one",
-  "agents": "Check agent definitions",
-  "security": "Scan text, files and agent settings",
-  "workspace": "Brief an agent on a piece of work, within a budget",
-  "session": "List, import and delete archived sessions",
-  "shell": "Work with an agent in the terminal",
-  "harness": "Run the agent without a terminal",
-  "probe": "Investigate alerts",
-  "completions": "Print a completion script for bash, zsh or fish",
 };
 
 const WIDTH = 80;
@@ -70,10 +44,7 @@ export function topHelp(): string {
     "keryx <command> [--help]",
     "keryx turns coding-agent sessions into reviewed knowledge, and puts it in front of the next agent.",
     "COMMANDS",
-    [...[...GROUPS.keys()].map((word): [string, string] => [word, BRIEFS[word]!]), [
-      PERMISSIONS.name,
-      PERMISSIONS.brief,
-    ]],
+    [...GROUPS.values(), PERMISSIONS].map(({ name, brief }) => [name, brief]),
     ["keryx init", "keryx learn import --from claude", "keryx learn review", "keryx --version"],
   );
 }
@@ -83,7 +54,7 @@ export function groupHelp(words: readonly string[], commands: readonly Spec[]): 
   const prefix = words.join(" ");
   return page(
     `keryx ${prefix} <command> [--help]`,
-    `${BRIEFS[words[0]!]}.`,
+    `${GROUPS.get(words[0]!)!.brief}.`,
     "COMMANDS",
     commands.map(({ name, brief }) => [name.slice(prefix.length + 1), brief]),
     commands.slice(0, 3).map((command) => command.examples[0]),

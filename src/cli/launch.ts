@@ -1,13 +1,13 @@
 // The launcher: picks the command, works out its grant and starts it in a worker that holds only that.
 import { describeMachine } from "../sandbox/machine.ts";
-import { planOf } from "../sandbox/plan.ts";
-import { wantsRecovery } from "../sandbox/recovery_check.ts";
 import { runInWorker } from "../sandbox/spawn.ts";
 import type { Env } from "../store/host.ts";
 import { requireProject } from "../store/roots.ts";
 import { revokeAll } from "../store/runtime.ts";
-import { VERSION } from "../version.ts";
 import { Output } from "../terminal/output.ts";
+import { VERSION } from "../version.ts";
+import { planRun } from "./plan.ts";
+import { recoverFirst } from "./recovery.ts";
 import { type Invocation, route } from "./route.ts";
 
 function wantsColour(env: Env): boolean {
@@ -16,11 +16,11 @@ function wantsColour(env: Env): boolean {
 
 /** The launcher drops its own grants as soon as it can have nothing more to start. */
 async function start({ command, input }: Invocation, env: Env, isLast = true): Promise<number> {
-  const { roots, grant, needsProject } = await planOf(command.name, input, env);
+  const { roots, grant, needsProject } = await planRun({ command, input }, env);
   if (needsProject) requireProject(roots);
   const machine = describeMachine(roots, env, grant);
   const job = { command: command.name, input, machine, mounts: grant.mounts, colour: wantsColour(env) };
-  if (wantsRecovery(job)) await (await import("../sandbox/recovery.ts")).recoverFirst(job, env);
+  if (!command.skipsRecovery && input.dryRun !== true) await recoverFirst(job, env);
   const offers = machine.terminal ? command.offers : undefined;
   let { code, next = [] } = await runInWorker(
     job,

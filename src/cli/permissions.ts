@@ -1,7 +1,7 @@
-import { planOf } from "../sandbox/plan.ts";
 import type { Env } from "../store/host.ts";
-import { commandHelp, PERMISSIONS } from "./help.ts";
 import { bold, columns, dim, type Output } from "../terminal/output.ts";
+import { commandHelp, PERMISSIONS } from "./help.ts";
+import { planRun } from "./plan.ts";
 import { isHelpFlag, route } from "./route.ts";
 
 /** Runs in the launcher, since only that can work out another command's grant. */
@@ -10,7 +10,7 @@ export async function showPermissions(words: readonly string[], env: Env, out: O
   if (rest.length === 0 || isHelpFlag(rest[0])) return out.line(commandHelp(PERMISSIONS));
   const routed = await route(rest, true);
   if ("help" in routed) return out.line(routed.help);
-  const { permissions } = (await planOf(routed.command.name, routed.input, env)).grant;
+  const { permissions } = (await planRun(routed, env)).grant;
   if (words.includes("--json")) return out.json(permissions);
   const rows = (["read", "write", "net", "run", "env"] as const).flatMap((kind) => {
     const [first = dim("none"), ...others] = permissions[kind];

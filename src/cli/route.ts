@@ -1,6 +1,6 @@
 import { UsageError } from "../refusal.ts";
 import type { Command } from "./command.ts";
-import { commandsOf, GROUPS } from "./groups.ts";
+import { GROUPS, loadGroup } from "./groups.ts";
 import { parseWords } from "./parse.ts";
 
 export interface Invocation {
@@ -25,7 +25,7 @@ export async function route(words: readonly string[], lenient = false): Promise<
     throw (await helpText()).unknownCommand([], first, [...GROUPS.keys(), "permissions"]);
   }
 
-  let candidates = await commandsOf(first);
+  let candidates = await loadGroup(first);
   let depth = 1;
   const nextWord = (command: Command) => command.name.split(" ")[depth];
   while (words[depth] !== undefined && candidates.some((command) => nextWord(command) === words[depth])) {

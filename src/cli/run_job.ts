@@ -1,7 +1,7 @@
 import { resolve } from "pathe";
 import type { Ending, Job } from "../sandbox/spawn.ts";
 import { System } from "../store/system.ts";
-import { commandNamed } from "./groups.ts";
+import { allCommands, commandNamed } from "./groups.ts";
 import { Output } from "../terminal/output.ts";
 
 /** The worker's half of a command: loads its body and runs it. */
@@ -10,13 +10,13 @@ export async function runJob({ command, input, machine, mounts, colour }: Job): 
   const next: (readonly string[])[] = [];
   try {
     const body = await (await commandNamed(command)).load();
-    // The launcher parsed `input` by this command's own spec.
-    const code = await body(input as never, {
+    const code = await body(input, {
       ...machine,
       system: new System(mounts),
       now: () => new Date(),
       out,
       path: (given) => resolve(machine.roots.cwd, given),
+      listCommands: allCommands,
       runNext: (words) => void next.push(words),
     }) ?? 0;
     return { code, next };

@@ -1,107 +1,74 @@
-import { isAbsolute, join, resolve } from "pathe";
+import { resolve } from "pathe";
 import type { Env } from "../store/host.ts";
-import type { Mount } from "../store/mounts.ts";
-import { isWithin, TEMP_SUFFIX, tryRealPath } from "../store/paths.ts";
 import type { Roots } from "../store/roots.ts";
-import type { Row } from "./row.ts";
 
-/** A row as the runtime gets it, and as `keryx permissions` prints it. */
-export interface Permissions {
-  read: string[];
-  write: string[];
-  net: string[];
-  run: string[];
-  env: string[];
-}
-
+/** What one command may do. Paths are absolute. What is left out is denied by the runtime. */
 export interface Grant {
-  permissions: Permissions;
-  mounts: Mount[];
+  /** Refuse with `no-metaproject` outside a project. */
+  needsProject?: boolean;
+  /** Folders or files to read. */
+  read?: readonly string[];
+  /** Folders to read and write. */
+  write?: readonly string[];
+  /** Single files to read and replace. */
+  writeFiles?: readonly string[];
+  /** Paths that the user named. Unlike the others, they are granted wherever their links lead. */
+  named?: { read?: readonly string[]; write?: readonly string[]; writeFiles?: readonly string[] };
+  /** `host:port` pairs. */
+  net?: readonly string[];
+  /** Programs, by name or path. A child process has no limits, so this undoes the sandbox. */
+  run?: readonly string[];
+  /** Programs or absolute paths that the launcher only looks for, and reports in `found`. Grants nothing. */
+  find?: readonly string[];
+  /** Variables handed over as values. `NAME_*` takes a family. */
+  env?: readonly string[];
+}
+
+/** What a grant is worked out from. */
+export interface Call<Input = unknown> {
+  roots: Roots;
+  /** The launcher's whole environment. */
   env: Env;
-  programs: Record<string, string>;
-  found: string[];
+  /** The parsed flags and arguments. */
+  input: Input;
 }
 
-/** A path in the project or the user store must still be in there once its links are followed. */
-function contained(roots: Roots, path: string, access: Mount["access"]): Mount {
-  const real = tryRealPath(path);
-  const root = [roots.user, roots.project, roots.mainProject]
-    .filter((root) => isWithin(root, path))
-    .sort((a, b) => b.length - a.length)[0];
-  return root === undefined || isWithin(root, real)
-    ? { path, real, access }
-    : { path, real, access, escapes: root };
-}
-
-function mountsOf(row: Row, roots: Roots): Mount[] {
-  const kinds = [["read", "read"], ["write", "write"], ["writeFiles", "write-file"]] as const;
-  return kinds.flatMap(([key, access]) => [
-    ...(row.named?.[key] ?? []).map((path) => ({ path, real: tryRealPath(path), access })),
-    ...(row[key] ?? []).map((path) => contained(roots, path, access)),
-  ]);
-}
-
-/** Sorted, without what another entry already covers. */
-function outermost(paths: string[]): string[] {
-  const unique = [...new Set(paths)].sort();
-  return unique.filter((path) => !unique.some((other) => other !== path && isWithin(other, path)));
-}
-
-function exists(path: string): boolean {
-  try {
-    return Boolean(Deno.statSync(path));
-  } catch {
-    return false;
-  }
-}
-
-function isProgram(path: string): boolean {
-  try {
-    const info = Deno.statSync(path);
-    return info.isFile && (Deno.build.os === "windows" || ((info.mode ?? 0) & 0o111) !== 0);
-  } catch {
-    return false;
-  }
-}
-
-/** Looks a program up as a shell would. Needs read access to the folders on PATH. */
-export function findProgram(name: string, env: Env, cwd: string): string | undefined {
-  const windows = Deno.build.os === "windows";
-  const places = /[\\/]/.test(name)
-    ? [name]
-    : (env.PATH ?? env.Path ?? "").split(windows ? ";" : ":").filter(Boolean).map((dir) => join(dir, name));
-  return places.flatMap((place) => windows ? [place, `${place}.exe`, `${place}.cmd`] : [place])
-    .map((place) => resolve(cwd, place))
-    .find(isProgram);
-}
-
-/** Resolves a row against this machine. Runs in the launcher, which can still see above the grants. */
-export function grantOf(row: Row, roots: Roots, env: Env): Grant {
-  const mounts = mountsOf(row, roots);
-  const granted = mounts.filter((mount) => !mount.escapes);
-  const write = granted.flatMap(({ access, real }) =>
-    access === "read" ? [] : access === "write" ? [real] : [real, real + TEMP_SUFFIX]
-  );
-  const programs = Object.fromEntries((row.run ?? []).flatMap((name) => {
-    const path = findProgram(name, env, roots.cwd);
-    return path ? [[name, path]] : [];
-  }));
-  const names = [...new Set(row.env)].sort();
-  const listed = (name: string) =>
-    names.some((entry) => entry.endsWith("*") ? name.startsWith(entry.slice(0, -1)) : name === entry);
+/** What any of the grants allows. */
+export function combineGrants(...grants: Grant[]): Grant {
+  const all = (pick: (grant: Grant) => readonly string[] | undefined) =>
+    grants.flatMap((grant) => pick(grant) ?? []);
   return {
-    permissions: {
-      read: outermost([...granted.map((mount) => mount.real), ...write]),
-      write: outermost(write),
-      net: [...new Set(row.net)].sort(),
-      run: [...new Set(Object.values(programs))].sort(),
-      env: names,
+    needsProject: grants.some((grant) => grant.needsProject),
+    read: all((grant) => grant.read),
+    write: all((grant) => grant.write),
+    writeFiles: all((grant) => grant.writeFiles),
+    named: {
+      read: all((grant) => grant.named?.read),
+      write: all((grant) => grant.named?.write),
+      writeFiles: all((grant) => grant.named?.writeFiles),
     },
-    mounts,
-    env: Object.fromEntries(Object.entries(env).filter(([name]) => listed(name))),
-    programs,
-    found: (row.find ?? []).filter((name) =>
-      isAbsolute(name) ? exists(name) : findProgram(name, env, roots.cwd)
-    ),
+    net: all((grant) => grant.net),
+    run: all((grant) => grant.run),
+    find: all((grant) => grant.find),
+    env: all((grant) => grant.env),
   };
+}
+
+/** Both knowledge stores, with the data that worktrees share. */
+export function stores(roots: Roots): string[] {
+  return [roots.meta, roots.data, roots.user];
+}
+
+/** The absolute paths given for these flags or arguments. `-` means standard input and names none. */
+export function namedPaths<Input>({ roots, input }: Call<Input>, ...names: (keyof Input)[]): string[] {
+  return names.flatMap((name): unknown => input[name])
+    .filter((value): value is string => typeof value === "string" && value !== "-")
+    .map((path) => resolve(roots.cwd, path));
+}
+
+/** The `host:port` of a URL, as a `net` grant. Nothing for what is not an HTTP URL: the command says why. */
+export function endpoint(url: string | undefined): string[] {
+  if (!url || !URL.canParse(url)) return [];
+  const { protocol, hostname, port } = new URL(url);
+  return /^https?:$/.test(protocol) ? [`${hostname}:${port || (protocol === "https:" ? 443 : 80)}`] : [];
 }

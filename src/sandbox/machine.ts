@@ -4,7 +4,7 @@ import type { Env, Machine } from "../store/host.ts";
 import { identify } from "../store/identity.ts";
 import type { Roots } from "../store/roots.ts";
 import { selfCommand } from "../store/runtime.ts";
-import type { Grant } from "./grant.ts";
+import type { ResolvedGrant } from "./resolve.ts";
 
 function gitEmail(roots: Roots, env: Env): string | undefined {
   const configs = [
@@ -23,7 +23,7 @@ function gitEmail(roots: Roots, env: Env): string | undefined {
 }
 
 /** Gathers what a command may know but, under its own grant, could not find out. */
-export function describeMachine(roots: Roots, env: Env, grant: Grant): Machine {
+export function describeMachine(roots: Roots, env: Env, grant: ResolvedGrant): Machine {
   return {
     roots,
     project: identify(roots),

@@ -1,6 +1,6 @@
 import type { Machine } from "../store/host.ts";
 import type { Mount } from "../store/mounts.ts";
-import type { Permissions } from "./grant.ts";
+import type { Permissions } from "./resolve.ts";
 
 /** What the launcher hands to a worker. */
 export interface Job {

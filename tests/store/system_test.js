@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import fs from "node:fs";
 import * as z from "zod";
-import { grantOf } from "../../src/sandbox/grant.ts";
+import { resolveGrant } from "../../src/sandbox/resolve.ts";
 import { editable } from "../../src/text/editable.ts";
 import { appendJsonLines, LineSplitter, readJsonLines } from "../../src/store/jsonl.ts";
 import { readRecord } from "../../src/store/records.ts";
@@ -12,7 +12,7 @@ import { clip } from "../../src/text/strings.ts";
 import { hostOf } from "../support/host.js";
 import { scratchTest } from "../support/scratch.js";
 
-const systemFor = (s, row) => new System(grantOf(row, hostOf(s).roots, {}).mounts);
+const systemFor = (s, row) => new System(resolveGrant(row, hostOf(s).roots, {}).mounts);
 
 scratchTest("no link leads a write or a read out, above or below the grant", (s) => {
   s.write("../outside/file", "theirs");

@@ -1,5 +1,5 @@
-// Workspaces, joined to sessions, lessons and the model. The commands, the MCP tools and the shell all come
-// through here. Each service loads its code on first use; its grants are in `sandbox/rows/workspace.ts`.
+// Workspaces, combineGrants to sessions, lessons and the model. The commands, the MCP tools and the shell all come
+// through here. Each service loads its code on first use; its grants are in `cli/workspace/grants.ts`.
 import { lessonLine } from "../../knowledge/lesson_text.ts";
 import { acceptedLessons } from "../../learn/delivery/accepted.ts";
 import type { Host } from "../../store/host.ts";

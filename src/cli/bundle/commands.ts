@@ -1,6 +1,10 @@
-import { BUNDLE_SCOPES, KINDS } from "../../bundle/places.ts";
+import { join } from "pathe";
+import { recordedSources } from "../../bundle/external/sources.ts";
+import { ADOPT_FOLDERS, BUNDLE_SCOPES, isArchiveName, KINDS, SIGNATURE } from "../../bundle/places.ts";
 import { HARNESS_IDS } from "../../knowledge/harness_ids.ts";
+import { namedPaths, stores } from "../../sandbox/grant.ts";
 import { type Command, command, dryRun, json } from "../command.ts";
+import { changing, inputs, isFolder, recording, rendering, unlessDry, withoutLinks } from "./grants.ts";
 
 const bundle = { brief: "A bundle: a folder or a .tar.gz" } as const;
 const targetScope = {
@@ -36,7 +40,18 @@ export const commands: readonly Command[] = [
       targetHarness: { kind: "list", values: HARNESS_IDS, brief: "The clients it is meant for (advisory)" },
       json,
     },
-  }, async () => (await import("./export.ts")).exportBundle),
+    grant: (call) => {
+      const { roots, input } = call;
+      const out = namedPaths(call, "out");
+      return {
+        needsProject: input.scope !== "user",
+        read: input.scope === "user" ? [roots.user] : [roots.meta, roots.data],
+        named: out.some(isArchiveName) ? { writeFiles: out } : { write: out },
+        env: ["SOURCE_DATE_EPOCH"],
+      };
+    },
+    load: async () => (await import("./export.ts")).exportBundle,
+  }),
 
   command({
     name: "bundle verify",
@@ -55,7 +70,13 @@ export const commands: readonly Command[] = [
       sarif: { kind: "boolean", brief: "Like --audit, and print the findings as SARIF 2.1.0" },
       json,
     },
-  }, async () => (await import("./verify.ts")).verify),
+    skipsRecovery: true,
+    grant: (call) => ({
+      read: stores(call.roots),
+      ...call.input.externalImports ? { named: { read: recordedSources(call.roots) } } : inputs(call),
+    }),
+    load: async () => (await import("./verify.ts")).verify,
+  }),
 
   command({
     name: "bundle inspect",
@@ -68,7 +89,10 @@ export const commands: readonly Command[] = [
       diff: { kind: "boolean", brief: "Show the changes to updated and conflicting files, and any hooks" },
       json,
     },
-  }, async () => (await import("./inspect.ts")).inspect),
+    skipsRecovery: true,
+    grant: (call) => ({ read: stores(call.roots), named: { read: namedPaths(call, "bundle") } }),
+    load: async () => (await import("./inspect.ts")).inspect,
+  }),
 
   command({
     name: "bundle import",
@@ -93,7 +117,17 @@ export const commands: readonly Command[] = [
       dryRun,
       json,
     },
-  }, async () => (await import("./import.ts")).importBundle),
+    grant: (call) => ({
+      ...unlessDry(
+        call,
+        call.input.external
+          ? recording(call.roots)
+          : rendering(call, changing(call.roots, call.input.targetScope)),
+      ),
+      ...inputs(call),
+    }),
+    load: async () => (await import("./import.ts")).importBundle,
+  }),
 
   command({
     name: "bundle uninstall",
@@ -105,14 +139,21 @@ export const commands: readonly Command[] = [
       dryRun,
       json,
     },
-  }, async () => (await import("./uninstall.ts")).uninstallBundle),
+    grant: (call) => ({
+      needsProject: call.input.targetScope !== "user",
+      ...unlessDry(call, changing(call.roots, call.input.targetScope)),
+    }),
+    load: async () => (await import("./uninstall.ts")).uninstallBundle,
+  }),
 
   command({
     name: "bundle list",
     brief: "List the installed bundles, and the files of theirs that changed",
     examples: ["keryx bundle list"],
     flags: { scope: { values: BUNDLE_SCOPES, brief: "Only this store" }, json },
-  }, async () => (await import("./list.ts")).list),
+    grant: ({ roots }) => ({ read: stores(roots) }),
+    load: async () => (await import("./list.ts")).list,
+  }),
 
   command({
     name: "bundle sign",
@@ -121,7 +162,14 @@ export const commands: readonly Command[] = [
     examples: ["keryx bundle sign house.tar.gz --key ~/.ssh/id_ed25519"],
     args: { bundle },
     flags: { key: { placeholder: "file", required: true, brief: "The private key" }, json },
-  }, async () => (await import("./sign.ts")).sign),
+    grant: (call) => ({
+      named: {
+        read: namedPaths(call, "bundle", "key"),
+        writeFiles: namedPaths(call, "bundle").map((path) => isFolder(path) ? join(path, SIGNATURE) : path),
+      },
+    }),
+    load: async () => (await import("./sign.ts")).sign,
+  }),
 
   command({
     name: "adopt",
@@ -132,7 +180,22 @@ export const commands: readonly Command[] = [
       folder: { brief: "Where to look, instead of .claude/, .agents/ and .cursor/rules/", optional: true },
     },
     flags: { include, force, dryRun, json },
-  }, async () => (await import("./adopt.ts")).adopt),
+    grant: (call) => {
+      const { roots } = call;
+      const folders = ["skills", "agents", "rules", "data/bundles", "data/journal"];
+      const named = namedPaths(call, "folder");
+      return {
+        needsProject: true,
+        read: [
+          ...stores(roots),
+          ...named.length ? [] : ADOPT_FOLDERS.map((path) => join(roots.project, path)),
+        ],
+        write: call.input.dryRun ? [] : withoutLinks(roots, "project", folders),
+        named: { read: named },
+      };
+    },
+    load: async () => (await import("./adopt.ts")).adopt,
+  }),
 
   command({
     name: "recover",
@@ -140,5 +203,8 @@ export const commands: readonly Command[] = [
     details: "Every command that may write does this first by itself, so you seldom need it.",
     examples: ["keryx recover"],
     flags: { quiet: { kind: "boolean", brief: "Report only what was undone, on standard error" }, json },
-  }, async () => (await import("./recover.ts")).recoverStores),
+    skipsRecovery: true,
+    grant: ({ roots }) => changing(roots, undefined, false),
+    load: async () => (await import("./recover.ts")).recoverStores,
+  }),
 ];

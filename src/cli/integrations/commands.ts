@@ -1,5 +1,6 @@
+import { checkAccess, emptiableFolders, readAccess, writeAccess } from "../../integrations/access.ts";
 import { SURFACES } from "../../integrations/harness.ts";
-import { HARNESSES } from "../../integrations/harnesses.ts";
+import { DEFAULT_SURFACES, HARNESSES, type Selection } from "../../integrations/harnesses.ts";
 import { type Command, command, dryRun, json } from "../command.ts";
 
 const runtime = {
@@ -16,6 +17,13 @@ const surface = {
 } as const;
 const scope = { values: ["local", "shared"], brief: "Only for you, or for the team to commit" } as const;
 const change = { runtime: { ...runtime, required: true }, surface, scope, dryRun, json } as const;
+
+function selectSurfaces(
+  { runtime, surface }: { runtime: string[]; surface: string[] },
+  fallback: readonly string[] = [],
+): Selection {
+  return { runtimes: runtime, surfaces: surface.length > 0 ? surface : fallback };
+}
 
 export const commands: readonly Command[] = [
   command({
@@ -35,7 +43,15 @@ Without --surface: skills and mcp. Running it again brings them up to date.`,
       "keryx integrations install --runtime codex --surface mcp --scope shared",
     ],
     flags: change,
-  }, async () => (await import("./change.ts")).install),
+    grant: (call) => ({
+      needsProject: true,
+      ...(call.input.dryRun ? readAccess : writeAccess)(call.roots, {
+        ...selectSurfaces(call.input, DEFAULT_SURFACES),
+        scope: call.input.scope,
+      }),
+    }),
+    load: async () => (await import("./change.ts")).install,
+  }),
   command({
     name: "integrations uninstall",
     brief: "Take keryx out of an agent client's files",
@@ -45,18 +61,34 @@ Without --surface: skills and mcp. Running it again brings them up to date.`,
       "keryx integrations uninstall --runtime claude --surface observe",
     ],
     flags: change,
-  }, async () => (await import("./change.ts")).uninstall),
+    grant: (call) => {
+      const access = (call.input.dryRun ? readAccess : writeAccess)(call.roots, {
+        ...selectSurfaces(call.input),
+        scope: call.input.scope,
+      });
+      return {
+        needsProject: true,
+        ...access,
+        write: [...access.write, ...emptiableFolders(call.roots, access)],
+      };
+    },
+    load: async () => (await import("./change.ts")).uninstall,
+  }),
   command({
     name: "integrations list",
     brief: "Show each client's surfaces, and which are installed",
     examples: ["keryx integrations list", "keryx integrations list --runtime cursor"],
     flags: { runtime, surface, json },
-  }, async () => (await import("./list.ts")).list),
+    grant: (call) => readAccess(call.roots, selectSurfaces(call.input)),
+    load: async () => (await import("./list.ts")).list,
+  }),
   command({
     name: "integrations doctor",
     brief: "Find installed surfaces that do not work",
     details: "Exits 1 if it finds an error. A warning alone exits 0.",
     examples: ["keryx integrations doctor"],
     flags: { runtime, surface, json },
-  }, async () => (await import("./doctor.ts")).doctor),
+    grant: ({ roots }) => ({ needsProject: true, ...checkAccess(roots) }),
+    load: async () => (await import("./doctor.ts")).doctor,
+  }),
 ];

@@ -1,6 +1,11 @@
+import { observeHookGrant } from "../../hooks/grants.ts";
 import { DOMAINS } from "../../knowledge/lesson_text.ts";
-import { CLIENTS } from "../../learn/history/places.ts";
+import { OFF_SWITCH } from "../../learn/capture/settings.ts";
+import { CLIENTS, HISTORY_VARIABLES, historyDir } from "../../learn/history/places.ts";
+import { namedPaths } from "../../sandbox/grant.ts";
+import { captureFolders, observationsDir, sharedLessonsDir } from "../../store/layout.ts";
 import { type Command, command, json } from "../command.ts";
+import { extractGrant, learningDirs } from "./grants.ts";
 
 const since = { brief: "Leave out what happened before this UTC day", placeholder: "YYYY-MM-DD" } as const;
 
@@ -18,26 +23,48 @@ export const commands: readonly Command[] = [
       path: { brief: "A transcript or a folder of them (default: this project's history)", optional: true },
     },
     flags: { from: { brief: "The client that wrote them", values: CLIENTS, required: true }, since, json },
-  }, async () => (await import("./import.ts")).importCommand),
+    grant: (call) => {
+      const { roots, env, input } = call;
+      const client = input.path === undefined ? input.from : undefined;
+      return {
+        needsProject: true,
+        named: { read: client ? [historyDir(client, roots, env)] : namedPaths(call, "path") },
+        write: captureFolders(roots),
+        env: client ? HISTORY_VARIABLES : [],
+      };
+    },
+    load: async () => (await import("./import.ts")).importCommand,
+  }),
   command({
     name: "learn extract",
     brief: "Find candidate lessons in what was observed",
     details: "Deletes observation files older than 30 days first. Running it twice adds nothing.",
     examples: ["keryx learn extract", "keryx learn extract --domain testing --since 2026-01-01 --json"],
     flags: { domain: { brief: "Only this domain", values: DOMAINS }, since, json },
-  }, async () => (await import("./extract.ts")).extractCommand),
+    grant: extractGrant,
+    load: async () => (await import("./extract.ts")).extractCommand,
+  }),
   command({
     name: "learn status",
     brief: "Show whether capture works, and what waits",
     examples: ["keryx learn status", "keryx learn status --json"],
     flags: { json },
-  }, async () => (await import("./status.ts")).status),
+    grant: ({ roots }) => ({
+      needsProject: true,
+      read: [...learningDirs(roots), sharedLessonsDir(roots)],
+      write: captureFolders(roots),
+      env: [OFF_SWITCH],
+    }),
+    load: async () => (await import("./status.ts")).status,
+  }),
   command({
     name: "learn impact",
     brief: "Show whether each accepted lesson's mistake became rarer",
     examples: ["keryx learn impact", "keryx learn impact --json"],
     flags: { json },
-  }, async () => (await import("./impact.ts")).impact),
+    grant: ({ roots }) => ({ needsProject: true, read: learningDirs(roots) }),
+    load: async () => (await import("./impact.ts")).impact,
+  }),
   command({
     name: "learn observe",
     brief: "Count today's events, or record one as a client's hook",
@@ -45,5 +72,10 @@ export const commands: readonly Command[] = [
       "KERYX_LEARNING=off switches it off.",
     examples: ["keryx learn observe", "keryx learn observe --hook claude"],
     flags: { hook: { brief: "The client whose payload is on standard input", values: CLIENTS }, json },
-  }, async () => (await import("./observe.ts")).observeCommand),
+    grant: (call) =>
+      call.input.hook === undefined
+        ? { needsProject: true, read: [observationsDir(call.roots)], env: [OFF_SWITCH] }
+        : observeHookGrant(call.roots),
+    load: async () => (await import("./observe.ts")).observeCommand,
+  }),
 ];

@@ -1,6 +1,18 @@
-import { type Command, command, dryRun, json } from "../command.ts";
-import { SCOPES } from "../../store/roots.ts";
+import { contextGrant, contextHookGrant } from "../../hooks/grants.ts";
 import { DOMAINS, STATUSES } from "../../knowledge/lesson_text.ts";
+import { AGENT_MARKERS } from "../../security/consent.ts";
+import {
+  agentsDir,
+  learningDir,
+  projectSkillsDir,
+  reviewConfigPath,
+  reviewerProfilesDir,
+  sharedLessonsDir,
+  skillProposalsDir,
+} from "../../store/layout.ts";
+import { SCOPES } from "../../store/roots.ts";
+import { type Command, command, dryRun, json } from "../command.ts";
+import { copying, deciding, extractGrant, indexing, learningDirs, listing } from "./grants.ts";
 
 const id = { brief: "The lesson's id, a unique start of it, or the 8 characters that end it" } as const;
 const scope = {
@@ -21,13 +33,22 @@ export const commands: readonly Command[] = [
     examples: ["keryx learn review", "keryx learn review --all --json", "keryx learn review 1c9e04b7"],
     args: { id: { ...id, optional: true } },
     flags: { scope: anyScope, all: { kind: "boolean", brief: "Include the weak candidates" }, json },
-  }, async () => (await import("./review.ts")).review),
+    grant: async ({ roots, env, input: { json, id, scope } }) => {
+      if (json || id !== undefined) return { ...deciding(roots, scope), env: [] };
+      if (scope === "user") return deciding(roots, scope, learningDir(roots, scope));
+      const extracting = await extractGrant({ roots, env });
+      return { ...extracting, write: indexing(roots), env: [...extracting.env, ...AGENT_MARKERS] };
+    },
+    load: async () => (await import("./review.ts")).review,
+  }),
   command({
     name: "learn list",
     brief: "List lessons of any status",
     examples: ["keryx learn list", "keryx learn list --status accepted --json"],
     flags: { status: { brief: "Only this status", values: STATUSES }, domain, scope: anyScope, json },
-  }, async () => (await import("./list.ts")).list),
+    grant: ({ roots, input }) => ({ ...deciding(roots, input.scope), env: [] }),
+    load: async () => (await import("./list.ts")).list,
+  }),
   command({
     name: "learn accept",
     brief: "Accept a candidate, so that agents get it",
@@ -42,7 +63,9 @@ export const commands: readonly Command[] = [
       scope,
       refresh: { kind: "boolean", brief: "Only update this project's confidence in the promotion index" },
     },
-  }, async () => (await import("./decide.ts")).accept),
+    grant: ({ roots, input }) => deciding(roots, input.scope, ...indexing(roots, input.scope)),
+    load: async () => (await import("./decide.ts")).accept,
+  }),
   command({
     name: "learn reject",
     brief: "Reject a candidate for good",
@@ -50,7 +73,9 @@ export const commands: readonly Command[] = [
     examples: ["keryx learn reject 1c9e04b7"],
     args: { id },
     flags: { scope },
-  }, async () => (await import("./decide.ts")).reject),
+    grant: ({ roots, input }) => deciding(roots, input.scope, learningDir(roots, input.scope)),
+    load: async () => (await import("./decide.ts")).reject,
+  }),
   command({
     name: "learn retire",
     brief: "Withdraw an accepted lesson",
@@ -59,7 +84,12 @@ export const commands: readonly Command[] = [
     examples: ["keryx learn retire 1c9e04b7"],
     args: { id },
     flags: { scope },
-  }, async () => (await import("./decide.ts")).retire),
+    grant: ({ roots, input }) => {
+      const copies = [projectSkillsDir, reviewerProfilesDir, agentsDir].map((dir) => dir(roots));
+      return deciding(roots, input.scope, ...indexing(roots, input.scope), ...copies);
+    },
+    load: async () => (await import("./decide.ts")).retire,
+  }),
   command({
     name: "learn context",
     brief: "Print the accepted lessons as an agent gets them",
@@ -71,7 +101,9 @@ export const commands: readonly Command[] = [
       },
       json,
     },
-  }, async () => (await import("./context.ts")).showContext),
+    grant: ({ roots, input }) => input.json ? contextGrant(roots) : contextHookGrant(roots),
+    load: async () => (await import("./context.ts")).showContext,
+  }),
   command({
     name: "learn apply",
     brief: "Add an accepted lesson to a project skill",
@@ -83,46 +115,80 @@ export const commands: readonly Command[] = [
       dryRun,
       json,
     },
-  }, async () => (await import("./apply.ts")).apply),
+    grant: ({ roots, input }) => {
+      if (!input.dryRun) {
+        return copying(
+          roots,
+          learningDir(roots, "project"),
+          projectSkillsDir(roots),
+          skillProposalsDir(roots),
+        );
+      }
+      return {
+        needsProject: true,
+        read: [...listing(roots), reviewConfigPath(roots), projectSkillsDir(roots)],
+      };
+    },
+    load: async () => (await import("./apply.ts")).apply,
+  }),
   command({
     name: "learn share",
     brief: "Offer an accepted lesson to teammates, through git",
     details: `Writes it, without its evidence, to .metaproject/lessons/.\n${PERSON}`,
     examples: ["keryx learn share 1c9e04b7"],
     args: { id },
-  }, async () => (await import("./decide.ts")).share),
+    grant: ({ roots }) => copying(roots, ...indexing(roots), sharedLessonsDir(roots)),
+    load: async () => (await import("./decide.ts")).share,
+  }),
   command({
     name: "learn promote",
     brief: "Propose a lesson of several projects for all your projects",
     details: `Takes two projects that accepted it at confidence 0.8 or more.\n${PERSON}`,
     examples: ["keryx learn promote 1c9e04b7"],
     args: { id },
-  }, async () => (await import("./decide.ts")).promote),
+    grant: ({ roots }) => deciding(roots, "project", learningDir(roots, "user")),
+    load: async () => (await import("./decide.ts")).promote,
+  }),
   command({
     name: "learn graduate",
     brief: "Propose an agent, a skill or a rule for each group of accepted lessons",
     details: "It writes only proposals. `keryx learn graduate apply` then writes an agent.",
     examples: ["keryx learn graduate", "keryx learn graduate --domain testing --json"],
     flags: { domain, json },
-  }, async () => (await import("./graduate.ts")).propose),
+    grant: ({ roots }) => ({
+      needsProject: true,
+      read: [reviewConfigPath(roots)],
+      write: [learningDir(roots, "project")],
+    }),
+    load: async () => (await import("./graduate.ts")).propose,
+  }),
   command({
     name: "learn graduate apply",
     brief: "Write the agent that a graduation proposes",
     details: PERSON,
     examples: ["keryx learn graduate apply grad-agent-3f2a9c41d07e"],
     args: { proposalId: { brief: "The proposal's id, or a unique start of it" } },
-  }, async () => (await import("./graduate.ts")).apply),
+    grant: ({ roots }) => copying(roots, learningDir(roots, "project"), agentsDir(roots)),
+    load: async () => (await import("./graduate.ts")).apply,
+  }),
   command({
     name: "learn prune",
     brief: "Delete observations and expire candidates that are over 30 days old",
     examples: ["keryx learn prune", "keryx learn prune --dry-run --json"],
     flags: { dryRun, json },
-  }, async () => (await import("./prune.ts")).prune),
+    grant: ({ roots, input }) => ({
+      needsProject: true,
+      [input.dryRun ? "read" : "write"]: learningDirs(roots),
+    }),
+    load: async () => (await import("./prune.ts")).prune,
+  }),
   command({
     name: "learn audit",
     brief: "Check that a person decided on every accepted lesson",
     details: "Exits 1 if a record has no accept decision, was edited since, or is damaged.",
     examples: ["keryx learn audit", "keryx learn audit --json"],
     flags: { json },
-  }, async () => (await import("./audit.ts")).audit),
+    grant: ({ roots }) => contextGrant(roots),
+    load: async () => (await import("./audit.ts")).audit,
+  }),
 ];

@@ -6,7 +6,7 @@ import { displayPath } from "../../store/roots.ts";
 import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
 
-/** Without `--hook`. With it, `main.ts` has already sent the call to observe_hook.ts. */
+/** Without `--hook`. With it, `main.ts` has already sent the call to hooks/observe.ts. */
 export function observeCommand({ json }: { json: boolean }, context: Context): void {
   const { out, roots } = context;
   const date = dayOf(context.now());

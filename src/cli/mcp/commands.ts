@@ -1,5 +1,9 @@
 import { HARNESS_IDS } from "../../knowledge/harness_ids.ts";
+import { stores } from "../../sandbox/grant.ts";
+import { memoryProposalsDir } from "../../store/layout.ts";
+import { scopesOf } from "../../store/roots.ts";
 import { type Command, command } from "../command.ts";
+import { workspaceGrants } from "../workspace/grants.ts";
 
 export const commands: readonly Command[] = [
   command({
@@ -19,5 +23,18 @@ export const commands: readonly Command[] = [
         placeholder: "n",
       },
     },
-  }, async () => (await import("./serve.ts")).serve),
+    findProject: ({ project }) => ({ from: project }),
+    grant: ({ roots, input }) => {
+      // Workspaces are not served over HTTP.
+      const workspace = input.http ? { read: [], write: [] } : workspaceGrants(roots);
+      return {
+        needsProject: input.project !== undefined,
+        read: [...stores(roots), ...workspace.read],
+        write: [...scopesOf(roots).map((scope) => memoryProposalsDir(roots, scope)), ...workspace.write],
+        net: input.http && Number(input.port) <= 65535 ? [`127.0.0.1:${input.port}`] : [],
+        env: ["KERYX_HARNESS", ...(input.http ? ["KERYX_MCP_TOKEN"] : [])],
+      };
+    },
+    load: async () => (await import("./serve.ts")).serve,
+  }),
 ];

@@ -1,11 +1,28 @@
 import { HARNESS_IDS } from "../../knowledge/harness_ids.ts";
 import { MEMORY_STATUSES, MEMORY_TYPES } from "../../knowledge/memory/types.ts";
+import type { Call, Grant } from "../../sandbox/grant.ts";
+import { AGENT_MARKERS, agentMarker } from "../../security/consent.ts";
+import { memoryDataDir, memoryDir, memoryProposalsDir } from "../../store/layout.ts";
+import { type Scope, scopesOf } from "../../store/roots.ts";
 import { type Command, command, json } from "../command.ts";
 
 const SCOPES = ["project", "user"] as const;
 const scope = { brief: "Only this scope", values: SCOPES } as const;
 const oneScope = { brief: "Whose memory", values: SCOPES, default: "project" } as const;
 const id = { brief: "The entry's id or file name, or a unique start of either" } as const;
+
+function reading({ roots, input }: Call<{ scope: Scope | undefined }>): Grant & { read: string[] } {
+  return {
+    needsProject: input.scope === "project",
+    read: scopesOf(roots, input.scope)
+      .flatMap((scope) => [memoryDir(roots, scope), memoryDataDir(roots, scope)]),
+  };
+}
+
+function deciding(call: Call<{ scope: Scope | undefined }>): Grant {
+  const { needsProject, read } = reading(call);
+  return { needsProject, write: read, env: AGENT_MARKERS };
+}
 
 export const commands: readonly Command[] = [
   command({
@@ -32,7 +49,13 @@ export const commands: readonly Command[] = [
       scope: oneScope,
       json,
     },
-  }, async () => (await import("./new.ts")).newEntry),
+    grant: ({ roots, env, input }) => ({
+      needsProject: input.scope === "project",
+      write: [(agentMarker(env) ? memoryProposalsDir : memoryDir)(roots, input.scope)],
+      env: AGENT_MARKERS,
+    }),
+    load: async () => (await import("./new.ts")).newEntry,
+  }),
   command({
     name: "memory list",
     brief: "List memory entries",
@@ -43,14 +66,18 @@ export const commands: readonly Command[] = [
       scope,
       json,
     },
-  }, async () => (await import("./read.ts")).list),
+    grant: reading,
+    load: async () => (await import("./read.ts")).list,
+  }),
   command({
     name: "memory show",
     brief: "Print one entry",
     examples: ["keryx memory show decisions/retries-back-off"],
     args: { id },
     flags: { scope, json },
-  }, async () => (await import("./read.ts")).show),
+    grant: reading,
+    load: async () => (await import("./read.ts")).show,
+  }),
   command({
     name: "memory search",
     brief: "Search memory, best match first",
@@ -62,7 +89,9 @@ export const commands: readonly Command[] = [
       scope,
       json,
     },
-  }, async () => (await import("./search.ts")).search),
+    grant: reading,
+    load: async () => (await import("./search.ts")).search,
+  }),
   command({
     name: "memory handoff",
     brief: "Print what one harness wrote that another may read",
@@ -74,7 +103,9 @@ export const commands: readonly Command[] = [
       scope: oneScope,
       json,
     },
-  }, async () => (await import("./read.ts")).handoff),
+    grant: reading,
+    load: async () => (await import("./read.ts")).handoff,
+  }),
   command({
     name: "memory review",
     brief: "Read the entries that wait for a decision",
@@ -82,19 +113,25 @@ export const commands: readonly Command[] = [
     examples: ["keryx memory review"],
     args: { id: { ...id, optional: true } },
     flags: { scope, json },
-  }, async () => (await import("./review.ts")).review),
+    grant: (call) => call.input.json ? reading(call) : deciding(call),
+    load: async () => (await import("./review.ts")).review,
+  }),
   command({
     name: "memory accept",
     brief: "Accept a proposed entry, so that agents recall it",
     examples: ["keryx memory accept retries-back-off"],
     args: { id },
     flags: { scope },
-  }, async () => (await import("./review.ts")).accept),
+    grant: deciding,
+    load: async () => (await import("./review.ts")).accept,
+  }),
   command({
     name: "memory reject",
     brief: "Reject a proposed entry",
     examples: ["keryx memory reject retries-back-off"],
     args: { id },
     flags: { scope },
-  }, async () => (await import("./review.ts")).reject),
+    grant: deciding,
+    load: async () => (await import("./review.ts")).reject,
+  }),
 ];

@@ -1,4 +1,13 @@
+import { join } from "pathe";
+import { recordedSources } from "../../bundle/external/sources.ts";
+import { ADOPT_FOLDERS } from "../../bundle/places.ts";
+import { checkAccess, readAccess, writeAccess } from "../../integrations/access.ts";
+import { OFF_SWITCH } from "../../learn/capture/settings.ts";
+import { combineGrants, stores } from "../../sandbox/grant.ts";
+import { AGENT_MARKERS } from "../../security/consent.ts";
+import { captureFolders, trustDir } from "../../store/layout.ts";
 import { type Command, command, dryRun, json } from "../command.ts";
+import { findingHistory, hooksFiles, ignorePaths, switchingHook } from "./grants.ts";
 
 const hookSwitch = {
   args: { id: { brief: "The hook's id, or a unique start of it", suggests: ["keryx.learning-observer"] } },
@@ -14,7 +23,18 @@ export const commands: readonly Command[] = [
     examples: ["keryx init"],
     flags: { json },
     offers: ["integrations install", "adopt", "learn import"],
-  }, async () => (await import("./init.ts")).init),
+    findProject: () => ({ withinCheckout: true }),
+    grant: (call) => {
+      const { roots } = call;
+      const find = ADOPT_FOLDERS.map((folder) => join(roots.project, folder));
+      return combineGrants(
+        { writeFiles: ignorePaths(roots), find, env: AGENT_MARKERS },
+        readAccess(roots),
+        findingHistory(call),
+      );
+    },
+    load: async () => (await import("./init.ts")).init,
+  }),
   command({
     name: "update",
     brief: "Bring keryx's managed files up to date",
@@ -22,46 +42,79 @@ export const commands: readonly Command[] = [
       "skills and instructions, lessons. It installs nothing new and does not upgrade the binary.",
     examples: ["keryx update", "keryx update --dry-run"],
     flags: { dryRun, json },
-  }, async () => (await import("./update.ts")).update),
+    grant: ({ roots, input }) =>
+      input.dryRun
+        ? combineGrants({ needsProject: true, read: ignorePaths(roots) }, readAccess(roots))
+        : combineGrants({ needsProject: true, writeFiles: ignorePaths(roots) }, writeAccess(roots)),
+    load: async () => (await import("./update.ts")).update,
+  }),
   command({
     name: "status",
     brief: "Show the project's state and the next step",
     details: "`keryx` with no command does the same.",
     examples: ["keryx status"],
     flags: { json },
-  }, async () => (await import("./status.ts")).status),
+    grant: (call) =>
+      combineGrants(
+        { read: stores(call.roots), env: [OFF_SWITCH] },
+        checkAccess(call.roots),
+        findingHistory(call),
+      ),
+    load: async () => (await import("./status.ts")).status,
+  }),
   command({
     name: "doctor",
     brief: "Find what is broken, with a remedy for each",
     details: "Exits 1 if it finds an error. A warning alone exits 0.",
     examples: ["keryx doctor"],
     flags: { json },
-  }, async () => (await import("./doctor.ts")).doctor),
+    // It writes only to find out whether the hook could.
+    grant: ({ roots }) =>
+      combineGrants(
+        { read: stores(roots), write: roots.initialised ? captureFolders(roots) : [], env: [OFF_SWITCH] },
+        { find: recordedSources(roots) },
+        checkAccess(roots),
+      ),
+    load: async () => (await import("./doctor.ts")).doctor,
+  }),
   command({
     name: "hooks list",
     brief: "List the hooks that keryx shell runs",
     examples: ["keryx hooks list"],
     flags: { json },
-  }, async () => (await import("./hooks.ts")).list),
+    grant: (call) => ({ read: [...hooksFiles(call.roots), trustDir(call.roots)], env: [OFF_SWITCH] }),
+    load: async () => (await import("./hooks.ts")).list,
+  }),
   command({
     name: "hooks enable",
     brief: "Turn a hook on",
     examples: ["keryx hooks enable keryx.learning-observer"],
     ...hookSwitch,
-  }, async () => (await import("./hooks.ts")).enable),
+    grant: switchingHook,
+    load: async () => (await import("./hooks.ts")).enable,
+  }),
   command({
     name: "hooks disable",
     brief: "Turn a hook off",
     examples: ["keryx hooks disable keryx.learning-observer"],
     ...hookSwitch,
-  }, async () => (await import("./hooks.ts")).disable),
+    grant: switchingHook,
+    load: async () => (await import("./hooks.ts")).disable,
+  }),
   command({
     name: "hooks trust",
     brief: "Read the project's hooks, and let keryx shell run them",
     details: "Needs a terminal outside any agent. The trust ends when hooks.json changes.",
     examples: ["keryx hooks trust", "keryx hooks trust --revoke"],
     flags: { revoke: { kind: "boolean", brief: "Take the trust back" } },
-  }, async () => (await import("../shell/trust.ts")).trust),
+    grant: ({ roots }) => ({
+      needsProject: true,
+      read: [join(roots.meta, "hooks.json")],
+      write: [trustDir(roots)],
+      env: AGENT_MARKERS,
+    }),
+    load: async () => (await import("../shell/trust.ts")).trust,
+  }),
   command({
     name: "completions",
     brief: "Print a completion script for bash, zsh or fish",
@@ -70,5 +123,7 @@ export const commands: readonly Command[] = [
       "fish: save the script as ~/.config/fish/completions/keryx.fish.",
     examples: ["keryx completions bash"],
     args: { shell: { brief: "bash, zsh or fish", suggests: ["bash", "zsh", "fish"] } },
-  }, async () => (await import("./completions.ts")).completions),
+    grant: () => ({}),
+    load: async () => (await import("./completions.ts")).completions,
+  }),
 ];

@@ -1,7 +1,6 @@
 import { UsageError } from "../../refusal.ts";
 import { shellQuote } from "../../text/strings.ts";
 import { type Context, kebab, type Spec } from "../command.ts";
-import { allCommands } from "../groups.ts";
 
 /** What may follow a command's words (`learn`), or its words and a flag (`learn list --scope`). */
 type Table = Map<string, { words: Set<string>; files: boolean }>;
@@ -113,9 +112,12 @@ complete -c keryx -f -a '(__keryx_words)'
 complete -c keryx -n 'test (__keryx_offer)[1] = files' -F`,
 };
 
-export async function completions({ shell }: { shell: string }, { out }: Context): Promise<void> {
+export async function completions(
+  { shell }: { shell: string },
+  { out, listCommands }: Context,
+): Promise<void> {
   if (!Object.hasOwn(SCRIPTS, shell)) {
     throw new UsageError(`There are no completions for ${shell}`, "Choose bash, zsh or fish.");
   }
-  out.line(SCRIPTS[shell]!(tableOf(await allCommands())));
+  out.line(SCRIPTS[shell]!(tableOf(await listCommands())));
 }

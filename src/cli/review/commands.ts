@@ -1,3 +1,16 @@
+import { githubApiUrl } from "../../learn/reviews/github_api.ts";
+import { endpoint, namedPaths } from "../../sandbox/grant.ts";
+import { AGENT_MARKERS } from "../../security/consent.ts";
+import {
+  commentsDir,
+  healthHistoryDir,
+  learningDir,
+  lessonDecisionsPath,
+  lessonsDir,
+  projectSkillsDir,
+  reviewConfigPath,
+  reviewerProfilesDir,
+} from "../../store/layout.ts";
 import { type Command, command, dryRun, json } from "../command.ts";
 
 export const commands: readonly Command[] = [
@@ -20,7 +33,15 @@ export const commands: readonly Command[] = [
       sha: { brief: "The head commit, which is noted with the comments", placeholder: "commit" },
       json,
     },
-  }, async () => (await import("./collect.ts")).collect),
+    grant: (call) => {
+      const { roots, input, env } = call;
+      const grant = { needsProject: true, read: [reviewConfigPath(roots)], write: [commentsDir(roots)] };
+      return input.file === undefined && input.pr !== undefined
+        ? { ...grant, net: endpoint(githubApiUrl(env)), env: ["GITHUB_API_URL", "GH_TOKEN", "GITHUB_TOKEN"] }
+        : { ...grant, named: { read: namedPaths(call, "file") } };
+    },
+    load: async () => (await import("./collect.ts")).collect,
+  }),
   command({
     name: "review learn",
     brief: "Write accepted conventions into a profile or a skill",
@@ -32,7 +53,23 @@ export const commands: readonly Command[] = [
       dryRun,
       json,
     },
-  }, async () => (await import("./learn.ts")).learn),
+    grant: ({ roots, input }) => {
+      const toSkill = input.reviewer === undefined;
+      const target = toSkill ? projectSkillsDir(roots) : reviewerProfilesDir(roots);
+      return {
+        needsProject: true,
+        read: [
+          lessonsDir(roots, "project"),
+          lessonDecisionsPath(roots, "project"),
+          reviewConfigPath(roots),
+          target,
+        ],
+        write: input.dryRun ? [] : [target, ...toSkill ? [learningDir(roots, "project")] : []],
+        env: AGENT_MARKERS,
+      };
+    },
+    load: async () => (await import("./learn.ts")).learn,
+  }),
   command({
     name: "health record",
     brief: "Record lint, test and coverage reports as one snapshot",
@@ -53,5 +90,11 @@ export const commands: readonly Command[] = [
       },
       json,
     },
-  }, async () => (await import("./health.ts")).record),
+    grant: (call) => ({
+      needsProject: true,
+      write: [healthHistoryDir(call.roots)],
+      named: { read: namedPaths(call, "reports") },
+    }),
+    load: async () => (await import("./health.ts")).record,
+  }),
 ];

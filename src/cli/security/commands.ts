@@ -1,4 +1,10 @@
+import { type Grant, namedPaths } from "../../sandbox/grant.ts";
 import { SURFACES } from "../../security/audit/finding.ts";
+import { isConfigPath } from "../../security/audit/kinds.ts";
+import { baselineScope, harnessPaths } from "../../security/audit/paths.ts";
+import { AGENT_MARKERS } from "../../security/consent.ts";
+import { baselineLock, baselinePath, baselinePaths } from "../../store/layout.ts";
+import type { Roots, Scope } from "../../store/roots.ts";
 import { type Command, command, json } from "../command.ts";
 
 const SCOPES = ["project", "user"] as const;
@@ -13,6 +19,14 @@ const reporting = {
   ignoreBaseline: { kind: "boolean", brief: "Report allowed findings as if they were not" },
 } as const;
 
+function changingBaseline(roots: Roots, scope: Scope): Grant {
+  return {
+    needsProject: scope === "project",
+    writeFiles: [baselinePath(roots, scope), baselineLock(roots, scope)],
+    env: AGENT_MARKERS,
+  };
+}
+
 export const commands: readonly Command[] = [
   command({
     name: "security check-output",
@@ -25,7 +39,10 @@ export const commands: readonly Command[] = [
       redact: { kind: "boolean", brief: "Print the text with each finding replaced" },
       json,
     },
-  }, async () => (await import("./check_output.ts")).checkOutputCommand),
+    skipsRecovery: true,
+    grant: (call) => ({ named: { read: namedPaths(call, "input", "file") } }),
+    load: async () => (await import("./check_output.ts")).checkOutputCommand,
+  }),
   command({
     name: "security scan",
     brief: "Audit a file, a folder or a bundle",
@@ -36,7 +53,10 @@ export const commands: readonly Command[] = [
     ],
     args: { path: { brief: "File, folder or .tar.gz bundle" } },
     flags: reporting,
-  }, async () => (await import("./audit.ts")).scan),
+    skipsRecovery: true,
+    grant: (call) => ({ read: baselinePaths(call.roots), named: { read: namedPaths(call, "path") } }),
+    load: async () => (await import("./audit.ts")).scan,
+  }),
   command({
     name: "security audit-harness",
     brief: "Audit what agents load here: instructions, settings, hooks, MCP",
@@ -55,7 +75,17 @@ export const commands: readonly Command[] = [
       surface: { kind: "list", brief: "Only these surfaces", values: SURFACES },
       ...reporting,
     },
-  }, async () => (await import("./audit.ts")).auditHarness),
+    skipsRecovery: true,
+    grant: (call) => {
+      const { roots, input } = call;
+      const [root] = namedPaths(call, "root");
+      const { scope } = input;
+      const ledger = `${scope === "user" ? roots.user : roots.data}/bundles`;
+      const audited = root ? [] : [...harnessPaths(roots, scope), ledger];
+      return { read: [...baselinePaths(roots), ...audited], named: { read: root ? [root] : [] } };
+    },
+    load: async () => (await import("./audit.ts")).auditHarness,
+  }),
   command({
     name: "security allow",
     brief: "Allow one audit finding that you have read",
@@ -69,11 +99,21 @@ export const commands: readonly Command[] = [
       scope: { brief: "Whose baseline (default: the project's, if there is one)", values: SCOPES },
       json,
     },
-  }, async () => (await import("./baseline.ts")).allow),
+    grant: (call) => changingBaseline(call.roots, baselineScope(call.roots, call.input.scope)),
+    load: async () => (await import("./baseline.ts")).allow,
+  }),
   command({
     name: "security pin-mcp",
     brief: "Record the MCP servers as they are, so that a change is reported",
     examples: ["keryx security pin-mcp"],
     flags: { scope: { brief: "Whose servers", values: SCOPES, default: "project" }, json },
-  }, async () => (await import("./baseline.ts")).pinMcp),
+    grant: (call) => {
+      const { scope } = call.input;
+      return {
+        ...changingBaseline(call.roots, scope),
+        read: harnessPaths(call.roots, scope).filter(isConfigPath),
+      };
+    },
+    load: async () => (await import("./baseline.ts")).pinMcp,
+  }),
 ];

@@ -1,4 +1,6 @@
+import { combineGrants } from "../../sandbox/grant.ts";
 import { type Command, command, json } from "../command.ts";
+import { agentGrant, decisionGrant } from "./grants.ts";
 
 const shared = {
   model: { brief: "The model, in place of KERYX_MODEL", placeholder: "name" },
@@ -28,7 +30,9 @@ export const commands: readonly Command[] = [
         placeholder: "n",
       },
     },
-  }, async () => (await import("./shell.ts")).shell),
+    grant: (call) => combineGrants(agentGrant(call), decisionGrant(call)),
+    load: async () => (await import("./shell.ts")).shell,
+  }),
   command({
     name: "harness run",
     brief: "Work on one goal without a terminal, and print the result as JSON",
@@ -51,5 +55,7 @@ export const commands: readonly Command[] = [
       ...shared,
       json: { ...json, brief: "Print refusals as JSON too, and no progress" },
     },
-  }, async () => (await import("./harness.ts")).harnessRun),
+    grant: agentGrant,
+    load: async () => (await import("./harness.ts")).harnessRun,
+  }),
 ];

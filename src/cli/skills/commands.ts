@@ -1,4 +1,16 @@
+import { namedPaths } from "../../sandbox/grant.ts";
+import {
+  baselinePaths,
+  externalRegistryFiles,
+  legacyExternalKeyPath,
+  lessonsDir,
+} from "../../store/layout.ts";
+import type { Roots } from "../../store/roots.ts";
 import { type Command, command, json } from "../command.ts";
+
+function skillFolders({ meta, user }: Roots): string[] {
+  return [meta, user].flatMap((root) => [`${root}/skills`, `${root}/project-skills`]);
+}
 
 export const commands: readonly Command[] = [
   command({
@@ -25,14 +37,27 @@ export const commands: readonly Command[] = [
       sourceRef: { brief: "The lesson or bundle that it comes from", placeholder: "id" },
       json,
     },
-  }, async () => (await import("./scout.ts")).scout),
+    grant: (call) => ({
+      read: [
+        ...skillFolders(call.roots),
+        ...call.input.includeImports ? [legacyExternalKeyPath(call.roots)] : [],
+      ],
+      named: { write: namedPaths(call, "record").map((dir) => `${dir}/governance`) },
+    }),
+    load: async () => (await import("./scout.ts")).scout,
+  }),
   command({
     name: "skills forget",
     brief: "Drop an external skill from the registry; its files stay",
     examples: ["keryx skills forget pdf-forms"],
     args: { name: { brief: "As `keryx bundle verify --external-imports` lists it" } },
     flags: { json },
-  }, async () => (await import("./forget.ts")).forget),
+    grant: ({ roots }) => ({
+      read: [`${roots.user}/skills`, legacyExternalKeyPath(roots)],
+      writeFiles: externalRegistryFiles(roots),
+    }),
+    load: async () => (await import("./forget.ts")).forget,
+  }),
   command({
     name: "agents verify",
     brief: "Check agent definitions: fields, skills, origin and audit",
@@ -40,5 +65,16 @@ export const commands: readonly Command[] = [
     examples: ["keryx agents verify", "keryx agents verify reviewer --json"],
     args: { name: { brief: "Only this agent", optional: true } },
     flags: { scope: { brief: "Only this scope", values: ["project", "user"] }, json },
-  }, async () => (await import("./verify_agents.ts")).verifyAgents),
+    grant: ({ roots }) => ({
+      read: [
+        `${roots.meta}/agents`,
+        `${roots.user}/agents`,
+        ...skillFolders(roots),
+        ...baselinePaths(roots),
+        lessonsDir(roots, "project"),
+        lessonsDir(roots, "user"),
+      ],
+    }),
+    load: async () => (await import("./verify_agents.ts")).verifyAgents,
+  }),
 ];

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { chromium } from "playwright-core";
-import { findProgram } from "../../../src/sandbox/grant.ts";
+import { findProgram } from "../../../src/sandbox/resolve.ts";
 import disk from "../../../src/probe/runtimes/rehearsals/disk.json" with { type: "json" };
 import general from "../../../src/probe/runtimes/rehearsals/general.json" with { type: "json" };
 import { alert, receiver, scripts, SLOW, startProbe, TOKEN } from "../../support/probe.js";

@@ -1,19 +1,19 @@
 // `learn context [--hook <client>]`: reads the accepted lessons' files, gives up every permission, then answers.
-import { readClaims } from "../../learn/delivery/accepted.ts";
-import { readOverflow } from "../../learn/delivery/overflow.ts";
-import { grantOf } from "../../sandbox/grant.ts";
-import { contextHookRow } from "../../sandbox/rows/learn_context.ts";
-import { revokeAll } from "../../store/runtime.ts";
-import { System } from "../../store/system.ts";
-import { Output } from "../../terminal/output.ts";
+import { readClaims } from "../learn/delivery/accepted.ts";
+import { readOverflow } from "../learn/delivery/overflow.ts";
+import { resolveGrant } from "../sandbox/resolve.ts";
+import { contextHookGrant } from "./grants.ts";
+import { revokeAll } from "../store/runtime.ts";
+import { System } from "../store/system.ts";
+import { Output } from "../terminal/output.ts";
 import { answer } from "./context_answer.ts";
-import { clientOf, locateProject } from "./hook_project.ts";
+import { clientOf, locateProject } from "./project.ts";
 
 export async function runHook(args: readonly string[]): Promise<void> {
   const forClient = args.length > 0;
   const out = new Output(false);
   const { roots } = locateProject(clientOf(args));
-  const system = new System(grantOf(contextHookRow(roots), roots, {}).mounts);
+  const system = new System(resolveGrant(contextHookGrant(roots), roots, {}).mounts);
   const store = { system, roots };
   // What cannot be read costs only its own lessons.
   const attempt = <T>(read: () => T[]): T[] => {

@@ -1,5 +1,5 @@
 import { resolve } from "pathe";
-import { findRoots, type Roots } from "../../store/roots.ts";
+import { findRoots, type Roots } from "../store/roots.ts";
 
 /** The value of `--hook`. */
 export function clientOf(args: readonly string[]): string {

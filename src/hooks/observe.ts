@@ -1,13 +1,13 @@
 // `learn observe --hook`. It runs on every tool call, so it takes no worker: it opens its files, gives up
 // every permission, and only then reads what the client sends.
-import { record } from "../../learn/capture/observe.ts";
-import { captureFolders } from "../../store/layout.ts";
-import { isSwitchedOff, OFF_SWITCH } from "../../learn/capture/settings.ts";
-import { grantOf } from "../../sandbox/grant.ts";
-import { identify } from "../../store/identity.ts";
-import { revokeAll } from "../../store/runtime.ts";
-import { System } from "../../store/system.ts";
-import { clientOf, locateProject } from "./hook_project.ts";
+import { record } from "../learn/capture/observe.ts";
+import { captureFolders } from "../store/layout.ts";
+import { isSwitchedOff, OFF_SWITCH } from "../learn/capture/settings.ts";
+import { resolveGrant } from "../sandbox/resolve.ts";
+import { identify } from "../store/identity.ts";
+import { revokeAll } from "../store/runtime.ts";
+import { System } from "../store/system.ts";
+import { clientOf, locateProject } from "./project.ts";
 import { readActivity } from "./observe_input.ts";
 
 export async function runHook(args: readonly string[]): Promise<void> {
@@ -15,7 +15,7 @@ export async function runHook(args: readonly string[]): Promise<void> {
   if (isSwitchedOff({ env })) return;
   const client = clientOf(args);
   const { roots, alias } = locateProject(client);
-  const system = new System(grantOf({ write: captureFolders(roots) }, roots, {}).mounts);
+  const system = new System(resolveGrant({ write: captureFolders(roots) }, roots, {}).mounts);
   await record({ roots, system, env, project: identify(roots), now: () => new Date() }, () => {
     revokeAll();
     return readActivity(client);

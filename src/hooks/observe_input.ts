@@ -1,7 +1,7 @@
 // The hook's first step after it has given up its permissions.
-import type { Activity } from "../../learn/capture/event.ts";
-import { activityOf, dropped } from "../../learn/capture/payload.ts";
-import { decode } from "../../text/strings.ts";
+import type { Activity } from "../learn/capture/event.ts";
+import { activityOf, dropped } from "../learn/capture/payload.ts";
+import { decode } from "../text/strings.ts";
 
 const MAX_BYTES = 1 << 20;
 const DEADLINE_MS = 2000;

@@ -11,26 +11,26 @@ import { attempt } from "./attempts.js";
 const KINDS = ["read", "write", "net", "run", "env", "escalate"];
 const all = (outcome) => Object.fromEntries(KINDS.map((kind) => [kind, outcome]));
 
-/** keryx's real launcher and table, with every command's body replaced by attempts to get out. */
+/** keryx's real launcher and grants, with every command's body replaced by attempts to get out. */
 async function buildProbe(s, targets) {
   const probe = join(s.dir, "probe.js");
   s.write(
     probe,
     `import { attempt, notGranted } from ${JSON.stringify(join(import.meta.dirname, "attempts.js"))};
-    const report = async (row) => console.log(JSON.stringify({
+    const report = async (grant) => console.log(JSON.stringify({
       outcomes: await attempt(${JSON.stringify(targets)}),
-      notGranted: row ? notGranted(row) : [],
+      notGranted: grant ? notGranted(grant) : [],
     }));
     export const runJob = async ({ machine }) => (await report(JSON.parse(machine.actor)), { code: 0 });
     export const readActivity = () => report();
     export const answer = () => report();`,
   );
-  const bodies = ["src/cli/run_job.ts", "src/cli/learn/observe_input.ts", "src/cli/learn/context_answer.ts"];
+  const bodies = ["src/cli/run_job.ts", "src/hooks/observe_input.ts", "src/hooks/context_answer.ts"];
   await build(join(s.dir, "build"), Object.fromEntries(bodies.map((body) => [body, probe])));
   return join(s.dir, "build", basename(KERYX));
 }
 
-scratchTest("the runtime denies every command what lies outside its row", async (s, t) => {
+scratchTest("the runtime denies every command what lies outside its grant", async (s, t) => {
   const listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
   const targets = { outside: join(s.dir, "outside"), port: listener.addr.port };
   s.write(`${targets.outside}/private.txt`, "private");
@@ -39,7 +39,7 @@ scratchTest("the runtime denies every command what lies outside its row", async 
   s.git("init -q");
   const probe = await buildProbe(s, targets);
 
-  // With a model configured, some rows have a host. Nothing connects to it.
+  // With a model configured, some grants have a host. Nothing connects to it.
   s.env.OPENAI_BASE_URL = `http://127.0.0.1:${targets.port + 1}/v1`;
   s.write(".metaproject/learning.config.json", { schemaVersion: 1, capabilities: { modelExtractor: true } });
 

@@ -1,11 +1,9 @@
 import { join } from "pathe";
 import { modelGrant } from "../../agent/providers/settings.ts";
 import { BASE_ENV, CLAUDE_ENV } from "../../probe/child_env.ts";
-import { demoFolder, parseSettings, type Settings } from "../../probe/settings.ts";
-import { baselinePaths } from "../../store/layout.ts";
-import { AGENT_MARKERS } from "../../security/consent.ts";
+import { parseSettings, type Settings } from "../../probe/settings.ts";
+import { type Call, endpoint, type Grant } from "../../sandbox/grant.ts";
 import { orAbsent } from "../../store/runtime.ts";
-import { type Call, endpoint, namedPaths, type Row, type Rows } from "../row.ts";
 
 /** A library of skills is often a folder of links, each of which is granted where it leads. */
 function userLayer({ userSkills }: Settings): string[] {
@@ -14,23 +12,23 @@ function userLayer({ userSkills }: Settings): string[] {
   return [userSkills, ...links.map(({ name }) => join(userSkills, name))];
 }
 
-/** `row`, with these parts of the work folder and the user layer added. */
-function withWorkdir(call: Call, access: "read" | "write", parts: string[], row: Row = {}): Row {
+/** `grant`, with these parts of the work folder and the user layer added. */
+export function withWorkdir(call: Call, access: "read" | "write", parts: string[], grant: Grant = {}): Grant {
   const { settings } = parseSettings(call.env, call.roots);
   const isNamed = Boolean(call.env.HOOKPROBE_WORKDIR?.trim());
   const paths = parts.map((part) => join(settings.workdir, part));
-  const named = { read: [...row.named?.read ?? [], ...userLayer(settings)], write: [] as string[] };
+  const named = { read: [...grant.named?.read ?? [], ...userLayer(settings)], write: [] as string[] };
   if (isNamed) named[access].push(...paths);
   return {
     needsProject: !isNamed,
-    ...row,
-    ...!isNamed && { [access]: [...row[access] ?? [], ...paths] },
+    ...grant,
+    ...!isNamed && { [access]: [...grant[access] ?? [], ...paths] },
     named,
-    env: ["HOOKPROBE_*", ...row.env ?? []],
+    env: ["HOOKPROBE_*", ...grant.env ?? []],
   };
 }
 
-function serve(call: Call): Row {
+export function serving(call: Call): Grant {
   const { settings } = parseSettings(call.env, call.roots);
   const claude = settings.runtime === "claude";
   const model = settings.runtime === "builtin" ? modelGrant(call) : undefined;
@@ -58,24 +56,6 @@ function serve(call: Call): Row {
   });
 }
 
-const SKILLS = ".claude/skills";
-const reading = (call: Call) => withWorkdir(call, "read", [SKILLS]);
-const writing = (call: Call, row: Row) => withWorkdir(call, "write", [SKILLS, "locks"], row);
-
-export const rows: Rows = {
-  "probe serve": serve,
-  "probe demo": ({ roots }) => ({ write: [demoFolder(roots)] }),
-  "probe runbook list": reading,
-  "probe runbook show": reading,
-  "probe runbook history": reading,
-  "probe runbook restore": (call) => writing(call, { env: AGENT_MARKERS }),
-  "probe runbook export": (call) =>
-    withWorkdir(call, "read", [SKILLS], {
-      needsProject: true,
-      read: baselinePaths(call.roots),
-      write: [join(call.roots.meta, "skills")],
-      env: AGENT_MARKERS,
-    }),
-  "probe runbook install": (call) =>
-    writing(call, { read: baselinePaths(call.roots), named: { read: namedPaths(call, "archive") } }),
-};
+export const SKILLS = ".claude/skills";
+export const reading = (call: Call) => withWorkdir(call, "read", [SKILLS]);
+export const writing = (call: Call, grant: Grant) => withWorkdir(call, "write", [SKILLS, "locks"], grant);

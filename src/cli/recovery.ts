@@ -1,12 +1,26 @@
-// The launcher's step before an ordinary command, when it has found a journal.
+// The launcher's step before an ordinary command: undo a change that was cut off.
+import { resolveGrant } from "../sandbox/resolve.ts";
+import { type Job, runInWorker } from "../sandbox/spawn.ts";
 import type { Env } from "../store/host.ts";
-import { grantOf } from "./grant.ts";
-import { pendingJournals } from "./recovery_check.ts";
-import { type Job, runInWorker } from "./spawn.ts";
-import { rowOf } from "./table.ts";
+import { type JournalPlace, journalPlace } from "../store/journal_place.ts";
+import type { Roots } from "../store/roots.ts";
+import { commandNamed } from "./groups.ts";
 
 /** Long enough for a live change to finish. A suspended one must not hold up every other command. */
 const PATIENCE_MS = 3000;
+
+function isThere({ folder }: JournalPlace): boolean {
+  try {
+    return Deno.lstatSync(folder).isDirectory;
+  } catch {
+    // A store that cannot be read fails only the commands that use it.
+    return false;
+  }
+}
+
+function pendingJournals(roots: Roots): JournalPlace[] {
+  return [journalPlace(roots, "project"), journalPlace(roots, "user")].filter(isThere);
+}
 
 /** Deno 1.41 has no `tryLock`. A lock that arrives late is let go at once. */
 async function isFree(lock: string): Promise<boolean> {
@@ -22,13 +36,14 @@ async function isFree(lock: string): Promise<boolean> {
   return await Promise.race([taken, new Promise<boolean>((done) => setTimeout(done, PATIENCE_MS, false))]);
 }
 
-/** Runs `keryx recover --quiet` under its own row. If that fails it says why, and the command still runs. */
+/** Runs `keryx recover --quiet` under its own grant. If that fails it says why, and the command still runs. */
 export async function recoverFirst(next: Job, env: Env): Promise<void> {
   const { roots } = next.machine;
   for (const { lock } of pendingJournals(roots)) if (!await isFree(lock)) return;
   if (pendingJournals(roots).length === 0) return;
   const input = { quiet: true, json: false };
-  const { mounts, permissions } = grantOf(await rowOf("recover", { roots, env, input }), roots, env);
+  const { grant } = await commandNamed("recover");
+  const { mounts, permissions } = resolveGrant(await grant({ roots, env, input }), roots, env);
   const machine = { ...next.machine, env: {}, programs: {} };
   // The launcher keeps its grants, since it has the command itself still to start.
   await runInWorker({ ...next, command: "recover", input, machine, mounts }, permissions, () => {});

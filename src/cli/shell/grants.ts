@@ -1,4 +1,6 @@
 import { join } from "pathe";
+import { modelGrant } from "../../agent/providers/settings.ts";
+import { type Call, endpoint, type Grant } from "../../sandbox/grant.ts";
 import {
   captureFolders,
   flowsDir,
@@ -10,18 +12,18 @@ import {
   userKnowledge,
   workspacesDir,
 } from "../../store/layout.ts";
-import { type ModelChoice, modelGrant } from "../../agent/providers/settings.ts";
 import { SCOPES } from "../../store/roots.ts";
-import { type Call, endpoint, joined, type Row, type Rows } from "../row.ts";
-import { workspaceGrants } from "./workspace.ts";
+import { workspaceGrants } from "../workspace/grants.ts";
 
 /**
  * The project is what the agent edits, and its commands get the user's whole environment. Other projects'
  * sessions and keryx's keys are left out, and so is the main checkout's knowledge for writing in a worktree.
  */
-function agentRow(call: Call): Row {
+export function agentGrant(
+  call: Call<{ model: string | undefined; provider: string | undefined; noArchive: boolean }>,
+): Grant {
   const { roots, input } = call;
-  const model = modelGrant(call, input as ModelChoice);
+  const model = modelGrant(call, input);
   return {
     read: [
       roots.meta,
@@ -49,12 +51,7 @@ function agentRow(call: Call): Row {
 }
 
 /** Where the person's decisions go: trust in hooks, and `/review`. */
-function decisionRow({ roots }: Call): Row {
+export function decisionGrant({ roots }: Call): Grant {
   const lessons = SCOPES.map((scope) => learningDir(roots, scope));
   return { write: [trustDir(roots), ...lessons, ...workspaceGrants(roots).write] };
 }
-
-export const rows: Rows = {
-  shell: (call) => joined(agentRow(call), decisionRow(call)),
-  "harness run": agentRow,
-};

@@ -1,0 +1,92 @@
+import { dirname, join } from "pathe";
+import { storeScope } from "../../bundle/places.ts";
+import { runtimesWithRuleIndex, writeAccess } from "../../integrations/access.ts";
+import { selectedHarnesses } from "../../integrations/harnesses.ts";
+import { type Call, combineGrants, type Grant, namedPaths, stores } from "../../sandbox/grant.ts";
+import { storePath } from "../../store/journal_place.ts";
+import { externalRegistryFiles } from "../../store/layout.ts";
+import { realPath } from "../../store/paths.ts";
+import { type Roots, type Scope, scopeRoot } from "../../store/roots.ts";
+
+/** What the journal may change. Lessons are in, but not their index or their log of decisions. */
+const OWNED: Record<Scope, readonly string[]> = {
+  project: [
+    "skills",
+    "project-skills",
+    "rules",
+    "agents",
+    "memory",
+    "data/learning/candidates",
+    "data/bundles",
+    "data/journal",
+  ],
+  user: ["skills", "agents", "memory", "learning/patterns", "bundles", "journal"],
+};
+
+const LEARN_LOCK: Record<Scope, string> = {
+  project: "data/learning/learn.lock",
+  user: "learning/learn.lock",
+};
+
+/**
+ * A link that stays in the project would be granted as its target. A cloned repository could then aim
+ * `skills` at `.git`, and have recovery fill it from a journal of its own.
+ */
+export function withoutLinks(roots: Roots, scope: Scope, paths: readonly string[]): string[] {
+  return paths.flatMap((path) => {
+    const root = scope === "project" && path.startsWith("data/")
+      ? dirname(roots.data)
+      : scopeRoot(roots, scope);
+    try {
+      return realPath(join(root, path)) === join(realPath(root), path) ? [storePath(roots, scope, path)] : [];
+    } catch {
+      return [];
+    }
+  });
+}
+
+/** With `lockingLessons`, for a change that may touch them. Recovery judges by content and takes no such lock. */
+export function changing(roots: Roots, given?: string, lockingLessons = true): Grant {
+  const scopes = typeof given === "string" ? [storeScope(given)] : ["project", "user"] as const;
+  const present = scopes.filter((scope) => scope === "user" || roots.initialised);
+  return {
+    read: stores(roots),
+    write: present.flatMap((scope) => withoutLinks(roots, scope, OWNED[scope])),
+    writeFiles: present.flatMap((scope) =>
+      withoutLinks(roots, scope, ["hooks.json", ...lockingLessons ? [LEARN_LOCK[scope]] : []])
+    ),
+  };
+}
+
+export function recording(roots: Roots): Grant {
+  return { read: stores(roots), writeFiles: externalRegistryFiles(roots) };
+}
+
+/** Adds the instruction files of the clients whose rule index an import may write. */
+export function rendering(
+  { roots, input }: Call<{ renderFor: string[]; targetScope: string | undefined }>,
+  grant: Grant,
+): Grant {
+  const runtimes = input.renderFor.length
+    ? selectedHarnesses(input.renderFor).map(({ id }) => id)
+    : runtimesWithRuleIndex(roots);
+  if (runtimes.length === 0 || !roots.initialised || input.targetScope === "user") return grant;
+  const { read, write, writeFiles } = writeAccess(roots, { runtimes, surfaces: ["rules-export"] });
+  return combineGrants(grant, { read, write, writeFiles });
+}
+
+export function unlessDry({ roots, input }: Call<{ dryRun: boolean }>, grant: Grant): Grant {
+  return input.dryRun ? { read: stores(roots) } : grant;
+}
+
+export function inputs(call: Call<Record<"bundle" | "signers", string | undefined>>): Grant {
+  return { named: { read: namedPaths(call, "bundle", "signers") } };
+}
+
+export function isFolder(path: string): boolean {
+  try {
+    return Deno.statSync(path).isDirectory;
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,69 @@
+import { contextGrant } from "../../hooks/grants.ts";
+import { ledgerPath } from "../../integrations/paths.ts";
+import { learningConfigPath, modelExtractorEnabled } from "../../learn/model/config.ts";
+import { type Call, endpoint, type Grant } from "../../sandbox/grant.ts";
+import { resolveGrant } from "../../sandbox/resolve.ts";
+import { AGENT_MARKERS } from "../../security/consent.ts";
+import {
+  commentsDir,
+  healthHistoryDir,
+  learningDir,
+  reviewConfigPath,
+  sharedLessonsDir,
+} from "../../store/layout.ts";
+import type { Roots, Scope } from "../../store/roots.ts";
+import { System } from "../../store/system.ts";
+
+/** Every lesson that a person can list. */
+export function listing(roots: Roots): string[] {
+  return [...contextGrant(roots).read, sharedLessonsDir(roots)];
+}
+
+/** A decision that writes only these folders. The user's own lessons can be decided outside a project. */
+export function deciding(roots: Roots, scope: Scope | undefined, ...write: string[]): Grant {
+  return { needsProject: scope !== "user", read: listing(roots), write, env: AGENT_MARKERS };
+}
+
+/** For a command that copies a lesson into a tracked file, where no reviewer's login may go. */
+export function copying(roots: Roots, ...write: string[]): Grant {
+  return { ...deciding(roots, "project", ...write), read: [...listing(roots), reviewConfigPath(roots)] };
+}
+
+/** With the user's folder, where the index is. */
+export function indexing(roots: Roots, scope: Scope = "project"): string[] {
+  return [learningDir(roots, scope), learningDir(roots, "user")];
+}
+
+/** What extraction needs beside observations. There is no network, and no key, unless the model is enabled. */
+async function otherSourcesGrant(
+  call: Omit<Call, "input">,
+): Promise<Required<Pick<Grant, "read" | "net" | "env">>> {
+  const { roots } = call;
+  const read = [
+    reviewConfigPath(roots),
+    commentsDir(roots),
+    healthHistoryDir(roots),
+    learningConfigPath(roots),
+  ];
+  const system = new System(resolveGrant({ read: [learningConfigPath(roots)] }, roots, {}).mounts);
+  if (!modelExtractorEnabled(system, roots)) return { read, net: [], env: [] };
+  const model = (await import("../../agent/providers/settings.ts")).modelGrant(call);
+  return { read: [...read, ...model.read], net: endpoint(model.url), env: model.env };
+}
+
+export function learningDirs(roots: Roots): string[] {
+  return [learningDir(roots, "project"), learningDir(roots, "user")];
+}
+
+export async function extractGrant(
+  call: Omit<Call, "input">,
+): Promise<Grant & Required<Pick<Grant, "read" | "env">>> {
+  const { roots } = call;
+  const sources = await otherSourcesGrant(call);
+  return {
+    ...sources,
+    needsProject: true,
+    read: [...learningDirs(roots), sharedLessonsDir(roots), ledgerPath(roots), ...sources.read],
+    write: [learningDir(roots, "project")],
+  };
+}

@@ -1,0 +1,24 @@
+import { join } from "pathe";
+import { ignoreFiles } from "../../knowledge/ignore.ts";
+import { CLIENTS, HISTORY_VARIABLES, historySigns } from "../../learn/history/places.ts";
+import type { Call, Grant } from "../../sandbox/grant.ts";
+import { type Roots, type Scope, scopeRoot, scopesOf } from "../../store/roots.ts";
+
+export function ignorePaths(roots: Roots): string[] {
+  return ignoreFiles(roots).map(({ path }) => path);
+}
+
+export function hooksFiles(roots: Roots, only?: Scope): string[] {
+  return scopesOf(roots, only).map((scope) => join(scopeRoot(roots, scope), "hooks.json"));
+}
+
+export function switchingHook(call: Call<{ scope: Scope | undefined }>): Grant {
+  return {
+    needsProject: call.input.scope === "project",
+    writeFiles: hooksFiles(call.roots, call.input.scope),
+  };
+}
+
+export function findingHistory({ roots, env }: Call): Grant {
+  return { find: CLIENTS.flatMap((client) => historySigns(client, roots, env)), env: HISTORY_VARIABLES };
+}

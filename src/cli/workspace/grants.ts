@@ -1,0 +1,72 @@
+import { join } from "pathe";
+import { type Call, endpoint, type Grant, namedPaths } from "../../sandbox/grant.ts";
+import {
+  learningDir,
+  memoryDataDir,
+  memoryDecisionsPath,
+  memoryDir,
+  operationsDir,
+  sessionsDir,
+  TARGET_FOLDERS,
+  workspacesDir,
+} from "../../store/layout.ts";
+import { type Roots, SCOPES } from "../../store/roots.ts";
+
+/** The project tree, and the user's knowledge and decisions. The user's sessions and keys are not in it. */
+function viewReads(roots: Roots): string[] {
+  const skills = ["skills", "project-skills"].map((name) => join(roots.user, name));
+  const personal = [...skills, memoryDir(roots, "user"), memoryDecisionsPath(roots, "user")];
+  return [
+    roots.project,
+    roots.meta,
+    roots.data,
+    ...personal,
+    ...SCOPES.map((scope) => learningDir(roots, scope)),
+  ];
+}
+
+/** Where an acceptance writes: the three targets, and the log of accepted memory. */
+function targetDirs(roots: Roots): string[] {
+  const targets = Object.values(TARGET_FOLDERS).map((folder) => join(roots.meta, folder));
+  return [...targets, memoryDataDir(roots, "project")];
+}
+
+/** For a command that offers every service of `app/workspace/services.ts`. `confirm` also needs `AGENT_MARKERS`. */
+export function workspaceGrants(roots: Roots): { read: string[]; write: string[] } {
+  if (!roots.initialised) return { read: [], write: [] };
+  return {
+    read: [...viewReads(roots), sessionsDir(roots)],
+    write: [workspacesDir(roots), operationsDir(roots), ...targetDirs(roots)],
+  };
+}
+
+export const listing = ({ roots }: Call): Grant => ({ needsProject: true, read: [workspacesDir(roots)] });
+export const changing = ({ roots }: Call): Grant => ({ needsProject: true, write: [workspacesDir(roots)] });
+export const registering = (call: Call): Grant => ({
+  ...changing(call),
+  read: [call.roots.project, call.roots.meta],
+});
+export const viewing = ({ roots }: Call): Grant => ({
+  needsProject: true,
+  read: viewReads(roots),
+  write: [operationsDir(roots)],
+});
+export const takingText = (call: Call<{ textFile: string | undefined }>): Grant => ({
+  ...changing(call),
+  named: { read: namedPaths(call, "textFile") },
+});
+
+export async function reviewing(call: Call<{ judge: boolean }>): Promise<Grant> {
+  const { roots, input } = call;
+  const model = input.judge
+    ? (await import("../../agent/providers/settings.ts")).modelGrant(call)
+    : undefined;
+  return {
+    needsProject: true,
+    read: [roots.meta, roots.data, ...model?.read ?? []],
+    // Declining needs the targets too: it undoes an acceptance that was cut short.
+    write: [workspacesDir(roots), ...targetDirs(roots)],
+    env: model?.env,
+    net: endpoint(model?.url),
+  };
+}

@@ -1,0 +1,32 @@
+// The hooks take no worker. These grants are what they open before they give up every permission.
+import { join } from "pathe";
+import { OFF_SWITCH } from "../learn/capture/settings.ts";
+import type { Grant } from "../sandbox/grant.ts";
+import { captureFolders, lessonDecisionsPath, lessonsDir, overflowPath } from "../store/layout.ts";
+import { type Roots, SCOPES } from "../store/roots.ts";
+
+/** What a hook reads to find the project and the user store. */
+const HOOK_VARIABLES = [
+  "CLAUDE_PROJECT_DIR",
+  "GEMINI_PROJECT_DIR",
+  "HOME",
+  "USERPROFILE",
+  "KERYX_HOME",
+];
+
+/** The records and decisions of both scopes. */
+export function contextGrant(roots: Roots): Grant & { read: string[] } {
+  return { read: SCOPES.flatMap((scope) => [lessonsDir(roots, scope), lessonDecisionsPath(roots, scope)]) };
+}
+
+export function contextHookGrant(roots: Roots): Grant {
+  return { read: [...contextGrant(roots).read, overflowPath(roots)], env: HOOK_VARIABLES };
+}
+
+export function observeHookGrant(roots: Roots): Grant {
+  return {
+    read: roots.git ? [join(roots.git.commonDir, "config")] : [],
+    write: captureFolders(roots),
+    env: [OFF_SWITCH, ...HOOK_VARIABLES],
+  };
+}

@@ -1,0 +1,107 @@
+import { isAbsolute, join, resolve } from "pathe";
+import type { Env } from "../store/host.ts";
+import type { Mount } from "../store/mounts.ts";
+import { isWithin, TEMP_SUFFIX, tryRealPath } from "../store/paths.ts";
+import type { Roots } from "../store/roots.ts";
+import type { Grant } from "./grant.ts";
+
+/** A grant as the runtime gets it, and as `keryx permissions` prints it. */
+export interface Permissions {
+  read: string[];
+  write: string[];
+  net: string[];
+  run: string[];
+  env: string[];
+}
+
+export interface ResolvedGrant {
+  permissions: Permissions;
+  mounts: Mount[];
+  env: Env;
+  programs: Record<string, string>;
+  found: string[];
+}
+
+/** A path in the project or the user store must still be in there once its links are followed. */
+function contained(roots: Roots, path: string, access: Mount["access"]): Mount {
+  const real = tryRealPath(path);
+  const root = [roots.user, roots.project, roots.mainProject]
+    .filter((root) => isWithin(root, path))
+    .sort((a, b) => b.length - a.length)[0];
+  return root === undefined || isWithin(root, real)
+    ? { path, real, access }
+    : { path, real, access, escapes: root };
+}
+
+function mountsOf(grant: Grant, roots: Roots): Mount[] {
+  const kinds = [["read", "read"], ["write", "write"], ["writeFiles", "write-file"]] as const;
+  return kinds.flatMap(([key, access]) => [
+    ...(grant.named?.[key] ?? []).map((path) => ({ path, real: tryRealPath(path), access })),
+    ...(grant[key] ?? []).map((path) => contained(roots, path, access)),
+  ]);
+}
+
+/** Sorted, without what another entry already covers. */
+function outermost(paths: string[]): string[] {
+  const unique = [...new Set(paths)].sort();
+  return unique.filter((path) => !unique.some((other) => other !== path && isWithin(other, path)));
+}
+
+function exists(path: string): boolean {
+  try {
+    return Boolean(Deno.statSync(path));
+  } catch {
+    return false;
+  }
+}
+
+function isProgram(path: string): boolean {
+  try {
+    const info = Deno.statSync(path);
+    return info.isFile && (Deno.build.os === "windows" || ((info.mode ?? 0) & 0o111) !== 0);
+  } catch {
+    return false;
+  }
+}
+
+/** Looks a program up as a shell would. Needs read access to the folders on PATH. */
+export function findProgram(name: string, env: Env, cwd: string): string | undefined {
+  const windows = Deno.build.os === "windows";
+  const places = /[\\/]/.test(name)
+    ? [name]
+    : (env.PATH ?? env.Path ?? "").split(windows ? ";" : ":").filter(Boolean).map((dir) => join(dir, name));
+  return places.flatMap((place) => windows ? [place, `${place}.exe`, `${place}.cmd`] : [place])
+    .map((place) => resolve(cwd, place))
+    .find(isProgram);
+}
+
+/** Resolves a grant against this machine. Runs in the launcher, which can still see above the grants. */
+export function resolveGrant(grant: Grant, roots: Roots, env: Env): ResolvedGrant {
+  const mounts = mountsOf(grant, roots);
+  const granted = mounts.filter((mount) => !mount.escapes);
+  const write = granted.flatMap(({ access, real }) =>
+    access === "read" ? [] : access === "write" ? [real] : [real, real + TEMP_SUFFIX]
+  );
+  const programs = Object.fromEntries((grant.run ?? []).flatMap((name) => {
+    const path = findProgram(name, env, roots.cwd);
+    return path ? [[name, path]] : [];
+  }));
+  const names = [...new Set(grant.env)].sort();
+  const listed = (name: string) =>
+    names.some((entry) => entry.endsWith("*") ? name.startsWith(entry.slice(0, -1)) : name === entry);
+  return {
+    permissions: {
+      read: outermost([...granted.map((mount) => mount.real), ...write]),
+      write: outermost(write),
+      net: [...new Set(grant.net)].sort(),
+      run: [...new Set(Object.values(programs))].sort(),
+      env: names,
+    },
+    mounts,
+    env: Object.fromEntries(Object.entries(env).filter(([name]) => listed(name))),
+    programs,
+    found: (grant.find ?? []).filter((name) =>
+      isAbsolute(name) ? exists(name) : findProgram(name, env, roots.cwd)
+    ),
+  };
+}
