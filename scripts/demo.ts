@@ -1,7 +1,7 @@
 // Runs the whole learning loop through the real binary, in a scratch project that is deleted afterwards.
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { build } from "./build.ts";
+import { buildOrUseScript } from "./build.ts";
 import { AgentSession } from "./demo/agent.ts";
 import { type Result, Stage } from "./demo/stage.ts";
 import { DIST, ROOT } from "./paths.ts";
@@ -77,7 +77,7 @@ async function play(stage: Stage): Promise<void> {
 
 if (isStale()) {
   console.error("Building dist/keryx…");
-  await build();
+  await buildOrUseScript();
 }
 const stage = new Stage(KERYX);
 try {

@@ -2,7 +2,7 @@
 // Deno. Arguments name the test files or folders to run instead of all.
 import { existsSync, rmSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
-import { build } from "./build.ts";
+import { buildOrUseScript } from "./build.ts";
 import { FALLBACK_NOTICE } from "./build/compile.ts";
 import { DIST, ROOT } from "./paths.ts";
 
@@ -27,13 +27,14 @@ async function runTests(program: string, paths: string[]): Promise<void> {
   total.failed += success ? 0 : Math.max(failed, 1);
 }
 
-if (await build() === "fallback") console.error(FALLBACK_NOTICE);
+const built = await buildOrUseScript();
+if (built === "fallback") console.error(FALLBACK_NOTICE);
 const paths = Deno.args.length ? Deno.args.map((path) => relative(ROOT, resolve(path))) : ["tests"];
 const endToEnd = paths.map((path) => path === "tests" ? "tests/e2e" : path).filter((path) =>
   path.startsWith("tests/e2e")
 );
 await runTests("keryx", paths);
-if (endToEnd.length) await runTests("keryx-deno", endToEnd);
+if (endToEnd.length && built !== "script") await runTests("keryx-deno", endToEnd);
 console.log(
   `${total.passed} passed, ${total.failed} failed${total.skipped ? `, ${total.skipped} skipped` : ""}`,
 );

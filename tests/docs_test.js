@@ -9,6 +9,7 @@ import { scratchTest } from "./support/scratch.js";
 
 const PAGES = [
   "README.md",
+  "CONTRIBUTING.md",
   ...fs.readdirSync(join(ROOT, "docs"), { recursive: true }).map((file) => `docs/${file}`),
 ]
   .filter((file) => file.endsWith(".md"));
@@ -26,7 +27,7 @@ for (const page of PAGES.filter((page) => blocks(page, "sh").length > 0)) {
     const { code, stdout, stderr } = await s.start(["bash", "-exc", blocks(page, "sh").join("")], { env })
       .done;
     assert.equal(code, 0, stdout + stderr);
-  });
+  }, { needs: blocks(page, "sh").join("").includes("ssh-keygen") ? ["ssh-keygen"] : [] });
 }
 
 Deno.test("the commands that cannot run unattended at least parse", async () => {

@@ -43,6 +43,9 @@ export async function compileForRelease(
   throw new Error(`deno compile failed:\n${message}`);
 }
 
+/** Neither Deno's runtime nor the fallback can be had, so no binary can be compiled. */
+export class NoRuntime extends Error {}
+
 async function installFallback(): Promise<void> {
   mkdirSync(CACHE, { recursive: true });
   try {
@@ -57,7 +60,7 @@ async function installFallback(): Promise<void> {
       `deno=${FALLBACK_VERSION}`,
     ]);
   } catch (cause) {
-    throw new Error(
+    throw new NoRuntime(
       "Deno's runtime cannot be downloaded, and micromamba could not install the fallback from conda-forge. " +
         "Connect this machine to the network, or install micromamba.",
       { cause },

@@ -52,7 +52,7 @@ scratchTest("a line of allowed_signers allows a key exactly when ssh-keygen says
       line,
     );
   }
-});
+}, { needs: ["ssh-keygen"] });
 
 scratchTest("no changed or cut signature holds, and no cut key signs", async (scratch) => {
   const { key, signature } = await signedBy(scratch);
@@ -76,4 +76,4 @@ scratchTest("no changed or cut signature holds, and no cut key signs", async (sc
       reason: "key-invalid",
     });
   }
-});
+}, { needs: ["ssh-keygen"] });

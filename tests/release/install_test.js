@@ -72,7 +72,7 @@ scratchTest("the test archive installs, does the main job, and serves the CI act
     assert.deepEqual([code, s.exists("../elsewhere")], [1, false]);
     assert.match(stderr, /does not match SHA256SUMS/);
   });
-}, { bare: true });
+}, { needs: ["a compiled binary", "ssh-keygen"], bare: true });
 
 scratchTest("it installs from a git URL and does the main job", async (s) => {
   const to = s.path("../bin");
@@ -83,7 +83,7 @@ scratchTest("it installs from a git URL and does the main job", async (s) => {
   );
   await prepareMainJob(s);
   await mainJob(s, [join(to, "keryx")]);
-}, { bare: true });
+}, { needs: ["a compiled binary", "ssh-keygen"], bare: true });
 
 scratchTest("the lone binary does the main job with no network, no PATH and no root", async (s) => {
   const keryx = s.path("../keryx");
@@ -97,4 +97,4 @@ scratchTest("the lone binary does the main job with no network, no PATH and no r
   const facts = await succeeds(s, [...cutOff, "sh", "-c", "id -u; wc -l < /proc/net/route"]);
   assert.match(facts, /^[1-9]\d*\n[01]\n$/, "a user other than root, and no route");
   await mainJob(s, [...cutOff, "env", "-i", "PATH=", `HOME=${s.home}`, keryx]);
-}, { bare: true });
+}, { needs: ["a compiled binary", "ssh-keygen", "network namespaces"], bare: true });

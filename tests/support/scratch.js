@@ -3,6 +3,7 @@ import { spawn, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { DIST, ROOT } from "../../scripts/paths.ts";
+import { withNeeds } from "./programs.js";
 import { openTerminal } from "./terminal.js";
 
 /** The program under test: the binary, or the same bundles under the Deno that runs the tests. */
@@ -127,9 +128,12 @@ function split(words) {
   return typeof words === "string" ? words.split(" ").filter(Boolean) : words;
 }
 
-/** A test that gets a `Scratch`. Its project has an empty `.metaproject/`, unless `bare` is set. */
-export function scratchTest(name, body, { bare = false, ignore = false } = {}) {
-  Deno.test({
+/**
+ * A test that gets a `Scratch`. Its project has an empty `.metaproject/`, unless `bare` is set.
+ * `needs` names what it needs of the machine: see programs.js.
+ */
+export function scratchTest(name, body, { bare = false, ignore = false, needs = [] } = {}) {
+  Deno.test(withNeeds(needs, {
     name,
     ignore,
     sanitizeOps: false,
@@ -143,5 +147,5 @@ export function scratchTest(name, body, { bare = false, ignore = false } = {}) {
         scratch.dispose();
       }
     },
-  });
+  }));
 }

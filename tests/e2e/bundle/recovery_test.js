@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { attempt, folderBundle, sha256, snapshot } from "../../support/bundles.js";
@@ -146,9 +145,6 @@ scratchTest(
 );
 
 const UNSHARE = ["--user", "--map-root-user", "--mount"];
-const canMount = Deno.build.os === "linux" &&
-  spawnSync("unshare", [...UNSHARE, "mount", "-t", "tmpfs", "none", "/tmp"]).status === 0;
-if (!canMount) console.warn("SKIPPED: the full disk, since no private tmpfs can be mounted here");
 
 scratchTest("a disk that really fills up leaves the store as it was", async (scratch) => {
   const [one, two] = [folderBundle(scratch, version("one", 10)), folderBundle(scratch, version("two", 20))];
@@ -179,4 +175,4 @@ scratchTest("a disk that really fills up leaves the store as it was", async (scr
   ]).done;
   assert.equal(code, 0, stdout + stderr);
   assert.equal(stderr.match(/apply-failed: .* Nothing was changed\n.*disk-full/g)?.length, 4, stderr);
-}, { ignore: !canMount });
+}, { needs: ["mount namespaces"] });

@@ -59,7 +59,7 @@ scratchTest("keryx and ssh-keygen make the same signature, and accept each other
     ]);
   }
   assert.match(await scratch.ok(["bundle", "verify", ours]), /unchecked key[^]*not authorship/);
-});
+}, { needs: ["ssh-keygen"] });
 
 scratchTest("an archive is signed in place", async (scratch) => {
   const ann = keyOf(scratch, "ann");
@@ -72,7 +72,7 @@ scratchTest("an archive is signed in place", async (scratch) => {
     await scratch.ok(["bundle", "import", "house.tgz", "--signers", ann.signers]),
     /Signed by ann@example\.com/,
   );
-});
+}, { needs: ["ssh-keygen"] });
 
 scratchTest("a key with a passphrase opens from a pipe, in each AES mode", async (scratch) => {
   const bundle = folderBundle(scratch, FILES);
@@ -86,7 +86,7 @@ scratchTest("a key with a passphrase opens from a pipe, in each AES mode", async
     sshVerifies(scratch, bundle, signer, name);
   }
   await scratch.refused(["bundle", "sign", bundle, "--key", "../ctr"], "passphrase-required");
-});
+}, { needs: ["ssh-keygen"] });
 
 scratchTest("at a terminal the passphrase is not shown, and can be corrected", async (scratch) => {
   const [ann, bundle] = [keyOf(scratch, "ann", "-N", "hunter two"), folderBundle(scratch, FILES)];
@@ -95,7 +95,7 @@ scratchTest("at a terminal the passphrase is not shown, and can be corrected", a
   const { code, screen } = await terminal.finish();
   assert.deepEqual([code, screen.includes("hunter")], [0, false]);
   sshVerifies(scratch, bundle, ann, "ann");
-});
+}, { needs: ["ssh-keygen"] });
 
 scratchTest("sign refuses a key that it cannot use, and a damaged bundle", async (scratch) => {
   const [ann, bundle] = [keyOf(scratch, "ann"), folderBundle(scratch, FILES)];
@@ -106,7 +106,7 @@ scratchTest("sign refuses a key that it cannot use, and a damaged bundle", async
   scratch.write(`${bundle}/rules/a.md`, "changed");
   await scratch.refused(signing(ann.key), "checksum-mismatch");
   assert.ok(!scratch.exists(`${bundle}/bundle.json.sig`));
-});
+}, { needs: ["ssh-keygen"] });
 
 scratchTest(
   "--signers refuses what is unsigned, signed by another, for another purpose or changed since",
@@ -134,6 +134,7 @@ scratchTest(
     await scratch.refused(["bundle", "import", forged, "--signers", "absent"], "signers-not-found");
     assert.deepEqual(scratch.tree(), {});
   },
+  { needs: ["ssh-keygen"] },
 );
 
 scratchTest(
@@ -150,4 +151,5 @@ scratchTest(
     await scratch.ok(["bundle", "sign", bundle, "--key", ann.key]);
     await scratch.ok(["bundle", "import", bundle]);
   },
+  { needs: ["ssh-keygen"] },
 );

@@ -4,6 +4,7 @@ import fs from "node:fs";
 import { runClaude } from "../../support/clients/claude.js";
 import { runCodex } from "../../support/clients/codex.js";
 import { runGemini } from "../../support/clients/gemini.js";
+import { REAL_CLIENT } from "../../support/programs.js";
 import { scratchTest } from "../../support/scratch.js";
 import { eventsOf, OBSERVATIONS, storedText } from "../../support/sessions.js";
 
@@ -65,5 +66,5 @@ for (const [name, { runtime = name, run, shell, fix }] of Object.entries(CLIENTS
     assert.doesNotMatch(storedText(s), new RegExp(`private wish|export const|${s.dir}`));
     await s.ok("learn extract");
     assert.match(await s.ok("learn review"), /Look at `add.mjs` first: an edit there fixed "adds"/);
-  });
+  }, { needs: REAL_CLIENT });
 }

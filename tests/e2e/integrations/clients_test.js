@@ -5,6 +5,7 @@ import { runClaude } from "../../support/clients/claude.js";
 import { runCodex } from "../../support/clients/codex.js";
 import { runGemini } from "../../support/clients/gemini.js";
 import { seedAccepted } from "../../support/lessons.js";
+import { REAL_CLIENT } from "../../support/programs.js";
 import { scratchTest } from "../../support/scratch.js";
 import { install, seedSkill, withKeryxOnPath } from "./support.js";
 
@@ -63,7 +64,7 @@ for (const [id, client] of Object.entries(CLIENTS)) {
       assert.match(session.received, /memory[._]search/);
       assert.ok(!session.received.includes("THE RULE'S BODY"));
       assert.match(Object.values(scratch.tree(".metaproject/data/learning/observations")).join(), /ls -d/);
-    });
+    }, { needs: REAL_CLIENT });
   }
 }
 
@@ -72,7 +73,7 @@ scratchTest("lessons at both scopes reach Claude Code once", async (scratch) => 
   for (const scope of ["shared", "local"]) await install(scratch, "claude", "lessons", `--scope ${scope}`);
   const { requests } = await runClaude(scratch, withKeryxOnPath(scratch));
   assert.equal(JSON.stringify(requests.at(-1).body).split(action).length - 1, 1);
-});
+}, { needs: REAL_CLIENT });
 
 scratchTest(
   "a change to AGENTS.md reaches Claude Code at once, and Codex after an update",
@@ -84,6 +85,7 @@ scratchTest(
     await scratch.ok("update");
     assertReached(await runCodex(scratch), [TEAM]);
   },
+  { needs: REAL_CLIENT },
 );
 
 scratchTest("a lesson learned in Codex reaches Claude Code and Gemini CLI", async (scratch) => {
@@ -110,4 +112,4 @@ scratchTest("a lesson learned in Codex reaches Claude Code and Gemini CLI", asyn
   await terminal.answer("[y/N]", "y");
   assert.equal((await terminal.finish()).code, 0);
   for (const run of [runClaude, runGemini]) assertReached(await run(scratch), [action]);
-});
+}, { needs: REAL_CLIENT });

@@ -87,7 +87,7 @@ scratchTest("a complaint in two snapshots becomes a candidate, from SARIF, JUnit
   const stored = JSON.stringify(s.tree(".metaproject"));
   assert.ok(!stored.includes(TOKEN) && !stored.includes(s.project));
   assert.deepEqual((await s.json("learn extract")).reinforced, []);
-});
+}, { needs: ["node"] });
 
 scratchTest("a report that is cut off or of another kind is refused, and nothing is recorded", async (s) => {
   s.write("good.info", "SF:a.js\nLF:10\nLH:1\nend_of_record\n");

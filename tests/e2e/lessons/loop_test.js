@@ -4,6 +4,7 @@ import { shellQuote } from "../../../src/text/strings.ts";
 import { runClaude } from "../../support/clients/claude.js";
 import { runCodex } from "../../support/clients/codex.js";
 import { decisionsOf, seedAccepted, storedLesson } from "../../support/lessons.js";
+import { REAL_CLIENT } from "../../support/programs.js";
 import { KERYX, scratchTest } from "../../support/scratch.js";
 import { accept, TOKEN } from "./support.js";
 
@@ -74,7 +75,7 @@ scratchTest(
       assert.ok(!stored.includes(kept), `${kept} is under .metaproject/`);
     }
   },
-  { bare: true },
+  { needs: REAL_CLIENT, bare: true },
 );
 
 scratchTest("Codex reads the hook's answer too", async (s) => {
@@ -82,4 +83,4 @@ scratchTest("Codex reads the hook's answer too", async (s) => {
   s.git("init -q");
   await s.ok("integrations install --runtime codex --surface lessons");
   assert.ok((await runCodex(s)).received.includes(action));
-});
+}, { needs: REAL_CLIENT });

@@ -4,6 +4,7 @@ import fs from "node:fs";
 import { runClaude } from "../../support/clients/claude.js";
 import { seedAccepted, seedLesson } from "../../support/lessons.js";
 import { mcpClient, serveMcp } from "../../support/mcp.js";
+import { REAL_CLIENT } from "../../support/programs.js";
 import { KERYX, scratchTest } from "../../support/scratch.js";
 import { until } from "../../support/wait.js";
 import { entry, ids } from "./entries.js";
@@ -120,4 +121,4 @@ scratchTest("the real Claude Code calls the dotted tool names", async (s) => {
   });
   assert.match(received, /They hold hands while asleep/);
   assert.deepEqual((await s.json("memory review")).entries.map((e) => e.source_harness), ["claude"]);
-});
+}, { needs: REAL_CLIENT });

@@ -81,4 +81,5 @@ scratchTest(
       401,
     );
   },
+  { needs: ["prometheus-alertmanager"] },
 );

@@ -6,6 +6,7 @@ import { claudeEnv, claudeProgram } from "../../support/clients/claude.js";
 import { isolate } from "../../support/clients/isolate.js";
 import { mockModel } from "../../support/mock_model.js";
 import { alert, scripts, SECRET, startProbe, TOKEN, WORKDIR } from "../../support/probe.js";
+import { REAL_CLIENT } from "../../support/programs.js";
 import { scratchTest } from "../../support/scratch.js";
 import { until } from "../../support/wait.js";
 
@@ -64,6 +65,7 @@ scratchTest(
       assert.ok(!mock.received().includes(text), text);
     }
   },
+  { needs: REAL_CLIENT },
 );
 
 scratchTest(
@@ -106,6 +108,7 @@ scratchTest(
     assert.deepEqual(words.filter((word) => mock.received().includes(word)), words.slice(0, 5));
     assert.ok(!scratch.exists("ran"));
   },
+  { needs: REAL_CLIENT },
 );
 
 scratchTest(
@@ -127,6 +130,7 @@ scratchTest(
     assert.deepEqual(next.distilled, { updated: "backup-late" });
     assert.match(mock.requests.at(-1).text, /1\. Bash `uptime`/);
   },
+  { needs: REAL_CLIENT },
 );
 
 scratchTest("a run whose session is gone goes on in a new one, which is private", async (scratch) => {
@@ -148,7 +152,7 @@ scratchTest("a run whose session is gone goes on in a new one, which is private"
     refire.cost_usd,
   ]);
   assert.equal(fs.statSync(scratch.path(`${WORKDIR}/engine/claude`)).mode & 0o777, 0o700);
-});
+}, { needs: REAL_CLIENT });
 
 scratchTest(
   "a timed-out turn is priced, a stopped one is never free, and a failure reports",
@@ -174,6 +178,7 @@ scratchTest(
     const failed = await probe.investigate(alert("refused"));
     assert.deepEqual([failed.status, /No such model/.test(failed.error)], ["failed", true], failed.error);
   },
+  { needs: REAL_CLIENT },
 );
 
 scratchTest(
@@ -192,4 +197,5 @@ scratchTest(
     );
     assert.ok(client && !scratch.exists("changed"));
   },
+  { needs: [...REAL_CLIENT, "pgrep", "ps"] },
 );

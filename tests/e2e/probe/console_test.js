@@ -129,6 +129,7 @@ scratchTest(
       },
     );
   },
+  { needs: ["chromium"] },
 );
 
 scratchTest("on a phone: an approval and a ruling, with hostile text shown as text", async (scratch) => {
@@ -177,4 +178,4 @@ scratchTest("on a phone: an approval and a ruling, with hostile text shown as te
     await other.evaluate(post, `${open.url}/hooks/agent`);
     assert.deepEqual([(await answered).status(), await open.get("/v1/runs")], [403, []]);
   });
-});
+}, { needs: ["chromium"] });

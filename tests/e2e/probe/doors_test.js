@@ -92,7 +92,7 @@ scratchTest("it listens off loopback only with a token and a secret", async (scr
   }
   const probe = await startProbe(scratch, { HOST: "0.0.0.0" }, { within });
   assert.equal((await probe.get("/healthz")).status, "ok");
-});
+}, { needs: ["network namespaces"] });
 
 scratchTest("a typo, a bad script and a second service stop the start by name", async (scratch) => {
   const serve = (reason, env) =>

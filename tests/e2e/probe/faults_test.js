@@ -123,6 +123,7 @@ scratchTest(
     const checked = await scratch.start(["promtool", "check", "metrics"], { stdin: metrics }).done;
     assert.equal(checked.code, 0, checked.stderr);
   },
+  { needs: ["promtool"] },
 );
 
 scratchTest("a folder that hookprobe filled opens, and retention drops only what is old", async (scratch) => {

@@ -29,7 +29,7 @@ for (const [shell, { argv, load }] of Object.entries(SHELLS)) {
     }
     terminal.type("exit\n");
     assert.equal((await terminal.finish()).code, 0);
-  });
+  }, { needs: shell === "zsh" ? ["zsh"] : [] });
 }
 
 scratchTest("fish completes commands, flags, values and files", async (s) => {
@@ -38,4 +38,4 @@ scratchTest("fish completes commands, flags, values and files", async (s) => {
   const asks = CASES.map(([typed]) => `complete -C '${typed}'`).join("; ");
   const { stdout, stderr } = await s.start(["fish", "-N", "-c", `source ../script; ${asks}`]).done;
   assert.deepEqual(stdout.trim().split("\n"), CASES.map(([, completed]) => completed), stderr);
-});
+}, { needs: ["fish"] });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { basename, join } from "node:path";
-import { build } from "../../../scripts/build.ts";
+import { buildOrUseScript } from "../../../scripts/build.ts";
 import { DIST } from "../../../scripts/paths.ts";
 import { allCommands } from "../../../src/cli/groups.ts";
 import { exampleWords } from "../../support/examples.js";
@@ -26,7 +26,7 @@ async function buildProbe(s, targets) {
     export const answer = () => report();`,
   );
   const bodies = ["src/cli/run_job.ts", "src/hooks/observe_input.ts", "src/hooks/context_answer.ts"];
-  await build(join(s.dir, "build"), Object.fromEntries(bodies.map((body) => [body, probe])));
+  await buildOrUseScript(join(s.dir, "build"), Object.fromEntries(bodies.map((body) => [body, probe])));
   return join(s.dir, "build", basename(KERYX));
 }
 

@@ -2,6 +2,7 @@ import { StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import assert from "node:assert/strict";
 import { runClaude } from "../../support/clients/claude.js";
 import { mcpClient, serveMcp } from "../../support/mcp.js";
+import { REAL_CLIENT } from "../../support/programs.js";
 import { KERYX, scratchTest } from "../../support/scratch.js";
 import { until } from "../../support/wait.js";
 import { mint, receiptsOf, register, seedSession, seedWorkspace } from "../../support/workspaces.js";
@@ -126,4 +127,4 @@ scratchTest("the real Claude Code is briefed, and its session is proposed from",
   });
   const { text } = await scratch.json(`workspace propose ${workspaceId} --kind decision --session ${id}`);
   assert.equal(text, "The cap is 30 s.");
-});
+}, { needs: REAL_CLIENT });
