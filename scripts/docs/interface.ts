@@ -13,8 +13,10 @@ export async function publicInterface(): Promise<string[]> {
   const commands = [...await allCommands(), PERMISSIONS].flatMap(({ name, args = {}, flags = {} }) => [
     `command ${name}`,
     ...Object.keys(args).map((_, at) => `command ${name} <argument ${at + 1}>`),
-    ...Object.entries(flags).flatMap(([key, { values = [] }]) =>
-      ["", ...values].map((value) => `command ${name} --${kebab(key)} ${value}`.trimEnd())
+    ...Object.entries(flags).flatMap(([key, { values = [], aliases = {} }]) =>
+      ["", ...values, ...Object.keys(aliases)].map((value) =>
+        `command ${name} --${kebab(key)} ${value}`.trimEnd()
+      )
     ),
   ]);
   const tools = TOOLS.flatMap(({ name, input }) => [

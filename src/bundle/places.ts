@@ -22,14 +22,3 @@ export function isArchiveName(path: string): boolean {
 
 /** The ledger's id for adopted files. No bundle may bear it, or it could replace them without a conflict. */
 export const ADOPTED = "adopted";
-
-/** Where agent clients keep a project's skills, agents and rules. */
-export const ADOPT_FOLDERS = [
-  ".claude/skills",
-  ".claude/agents",
-  ".claude/rules",
-  ".agents/skills",
-  ".agents/agents",
-  ".agents/rules",
-  ".cursor/rules",
-] as const;

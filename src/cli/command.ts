@@ -19,6 +19,8 @@ export interface Flag {
   /** `list` repeats and splits at commas; `repeat` only repeats; `number` is a whole number from 0. */
   kind?: "boolean" | "text" | "number" | "list" | "repeat";
   values?: readonly string[];
+  /** Other spellings of `values`. The command gets the value that one stands for. */
+  aliases?: Readonly<Record<string, string>>;
   /** Words to complete, where the command itself checks the value. */
   suggests?: readonly string[];
   placeholder?: string;

@@ -9,7 +9,7 @@ function wholeNumber(text: string): number {
 }
 
 function stricliFlag(flag: Flag, lenient: boolean): object {
-  const { brief, kind, values } = flag;
+  const { brief, kind, values, aliases = {} } = flag;
   if (kind === "boolean") return { kind, brief, optional: true, withNegated: false };
   const shared = {
     brief,
@@ -18,7 +18,7 @@ function stricliFlag(flag: Flag, lenient: boolean): object {
     optional: lenient || !flag.required,
     variadic: kind === "list" ? "," : kind === "repeat",
   };
-  if (values) return { ...shared, kind: "enum", values };
+  if (values) return { ...shared, kind: "enum", values: [...values, ...Object.keys(aliases)] };
   const convert = kind === "number" ? wholeNumber : String;
   const parse = (text: string) => convert(text === "" ? flag.bare ?? text : text);
   return { ...shared, kind: "parsed", parse, inferEmpty: flag.bare !== undefined };
@@ -36,7 +36,10 @@ function stricliArguments(spec: Spec, lenient: boolean): object {
 
 function inputOf(spec: Spec, flags: Record<string, unknown>, words: unknown[]): Record<string, unknown> {
   const input = { ...flags };
-  for (const [name, { kind }] of Object.entries(spec.flags ?? {})) {
+  for (const [name, { kind, aliases }] of Object.entries(spec.flags ?? {})) {
+    const given = input[name];
+    const resolve = (word: unknown) => aliases?.[String(word)] ?? word;
+    if (aliases) input[name] = Array.isArray(given) ? given.map(resolve) : resolve(given);
     if (kind === "list" || kind === "repeat") input[name] ??= [];
     else if (kind === "boolean") input[name] ??= false;
   }

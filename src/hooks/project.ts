@@ -1,4 +1,5 @@
 import { resolve } from "pathe";
+import { DEFAULT_CLIENT, findClient } from "../clients/registry.ts";
 import { findRoots, type Roots } from "../store/roots.ts";
 
 /** The value of `--hook`. */
@@ -9,8 +10,9 @@ export function clientOf(args: readonly string[]): string {
 /** The project that the client names, if it is one; else the one around the working directory. */
 export function locateProject(client: string): { roots: Roots; alias?: string } {
   const env = (name: string) => Deno.env.get(name);
-  const named = env(client === "gemini" ? "GEMINI_PROJECT_DIR" : "CLAUDE_PROJECT_DIR");
-  const roots = named && client !== "codex" ? findRoots(named, env) : undefined;
+  const variable = (findClient(client) ?? DEFAULT_CLIENT).hooks?.projectVariable;
+  const named = variable && env(variable);
+  const roots = named ? findRoots(named, env) : undefined;
   if (roots?.initialised && roots.project === roots.cwd) return { roots, alias: resolve(named!) };
   return { roots: findRoots(Deno.cwd(), env) };
 }

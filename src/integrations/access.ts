@@ -1,20 +1,13 @@
 // The files that commands need in order to work on integrations, for their rows. Light.
 import { dirname, join } from "pathe";
+import { INSTALL_SCOPES, type InstallScope } from "../clients/client.ts";
+import { CLIENTS } from "../clients/registry.ts";
 import { learningDir } from "../store/layout.ts";
 import { type Roots, SCOPES } from "../store/roots.ts";
 import { ancestors, isWithin } from "../store/paths.ts";
 import { decode } from "../text/strings.ts";
-import { INSTALL_SCOPES, type InstallScope } from "./harness.ts";
-import { HARNESSES, type Selection, type Slot, slotsOf } from "./harnesses.ts";
-import {
-  CLAUDE_FILES,
-  clientPath,
-  ledgerDir,
-  manifestPath,
-  placePath,
-  sharedCopiesPath,
-  TEAM_FILES,
-} from "./paths.ts";
+import { type Selection, type Slot, slotsOf } from "./selection.ts";
+import { clientPath, ledgerDir, manifestPath, placePath, sharedCopiesPath } from "./paths.ts";
 
 export interface Access {
   read: string[];
@@ -48,8 +41,7 @@ function sourcesOf(roots: Roots, { surface, place }: Slot): string[] {
   if (place.kind === "agents") return [join(roots.meta, "agents"), join(roots.user, "agents")];
   if (place.kind !== "block") return [];
   if (surface === "lessons") return SCOPES.map((scope) => learningDir(roots, scope));
-  const neighbours = { import: [...TEAM_FILES, ...CLAUDE_FILES], copy: ["AGENTS.md"], mention: [] };
-  const others = place.restoresTeamText ? neighbours[place.restoresTeamText] : [];
+  const others = [...place.teamFiles ?? [], ...place.ownFiles ?? []];
   return [join(roots.meta, "rules"), ...others.map((path) => clientPath(roots, path))];
 }
 
@@ -83,14 +75,14 @@ export function writeAccess(roots: Roots, selection: Selection & { scope?: Insta
 /** For `installedSurfaces`, `detectClients` and dry runs. */
 export function readAccess(roots: Roots, selection: Selection = {}): Access {
   const { read, write, writeFiles, find } = writeAccess(roots, selection);
-  const signs = HARNESSES.flatMap(({ signs }) => signs.map((sign) => signOf(roots, sign)));
+  const signs = CLIENTS.flatMap(({ signs }) => signs.map((sign) => signOf(roots, sign)));
   return { read: [...read, ...write, ...writeFiles], write: [], writeFiles: [], find: [...find, ...signs] };
 }
 
 /** For `checkIntegrations`, which also looks at the settings that can switch hooks off. */
 export function checkAccess(roots: Roots): Access {
   const access = readAccess(roots);
-  const settings = HARNESSES.flatMap(({ userSettings }) =>
+  const settings = CLIENTS.flatMap(({ userSettings }) =>
     userSettings ? [clientPath(roots, userSettings)] : []
   );
   const inMain = slotsOf().flatMap(({ place }) =>
@@ -99,11 +91,11 @@ export function checkAccess(roots: Roots): Access {
   return { ...access, read: [...access.read, ...settings, ...inMain] };
 }
 
-/** The harnesses whose instruction file has a rule index. Runs in the launcher, to narrow a row to them. */
+/** The clients whose instruction file has a rule index. Runs in the launcher, to narrow a row to them. */
 export function runtimesWithRuleIndex(roots: Roots): string[] {
   const hasIndex = (path: string) => fileHolds(path, "<!-- keryx:rules -->");
   const slots = slotsOf({ surfaces: ["rules-export"] });
-  return slots.filter((slot) => pathsOf(roots, [slot]).some(hasIndex)).map(({ harness }) => harness.id);
+  return slots.filter((slot) => pathsOf(roots, [slot]).some(hasIndex)).map(({ client }) => client.id);
 }
 
 export function signOf(roots: Roots, sign: string): string {

@@ -4,8 +4,8 @@ import { displayPath } from "../store/roots.ts";
 import { checkRuns } from "./checks/dead_hooks.ts";
 import type { Finding } from "./checks/finding.ts";
 import { checkExcludes, checkFreshness } from "./checks/freshness.ts";
-import { checkClaude, checkCodex, checkGemini } from "./checks/hidden.ts";
-import { selectedHarnesses, type Selection } from "./harnesses.ts";
+import { checkHiddenFiles } from "./checks/hidden.ts";
+import { selectedClients, type Selection } from "./selection.ts";
 import { sightings } from "./sightings.ts";
 import { readStored } from "./stored.ts";
 import { type Sources, Work } from "./work.ts";
@@ -25,7 +25,7 @@ function attempt(check: () => Finding[]): Finding[] {
 
 /** What keeps installed surfaces from working, each with its remedy. Needs `checkAccess`, and writes nothing. */
 export function checkIntegrations(host: Host, sources: Sources, selection: Selection = {}): Finding[] {
-  const runtimes = selectedHarnesses(selection.runtimes).map(({ id }): string => id);
+  const clients = selectedClients(selection.runtimes);
   const findings = attempt(() => {
     const work = new Work(host, sources, readStored(host));
     const ofSurfaces = sightings(work, selection).flatMap((sighting) => {
@@ -35,10 +35,8 @@ export function checkIntegrations(host: Host, sources: Sources, selection: Selec
         : [];
       return [...checkFreshness(work, sighting, name), ...runs];
     });
-    const ofFiles = [checkExcludes, checkClaude, checkCodex, checkGemini].flatMap((check) =>
-      attempt(() => check(work))
-    );
-    return [...ofSurfaces, ...ofFiles.filter(({ runtime }) => !runtime || runtimes.includes(runtime))];
+    const hidden = clients.flatMap((client) => attempt(() => checkHiddenFiles(work, client)));
+    return [...ofSurfaces, ...attempt(() => checkExcludes(work)), ...hidden];
   });
   return [...new Map(findings.map((finding) => [finding.message, finding])).values()];
 }

@@ -1,4 +1,4 @@
-import type { Place } from "./harness.ts";
+import type { Place } from "../clients/client.ts";
 import { agents } from "./surfaces/agents.ts";
 import { block } from "./surfaces/blocks.ts";
 import { hooks } from "./surfaces/hooks.ts";

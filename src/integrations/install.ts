@@ -1,17 +1,17 @@
 // Installing, uninstalling and refreshing. Each needs `writeAccess` for its selection, or `readAccess` for a dry run.
+import type { InstallScope } from "../clients/client.ts";
 import type { Host } from "../store/host.ts";
 import { Refusal, Refusals, refusalsOf } from "../refusal.ts";
 import { carryOut, type Outcome } from "./commit.ts";
 import { handlerOf } from "./handlers.ts";
-import type { InstallScope } from "./harness.ts";
 import {
   isNamed,
-  selectedHarnesses,
+  selectedClients,
   selectedSurfaces,
   type Selection,
   type Slot,
   slotsOf,
-} from "./harnesses.ts";
+} from "./selection.ts";
 import { entryOf, sightingOf, sightings, type SurfaceEntry, targetsOf } from "./sightings.ts";
 import { chooseScope, holdsPrivate } from "./scope.ts";
 import { install, refresh, uninstall } from "./steps.ts";
@@ -41,7 +41,7 @@ function faultsOf<T>(items: readonly T[], action: (item: T) => void): Refusal[] 
 
 function refuseUnsupported({ runtimes, surfaces }: Selection): void {
   if (!isNamed(runtimes) || !isNamed(surfaces)) return;
-  const faults = selectedHarnesses(runtimes).flatMap(({ name, places }) =>
+  const faults = selectedClients(runtimes).flatMap(({ name, places }) =>
     selectedSurfaces(surfaces).filter((surface) => !places[surface]).map((surface) =>
       new Refusal(
         "surface-unsupported",
@@ -65,7 +65,7 @@ function notesFor({ found, roots }: Host, target: Target): string[] {
     scope === "local" && callsKeryx && !place.localPath && !place.only && roots.git &&
     "git now ignores the settings that hold your path to keryx. To commit them, use --scope shared.",
     place.kind === "hooks" && place.fromMainCheckout && isWorktree &&
-    `In a worktree ${target.harness.name} runs the main checkout's hooks: install them there too.`,
+    `In a worktree ${target.client.name} runs the main checkout's hooks: install them there too.`,
   ].filter((note) => typeof note === "string");
 }
 

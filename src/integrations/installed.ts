@@ -1,7 +1,8 @@
+import type { Client } from "../clients/client.ts";
+import { CLIENTS } from "../clients/registry.ts";
 import type { Host } from "../store/host.ts";
 import { signOf } from "./access.ts";
-import type { Harness } from "./harness.ts";
-import { HARNESSES, type Selection } from "./harnesses.ts";
+import { type Selection } from "./selection.ts";
 import { entryOf, type Sighting, sightings, type SurfaceEntry } from "./sightings.ts";
 import { readStored } from "./stored.ts";
 import { Work } from "./work.ts";
@@ -17,6 +18,6 @@ export function installedSurfaces(
 }
 
 /** The clients that this machine has. Needs the `find` of `readAccess`. */
-export function detectClients({ roots, found = [] }: Host): Harness[] {
-  return HARNESSES.filter(({ signs }) => signs.some((sign) => found.includes(signOf(roots, sign))));
+export function detectClients({ roots, found = [] }: Host): Client[] {
+  return CLIENTS.filter(({ signs }) => signs.some((sign) => found.includes(signOf(roots, sign))));
 }

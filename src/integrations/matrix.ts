@@ -1,8 +1,7 @@
-// What each harness can take of a bundle. Light: it reads only the table.
-import { harnessId } from "../knowledge/harness_ids.ts";
+// What each client can take of a bundle. Light: it reads only the table.
+import type { Surface } from "../clients/client.ts";
+import { findClient, findClientId } from "../clients/registry.ts";
 import { oneLine } from "../text/strings.ts";
-import type { Surface } from "./harness.ts";
-import { harnessNamed } from "./harnesses.ts";
 
 const SURFACE_FOR_KIND: Readonly<Record<string, Surface>> = {
   "skill": "skills",
@@ -13,24 +12,24 @@ const SURFACE_FOR_KIND: Readonly<Record<string, Surface>> = {
 };
 
 /** Where a bundle's `targetHarnesses` promise more than keryx can deliver of its kinds of entry. */
-export function harnessWarnings(targets: readonly string[], kinds: readonly string[]): string[] {
+export function clientWarnings(targets: readonly string[], kinds: readonly string[]): string[] {
   const present = [...new Set(kinds)];
   return [...new Set(targets)].flatMap((target) => {
-    const harness = harnessNamed(target);
-    if (harnessId(target) === "keryx-shell") return [];
-    if (!harness) {
+    const client = findClient(target);
+    if (findClientId(target) === "keryx-shell") return [];
+    if (!client) {
       return [
         `${oneLine(target, 40)}: ${
-          harnessId(target) ? "keryx has no integration for it" : "not a harness that keryx knows"
+          findClientId(target) ? "keryx has no integration for it" : "not a client that keryx knows"
         }`,
       ];
     }
     return present.flatMap((kind) => {
       const surface = SURFACE_FOR_KIND[kind];
-      const place = surface && harness.places[surface];
-      if (!place) return [`${harness.id}: ${kind} entries do not reach it`];
+      const place = surface && client.places[surface];
+      if (!place) return [`${client.id}: ${kind} entries do not reach it`];
       return place.unconfirmed
-        ? [`${harness.id}: ${surface} is experimental; unconfirmed: ${place.unconfirmed}`]
+        ? [`${client.id}: ${surface} is experimental; unconfirmed: ${place.unconfirmed}`]
         : [];
     });
   });

@@ -1,15 +1,10 @@
 // Where integrations keep their files. Light: the launcher loads it.
 import { join, relative } from "pathe";
+import type { InstallScope, Place } from "../clients/client.ts";
 import { sha256 } from "../store/digest.ts";
 import { META, type Roots } from "../store/roots.ts";
-import type { InstallScope, Place } from "./harness.ts";
 
-/** The instruction files of a team that a client's own file can hide. */
-export const TEAM_FILES = ["AGENTS.md", ".claude/AGENTS.md"];
-/** With one of these, Claude Code reads no AGENTS.md whatever keryx does. */
-export const CLAUDE_FILES = ["CLAUDE.md", ".claude/CLAUDE.md"];
-
-/** The absolute form of a path in a harness's table. */
+/** The absolute form of a path in a client's table. */
 export function clientPath(roots: Roots, path: string): string {
   return path.startsWith("~/") ? join(roots.home, path.slice(2)) : join(roots.project, path);
 }

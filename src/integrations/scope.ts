@@ -1,7 +1,7 @@
 // Which scope a surface is installed at.
+import type { InstallScope } from "../clients/client.ts";
 import { Refusal } from "../refusal.ts";
-import type { InstallScope } from "./harness.ts";
-import type { Slot } from "./harnesses.ts";
+import type { Slot } from "./selection.ts";
 import { sightingOf, targetsOf } from "./sightings.ts";
 import type { Target, Work } from "./work.ts";
 
@@ -10,8 +10,8 @@ export function holdsPrivate({ surface }: Slot): boolean {
   return surface === "observe" || surface === "lessons" || surface === "mcp";
 }
 
-export function configuredScope(work: Work, { surface, harness }: Slot): InstallScope | undefined {
-  return surface === "rules-export" ? work.stored.entrypointScope?.(harness) : undefined;
+export function configuredScope(work: Work, { surface, client }: Slot): InstallScope | undefined {
+  return surface === "rules-export" ? work.stored.entrypointScope?.(client) : undefined;
 }
 
 /** Why a file cannot be one developer's, if it cannot. */

@@ -1,10 +1,10 @@
 // What is installed. The files decide, since a teammate's shared surface is in no ledger of this machine.
+import { INSTALL_SCOPES, type InstallScope, type Surface } from "../clients/client.ts";
 import type { Host } from "../store/host.ts";
 import { type Refusal, refusalsOf } from "../refusal.ts";
 import { displayPath } from "../store/roots.ts";
 import { handlerOf } from "./handlers.ts";
-import { INSTALL_SCOPES, type InstallScope, type Surface } from "./harness.ts";
-import { confidenceOf, type Selection, type Slot, slotsOf } from "./harnesses.ts";
+import { confidenceOf, type Selection, type Slot, slotsOf } from "./selection.ts";
 import type { Target, Work } from "./work.ts";
 
 export interface Sighting {
@@ -59,10 +59,10 @@ export interface SurfaceEntry {
   unconfirmed?: string;
 }
 
-export function entryOf({ roots }: Host, { harness, surface, scope, path, place }: Target): SurfaceEntry {
+export function entryOf({ roots }: Host, { client, surface, scope, path, place }: Target): SurfaceEntry {
   const { unconfirmed } = place;
   return {
-    runtime: harness.id,
+    runtime: client.id,
     surface,
     scope,
     path: displayPath(roots, path),

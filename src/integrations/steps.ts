@@ -1,7 +1,7 @@
 // What one surface adds to a plan.
 import { Refusal } from "../refusal.ts";
 import { handlerOf } from "./handlers.ts";
-import { slotsOf } from "./harnesses.ts";
+import { slotsOf } from "./selection.ts";
 import type { Install } from "./ledger.ts";
 import { configuredScope, holdsPrivate } from "./scope.ts";
 import { sightingOf } from "./sightings.ts";
@@ -14,8 +14,8 @@ function refuseGitFolder(work: Work, { path }: Target): void {
   throw new Refusal("symlink-refused", message, "Remove the link, then try again.", path);
 }
 
-function newRecord(work: Work, { harness, surface, scope, path }: Target): Install {
-  return { runtime: harness.id, surface, scope, path: work.name(path) };
+function newRecord(work: Work, { client, surface, scope, path }: Target): Install {
+  return { runtime: client.id, surface, scope, path: work.name(path) };
 }
 
 /** Brings the surface's file up to date, and its entry in the ledger if it has one. */

@@ -9,6 +9,6 @@ export function readStored(host: Host): Stored {
   return {
     ledger: readLedger(host),
     shared: ownsMeta(host.roots) ? readSharedCopies(host) : undefined,
-    entrypointScope: (harness) => entrypointScope(host, harness),
+    entrypointScope: (client) => entrypointScope(host, client),
   };
 }

@@ -1,11 +1,11 @@
 import { dirname, join, relative } from "pathe";
+import type { Client, InstallScope, Place } from "../clients/client.ts";
 import type { Host } from "../store/host.ts";
 import { displayPath, type Scope } from "../store/roots.ts";
 import { Changes } from "./files/changes.ts";
 import { trackedPaths } from "./files/git_index.ts";
 import { Settings } from "../store/settings.ts";
-import type { Harness, InstallScope, Place } from "./harness.ts";
-import type { Slot } from "./harnesses.ts";
+import type { Slot } from "./selection.ts";
 import type { Install, Ledger, SharedCopies } from "./ledger.ts";
 import { placePath } from "./paths.ts";
 
@@ -19,10 +19,10 @@ export interface Sources {
 export interface Stored {
   ledger?: Ledger;
   shared?: SharedCopies;
-  entrypointScope?(harness: Harness): InstallScope | undefined;
+  entrypointScope?(client: Client): InstallScope | undefined;
 }
 
-/** One surface of one harness at one scope. */
+/** One surface of one client at one scope. */
 export interface Target<P extends Place = Place> extends Slot<P> {
   scope: InstallScope;
   path: string;
@@ -87,9 +87,9 @@ export class Work {
   }
 
   /** The ledger's entry. A surface whose scopes share one file has one entry, whatever its scope. */
-  recordOf({ harness, surface, place, scope }: Target): Install | undefined {
+  recordOf({ client, surface, place, scope }: Target): Install | undefined {
     return this.ledger.installs.find((record) =>
-      record.runtime === harness.id && record.surface === surface &&
+      record.runtime === client.id && record.surface === surface &&
       (!place.localPath || record.scope === scope)
     );
   }

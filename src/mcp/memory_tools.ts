@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { HARNESS_IDS, type HarnessId } from "../knowledge/harness_ids.ts";
+import { CLIENT_IDS, type ClientId } from "../clients/registry.ts";
 import { LiveMemory } from "../knowledge/memory/live_index.ts";
 import { proposeEntry } from "../knowledge/memory/review.ts";
 import { MEMORY_TYPES } from "../knowledge/memory/types.ts";
@@ -10,16 +10,16 @@ import { requireProject, type Scope } from "../store/roots.ts";
 import { type Connection, type Tool, tool } from "./tool.ts";
 
 const scope = z.enum(["project", "user"]);
-const harness = z.enum(HARNESS_IDS);
+const client = z.enum(CLIENT_IDS);
 
 /** One index for the life of the server, built at the first search. */
 const indexes = new WeakMap<Host, LiveMemory>();
 
-function boundHarness({ harness }: Connection): HarnessId {
-  if (harness) return harness;
+function boundClient({ client }: Connection): ClientId {
+  if (client) return client;
   throw new Refusal(
     "harness-not-bound",
-    "This server was started without a harness identity, and will not guess one",
+    "This server was started without a client identity, and will not guess one",
     "Start it with `keryx serve-mcp --harness <id>`, or set KERYX_HARNESS.",
   );
 }
@@ -41,9 +41,9 @@ export const memoryTools: readonly Tool[] = [
       scope: scope.optional().describe("Default: both"),
     }),
     readOnly: true,
-    call({ query, limit, scope }, { host, harness }) {
+    call({ query, limit, scope }, { host, client }) {
       if (!indexes.has(host)) indexes.set(host, new LiveMemory(host));
-      return indexes.get(host)!.search(query, { harness, scope, limit });
+      return indexes.get(host)!.search(query, { client, scope, limit });
     },
   }),
   tool({
@@ -51,12 +51,12 @@ export const memoryTools: readonly Tool[] = [
     description: "Read the memory entries that another agent client wrote and this one may read. " +
       'With status "incomplete", some files could not be read and the entries are only a part.',
     input: z.object({
-      from: harness.describe("The client that wrote them"),
+      from: client.describe("The client that wrote them"),
       scope: scope.default("project"),
     }),
     readOnly: true,
     call: ({ from, scope }, connection) =>
-      handoff(connection.host, available(connection, scope), from, boundHarness(connection)),
+      handoff(connection.host, available(connection, scope), from, boundClient(connection)),
   }),
   tool({
     name: "memory.propose",
@@ -69,20 +69,20 @@ export const memoryTools: readonly Tool[] = [
       details: z.string().max(20_000).optional(),
       tags: z.array(z.string().max(60)).max(20).optional(),
       module: z.string().max(300).optional().describe("The folder or file that it is about"),
-      target_harnesses: z.array(harness).optional().describe("Who may read it. Default: every client"),
+      target_harnesses: z.array(client).optional().describe("Who may read it. Default: every client"),
       scope: scope.default("project"),
     }),
     readOnly: false,
     call({ scope, target_harnesses, ...content }, connection) {
-      const { host, harness } = connection;
+      const { host, client } = connection;
       const id = proposeEntry(host, available(connection, scope), {
         ...content,
-        sourceHarness: harness,
+        sourceHarness: client,
         targetHarnesses: target_harnesses,
         provenance: { source: "memory.propose", created: host.now() },
       });
       const next = "A person can accept it with `keryx memory review`, in their own terminal.";
-      return { ok: true, id, scope, status: "proposed", source_harness: harness ?? null, next };
+      return { ok: true, id, scope, status: "proposed", source_harness: client ?? null, next };
     },
   }),
 ];

@@ -1,11 +1,11 @@
 import type * as z from "zod";
-import type { HarnessId } from "../knowledge/harness_ids.ts";
+import type { ClientId } from "../clients/registry.ts";
 import type { Host } from "../store/host.ts";
 
 /** What is fixed when the server starts. No argument of a call can change it. */
 export interface Connection {
   host: Host;
-  harness?: HarnessId;
+  client?: ClientId;
   transport: "stdio" | "http";
 }
 

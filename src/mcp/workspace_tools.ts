@@ -15,8 +15,8 @@ function local<S extends z.ZodObject>(
 ): Tool {
   return tool({
     ...definition,
-    call: (input, { host, harness, transport }) =>
-      transport === "stdio" ? call(workspaces(host, harness), input) : { code: "sac_transport_denied" },
+    call: (input, { host, client, transport }) =>
+      transport === "stdio" ? call(workspaces(host, client), input) : { code: "sac_transport_denied" },
   });
 }
 

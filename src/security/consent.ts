@@ -1,22 +1,14 @@
+import { CLIENTS } from "../clients/registry.ts";
 import type { Env, Machine } from "../store/host.ts";
 import { Refusal } from "../refusal.ts";
 
 /** Set by keryx's own shell for every command that its model runs. */
 export const KERYX_AGENT_MARKER = "KERYX_AGENT";
 
-/** Variables that agent clients set for their tools. Settings such as `CODEX_HOME` are not among them. */
+/** Variables that agent clients set for their tools. Several set `AI_AGENT`. */
 export const AGENT_MARKERS: readonly string[] = [
-  "CLAUDECODE",
+  ...CLIENTS.flatMap(({ markers = [] }) => markers),
   "AI_AGENT",
-  "CODEX_THREAD_ID",
-  "CODEX_SESSION_ID",
-  "CODEX_SANDBOX",
-  "CODEX_SANDBOX_NETWORK_DISABLED",
-  "CODEX_CI",
-  "CODEX_MANAGED_BY_NPM",
-  "CODEX_MANAGED_BY_BUN",
-  "GEMINI_CLI",
-  "CURSOR_AGENT",
   KERYX_AGENT_MARKER,
 ];
 

@@ -6,9 +6,9 @@ export interface Lesson {
   text: string;
 }
 
-/** Who is reading: memory may be meant for some harnesses only. */
+/** Who is reading: memory may be meant for some clients only. */
 export interface Reader {
-  harness?: string;
+  client?: string;
   lessons(): Lesson[];
 }
 

@@ -1,5 +1,6 @@
 // The project's instruction files, and the files that they import.
 import { dirname, join, resolve } from "pathe";
+import { INSTRUCTION_FILES } from "../../clients/files.ts";
 import { proseLines } from "../../text/markdown.ts";
 import { ancestors, isWithin } from "../../store/paths.ts";
 import { messageOf } from "../../refusal.ts";
@@ -7,7 +8,6 @@ import { cutMiddle } from "../../text/strings.ts";
 import { looksBinary } from "../tools/binary.ts";
 import type { Territory } from "../tools/territory.ts";
 
-const INSTRUCTION_FILES = ["AGENTS.md", "CLAUDE.md", "GEMINI.md", ".claude/CLAUDE.md", "CLAUDE.local.md"];
 const MAX_HOPS = 5;
 const MAX_FILES = 100;
 

@@ -1,21 +1,11 @@
 // Where the file tools may go. The command's own grant is wider, since it also writes keryx's stores.
 import { join, relative, resolve } from "pathe";
+import { STEERING_PLACES, steersAnAgent } from "../../clients/files.ts";
 import type { Mount } from "../../store/mounts.ts";
 import { isWithin } from "../../store/paths.ts";
 import { Refusal } from "../../refusal.ts";
 import { System } from "../../store/system.ts";
 import { placesBehind } from "./links.ts";
-
-/** What agent clients load as instructions or settings, as a file or folder at any depth. */
-const STEERS_AN_AGENT =
-  /^((agents|claude|gemini)(\.\w+)?\.md|copilot-instructions\.md|\.(claude|codex|cursor|gemini|kiro|windsurf|agents?|opencode|zed)|\.(cursor|windsurf)?rules|\.mcp\.json|opencode\.jsonc?)$/;
-/** The same, for the clients that share their folder with other things. */
-const STEERING_PLACES = [
-  ...["instructions", "skills", "agents", "hooks", "prompts", "copilot-instructions.md"].map((it) =>
-    `.github/${it}`
-  ),
-  ".vscode/mcp.json",
-];
 
 /** keryx's stores, whichever project or home they belong to, and their short names on Windows. */
 const STORE = /^(\.metaproject|\.keryx|(metapr|keryx)~\d)$/;
@@ -98,11 +88,9 @@ export class Territory {
     if (names.includes(".git") || git.some((dir) => isWithin(folded(dir), folded(path)))) {
       throw new Refusal("protected-path", `${given} belongs to git`, "Use a git command.");
     }
-    const top = this.system.list(this.root).map(({ name }) => name).filter((it) =>
-      STEERS_AN_AGENT.test(folded(it))
-    );
+    const top = this.system.list(this.root).map(({ name }) => name).filter((it) => steersAnAgent(folded(it)));
     const known = [...top, ...STEERING_PLACES].map((name) => join(this.root, name));
-    const steers = names.some((name) => STEERS_AN_AGENT.test(name)) || within(known) ||
+    const steers = names.some((name) => steersAnAgent(name)) || within(known) ||
       [...this.steering].some((file) => this.leadsTo(file, path));
     return { path, steers };
   }

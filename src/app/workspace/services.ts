@@ -35,11 +35,11 @@ export interface Workspaces {
   catchUp(request?: CatchUpRequest): Promise<CatchUp>;
 }
 
-/** `harness` decides which targeted memory entries the reader gets. */
-export function workspaces(host: Host, harness?: string): Workspaces {
+/** `client` decides which targeted memory entries the reader gets. */
+export function workspaces(host: Host, client?: string): Workspaces {
   requireProject(host.roots);
   const reader: Reader = {
-    harness,
+    client,
     lessons: () => acceptedLessons(host).map((lesson) => ({ id: lesson.id, text: lessonLine(lesson) })),
   };
   const sessions = async () => (await import("./sessions.ts")).sessionsOf(host);

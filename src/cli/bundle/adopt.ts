@@ -1,7 +1,7 @@
 import { join } from "pathe";
 import { gatherAdoption } from "../../bundle/adopt/adopt.ts";
 import { install, rehearse } from "../../bundle/install/install.ts";
-import { ADOPT_FOLDERS } from "../../bundle/places.ts";
+import { ADOPT_FOLDERS } from "../../clients/files.ts";
 import { ownCopies } from "../../integrations/ledger.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Context } from "../command.ts";
@@ -33,7 +33,7 @@ export async function adopt(input: Input, context: Context): Promise<number | vo
   const warnings = skipWarnings(skipped);
   if (shipment.items.length === 0 && !input.json) {
     printWarnings(out, warnings);
-    out.line(`Found nothing to adopt in ${input.folder ?? ".claude/, .agents/ or .cursor/rules/"}`);
+    out.line(`Found nothing to adopt in ${input.folder ?? ADOPT_FOLDERS.join(", ")}`);
     return out.note(
       input.include.length > 0
         ? "--include matches the path in the store, as in 'skills/deploy' or 'rules/*.mdc'."

@@ -5,7 +5,7 @@ import { openBundle } from "../../bundle/open.ts";
 import { type BundleScope, storeScope } from "../../bundle/places.ts";
 import { requiredSigners, type Trust, trustOf } from "../../bundle/signing/trust.ts";
 import { verifyBundle } from "../../bundle/verify.ts";
-import { harnessWarnings } from "../../integrations/matrix.ts";
+import { clientWarnings } from "../../integrations/matrix.ts";
 import type { Refusal } from "../../refusal.ts";
 import { VERSION } from "../../version.ts";
 import type { Context } from "../command.ts";
@@ -30,7 +30,7 @@ function compatWarnings({ compat, contents }: Manifest): string[] {
   const needed = compat?.minKeryxVersion ?? VERSION;
   return [
     ...isNewer(needed) ? [`the bundle was made for keryx ${needed} or later; this is ${VERSION}`] : [],
-    ...harnessWarnings(compat?.targetHarnesses ?? [], contents.map(({ kind }) => kind)),
+    ...clientWarnings(compat?.targetHarnesses ?? [], contents.map(({ kind }) => kind)),
   ];
 }
 

@@ -1,7 +1,8 @@
 import { join } from "pathe";
 import { recordedSources } from "../../bundle/external/sources.ts";
-import { ADOPT_FOLDERS, BUNDLE_SCOPES, isArchiveName, KINDS, SIGNATURE } from "../../bundle/places.ts";
-import { HARNESS_IDS } from "../../knowledge/harness_ids.ts";
+import { BUNDLE_SCOPES, isArchiveName, KINDS, SIGNATURE } from "../../bundle/places.ts";
+import { ADOPT_FOLDERS } from "../../clients/files.ts";
+import { clientChoices } from "../../clients/registry.ts";
 import { namedPaths, stores } from "../../sandbox/grant.ts";
 import { type Command, command, dryRun, json } from "../command.ts";
 import { changing, inputs, isFolder, recording, rendering, unlessDry, withoutLinks } from "./grants.ts";
@@ -37,7 +38,7 @@ export const commands: readonly Command[] = [
       include,
       kind: { kind: "list", values: KINDS, brief: "Only these kinds" },
       id: { placeholder: "bundle-id", brief: "The bundle's id; keep it the same for later versions" },
-      targetHarness: { kind: "list", values: HARNESS_IDS, brief: "The clients it is meant for (advisory)" },
+      targetHarness: { kind: "list", ...clientChoices(), brief: "The clients it is meant for (advisory)" },
       json,
     },
     grant: (call) => {

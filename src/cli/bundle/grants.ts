@@ -1,7 +1,7 @@
 import { dirname, join } from "pathe";
 import { storeScope } from "../../bundle/places.ts";
 import { runtimesWithRuleIndex, writeAccess } from "../../integrations/access.ts";
-import { selectedHarnesses } from "../../integrations/harnesses.ts";
+import { selectedClients } from "../../integrations/selection.ts";
 import { type Call, combineGrants, type Grant, namedPaths, stores } from "../../sandbox/grant.ts";
 import { storePath } from "../../store/journal_place.ts";
 import { externalRegistryFiles } from "../../store/layout.ts";
@@ -68,7 +68,7 @@ export function rendering(
   grant: Grant,
 ): Grant {
   const runtimes = input.renderFor.length
-    ? selectedHarnesses(input.renderFor).map(({ id }) => id)
+    ? selectedClients(input.renderFor).map(({ id }) => id)
     : runtimesWithRuleIndex(roots);
   if (runtimes.length === 0 || !roots.initialised || input.targetScope === "user") return grant;
   const { read, write, writeFiles } = writeAccess(roots, { runtimes, surfaces: ["rules-export"] });

@@ -39,13 +39,13 @@ function gitignoreRefusals(context: Context, plan: Plan): readonly Refusal[] {
 }
 
 function printManifest(out: Output, manifest: Manifest, signature: SignatureReport): void {
-  const harnesses = manifest.compat?.targetHarnesses ?? [];
+  const clients = manifest.compat?.targetHarnesses ?? [];
   out.line(bold(manifest.bundleId));
   out.line(columns([
     [dim("made"), `${manifest.createdAt} by keryx ${oneLine(manifest.sourceKeryxVersion, 30)}`],
     [dim("scope"), manifest.provenance.sourceScope],
     [dim("holds"), contentsSummary(manifest.contents)],
-    ...harnesses.length > 0 ? [[dim("for"), oneLine(harnesses.join(", "), 200)]] : [],
+    ...clients.length > 0 ? [[dim("for"), oneLine(clients.join(", "), 200)]] : [],
   ]));
   out.line(`${signatureLine(signature)}\n`);
 }

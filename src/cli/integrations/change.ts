@@ -1,5 +1,6 @@
-import type { InstallScope } from "../../integrations/harness.ts";
-import { DEFAULT_SURFACES, harnessNamed } from "../../integrations/harnesses.ts";
+import type { InstallScope } from "../../clients/client.ts";
+import { findClient } from "../../clients/registry.ts";
+import { DEFAULT_SURFACES } from "../../integrations/selection.ts";
 import { installSurfaces, type Report, uninstallSurfaces } from "../../integrations/install.ts";
 import type { Context } from "../command.ts";
 import { bold, dim, type Output } from "../../terminal/output.ts";
@@ -19,7 +20,7 @@ function print(out: Output, report: Report, json: boolean, nothing: string): voi
   const lines = new Map<string, string[]>();
   for (const { runtime, surface, scope, confidence } of report.surfaces) {
     const traits = confidence === "verified" ? scope : `${scope}, ${confidence}`;
-    const label = `${bold(harnessNamed(runtime)?.name ?? runtime)} ${dim(`(${traits})`)}`;
+    const label = `${bold(findClient(runtime)?.name ?? runtime)} ${dim(`(${traits})`)}`;
     lines.set(label, [...lines.get(label) ?? [], surface]);
   }
   for (const [label, surfaces] of lines) out.line(`${label}: ${surfaces.join(", ")}`);

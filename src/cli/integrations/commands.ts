@@ -1,13 +1,14 @@
+import { SURFACES } from "../../clients/client.ts";
+import { CLIENTS } from "../../clients/registry.ts";
 import { checkAccess, emptiableFolders, readAccess, writeAccess } from "../../integrations/access.ts";
-import { SURFACES } from "../../integrations/harness.ts";
-import { DEFAULT_SURFACES, HARNESSES, type Selection } from "../../integrations/harnesses.ts";
+import { DEFAULT_SURFACES, type Selection } from "../../integrations/selection.ts";
 import { type Command, command, dryRun, json } from "../command.ts";
 
 const runtime = {
   kind: "list",
   placeholder: "ids",
-  brief: "claude, codex, gemini-cli, github-copilot-agent, cursor, kiro, windsurf or all",
-  suggests: [...HARNESSES.map(({ id }) => id), "all"],
+  brief: `${CLIENTS.map(({ id }) => id).join(", ")} or all`,
+  suggests: [...CLIENTS.map(({ id }) => id), "all"],
 } as const;
 const surface = {
   kind: "list",

@@ -1,4 +1,4 @@
-import { confidenceOf, isNamed, selectedHarnesses, slotsOf } from "../../integrations/harnesses.ts";
+import { confidenceOf, isNamed, selectedClients, slotsOf } from "../../integrations/selection.ts";
 import { detectClients, installedSurfaces } from "../../integrations/installed.ts";
 import type { Context } from "../command.ts";
 import { bold, columns, dim, green, red } from "../../terminal/output.ts";
@@ -7,16 +7,16 @@ export function list(input: { runtime: string[]; surface: string[]; json: boolea
   const { out } = context;
   const installed = installedSurfaces(context, { runtimes: input.runtime, surfaces: input.surface });
   const detected = detectClients(context);
-  const runtimes = selectedHarnesses(input.runtime).map((harness) => ({
-    id: harness.id,
-    name: harness.name,
-    detected: detected.includes(harness),
-    surfaces: slotsOf({ runtimes: [harness.id], surfaces: input.surface }).map(({ surface, place }) => ({
+  const runtimes = selectedClients(input.runtime).map((client) => ({
+    id: client.id,
+    name: client.name,
+    detected: detected.includes(client),
+    surfaces: slotsOf({ runtimes: [client.id], surfaces: input.surface }).map(({ surface, place }) => ({
       surface,
       path: place.localPath ?? place.path,
       confidence: confidenceOf(place),
       unconfirmed: place.unconfirmed,
-      installed: installed.filter((entry) => entry.runtime === harness.id && entry.surface === surface)
+      installed: installed.filter((entry) => entry.runtime === client.id && entry.surface === surface)
         .map(({ scope, path, state }) => ({ scope, path, state })),
     })),
   }));

@@ -1,4 +1,4 @@
-import { selectedHarnesses } from "../../integrations/harnesses.ts";
+import { selectedClients } from "../../integrations/selection.ts";
 import type { Host } from "../../store/host.ts";
 import { type Refusal, Refusals, refusalsOf } from "../../refusal.ts";
 import { sourcesOf } from "./sources.ts";
@@ -11,13 +11,13 @@ export interface Rendered {
 }
 
 /**
- * After an import: installs the rule index for the named harnesses, or else refreshes it where there is one.
+ * After an import: installs the rule index for the named clients, or else refreshes it where there is one.
  * Each stands alone, since the import is done whatever happens here.
  */
 export async function renderRules(host: Host, named: readonly string[]): Promise<Rendered[]> {
   const { installSurfaces, refreshSurfaces } = await import("../../integrations/install.ts");
   const rendered: Rendered[] = [];
-  for (const { id: runtime } of selectedHarnesses(named)) {
+  for (const { id: runtime } of selectedClients(named)) {
     const request = { runtimes: [runtime], surfaces: ["rules-export"] };
     try {
       const report = named.length > 0
@@ -27,7 +27,7 @@ export async function renderRules(host: Host, named: readonly string[]): Promise
       rendered.push(...report.surfaces.map(({ path }) => ({ runtime, status: "rendered" as const, path })));
     } catch (error) {
       const refusals = refusalsOf(error);
-      // Unless harnesses are named, the row grants only the files that have an index.
+      // Unless clients are named, the row grants only the files that have an index.
       if (refusals[0]?.reason !== "outside-grant") rendered.push({ runtime, status: "failed", refusals });
     }
   }

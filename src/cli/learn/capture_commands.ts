@@ -1,7 +1,8 @@
+import { HISTORY_VARIABLES, historyDirs } from "../../clients/history.ts";
+import { clientChoices, findClient } from "../../clients/registry.ts";
 import { observeHookGrant } from "../../hooks/grants.ts";
 import { DOMAINS } from "../../knowledge/lesson_text.ts";
 import { OFF_SWITCH } from "../../learn/capture/settings.ts";
-import { CLIENTS, HISTORY_VARIABLES, historyDir } from "../../learn/history/places.ts";
 import { namedPaths } from "../../sandbox/grant.ts";
 import { captureFolders, observationsDir, sharedLessonsDir } from "../../store/layout.ts";
 import { type Command, command, json } from "../command.ts";
@@ -22,15 +23,19 @@ export const commands: readonly Command[] = [
     args: {
       path: { brief: "A transcript or a folder of them (default: this project's history)", optional: true },
     },
-    flags: { from: { brief: "The client that wrote them", values: CLIENTS, required: true }, since, json },
+    flags: {
+      from: { brief: "The client that wrote them", ...clientChoices("history"), required: true },
+      since,
+      json,
+    },
     grant: (call) => {
       const { roots, env, input } = call;
-      const client = input.path === undefined ? input.from : undefined;
+      const history = input.path === undefined && findClient(input.from ?? "")?.history;
       return {
         needsProject: true,
-        named: { read: client ? [historyDir(client, roots, env)] : namedPaths(call, "path") },
+        named: { read: history ? historyDirs(history, roots, env) : namedPaths(call, "path") },
         write: captureFolders(roots),
-        env: client ? HISTORY_VARIABLES : [],
+        env: history ? HISTORY_VARIABLES : [],
       };
     },
     load: async () => (await import("./import.ts")).importCommand,
@@ -71,7 +76,10 @@ export const commands: readonly Command[] = [
     details: "With --hook it reads one payload from standard input, prints nothing and always\nexits 0. " +
       "KERYX_LEARNING=off switches it off.",
     examples: ["keryx learn observe", "keryx learn observe --hook claude"],
-    flags: { hook: { brief: "The client whose payload is on standard input", values: CLIENTS }, json },
+    flags: {
+      hook: { brief: "The client whose payload is on standard input", ...clientChoices("hooks") },
+      json,
+    },
     grant: (call) =>
       call.input.hook === undefined
         ? { needsProject: true, read: [observationsDir(call.roots)], env: [OFF_SWITCH] }

@@ -1,3 +1,4 @@
+import { clientChoices } from "../../clients/registry.ts";
 import { contextGrant, contextHookGrant } from "../../hooks/grants.ts";
 import { DOMAINS, STATUSES } from "../../knowledge/lesson_text.ts";
 import { AGENT_MARKERS } from "../../security/consent.ts";
@@ -97,7 +98,7 @@ export const commands: readonly Command[] = [
     flags: {
       hook: {
         brief: "Answer this client's SessionStart hook; always exits 0",
-        values: ["claude", "codex", "gemini"],
+        ...clientChoices("hooks"),
       },
       json,
     },

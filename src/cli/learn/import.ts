@@ -1,5 +1,6 @@
+import { historyDirs } from "../../clients/history.ts";
+import { findClient } from "../../clients/registry.ts";
 import { importHistory, type ImportReport } from "../../learn/history/import.ts";
-import { type Client, historyDir } from "../../learn/history/places.ts";
 import { Refusal } from "../../refusal.ts";
 import { displayPath } from "../../store/roots.ts";
 import { count } from "../../text/strings.ts";
@@ -8,7 +9,7 @@ import { dim, wrap, yellow } from "../../terminal/output.ts";
 import { checkDay } from "./since.ts";
 
 interface Input {
-  from: Client;
+  from: string;
   path: string | undefined;
   since: string | undefined;
   json: boolean;
@@ -16,7 +17,7 @@ interface Input {
 
 function nothingFound({ from, path }: Input, { roots, env }: Context): string {
   if (path !== undefined) return `Found no ${from} session in ${path}. Check the path and --from.`;
-  const dir = displayPath(roots, historyDir(from, roots, env));
+  const dir = displayPath(roots, historyDirs(findClient(from)!.history!, roots, env)[0]!);
   return `Found no ${from} session of this project in ${dir}. If the project has moved, name its old transcripts: ` +
     `\`keryx learn import --from ${from} <folder>\`.`;
 }
@@ -36,7 +37,7 @@ export async function importCommand(input: Input, context: Context): Promise<voi
     throw new Refusal("input-not-found", "Transcripts are read from files", "Name a file or a folder.");
   }
   const report = await importHistory(context, {
-    client: input.from,
+    history: findClient(input.from)!.history!,
     path: input.path === undefined ? undefined : context.path(input.path),
     since: input.since,
     progress: ({ transcripts, imported }, total) =>

@@ -1,4 +1,4 @@
-import { HARNESS_IDS } from "../../knowledge/harness_ids.ts";
+import { clientChoices } from "../../clients/registry.ts";
 import { stores } from "../../sandbox/grant.ts";
 import { memoryProposalsDir } from "../../store/layout.ts";
 import { scopesOf } from "../../store/roots.ts";
@@ -13,7 +13,7 @@ export const commands: readonly Command[] = [
       "token in KERYX_MCP_TOKEN (or prints a new one), and refuses the workspace tools.",
     examples: ["keryx serve-mcp --harness claude", "keryx serve-mcp --harness cursor --http --port 7337"],
     flags: {
-      harness: { brief: "The client's identity (default: KERYX_HARNESS)", values: HARNESS_IDS },
+      harness: { brief: "The client's identity (default: KERYX_HARNESS)", ...clientChoices() },
       project: { brief: "The project to serve (default: the one around this folder)", placeholder: "folder" },
       http: { kind: "boolean", brief: "Serve over HTTP on loopback" },
       port: {

@@ -1,4 +1,4 @@
-import { HARNESS_IDS, type HarnessId, harnessId } from "../../knowledge/harness_ids.ts";
+import { CLIENT_IDS, type ClientId, findClientId } from "../../clients/registry.ts";
 import { httpHandler } from "../../mcp/http.ts";
 import { serveOverStdio } from "../../mcp/stdio.ts";
 import { randomHex } from "../../store/digest.ts";
@@ -7,17 +7,17 @@ import type { Context } from "../command.ts";
 
 const MIN_TOKEN_LENGTH = 16;
 
-function harnessFromEnv({ env }: Context): HarnessId | undefined {
+function clientFromEnv({ env }: Context): ClientId | undefined {
   if (!env.KERYX_HARNESS) return undefined;
-  const id = harnessId(env.KERYX_HARNESS);
+  const id = findClientId(env.KERYX_HARNESS);
   if (id) return id;
   throw new UsageError(
-    `KERYX_HARNESS names no harness: ${env.KERYX_HARNESS}`,
-    `Use one of: ${HARNESS_IDS.join(", ")}.`,
+    `KERYX_HARNESS names no client: ${env.KERYX_HARNESS}`,
+    `Use one of: ${CLIENT_IDS.join(", ")}.`,
   );
 }
 
-async function serveOverHttp(context: Context, harness: HarnessId | undefined, port: number): Promise<void> {
+async function serveOverHttp(context: Context, client: ClientId | undefined, port: number): Promise<void> {
   const given = context.env.KERYX_MCP_TOKEN;
   if (given !== undefined && given.length < MIN_TOKEN_LENGTH) {
     throw new UsageError(
@@ -30,7 +30,7 @@ async function serveOverHttp(context: Context, harness: HarnessId | undefined, p
   const onListen = ({ port }: { port: number }) =>
     context.out.note(`${given ? "" : `Token: ${token}\n`}Listening on http://127.0.0.1:${port}/mcp`);
   try {
-    const handler = httpHandler({ host: context, harness, transport: "http" }, token);
+    const handler = httpHandler({ host: context, client, transport: "http" }, token);
     await Deno.serve({ hostname: "127.0.0.1", port, onListen }, handler).finished;
   } catch (error) {
     if (!(error instanceof Deno.errors.AddrInUse)) throw error;
@@ -39,13 +39,13 @@ async function serveOverHttp(context: Context, harness: HarnessId | undefined, p
 }
 
 export function serve(
-  input: { harness?: HarnessId; http: boolean; port: number },
+  input: { harness?: ClientId; http: boolean; port: number },
   context: Context,
 ): Promise<void> {
-  const harness = input.harness ?? harnessFromEnv(context);
-  if (input.http) return serveOverHttp(context, harness, input.port);
+  const client = input.harness ?? clientFromEnv(context);
+  if (input.http) return serveOverHttp(context, client, input.port);
   return serveOverStdio(
-    { host: context, harness, transport: "stdio" },
+    { host: context, client, transport: "stdio" },
     ({ message }) => context.out.note(message),
   );
 }

@@ -1,4 +1,4 @@
-import { HARNESS_IDS } from "../../knowledge/harness_ids.ts";
+import { clientChoices } from "../../clients/registry.ts";
 import { MEMORY_STATUSES, MEMORY_TYPES } from "../../knowledge/memory/types.ts";
 import type { Call, Grant } from "../../sandbox/grant.ts";
 import { AGENT_MARKERS, agentMarker } from "../../security/consent.ts";
@@ -45,7 +45,7 @@ export const commands: readonly Command[] = [
       details: { brief: "More, or - to read it from standard input", placeholder: "text" },
       tag: { kind: "list", brief: "Words to find it by", placeholder: "tag,..." },
       module: { brief: "The folder or file that it is about", placeholder: "path" },
-      targetHarness: { kind: "list", brief: "Who may read it (default: all)", values: HARNESS_IDS },
+      targetHarness: { kind: "list", brief: "Who may read it (default: all)", ...clientChoices() },
       scope: oneScope,
       json,
     },
@@ -94,12 +94,12 @@ export const commands: readonly Command[] = [
   }),
   command({
     name: "memory handoff",
-    brief: "Print what one harness wrote that another may read",
+    brief: "Print what one client wrote that another may read",
     details: "Exits 1 if some entries could not be read, since the result is then only a part.",
     examples: ["keryx memory handoff --from claude --target codex"],
     flags: {
-      from: { brief: "The harness that wrote the entries", values: HARNESS_IDS, required: true },
-      target: { brief: "The harness that reads them", values: HARNESS_IDS, required: true },
+      from: { brief: "The client that wrote the entries", ...clientChoices(), required: true },
+      target: { brief: "The client that reads them", ...clientChoices(), required: true },
       scope: oneScope,
       json,
     },

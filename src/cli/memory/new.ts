@@ -1,4 +1,4 @@
-import type { HarnessId } from "../../knowledge/harness_ids.ts";
+import type { ClientId } from "../../clients/registry.ts";
 import { idOf, renderEntry } from "../../knowledge/memory/entry.ts";
 import { proposeEntry } from "../../knowledge/memory/review.ts";
 import { MAX_ENTRY_BYTES } from "../../knowledge/memory/scan.ts";
@@ -18,7 +18,7 @@ interface Input {
   details?: string;
   tag: string[];
   module?: string;
-  targetHarness: HarnessId[];
+  targetHarness: ClientId[];
   scope: Scope;
   json: boolean;
 }

@@ -5,10 +5,10 @@ import { bold, dim, type Output, wrap, yellow } from "../../terminal/output.ts";
 
 export const REMEDIES: Record<MemoryProblem["reason"], string> = {
   "missing-title": "Begin the file with a `# Title` line.",
-  "invalid-source-harness": "Give Source-Harness one harness id, such as claude.",
-  "invalid-target-harnesses": "List harness ids in Target-Harnesses, or delete the line.",
-  "duplicate-harness-header": "Keep one line for each harness header.",
-  "misplaced-harness-header": "Move the harness header above the first section.",
+  "invalid-source-harness": "Give Source-Harness one client id, such as claude.",
+  "invalid-target-harnesses": "List client ids in Target-Harnesses, or delete the line.",
+  "duplicate-harness-header": "Keep one line for each client header.",
+  "misplaced-harness-header": "Move the client header above the first section.",
   "unreadable-folder": "Make it a folder that you can read.",
   "unreadable-file": "Make it readable, and smaller than 1 MiB.",
   "not-a-regular-file": "Replace it with a real file or folder.",

@@ -1,4 +1,4 @@
-import type { HarnessId } from "../../knowledge/harness_ids.ts";
+import type { ClientId } from "../../clients/registry.ts";
 import { waitingEntries } from "../../knowledge/memory/review.ts";
 import { scanMemory } from "../../knowledge/memory/scan.ts";
 import { completeness, entryView, handoff as handoffOf } from "../../knowledge/memory/views.ts";
@@ -38,7 +38,7 @@ export function show(input: { id: string; scope?: Scope; json: boolean }, contex
 }
 
 export function handoff(
-  input: { from: HarnessId; target: HarnessId; scope: Scope; json: boolean },
+  input: { from: ClientId; target: ClientId; scope: Scope; json: boolean },
   context: Context,
 ): number {
   const { out } = context;

@@ -1,6 +1,6 @@
 import { join } from "pathe";
 import { recordedSources } from "../../bundle/external/sources.ts";
-import { ADOPT_FOLDERS } from "../../bundle/places.ts";
+import { ADOPT_FOLDERS } from "../../clients/files.ts";
 import { checkAccess, readAccess, writeAccess } from "../../integrations/access.ts";
 import { OFF_SWITCH } from "../../learn/capture/settings.ts";
 import { combineGrants, stores } from "../../sandbox/grant.ts";

@@ -1,6 +1,7 @@
 import { join } from "pathe";
+import { HISTORY_VARIABLES, historySigns } from "../../clients/history.ts";
+import { CLIENTS } from "../../clients/registry.ts";
 import { ignoreFiles } from "../../knowledge/ignore.ts";
-import { CLIENTS, HISTORY_VARIABLES, historySigns } from "../../learn/history/places.ts";
 import type { Call, Grant } from "../../sandbox/grant.ts";
 import { type Roots, type Scope, scopeRoot, scopesOf } from "../../store/roots.ts";
 
@@ -20,5 +21,8 @@ export function switchingHook(call: Call<{ scope: Scope | undefined }>): Grant {
 }
 
 export function findingHistory({ roots, env }: Call): Grant {
-  return { find: CLIENTS.flatMap((client) => historySigns(client, roots, env)), env: HISTORY_VARIABLES };
+  return {
+    find: CLIENTS.flatMap(({ history }) => historySigns(history, roots, env)),
+    env: HISTORY_VARIABLES,
+  };
 }

@@ -1,8 +1,10 @@
 // What `init` can do for a person beyond making the folder. Each offer is an ordinary command.
 import { join } from "pathe";
-import { ADOPT_FOLDERS } from "../../bundle/places.ts";
+import type { Client } from "../../clients/client.ts";
+import { ADOPT_FOLDERS } from "../../clients/files.ts";
+import { historySigns } from "../../clients/history.ts";
+import { CLIENTS } from "../../clients/registry.ts";
 import { detectClients, installedSurfaces } from "../../integrations/installed.ts";
-import { type Client, CLIENTS, historySigns } from "../../learn/history/places.ts";
 import type { Host } from "../../store/host.ts";
 
 export interface Offer {
@@ -12,7 +14,9 @@ export interface Offer {
 
 /** The clients that may have past sessions of this project. */
 export function pastClients({ roots, env, found = [] }: Host): Client[] {
-  return CLIENTS.filter((client) => historySigns(client, roots, env).some((dir) => found.includes(dir)));
+  return CLIENTS.filter(({ history }) =>
+    historySigns(history, roots, env).some((dir) => found.includes(dir))
+  );
 }
 
 export function offersFor(host: Host): Offer[] {
@@ -33,13 +37,9 @@ export function offersFor(host: Host): Offer[] {
   const adoption = folders.length && !roots.initialised
     ? [{ question: `Copy ${folders.join(", ")} into keryx, after an audit?`, words: ["adopt"] }]
     : [];
-  const history = pastClients(host).map((
-    client,
-  ) => ({
-    question: `Learn from this project's past ${
-      clients.find(({ id }) => id.startsWith(client))?.name ?? client
-    } sessions?`,
-    words: ["learn", "import", "--from", client],
+  const history = pastClients(host).map(({ id, name }) => ({
+    question: `Learn from this project's past ${name} sessions?`,
+    words: ["learn", "import", "--from", id],
   }));
   return [...hooks, ...adoption, ...history];
 }

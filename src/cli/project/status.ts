@@ -1,3 +1,4 @@
+import { DEFAULT_CLIENT } from "../../clients/registry.ts";
 import { detectClients } from "../../integrations/installed.ts";
 import { count } from "../../text/strings.ts";
 import { VERSION } from "../../version.ts";
@@ -25,9 +26,9 @@ function rowsOf({ clients, events, lessons, knowledge, memory, workspaces }: Sta
 export async function status({ json }: { json: boolean }, context: Context): Promise<void> {
   const { out, roots, project } = context;
   const state = roots.initialised ? await stateOf(context) : undefined;
-  const client = detectClients(context).find(({ places }) => places.observe)?.id ?? "claude";
+  const client = detectClients(context).find(({ places }) => places.observe)?.id ?? DEFAULT_CLIENT.id;
   const next = state
-    ? nextStep(state, client, pastClients(context)[0])
+    ? nextStep(state, client, pastClients(context)[0]?.id)
     : { why: "Set it up in your project", command: "keryx init" };
   const name = state && project.displayName;
   if (json) {

@@ -1,8 +1,8 @@
 import { importSession } from "../../agent/session/import.ts";
+import { claudeSession } from "../../clients/claude/session.ts";
 import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
 import { dim, green, wrap } from "../../terminal/output.ts";
-import { claudeSession } from "./claude.ts";
 
 export function importTranscript(
   { transcript, json }: { transcript: string; json: boolean },

@@ -1,9 +1,9 @@
 // Hooks and servers that are installed, but that the client will not run.
 import { join } from "pathe";
+import type { Client } from "../../clients/client.ts";
 import { isObject } from "../../text/strings.ts";
 import { parseToml } from "../files/toml.ts";
 import { handlerOf } from "../handlers.ts";
-import type { Harness } from "../harness.ts";
 import { clientPath } from "../paths.ts";
 import type { Target, Work } from "../work.ts";
 import { type Finding, installCommand } from "./finding.ts";
@@ -23,19 +23,19 @@ export function settingIn(work: Work, file: string, keys: readonly string[]): un
 }
 
 /** The client's settings, the one that wins first. */
-export function settingsFiles({ places: { observe, mcp }, userSettings }: Harness): string[] {
+export function settingsFiles({ places: { observe, mcp }, userSettings }: Client): string[] {
   const project = mcp?.kind === "mcp-toml" ? [mcp.path] : [observe?.localPath, observe?.path];
   return [...project, userSettings].filter((file): file is string => file !== undefined);
 }
 
-function switchedOff(work: Work, harness: Harness): Pick<Finding, "path" | "message" | "remedy"> | undefined {
-  if (!harness.hooksOff) return undefined;
-  const { keys, value } = harness.hooksOff;
-  const path = settingsFiles(harness).find((file) => settingIn(work, file, keys) !== undefined);
+function switchedOff(work: Work, client: Client): Pick<Finding, "path" | "message" | "remedy"> | undefined {
+  if (!client.hooksOff) return undefined;
+  const { keys, value } = client.hooksOff;
+  const path = settingsFiles(client).find((file) => settingIn(work, file, keys) !== undefined);
   if (!path || settingIn(work, path, keys) !== value) return undefined;
   return {
     path,
-    message: `${harness.name} runs no hooks: ${path} sets ${keys.join(".")} to ${value}`,
+    message: `${client.name} runs no hooks: ${path} sets ${keys.join(".")} to ${value}`,
     remedy: "Remove that setting.",
   };
 }
@@ -45,20 +45,19 @@ function effectivePath({ host }: Work, { place, path }: Target): string {
   return place.kind === "hooks" && place.fromMainCheckout ? join(host.roots.mainProject, place.path) : path;
 }
 
-/** Codex notes each trusted hook under its file's path. Whether the hook has changed since, only Codex can tell. */
-function awaitsTrust(work: Work, target: Target): boolean {
-  const { id, userSettings } = target.harness;
-  const settings = id === "codex" && userSettings && settingIn(work, userSettings, []);
-  // With no settings where they usually are, Codex keeps them elsewhere or has not run here.
-  if (!isObject(settings) || Object.keys(settings).length === 0) return false;
-  const state = isObject(settings.hooks) && isObject(settings.hooks.state) ? settings.hooks.state : {};
-  return !Object.keys(state).some((key) => key.startsWith(`${effectivePath(work, target)}:`));
+/** A client notes each trusted hook under its file's path. Whether the hook has changed since, only it can tell. */
+function awaitsTrust(work: Work, target: Target, keys: readonly string[]): boolean {
+  const { userSettings = "" } = target.client;
+  const names = (keys: readonly string[]) => Object.keys(settingIn(work, userSettings, keys) ?? {});
+  // With no settings where they usually are, the client keeps them elsewhere or has not run here.
+  return names([]).length > 0 &&
+    !names(keys).some((key) => key.startsWith(`${effectivePath(work, target)}:`));
 }
 
 export function checkRuns(work: Work, target: Target, path: string): Finding[] {
-  const { harness, place, scope } = target;
+  const { client, place, scope } = target;
   if (place.kind !== "hooks" && target.surface !== "mcp") return [];
-  const base = { severity: "error", runtime: harness.id, path } as const;
+  const base = { severity: "error", runtime: client.id, path } as const;
   const findings: Finding[] = [];
   const hasOwn = place.localPath && work.recordOf({ ...target, scope: "local" });
   if (scope === "shared" && !hasOwn && !work.host.found?.includes("keryx")) {
@@ -66,22 +65,22 @@ export function checkRuns(work: Work, target: Target, path: string): Finding[] {
     findings.push({ ...base, check: "not-on-path", message, remedy: "Put keryx in a folder on your PATH." });
   }
   if (place.kind !== "hooks") return findings;
-  const off = switchedOff(work, harness);
+  const off = switchedOff(work, client);
   if (off) findings.push({ ...base, check: "hooks-disabled", ...off });
   const read = effectivePath(work, target);
   if (read !== target.path && !handlerOf(place).find(work, { ...target, path: read })) {
     const message =
-      `In a worktree ${harness.name} runs the main checkout's hooks, which lack ${target.surface}`;
+      `In a worktree ${client.name} runs the main checkout's hooks, which lack ${target.surface}`;
     const remedy = `Run ${installCommand(target)} in ${work.host.roots.mainProject}.`;
     findings.push({ ...base, check: "hooks-not-in-main-checkout", message, remedy });
-  } else if (awaitsTrust(work, target)) {
-    const message = `${harness.name} has not been told to trust the hooks in ${path}`;
+  } else if (place.trust && awaitsTrust(work, target, place.trust.keys)) {
+    const message = `${client.name} has not been told to trust the hooks in ${path}`;
     findings.push({
       ...base,
       check: "hooks-untrusted",
       severity: "warning",
       message,
-      remedy: "Run /hooks in Codex, and trust them.",
+      remedy: place.trust.remedy,
     });
   }
   return findings;

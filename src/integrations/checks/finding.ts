@@ -13,7 +13,7 @@ export interface Finding {
 
 export const UPDATE = "Run `keryx update`.";
 
-export function installCommand({ harness, surface, scope }: Target): string {
+export function installCommand({ client, surface, scope }: Target): string {
   const more = scope === "shared" ? " --scope shared" : "";
-  return `\`keryx integrations install --runtime ${harness.id} --surface ${surface}${more}\``;
+  return `\`keryx integrations install --runtime ${client.id} --surface ${surface}${more}\``;
 }

@@ -28,7 +28,7 @@ function staleness(work: Work, plan: Work, target: Target, name: string): Pick<F
 }
 
 export function checkFreshness(work: Work, { target, state, problem }: Sighting, name: string): Finding[] {
-  const base = { severity: "error", runtime: target.harness.id, path: name } as const;
+  const base = { severity: "error", runtime: target.client.id, path: name } as const;
   const refused = (
     { reason, message, hint }: NonNullable<Sighting["problem"]>,
   ) => [{ ...base, check: reason, message, remedy: hint }];

@@ -1,10 +1,10 @@
 // An agent in each client's own format, with its limits kept as closely as that format allows.
 import { stringify } from "smol-toml";
+import type { Ability, AgentsPlace } from "../../clients/client.ts";
 import { type Agent, listAgents } from "../../knowledge/agents.ts";
 import { field, listField, renderFrontmatter, setField, textField } from "../../text/frontmatter.ts";
 import { slugOf } from "../../text/markdown.ts";
 import { encode } from "../../text/strings.ts";
-import type { Ability, AgentsPlace } from "../harness.ts";
 import type { Handler, Work } from "../work.ts";
 import { copiesOf, type Unit } from "./copies.ts";
 import { strictFrontmatter } from "./strict_frontmatter.ts";

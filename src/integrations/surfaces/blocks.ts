@@ -1,12 +1,12 @@
 // The rule index and the lessons, each as one managed block in an instruction file.
 import { relative } from "pathe";
+import type { BlockPlace } from "../../clients/client.ts";
 import { renderFrontmatter } from "../../text/frontmatter.ts";
 import { inertLine } from "../../text/markdown.ts";
 import { commentMarkers, type Markers, readRegion, removeRegion, setRegion } from "../../text/regions.ts";
 import { listRules } from "../../knowledge/rules.ts";
 import { META } from "../../store/roots.ts";
 import { splitLines } from "../../text/strings.ts";
-import type { BlockPlace } from "../harness.ts";
 import type { Handler, Target, Work } from "../work.ts";
 import { RULES, teamText } from "./team_text.ts";
 
@@ -63,7 +63,7 @@ export const block: Handler<BlockPlace> = {
   },
 
   remove(work, target) {
-    // CLAUDE.md may be a link to AGENTS.md, and then two harnesses have one block.
+    // CLAUDE.md may be a link to AGENTS.md, and then two clients have one block.
     if (work.neighboursOf(target).some(({ surface }) => surface === target.surface)) return;
     work.edit(target.path, (text) => {
       const rest = removeRegion(text, markersOf(target), work.name(target.path));

@@ -1,9 +1,9 @@
 // Whole files in a client's folder. The ledger says which are keryx's, and what they held when it wrote them.
 import { join } from "pathe";
+import type { Place } from "../../clients/client.ts";
 import { sha256 } from "../../store/digest.ts";
 import { isWithin, TEMP_SUFFIX } from "../../store/paths.ts";
 import { sameBytes } from "../files/changes.ts";
-import type { Place } from "../harness.ts";
 import type { Handler, Target, Work } from "../work.ts";
 
 /** A skill or an agent, as the client is to get it. */

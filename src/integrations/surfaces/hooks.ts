@@ -1,6 +1,6 @@
+import type { HooksPlace } from "../../clients/client.ts";
 import { isObject, shellQuote } from "../../text/strings.ts";
 import type { Settings } from "../../store/settings.ts";
-import type { HooksPlace } from "../harness.ts";
 import type { Handler, Target, Work } from "../work.ts";
 
 const SENTINEL_KEY = "_keryxManaged";
@@ -15,11 +15,11 @@ const listOf = (value: unknown): unknown[] => Array.isArray(value) ? value : [];
 
 /** Holds no path, and does nothing for a teammate without keryx. */
 function sharedCommand(target: Hooks): string {
-  const { localPath, projectVariable } = target.place;
+  const { localPath } = target.place;
   const words = wordsOf(target);
   // The client runs the hooks of both scopes. A doubled event is counted once, but lessons would be read twice.
   const unlessLocal = target.surface === "lessons" && localPath
-    ? ` && ! grep -qs '${words}' "$${projectVariable}/${localPath}"`
+    ? ` && ! grep -qs '${words}' "$${target.client.hooks?.projectVariable}/${localPath}"`
     : "";
   return `if command -v keryx >/dev/null${unlessLocal}; then keryx ${words}; fi`;
 }

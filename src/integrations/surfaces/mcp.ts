@@ -1,10 +1,10 @@
 import { stringify } from "smol-toml";
+import type { InstallScope, McpPlace } from "../../clients/client.ts";
 import { hashMarkers, readRegion, removeRegion, setRegion } from "../../text/regions.ts";
 import { Refusal } from "../../refusal.ts";
 import { isObject } from "../../text/strings.ts";
 import { invalidSettings } from "../../store/settings.ts";
 import { parseToml } from "../files/toml.ts";
-import type { InstallScope, McpPlace } from "../harness.ts";
 import type { Handler, Target, Work } from "../work.ts";
 
 const NAME = "keryx";
@@ -12,7 +12,7 @@ const MARKERS = hashMarkers("mcp");
 
 type Mcp = Target<McpPlace>;
 
-const wordsOf = ({ harness }: Mcp) => ["serve-mcp", "--harness", harness.id];
+const wordsOf = ({ client }: Mcp) => ["serve-mcp", "--harness", client.id];
 
 function serverOf(work: Work, target: Mcp): { type?: string; command: string; args: string[] } {
   const { place, scope } = target;

@@ -1,9 +1,9 @@
 import { basename, join } from "pathe";
+import type { SkillsPlace } from "../../clients/client.ts";
 import { setField, textField } from "../../text/frontmatter.ts";
 import { firstHeading, slugOf } from "../../text/markdown.ts";
 import { listSkills, type Skill } from "../../knowledge/skills.ts";
 import { decode, encode } from "../../text/strings.ts";
-import type { SkillsPlace } from "../harness.ts";
 import type { Handler, Work } from "../work.ts";
 import { copiesOf, type Unit } from "./copies.ts";
 import { strictFrontmatter } from "./strict_frontmatter.ts";

@@ -1,12 +1,12 @@
 // Claude Code stops reading AGENTS.md once it finds a CLAUDE file, and Codex once it finds AGENTS.override.md.
 // So a block in one of those files brings the team's text back.
 import { relative } from "pathe";
+import type { BlockPlace } from "../../clients/client.ts";
 import { proseLines, scanFences } from "../../text/markdown.ts";
 import { commentMarkers, readRegion, removeRegion } from "../../text/regions.ts";
 import { Refusal } from "../../refusal.ts";
 import { splitLines } from "../../text/strings.ts";
-import type { BlockPlace } from "../harness.ts";
-import { CLAUDE_FILES, clientPath, TEAM_FILES } from "../paths.ts";
+import { clientPath } from "../paths.ts";
 import type { Target, Work } from "../work.ts";
 
 export const RULES = commentMarkers("rules");
@@ -53,28 +53,30 @@ function carriesTeamText(work: Work, { path }: Block): boolean {
 }
 
 /** The AGENTS.md files that git tracks in folders above or below the project's own. */
-export function otherTeamFiles(work: Work): string[] {
+export function otherTeamFiles(work: Work, { teamFiles = [] }: BlockPlace): string[] {
   const { git, project } = work.host.roots;
   return [...work.trackedFiles() ?? []].filter((path) => `/${path}`.endsWith("/AGENTS.md"))
     .map((path) => relative(project, `${git?.root}/${path}`))
-    .filter((path) => !TEAM_FILES.includes(path) && /^(?:(\.\.\/)+AGENTS\.md$|(?!\.\.\/))/.test(path));
+    .filter((path) => !teamFiles.includes(path) && /^(?:(\.\.\/)+AGENTS\.md$|(?!\.\.\/))/.test(path));
 }
 
 function imports(work: Work, target: Block): string[] {
   const { place, scope, path } = target;
   const own = removeRegion(work.files.text(path), RULES, work.name(path));
   // A CLAUDE file that the team wrote is the team's choice of what Claude Code reads.
-  const others = CLAUDE_FILES.filter((name) => scope === "local" || name !== place.path);
+  const others = (place.ownFiles ?? []).filter((name) => scope === "local" || name !== place.path);
   if (others.some((name) => neighbourText(work, name) !== undefined) || importsTeamText(own)) return [];
   if (scope === "shared" && (!carriesTeamText(work, target) || work.name(path) === "AGENTS.md")) return [];
-  const [other] = own === work.files.text(path) ? otherTeamFiles(work) : [];
+  const [other] = own === work.files.text(path) ? otherTeamFiles(work, place) : [];
   if (other) {
     work.notes.add(
       `${work.name(path)} keeps ${other} from loading by itself. \`keryx doctor\` has the remedy.`,
     );
   }
   // AGENTS.md is named even while it is absent, so that one added later is not hidden.
-  const names = TEAM_FILES.filter((name, at) => at === 0 || neighbourText(work, name) !== undefined);
+  const names = (place.teamFiles ?? []).filter((name, at) =>
+    at === 0 || neighbourText(work, name) !== undefined
+  );
   return [names.map((name) => `@${name}`).join("\n"), IMPORT_NOTE];
 }
 

@@ -1,7 +1,7 @@
+import { type ClientId, findClientId } from "../../clients/registry.ts";
 import { requireCleanText } from "../../security/scan.ts";
 import { dayOf } from "../../store/days.ts";
 import { splitList } from "../../text/frontmatter.ts";
-import { type HarnessId, harnessId } from "../harness_ids.ts";
 import { slugOf } from "../../text/markdown.ts";
 import { BOOKKEEPING, headerOf, type Page, parsePage, renderPage, summaryOf } from "../page.ts";
 import { folderOf, MEMORY_TYPES, type MemoryType } from "./types.ts";
@@ -17,9 +17,9 @@ export interface EntryContent {
   /** The part of the project that the entry is about. */
   module?: string;
   files: string[];
-  sourceHarness: HarnessId | null;
-  /** Null means every harness. */
-  targetHarnesses: HarnessId[] | null;
+  sourceHarness: ClientId | null;
+  /** Null means every client. */
+  targetHarnesses: ClientId[] | null;
   /** What a search looks at: every section but the bookkeeping. */
   text: string;
 }
@@ -34,7 +34,9 @@ export type EntryFault =
 const unwrapped = (text: string) => text.replace(/[`"']/g, "").trim();
 
 /** A header that cannot be read is a fault, never "for everyone": it may have been meant to restrict. */
-function harnessesOf(page: Page): Pick<EntryContent, "sourceHarness" | "targetHarnesses"> | EntryFault {
+function parseClientHeaders(
+  page: Page,
+): Pick<EntryContent, "sourceHarness" | "targetHarnesses"> | EntryFault {
   const sources = page.headers.filter(({ key }) => key === "source-harness");
   const targets = page.headers.filter(({ key }) => key === "target-harnesses");
   if (sources.length > 1 || targets.length > 1) return "duplicate-harness-header";
@@ -42,10 +44,10 @@ function harnessesOf(page: Page): Pick<EntryContent, "sourceHarness" | "targetHa
   const [source, target] = [sources[0], targets[0]].map((header) =>
     header && header.value.toLowerCase() !== "null" ? unwrapped(header.value) : undefined
   );
-  const sourceHarness = source === undefined ? null : harnessId(source);
+  const sourceHarness = source === undefined ? null : findClientId(source);
   if (sourceHarness === undefined) return "invalid-source-harness";
   if (target === undefined) return { sourceHarness, targetHarnesses: null };
-  const ids = target.split(/[\s,;，、[\]]+/).filter(Boolean).map(harnessId);
+  const ids = target.split(/[\s,;，、[\]]+/).filter(Boolean).map(findClientId);
   if (ids.length === 0 || !ids.every((id) => id !== undefined)) return "invalid-target-harnesses";
   return { sourceHarness, targetHarnesses: ids };
 }
@@ -54,8 +56,8 @@ function harnessesOf(page: Page): Pick<EntryContent, "sourceHarness" | "targetHa
 export function parseEntry(text: string, folder: string): EntryContent | EntryFault {
   const page = parsePage(text);
   if (!page.title) return "missing-title";
-  const harnesses = harnessesOf(page);
-  if (typeof harnesses === "string") return harnesses;
+  const clients = parseClientHeaders(page);
+  if (typeof clients === "string") return clients;
   // A status in another script is still a status, and so is not "accepted".
   const word = (key: string) => /\p{L}[\p{L}-]*/u.exec(headerOf(page, key)?.toLowerCase() ?? "")?.[0];
   const tags = [headerOf(page, "tags") ?? "", ...(page.sections.get("tags") ?? "").split("\n")]
@@ -71,7 +73,7 @@ export function parseEntry(text: string, folder: string): EntryContent | EntryFa
     tags,
     module: module && unwrapped(module),
     files: splitList(headerOf(page, "files", "related scopes") ?? "").map(unwrapped),
-    ...harnesses,
+    ...clients,
     text: [...searched.map(([, content]) => content), headerOf(page, "tags") ?? ""].join("\n"),
   };
 }
@@ -102,8 +104,8 @@ export interface EntryDraft {
   tags?: readonly string[];
   module?: string;
   files?: readonly string[];
-  sourceHarness?: HarnessId;
-  targetHarnesses?: readonly HarnessId[];
+  sourceHarness?: ClientId;
+  targetHarnesses?: readonly ClientId[];
   provenance: Provenance;
 }
 

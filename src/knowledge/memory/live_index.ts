@@ -1,8 +1,8 @@
+import type { ClientId } from "../../clients/registry.ts";
 import type { Host } from "../../store/host.ts";
 import { type Scope, scopesOf } from "../../store/roots.ts";
 import { compareText } from "../../text/strings.ts";
 import { FolderWatch } from "../../store/watch.ts";
-import type { HarnessId } from "../harness_ids.ts";
 import { SearchIndex } from "../search.ts";
 import { acceptedDigests } from "./decisions.ts";
 import { memoryDir } from "../../store/layout.ts";
@@ -31,14 +31,14 @@ export class LiveMemory {
     });
   }
 
-  /** Only current entries that this harness may read. */
-  search(query: string, options: { harness?: HarnessId; scope?: Scope; limit: number }): SearchView {
+  /** Only current entries that this client may read. */
+  search(query: string, options: { client?: ClientId; scope?: Scope; limit: number }): SearchView {
     const folders = this.folders.filter(({ scope }) => scope === (options.scope ?? scope));
     for (const folder of folders) this.refresh(folder);
     const accepted = new Map(folders.map(({ scope }) => [scope, acceptedDigests(this.host, scope)]));
     const hits = this.index.search(query, options.limit, ({ entry }) => {
       const digests = accepted.get(entry.scope);
-      return digests !== undefined && isMeantFor(entry, options.harness) && isCurrent(entry, digests);
+      return digests !== undefined && isMeantFor(entry, options.client) && isCurrent(entry, digests);
     });
     const problems = folders.flatMap((folder) => [...folder.problems.values()]);
     return searchView(this.host.roots, query, hits, problems.sort((a, b) => compareText(a.path, b.path)));

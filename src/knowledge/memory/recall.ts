@@ -1,7 +1,7 @@
 // Which entries an agent may be told.
+import type { ClientId } from "../../clients/registry.ts";
 import type { Host } from "../../store/host.ts";
 import type { Scope } from "../../store/roots.ts";
-import type { HarnessId } from "../harness_ids.ts";
 import { acceptedDigests } from "./decisions.ts";
 import { entryDigest, type MemoryEntry, type MemoryScan, scanMemory } from "./scan.ts";
 import { CURRENT_STATUSES } from "./types.ts";
@@ -19,23 +19,23 @@ export function isCurrent(entry: MemoryEntry, accepted: Accepted): boolean {
 }
 
 /** A reader with no identity sees only what is meant for everyone. */
-export function isMeantFor({ targetHarnesses }: MemoryEntry, harness: HarnessId | undefined): boolean {
-  return targetHarnesses === null || (harness !== undefined && targetHarnesses.includes(harness));
+export function isMeantFor({ targetHarnesses }: MemoryEntry, client: ClientId | undefined): boolean {
+  return targetHarnesses === null || (client !== undefined && targetHarnesses.includes(client));
 }
 
-/** The current entries of a scope, for whichever harness. */
+/** The current entries of a scope, for whichever client. */
 export function currentMemory(host: Pick<Host, "roots" | "system">, scope: Scope): MemoryScan {
   const { entries, problems } = scanMemory(host, scope);
   const accepted = acceptedDigests(host, scope);
   return { entries: entries.filter((entry) => isCurrent(entry, accepted)), problems };
 }
 
-/** The current entries of a scope that this harness may read. */
+/** The current entries of a scope that this client may read. */
 export function recallMemory(
   host: Pick<Host, "roots" | "system">,
   scope: Scope,
-  harness?: HarnessId,
+  client?: ClientId,
 ): MemoryScan {
   const { entries, problems } = currentMemory(host, scope);
-  return { entries: entries.filter((entry) => isMeantFor(entry, harness)), problems };
+  return { entries: entries.filter((entry) => isMeantFor(entry, client)), problems };
 }

@@ -1,7 +1,7 @@
 // The JSON that the command line and MCP both give.
+import type { ClientId } from "../../clients/registry.ts";
 import type { Host } from "../../store/host.ts";
 import { displayPath, type Roots, type Scope } from "../../store/roots.ts";
-import type { HarnessId } from "../harness_ids.ts";
 import type { Hit } from "../search.ts";
 import { recallMemory } from "./recall.ts";
 import type { MemoryEntry, MemoryProblem } from "./scan.ts";
@@ -17,8 +17,8 @@ export interface EntryView {
   details: string;
   tags: string[];
   module: string | null;
-  source_harness: HarnessId | null;
-  target_harnesses: HarnessId[] | null;
+  source_harness: ClientId | null;
+  target_harnesses: ClientId[] | null;
 }
 
 /** `incomplete` says that some files could not be read, so the result is only a part. */
@@ -63,8 +63,8 @@ export function searchView(
 }
 
 export interface Handoff extends Completeness {
-  from: HarnessId;
-  target: HarnessId;
+  from: ClientId;
+  target: ClientId;
   scope: Scope;
   entries: EntryView[];
 }
@@ -73,8 +73,8 @@ export interface Handoff extends Completeness {
 export function handoff(
   host: Pick<Host, "roots" | "system">,
   scope: Scope,
-  from: HarnessId,
-  target: HarnessId,
+  from: ClientId,
+  target: ClientId,
 ): Handoff {
   const { entries, problems } = recallMemory(host, scope, target);
   const written = entries.filter((entry) => entry.sourceHarness === from).map((entry) =>

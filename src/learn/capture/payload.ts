@@ -1,21 +1,12 @@
 // Maps the JSON that a client hands to its hooks.
+import { DECLINED, textOf } from "../../clients/activity.ts";
+import { findClient } from "../../clients/registry.ts";
 import { tryParseJson } from "../../store/jsonl.ts";
 import { Refusal } from "../../refusal.ts";
 import { isObject } from "../../text/strings.ts";
 import type { Activity, EventName } from "./event.ts";
-import {
-  claudeFailure,
-  claudeSuccess,
-  codexResult,
-  DECLINED,
-  geminiResult,
-  joinedText,
-  type Result,
-  textOf,
-} from "./results.ts";
 
-type Payload = Record<string, unknown>;
-
+/** The names that most clients share. */
 const EVENTS = new Map<unknown, EventName>([
   ["SessionStart", "session-start"],
   ["SessionEnd", "session-end"],
@@ -24,20 +15,6 @@ const EVENTS = new Map<unknown, EventName>([
   ["PostToolUse", "tool-complete"],
   ["PostToolUseFailure", "tool-failed"],
   ["Stop", "turn-stop"],
-  // Gemini CLI's names.
-  ["BeforeAgent", "user-prompt"],
-  ["BeforeTool", "tool-start"],
-  ["AfterTool", "tool-complete"],
-  ["AfterAgent", "turn-stop"],
-]);
-
-const RESULTS = new Map<string, (response: unknown) => Result>([
-  ["claude", claudeSuccess],
-  ["codex", (response) => codexResult(joinedText(response))],
-  ["gemini", (response) => {
-    const { llmContent, error }: Payload = isObject(response) ? response : {};
-    return geminiResult(joinedText(llmContent), textOf(isObject(error) ? error.message : error));
-  }],
 ]);
 
 /** A lost event. Only its name is ever kept, in the drop log. */
@@ -46,12 +23,12 @@ export function dropped(reason: string): Refusal {
 }
 
 export function activityOf(client: string, text: string): Activity {
-  const resultOf = RESULTS.get(client);
-  if (!resultOf) throw dropped("unknown-client");
+  const codec = findClient(client)?.hooks;
+  if (!codec) throw dropped("unknown-client");
   if (text.trim() === "") throw dropped("empty-input");
   const payload = tryParseJson(text);
   if (!isObject(payload)) throw dropped("invalid-json");
-  const event = EVENTS.get(payload.hook_event_name);
+  const event = new Map([...EVENTS, ...Object.entries(codec.events ?? {})]).get(payload.hook_event_name);
   if (!event) throw dropped("unknown-event");
   const activity = {
     event,
@@ -69,8 +46,8 @@ export function activityOf(client: string, text: string): Activity {
     // A turn has many calls, so only the time tells one from the next.
     eventId: textOf(payload.timestamp),
     input: payload.tool_input,
-    ...(event === "tool-complete" && resultOf(payload.tool_response)),
+    ...(event === "tool-complete" && codec.readResult(payload.tool_response)),
     ...(event === "tool-failed" &&
-      (payload.is_interrupt ? DECLINED : claudeFailure(textOf(payload.error) ?? ""))),
+      (payload.is_interrupt ? DECLINED : codec.readFailure?.(textOf(payload.error) ?? ""))),
   };
 }

@@ -1,5 +1,7 @@
 // Turns transcripts into the observations that the hook would have made. No transcript is kept.
 import { basename } from "pathe";
+import type { History } from "../../clients/client.ts";
+import type { TimedActivity, TranscriptReader } from "../../clients/transcript.ts";
 import type { Host } from "../../store/host.ts";
 import { streamLines, tryParseJson } from "../../store/jsonl.ts";
 import { isWithin } from "../../store/paths.ts";
@@ -13,19 +15,13 @@ import { captureDir, observationsDir } from "../../store/layout.ts";
 import { MAX_EVENTS_PER_FILE } from "../capture/settings.ts";
 import { dayOf } from "../../store/days.ts";
 import { parseCommandLine } from "../capture/shell/parse.ts";
-import { claudeReader } from "./claude.ts";
-import { codexReader } from "./codex.ts";
 import { isInProject, namedTranscripts, ownTranscripts, type Transcript } from "./find.ts";
-import { geminiReader } from "./gemini.ts";
 import { KnownEvents } from "./known.ts";
-import type { Client } from "./places.ts";
-import type { Recalled } from "./transcript.ts";
 
-const READERS = { claude: claudeReader, codex: codexReader, gemini: geminiReader };
 const MAX_RECORD_CHARS = 32 << 20;
 
 export interface ImportOptions {
-  client: Client;
+  history: History;
   /** Without it, the client's own history of this project. */
   path?: string;
   /** A UTC day: what happened before it is left out. */
@@ -56,11 +52,10 @@ function* recordsOf({ system }: Host, path: string): Generator<unknown> {
 
 function* activitiesOf(
   host: Host,
-  client: Client,
+  reader: TranscriptReader,
   transcript: Transcript,
   report: ImportReport,
-): Generator<Recalled> {
-  const reader = READERS[client](basename(transcript.path).replace(/\.\w+$/, ""), transcript.cwd);
+): Generator<TimedActivity> {
   for (const record of recordsOf(host, transcript.path)) {
     const found = isObject(record) && reader.read(record);
     if (found) yield* found;
@@ -76,13 +71,14 @@ function observerAt(host: Host, observer: Observer, cwd: string | undefined): Ob
 
 function* eventsOf(
   host: Host,
-  { client, path, since = "" }: ImportOptions,
+  { path, since = "" }: ImportOptions,
+  reader: TranscriptReader,
   transcript: Transcript,
   report: ImportReport,
 ): Generator<Observation> {
   let observer: Observer | undefined;
   let time = host.system.stat(transcript.path)?.mtime ?? host.now();
-  for (const activity of activitiesOf(host, client, transcript, report)) {
+  for (const activity of activitiesOf(host, reader, transcript, report)) {
     if (!observer && path === undefined && !isInProject(host, activity.cwd ?? "")) return;
     if (!observer) report.transcripts++;
     observer ??= observerAt(host, { ...observerOf(host), parse: parseCommandLine }, activity.cwd);
@@ -103,11 +99,12 @@ function save(host: Host, lines: readonly string[]): void {
 }
 
 /** Needs read access to the transcripts, and write access to the capture folders. Safe to repeat. */
-export function importHistory(host: Host, options: ImportOptions): Promise<ImportReport> {
-  const { client, path, progress } = options;
+export async function importHistory(host: Host, options: ImportOptions): Promise<ImportReport> {
+  const { history, path, progress } = options;
+  const newReader = await history.loadReader();
   const transcripts = path === undefined
-    ? ownTranscripts(host, client)
-    : namedTranscripts(host, client, path);
+    ? ownTranscripts(host, history)
+    : namedTranscripts(host, history, path);
   return host.system.withLock(`${captureDir(host.roots)}/import.lock`, () => {
     // A damaged key stops the import here, and is not blamed on each transcript in turn.
     observerOf(host);
@@ -129,7 +126,10 @@ export function importHistory(host: Host, options: ImportOptions): Promise<Impor
     const batch: string[] = [];
     for (const transcript of transcripts) {
       known.nextTranscript();
-      for (const event of guarded(eventsOf(host, options, transcript, report), report.unreadableFiles)) {
+      const reader = newReader(basename(transcript.path).replace(/\.\w+$/, ""), transcript.cwd);
+      for (
+        const event of guarded(eventsOf(host, options, reader, transcript, report), report.unreadableFiles)
+      ) {
         if (!known.admit(event)) report.duplicates++;
         else {
           report.imported++;

@@ -49,7 +49,7 @@ async function knowHowItems(
     import("./know_how.ts"),
   ]);
   const registered = own.map(([{ uri }]) => uri);
-  const library = await readLibrary(host, { lessons, harness: reader.harness, registered }, skipped);
+  const library = await readLibrary(host, { lessons, client: reader.client, registered }, skipped);
   const items = own.map(([resource, source]) => registeredKnowHow(resource, source, library));
   return { items: [...items, ...foundKnowHow(workspace, library)], skipped };
 }

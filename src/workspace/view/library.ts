@@ -1,6 +1,6 @@
 // The accepted knowledge of a project and its user, in one shape. Only reads.
 import { relative } from "pathe";
-import { harnessId } from "../../knowledge/harness_ids.ts";
+import { findClientId } from "../../clients/registry.ts";
 import { recallMemory } from "../../knowledge/memory/recall.ts";
 import { headerOf, parsePage } from "../../knowledge/page.ts";
 import { listSkills } from "../../knowledge/skills.ts";
@@ -31,8 +31,8 @@ export function isAccepted(kind: Knowledge["kind"], status: string | undefined):
 
 type Unplaced = Omit<Knowledge, "uri"> & { path: string };
 
-function memoryOf(host: Host, scope: Scope, harness = ""): Unplaced[] {
-  return recallMemory(host, scope, harnessId(harness)).entries.map(({ path, title, summary, ...entry }) => (
+function memoryOf(host: Host, scope: Scope, client = ""): Unplaced[] {
+  return recallMemory(host, scope, findClientId(client)).entries.map(({ path, title, summary, ...entry }) => (
     {
       kind: "memory",
       path,
@@ -72,9 +72,9 @@ export interface Library {
 /** `registered` are further references to check for edits. */
 export async function readLibrary(
   host: Host,
-  { lessons, harness, registered }: {
+  { lessons, client, registered }: {
     lessons: readonly Lesson[];
-    harness?: string;
+    client?: string;
     registered: readonly string[];
   },
   skipped: Skipped[],
@@ -82,7 +82,7 @@ export async function readLibrary(
   const { roots } = host;
   const filesOf = (scope: Scope): Knowledge[] =>
     [
-      ...attempt(`${scope} memory`, skipped, () => memoryOf(host, scope, harness)),
+      ...attempt(`${scope} memory`, skipped, () => memoryOf(host, scope, client)),
       ...scope === "project" ? attempt("project wiki", skipped, () => wikiOf(host)) : [],
       ...attempt(`${scope} skills`, skipped, () => skillsOf(host, scope)),
     ].map(({ path, ...file }) => (

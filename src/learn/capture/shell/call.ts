@@ -1,3 +1,4 @@
+import type { Result } from "../../../clients/activity.ts";
 import { clip } from "../../../text/strings.ts";
 import type { Facts } from "../event.ts";
 import { diagnosticsIn } from "../facts/diagnostics.ts";
@@ -5,7 +6,6 @@ import { errorIn } from "../facts/errors.ts";
 import { testRunIn } from "../facts/tests.ts";
 import type { Description, Observer } from "../observation.ts";
 import { factText, type Places, preview, redaction, SCANNED_CHARS, scrub } from "../privacy.ts";
-import type { Result } from "../results.ts";
 import { messageLines, plainText, withoutSource } from "./output.ts";
 import type { CommandLine } from "./parse.ts";
 import {

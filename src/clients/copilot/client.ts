@@ -1,13 +1,17 @@
-import type { Harness } from "../harness.ts";
+import { type Client, inFolder } from "../client.ts";
 
 const committed =
   "Copilot's coding agent runs on GitHub and sees only what is committed: use --scope shared.";
 
-export const copilot: Harness = {
+export const copilot: Client<"github-copilot-agent"> = {
   id: "github-copilot-agent",
   name: "GitHub Copilot",
   aliases: ["copilot", "github-copilot"],
   signs: ["copilot", "~/.copilot"],
+  loads: [
+    ...inFolder(".github", "copilot-instructions.md agents hooks instructions prompts skills"),
+    ...inFolder(".vscode", "mcp.json settings.json"),
+  ],
   places: {
     lessons: {
       kind: "block",

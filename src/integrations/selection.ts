@@ -1,21 +1,13 @@
+import { type Client, type Place, type Surface, SURFACES } from "../clients/client.ts";
+import { CLIENTS, findClient } from "../clients/registry.ts";
 import { UsageError } from "../refusal.ts";
-import { type Harness, type Place, type Surface, SURFACES } from "./harness.ts";
-import { claude } from "./harnesses/claude.ts";
-import { codex } from "./harnesses/codex.ts";
-import { copilot } from "./harnesses/copilot.ts";
-import { cursor } from "./harnesses/cursor.ts";
-import { gemini } from "./harnesses/gemini.ts";
-import { kiro } from "./harnesses/kiro.ts";
-import { windsurf } from "./harnesses/windsurf.ts";
-
-export const HARNESSES: readonly Harness[] = [claude, codex, gemini, copilot, cursor, kiro, windsurf];
 
 /** What `install` takes when no surface is named. The others are opt-in. */
 export const DEFAULT_SURFACES: readonly Surface[] = ["skills", "mcp"];
 
-/** One surface of one harness. */
+/** One surface of one client. */
 export interface Slot<P extends Place = Place> {
-  harness: Harness;
+  client: Client;
   surface: Surface;
   place: P;
 }
@@ -24,10 +16,6 @@ export interface Slot<P extends Place = Place> {
 export interface Selection {
   runtimes?: readonly string[];
   surfaces?: readonly string[];
-}
-
-export function harnessNamed(name: string): Harness | undefined {
-  return HARNESSES.find(({ id, aliases }) => [id, ...aliases].includes(name.trim().toLowerCase()));
 }
 
 function surfaceNamed(name: string): Surface | undefined {
@@ -54,12 +42,12 @@ function pick<T>(
   return all.filter((item) => !isNamed(names) || named.includes(item));
 }
 
-export function selectedHarnesses(names?: readonly string[]): Harness[] {
-  const hint = `Choose from ${HARNESSES.map(({ id }) => id).join(", ")} or all.`;
+export function selectedClients(names?: readonly string[]): Client[] {
+  const hint = `Choose from ${CLIENTS.map(({ id }) => id).join(", ")} or all.`;
   return pick(
-    HARNESSES,
+    CLIENTS,
     names,
-    harnessNamed,
+    findClient,
     (name) => new UsageError(`keryx has no integration for "${name}"`, hint),
   );
 }
@@ -69,13 +57,13 @@ export function selectedSurfaces(names?: readonly string[]): Surface[] {
   return pick(SURFACES, names, surfaceNamed, (name) => new UsageError(`There is no surface "${name}"`, hint));
 }
 
-/** The selected surfaces that the selected harnesses have, in the table's order. */
+/** The selected surfaces that the selected clients have, in the table's order. */
 export function slotsOf({ runtimes, surfaces }: Selection = {}): Slot[] {
   const wanted = selectedSurfaces(surfaces);
-  return selectedHarnesses(runtimes).flatMap((harness) =>
+  return selectedClients(runtimes).flatMap((client) =>
     wanted.flatMap((surface) => {
-      const place = harness.places[surface];
-      return place ? [{ harness, surface, place }] : [];
+      const place = client.places[surface];
+      return place ? [{ client, surface, place }] : [];
     })
   );
 }

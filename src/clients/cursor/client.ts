@@ -1,10 +1,12 @@
-import type { Harness } from "../harness.ts";
+import { type Client, inFolder } from "../client.ts";
 
-export const cursor: Harness = {
+export const cursor: Client<"cursor"> = {
   id: "cursor",
   name: "Cursor",
-  aliases: [],
   signs: ["cursor", "cursor-agent", "~/.cursor"],
+  markers: ["CURSOR_AGENT"],
+  loads: [".cursorrules", ...inFolder(".cursor", "mcp.json hooks.json agents commands rules skills")],
+  adopts: [".cursor/rules"],
   places: {
     lessons: {
       kind: "block",

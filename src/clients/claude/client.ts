@@ -1,10 +1,11 @@
-import type { Harness } from "../harness.ts";
+import { type Client, inFolder } from "../client.ts";
+import { findHiddenFiles, OWN_FILES, USER_SETTINGS } from "./hidden_files.ts";
+import { claudeFailure, claudeSuccess } from "./results.ts";
 
 const hooks = {
   kind: "hooks",
   path: ".claude/settings.json",
   localPath: ".claude/settings.local.json",
-  projectVariable: "CLAUDE_PROJECT_DIR",
   dialect: "claude",
   listsSentinels: true,
 } as const;
@@ -12,13 +13,31 @@ const hooks = {
 const session = { timeout: 5 };
 const tool = { matcher: "*", timeout: 5 };
 
-export const claude: Harness = {
+export const claude: Client<"claude"> = {
   id: "claude",
   name: "Claude Code",
   aliases: ["claude-code"],
   signs: ["claude", "~/.claude"],
-  userSettings: "~/.claude/settings.json",
+  userSettings: USER_SETTINGS,
   hooksOff: { keys: ["disableAllHooks"], value: true },
+  markers: ["CLAUDECODE"],
+  loads: [
+    "CLAUDE.md",
+    "CLAUDE.local.md",
+    ".mcp.json",
+    ...inFolder(".claude", "CLAUDE.md settings.json settings.local.json agents commands hooks rules skills"),
+  ],
+  adopts: inFolder(".claude", "skills agents rules"),
+  hooks: { projectVariable: "CLAUDE_PROJECT_DIR", readResult: claudeSuccess, readFailure: claudeFailure },
+  history: {
+    home: { variable: "CLAUDE_CONFIG_DIR", fallback: ".claude" },
+    folders: ["projects"],
+    files: /\.jsonl$/i,
+    // It adds a hash to a name that it has cut.
+    projectFolder: (project) => project.replace(/[^A-Za-z0-9]/g, "-").slice(0, 200),
+    loadReader: async () => (await import("./transcript.ts")).claudeReader,
+  },
+  findHiddenFiles,
   places: {
     observe: {
       ...hooks,
@@ -38,6 +57,8 @@ export const claude: Harness = {
       path: "CLAUDE.md",
       localPath: "CLAUDE.local.md",
       restoresTeamText: "import",
+      teamFiles: ["AGENTS.md", ".claude/AGENTS.md"],
+      ownFiles: OWN_FILES,
     },
     skills: { kind: "skills", path: ".claude/skills" },
     agents: {

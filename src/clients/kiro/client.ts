@@ -1,12 +1,12 @@
-import type { Harness } from "../harness.ts";
+import { type Client, inFolder } from "../client.ts";
 
 const frontmatter = { inclusion: "always" };
 
-export const kiro: Harness = {
+export const kiro: Client<"kiro"> = {
   id: "kiro",
   name: "Kiro",
-  aliases: [],
   signs: ["kiro", "kiro-cli", "~/.kiro"],
+  loads: inFolder(".kiro", "steering settings/mcp.json"),
   places: {
     lessons: {
       kind: "block",

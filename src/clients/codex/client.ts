@@ -1,23 +1,50 @@
-import type { Harness } from "../harness.ts";
+import { type Client, inFolder } from "../client.ts";
+import { joinedText } from "../activity.ts";
+import { findHiddenFiles, USER_SETTINGS } from "./hidden_files.ts";
+import { codexResult } from "./results.ts";
 
 const hooks = {
   kind: "hooks",
   path: ".codex/hooks.json",
   dialect: "codex",
   fromMainCheckout: true,
+  trust: { keys: ["hooks", "state"], remedy: "Run /hooks in Codex, and trust them." },
   note: "Codex skips a new or changed hook until you trust it: run /hooks in Codex.",
 } as const;
 const session = { timeout: 5 };
 const tool = { matcher: "*", timeout: 5 };
 const trust = "Codex reads .codex/ only in a project that you have trusted.";
 
-export const codex: Harness = {
+export const codex: Client<"codex"> = {
   id: "codex",
   name: "Codex",
-  aliases: [],
   signs: ["codex", "~/.codex"],
-  userSettings: "~/.codex/config.toml",
+  userSettings: USER_SETTINGS,
   hooksOff: { keys: ["features", "hooks"], value: false },
+  markers: [
+    "CODEX_THREAD_ID",
+    "CODEX_SESSION_ID",
+    "CODEX_SANDBOX",
+    "CODEX_SANDBOX_NETWORK_DISABLED",
+    "CODEX_CI",
+    "CODEX_MANAGED_BY_NPM",
+    "CODEX_MANAGED_BY_BUN",
+  ],
+  loads: [
+    "AGENTS.md",
+    "AGENTS.override.md",
+    ".agents/skills",
+    ...inFolder(".codex", "AGENTS.md AGENTS.override.md config.toml hooks.json prompts skills"),
+  ],
+  adopts: inFolder(".agents", "skills agents rules"),
+  hooks: { readResult: (response) => codexResult(joinedText(response)) },
+  history: {
+    home: { variable: "CODEX_HOME", fallback: ".codex" },
+    folders: ["sessions"],
+    files: /\.jsonl$/i,
+    loadReader: async () => (await import("./transcript.ts")).codexReader,
+  },
+  findHiddenFiles,
   places: {
     observe: {
       ...hooks,
@@ -37,6 +64,7 @@ export const codex: Harness = {
       path: "AGENTS.md",
       localPath: "AGENTS.override.md",
       restoresTeamText: "copy",
+      teamFiles: ["AGENTS.md"],
     },
     skills: { kind: "skills", path: ".agents/skills" },
     agents: {

@@ -1,8 +1,9 @@
 // Codex: a `session_meta` line, then the model's items and the client's events, each in a `payload`.
 import { tryParseJson } from "../../store/jsonl.ts";
 import { isObject } from "../../text/strings.ts";
-import { codexResult, exited, joinedText, type Result, textOf } from "../capture/results.ts";
-import { OpenCalls, type Recalled, type TranscriptReader } from "./transcript.ts";
+import { exited, joinedText, type Result, textOf } from "../activity.ts";
+import { codexResult } from "./results.ts";
+import { OpenCalls, type TimedActivity, type TranscriptReader } from "../transcript.ts";
 
 /** The hook calls all of these `Bash`. */
 const SHELL_TOOLS = new Set(["exec_command", "shell", "shell_command", "local_shell"]);
@@ -30,7 +31,7 @@ export function codexReader(fileId: string): TranscriptReader {
       const item = isObject(payload.item) ? payload.item : {};
       const prompt = (
         input: unknown,
-      ): Recalled[] => [{ ...base, event: "user-prompt", input: joinedText(input) }];
+      ): TimedActivity[] => [{ ...base, event: "user-prompt", input: joinedText(input) }];
       switch (payload.type === "item_completed" ? item.type : payload.type ?? type) {
         case "session_meta":
           return [{ ...base, event: "session-start" }];

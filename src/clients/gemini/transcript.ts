@@ -1,11 +1,12 @@
 // Gemini CLI: a header, then messages. A message is written again each time one of its tool calls moves on.
 import { isObject } from "../../text/strings.ts";
-import { DECLINED, geminiResult, joinedText, textOf } from "../capture/results.ts";
-import type { Recalled, TranscriptReader } from "./transcript.ts";
+import { DECLINED, joinedText, textOf } from "../activity.ts";
+import { geminiResult } from "./results.ts";
+import type { TimedActivity, TranscriptReader } from "../transcript.ts";
 
-type Base = Pick<Recalled, "sessionId" | "cwd" | "at">;
+type Base = Pick<TimedActivity, "sessionId" | "cwd" | "at">;
 
-function finishedCall(call: Record<string, unknown>, base: Base): Recalled[] {
+function finishedCall(call: Record<string, unknown>, base: Base): TimedActivity[] {
   const [part] = Array.isArray(call.result) ? call.result : [];
   const { response } = isObject(part) && isObject(part.functionResponse)
     ? part.functionResponse

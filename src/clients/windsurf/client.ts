@@ -1,12 +1,12 @@
-import type { Harness } from "../harness.ts";
+import type { Client } from "../client.ts";
 
 const frontmatter = { trigger: "always_on" };
 
-export const windsurf: Harness = {
+export const windsurf: Client<"windsurf"> = {
   id: "windsurf",
   name: "Windsurf",
-  aliases: [],
   signs: ["windsurf", "~/.codeium/windsurf"],
+  loads: [".windsurfrules", ".windsurf/rules"],
   places: {
     lessons: {
       kind: "block",

@@ -1,0 +1,66 @@
+// Claude Code: one JSON object a line, with API messages in the `user` and `assistant` ones.
+import { isObject } from "../../text/strings.ts";
+import { joinedText, textOf } from "../activity.ts";
+import { OpenCalls, type TimedActivity, type TranscriptReader } from "../transcript.ts";
+import { claudeFailure, claudeSuccess } from "./results.ts";
+
+/** The message in a record, if it has one. Hidden reasoning is never looked at. */
+export function parseMessage(record: unknown) {
+  if (!isObject(record) || !isObject(record.message)) return undefined;
+  const { type: role, message } = record;
+  if (role !== "user" && role !== "assistant") return undefined;
+  const blocks = Array.isArray(message.content) ? message.content.filter(isObject) : [];
+  const ofType = (wanted: string) => blocks.filter(({ type }) => type === wanted);
+  return {
+    role,
+    sessionId: textOf(record.sessionId),
+    cwd: textOf(record.cwd),
+    at: record.timestamp,
+    texts: [message.content].flat().flatMap((part) => textOf(isObject(part) ? part.text : part) ?? []),
+    calls: ofType("tool_use").map(({ id, name, input }) => (
+      { toolUseId: textOf(id), tool: textOf(name) ?? "other", input }
+    )),
+    results: ofType("tool_result").map(({ tool_use_id: id, content, is_error: isError }) => (
+      { toolCallId: textOf(id), content: joinedText(content), isError: isError === true }
+    )),
+    endsTurn: message.stop_reason === "end_turn",
+    /** A subagent's message, or context that the client injected. */
+    isAside: Boolean(record.isSidechain || record.isMeta || record.isCompactSummary),
+    /** The client answered for the model, such as "No response requested." after an interruption. */
+    isSynthetic: Boolean(message.model === "<synthetic>" || record.isApiErrorMessage),
+  } as const;
+}
+
+export function claudeReader(fileId: string): TranscriptReader {
+  const calls = new OpenCalls();
+  let inTurn = false;
+  return {
+    read(record) {
+      const message = parseMessage(record);
+      if (!message) return undefined;
+      const { sessionId = fileId, cwd, at } = message;
+      const base = { sessionId, cwd, at };
+      const { toolUseResult } = record;
+      const streams = isObject(toolUseResult) && "stdout" in toolUseResult ? toolUseResult : undefined;
+      const found: TimedActivity[] = [
+        ...message.calls.flatMap((call) => calls.start({ ...base, event: "tool-start", ...call })),
+        ...message.results.flatMap(({ toolCallId, content, isError }) =>
+          calls.end(toolCallId, {
+            ...isError ? claudeFailure(content) : claudeSuccess(streams ?? content),
+            at,
+          })
+        ),
+      ];
+      if (message.isAside) return found;
+      const isPrompt = message.role === "user" && message.results.length === 0;
+      // Older versions write no stop reason, so the next prompt also shows that a turn has ended.
+      if (inTurn && (isPrompt || message.endsTurn)) {
+        found.push({ ...base, event: "turn-stop" });
+        inTurn = false;
+      }
+      if (!isPrompt) return found;
+      inTurn = true;
+      return [...found, { ...base, event: "user-prompt", input: message.texts.join("\n") }];
+    },
+  };
+}

@@ -1,0 +1,157 @@
+// What keryx knows of an agent client is a table of this shape. The hooks load every table, so one imports no library.
+import type { FieldValue } from "../text/frontmatter.ts";
+import type { EventName, Result } from "./activity.ts";
+import type { TranscriptReader } from "./transcript.ts";
+
+export const SURFACES = ["observe", "lessons", "rules-export", "skills", "agents", "mcp"] as const;
+export type Surface = typeof SURFACES[number];
+
+/** `local` is one developer's, and is kept out of git. `shared` is the team's, to be committed. */
+export const INSTALL_SCOPES = ["local", "shared"] as const;
+export type InstallScope = typeof INSTALL_SCOPES[number];
+
+interface Where {
+  /** Relative to the project, or to the home folder after `~/`. */
+  path: string;
+  /** The client's own per-developer file. Without one, both scopes use `path`. */
+  localPath?: string;
+  /** Set where only one scope makes sense. */
+  only?: InstallScope;
+  /** What no test of the real client shows. A place that has this is "experimental". */
+  unconfirmed?: string;
+  /** What the person still has to do or know. */
+  note?: string;
+  localNote?: string;
+}
+
+export interface HooksPlace extends Where {
+  kind: "hooks";
+  /** The client's id or alias, as the installed command spells it after `--hook`. */
+  dialect: string;
+  /** Timeouts are in the client's own unit. */
+  events: Readonly<Record<string, { matcher?: string; timeout: number }>>;
+  /** Whether the file may also carry a top-level list of what is installed. */
+  listsSentinels?: boolean;
+  /** Whether, in a linked worktree, the client reads this file from the main checkout. */
+  fromMainCheckout?: boolean;
+  /** If a person must trust a hook first: the keys in `userSettings` under which the client lists trusted ones. */
+  trust?: { keys: readonly string[]; remedy: string };
+}
+
+export interface BlockPlace extends Where {
+  kind: "block";
+  /** For a file that keryx creates. */
+  frontmatter?: Readonly<Record<string, FieldValue>>;
+  /** Set if creating the file stops a client from reading AGENTS.md: how the block brings it back. */
+  restoresTeamText?: "import" | "copy" | "mention";
+  /** The team's instruction files that this file hides. */
+  teamFiles?: readonly string[];
+  /** The client's own files, any of which hides `teamFiles` whatever keryx does. */
+  ownFiles?: readonly string[];
+}
+
+export interface McpPlace extends Where {
+  kind: "mcp-json" | "mcp-toml";
+  /** The key that holds the servers. */
+  key: string;
+  /** Whether an entry must say `"type": "stdio"`. */
+  typed?: boolean;
+  /** Whether the client may start a server outside the project, so that the local form names the project. */
+  startsElsewhere?: boolean;
+}
+
+export interface SkillsPlace extends Where {
+  kind: "skills";
+}
+
+export type Ability = "read" | "search" | "edit" | "shell" | "web";
+
+export interface AgentsPlace extends Where {
+  kind: "agents";
+  /** `.toml` is written as TOML, any other as Markdown with frontmatter. */
+  suffix: string;
+  /** The client's tools for each ability, if it lets an agent list them. */
+  tools?: Readonly<Record<Ability, readonly string[]>>;
+  /** Otherwise, the fields that keep an agent from writing. */
+  readOnly?: Readonly<Record<string, FieldValue>>;
+  /** Whether definitions are commonly written for this client, so that it gets their other fields too. */
+  native?: boolean;
+}
+
+export type Place = HooksPlace | BlockPlace | McpPlace | SkillsPlace | AgentsPlace;
+
+/** How to read what a client hands to its hooks. */
+export interface HookCodec {
+  /** The variable in which a hook gets the project's folder. */
+  projectVariable?: string;
+  /** Its own names for events, beside those that most clients share. */
+  events?: Readonly<Record<string, EventName>>;
+  readResult(response: unknown): Result;
+  /** For a client that reports a failed call in an event of its own. */
+  readFailure?(error: string): Result;
+}
+
+/** Where a client keeps its transcripts, and how to read them. */
+export interface History {
+  /** The variable that moves the client's files, and the folder below the home folder that it replaces. */
+  home: { variable: string; fallback: string };
+  /** Below that home, the folders with the transcripts of every project. */
+  folders: readonly [string, ...string[]];
+  /** Matches a transcript's path. */
+  files: RegExp;
+  /** If each project has a subfolder: how its name begins. */
+  projectFolder?(project: string): string;
+  /** A file in that subfolder that holds the project's path, where the subfolder may have any name. */
+  projectFile?: string;
+  /** The reader gets the file's name and the project's path, for a transcript that gives neither. */
+  loadReader(): Promise<(fileId: string, cwd: string | undefined) => TranscriptReader>;
+}
+
+/** What `doctor` shows a client's own check. Files are named relative to the project. */
+export interface ProjectView {
+  text(file: string): string | undefined;
+  /** The trimmed text without keryx's block. Empty if the file is absent. */
+  ownText(file: string): string;
+  hasBlock(file: string): boolean;
+  importsTeamText(file: string): boolean;
+  copiesTeamText(file: string): boolean;
+  /** The AGENTS.md files in folders above or below the project's own. */
+  otherTeamFiles(): string[];
+  /** The value that wins among the client's settings files, or the value in the one file named. */
+  setting(keys: readonly string[], file?: string): unknown;
+}
+
+/** An instruction file that the client does not read, or not to its end. */
+export interface HiddenFile {
+  check?: "instructions-cut";
+  path: string;
+  message: string;
+  remedy: string;
+}
+
+export interface Client<Id extends string = string> {
+  id: Id;
+  name: string;
+  aliases?: readonly string[];
+  /** Signs that the client is installed: programs, and paths after `~/`. */
+  signs: readonly string[];
+  /** Variables that it sets for its tools, and so mark an agent's shell. Its settings are not among them. */
+  markers?: readonly string[];
+  /** What it loads as instructions or settings, below a project or a home folder. The audit reads these. */
+  loads: readonly string[];
+  /** The folders that `adopt` looks in. */
+  adopts?: readonly string[];
+  /** Further settings of the client that `doctor` reads. */
+  userSettings?: string;
+  /** The setting, as a path of keys, and the value that switches every hook off. */
+  hooksOff?: { keys: readonly string[]; value: boolean };
+  places: Readonly<Partial<Record<Surface, Place>>>;
+  hooks?: HookCodec;
+  history?: History;
+  findHiddenFiles?(project: ProjectView): HiddenFile[];
+}
+
+/** The paths of a folder's entries, which are given with spaces between them. */
+export function inFolder(folder: string, names: string): string[] {
+  return names.split(" ").map((name) => `${folder}/${name}`);
+}

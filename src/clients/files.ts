@@ -1,0 +1,32 @@
+// The files of all clients together.
+import { CLIENTS } from "./registry.ts";
+
+/** What clients load, below a project or a home folder. The last are those of clients with no table. */
+export const CLIENT_FILES = [
+  ...CLIENTS.flatMap(({ loads }) => loads),
+  ...[".clinerules", ".rules", "opencode.json", "opencode.jsonc", ".zed/settings.json"],
+];
+
+/** Where clients keep a project's skills, agents and rules. */
+export const ADOPT_FOLDERS = CLIENTS.flatMap(({ adopts = [] }) => adopts);
+
+/** What keryx's own shell reads as a project's instructions, in this order. */
+export const INSTRUCTION_FILES = [
+  "AGENTS.md",
+  "CLAUDE.md",
+  "GEMINI.md",
+  ".claude/CLAUDE.md",
+  "CLAUDE.local.md",
+];
+
+/** What clients load from folders that hold other things too. */
+export const STEERING_PLACES = CLIENT_FILES.filter((path) => /^\.(github\/|vscode\/mcp)/.test(path));
+
+const STEERING_NAMES = CLIENT_FILES.map((path) => path.split("/")[0]!.toLowerCase())
+  .filter((name) => name !== ".github" && name !== ".vscode");
+
+/** Whether a client loads a file or folder of this lower-case name, at any depth. */
+export function steersAnAgent(name: string): boolean {
+  return STEERING_NAMES.includes(name) ||
+    /^((agents|claude|gemini)\.\w+\.md|copilot-instructions\.md|\.agent|\.opencode)$/.test(name);
+}
