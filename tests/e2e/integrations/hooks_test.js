@@ -138,7 +138,7 @@ scratchTest("a binary in a folder with spaces is called, and found out when it m
   await scratch.ok("update");
   assert.deepEqual(await failedChecks(scratch), []);
   assert.ok((await run()).stdout.includes(action));
-});
+}, { needs: ["a compiled binary"] });
 
 scratchTest(
   "hooks and agents are installed only when named, and a dry run writes nothing",

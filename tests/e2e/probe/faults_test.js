@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { alert, receiver, scripts, SLOW, startProbe, WORKDIR } from "../../support/probe.js";
+import { withNeeds } from "../../support/programs.js";
 import { scratchTest } from "../../support/scratch.js";
 import { until } from "../../support/wait.js";
 
@@ -81,7 +82,7 @@ scratchTest("a report that is not taken raises one alarm, and outlives a restart
 
 scratchTest(
   "the budget gates the event door only, reports its refusals and survives a restart",
-  async (scratch) => {
+  async (scratch, t) => {
     const pipe = await receiver();
     const settings = {
       ...scripts(scratch, { cost_usd: 0.1 }),
@@ -120,10 +121,14 @@ scratchTest(
 
     const metrics = await (await fetch(`${probe.url}/metrics`)).text();
     assert.match(metrics, /^hookprobe_window_spend_usd 0.5$[^]*^hookprobe_budget_exhausted 1$/m);
-    const checked = await scratch.start(["promtool", "check", "metrics"], { stdin: metrics }).done;
-    assert.equal(checked.code, 0, checked.stderr);
+    await t.step(withNeeds(["promtool"], {
+      name: "Prometheus accepts the metrics",
+      async fn() {
+        const checked = await scratch.start(["promtool", "check", "metrics"], { stdin: metrics }).done;
+        assert.equal(checked.code, 0, checked.stderr);
+      },
+    }));
   },
-  { needs: ["promtool"] },
 );
 
 scratchTest("a folder that hookprobe filled opens, and retention drops only what is old", async (scratch) => {
