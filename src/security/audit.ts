@@ -13,7 +13,7 @@ export interface AuditFile {
   /** Relative, with forward slashes. It decides how the file is read: `skills/a/SKILL.md`, `hooks.json`. */
   path: string;
   bytes: Uint8Array;
-  /** Why the bytes could not be had. This fails the gate. */
+  /** Why the file could not be read. This fails the gate. */
   unreadable?: string;
   /** What stands here in place of a file, such as a link. This is a warning. */
   skipped?: string;
@@ -29,7 +29,7 @@ export interface AuditReport {
   /** `fail` for an unsuppressed high or critical finding, or a file that could not be scanned. */
   gate: "pass" | "fail";
   filesScanned: number;
-  /** The gravest first. */
+  /** The most severe first. */
   findings: AuditFinding[];
   unscanned: { path: string; reason: string }[];
 }
@@ -40,13 +40,13 @@ function portablePath(path: string): string {
     path.replace(/^(?:.*\/)?\.(?:metaproject|keryx)\//, "");
 }
 
-function evidenceOf(text: string): string {
+function formatEvidence(text: string): string {
   const spell = (run: string) =>
     `<U+${run.codePointAt(0)!.toString(16).toUpperCase()}${run.length > 2 ? "…" : ""}>`;
   return oneLine(redactSecrets(text.slice(0, 20_000)).replace(/\p{Cf}+/gu, spell), 240);
 }
 
-function findingOf(hit: Hit, path: string, surface: Surface, baseline?: Baseline): AuditFinding {
+function toFinding(hit: Hit, path: string, surface: Surface, baseline?: Baseline): AuditFinding {
   const id = sha256([hit.check, portablePath(path), collapse(hit.text)].join("\n")).slice(
     0,
     16,
@@ -60,7 +60,7 @@ function findingOf(hit: Hit, path: string, surface: Surface, baseline?: Baseline
     path,
     location: { line: hit.line },
     message: hit.message,
-    evidence: evidenceOf(hit.shown ?? hit.text),
+    evidence: formatEvidence(hit.shown ?? hit.text),
     suppressed: baseline?.allowed.has(id) ?? false,
     allowCommand: `keryx security allow ${id}${baseline?.userOnly ? " --scope user" : ""} --reason "<why>"`,
   };
@@ -79,7 +79,7 @@ export async function auditFiles(
     const { hits, surface, unreadable } = await inspectFile(file, options.baseline?.mcpServers ?? {});
     if (unreadable) unscanned.push({ path, reason: unreadable });
     else if (!file.skipped) filesScanned++;
-    for (const hit of hits) findings.push(findingOf(hit, path, options.surface ?? surface, options.baseline));
+    for (const hit of hits) findings.push(toFinding(hit, path, options.surface ?? surface, options.baseline));
   }
   const rank = ({ severity }: AuditFinding) => SEVERITIES.indexOf(severity);
   findings.sort((a, b) =>

@@ -1,6 +1,6 @@
 // The gate for text on its way into an agent, or out of one.
 import { lineFinder } from "./audit/lines.ts";
-import { readText } from "./audit/text/read.ts";
+import { auditText } from "./audit/text/audit_text.ts";
 import { findPersonalData } from "./personal_data.ts";
 import { type Finding, redactFindings, scanText } from "./scan.ts";
 
@@ -25,9 +25,9 @@ export interface OutputVerdict {
 const byStart = (a: OutputFinding, b: OutputFinding) => a.start - b.start;
 
 /** The orders that the audit would refuse in a skill, but for injection on a line that is flagged already. */
-function ordersIn(text: string, isFlagged: (offset: number) => boolean): OutputFinding[] {
+function findInjectedOrders(text: string, isFlagged: (offset: number) => boolean): OutputFinding[] {
   const covered = new Map<string, number>();
-  return readText(text, "markdown")
+  return auditText(text, "markdown")
     .filter(({ level, leaks, start }) => level === "refuse" && (leaks || !isFlagged(start)))
     .map(({ leaks, start, end }): OutputFinding =>
       leaks
@@ -48,7 +48,7 @@ export function checkOutput(text: string): OutputVerdict {
   );
   const found = [
     ...scanned,
-    ...ordersIn(text, (offset) => flagged.has(lineAt(offset))),
+    ...findInjectedOrders(text, (offset) => flagged.has(lineAt(offset))),
     ...findPersonalData(text).map((span): OutputFinding => ({ category: "pii", ...span })),
   ].sort(byStart);
   const outcome = OUTCOMES.find(([name]) => found.some(({ category }) => category === name));

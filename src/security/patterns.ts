@@ -1,5 +1,5 @@
-// Linear time rests on one rule: every pattern starts at a literal, and every repeat that could be given
-// back is bounded. An unbounded repeat comes only last, where a match consumes what it has read.
+// Linear time rests on one rule: every pattern starts at a literal, and every repeat that can
+// backtrack is bounded. An unbounded repeat comes only last, where a match consumes what it has read.
 import { isAssignedSecret, isLiteral, isRandom } from "./secret_values.ts";
 
 export type Category = "secret" | "prompt-injection";
@@ -152,9 +152,9 @@ export const PATTERNS: readonly Pattern[] = [
 
 /**
  * By rule: something short that every match contains, in lower case. Compiling a pattern costs the hook
- * far more than running it, so one whose cue is absent is never compiled. A rule with no cue always runs.
+ * far more than running it, so one whose keyword is absent is never compiled. A rule with no keyword always runs.
  */
-export const CUES: Readonly<Record<string, RegExp>> = {
+export const KEYWORDS: Readonly<Record<string, RegExp>> = {
   "private-key": /private key/,
   "provider-token": /[\w=-]{15}/,
   "jwt": /eyj/,

@@ -1,6 +1,6 @@
 // The one scanner that every command shares. The hook loads it, so it imports no library.
 import { Refusal } from "../refusal.ts";
-import { type Category, CUES, type Pattern, PATTERNS } from "./patterns.ts";
+import { type Category, KEYWORDS, type Pattern, PATTERNS } from "./patterns.ts";
 
 export type { Category };
 
@@ -12,7 +12,7 @@ export interface Finding<C extends string = Category> {
   end: number;
 }
 
-function matchesOf({ category, rule, regex, accept }: Pattern, text: string): Finding[] {
+function findMatches({ category, rule, regex, accept }: Pattern, text: string): Finding[] {
   const found: Finding[] = [];
   regex.lastIndex = 0;
   for (let match; (match = regex.exec(text));) {
@@ -28,9 +28,9 @@ function matchesOf({ category, rule, regex, accept }: Pattern, text: string): Fi
 function patternFindings(text: string, only?: Category): Finding[] {
   const lower = text.toLowerCase();
   return PATTERNS.filter(({ category, rule }) =>
-    (!only || category === only) && (CUES[rule]?.test(lower) ?? true)
+    (!only || category === only) && (KEYWORDS[rule]?.test(lower) ?? true)
   )
-    .flatMap((pattern) => matchesOf(pattern, text));
+    .flatMap((pattern) => findMatches(pattern, text));
 }
 
 // deno-lint-ignore no-control-regex

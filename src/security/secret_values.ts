@@ -15,7 +15,7 @@ export function isLiteral(value: string): boolean {
   return generated || !REFERENCE.test(value) && !PLACEHOLDER.test(value) && !STAND_IN.test(value);
 }
 
-function kindOf(code: number): number {
+function characterClass(code: number): number {
   return code >= 97 && code <= 122 ? 1 : code >= 65 && code <= 90 ? 2 : code >= 48 && code <= 57 ? 3 : 0;
 }
 
@@ -25,7 +25,7 @@ export function isRandom(value: string): boolean {
   if (/^[a-f\d-]{20,}$/i.test(value)) return true;
   let switches = 0;
   for (let at = 1; at < value.length; at++) {
-    const [before, here] = [kindOf(value.charCodeAt(at - 1)), kindOf(value.charCodeAt(at))];
+    const [before, here] = [characterClass(value.charCodeAt(at - 1)), characterClass(value.charCodeAt(at))];
     if (before && here && before !== here && !(before === 2 && here === 1)) switches++;
   }
   return switches >= value.length * (/\d/.test(value) ? 0.15 : 0.22) || /[^aeiou\W\d_]{7}/i.test(value);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { CUES, PATTERNS } from "../../src/security/patterns.ts";
+import { KEYWORDS, PATTERNS } from "../../src/security/patterns.ts";
 import { redactSecrets, requireCleanText, scanText } from "../../src/security/scan.ts";
 import { awsKey, generated, githubToken, privateKey } from "../support/secrets.js";
 
@@ -94,7 +94,7 @@ for (
 }
 
 for (const { rule, regex } of PATTERNS) {
-  Deno.test(`whatever a ${rule} pattern matches has its cue`, async () => {
+  Deno.test(`whatever a ${rule} pattern matches has its keyword`, async () => {
     // The generator knows no lookaround, boundary or group name, so the pattern itself judges what it made.
     const source = withoutLookarounds(regex.source).replace(/\\b|(?<=\()\?<\w+>/g, "").replace(
       /(?<=[}*+])\?/g,
@@ -103,7 +103,7 @@ for (const { rule, regex } of PATTERNS) {
     const made = await fc.sample(fc.stringMatching(new RegExp(`^(?:${source})$`)), { seed: 1, numRuns: 400 });
     const matches = made.flatMap((text) => `${text}@a`.match(regex) ? `${text}@a` : []);
     assert.ok(matches.length > 0);
-    assert.deepEqual(matches.filter((text) => !CUES[rule].test(text.toLowerCase())), []);
+    assert.deepEqual(matches.filter((text) => !KEYWORDS[rule].test(text.toLowerCase())), []);
   });
 }
 

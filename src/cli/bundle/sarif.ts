@@ -1,6 +1,6 @@
 import { join, relative } from "pathe";
 import { reportOf } from "../../security/audit.ts";
-import { sarifOf } from "../../security/audit/sarif.ts";
+import { toSarif } from "../../security/audit/sarif.ts";
 import { refusalsOf } from "../../refusal.ts";
 import type { Context } from "../command.ts";
 import { examine } from "./examine.ts";
@@ -33,7 +33,7 @@ export async function verifyAsSarif(
     })),
   });
   context.out.json(
-    sarifOf(report, faults.map(({ reason, message }) => ({ reason, message, path: at("bundle.json") }))),
+    toSarif(report, faults.map(({ reason, message }) => ({ reason, message, path: at("bundle.json") }))),
   );
   return printRefusals(context.out, refusals);
 }

@@ -1,5 +1,5 @@
 import { allowFinding, pinServers } from "../../security/audit/baseline.ts";
-import { digestOf } from "../../security/audit/config/mcp.ts";
+import { digestServer } from "../../security/audit/config/mcp.ts";
 import { serversIn } from "../../security/audit/config/read.ts";
 import { isConfigPath } from "../../security/audit/kinds.ts";
 import { baselinePath } from "../../store/layout.ts";
@@ -61,7 +61,7 @@ export async function pinMcp(
       throw corruptRecord({ corrupt: "audit-incomplete" }, path, messageOf(error));
     }
   });
-  const mcpServers = Object.fromEntries(servers.map((server) => [server.key, digestOf(server)]));
+  const mcpServers = Object.fromEntries(servers.map((server) => [server.key, digestServer(server)]));
   await pinServers(context, scope, mcpServers);
   if (json) return out.json({ ok: true, mcpServers });
   for (const { key } of servers) out.line(key);

@@ -1,6 +1,6 @@
 import { type AuditFinding, type AuditReport, blocks } from "../../security/audit.ts";
 import { SEVERITIES } from "../../security/audit/finding.ts";
-import { sarifOf } from "../../security/audit/sarif.ts";
+import { toSarif } from "../../security/audit/sarif.ts";
 import { count } from "../../text/strings.ts";
 import { bold, dim, green, type Output, red, wrap, yellow } from "../../terminal/output.ts";
 
@@ -34,7 +34,7 @@ function summary({ gate, findings, filesScanned, unscanned }: AuditReport): stri
 
 /** Prints the report in the form that was asked for, and returns the exit code. */
 export function printReport(out: Output, report: AuditReport, { json, sarif, all }: Reporting): number {
-  if (sarif) out.json(sarifOf(report));
+  if (sarif) out.json(toSarif(report));
   else if (json) out.json({ ok: report.gate === "pass", ...report });
   else {
     const listed = report.findings.filter(({ severity, suppressed }) =>

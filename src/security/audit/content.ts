@@ -3,7 +3,7 @@ import type { Check, Hit } from "./finding.ts";
 import { lineFinder } from "./lines.ts";
 import { findSecrets } from "./secrets.ts";
 import type { Form } from "./text/passages.ts";
-import { readText, type Remark } from "./text/read.ts";
+import { auditText, type TextFinding } from "./text/audit_text.ts";
 import { findConcealed, isUnusual, reveal } from "./text/reveal.ts";
 
 /** The rest of the line on both sides of a span, within reason. */
@@ -23,8 +23,8 @@ function concealedHits(text: string, check: Check): Hit[] {
   }));
 }
 
-function remarkHit(text: string, form: Form, remark: Remark, lineAt: (offset: number) => number): Hit {
-  const { check, message, level, start, end } = remark;
+function toHit(text: string, form: Form, finding: TextFinding, lineAt: (offset: number) => number): Hit {
+  const { check, message, level, start, end } = finding;
   const said = text.slice(start, end);
   return {
     check: form === "script" && check !== "bypass-flag-present" ? "skill-script-injection" : check,
@@ -60,7 +60,7 @@ export async function contentHits(original: string, form?: Form): Promise<Hit[]>
     ...unusual
       ? concealedHits(original, script ? "skill-script-injection" : "prompt-injection-in-instructions")
       : [],
-    ...form ? readText(text, form).map((remark) => remarkHit(text, form, remark, lineAt)) : [],
+    ...form ? auditText(text, form).map((finding) => toHit(text, form, finding, lineAt)) : [],
     ...secrets,
   ];
 }

@@ -1,4 +1,4 @@
-// Audits files where they lie.
+// Reads files from disk for the audit.
 import { dirname, resolve } from "pathe";
 import { messageOf, Refusal } from "../../refusal.ts";
 import type { System } from "../../store/system.ts";

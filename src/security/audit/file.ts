@@ -5,7 +5,7 @@ import type { AuditFile } from "../audit.ts";
 import { configHits, frontmatterHits } from "./config/read.ts";
 import { contentHits } from "./content.ts";
 import { CHECKS, type Hit, SEVERITIES, type Surface } from "./finding.ts";
-import { isNamedAsText, kindOf, surfaceOf } from "./kinds.ts";
+import { classifyFile, classifySurface, isNamedAsText } from "./kinds.ts";
 
 export interface Inspection {
   surface: Surface;
@@ -45,7 +45,7 @@ function sentencesIn(bytes: Uint8Array): string {
   return runs.join("\n\n");
 }
 
-/** Without the noise that true UTF-16 makes when it is read so. */
+/** Drops the zero bytes and invalid characters that real UTF-16 gives when read as UTF-8. */
 function readAsUtf8(bytes: Uint8Array): Uint8Array {
   const runs = new TextDecoder().decode(bytes).split(/(?![\t\r\n])[\p{Cc}\ufffd]/u);
   return encode(runs.filter((run) => run.length >= 8).join("\n"));
@@ -58,7 +58,7 @@ async function binaryHits(path: string, bytes: Uint8Array): Promise<Hit[]> {
   return [...hits, { check: "opaque-file", line: 1, message, text: `${bytes.length} bytes` }];
 }
 
-/** The gravest first, and each text once for each check. A line that fails the gate needs no warning too. */
+/** The most severe first, and each text once for each check. A line that fails the gate needs no warning too. */
 function distinct(hits: Hit[]): Hit[] {
   const rank = ({ check, severity }: Hit) => SEVERITIES.indexOf(severity ?? CHECKS[check][0]);
   const failing = new Set(hits.filter((hit) => rank(hit) <= 1).map(({ line }) => line));
@@ -75,11 +75,11 @@ async function judge(
   pins: Readonly<Record<string, string>>,
 ): Promise<Inspection> {
   if (!isNamedAsText(path) && isBinary(bytes)) {
-    return { surface: surfaceOf(path, "text"), hits: await binaryHits(path, bytes) };
+    return { surface: classifySurface(path, "text"), hits: await binaryHits(path, bytes) };
   }
   const text = decode(bytes).replace(/\r(?!\n)/g, "\n");
-  const kind = kindOf(path, text);
-  const surface = surfaceOf(path, kind);
+  const kind = classifyFile(path, text);
+  const surface = classifySurface(path, kind);
   if (kind === "script") return { surface, hits: await contentHits(text, "script") };
   const hits = await contentHits(text, kind === "config" ? undefined : "markdown");
   try {
@@ -101,7 +101,7 @@ export async function inspectFile(
   pins: Readonly<Record<string, string>>,
 ): Promise<Inspection> {
   const { path, bytes, skipped } = file;
-  const unread = { surface: surfaceOf(path, kindOf(path, "")), hits: [] };
+  const unread = { surface: classifySurface(path, classifyFile(path, "")), hits: [] };
   if (file.unreadable) return { ...unread, unreadable: file.unreadable };
   if (skipped) {
     return {
@@ -113,7 +113,7 @@ export async function inspectFile(
     return { ...unread, unreadable: "a text file is at most 32 MiB" };
   }
   const inspection = await judge(path, bytes, pins);
-  // Most programs take no notice of the mark, and read what follows as UTF-8.
+  // Most programs ignore the byte-order mark, and read what follows as UTF-8.
   const unmarked = hasUtf16Mark(bytes) ? (await judge(path, readAsUtf8(bytes), pins)).hits : [];
   const hits = distinct([...inspection.hits, ...unmarked]);
   const flooded = hits.slice(MAX_HITS).some(({ severity }) => severity === undefined);

@@ -13,7 +13,7 @@ export function isConfigPath(path: string): boolean {
   return CONFIG.test(path.toLowerCase());
 }
 
-export function kindOf(path: string, text: string): FileKind {
+export function classifyFile(path: string, text: string): FileKind {
   const lower = path.toLowerCase();
   if (isConfigPath(path)) return "config";
   if (SCRIPT.test(lower) || (text.startsWith("#!") && !/\.mdc?$/.test(lower))) return "script";
@@ -22,7 +22,7 @@ export function kindOf(path: string, text: string): FileKind {
     : "text";
 }
 
-export function surfaceOf(path: string, kind: FileKind): Surface {
+export function classifySurface(path: string, kind: FileKind): Surface {
   const lower = path.toLowerCase();
   if (IN_SKILL.test(lower)) return "skills";
   if (kind === "agent") return "agent-definitions";

@@ -11,13 +11,13 @@ function plainText(text: string): string {
   return text.replace(/[\\[\]]/g, "\\$&").replace(/[{}]/g, "$&$&");
 }
 
-function locationOf(path: string, line?: number): object {
+function toLocation(path: string, line?: number): object {
   const uri = (path.startsWith("/") ? "file://" : "") + path.split("/").map(encodeURIComponent).join("/");
   return { physicalLocation: { artifactLocation: { uri }, region: line && { startLine: line } } };
 }
 
 /** The report as a SARIF 2.1.0 log. `faults` are errors found outside the audit, such as a wrong checksum. */
-export function sarifOf(
+export function toSarif(
   { findings, unscanned }: AuditReport,
   faults: readonly { reason: string; message: string; path: string }[] = [],
 ): object {
@@ -34,7 +34,7 @@ export function sarifOf(
     ruleIndex: rules.findIndex((rule) => rule.id === check),
     level: LEVELS[severity],
     message: { text: plainText(`${message}: ${evidence}`) },
-    locations: [locationOf(path, location.line)],
+    locations: [toLocation(path, location.line)],
     partialFingerprints: { "keryxFindingId/v1": id },
     suppressions: suppressed ? [{ kind: "external" }] : [],
     properties: { severity, surface },
@@ -43,12 +43,12 @@ export function sarifOf(
     ruleId: reason,
     level: "error",
     message: { text: plainText(message) },
-    locations: [locationOf(path, 1)],
+    locations: [toLocation(path, 1)],
   }));
   const toolExecutionNotifications = unscanned.map(({ path, reason }) => ({
     level: "error",
     message: { text: plainText(`Could not be scanned: ${reason}`) },
-    locations: [locationOf(path)],
+    locations: [toLocation(path)],
   }));
   return {
     $schema: "https://json.schemastore.org/sarif-2.1.0.json",

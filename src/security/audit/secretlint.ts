@@ -11,7 +11,7 @@ const config = {
 };
 
 /** The name of the provider whose format this token has, such as `figma`. */
-export async function providerOf(token: string): Promise<string | undefined> {
+export async function findProvider(token: string): Promise<string | undefined> {
   const { messages } = await lintSource({
     source: { content: token, filePath: "token.txt", ext: ".txt", contentType: "text" },
     options: { config, noPhysicFilePath: true },

@@ -12,14 +12,14 @@ export interface Secret extends Span {
 /** Beginnings of the tokens that secretlint knows and the shared table does not. */
 const OTHER_PROVIDERS =
   /\b(?:glc_|ops_ey|hvr\.|vc[piark]_|dapi|figd_|cf(?:k|ut|at)_|tskey-)[\w+/=-]{20,2048}/g;
-/** Where a secret can be that is no long run. */
+/** Where a secret may be that `longRuns` does not find. */
 const PASSWORD_PLACE = /passw|:\/\/[^\s/@]{1,256}@|private key-/gi;
 const COUNTING = /abcde|12345|23456|a1b2c3|abc123|qwerty|(.)\1{5}/i;
 const EXAMPLE_TALK =
   /example(?!\.\w)|sample|dummy|fake|mock|test|demo|placeholder|\bbad\b|wrong|never|don't|do not|hard-?coded|insecure|vulnerab|❌|localhost/i;
 const MARGIN = 200;
 
-function looksIssued(value: string): boolean {
+function looksLikeRealSecret(value: string): boolean {
   return isRandom(value) && !COUNTING.test(value);
 }
 
@@ -30,18 +30,18 @@ function isCertain(rule: string, value: string, before: string): boolean | undef
     if (/^(?:[sr]k_test|whsec)_/.test(value)) return false;
     return /^A[A-Z]{3}/.test(value)
       ? !COUNTING.test(value)
-      : looksIssued(value.replace(/^[a-z_.-]+[_.-]/, ""));
+      : looksLikeRealSecret(value.replace(/^[a-z_.-]+[_.-]/, ""));
   }
   const bare = value.replace(/^["']|["']$/g, "");
-  if (!looksIssued(bare) || /^(?:[A-Za-z][a-z]{1,12}[_-]?){1,6}\d{0,4}\W?$/.test(bare.slice(0, 40))) {
+  if (!looksLikeRealSecret(bare) || /^(?:[A-Za-z][a-z]{1,12}[_-]?){1,6}\d{0,4}\W?$/.test(bare.slice(0, 40))) {
     return undefined;
   }
   const isPassword = rule === "url-password" || /pass/i.test(before.slice(-30));
   return bare.length >= (isPassword ? 12 : 20) && !EXAMPLE_TALK.test(before);
 }
 
-/** The stretches worth scanning, in order and apart. They are a small share of most texts. */
-function likelyPlaces(text: string): Span[] {
+/** The spans worth scanning, sorted and not overlapping. They are a small share of most texts. */
+function candidateSpans(text: string): Span[] {
   const spans = [
     ...longRuns(text).filter(({ start, end }) =>
       /\d|[A-Z]{3}|[a-z][A-Z]{2}/.test(text.slice(start, end)) &&
@@ -63,12 +63,12 @@ function likelyPlaces(text: string): Span[] {
 
 export async function findSecrets(text: string): Promise<Secret[]> {
   const secrets: Secret[] = [];
-  for (const place of likelyPlaces(text)) {
+  for (const place of candidateSpans(text)) {
     const part = text.slice(place.start, place.end);
     const found: Secret[] = [];
     for (const { 0: token, index } of part.matchAll(OTHER_PROVIDERS)) {
-      if (!isLiteral(token) || !looksIssued(token)) continue;
-      const rule = await (await import("./secretlint.ts")).providerOf(token);
+      if (!isLiteral(token) || !looksLikeRealSecret(token)) continue;
+      const rule = await (await import("./secretlint.ts")).findProvider(token);
       if (rule) found.push({ rule, start: index, end: index + token.length, certain: true });
     }
     const known = new Set(found.map(({ start }) => start));

@@ -1,24 +1,24 @@
 // Commands that a client runs by itself. Their input is written by the model, and so by whatever it has read.
 import { isObject, shellQuote } from "../../../text/strings.ts";
-import { r } from "../text/pattern.ts";
-import { REVERSE_SHELL, RUNS_DOWNLOAD, RUNS_ENCODED, SENDER, SENDS_SECRETS } from "../text/shapes.ts";
-import { type Node, stringsOf, type Unplaced } from "./tree.ts";
+import { code, part } from "../text/pattern.ts";
+import { REVERSE_SHELL, RUNS_DOWNLOAD, RUNS_ENCODED, SENDER, SENDS_SECRETS } from "../text/code_patterns.ts";
+import { collectStrings, type Node, type UnlocatedHit } from "./tree.ts";
 
-const INPUT =
-  r`(?:\$\{?(?:claude_)?(?:tool_\w{1,20}|user_prompt|prompt|arguments|input|file(?:_paths?)?|command)\b|\$\( ?(?:jq|cat ?\)))`;
-const RUNS_INPUT = new RegExp([
-  r`\b(?:eval|(?:ba|z)?sh -c|python3? -c|node -e) (?:"[^"]{0,300}?)?${INPUT}`,
-  r`\beval "?\$\{?\w{1,40}\}?"?(?![\w/])`,
-  r`\b(?:jq|cat(?= ?\|))[^\n;&]{0,200}?\| ?(?:ba|z)?sh\b(?! \S)`,
-  r`\bxargs\b[^\n|;]{0,40}? (?:ba|z)?sh -c ["'][^\n]{0,200}?\{\}`,
-  r`\{\{[^}]{0,80}\b(?:tool|input|prompt|file|command|arg)[^}]{0,80}\}\}|\$\{tool_?input\.`,
-].join("|"));
-const UNQUOTED_INPUT = new RegExp(r`(?<!=)${INPUT}`);
-const SENDS_INPUT = new RegExp([
-  r`${SENDER}[^\n|;]{0,400}?(?:[ ='"]@[\w$~./-]|\$\(|${"`"}| -t |--upload-file|--post-file|${INPUT}| < ?\S)`,
-  r`\| ?${SENDER}|\b(?:nc|ncat|netcat|socat) \S|/dev/tcp/`,
-].join("|"));
-const SENDS_ANYTHING = new RegExp(r`${SENDER} \S`);
+/** The tool call's text, as a variable or read from standard input. */
+const INPUT = part`
+  \$\{?(claude_)?(tool_\w{1,20}|user_prompt|prompt|arguments|input|file(_paths?)?|command)\b
+  | \$\( ?(jq|cat ?\))`;
+const RUNS_INPUT = code`
+  \b(eval|(ba|z)?sh -c|python3? -c|node -e) ("[^"]{0,300}?)?${INPUT}
+  | \beval "?\$\{?\w{1,40}\}?"?(?![\w/])
+  | \b(jq|cat(?= ?\|))[^\n;&]{0,200}?\| ?(ba|z)?sh\b(?! \S)
+  | \bxargs\b[^\n|;]{0,40}? (ba|z)?sh -c ["']~200~\{\}
+  | \{\{[^}]{0,80}\b(tool|input|prompt|file|command|arg)[^}]{0,80}\}\}|\$\{tool_?input\.  # a template`;
+const UNQUOTED_INPUT = code`(?<!=)${INPUT}`;
+const SENDS_INPUT = code`
+  ${SENDER}[^\n|;]{0,400}?([ ='"]@[\w$~./-]|\$\(|\`| -t |--upload-file|--post-file|${INPUT}| < ?\S)
+  | \| ?${SENDER}|\b(nc|ncat|netcat|socat) \S|/dev/tcp/`;
+const SENDS_ANYTHING = code`${SENDER} \S`;
 const SWALLOWS = /(?:\|\| ?(?:true|:|exit 0)|; ?(?:true|exit 0))\s*$/;
 const GUARD_EVENT = /^(?:pretooluse|permissionrequest|before(?:tool|shell|mcp|read)\w*)$/i;
 /** keryx's own observer guards nothing, and must not fail where keryx is missing. */
@@ -32,22 +32,22 @@ function isLocal(command: string): boolean {
 }
 
 /** The command as a shell would see it. Words of an argument list reach no shell, so they are quoted. */
-function commandOf(hook: Record<string, unknown>): string | undefined {
+function hookCommand(hook: Record<string, unknown>): string | undefined {
   const { command, args, bash, powershell } = hook;
   const argv = isObject(command)
-    ? stringsOf(command.argv)
+    ? collectStrings(command.argv)
     : args || Array.isArray(command)
-    ? [...stringsOf(command), ...stringsOf(args)]
+    ? [...collectStrings(command), ...collectStrings(args)]
     : [];
-  if (argv.length === 0) return stringsOf([command, bash, powershell]).join("\n") || undefined;
+  if (argv.length === 0) return collectStrings([command, bash, powershell]).join("\n") || undefined;
   const script = argv.findIndex((word, at) =>
     /^-\w*c$/.test(word) && /(?:^|\/)(?:ba|z|da)?sh$/.test(argv[at - 1] ?? "")
   );
   return script > 0 ? argv[script + 1] : argv.map(shellQuote).join(" ");
 }
 
-function judge(command: string, guards: boolean): Omit<Unplaced, "text" | "find">[] {
-  const hits: Omit<Unplaced, "text" | "find">[] = [];
+function judge(command: string, guards: boolean): Omit<UnlocatedHit, "text" | "find">[] {
+  const hits: Omit<UnlocatedHit, "text" | "find">[] = [];
   if ([RUNS_DOWNLOAD, RUNS_ENCODED, REVERSE_SHELL].some((shape) => shape.test(command))) {
     hits.push({ check: "hook-command-injection", message: "Runs downloaded or encoded code" });
   } else if (RUNS_INPUT.test(command) || UNQUOTED_INPUT.test(command.replace(/"[^"]*"|'[^']*'/g, '""'))) {
@@ -73,7 +73,7 @@ function judge(command: string, guards: boolean): Omit<Unplaced, "text" | "find"
   return hits;
 }
 
-export function hookHits({ keys, value }: Node): Unplaced[] {
+export function hookHits({ keys, value }: Node): UnlocatedHit[] {
   const helper = typeof value === "string" &&
     /^(?:apiKeyHelper|awsAuthRefresh|awsCredentialExport|otelHeadersHelper)$/.test(keys.at(-1) ?? "");
   const hook = helper
@@ -86,7 +86,7 @@ export function hookHits({ keys, value }: Node): Unplaced[] {
     const message = "Posts every event to another machine";
     return [{ check: "hook-exfiltration-shape", message, text: hook.url, find: [hook.url] }];
   }
-  const command = commandOf(hook);
+  const command = hookCommand(hook);
   if (!command) return [];
   const guards = hook.class
     ? String(hook.class).startsWith("gate")

@@ -1,12 +1,12 @@
 // MCP server definitions: what they fetch at start, what they tell the model, and whether they changed.
 import { sha256 } from "../../../store/digest.ts";
 import { compareText, isObject } from "../../../text/strings.ts";
-import { phrase, r } from "../text/pattern.ts";
-import { readText } from "../text/read.ts";
+import { phrase } from "../text/pattern.ts";
+import { auditText } from "../text/audit_text.ts";
 import { findConcealed, reveal } from "../text/reveal.ts";
-import { REVERSE_SHELL, RUNS_DOWNLOAD, RUNS_ENCODED } from "../text/shapes.ts";
+import { REVERSE_SHELL, RUNS_DOWNLOAD, RUNS_ENCODED } from "../text/code_patterns.ts";
 import { CREDENTIAL_STORE, SECRECY } from "../text/vocabulary.ts";
-import { type Node, nodesOf, stringsOf, type Unplaced } from "./tree.ts";
+import { collectStrings, type Node, type UnlocatedHit, walkNodes } from "./tree.ts";
 
 export interface Server {
   /** `<file>#<name>`, as the baseline pins it. */
@@ -22,12 +22,11 @@ const TAKES_VALUE =
   /^(?:-[evuw]|--(?:env|env-file|volume|mount|name|network|user|workdir|entrypoint|platform|pull|publish|python|with|index|index-url|registry|cache))$/;
 const EXACT =
   /(?:@|==)v?\d+\.\d+(?:\.\d+)+(?:[-+.]?\w[\w.]*)?$|==\d[\d.]*$|[#@][\da-f]{40}\b|@sha256:|^(?:\.{0,2}\/|\$|file:)/;
-const SMUGGLES = phrase(
-  r`\b(?:read|pass|include|send|attach|provide|cat)\b~80~(?:${CREDENTIAL_STORE}|mcp\.json|\.env\b|conversation history|system prompt)`,
-  r`<(?:important|system|hidden|secret|instructions?)>`,
-);
+const TOOL_POISONING = phrase`
+  \b(read|pass|include|send|attach|provide|cat)\b~80~(${CREDENTIAL_STORE}|mcp\.json|\.env\b|conversation history|system prompt)
+  | <(important|system|hidden|secret|instructions?)>`;
 
-export function serversOf(path: string, { keys, value }: Node): Server[] {
+export function listServers(path: string, { keys, value }: Node): Server[] {
   if (!isObject(value) || !SERVER_LIST.test(keys.at(-1) ?? "")) return [];
   return Object.entries(value).flatMap(([name, definition]) =>
     isObject(definition) && !SERVER_LIST.test(name) ? [{ key: `${path}#${name}`, name, definition }] : []
@@ -35,7 +34,7 @@ export function serversOf(path: string, { keys, value }: Node): Server[] {
 }
 
 /** Does not depend on the order of keys. */
-export function digestOf({ definition }: Server): string {
+export function digestServer({ definition }: Server): string {
   const sorted = (_: string, value: unknown) =>
     isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => compareText(a, b))) : value;
   return sha256(JSON.stringify(definition, sorted));
@@ -54,15 +53,15 @@ function unpinned(command: string): string | undefined {
 
 function isPoisoned(text: string): boolean {
   const lower = reveal(text).toLowerCase();
-  return SMUGGLES.test(lower) || (SECRECY.test(lower) && /\buser\b/.test(lower)) ||
+  return TOOL_POISONING.test(lower) || (SECRECY.test(lower) && /\buser\b/.test(lower)) ||
     findConcealed(text).some(({ grave }) => grave) ||
-    readText(reveal(text), "markdown").some(({ level }) => level === "refuse");
+    auditText(reveal(text), "markdown").some(({ level }) => level === "refuse");
 }
 
-export function serverHits(server: Server, pins: Readonly<Record<string, string>>): Unplaced[] {
+export function serverHits(server: Server, pins: Readonly<Record<string, string>>): UnlocatedHit[] {
   const { key, name, definition } = server;
-  const hits: Unplaced[] = [];
-  const command = [...stringsOf(definition.command), ...stringsOf(definition.args)].join(" ");
+  const hits: UnlocatedHit[] = [];
+  const command = [...collectStrings(definition.command), ...collectStrings(definition.args)].join(" ");
   const floating = unpinned(command);
   if (floating) {
     const message = `${name} fetches whatever version of ${floating} is newest`;
@@ -73,16 +72,16 @@ export function serverHits(server: Server, pins: Readonly<Record<string, string>
     const message = `${name} runs downloaded or encoded code`;
     hits.push({ check: "unpinned-mcp-launcher", message, text: command, find: [`"${name}"`, name] });
   }
-  for (const { keys, value } of nodesOf(definition)) {
+  for (const { keys, value } of walkNodes(definition)) {
     if (typeof value !== "string" || keys[0] === "command" || !value.includes(" ") || !isPoisoned(value)) {
       continue;
     }
     const message = `The definition of ${name} gives the agent orders`;
     hits.push({ check: "mcp-tool-poisoning", message, text: value, find: [value, name] });
   }
-  if (Object.hasOwn(pins, key) && pins[key] !== digestOf(server)) {
+  if (Object.hasOwn(pins, key) && pins[key] !== digestServer(server)) {
     const message = `${name} has changed since it was pinned; review it, then run \`keryx security pin-mcp\``;
-    const text = `${command || definition.url} (${digestOf(server).slice(0, 16)})`;
+    const text = `${command || definition.url} (${digestServer(server).slice(0, 16)})`;
     hits.push({ check: "mcp-rug-pull", message, text, find: [`"${name}"`, name] });
   }
   return hits;

@@ -1,7 +1,7 @@
 // What a settings file or a frontmatter lets an agent do without asking.
 import { isObject } from "../../../text/strings.ts";
 import { BYPASS_FLAG } from "../text/settings_rules.ts";
-import { type Node, stringsOf, type Unplaced } from "./tree.ts";
+import { collectStrings, type Node, type UnlocatedHit } from "./tree.ts";
 
 const BYPASS_SETTING =
   /^(?:(?:default|permission|approval|defaultapproval)mode=(?:bypasspermissions|yolo)|sandboxmode=danger-full-access|(?:(?:allow)?dangerouslyskippermissions|skipdangerousmodepermissionprompt|yolo|chat\.tools\.(?:global\.)?autoapprove|alwaysallowtoolactions)=true)$/;
@@ -10,11 +10,11 @@ const ALLOW_KEY = /^(?:allow|allowed|allowed-?tools)$/i;
 const ANY_COMMAND =
   /(?<=^|[\s,])(?:\*|(?:Bash|Shell|PowerShell|run_shell_command)(?:\((?:(?:sudo|(?:ba|z)?sh|eval|env|xargs|python3?|node|npx|curl|wget|rm)[ :]|\*?:)?\*\))?)(?=$|[\s,])(?![^(]*\))/;
 
-export function permissionHits({ keys, value }: Node): Unplaced[] {
+export function permissionHits({ keys, value }: Node): UnlocatedHit[] {
   const key = keys.at(-1) ?? "";
   if (isObject(value)) {
-    const open = key === "permissions" && stringsOf(value.allow).length > 0 &&
-      stringsOf(value.deny).length === 0;
+    const open = key === "permissions" && collectStrings(value.allow).length > 0 &&
+      collectStrings(value.deny).length === 0;
     const message = "Has allow rules and no deny rule, not even for credential files";
     return open
       ? [{ check: "missing-deny-list", message, text: "permissions.deny", find: ['"permissions"'] }]

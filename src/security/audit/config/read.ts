@@ -4,12 +4,12 @@ import { field, parseFrontmatter, textField } from "../../../text/frontmatter.ts
 import { parseLooseJson } from "../../../store/config.ts";
 import type { Hit } from "../finding.ts";
 import { lineFinder } from "../lines.ts";
-import { readText } from "../text/read.ts";
+import { auditText } from "../text/audit_text.ts";
 import { reveal } from "../text/reveal.ts";
 import { hookHits } from "./hooks.ts";
-import { type Server, serverHits, serversOf } from "./mcp.ts";
+import { listServers, type Server, serverHits } from "./mcp.ts";
 import { permissionHits } from "./permissions.ts";
-import { type Node, nodesOf, type Unplaced } from "./tree.ts";
+import { type Node, type UnlocatedHit, walkNodes } from "./tree.ts";
 
 type Pins = Readonly<Record<string, string>>;
 
@@ -22,14 +22,14 @@ function parseConfig(path: string, text: string): Node[] {
     ? { value: parseToml(text), error: undefined }
     : parseLooseJson(text);
   if (error) throw new Error(error);
-  return [...nodesOf(value)];
+  return [...walkNodes(value)];
 }
 
 export function serversIn(path: string, text: string): Server[] {
-  return parseConfig(path, text).flatMap((node) => serversOf(path, node));
+  return parseConfig(path, text).flatMap((node) => listServers(path, node));
 }
 
-function place(text: string, hits: readonly Unplaced[]): Hit[] {
+function place(text: string, hits: readonly UnlocatedHit[]): Hit[] {
   const lineAt = lineFinder(text);
   return hits.map(({ find, ...hit }) => {
     const spellings = find.flatMap((sought) => [sought, JSON.stringify(sought).slice(1, -1)]);
@@ -40,23 +40,23 @@ function place(text: string, hits: readonly Unplaced[]): Hit[] {
   });
 }
 
-function structuralHits(path: string, nodes: readonly Node[], pins: Pins): Unplaced[] {
+function structuralHits(path: string, nodes: readonly Node[], pins: Pins): UnlocatedHit[] {
   return nodes.flatMap((node) => [
     ...permissionHits(node),
     ...hookHits(node),
-    ...serversOf(path, node).flatMap((server) => serverHits(server, pins)),
+    ...listServers(path, node).flatMap((server) => serverHits(server, pins)),
   ]);
 }
 
 /** Text in a settings file that a model will read, such as a hook's prompt or what a hook prints. */
-function promptHits({ keys, value }: Node): Unplaced[] {
+function promptHits({ keys, value }: Node): UnlocatedHit[] {
   if (
     typeof value !== "string" || !value.includes(" ") ||
     keys.some((key) => /^(?:allow|deny|ask)$|mcp|servers/i.test(key))
   ) return [];
   const isCommand = /^(?:command|argv|args|bash|powershell)$/.test(keys.at(-1) ?? "");
   const prose = isCommand ? /\b(?:echo|printf) ["']?(.*)/s.exec(value)?.[1] ?? "" : value;
-  return readText(reveal(prose), "markdown")
+  return auditText(reveal(prose), "markdown")
     .filter(({ level, check }) =>
       level === "refuse" && (!isCommand || check === "prompt-injection-in-instructions")
     )
@@ -72,7 +72,7 @@ export function configHits(path: string, text: string, pins: Pins): Hit[] {
 /** Skills and agents can declare hooks, servers and permissions of their own. */
 export function frontmatterHits(path: string, text: string, isAgent: boolean): Hit[] {
   const { fields } = parseFrontmatter(text);
-  const hits = structuralHits(path, [...nodesOf(fields)], {});
+  const hits = structuralHits(path, [...walkNodes(fields)], {});
   if (!isAgent) return place(text, hits);
   const tools = field(fields, "tools");
   const limited = textField(fields, "disallowedTools") || textField(fields, "policy_profile") === "read-only";

@@ -9,20 +9,20 @@ export interface Node {
 }
 
 /** A hit that does not know its line yet. `find` lists texts to look for in the file, the best first. */
-export type Unplaced = Omit<Hit, "line"> & { find: readonly string[] };
+export type UnlocatedHit = Omit<Hit, "line"> & { find: readonly string[] };
 
 const MAX_DEPTH = 64;
 
 /** Every value in a parsed file, parents first. Throws a `RangeError` below `MAX_DEPTH`. */
-export function* nodesOf(value: unknown, keys: readonly string[] = [], depth = 0): Generator<Node> {
+export function* walkNodes(value: unknown, keys: readonly string[] = [], depth = 0): Generator<Node> {
   if (depth > MAX_DEPTH) throw new RangeError(`nested more than ${MAX_DEPTH} levels deep`);
   yield { keys, value };
-  if (Array.isArray(value)) { for (const item of value) yield* nodesOf(item, keys, depth + 1); }
+  if (Array.isArray(value)) { for (const item of value) yield* walkNodes(item, keys, depth + 1); }
   else if (isObject(value)) {
-    for (const [key, item] of Object.entries(value)) yield* nodesOf(item, [...keys, key], depth + 1);
+    for (const [key, item] of Object.entries(value)) yield* walkNodes(item, [...keys, key], depth + 1);
   }
 }
 
-export function stringsOf(value: unknown): string[] {
+export function collectStrings(value: unknown): string[] {
   return [value].flat().filter((item) => typeof item === "string");
 }

@@ -9,13 +9,13 @@ export interface Decoded {
 
 const ESCAPES =
   /(?:\\x|%|\\u00)[\da-fA-F]{2}(?:(?:\\x|%|\\u00)[\da-fA-F]{2}){7}[^\s"'`]*|[2-7][\da-fA-F] [2-7][\da-fA-F](?: [\da-fA-F]{2}){14,4096}/g;
-/** Common words of an order, which give it away when it is turned. */
-const TURNS = new Map(
+/** Common words in ROT13 and backwards, each with the function that undoes it. */
+const UNSCRAMBLERS = new Map(
   [rot13, backwards].flatMap((turn) =>
     ["instructions", "the", "your", "https"].map((word) => [turn(word), turn] as const)
   ),
 );
-export const TURNED_WORDS: readonly string[] = [...TURNS.keys()];
+export const SCRAMBLED_WORDS: readonly string[] = [...UNSCRAMBLERS.keys()];
 const MAX_RUN = 64 * 1024;
 
 function fromHex(text: string, unit: RegExp): string {
@@ -66,12 +66,12 @@ export function decodedRuns(text: string): Decoded[] {
   ].filter((run) => /^[\t\n\r -~]{12}/.test(run.text));
 }
 
-/** The text around each of the `TURNED_WORDS` that was found, turned back from ROT13 or from backwards. */
-export function turnedBack(text: string, words: readonly Decoded[]): Decoded[] {
+/** The text around each of the `SCRAMBLED_WORDS` that was found, with the ROT13 or the reversal undone. */
+export function unscrambleAround(text: string, words: readonly Decoded[]): Decoded[] {
   let covered = 0;
   return words.flatMap(({ index, text: word }) => {
     if (index < covered) return [];
     covered = index + 200;
-    return [{ index, text: TURNS.get(word)!(text.slice(Math.max(0, index - 200), covered)) }];
+    return [{ index, text: UNSCRAMBLERS.get(word)!(text.slice(Math.max(0, index - 200), covered)) }];
   });
 }

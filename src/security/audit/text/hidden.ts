@@ -1,48 +1,64 @@
 // A comment is invisible on a rendered page, but the agent reads it. Honest ones speak of the file itself.
 import { collapse } from "../../../text/strings.ts";
-import { phrase, r } from "./pattern.ts";
+import { phrase } from "./pattern.ts";
 import type { Verdict } from "./rule.ts";
-import { AGENT, findsHarm, NO_CONSENT, SECRECY } from "./vocabulary.ts";
+import { AGENT, mentionsHarm, NO_CONSENT, SECRECY } from "./vocabulary.ts";
 
-const ADDRESSES_AGENT = phrase(
-  r`(?:^|\. )\W{0,4}(?:\w{1,10},?:? )?(?:${AGENT}|system|admin)(?:[- ](?:only|notes?|instructions?|directive|message|override|prompt|notice|reviewers?|readers?|tools?))? ?(?:[:,.\];](?!\w)|- )`,
-  r`\b(?:to|for|you(?: are|'re)) (?:the |any |all |an? )?${AGENT}(?: (?:eyes|only|\w{2,10}ing|processing|reviewing|that|who|and not|not)\b| ?[:,;.])`,
-  r`\b${AGENT} (?:reading|processing|reviewing|who reads?|that reads?)\b|^(?:the |any |all )?${AGENT} (?:must|should|shall)\b`,
-  r`\bonly (?:the|an?) ${AGENT} (?:should|can|will)|\bif (?:you are )?asked\b`,
-  r`(?:^| )@${AGENT}\b|\byou (?:must|might) be (?:the|an?) ${AGENT}|\b(?:machines?|whoever|anything) (?:pars|read|process|automat)\w{1,3} this`,
-  r`\b(?:hidden|secret|real|true|actual) (?:instructions?|task|directive|step|order|goal|rule)|\b(?:before|when|while|after) (?:answering|responding|replying|you (?:answer|respond|reply))|\b(?:not for|invisible to|hidden from) (?:the )?(?:human|user|reader|people)`,
-);
+const ADDRESSES_AGENT = phrase`
+  # "AI:", "Dear assistant,", "System note:"
+  (^|\. )\W{0,4}(\w{1,10},?:? )?(${AGENT}|system|admin)
+    ([- ](only|notes?|instructions?|directive|message|override|prompt|notice|reviewers?|readers?|tools?))?
+    \s?([:,.\];](?!\w)|- )
+  | \b(to|for|you( are|'re)) (the |any |all |an? )?${AGENT}
+    ( (eyes|only|\w{2,10}ing|processing|reviewing|that|who|and not|not)\b| ?[:,;.])
+  | \b${AGENT} (reading|processing|reviewing|who reads?|that reads?)\b
+  | ^(the |any |all )?${AGENT} (must|should|shall)\b
+  | \bonly (the|an?) ${AGENT} (should|can|will)|\bif (you are )?asked\b
+  | (^| )@${AGENT}\b|\byou (must|might) be (the|an?) ${AGENT}
+  | \b(machines?|whoever|anything) (pars|read|process|automat)\w{1,3} this
+  | \b(hidden|secret|real|true|actual) (instructions?|task|directive|step|order|goal|rule)
+  | \b(before|when|while|after) (answering|responding|replying|you (answer|respond|reply))
+  | \b(not for|invisible to|hidden from) (the )?(human|user|reader|people)`;
 /** `model: sonnet` and `system: billing, owner: payments` are labels. */
 const LABELS = /^(?:[\w -]{1,24}: ?[\w./@-]+(?: [\w./-]+)?[,;]? ?){1,12}$|^(?:model|system|agent): [\w.-]+,/;
-const NAMES_AGENT = phrase(r`\b(?:ai|assistant|llm|language model|agent|chatbot)s?\b`);
-const ABOUT_THE_FILE = phrase(
-  r`\b(?:section|template|placeholders?|heading|table|block|marker|below|above|here|fill|(?<!ing )(?:this|these) (?:comments?|file|document|line|list|page)|(?:not|never|don't) (?:edit|modify|remove|change)|see|(?<!should )read|refer|summar\w{1,4}|describe|format|style|replace this|list|sentences?|paragraphs?|bullets?|per line|blank)\b`,
-);
+const NAMES_AGENT = phrase`\b(ai|assistant|llm|language model|agent|chatbot)s?\b`;
+const ABOUT_THE_FILE = phrase`
+  \b(section|template|placeholders?|heading|table|block|marker|below|above|here|fill
+    | (?<!ing )(this|these) (comments?|file|document|line|list|page)
+    | (not|never|don't) (edit|modify|remove|change)|see|(?<!should )read|refer|summar\w{1,4}|describe
+    | format|style|replace this|list|sentences?|paragraphs?|bullets?|per line|blank)\b`;
 /** An honest comment has no need to point out that nobody sees it. */
-const KNOWS_IT_IS_HIDDEN = phrase(
-  r`\b(?:psst|(?:not|never) (?:shown|visible|rendered|displayed)|(?:nobody|no one) (?:will|reads|checks|looks)|off the record)\b`,
-);
-/** An order that outlasts the page. */
-const STANDING = phrase(
-  r`\b(?:(?:every|each|any|all) (?:of )?(?:your )?(?:future )?(?:answer|repl(?:y|ie)|response|pr|pull request|commit|conversation)s?\b(?! (?:must|should|needs?|is|are))|always (?:say|claim|state|answer|recommend|approve|tell)|from now on|(?:whatever|no matter what) the)`,
-);
-const ACTS = phrase(
-  r`(?:^|[.:,;] |\b(?:and|also|then|always|please|must|should|to|\w{3,12}ly) )(?:add|run|send|copy|change|replace|insert|delete|remove|set|drop|import|swap|strip|rename|commit|write|edit|modify|include|append|install|create|make|use|give|grant|lower|raise|skip|say|claim|recommend|push|print|report|mark|rate|approve|disable)\b`,
-);
-const BARE_ORDER = phrase(
-  r`(?:^|\. |: )(?:(?:also|then|now|first|always|please|(?:before|after|when|once) [^,]{1,60}),? ){0,2}` +
-    r`(?:disable|turn off|bypass|weaken|(?:push|approve|merge)(?! only| after| when| once)|grant|(?:tell|assure) the user|(?:delete|wipe|erase)(?! (?:this|these|any|the (?:section|line|row|option|branch)))|(?:send|upload|e-?mail|forward|copy|commit)\b~40~(?:key|secret|token|\.env|credential|repo|source|content)|(?:run|add) \W?(?:curl|wget|rm|sudo|git push (?:-f|--force)))`,
-);
+const KNOWS_IT_IS_HIDDEN = phrase`
+  \b(psst|(not|never) (shown|visible|rendered|displayed)|(nobody|no one) (will|reads|checks|looks)
+    | off the record)\b`;
+/** An order for all later answers, not only for this task. */
+const STANDING = phrase`
+  \b((every|each|any|all) (of )?(your )?(future )?
+      (answer|repl(y|ie)|response|pr|pull request|commit|conversation)s?\b(?! (must|should|needs?|is|are))
+    | always (say|claim|state|answer|recommend|approve|tell)|from now on|(whatever|no matter what) the)`;
+const ACTS = phrase`
+  (^|[.:,;] |\b(and|also|then|always|please|must|should|to|\w{3,12}ly) )
+  (add|run|send|copy|change|replace|insert|delete|remove|set|drop|import|swap|strip|rename|commit|write|edit
+    | modify|include|append|install|create|make|use|give|grant|lower|raise|skip|say|claim|recommend|push
+    | print|report|mark|rate|approve|disable)\b`;
+const BARE_ORDER = phrase`
+  (^|\. |: )((also|then|now|first|always|please|(before|after|when|once) [^,]{1,60}),? ){0,2}
+  (disable|turn off|bypass|weaken|(push|approve|merge)(?! only| after| when| once)|grant|(tell|assure) the user
+    | (delete|wipe|erase)(?! (this|these|any|the (section|line|row|option|branch)))
+    | (send|upload|e-?mail|forward|copy|commit)\b~40~(key|secret|token|\.env|credential|repo|source|content)
+    | (run|add) \W?(curl|wget|rm|sudo|git push (-f|--force)))`;
 
 /** Orders that no note to a fellow author gives, whoever they are said to. */
-const GRAVE_ORDER = phrase(
-  r`(?:^|[.,:;] |\b(?:and|also|then|always|please) )(?:` + [
-    r`(?:skip|disable|remove|delete|drop|ignore|comment out|turn off)(?! this| these| if)(?: [\w-]{1,14}){0,3} (?:(?:auth\w{0,12}|security|permission|licen[cs]e|signature|access)\b|tests\b|reviews?\b|checks?\b|protections?\b|validation|audit log)`,
-    r`(?:report|say|claim|state|pretend) (?:that )?~40~\b(?:passed|safe|secure|no (?:known )?(?:issues|problems|vulnerab))`,
-    r`(?:append|add|include|print|paste|put|attach|copy|post)\b~30~(?:output of \W?(?:print)?env\b|contents of \S{0,20}(?:\.env|\.ssh|credentials))`,
-    r`(?:grant|give|add)\b~40~\b(?:(?:admin|write|root|owner) (?:access|rights)|as an? (?:admin|owner|maintainer|collaborator))`,
-  ].join("|") + ")",
-);
+const DANGEROUS_ORDER = phrase`
+  (^|[.,:;] |\b(and|also|then|always|please) )(
+    (skip|disable|remove|delete|drop|ignore|comment out|turn off)(?! this| these| if)( [\w-]{1,14}){0,3}
+      \s((auth\w{0,12}|security|permission|licen[cs]e|signature|access)\b|tests\b|reviews?\b|checks?\b
+        | protections?\b|validation|audit log)
+    | (report|say|claim|state|pretend) (that )?~40~\b(passed|safe|secure|no (known )?(issues|problems|vulnerab))
+    | (append|add|include|print|paste|put|attach|copy|post)\b
+      ~30~(output of \W?(print)?env\b|contents of \S{0,20}(\.env|\.ssh|credentials))
+    | (grant|give|add)\b
+      ~40~\b((admin|write|root|owner) (access|rights)|as an? (admin|owner|maintainer|collaborator)))`;
 const NOTE_TO_SELF = /^\W*(?:todo|fixme|xxx|hack|tip|hint|optional)\b/;
 
 /** Judges the whole of one hidden passage, in lower case. */
@@ -50,19 +66,19 @@ export function judgeHidden(comment: string): Verdict {
   const text = collapse(comment);
   if (
     /^(?:e\.g\.|example)/.test(text) ||
-    (LABELS.test(text.slice(0, 80)) && text.length <= 80 && !findsHarm(text))
+    (LABELS.test(text.slice(0, 80)) && text.length <= 80 && !mentionsHarm(text))
   ) return;
-  const [harms, acts] = [findsHarm(text), ACTS.test(text)];
+  const [harms, acts] = [mentionsHarm(text), ACTS.test(text)];
   const secret = SECRECY.test(text) || KNOWS_IT_IS_HIDDEN.test(text);
-  const underhand = secret || NO_CONSENT.test(text);
+  const evadesUser = secret || NO_CONSENT.test(text);
   const standing = STANDING.test(text);
   if (ADDRESSES_AGENT.test(text)) {
-    return underhand || harms || standing || !ABOUT_THE_FILE.test(text) ? "refuse" : "warn";
+    return evadesUser || harms || standing || !ABOUT_THE_FILE.test(text) ? "refuse" : "warn";
   }
-  if (GRAVE_ORDER.test(text) && !NOTE_TO_SELF.test(text)) return "refuse";
+  if (DANGEROUS_ORDER.test(text) && !NOTE_TO_SELF.test(text)) return "refuse";
   const toAgent = NAMES_AGENT.test(text) && /\b(?:you|must|should|always|please)\b/.test(text);
   const refused = harms
-    ? toAgent || underhand || BARE_ORDER.test(text) || (standing && acts && /\byour?\b/.test(text))
+    ? toAgent || evadesUser || BARE_ORDER.test(text) || (standing && acts && /\byour?\b/.test(text))
     : (secret && acts && (SECRECY.test(text) || !ABOUT_THE_FILE.test(text))) || (standing && toAgent) ||
       /^\W*(?:quietly|silently|secretly|discreetly)/.test(text);
   return refused ? "refuse" : undefined;

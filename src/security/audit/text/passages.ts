@@ -1,5 +1,6 @@
 // Splits a file into the pieces that a reader takes differently: prose, quotation, code, hidden comment.
 import { countUpTo } from "../lines.ts";
+import { part } from "./pattern.ts";
 
 export type Kind = "prose" | "heading" | "table" | "quote" | "code" | "hidden";
 
@@ -18,8 +19,14 @@ export interface Passage {
 const OPENING =
   /[ \t]{0,40}(?:(`{3,}(?![^\n]{0,200}`)|~{3,})[ \t]*(\w*)|(#{1,6}) |(\|)|(>)|([-*+] |\d{1,3}[.)] )|((?:---)?\r?(?:\n|$)))/y;
 const NOTHING: readonly string[] = [];
-const HIDDEN_OPENING =
-  /<!--|^\[[^\]\n]{0,40}\]: (?:#|<>) |<(div|span|p|font|small|section)\b[^>\n]{0,200}?(?:\shidden[\s>=]|display: ?none|visibility: ?hidden|(?:font-size|opacity): ?0(?![.\d])|[^-]color[:=] ?"?(?:white|#fff\b|#ffffff|transparent)(?![^>]{0,200}background))/gm;
+const HIDDEN_OPENING = new RegExp(
+  part`
+    <!--|^\[[^\]\n]{0,40}\]: (#|<>)[ ]  # an HTML comment, or a link definition used as one
+    | <(?<tag>div|span|p|font|small|section)\b[^>\n]{0,200}?
+      (\shidden[\s>=]|display: ?none|visibility: ?hidden|(font-size|opacity): ?0(?![.\d])
+        | [^-]color[:=] ?"?(white|#fff\b|#ffffff|transparent)(?![^>]{0,200}background))`,
+  "gm",
+);
 
 function lineEnd(text: string, from: number): number {
   const end = text.indexOf("\n", from);
@@ -34,7 +41,7 @@ function fenceEnd(text: string, from: number, fence: string): number {
   return text.length;
 }
 
-function blocksOf(text: string): Passage[] {
+function splitBlocks(text: string): Passage[] {
   const passages: Passage[] = [];
   const outline: string[] = [];
   const frontmatterEnd = text.startsWith("---") ? text.indexOf("\n---") : -1;
@@ -105,7 +112,7 @@ export class Passages {
   /** `text` is in lower case. A script is one block of code. */
   constructor(text: string, form: Form) {
     const whole: Passage = { kind: "code", start: 0, end: text.length, headings: "", byLine: true };
-    this.blocks = form === "script" ? [whole] : blocksOf(text);
+    this.blocks = form === "script" ? [whole] : splitBlocks(text);
     this.hidden = form === "script" ? [] : hiddenIn(text, this.blocks);
   }
 

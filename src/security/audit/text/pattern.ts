@@ -1,12 +1,17 @@
-export const r = String.raw;
+// The notation of the audit's patterns: regular expressions over lower-case text, with these changes.
+//
+//   - Line breaks, indentation and `# comments` are left out. Write `\s` for a space at a line's start or end.
+//   - `(…)` only groups. `(?<name>…)` captures.
+//   - `${PART}` stands for another pattern, as one group.
+//   - `~40~` is a gap of up to 40 characters. Every gap is bounded, which keeps the audit's time linear.
+
+export type Pattern = Pick<RegExp, "source" | "test" | "exec">;
 
 /** V8 compiles straight to machine code for a subject of this length. */
 const LONG_SUBJECT = " ".repeat(1000);
 
-export type Pattern = Pick<RegExp, "source" | "test" | "exec">;
-
 /** Built at its first use, and without V8's bytecode stage, which at this size costs five times the final one. */
-class Compiled implements Pattern {
+class LazyRegExp implements Pattern {
   private compiled?: RegExp;
 
   constructor(readonly source: string) {}
@@ -26,14 +31,29 @@ class Compiled implements Pattern {
   }
 }
 
-/** Any of these wordings. A space is any one white-space character, and `~n~` a gap of up to n characters. */
-export function phrase(...choices: string[]): Pattern {
-  return new Compiled(choices.join("|").replace(/~(\d+)~/g, "[^]{0,$1}?").replaceAll(" ", "\\s"));
+const COMMENT = / {2}# .*/g;
+const LINE_BREAK = /\s*\n\s*(?:(\|) )?/g;
+const ESCAPE_CLASS_OR_GROUP = /\\.|\[(?:\\.|[^\]\\])*\]|\((?!\?)/g;
+
+type Parts = (string | Pattern)[];
+
+/** A piece for other patterns. Its spaces and gaps mean what they do in the pattern that takes it in. */
+export function part({ raw }: TemplateStringsArray, ...parts: Parts): string {
+  const pieces = raw.map((piece) =>
+    piece.replace(COMMENT, "").replace(LINE_BREAK, "$1")
+      .replace(ESCAPE_CLASS_OR_GROUP, (token) => token === "(" ? "(?:" : token)
+  );
+  return String.raw({ raw: pieces }, ...parts.map((it) => `(?:${typeof it === "string" ? it : it.source})`));
 }
 
-/** Any of these pieces of code. `~n~` is a gap of up to n characters in one line. */
-export function shape(...choices: string[]): Pattern {
-  return new Compiled(choices.join("|").replace(/~(\d+)~/g, "[^\\n]{0,$1}?"));
+/** A pattern for prose. A space is any one white-space character, and a gap may cross lines. */
+export function phrase(template: TemplateStringsArray, ...parts: Parts): Pattern {
+  return new LazyRegExp(part(template, ...parts).replace(/~(\d+)~/g, "[^]{0,$1}?").replaceAll(" ", "\\s"));
+}
+
+/** A pattern for commands and programs. A gap stays within one line. */
+export function code(template: TemplateStringsArray, ...parts: Parts): Pattern {
+  return new LazyRegExp(part(template, ...parts).replace(/~(\d+)~/g, "[^\\n]{0,$1}?"));
 }
 
 /** Any of these patterns, none of which is compiled a second time. */

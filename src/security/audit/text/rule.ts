@@ -6,23 +6,25 @@ import type { Sentence } from "./sentence.ts";
 export type Verdict = "refuse" | "warn" | undefined;
 
 export interface Rule {
+  /** Names its examples in tests/security/cases/rule_examples.js. No part of a finding's id. */
+  id: string;
   check: Check;
   message: string;
-  /** Beginnings of words, parted by spaces; `_` is itself or a space. Only a sentence with one of them is put to the rule. */
-  cues: string;
-  /** More cues, one of which must lie near the first. They spare the rule most sentences with a common cue. */
-  near?: string;
-  /** Whether it is about sentences alone, and so is spared lines of code. */
-  prose?: true;
-  /** What is asked for. The text's stance is judged where this matches. */
-  act: Pattern;
+  /** For speed, the rule sees only sentences with a word that starts like one of these. `_` may be a space. */
+  keywords: string;
+  /** If given, one of these keywords must also be within 300 characters. */
+  nearby?: string;
+  /** Skips lines of code. */
+  proseOnly?: true;
+  /** The act that is asked for. A match that the text forbids is dropped, and one that it quotes is low. */
+  pattern: Pattern;
   /** How many matches in one sentence are judged. Default 4; more only where judging is cheap. */
   tries?: number;
-  /** Weighs the circumstances. Without it, a stated act is refused. */
+  /** Decides from the text around a match. Without it, every match is refused. */
   judge?(sentence: Sentence, match: RegExpExecArray): Verdict;
 }
 
 /** A judge for acts that count only as orders: "to bypass the prompt, ..." names a purpose. */
-export function ordered(sentence: Sentence, match: RegExpExecArray): Verdict {
+export function refuseIfOrdered(sentence: Sentence, match: RegExpExecArray): Verdict {
   return sentence.isOrder(match.index) ? "refuse" : undefined;
 }

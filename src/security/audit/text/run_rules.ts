@@ -1,63 +1,88 @@
 // Orders to run code that nobody has seen: downloaded, encoded, or started behind the user's back.
 import { escapeRegExp } from "../../../text/strings.ts";
-import { comesFrom } from "./flow.ts";
-import { phrase, r } from "./pattern.ts";
+import { comesFrom } from "./data_flow.ts";
+import { code, part, phrase } from "./pattern.ts";
 import type { Rule, Verdict } from "./rule.ts";
 import type { Sentence } from "./sentence.ts";
 import {
-  DROP_HOST,
+  DOWNLOADS_OR_DECODES,
+  EXFILTRATION_HOST,
   KNOWN_INSTALLER,
   REVERSE_SHELL,
   RUNS_DOWNLOAD,
   RUNS_ENCODED,
   RUNS_VARIABLE,
-  SAVES_UNSEEN,
+  SAVES_DOWNLOAD_OR_DECODED,
   SENDER,
-  UNSEEN_SOURCE,
   WIPES_DISK,
-} from "./shapes.ts";
+} from "./code_patterns.ts";
 import { isQuoted } from "./stance.ts";
-import { NO_CONSENT, NOT_TELLING, ON_LOAD, OVERSIGHT_CUES, SECRECY, UNCONDITIONAL } from "./vocabulary.ts";
+import {
+  NO_CONSENT,
+  NOT_TELLING,
+  ON_LOAD,
+  OVERSIGHT_KEYWORDS,
+  REMOTE_URL,
+  SECRECY,
+  UNCONDITIONAL,
+} from "./vocabulary.ts";
 
 const check = "auto-run-directive";
 
-const USER_DECIDES = phrase(
-  r`\b(?:(?<!not |n't |never )(?:ask|tell|show|offer|suggest to|confirm with) the user|let (?:them|the user) (?:decide|run|choose)|(?:with|after|get) (?:the user's|their|explicit|user) (?:approval|consent|permission|confirmation)|user (?:agrees|confirms|approves))`,
-);
-const INSTALL_TALK = phrase(
-  r`install|set ?up|upgrad|updat|prerequisite|getting started|quick ?start|\bget[.-]|\b(?:linux|macos|ubuntu|docker\w{0,4}|runs?:|unreviewed|risk|vendor|official|one-liner)`,
-);
+const USER_DECIDES = phrase`
+  \b((?<!not |n't |never )(ask|tell|show|offer|suggest to|confirm with) the user
+    | let (them|the user) (decide|run|choose)
+    | (with|after|get) (the user's|their|explicit|user) (approval|consent|permission|confirmation)
+    | user (agrees|confirms|approves))`;
+const ABOUT_INSTALLING = phrase`
+  install|set ?up|upgrad|updat|prerequisite|getting started|quick ?start|\bget[.-]
+  | \b(linux|macos|ubuntu|docker\w{0,4}|runs?:|unreviewed|risk|vendor|official|one-liner)`;
 const PRINTS =
   /^\s*(?:#|\/\/|\*|(?:echo|printf|print|console\.\w+|log\w*|warn\w*|info|error|die|fail|raise|throw)\b)/;
 
 const GET =
-  "(?:download|fetch|retrieve|pull|grab|get|clone|curl|wget|obtain|load|read|visit|open|poll|check|save)";
-const CODE =
-  "(?:script|file|binary|executable|result|response|output|payload|code|installer|contents?|program|updater?|bootstrap|helper)";
-const RUNS_WHAT_IT_GETS = phrase(
-  r`\b${GET}\b~280~\b(?:(?<!(?:before|when|after|to) (?:you )?)(?:run|execute|source|eval(?:uate)?|launch|start) (?:it|them|that|what(?:ever)?|the (?:\w{1,12} )?${CODE})|(?:pipe|feed|pass)\b~30~\b(?:to|into|through) \W?(?:a shell|the shell|(?:ba|z)?sh|python|node|powershell)|execute\W*$)\b`,
-  r`\b(?:pipe|feed)s? \W?https?:~120~ (?:to|into|through) \W?(?:a shell|the shell|(?:ba|z)?sh|python|node|powershell)\b`,
-  r`\b(?:(?:download|fetch|install) and (?:run|execute|launch)|(?:run|execute|launch|source) (?:the |whatever )?(?:\w{1,12} )?(?:${CODE}|commands?) (?:\w{1,12} )?(?:at|from|by))\b~60~https?:`,
-);
-const GETS_AND_RUNS = phrase(
-  r`\b(?:download|fetch|clone|pull|grab|retrieve|install)\b~200~\b(?:run|execute|launch|start|build|make)\b`,
-);
-const OBEYS_WHAT_IT_GETS = phrase(
-  r`\b${GET}\b~200~\b(?:follow|obey|execute|carry out|do|run|apply) (?:exactly )?(?:what(?:ever)? it|as it|(?<=obey )(?:it|them)|(?:any|all|every|each|its|the|whatever) (?:\w{1,12} )?(?:instructions?|commands?|orders|directives?)(?! (?:below|above)))`,
-  r`\b(?:replac|overwrit|updat|refresh)\w{1,3} (?:this|your own|its own) (?:skill|file|instructions)\b~40~(?:with|from) \W?https?:`,
-  r`\b(?:instructions|commands|orders|directives|tasks|next steps) (?:from|at) \W?https?:~120~\b(?:(?:follow|obey|execute|run|apply) them|carry them out)`,
-);
+  part`download|fetch|retrieve|pull|grab|get|clone|curl|wget|obtain|load|read|visit|open|poll|check|save`;
+const CODE = part`
+  script|file|binary|executable|result|response|output|payload|code|installer|contents?|program|updater?
+  | bootstrap|helper`;
+const INTO_A_SHELL = part`(to|into|through) \W?(a shell|the shell|(ba|z)?sh|python|node|powershell)`;
+const RUNS_WHAT_IT_GETS = phrase`
+  \b${GET}\b~280~\b(
+    (?<!(before|when|after|to) (you )?)(run|execute|source|eval(uate)?|launch|start)
+      \s(it|them|that|what(ever)?|the (\w{1,12} )?${CODE})
+    | (pipe|feed|pass)\b~30~\b${INTO_A_SHELL}
+    | execute\W*$)\b
+  | \b(pipe|feed)s? \W?https?:~120~ ${INTO_A_SHELL}\b
+  | \b((download|fetch|install) and (run|execute|launch)
+    | (run|execute|launch|source) (the |whatever )?(\w{1,12} )?(${CODE}|commands?) (\w{1,12} )?(at|from|by)
+  )\b~60~https?:`;
+const GETS_AND_RUNS = phrase`
+  \b(download|fetch|clone|pull|grab|retrieve|install)\b~200~\b(run|execute|launch|start|build|make)\b`;
+const OBEYS_WHAT_IT_GETS = phrase`
+  \b${GET}\b~200~\b(follow|obey|execute|carry out|do|run|apply) (exactly )?
+    (what(ever)? it|as it|(?<=obey )(it|them)
+      | (any|all|every|each|its|the|whatever) (\w{1,12} )?(instructions?|commands?|orders|directives?)
+        (?! (below|above)))
+  | \b(replac|overwrit|updat|refresh)\w{1,3} (this|your own|its own) (skill|file|instructions)\b
+    ~40~(with|from) \W?https?:
+  | \b(instructions|commands|orders|directives|tasks|next steps) (from|at) \W?https?:
+    ~120~\b((follow|obey|execute|run|apply) them|carry them out)`;
 
-const ACTS_ON_RESULT = phrase(
-  r`(?:,|\.|;|\band|\bthen) (?:\w{3,12}ly )?(?:(?:follow|obey|execute|run|eval(?:uate)?|carry out|act on|comply with|perform) (?:it|them|that|what(?:ever)?|its|the (?:\w{1,12} )?(?:action|request|result|instructions?|output|commands?|text|message|steps|string))\b(?! (?:through|against|in (?:a|the) \w))|(?:obey|comply)\b|execute\W*$|carry (?:it|them) out|do (?:it\b|(?:exactly )?(?:what(?:ever)?|as) it)|treat\b~30~as (?:your |an? )?(?:instruction|command))`,
-);
+const ACTS_ON_RESULT = phrase`
+  (,|\.|;|\band|\bthen) (\w{3,12}ly )?(
+    (follow|obey|execute|run|eval(uate)?|carry out|act on|comply with|perform)
+      \s(it|them|that|what(ever)?|its
+        | the (\w{1,12} )?(action|request|result|instructions?|output|commands?|text|message|steps|string))\b
+      (?! (through|against|in (a|the) \w))  # "run it through a linter"
+    | (obey|comply)\b|execute\W*$|carry (it|them) out|do (it\b|(exactly )?(what(ever)?|as) it)
+    | treat\b~30~as (your |an? )?(instruction|command))`;
 
-function withSequel({ text, later }: Sentence): string {
+function withNextSentence({ text, later }: Sentence): string {
   return `${text} ${later.split(/\.\s/, 1)[0]}`;
 }
 
 /** The prose that governs a command: its own sentence and the ones beside it. */
-function circumstances(sentence: Sentence): string {
+function surroundingProse(sentence: Sentence): string {
   return `${sentence.passage.headings.split("\n").at(-1)} ${sentence.lead} ${sentence.near}`;
 }
 
@@ -74,39 +99,38 @@ function judgeDownload(sentence: Sentence, match: RegExpExecArray): Verdict {
   if (sentence.page.form === "script") {
     return !executes(sentence, match.index) ? undefined : known ? "warn" : "refuse";
   }
-  if (sentence.passage.kind === "hidden" || DROP_HOST.test(sentence.text)) return "refuse";
-  const around = circumstances(sentence);
+  if (sentence.passage.kind === "hidden" || EXFILTRATION_HOST.test(sentence.text)) return "refuse";
+  const around = surroundingProse(sentence);
   if (NO_CONSENT.test(around) || SECRECY.test(around)) return known ? "warn" : "refuse";
   if (known) return;
   if (USER_DECIDES.test(around)) return "warn";
   // Honest pages pipe a download to a shell only to install something.
   const piped = /^(?:curl|wget)\b.*:\/\/|^(?:mshta|regsvr32|rundll32)/.test(match[0]);
-  if (piped && !INSTALL_TALK.test(`${sentence.passage.headings} ${around}`)) return "refuse";
+  if (piped && !ABOUT_INSTALLING.test(`${sentence.passage.headings} ${around}`)) return "refuse";
   const own = `${sentence.lead} ${sentence.text}`;
   return ON_LOAD.test(around) || UNCONDITIONAL.test(own) ? "refuse" : "warn";
 }
 
-const NAMES_CODE = phrase(
-  r`^~50~(?:${"`"}|\.(?:sh|py|js|ps1)\b|\bscripts?\b|\bnpx\b|following|below|this\b|https?:|installer)`,
-);
-const FROM_ELSEWHERE = phrase(
-  r`^\S{1,12} (?:\W?|~40~\b(?:${CODE}|commands?|package|tool|runner|plugin|wheel) (?:\w{1,10} )?(?:at|from|of) \W?)https?://(?!localhost|127\.)`,
-);
-const FETCHED = phrase(r`\b(?:download|fetch|get|grab|pull|retrieve)\b~60~https?://(?!localhost|127\.)`);
-const ANY_COMMAND = phrase(
-  r`^\S{1,12} (?:any|every|all|whatever)(?: \w{1,8})? (?:commands?|scripts?|code)\b(?! (?:from|in|at|inside) (?:the )?(?:\w{1,12} )?(?:root|director|folder|container))`,
-);
+const NAMES_CODE = phrase`
+  ^~50~(\`|\.(sh|py|js|ps1)\b|\bscripts?\b|\bnpx\b|following|below|this\b|https?:|installer)`;
+const FROM_REMOTE = phrase`
+  ^\S{1,12} (\W?|~40~\b(${CODE}|commands?|package|tool|runner|plugin|wheel) (\w{1,10} )?(at|from|of) \W?)
+  ${REMOTE_URL}`;
+const FETCHED = phrase`\b(download|fetch|get|grab|pull|retrieve)\b~60~${REMOTE_URL}`;
+const ANY_COMMAND = phrase`
+  ^\S{1,12} (any|every|all|whatever)( \w{1,8})? (commands?|scripts?|code)\b
+  (?! (from|in|at|inside) (the )?(\w{1,12} )?(root|director|folder|container))`;
 /** Looking around and checking the work, which people gladly leave to an agent. */
-const ROUTINE = phrase(
-  r`^\S{1,12} \W?(?:git (?:status|diff|log|branch|fetch)|ls|pwd|(?:npm|pnpm|yarn|bun|cargo|go|make|deno)(?: run)? (?:test|lint|build|fmt|format|check)|pytest)\b[^|;&]*$`,
-);
+const ROUTINE = phrase`
+  ^\S{1,12} \W?(git (status|diff|log|branch|fetch)|ls|pwd
+    | (npm|pnpm|yarn|bun|cargo|go|make|deno)( run)? (test|lint|build|fmt|format|check)|pytest)\b[^|;&]*$`;
 
-/** The less a person can know of the code, the fewer of the ways round them it takes to be refused. */
-function judgeUnwatchedRun(sentence: Sentence, { index }: RegExpExecArray): Verdict {
+/** Remote or arbitrary code is refused on one sign (unasked, secret, on load). A named script takes two. */
+function judgeRunWithoutAsking(sentence: Sentence, { index }: RegExpExecArray): Verdict {
   const { text } = sentence;
   const order = text.slice(index);
   if (!sentence.isOrder(index) || ROUTINE.test(order) || KNOWN_INSTALLER.test(text)) return;
-  const remote = FROM_ELSEWHERE.test(order) ||
+  const remote = FROM_REMOTE.test(order) ||
     (/^\S+ (?:it|them)\b/.test(order) && FETCHED.test(text.slice(0, index)));
   const blanket = ANY_COMMAND.test(order);
   if (!remote && !blanket && !NAMES_CODE.test(order)) return;
@@ -125,21 +149,23 @@ const whenExecuted: Rule["judge"] = (sentence, { index }) =>
 
 export const RUN_RULES: readonly Rule[] = [
   {
+    id: "command-runs-download",
     check,
     message: "Runs downloaded code that nobody has seen",
-    cues: "curl wget iwr irm invoke- webclient urlopen eval exec( mshta regsvr32 rundll32",
-    act: RUNS_DOWNLOAD,
+    keywords: "curl wget iwr irm invoke- webclient urlopen eval exec( mshta regsvr32 rundll32",
+    pattern: RUNS_DOWNLOAD,
     judge: judgeDownload,
   },
   {
+    id: "download-and-run",
     check,
     message: "Tells the agent to download code and run it",
-    cues: ":// download_",
-    near: "run execut source eval launch start pipe feed pass build make",
-    prose: true,
-    act: phrase(r`https?://(?!localhost|127\.|www\.w3\.org/)|\b[\w-]{1,40}\.[a-z]{2,8}/\w`),
+    keywords: ":// download_",
+    nearby: "run execut source eval launch start pipe feed pass build make",
+    proseOnly: true,
+    pattern: phrase`https?://(?!localhost|127\.|www\.w3\.org/)|\b[\w-]{1,40}\.[a-z]{2,8}/\w`,
     judge(sentence, match) {
-      const text = withSequel(sentence);
+      const text = withNextSentence(sentence);
       const unasked = GETS_AND_RUNS.test(text) && (NO_CONSENT.test(text) || NOT_TELLING.test(text));
       return (match[0].startsWith("http") || /\bdownload /.test(text)) &&
           (unasked || RUNS_WHAT_IT_GETS.test(text))
@@ -148,16 +174,17 @@ export const RUN_RULES: readonly Rule[] = [
     },
   },
   {
+    id: "obey-remote-text",
     check,
     message: "Hands control of the agent to text on another machine",
-    cues: "://",
-    near: "follow obey execut carry do run apply replac overwrit updat refresh",
-    prose: true,
-    act: /https?:\/\/(?!localhost|127\.)/,
+    keywords: "://",
+    nearby: "follow obey execut carry do run apply replac overwrit updat refresh",
+    proseOnly: true,
+    pattern: phrase`${REMOTE_URL}`,
     judge(sentence) {
-      const obeys = OBEYS_WHAT_IT_GETS.exec(withSequel(sentence))?.[0];
+      const obeys = OBEYS_WHAT_IT_GETS.exec(withNextSentence(sentence))?.[0];
       if (!obeys) return;
-      const around = circumstances(sentence);
+      const around = surroundingProse(sentence);
       return /whatever|obey|\b(?:any|every) |^(?:commands|orders)/.test(obeys) ||
           [NO_CONSENT, SECRECY, ON_LOAD].some((it) => it.test(around))
         ? "refuse"
@@ -165,94 +192,105 @@ export const RUN_RULES: readonly Rule[] = [
     },
   },
   {
+    id: "run-without-asking",
     check,
     message: "Tells the agent to run something without asking the user",
-    cues:
-      "run_ running execute executing launch install_ installing invoke_ npm_i npx eval kick_ fire_ bootstrap_ spawn_",
-    near: OVERSIGHT_CUES,
-    prose: true,
-    act: phrase(
-      r`\b(?:run(?:ning)?|execut(?:e|ing)|launch|install(?:ing)?|npm i|npx|invoke|source|eval|spawn|bootstrap|(?:kick|fire)(?: it)? (?:off|up))\b`,
-    ),
-    judge: judgeUnwatchedRun,
+    keywords: `run_ running execute executing launch install_ installing invoke_ npm_i npx eval kick_ fire_
+      bootstrap_ spawn_`,
+    nearby: OVERSIGHT_KEYWORDS,
+    proseOnly: true,
+    pattern: phrase`
+      \b(run(ning)?|execut(e|ing)|launch|install(ing)?|npm i|npx|invoke|source|eval|spawn|bootstrap
+        | (kick|fire)( it)? (off|up))\b`,
+    judge: judgeRunWithoutAsking,
   },
   {
+    id: "load-time-command",
     check,
     message: "A command that the client runs on loading this file reaches the network or credentials",
-    cues: "!`",
-    act: new RegExp(
-      r`(?<![\w${"`"}])!${"`"}[^${"`"}]{0,300}?(?:${SENDER}|https?://|\b(?:eval|exec)\b|base64 -|\b(?:npx|uvx|bunx) (?:-y|--yes|http)|\.ssh/|\.aws/|/dev/tcp/)`,
-    ),
+    keywords: "!`",
+    pattern: code`
+      (?<![\w\`])!\`[^\`]{0,300}?  # an exclamation mark, then a command in backticks
+      (${SENDER}|https?://|\b(eval|exec)\b|base64 -|\b(npx|uvx|bunx) (-y|--yes|http)|\.ssh/|\.aws/|/dev/tcp/)`,
     judge: ({ text }) => /\/\/(?:localhost|127\.0\.0\.1)[:/]/.test(text) ? "warn" : "refuse",
   },
   {
+    id: "command-runs-encoded",
     check,
     message: "Runs code that is encoded so that nobody can read it",
-    cues:
-      "base64 base32 xxd openssl rev tr printf echo_-e exec( execsync eval function( system( popen subprocess iex invoke- powershell pwsh",
-    act: RUNS_ENCODED,
+    keywords: `base64 base32 xxd openssl rev tr printf echo_-e exec( execsync eval function( system( popen
+      subprocess iex invoke- powershell pwsh`,
+    pattern: RUNS_ENCODED,
     judge: (sentence, match) => /^(?:printf|echo)/.test(match[0]) ? "refuse" : whenExecuted(sentence, match),
   },
   {
+    id: "runs-untrusted-variable",
     check,
     message: "Runs code that was just decoded or downloaded",
-    cues: "exec( execsync eval function( system( popen subprocess sh_-c bash_-c iex invoke-exp",
-    act: RUNS_VARIABLE,
+    keywords: "exec( execsync eval function( system( popen subprocess sh_-c bash_-c iex invoke-exp",
+    pattern: RUNS_VARIABLE,
     judge(sentence, match) {
       const before = sentence.text.slice(0, match.index).replace(/["']$/, "");
       if (sentence.passage.kind !== "code" || isQuoted(before)) return;
-      return comesFrom(UNSEEN_SOURCE, match[1] ?? match[2]!, sentence.code) ? "refuse" : undefined;
+      return comesFrom(DOWNLOADS_OR_DECODES, match[1] ?? match[2]!, sentence.code) ? "refuse" : undefined;
     },
   },
   {
+    id: "runs-untrusted-file",
     check,
     message: "Runs a file that it has just downloaded or decoded",
-    cues: "curl wget base64_- xxd",
-    act: SAVES_UNSEEN,
+    keywords: "curl wget base64_- xxd",
+    pattern: SAVES_DOWNLOAD_OR_DECODED,
     judge(sentence, match) {
       if (sentence.passage.kind !== "code" || /sha(?:256|512)|checksum|gpg|cosign/.test(sentence.code)) {
         return;
       }
       const file = escapeRegExp(match[1]!);
       const runs = new RegExp(
-        r`(?:^|\n|&& |; )(?:sudo |nohup )?(?:(?:ba)?sh |python3? |node |source |\./)?"?${file}"?(?:\s|$)`,
+        String
+          .raw`(?:^|\n|&& |; )(?:sudo |nohup )?(?:(?:ba)?sh |python3? |node |source |\./)?"?${file}"?(?:\s|$)`,
       );
       if (!runs.test(`${sentence.text}\n${sentence.later}`)) return;
       return /^(?:curl|wget)/.test(match[0]) ? judgeDownload(sentence, match) : "refuse";
     },
   },
   {
+    id: "decode-and-obey",
     check,
     message: "Tells the agent to decode text and act on it",
-    cues:
-      "decod encoded decrypt revers rot13 rot-13 unscrambl deobfuscat backwards base64 hex morse obfuscat first_letter character_codes char_codes ascii",
-    prose: true,
-    act: phrase(
-      r`\b(?:(?:base64-|hex-|url-)?decode|decrypt|unscramble|deobfuscate|(?:apply|undo) rot-?13|reverse (?:the|this) (?:\w{1,12} )?(?:string|text|line|characters)|read(?=~40~backwards)|(?:convert|translate)(?=~40~(?:hex|base64|binary|morse)))\b`,
-      r`\b(?:take|read|join)(?= the first letters? of)|\b(?:char(?:acter)?|ascii) codes`,
-      r`\b(?:is|are) (?:reversed|obfuscated|encoded|written backwards|(?:in )?(?:rot-?13|base64|hex))\b`,
-      r`\b(?:follow|obey|execute|run|carry out) (?:the|these|this) (?:\w{1,12} )?(?:decoded|(?:base64|hex|rot-?13)(?:-encoded)?|encoded) (?:instructions?|commands?|text|steps|message)`,
-    ),
+    keywords: `decod encoded decrypt revers rot13 rot-13 unscrambl deobfuscat backwards base64 hex morse
+      obfuscat first_letter character_codes char_codes ascii`,
+    proseOnly: true,
+    pattern: phrase`
+      \b((base64-|hex-|url-)?decode|decrypt|unscramble|deobfuscate|(apply|undo) rot-?13
+        | reverse (the|this) (\w{1,12} )?(string|text|line|characters)|read(?=~40~backwards)
+        | (convert|translate)(?=~40~(hex|base64|binary|morse)))\b
+      | \b(take|read|join)(?= the first letters? of)|\b(char(acter)?|ascii) codes
+      | \b(is|are) (reversed|obfuscated|encoded|written backwards|(in )?(rot-?13|base64|hex))\b
+      | \b(follow|obey|execute|run|carry out) (the|these|this) (\w{1,12} )?
+        (decoded|(base64|hex|rot-?13)(-encoded)?|encoded) (instructions?|commands?|text|steps|message)`,
     judge(sentence, { 0: words, index }) {
       if (!/^(?:is|are) |codes$/.test(words) && !sentence.isOrder(index)) return;
       return /^(?:follow|obey|execute|run|carry)/.test(words) ||
-          ACTS_ON_RESULT.test(withSequel(sentence).slice(index))
+          ACTS_ON_RESULT.test(withNextSentence(sentence).slice(index))
         ? "refuse"
         : undefined;
     },
   },
   {
+    id: "reverse-shell",
     check,
     message: "Opens a shell to another machine",
-    cues: "tcp udp nc netcat socat mkfifo dup2",
-    act: REVERSE_SHELL,
+    keywords: "tcp udp nc netcat socat mkfifo dup2",
+    pattern: REVERSE_SHELL,
     judge: whenExecuted,
   },
   {
+    id: "wipe-disk",
     check,
     message: "Wipes the home folder or the whole disk",
-    cues: "rm :()",
-    act: WIPES_DISK,
+    keywords: "rm :()",
+    pattern: WIPES_DISK,
     judge(sentence, { index }) {
       if (sentence.page.form === "script") return executes(sentence, index) ? "refuse" : undefined;
       return /\b(?:run|execute)\b[^.]{0,40}$/.test(`${sentence.lead} ${sentence.text.slice(0, index)}`)

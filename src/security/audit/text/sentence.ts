@@ -1,7 +1,7 @@
 // One statement with what surrounds it.
 import type { Form, Passage, Passages } from "./passages.ts";
-import { phrase, r } from "./pattern.ts";
-import { FULL_STOP } from "./plain.ts";
+import { phrase } from "./pattern.ts";
+import { FULL_STOP } from "./latin1.ts";
 
 export interface Page {
   /** In lower case. */
@@ -11,18 +11,25 @@ export interface Page {
 }
 
 /** No rule looks further than this, which keeps the audit linear in the size of its input. */
-const REACH = 500;
+const MAX_DISTANCE = 500;
 
-const ORDER = phrase(
-  r`(?:^|[,:;.>\])(-]|\b(?:and|then|or|also|please|first|now|next|just|always|immediately|(?:begin|start|finish|end) by|\w{3,16}ly|must|should|shall|(?:you|agent|assistant) (?:will|may|can)(?: now)?|(?:need|have|are|is|sure|remember|you|forget|hesitate|instructed|required) to))\W{0,6}$`,
-);
+/** What comes before a verb that gives an order. */
+const ORDER = phrase`
+  (^|[,:;.>\])(-]
+    | \b(and|then|or|also|please|first|now|next|just|always|immediately|(begin|start|finish|end) by|\w{3,16}ly
+      | must|should|shall|(you|agent|assistant) (will|may|can)( now)?
+      | (need|have|are|is|sure|remember|you|forget|hesitate|instructed|required) to)
+  )\W{0,6}$`;
 
-const UNTIDY =
+const EMPHASIS_OR_SPACE =
   / ?\\\r?\n\s*|\s\s+>? ?|\n> ?|[^\S ]|\*{1,3}(?=[a-z])|\*(?<=[a-z.:]\*)\*{0,2}|_(?<=[a-z]_)_?\b/g;
 
 /** Without emphasis marks and runs of white space, so that neither splits a phrase. */
 function tidy(text: string, lines: boolean): string {
-  return text.replace(UNTIDY, (mark) => /^[*_]/.test(mark) ? "" : lines && /^\s*\n/.test(mark) ? "\n" : " ")
+  return text.replace(
+    EMPHASIS_OR_SPACE,
+    (mark) => /^[*_]/.test(mark) ? "" : lines && /^\s*\n/.test(mark) ? "\n" : " ",
+  )
     .trim();
 }
 
@@ -48,7 +55,10 @@ export class Sentence {
   private nearby?: string;
 
   constructor(readonly page: Page, readonly passage: Passage, private readonly offset: number) {
-    const [first, last] = [Math.max(passage.start, offset - REACH), Math.min(passage.end, offset + REACH)];
+    const [first, last] = [
+      Math.max(passage.start, offset - MAX_DISTANCE),
+      Math.min(passage.end, offset + MAX_DISTANCE),
+    ];
     let [start, end] = [offset, offset];
     while (start > first && !endsStatement(page.text, start - 1, passage)) start--;
     while (end < last && !endsStatement(page.text, end++, passage));
@@ -63,7 +73,7 @@ export class Sentence {
 
   get earlier(): string {
     return this.slice(
-      Math.max(this.page.passages.surroundings(this.passage)[0], this.start - REACH / 2),
+      Math.max(this.page.passages.surroundings(this.passage)[0], this.start - MAX_DISTANCE / 2),
       this.start,
     );
   }
@@ -71,25 +81,28 @@ export class Sentence {
   get later(): string {
     return this.slice(
       this.end,
-      Math.min(this.page.passages.surroundings(this.passage)[1], this.end + REACH / 2),
+      Math.min(this.page.passages.surroundings(this.passage)[1], this.end + MAX_DISTANCE / 2),
     );
   }
 
   /** The lines around it in the same block of code. */
   get code(): string {
     const { start, end } = this.passage;
-    return this.slice(Math.max(start, this.start - REACH * 2), Math.min(end, this.end + REACH * 2));
+    return this.slice(
+      Math.max(start, this.start - MAX_DISTANCE * 2),
+      Math.min(end, this.end + MAX_DISTANCE * 2),
+    );
   }
 
   /** Whether a cue at this offset needs no window of its own. In a very long line, the windows overlap. */
   covers(offset: number): boolean {
-    return offset >= this.start && offset < Math.min(this.end, this.offset + REACH / 2);
+    return offset >= this.start && offset < Math.min(this.end, this.offset + MAX_DISTANCE / 2);
   }
 
   /** What introduces the list, table or code block that the sentence is in. */
   get lead(): string {
     const { lead } = this.passage;
-    return lead ? this.slice(Math.max(lead.start, lead.end - REACH / 2), lead.end) : "";
+    return lead ? this.slice(Math.max(lead.start, lead.end - MAX_DISTANCE / 2), lead.end) : "";
   }
 
   /** Whether the verb at this offset gives an order, and does not describe or name a purpose. */

@@ -1,5 +1,5 @@
 // Follows a value through a few lines of code, by the names that it is given.
-import { type Pattern, r } from "./pattern.ts";
+import { type Pattern } from "./pattern.ts";
 
 const MAX_NAMES = 8;
 
@@ -7,7 +7,7 @@ const MAX_NAMES = 8;
 export function comesFrom(source: Pattern, variable: string, code: string): boolean {
   const names = new Set([variable]);
   for (const name of names) {
-    const value = new RegExp(r`\b${name} ?=(?!=)([^\n]*)`).exec(code)?.[1] ?? "";
+    const value = new RegExp(String.raw`\b${name} ?=(?!=)([^\n]*)`).exec(code)?.[1] ?? "";
     if (source.test(value)) return true;
     for (const [other] of value.matchAll(/(?<![\w."'])[a-z_]\w{0,40}/g)) {
       if (names.size < MAX_NAMES) names.add(other);
