@@ -42,6 +42,15 @@ function mainCheckout(commonDir: string): string | undefined {
   return worktree && realPath(resolve(commonDir, worktree));
 }
 
+/** The top of every linked worktree that git lists. */
+export function listWorktrees({ commonDir }: GitLayout): string[] {
+  const dir = join(commonDir, "worktrees");
+  return (orAbsent(() => [...Deno.readDirSync(dir)]) ?? []).flatMap(({ name }) => {
+    const dotGit = readText(join(dir, name, "gitdir"))?.trim();
+    return dotGit ? dirname(resolve(dir, name, dotGit)) : [];
+  });
+}
+
 /** The first value of each key, as `section.subsection.key`. Includes are not followed. */
 export function parseGitConfig(text: string): Map<string, string> {
   const values = new Map<string, string>();

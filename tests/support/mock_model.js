@@ -26,7 +26,7 @@ const APIS = [anthropic, openaiChat, openaiResponses, gemini];
 export async function mockModel(steps = [], { agent = false } = {}) {
   const requests = [];
   const next = (request) => {
-    if (agent && !request.body.tools?.length) return {};
+    if (agent && !offersTools(request.body)) return {};
     const step = typeof steps === "function" ? steps : steps.shift() ?? {};
     return typeof step === "function" ? step(request) : step;
   };
@@ -62,6 +62,11 @@ export async function mockModel(steps = [], { agent = false } = {}) {
       server.close();
     },
   };
+}
+
+/** Codex lists the tools of its newer models as an item of the input. */
+function offersTools({ tools, input }) {
+  return tools?.length > 0 || (Array.isArray(input) && input.some((item) => item.tools?.length > 0));
 }
 
 function answer(api, request, step, response) {

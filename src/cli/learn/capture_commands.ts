@@ -28,14 +28,18 @@ export const commands: readonly Command[] = [
       since,
       json,
     },
-    grant: (call) => {
+    grant: async (call) => {
       const { roots, env, input } = call;
-      const history = input.path === undefined && findClient(input.from ?? "")?.history;
+      const history = findClient(input.from ?? "")?.history;
+      const isOwn = history && input.path === undefined;
+      const read = isOwn ? historyDirs(history, roots, env) : namedPaths(call, "path");
+      const { findProjectSpellings } = await import("../../learn/history/spellings.ts");
       return {
         needsProject: true,
-        named: { read: history ? historyDirs(history, roots, env) : namedPaths(call, "path") },
+        named: { read },
         write: captureFolders(roots),
-        env: history ? HISTORY_VARIABLES : [],
+        find: history && findProjectSpellings(history, roots, read),
+        env: isOwn ? HISTORY_VARIABLES : [],
       };
     },
     load: async () => (await import("./import.ts")).importCommand,

@@ -1,5 +1,6 @@
 import { historyDirs } from "../../clients/history.ts";
 import { findClient } from "../../clients/registry.ts";
+import type { PassedOver } from "../../learn/history/find.ts";
 import { importHistory, type ImportReport } from "../../learn/history/import.ts";
 import { Refusal } from "../../refusal.ts";
 import { displayPath } from "../../store/roots.ts";
@@ -22,7 +23,28 @@ function nothingFound({ from, path }: Input, { roots, env }: Context): string {
     `\`keryx learn import --from ${from} <folder>\`.`;
 }
 
-function passedOver({ duplicates, skipped }: ImportReport): string[] {
+const NAMED_FILES = 3;
+const PASSED_OVER: Record<PassedOver["reason"], (files: string) => string> = {
+  "other-project": (files) => `Passed over ${files} of other projects`,
+  "not-a-transcript": (files) => `Passed over ${files} not named like a transcript`,
+  "not-a-plain-file": (files) => `Passed over ${files} (links or special files)`,
+  "no-session": (files) => `Found no session in ${files}`,
+  "unreadable-lines": (files) => `Skipped unreadable lines in ${files}`,
+};
+
+function printPassedOver({ passedOver }: ImportReport, { out, roots }: Context): void {
+  for (const [reason, describe] of Object.entries(PASSED_OVER)) {
+    const paths = passedOver.filter((file) => file.reason === reason).map(({ path }) => path);
+    if (paths.length === 0) continue;
+    out.line(dim(`${describe(count(paths.length, "file"))}:`));
+    for (const path of paths.slice(0, NAMED_FILES)) out.line(dim(`  ${displayPath(roots, path)}`));
+    if (paths.length > NAMED_FILES) {
+      out.line(dim(`  and ${paths.length - NAMED_FILES} more, which --json lists`));
+    }
+  }
+}
+
+function skippedCounts({ duplicates, skipped }: ImportReport): string[] {
   return [
     [duplicates, `${count(duplicates, "event")} already stored`],
     [skipped.unreadableLines, count(skipped.unreadableLines, "unreadable line")],
@@ -49,7 +71,8 @@ export async function importCommand(input: Input, context: Context): Promise<voi
   }
   const summary = `Imported ${count(report.imported, "event")} from ${count(report.sessions, "session")}.`;
   out.line(wrap(report.transcripts === 0 ? nothingFound(input, context) : summary));
-  const skipped = passedOver(report);
+  const skipped = skippedCounts(report);
   if (skipped.length > 0) out.line(dim(wrap(`Skipped ${skipped.join(", ")}.`)));
+  printPassedOver(report, context);
   if (report.imported > 0) out.line("Next: `keryx learn review` at a terminal, or `keryx learn extract`.");
 }

@@ -8,6 +8,7 @@ const CAUSES = new Map([
   ["empty-input", "the hook got no input"],
   ["invalid-json", "the hook's input was not a JSON object"],
   ["input-too-large", "the payload was over 1 MiB"],
+  ["input-too-deep", "the payload was nested over 200 levels deep"],
   ["input-timed-out", "the payload did not come within 2 seconds"],
   ["unknown-event", "a kind of event that keryx does not observe"],
   ["unknown-client", "--hook names no known client"],

@@ -1,10 +1,10 @@
 // A Claude Code transcript as the messages of a keryx session, for `session import`.
 import { sha256 } from "../../store/digest.ts";
 import type { Host } from "../../store/host.ts";
-import { streamLines, tryParseJson } from "../../store/jsonl.ts";
+import { streamLines } from "../../store/jsonl.ts";
 import { isWithin } from "../../store/paths.ts";
 import { Refusal } from "../../refusal.ts";
-import { textOf } from "../activity.ts";
+import { parseRecord, textOf } from "../activity.ts";
 import { parseMessage } from "./transcript.ts";
 
 type Message = NonNullable<ReturnType<typeof parseMessage>>;
@@ -15,7 +15,7 @@ const CLIENT_TEXT =
 
 function* readMessages(lines: Iterable<string | undefined>): Generator<Message> {
   for (const line of lines) {
-    const message = parseMessage(tryParseJson(line ?? ""));
+    const message = parseMessage(parseRecord(line ?? ""));
     if (message) yield message;
   }
 }

@@ -40,8 +40,8 @@ export const codex: Client<"codex"> = {
   hooks: { readResult: (response) => codexResult(joinedText(response)) },
   history: {
     home: { variable: "CODEX_HOME", fallback: ".codex" },
-    folders: ["sessions"],
-    files: /\.jsonl$/i,
+    folders: ["sessions", "archived_sessions"],
+    files: /\.jsonl(?:\.zst)?$/i,
     loadReader: async () => (await import("./transcript.ts")).codexReader,
   },
   findHiddenFiles,

@@ -2,11 +2,15 @@
 import { tryParseJson } from "../../store/jsonl.ts";
 import { isObject } from "../../text/strings.ts";
 import { exited, joinedText, type Result, textOf } from "../activity.ts";
+import { readItem } from "./items.ts";
 import { codexResult } from "./results.ts";
 import { OpenCalls, type TimedActivity, type TranscriptReader } from "../transcript.ts";
 
 /** The hook calls all of these `Bash`. */
 const SHELL_TOOLS = new Set(["exec_command", "shell", "shell_command", "local_shell"]);
+
+/** Newer models call every tool from a script. Hooks see the calls inside it, and so does this reader. */
+const SCRIPT_TOOLS = new Set(["exec", "wait"]);
 
 /** Older versions wrap the output and its exit code in JSON. Undefined while the command still runs. */
 function resultOf(output: unknown): Result | undefined {
@@ -22,6 +26,9 @@ export function codexReader(fileId: string): TranscriptReader {
   const calls = new OpenCalls();
   let sessionId = fileId;
   let cwd: string | undefined;
+  /** The ids of the calls that the model made itself, whose items repeat them. */
+  const direct = new Set<unknown>();
+  let script = "";
   return {
     read({ type, payload, timestamp: at }) {
       if (!isObject(payload)) return undefined;
@@ -45,6 +52,11 @@ export function codexReader(fileId: string): TranscriptReader {
         case "custom_tool_call": {
           const name = textOf(payload.name) ?? "other";
           const input = payload.input ?? tryParseJson(String(payload.arguments));
+          if (SCRIPT_TOOLS.has(name)) {
+            script = textOf(input) ?? script;
+            return [];
+          }
+          direct.add(payload.call_id);
           const tool = SHELL_TOOLS.has(name) ? "Bash" : name;
           return calls.start({
             ...base,
@@ -54,16 +66,28 @@ export function codexReader(fileId: string): TranscriptReader {
             input,
           });
         }
-        // Unlike the output that the model sees, this also comes for a command that outlasts its call.
+        // Unlike the output that the model sees, an item also comes for a command that outlasts its call.
         case "CommandExecution":
-          return calls.end(item.id, {
-            ...exited(joinedText(item.aggregated_output), Number(item.exit_code) || 0),
-            at,
-          });
+        case "FileChange":
+        case "McpToolCall": {
+          const { tool, input, result } = readItem(item, script);
+          if (direct.has(item.id)) return tool === "Bash" ? calls.end(item.id, { ...result, at }) : [];
+          // The person ran this one, with `!`.
+          if (item.source === "user_shell") return [];
+          const call = { ...base, tool, input, toolUseId: textOf(item.id) };
+          const started = new Date(Number(payload.started_at_ms)).toJSON() ?? at;
+          return [{ ...call, event: "tool-start", at: started }, { ...call, ...result }];
+        }
         case "function_call_output":
         case "custom_tool_call_output": {
-          const result = resultOf(payload.output);
-          return result ? calls.end(payload.call_id, { ...result, at }) : [];
+          if (direct.has(payload.call_id)) {
+            const result = resultOf(payload.output);
+            return result ? calls.end(payload.call_id, { ...result, at }) : [];
+          }
+          // A patch that does not apply leaves no item, only the script's error.
+          const output = /^Script error:\n(apply_patch .*)/m.exec(joinedText(payload.output))?.[1];
+          const toolUseId = textOf(payload.call_id);
+          return output ? [{ ...base, event: "tool-failed", tool: "apply_patch", toolUseId, output }] : [];
         }
       }
     },

@@ -1,5 +1,5 @@
 // Maps the JSON that a client hands to its hooks.
-import { DECLINED, textOf } from "../../clients/activity.ts";
+import { DECLINED, isTooDeep, textOf } from "../../clients/activity.ts";
 import { findClient } from "../../clients/registry.ts";
 import { tryParseJson } from "../../store/jsonl.ts";
 import { Refusal } from "../../refusal.ts";
@@ -28,6 +28,7 @@ export function activityOf(client: string, text: string): Activity {
   if (text.trim() === "") throw dropped("empty-input");
   const payload = tryParseJson(text);
   if (!isObject(payload)) throw dropped("invalid-json");
+  if (isTooDeep(payload)) throw dropped("input-too-deep");
   const event = new Map([...EVENTS, ...Object.entries(codec.events ?? {})]).get(payload.hook_event_name);
   if (!event) throw dropped("unknown-event");
   const activity = {

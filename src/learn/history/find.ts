@@ -1,5 +1,5 @@
 // Which transcripts to read.
-import { dirname } from "pathe";
+import { dirname, normalize } from "pathe";
 import type { History } from "../../clients/client.ts";
 import { historyDirs } from "../../clients/history.ts";
 import type { Host } from "../../store/host.ts";
@@ -12,28 +12,58 @@ export interface Transcript {
   cwd?: string;
 }
 
-export function isInProject({ roots }: Host, path: string): boolean {
-  return isWithin(roots.project, path) || isWithin(roots.mainProject, path);
+/** A file that gave no events, or not all of them. */
+export interface PassedOver {
+  path: string;
+  reason: "other-project" | "not-a-transcript" | "not-a-plain-file" | "no-session" | "unreadable-lines";
 }
 
-function transcriptsBelow(host: Host, history: History, dir: string): Transcript[] {
+type Project = Pick<Host, "roots" | "found">;
+
+function listSpellings({ roots, found = [] }: Project): string[] {
+  return [roots.project, roots.mainProject, ...found];
+}
+
+/** With forward slashes, and without the prefix that Windows gives a long path. */
+export function normalizeFolder(path: string): string {
+  return normalize(path.replace(/^\\\\\?\\(?=[a-z]:)/i, "")).replace(/(?<=[^:/])\/$/, "");
+}
+
+/** The project's top folder, as this path spells it, if the path lies in the project. */
+export function findProjectTop(project: Project, path: string): string | undefined {
+  const spelled = normalizeFolder(path);
+  // Windows ignores letter case.
+  const fold = (text: string) => /^[a-z]:/i.test(text) ? text.toLowerCase() : text;
+  const lengths = listSpellings(project).filter((top) => isWithin(fold(top), fold(spelled))).map((top) =>
+    top.length
+  );
+  return lengths.length > 0 ? spelled.slice(0, Math.max(...lengths)) : undefined;
+}
+
+function transcriptsBelow(host: Host, history: History, dir: string, passedOver: PassedOver[]): Transcript[] {
   const marks = new Map<string, string | undefined>();
   const found: Transcript[] = [];
   for (const { name, kind, path } of host.system.walk(dir)) {
     const full = `${dir}/${path}`;
-    if (kind !== "file") continue;
-    if (name === history.projectFile) marks.set(dirname(full), host.system.readText(full, 4096)?.trim());
+    if (kind === "directory") continue;
+    if (kind !== "file") passedOver.push({ path: full, reason: "not-a-plain-file" });
+    else if (name === history.projectFile) marks.set(dirname(full), host.system.readText(full, 4096)?.trim());
     else if (history.files.test(path)) {
       found.push({ path: full, cwd: marks.get(full.replace(/\/chats\/.*/, "")) });
-    }
+    } else passedOver.push({ path: full, reason: "not-a-transcript" });
   }
   return found;
 }
 
 /** Every transcript at or below a path that the user named. */
-export function namedTranscripts(host: Host, history: History, path: string): Transcript[] {
+export function namedTranscripts(
+  host: Host,
+  history: History,
+  path: string,
+  passedOver: PassedOver[],
+): Transcript[] {
   const info = host.system.stat(path);
-  if (info?.isDirectory) return transcriptsBelow(host, history, path);
+  if (info?.isDirectory) return transcriptsBelow(host, history, path, passedOver);
   if (info?.isFile) return [{ path }];
   const cause = info ? "is not a file or a folder" : "does not exist";
   throw new Refusal("input-not-found", `${path} ${cause}`, "Name a transcript, or a folder of them.", path);
@@ -43,16 +73,20 @@ export function namedTranscripts(host: Host, history: History, path: string): Tr
  * The transcripts that may be this project's. Folder names are not proof: `/a/b` and `/a-b` can share one, and
  * some clients sort by date alone. So each session's own folder is checked as it is read.
  */
-export function ownTranscripts(host: Host, history: History): Transcript[] {
+export function ownTranscripts(host: Host, history: History, passedOver: PassedOver[]): Transcript[] {
   const { system, roots, env } = host;
   const { projectFolder, projectFile } = history;
   return historyDirs(history, roots, env).flatMap((dir) => {
-    if (!projectFolder) return transcriptsBelow(host, history, dir);
+    if (!projectFolder) return transcriptsBelow(host, history, dir, passedOver);
     return system.list(dir).filter(({ kind }) => kind === "directory").flatMap(({ name }) => {
       const cwd = (projectFile && system.readText(`${dir}/${name}/${projectFile}`, 4096)?.trim()) ??
-        [roots.project, roots.mainProject].find((path) => name.startsWith(projectFolder(path)));
-      if (cwd === undefined || !isInProject(host, cwd)) return [];
-      return transcriptsBelow(host, history, `${dir}/${name}`).map(({ path }) => ({ path, cwd }));
+        listSpellings(host).find((path) =>
+          [path, path.replaceAll("/", "\\")].some((it) =>
+            name.toLowerCase().startsWith(projectFolder(it).toLowerCase())
+          )
+        );
+      if (cwd === undefined || !findProjectTop(host, cwd)) return [];
+      return transcriptsBelow(host, history, `${dir}/${name}`, passedOver).map(({ path }) => ({ path, cwd }));
     });
   });
 }

@@ -1,9 +1,9 @@
 // Turns transcripts into the observations that the hook would have made. No transcript is kept.
 import { basename } from "pathe";
+import { isTooDeep } from "../../clients/activity.ts";
 import type { History } from "../../clients/client.ts";
 import type { TimedActivity, TranscriptReader } from "../../clients/transcript.ts";
 import type { Host } from "../../store/host.ts";
-import { streamLines, tryParseJson } from "../../store/jsonl.ts";
 import { isWithin } from "../../store/paths.ts";
 import { type Refusal, refusalsOf } from "../../refusal.ts";
 import { isObject } from "../../text/strings.ts";
@@ -15,10 +15,16 @@ import { captureDir, observationsDir } from "../../store/layout.ts";
 import { MAX_EVENTS_PER_FILE } from "../capture/settings.ts";
 import { dayOf } from "../../store/days.ts";
 import { parseCommandLine } from "../capture/shell/parse.ts";
-import { isInProject, namedTranscripts, ownTranscripts, type Transcript } from "./find.ts";
+import {
+  findProjectTop,
+  namedTranscripts,
+  normalizeFolder,
+  ownTranscripts,
+  type PassedOver,
+  type Transcript,
+} from "./find.ts";
 import { KnownEvents } from "./known.ts";
-
-const MAX_RECORD_CHARS = 32 << 20;
+import { readRecords } from "./records.ts";
 
 export interface ImportOptions {
   history: History;
@@ -35,18 +41,24 @@ export interface ImportReport {
   sessions: number;
   imported: number;
   duplicates: number;
-  /** Torn or oversized lines, and records of kinds that hold no event. */
+  /** Torn, oversized or too deeply nested lines, and records of kinds that hold no event. */
   skipped: { unreadableLines: number; unknownRecords: number };
   unreadableFiles: Refusal[];
+  passedOver: PassedOver[];
 }
 
-function* recordsOf({ system }: Host, path: string): Generator<unknown> {
-  if (/\.json$/i.test(path)) {
-    const document = tryParseJson(system.readText(path, MAX_RECORD_CHARS) ?? "");
-    if (document !== undefined) return yield document;
-  }
-  for (const line of streamLines(system, path, MAX_RECORD_CHARS)) {
-    if (line?.trim() !== "") yield line && tryParseJson(line);
+/** A file is named once, for the last reason found. */
+function passOver({ passedOver }: ImportReport, { path }: Transcript, reason: PassedOver["reason"]): void {
+  if (passedOver.at(-1)?.path === path) passedOver.pop();
+  passedOver.push({ path, reason });
+}
+
+/** False for a record that cannot be read, which then costs no other. */
+function tryRead(reader: TranscriptReader, record: unknown): TimedActivity[] | undefined | false {
+  try {
+    return isObject(record) && reader.read(record);
+  } catch {
+    return false;
   }
 }
 
@@ -56,17 +68,29 @@ function* activitiesOf(
   transcript: Transcript,
   report: ImportReport,
 ): Generator<TimedActivity> {
-  for (const record of recordsOf(host, transcript.path)) {
-    const found = isObject(record) && reader.read(record);
-    if (found) yield* found;
-    else report.skipped[found === false ? "unreadableLines" : "unknownRecords"]++;
+  for (const record of readRecords(host.system, transcript.path)) {
+    const found = tryRead(reader, record);
+    // An input may have come as JSON text inside its record, or in a document that holds a whole session.
+    const shallow = (found || []).filter(({ input, at }) => !isTooDeep(input) && !isTooDeep(at));
+    if (found === undefined) report.skipped.unknownRecords++;
+    else if (found === false || shallow.length < found.length) {
+      report.skipped.unreadableLines++;
+      passOver(report, transcript, "unreadable-lines");
+    }
+    yield* shallow;
   }
 }
 
-/** A session from elsewhere had a project of its own: the folder that it began in. */
+/** Paths become relative to the project as the session knew it. One from elsewhere had the folder it began in. */
 function observerAt(host: Host, observer: Observer, cwd: string | undefined): Observer {
-  if (cwd === undefined || isInProject(host, cwd) || isWithin(cwd, host.roots.home)) return observer;
-  return { ...observer, places: { ...observer.places, projects: [cwd, ...observer.places.projects] } };
+  if (cwd === undefined) return observer;
+  const own = findProjectTop(host, cwd);
+  const top = own ?? normalizeFolder(cwd);
+  if (!own && isWithin(top, host.roots.home)) return observer;
+  const onWindows = /^[A-Z]:/.test(top) ? [top, top[0]!.toLowerCase() + top.slice(1)] : [];
+  const spellings = [top, ...onWindows.flatMap((it) => [it, it.replaceAll("/", "\\")])];
+  const projects = [...new Set([...spellings, ...observer.places.projects])];
+  return { ...observer, places: { ...observer.places, projects } };
 }
 
 function* eventsOf(
@@ -79,7 +103,9 @@ function* eventsOf(
   let observer: Observer | undefined;
   let time = host.system.stat(transcript.path)?.mtime ?? host.now();
   for (const activity of activitiesOf(host, reader, transcript, report)) {
-    if (!observer && path === undefined && !isInProject(host, activity.cwd ?? "")) return;
+    if (!observer && path === undefined && !findProjectTop(host, activity.cwd ?? "")) {
+      return passOver(report, transcript, "other-project");
+    }
     if (!observer) report.transcripts++;
     observer ??= observerAt(host, { ...observerOf(host), parse: parseCommandLine }, activity.cwd);
     const stated = new Date(String(activity.at));
@@ -87,6 +113,7 @@ function* eventsOf(
     const event = dayOf(time) >= since && observationOf(activity, observer, time);
     if (event) yield event;
   }
+  if (!observer) passOver(report, transcript, "no-session");
 }
 
 /** Imported events go in files of today's date, so that they last as long as today's live ones. */
@@ -102,9 +129,10 @@ function save(host: Host, lines: readonly string[]): void {
 export async function importHistory(host: Host, options: ImportOptions): Promise<ImportReport> {
   const { history, path, progress } = options;
   const newReader = await history.loadReader();
+  const passedOver: PassedOver[] = [];
   const transcripts = path === undefined
-    ? ownTranscripts(host, history)
-    : namedTranscripts(host, history, path);
+    ? ownTranscripts(host, history, passedOver)
+    : namedTranscripts(host, history, path, passedOver);
   return host.system.withLock(`${captureDir(host.roots)}/import.lock`, () => {
     // A damaged key stops the import here, and is not blamed on each transcript in turn.
     observerOf(host);
@@ -120,13 +148,14 @@ export async function importHistory(host: Host, options: ImportOptions): Promise
       duplicates: 0,
       skipped,
       unreadableFiles: [],
+      passedOver,
     };
     const sessions = new Set<string>();
     // As text, since a preview that was cut from a long output would keep all of it in memory.
     const batch: string[] = [];
     for (const transcript of transcripts) {
       known.nextTranscript();
-      const reader = newReader(basename(transcript.path).replace(/\.\w+$/, ""), transcript.cwd);
+      const reader = newReader(basename(transcript.path).replace(/\.\w+(?:\.zst)?$/i, ""), transcript.cwd);
       for (
         const event of guarded(eventsOf(host, options, reader, transcript, report), report.unreadableFiles)
       ) {

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { runClaude } from "../../support/clients/claude.js";
-import { runCodex } from "../../support/clients/codex.js";
+import { DIRECT_MODEL, runCodex } from "../../support/clients/codex.js";
 import { runGemini } from "../../support/clients/gemini.js";
 import { REAL_CLIENT } from "../../support/programs.js";
 import { scratchTest } from "../../support/scratch.js";
@@ -34,6 +34,12 @@ const CLIENTS = {
   },
 };
 
+CLIENTS[`codex with ${DIRECT_MODEL}`] = {
+  ...CLIENTS.codex,
+  runtime: "codex",
+  run: (s, session) => runCodex(s, { ...session, model: DIRECT_MODEL }),
+};
+
 /** What the signals read. */
 const storyOf = (events) =>
   events.filter(({ facts }) => facts).map(({ sessionId, facts, edit }) => (
@@ -57,14 +63,63 @@ for (const [name, { runtime = name, run, shell, fix }] of Object.entries(CLIENTS
     assert.deepEqual(storyOf(live).map(({ test, files }) => test?.passed ?? files), [undefined, false, [
       "add.mjs",
     ], true]);
-    assert.equal((await s.json(["learn", "import", "--from", name])).imported, 0);
+    assert.equal((await s.json(["learn", "import", "--from", runtime])).imported, 0);
     assert.doesNotMatch(storedText(s), new RegExp(`private wish|export const|${s.dir}`));
 
     fs.rmSync(s.path(OBSERVATIONS), { recursive: true });
-    await s.ok(["learn", "import", "--from", name]);
+    await s.ok(["learn", "import", "--from", runtime]);
     assert.deepEqual(storyOf(eventsOf(s)), storyOf(live));
     assert.doesNotMatch(storedText(s), new RegExp(`private wish|export const|${s.dir}`));
     await s.ok("learn extract");
     assert.match(await s.ok("learn review"), /Look at `add.mjs` first: an edit there fixed "adds"/);
   }, { needs: REAL_CLIENT });
 }
+
+scratchTest(
+  "codex: a script's patches, failed commands and MCP calls are imported as its hooks saw them",
+  async (s) => {
+    s.git("init -q");
+    for (const name of ["a", "z", "gone"]) s.write(`${name}.txt`, "before\nold\nafter\n");
+    await s.ok("integrations install --runtime codex --surface observe,mcp");
+    // Under another name, since keryx's own tools are not observed.
+    s.write(
+      ".codex/config.toml",
+      s.read(".codex/config.toml").replaceAll("mcp_servers.keryx", "mcp_servers.notes"),
+    );
+    const patch = (body) => ({ tool: "apply_patch", input: `*** Begin Patch\n${body}\n*** End Patch\n` });
+    const update = (name) => `*** Update File: ${name}.txt\n@@\n-old\n+new ${name}`;
+    await runCodex(s, {
+      steps: [
+        patch(`${update("z")}\n*** Add File: m.txt\n+one\n*** Delete File: gone.txt\n${update("a")}`),
+        patch("*** Add File: n.txt\n+one\n+two"),
+        CLIENTS.codex.shell("echo 'no luck'; exit 3"),
+        { tool: "mcp__notes__memory_search", input: { query: "x" } },
+        patch(update("a")),
+      ],
+    });
+    const calls = () =>
+      eventsOf(s).filter(({ event }) => event === "tool-complete" || event === "tool-failed")
+        .map(({ tool, toolUseId, edit, facts }) => ({
+          tool,
+          toolUseId,
+          edit,
+          files: facts?.files,
+          commands: facts?.commands,
+        }));
+    const live = calls();
+    assert.deepEqual(live.map(({ tool }) => tool), [
+      "apply_patch",
+      "apply_patch",
+      "Bash",
+      "mcp__notes__memory_search",
+    ]);
+    fs.rmSync(s.path(OBSERVATIONS), { recursive: true });
+    await s.ok("learn import --from codex");
+    assert.deepEqual(calls().slice(0, -1), live);
+    // No hook fires for a patch that does not apply.
+    assert.deepEqual(eventsOf(s).filter(({ event }) => event === "tool-failed").map(({ tool }) => tool), [
+      "Bash",
+      "apply_patch",
+    ]);
+  },
+);

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { sha256 } from "../../../src/store/digest.ts";
 import { runClaude } from "../../support/clients/claude.js";
-import { runCodex } from "../../support/clients/codex.js";
+import { DIRECT_MODEL, runCodex } from "../../support/clients/codex.js";
 import { runGemini } from "../../support/clients/gemini.js";
 import { seedAccepted } from "../../support/lessons.js";
 import { REAL_CLIENT } from "../../support/programs.js";
@@ -20,7 +20,7 @@ const CLIENTS = {
     shell: (command) => ({ tool: "Bash", input: { command } }),
   },
   codex: {
-    run: runCodex,
+    run: (scratch, session) => runCodex(scratch, { ...session, model: DIRECT_MODEL }),
     teamFile: "AGENTS.md",
     shell: (cmd) => ({ tool: "exec_command", input: { cmd } }),
     // Codex shows agents and MCP tools only to a model that searches for them.

@@ -3,8 +3,16 @@ import { join } from "node:path";
 import { npmTool } from "../../../scripts/tools.ts";
 import { drive } from "./drive.js";
 
-function config(scratch, mock) {
-  return `model = "gpt-5.5"
+export const DIRECT_MODEL = "gpt-5.5";
+
+/** Codex's default model calls each tool from a script. */
+function scripted(step) {
+  if (!step.tool) return step;
+  return { tool: "exec", input: `text(await tools.${step.tool}(${JSON.stringify(step.input)}))` };
+}
+
+function config(scratch, mock, model) {
+  return `${model ? `model = "${model}"` : ""}
 model_provider = "mock"
 check_for_update_on_startup = false
 approval_policy = "never"
@@ -30,12 +38,13 @@ trust_level = "trusted"
  * One headless session of the real Codex, with the options and result of `runClaude`. Its tools are
  * `exec_command` (`{cmd}`) and `apply_patch` (the patch as a string). The project and its hooks count as
  * trusted, which a person says at the client's own prompts.
- * `tool_search` (`{query}`) shows the model its MCP tools and agents.
+ * It runs its default model, unless `model` names one that calls tools directly, such as `DIRECT_MODEL`.
+ * There, `tool_search` (`{query}`) shows the model its MCP tools and agents.
  */
-export function runCodex(scratch, session = {}) {
-  return drive(scratch, session, async (mock) => {
+export function runCodex(scratch, { model, steps = [], ...session } = {}) {
+  return drive(scratch, { ...session, steps: model ? steps : steps.map(scripted) }, async (mock) => {
     fs.mkdirSync(join(scratch.home, ".codex"), { recursive: true });
-    fs.writeFileSync(join(scratch.home, ".codex/config.toml"), config(scratch, mock));
+    fs.writeFileSync(join(scratch.home, ".codex/config.toml"), config(scratch, mock, model));
     return {
       argv: [
         await npmTool("@openai/codex@0.177.3", "codex"),
