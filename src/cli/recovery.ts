@@ -4,6 +4,7 @@ import { type Job, runInWorker } from "../sandbox/spawn.ts";
 import type { Env } from "../store/host.ts";
 import { type JournalPlace, journalPlace } from "../store/journal_place.ts";
 import type { Roots } from "../store/roots.ts";
+import { staysLocked } from "../store/runtime.ts";
 import { commandNamed } from "./groups.ts";
 
 /** Long enough for a live change to finish. A suspended one must not hold up every other command. */
@@ -22,24 +23,19 @@ function pendingJournals(roots: Roots): JournalPlace[] {
   return [journalPlace(roots, "project"), journalPlace(roots, "user")].filter(isThere);
 }
 
-/** Deno 1.41 has no `tryLock`. A lock that arrives late is let go at once. */
-async function isFree(lock: string): Promise<boolean> {
-  let file: Deno.FsFile;
+async function isHeld(lock: string): Promise<boolean> {
   try {
-    if (!Deno.lstatSync(lock).isFile) return true;
-    file = Deno.openSync(lock);
+    return Deno.lstatSync(lock).isFile && await staysLocked(Deno.openSync(lock), PATIENCE_MS);
   } catch {
     // Nobody holds it, or `recover` will say what is wrong with it.
-    return true;
+    return false;
   }
-  const taken = file.lock(false).then(() => true, () => true).finally(() => file.close());
-  return await Promise.race([taken, new Promise<boolean>((done) => setTimeout(done, PATIENCE_MS, false))]);
 }
 
 /** Runs `keryx recover --quiet` under its own grant. If that fails it says why, and the command still runs. */
 export async function recoverFirst(next: Job, env: Env): Promise<void> {
   const { roots } = next.machine;
-  for (const { lock } of pendingJournals(roots)) if (!await isFree(lock)) return;
+  for (const { lock } of pendingJournals(roots)) if (await isHeld(lock)) return;
   if (pendingJournals(roots).length === 0) return;
   const input = { quiet: true, json: false };
   const { grant } = await commandNamed("recover");

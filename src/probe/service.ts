@@ -1,5 +1,4 @@
 import { messageOf, Refusal } from "../refusal.ts";
-import { PRIVATE } from "../store/system.ts";
 import { count } from "../text/strings.ts";
 import { Claims } from "./actions/claims.ts";
 import { Remediations } from "./actions/remediations.ts";
@@ -14,7 +13,7 @@ import { Queue } from "./runs/queue.ts";
 import { prune } from "./runs/retention.ts";
 import { Runs } from "./runs/store.ts";
 import type { Runtime } from "./runtimes/runtime.ts";
-import { type Site, within } from "./site.ts";
+import type { Site } from "./site.ts";
 
 const PRUNE_EVERY_MS = 3_600_000;
 
@@ -29,8 +28,8 @@ export interface Service extends Parts {
 
 /** One process to a folder: a second would take the first's runs for orphans. */
 async function takeFolder({ system, path, settings }: Site): Promise<Deno.FsFile> {
-  const file = system.open(path("locks/serve.lock"), { ...PRIVATE, write: true, create: true });
-  if (await within(2000, file.lock(true).then(() => true))) return file;
+  const file = await system.tryLock(path("locks/serve.lock"), 2000);
+  if (file) return file;
   throw new Refusal(
     "already-serving",
     `Another \`keryx probe serve\` is using ${settings.workdir}`,

@@ -16,6 +16,27 @@ export function orAbsent<T>(call: () => T): T | undefined {
   }
 }
 
+const LOCK_POLL_MS = 50;
+
+/**
+ * Takes a `flock`, or gives up after about `ms`, since Deno 1.41 has no `tryLock`. A lock that arrives late goes
+ * when the file is closed. It counts short waits, so that a stalled process does not take a free lock for a held one.
+ */
+export async function lockWithin(file: Deno.FsFile, ms: number, { shared = false } = {}): Promise<boolean> {
+  const locked = file.lock(!shared).then(() => true);
+  for (let waited = 0; waited < ms; waited += LOCK_POLL_MS) {
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const timeout = new Promise<false>((resolve) => timer = setTimeout(resolve, LOCK_POLL_MS, false));
+    if (await Promise.race([locked, timeout]).finally(() => clearTimeout(timer))) return true;
+  }
+  return false;
+}
+
+/** Whether another process holds the file's exclusive lock for all of `ms`. Closes the file. */
+export function staysLocked(file: Deno.FsFile, ms: number): Promise<boolean> {
+  return lockWithin(file, ms, { shared: true }).then((taken) => !taken).finally(() => file.close());
+}
+
 /** Gives up every permission of the calling thread. Files that are already open stay usable. */
 export function revokeAll(): void {
   for (const name of ["read", "write", "net", "run", "env", "sys"] as const) {

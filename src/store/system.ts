@@ -3,7 +3,7 @@ import { randomHex } from "./digest.ts";
 import { locate, type Mount, mountOf } from "./mounts.ts";
 import { TEMP_SUFFIX } from "./paths.ts";
 import { Refusal } from "../refusal.ts";
-import { orAbsent, writeAll } from "./runtime.ts";
+import { lockWithin, orAbsent, writeAll } from "./runtime.ts";
 import { compareText, decode, encode } from "../text/strings.ts";
 
 export type EntryKind = "file" | "directory" | "symlink" | "other";
@@ -201,6 +201,13 @@ export class System {
       if (options.transient) this.removeLock(path);
       file.close();
     }
+  }
+
+  /** Takes an exclusive lock that lasts until the returned file is closed. Undefined if it stays taken for `ms`. */
+  async tryLock(path: string, ms: number): Promise<Deno.FsFile | undefined> {
+    const file = this.open(path, { ...PRIVATE, write: true, create: true });
+    if (await lockWithin(file, ms)) return file;
+    file.close();
   }
 
   private async lock(path: string, options: WriteOptions): Promise<Deno.FsFile> {

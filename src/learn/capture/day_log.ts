@@ -1,7 +1,7 @@
 // Appends to the day's file. All paths are opened up front, so that the hook can give up its permissions.
 import { tryParseJson } from "../../store/jsonl.ts";
 import type { Roots } from "../../store/roots.ts";
-import { writeAll } from "../../store/runtime.ts";
+import { lockWithin, writeAll } from "../../store/runtime.ts";
 import type { System } from "../../store/system.ts";
 import { decode, encode, isObject } from "../../text/strings.ts";
 import type { Observation } from "./event.ts";
@@ -77,7 +77,8 @@ export class DayLog {
 
   /** Appends the event in one write, unless it is there already. Needs no permission. Call it once. */
   async append(event: Observation): Promise<void> {
-    await this.lock();
+    // Goes on without the lock rather than keep the agent waiting: an append is whole either way.
+    await lockWithin(this.counter, LOCK_WAIT_MS).catch(() => {});
     const cached = this.readCounts();
     const counts: Counts = {};
     for (const [index, { day, file }] of this.days.entries()) {
@@ -109,14 +110,5 @@ export class DayLog {
   private readCounts(): Record<string, unknown> {
     const counts = tryParseJson(decode(readAt(this.counter, 0, COUNTER_BYTES)));
     return isObject(counts) ? counts : {};
-  }
-
-  /** Goes on without the lock rather than keep the agent waiting: an append is whole either way. */
-  private lock(): Promise<void> {
-    return new Promise((resolve) => {
-      const timer = setTimeout(resolve, LOCK_WAIT_MS);
-      const done = () => (clearTimeout(timer), resolve());
-      this.counter.lock(true).then(done, done);
-    });
   }
 }
