@@ -72,3 +72,20 @@ Deno.test("schemas/ is what `deno task schemas` writes", async () => {
   const onDisk = fs.readdirSync(dir).map((name) => [name, fs.readFileSync(join(dir, name), "utf8")]);
   assert.deepEqual(new Map(onDisk), await schemaFiles());
 });
+
+Deno.test("only store/ calls the runtime's file functions", () => {
+  const src = join(ROOT, "src");
+  const FILE_CALL =
+    /\bDeno\.(l?stat|read(Text)?File|readDir|readLink|realPath|open|create|write(Text)?File|mkdir|makeTemp\w+|remove|rename|copyFile|(sym)?link|ch(mod|own)|truncate|utime|watchFs)(Sync)?\b|"node:fs/;
+  const callers = fs.readdirSync(src, { recursive: true })
+    .filter((file) => file.endsWith(".ts") && FILE_CALL.test(fs.readFileSync(join(src, file), "utf8")));
+  assert.deepEqual(
+    callers.sort(),
+    [
+      // `System` and its parts.
+      ...["entry", "mounts", "system"],
+      // The launcher and the hooks find the roots and the grant before there is a `System`.
+      ...["git", "paths", "peek", "roots"],
+    ].map((name) => `store/${name}.ts`).sort(),
+  );
+});

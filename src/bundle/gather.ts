@@ -14,14 +14,16 @@ export function unfitness(path: string, { kind }: Pick<WalkedEntry, "kind">): st
 }
 
 /** Reads files, once all of them together with a manifest are known to be within a bundle's limits. */
-export function readWithinLimits(found: readonly Pick<WalkedEntry, "path" | "real">[]): BundleFile[] {
+export function readWithinLimits(found: readonly Pick<WalkedEntry, "path" | "file">[]): BundleFile[] {
   const tally = new Tally();
   tally.add("files", 0);
-  const infos = found.map(({ real }) => Deno.lstatSync(real));
+  const infos = found.map(({ file }) => file.stat() ?? { size: 0, mode: null });
   for (const { size } of infos) tally.add("files", size);
-  return found.map(({ path, real }, at) => (
-    { path, bytes: Deno.readFileSync(real), executable: isExecutable(infos[at]!) }
-  ));
+  return found.map(({ path, file }, at) => ({
+    path,
+    bytes: file.read(),
+    executable: isExecutable(infos[at]!),
+  }));
 }
 
 export async function itemOf(

@@ -3,39 +3,23 @@ import { resolveGrant } from "../sandbox/resolve.ts";
 import { type Job, runInWorker } from "../sandbox/spawn.ts";
 import type { Env } from "../store/host.ts";
 import { type JournalPlace, journalPlace } from "../store/journal_place.ts";
+import { peekLocked, peekStat } from "../store/peek.ts";
 import type { Roots } from "../store/roots.ts";
-import { staysLocked } from "../store/runtime.ts";
 import { commandNamed } from "./groups.ts";
 
 /** Long enough for a live change to finish. A suspended one must not hold up every other command. */
 const PATIENCE_MS = 3000;
 
-function isThere({ folder }: JournalPlace): boolean {
-  try {
-    return Deno.lstatSync(folder).isDirectory;
-  } catch {
-    // A store that cannot be read fails only the commands that use it.
-    return false;
-  }
-}
-
 function pendingJournals(roots: Roots): JournalPlace[] {
-  return [journalPlace(roots, "project"), journalPlace(roots, "user")].filter(isThere);
-}
-
-async function isHeld(lock: string): Promise<boolean> {
-  try {
-    return Deno.lstatSync(lock).isFile && await staysLocked(Deno.openSync(lock), PATIENCE_MS);
-  } catch {
-    // Nobody holds it, or `recover` will say what is wrong with it.
-    return false;
-  }
+  return [journalPlace(roots, "project"), journalPlace(roots, "user")].filter(({ folder }) =>
+    peekStat(folder)?.isDirectory
+  );
 }
 
 /** Runs `keryx recover --quiet` under its own grant. If that fails it says why, and the command still runs. */
 export async function recoverFirst(next: Job, env: Env): Promise<void> {
   const { roots } = next.machine;
-  for (const { lock } of pendingJournals(roots)) if (await isHeld(lock)) return;
+  for (const { lock } of pendingJournals(roots)) if (await peekLocked(lock, PATIENCE_MS)) return;
   if (pendingJournals(roots).length === 0) return;
   const input = { quiet: true, json: false };
   const { grant } = await commandNamed("recover");

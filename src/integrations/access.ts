@@ -3,9 +3,9 @@ import { dirname, join } from "pathe";
 import { INSTALL_SCOPES, type InstallScope } from "../clients/client.ts";
 import { CLIENTS } from "../clients/registry.ts";
 import { learningDir } from "../store/layout.ts";
+import { peekList, peekText } from "../store/peek.ts";
 import { type Roots, SCOPES } from "../store/roots.ts";
 import { ancestors, isWithin } from "../store/paths.ts";
-import { decode } from "../text/strings.ts";
 import { type Selection, type Slot, slotsOf } from "./selection.ts";
 import { clientPath, ledgerDir, manifestPath, placePath, sharedCopiesPath } from "./paths.ts";
 
@@ -26,11 +26,7 @@ function pathsOf(roots: Roots, slots: Slot[], scopes: readonly InstallScope[] = 
 
 /** Only the launcher can ask this of a file that is not granted yet. */
 function fileHolds(path: string, text: string): boolean {
-  try {
-    return Deno.statSync(path).isFile && decode(Deno.readFileSync(path)).includes(text);
-  } catch {
-    return false;
-  }
+  return peekText(path)?.includes(text) ?? false;
 }
 
 /** What a surface is made from. */
@@ -108,17 +104,11 @@ export function signOf(roots: Roots, sign: string): string {
  */
 export function emptiableFolders(roots: Roots, { write, writeFiles }: Access): string[] {
   const granted = new Set([...write, ...writeFiles]);
-  const holdsOnlyGranted = (dir: string): boolean => {
-    try {
-      const entries = [...Deno.readDirSync(dir)];
-      return entries.every(({ name, isDirectory }) =>
-        granted.has(join(dir, name)) ||
-        (isDirectory && parents.has(join(dir, name)) && holdsOnlyGranted(join(dir, name)))
-      );
-    } catch {
-      return false;
-    }
-  };
+  const holdsOnlyGranted = (dir: string): boolean =>
+    peekList(dir)?.every(({ name, kind }) =>
+      granted.has(join(dir, name)) ||
+      (kind === "directory" && parents.has(join(dir, name)) && holdsOnlyGranted(join(dir, name)))
+    ) ?? false;
   const parents = new Set(
     [...granted].filter((path) => !isWithin(roots.data, path) && !isWithin(roots.meta, path)).flatMap((
       path,

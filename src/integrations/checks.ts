@@ -5,6 +5,7 @@ import { checkRuns } from "./checks/dead_hooks.ts";
 import type { Finding } from "./checks/finding.ts";
 import { checkExcludes, checkFreshness } from "./checks/freshness.ts";
 import { checkHiddenFiles } from "./checks/hidden.ts";
+import { findPendingChange } from "./journal.ts";
 import { selectedClients, type Selection } from "./selection.ts";
 import { sightings } from "./sightings.ts";
 import { readStored } from "./stored.ts";
@@ -27,6 +28,8 @@ function attempt(check: () => Finding[]): Finding[] {
 export function checkIntegrations(host: Host, sources: Sources, selection: Selection = {}): Finding[] {
   const clients = selectedClients(selection.runtimes);
   const findings = attempt(() => {
+    const pending = findPendingChange(host);
+    if (pending) throw pending;
     const work = new Work(host, sources, readStored(host));
     const ofSurfaces = sightings(work, selection).flatMap((sighting) => {
       const name = displayPath(host.roots, sighting.target.path);

@@ -1,12 +1,17 @@
-import { dirname, join } from "pathe";
+import { dirname } from "pathe";
+import { Refusal, Refusals, refusalsOf } from "../refusal.ts";
+import { sha256 } from "../store/digest.ts";
 import type { Host } from "../store/host.ts";
+import { type Commit, withJournal } from "../store/journal.ts";
+import type { Undone } from "../store/journal_undo.ts";
 import { recordText } from "../store/records.ts";
 import { displayPath } from "../store/roots.ts";
 import { compareText, encode } from "../text/strings.ts";
 import { excludePath, privateNames, updateExcludes } from "./exclude.ts";
-import { sameBytes } from "./files/changes.ts";
+import type { Change } from "./files/changes.ts";
+import { findPendingChange, integrationsJournal, stepPath } from "./journal.ts";
 import type { Ledger } from "./ledger.ts";
-import { ledgerDir, ledgerPath, manifestPath, ownsMeta, sharedCopiesPath } from "./paths.ts";
+import { ledgerPath, manifestPath, ownsMeta, sharedCopiesPath } from "./paths.ts";
 import { type Kept, type Sources, Work } from "./work.ts";
 
 export interface FileChange {
@@ -43,41 +48,33 @@ function ledgerBytes(ledger: Ledger): Uint8Array | undefined {
   return isEmpty ? undefined : encode(recordText(ledger));
 }
 
-/** The old ledger with all that the new one adds. Undefined if it adds nothing. */
-function widened(old: Ledger, next: Ledger): Ledger | undefined {
-  const added = next.installs.filter(({ runtime, surface, path }) =>
-    !old.installs.some((it) => it.runtime === runtime && it.surface === surface && it.path === path)
-  );
-  if (added.length === 0 && Object.keys(next.copies).every((name) => name in old.copies)) return undefined;
-  return {
-    ...next,
-    installs: [...old.installs, ...added],
-    copies: { ...next.copies, ...old.copies },
-    blanks: { ...old.blanks, ...next.blanks },
-  };
+async function write(work: Work, commit: Commit): Promise<void> {
+  const { files, host: { roots } } = work;
+  files.setBytes(ledgerPath(roots), ledgerBytes(work.ledger));
+  // git's exclude list changes after files go and before they come, so that `git add` never finds a private one.
+  const rank = ({ path, after }: Change) => !after ? 0 : path === excludePath(work) ? 1 : 2;
+  const changes = files.list().sort((a, b) => rank(a) - rank(b)).map(({ path, before, after, mode }) => (
+    { path: stepPath(roots, path), before: before ? sha256(before) : null, bytes: after ?? null, mode }
+  ));
+  await commit("the change to your clients' files", changes).catch((error) => {
+    // These commands report the cause first, and have their own name for a file that a client saved meanwhile.
+    const causes = refusalsOf(error).toReversed().map((it) =>
+      it.reason === "target-changed" ? new Refusal("changed-meanwhile", it.message, it.hint, it.path) : it
+    );
+    throw new Refusals(causes);
+  });
 }
 
-/**
- * A file is excluded and in the ledger before it exists, and leaves the ledger only once it has gone. So
- * wherever the command is killed, the next one still knows what is keryx's.
- */
-async function write(work: Work, interim: Ledger | undefined): Promise<void> {
-  const path = ledgerPath(work.host.roots);
-  const before = work.files.bytes(path);
-  const between = interim ? encode(recordText(interim)) : before;
-  const after = ledgerBytes(work.ledger);
-  const ledger = (before?: Uint8Array, after?: Uint8Array) =>
-    sameBytes(before, after) ? [] : [{ path, before, after }];
-  const exclude = work.files.list().filter((change) => change.path === excludePath(work));
-  const files = work.files.list().filter((change) => !exclude.includes(change));
-  await work.files.commit([
-    ...exclude,
-    ...ledger(before, between),
-    ...files,
-    ...after ? ledger(between, after) : [],
-  ]);
-  // A commit removes files before it replaces any.
-  if (!after) await work.files.commit(ledger(between, after));
+function recoveryNotes({ roots }: Host, { what, kept }: Undone): string[] {
+  const name = (path: string) => displayPath(roots, integrationsJournal(roots).resolve(path));
+  return [
+    `Undid ${what}, which was interrupted.`,
+    ...kept.flatMap(({ path, earlier }) =>
+      earlier
+        ? [`${name(path)} has changed since. Its earlier content is in ${displayPath(roots, earlier)}`]
+        : []
+    ),
+  ];
 }
 
 /** Makes a plan, brings git's exclude list and the ledger in line with it, and writes all of it or nothing. */
@@ -88,30 +85,22 @@ export async function carryOut<T>(
   plan: (work: Work) => T,
 ): Promise<T & Outcome> {
   const { system, roots } = host;
-  const run = async (): Promise<T & Outcome> => {
+  const run = async (commit?: Commit, undone?: Undone): Promise<T & Outcome> => {
     const isFirst = ![ledgerPath, manifestPath, sharedCopiesPath].some((path) => system.exists(path(roots)));
     const work = new Work(host, sources, isFirst ? {} : (await import("./stored.ts")).readStored(host));
     const former = work.fork().ledger;
     const result = plan(work);
     updateExcludes(work, [...privateNames(former), ...work.released]);
-    const interim = widened(former, work.ledger);
     saveSharedCopies(work);
-    if (!dryRun) await write(work, interim);
-
     const changes = work.files.list().map(({ path, before, after }): FileChange => (
       { path: displayPath(roots, path), action: !before ? "create" : after ? "update" : "remove" }
     ));
-    return { dryRun, ...result, changes, kept: [...work.kept.values()], notes: [...work.notes] };
+    if (commit) await write(work, commit);
+    const notes = [...undone ? recoveryNotes(host, undone) : [], ...work.notes];
+    return { dryRun, ...result, changes, kept: [...work.kept.values()], notes };
   };
-  if (dryRun) return run();
-
-  const lock = join(ledgerDir(roots), "lock");
-  return await system.withLock(lock, async () => {
-    try {
-      return await run();
-    } finally {
-      // With nothing installed, keryx leaves no file. A command that was waiting still checks each file it writes.
-      if (system.list(ledgerDir(roots)).every(({ name }) => name === "lock")) system.remove(lock);
-    }
-  });
+  if (!dryRun) return await withJournal(system, integrationsJournal(roots), run);
+  const pending = findPendingChange(host);
+  if (pending) throw pending;
+  return run();
 }

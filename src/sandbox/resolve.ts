@@ -2,6 +2,7 @@ import { isAbsolute, join, resolve } from "pathe";
 import type { Env } from "../store/host.ts";
 import type { Mount } from "../store/mounts.ts";
 import { isWithin, TEMP_SUFFIX, tryRealPath } from "../store/paths.ts";
+import { peekStat } from "../store/peek.ts";
 import type { Roots } from "../store/roots.ts";
 import type { Grant } from "./grant.ts";
 
@@ -47,21 +48,9 @@ function outermost(paths: string[]): string[] {
   return unique.filter((path) => !unique.some((other) => other !== path && isWithin(other, path)));
 }
 
-function exists(path: string): boolean {
-  try {
-    return Boolean(Deno.statSync(path));
-  } catch {
-    return false;
-  }
-}
-
 function isProgram(path: string): boolean {
-  try {
-    const info = Deno.statSync(path);
-    return info.isFile && (Deno.build.os === "windows" || ((info.mode ?? 0) & 0o111) !== 0);
-  } catch {
-    return false;
-  }
+  const info = peekStat(path);
+  return info?.isFile === true && (Deno.build.os === "windows" || ((info.mode ?? 0) & 0o111) !== 0);
 }
 
 /** Looks a program up as a shell would. Needs read access to the folders on PATH. */
@@ -101,7 +90,7 @@ export function resolveGrant(grant: Grant, roots: Roots, env: Env): ResolvedGran
     env: Object.fromEntries(Object.entries(env).filter(([name]) => listed(name))),
     programs,
     found: (grant.find ?? []).filter((name) =>
-      isAbsolute(name) ? exists(name) : findProgram(name, env, roots.cwd)
+      isAbsolute(name) ? peekStat(name) : findProgram(name, env, roots.cwd)
     ),
   };
 }

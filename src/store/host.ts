@@ -29,5 +29,8 @@ export interface Host extends Machine {
   now(): Date;
 }
 
+/** For code that needs only files. */
+export type Store = Pick<Host, "system" | "roots">;
+
 /** Told often what a long task is doing. Whoever shows it decides how often to. */
 export type Progress = (text: string) => void;

@@ -1,24 +1,30 @@
-// Changes several files of one store, all or none, through a failed write, a full disk or `kill -9`.
+// Changes several files, all or none, through a failed write, a full disk or `kill -9`.
 //
 // In order: write the journal; keep the old files in its folder; stage the new ones beside their targets;
 // flush; rename; remove the journal's file. That removal is the commit: while the file is there, the
 // change is undone, at once or by the next command.
 import { dirname } from "pathe";
+import { messageOf, Refusal, Refusals, refusalsOf } from "../refusal.ts";
 import { sha256Bulk } from "./digest.ts";
 import type { Progress } from "./host.ts";
-import { flushFolders, flushTogether, foldersAbove, removeEmptyFolders, stateOf } from "./journal_files.ts";
-import { journalPlace, storePath } from "./journal_place.ts";
+import {
+  emptiedFolders,
+  fileState,
+  flushFolders,
+  flushTogether,
+  folderIdentity,
+  foldersAbove,
+  removeEmptyFolders,
+} from "./journal_files.ts";
+import type { JournalPlace } from "./journal_place.ts";
 import { type Journal, JOURNAL_FILE } from "./journal_record.ts";
-import { type Store, undo, type Undone } from "./journal_undo.ts";
+import { undo, type Undone } from "./journal_undo.ts";
 import { TEMP_SUFFIX } from "./paths.ts";
-import { messageOf, Refusal, Refusals, refusalsOf } from "../refusal.ts";
-import { type Scope, scopeRoot } from "./roots.ts";
-import { isAbsent, writeAll } from "./runtime.ts";
 import type { System, WriteOptions } from "./system.ts";
 
 /** `mode` and `dirMode` are narrowed by the umask. */
 export interface Change extends WriteOptions {
-  /** Relative to the store. */
+  /** As the journal's place resolves it. */
   path: string;
   /** The SHA-256 that the caller saw there, or null for no file. Anything else stops the whole change. */
   before: string | null;
@@ -32,18 +38,18 @@ export interface Change extends WriteOptions {
 export type Commit = (what: string, changes: readonly Change[], progress?: Progress) => Promise<void>;
 
 async function describe(
-  store: Store,
-  scope: Scope,
+  system: System,
+  place: JournalPlace,
   what: string,
   changes: readonly Change[],
 ): Promise<Journal> {
   const steps = await Promise.all(changes.map(async ({ path, before, bytes, sha256 }) => (
     { path, before, after: bytes && (sha256 ?? await sha256Bulk(bytes)) }
   )));
-  const needed = new Set(changes.flatMap(({ path, bytes }) => bytes ? foldersAbove(path) : []));
   const absent = new Set<string>();
-  for (const path of needed) {
-    if (absent.has(dirname(path)) || !store.system.exists(storePath(store.roots, scope, path))) {
+  for (const path of new Set(changes.flatMap(({ path, bytes }) => bytes ? foldersAbove(path) : []))) {
+    const folder = place.resolve(path);
+    if (absent.has(dirname(path)) || (system.allows(folder, "read") && !system.stat(folder)?.isDirectory)) {
       absent.add(path);
     }
   }
@@ -51,84 +57,59 @@ async function describe(
 }
 
 /** Swaps the staged file in, or removes the target, unless something else has changed it meanwhile. */
-async function swap(real: string, { before, bytes }: Change): Promise<void> {
-  if (await stateOf(real) !== before) {
-    const message = `${real} was changed by something else meanwhile`;
-    throw new Refusal("target-changed", message, "Run the command again.", real);
+async function swap(system: System, target: string, { before, bytes }: Change): Promise<void> {
+  if (await fileState(system, target) !== before) {
+    const message = `${target} was changed by something else meanwhile`;
+    throw new Refusal("target-changed", message, "Run the command again.", target);
   }
-  if (bytes) Deno.renameSync(real + TEMP_SUFFIX, real);
-  else Deno.removeSync(real);
+  if (bytes) system.rename(target + TEMP_SUFFIX, target);
+  else system.remove(target);
 }
 
-function keepOld(system: System, target: string, backup: string): void {
+function backUp(system: System, target: string, backup: string): void {
   try {
     // A second name costs no space, and keeps the file's mode and times.
-    Deno.linkSync(system.locate(target, "write"), system.locate(backup, "write"));
+    system.link(target, backup);
   } catch {
     const bytes = system.readBytes(target);
     if (bytes) system.write(backup, bytes, { mode: system.stat(target)?.mode ?? undefined });
   }
 }
 
-function createStaged(temp: string, { mode, dirMode }: Change): Deno.FsFile {
-  // `createNew` follows no link that may be waiting under this name.
-  const create = () => Deno.openSync(temp, { write: true, createNew: true, mode });
-  try {
-    return create();
-  } catch (error) {
-    if (isAbsent(error)) Deno.mkdirSync(dirname(temp), { recursive: true, mode: dirMode });
-    else if (error instanceof Deno.errors.AlreadyExists) Deno.removeSync(temp);
-    else throw error;
-    return create();
-  }
-}
-
-function stage(real: string, change: Change): Deno.FsFile {
-  const file = createStaged(real + TEMP_SUFFIX, change);
-  try {
-    writeAll(file, change.bytes!);
-    return file;
-  } catch (error) {
-    file.close();
-    // The runtime names no path for an open file.
-    throw new Error(`${messageOf(error)}, write '${real}'`, { cause: error });
-  }
-}
-
 async function apply(
-  store: Store,
-  scope: Scope,
+  system: System,
+  { home, folder, resolve, outsideStore }: JournalPlace,
   journal: Journal,
   changes: readonly Change[],
   progress?: Progress,
 ): Promise<void> {
-  const { system, roots } = store;
-  const { home, folder } = journalPlace(roots, scope);
-  const at = (path: string) => storePath(roots, scope, path);
-  system.write(`${folder}/${JOURNAL_FILE}`, JSON.stringify(journal));
+  system.mkdir(folder);
+  const writtenIn = outsideStore && folderIdentity(system, folder);
+  system.write(`${folder}/${JOURNAL_FILE}`, JSON.stringify({ ...journal, writtenIn }));
   for (const [index, { path, before }] of changes.entries()) {
-    if (before !== null) keepOld(system, at(path), `${folder}/${index}`);
+    if (before !== null) backUp(system, resolve(path), `${folder}/${index}`);
   }
   await flushFolders(system, [home, folder]);
-  const forStaging = system.locator("write");
+
+  // A file to remove goes at once if staging needs its name, for a folder or a temporary file.
+  const needed = new Set([...journal.folders, ...changes.map(({ path }) => path + TEMP_SUFFIX)]);
+  const isInTheWay = ({ path, bytes }: Change) => !bytes && needed.has(path);
+  for (const change of changes.filter(isInTheWay)) await swap(system, resolve(change.path), change);
+  const staging = system.batch();
   await flushTogether([...changes.entries()], ([index, change]) => {
     progress?.(`Preparing change ${index + 1} of ${changes.length}`);
-    return change.bytes ? stage(forStaging(at(change.path)), change) : undefined;
+    return change.bytes ? staging.stage(resolve(change.path), change.bytes, change) : undefined;
   });
 
-  // A locator of its own, so that every folder is checked for links again.
-  const forSwapping = system.locator("write");
+  // A batch of its own, so that every folder is checked for links again.
+  const swapping = system.batch();
   for (const [index, change] of changes.entries()) {
     progress?.(`Making change ${index + 1} of ${changes.length}`);
-    await swap(forSwapping(at(change.path)), change);
+    if (!isInTheWay(change)) await swap(swapping, resolve(change.path), change);
   }
-  // The store's own top folders stay, even when empty.
-  const emptied = changes.flatMap(({ path, bytes }) => bytes ? [] : foldersAbove(path).slice(1));
-  removeEmptyFolders(system, emptied.map(at));
-  await flushFolders(system, [
-    scopeRoot(roots, scope),
-    ...changes.flatMap(({ path }) => foldersAbove(path).map(at)),
-  ]);
+  removeEmptyFolders(system, emptiedFolders(journal.steps).map(resolve));
+  const touched = new Set(changes.flatMap(({ path }) => [path, ...foldersAbove(path)]));
+  await flushFolders(system, [...touched].map((path) => dirname(resolve(path))));
   system.remove(`${folder}/${JOURNAL_FILE}`);
 }
 
@@ -142,53 +123,43 @@ function failure(what: string, error: unknown, undoError?: unknown): Refusals {
 }
 
 async function commit(
-  store: Store,
-  scope: Scope,
+  system: System,
+  place: JournalPlace,
   ...[what, changes, progress]: Parameters<Commit>
 ): Promise<void> {
   if (changes.length === 0) return;
-  const journal = await describe(store, scope, what, changes);
+  const journal = await describe(system, place, what, changes);
   try {
-    await apply(store, scope, journal, changes, progress);
+    await apply(system, place, journal, changes, progress);
   } catch (error) {
-    throw await undo(store, scope).then(() => failure(what, error), (second) => failure(what, error, second));
+    throw await undo(system, place).then(
+      () => failure(what, error),
+      (second) => failure(what, error, second),
+    );
   }
-  const { folder } = journalPlace(store.roots, scope);
   try {
-    await flushFolders(store.system, [folder]);
-    store.system.remove(folder, { recursive: true });
+    await flushFolders(system, [place.folder]);
+    system.remove(place.folder, { recursive: true });
   } catch {
     // The change is complete. The next command clears away what is left.
   }
 }
 
-/** Transient, so that a change that was refused or undone leaves no file. */
-function locked<T>({ system, roots }: Store, scope: Scope, action: () => Promise<T>): Promise<T> {
-  return system.withLock(journalPlace(roots, scope).lock, action, { transient: true });
-}
-
 /**
- * Runs `action` while no other journalled change of the store can, with any interrupted one undone first.
- * Needs read access to the store, and write access to `journalPlace(...).home` and the changed paths.
+ * Runs `action` while no other change can use this journal, with any interrupted one undone first.
+ * Needs write access to the place's `home` and to the changed paths.
  */
 export function withJournal<T>(
-  store: Store,
-  scope: Scope,
-  action: (commit: Commit) => Promise<T>,
+  system: System,
+  place: JournalPlace,
+  action: (commit: Commit, undone: Undone | undefined) => T | Promise<T>,
 ): Promise<T> {
-  return locked(store, scope, async () => {
-    await undo(store, scope);
-    return action((...change) => commit(store, scope, ...change));
-  });
-}
-
-/** Whether a change is under way or was cut off, so that the store may hold part of it. */
-export function hasJournal({ system, roots }: Store, scope: Scope): boolean {
-  return system.exists(journalPlace(roots, scope).folder);
+  const run = async () => action((...change) => commit(system, place, ...change), await undo(system, place));
+  // Transient, so that a change that was refused or undone leaves no file.
+  return system.withLock(place.lock, run, { transient: true });
 }
 
 /** Undoes an interrupted change, after waiting for one that is still under way. */
-export async function recover(store: Store, scope: Scope): Promise<Undone | undefined> {
-  if (!hasJournal(store, scope)) return undefined;
-  return await locked(store, scope, () => undo(store, scope));
+export async function recover(system: System, place: JournalPlace): Promise<Undone | undefined> {
+  return system.exists(place.folder) ? await withJournal(system, place, (_, undone) => undone) : undefined;
 }

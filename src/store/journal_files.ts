@@ -1,6 +1,7 @@
 // The file operations that making a change and undoing it share.
-import { sha256Bulk } from "./digest.ts";
+import { basename, dirname, join } from "pathe";
 import { Refusal } from "../refusal.ts";
+import { sha256Bulk } from "./digest.ts";
 import { orAbsent } from "./runtime.ts";
 import type { System } from "./system.ts";
 
@@ -28,14 +29,14 @@ export async function flushTogether<T>(
   }
 }
 
-/** Makes the renames in these folders outlast a power cut. Windows cannot open a folder. */
+/** Makes the renames in these folders outlast a power cut. Windows cannot open a folder, nor can a command one above its grants. */
 export async function flushFolders(system: System, folders: Iterable<string>): Promise<void> {
   if (Deno.build.os === "windows") return;
-  const locate = system.locator("read");
+  const batch = system.batch();
   try {
     await flushTogether(
-      [...new Set(folders)].sort(),
-      (folder) => orAbsent(() => Deno.openSync(locate(folder))),
+      [...new Set(folders)].filter((folder) => system.allows(folder, "read")).sort(),
+      (folder) => orAbsent(() => batch.checkEntry(folder).open()),
     );
   } catch (error) {
     // Some network and shared-folder file systems cannot flush a folder.
@@ -43,22 +44,37 @@ export async function flushFolders(system: System, folders: Iterable<string>): P
   }
 }
 
-/** The SHA-256 of the file at a located path, null if nothing is there, and `other` for a link or a folder. */
-export async function stateOf(real: string): Promise<string | null> {
-  const info = orAbsent(() => Deno.lstatSync(real));
+/** The file's SHA-256, null if nothing is there, and `other` for a link or a folder. */
+export async function fileState(system: System, path: string): Promise<string | null> {
+  const file = system.checkEntry(path);
+  const info = file.stat();
   if (!info) return null;
-  return info.isFile ? await sha256Bulk(Deno.readFileSync(real)) : "other";
+  return info.isFile ? await sha256Bulk(file.read()) : "other";
 }
 
-/** The folders above a store-relative path, outermost first. */
+/** Differs for a copy of the folder, and whoever prepares a repository cannot foresee it. */
+export function folderIdentity(system: System, folder: string): string {
+  const info = system.stat(folder);
+  return `${info?.ino}-${info?.birthtime?.getTime()}`;
+}
+
+/** The folders above a step's path, outermost first. */
 export function foldersAbove(path: string): string[] {
   return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
+}
+
+/** The folders that these steps may leave empty. The top ones stay in any case. */
+export function emptiedFolders(steps: readonly { path: string; after: string | null }[]): string[] {
+  return steps.flatMap(({ path, after }) => after ? [] : foldersAbove(path).slice(1));
 }
 
 /** Removes those of the folders that are empty, deepest first. One above the command's grants stays. */
 export function removeEmptyFolders(system: System, folders: Iterable<string>): void {
   for (const folder of [...new Set(folders)].sort().reverse()) {
     try {
+      // Removing the target of a link would leave the link dangling.
+      const real = system.locate(folder, "write");
+      if (real !== folder && real !== join(system.locate(dirname(folder)), basename(folder))) continue;
       if (system.kind(folder) === "directory" && system.list(folder).length === 0) system.remove(folder);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;

@@ -9,14 +9,29 @@ export interface JournalPlace {
   lock: string;
   /** Exists only while a change is under way, or after one was cut off. */
   folder: string;
+  /** The absolute form of a step's path. */
+  resolve(path: string): string;
+  /**
+   * Set where the files lie outside the store. Then a journal counts only in the folder that it was written in,
+   * and the command that finds it may be allowed to write only some of its files.
+   */
+  outsideStore?: { recoveryHint: string };
 }
 
 /** Worktrees share the lock, as they share `data/`, but each has a journal for its own files. */
+export function journalIn(home: string, worktree?: string): Pick<JournalPlace, "home" | "lock" | "folder"> {
+  const name = worktree ? `change-${sha256(worktree).slice(0, 12)}` : "change";
+  return { home, lock: join(home, "lock"), folder: join(home, name) };
+}
+
+/** The journal of a store's own files. */
 export function journalPlace(roots: Roots, scope: Scope): JournalPlace {
   const home = join(scope === "user" ? roots.user : roots.data, "journal");
   const linked = scope === "project" && roots.meta !== dirname(roots.data);
-  const name = linked ? `change-${sha256(roots.meta).slice(0, 12)}` : "change";
-  return { home, lock: join(home, "lock"), folder: join(home, name) };
+  return {
+    ...journalIn(home, linked ? roots.meta : undefined),
+    resolve: (path) => storePath(roots, scope, path),
+  };
 }
 
 /** The absolute form of a path within a store. A project's `data/` is the main checkout's. */

@@ -1,37 +1,28 @@
+// Recovery judges each file by its content, not by how far the change got, so it can itself be cut off and rerun.
 import { basename, dirname } from "pathe";
-import type { Host } from "./host.ts";
-import { flushFolders, removeEmptyFolders, stateOf } from "./journal_files.ts";
-import { journalPlace, storePath } from "./journal_place.ts";
+import { Refusal } from "../refusal.ts";
+import {
+  emptiedFolders,
+  fileState,
+  flushFolders,
+  folderIdentity,
+  removeEmptyFolders,
+} from "./journal_files.ts";
+import type { JournalPlace } from "./journal_place.ts";
 import { type Journal, JOURNAL_FILE, JOURNAL_FORMAT } from "./journal_record.ts";
 import { TEMP_SUFFIX } from "./paths.ts";
 import { corruptRecord, readRecord } from "./records.ts";
-import { Refusal } from "../refusal.ts";
-import type { Scope } from "./roots.ts";
 import type { System } from "./system.ts";
 
-export type Store = Pick<Host, "system" | "roots">;
-
 export interface Undone {
-  scope: Scope;
   what: string;
   /** Files that someone changed after the interruption. They stay, and `earlier` holds what they replaced. */
   kept: { path: string; earlier?: string }[];
 }
 
-function requireOwned(system: System, target: string, folder: string): void {
-  try {
-    system.locate(target, "write");
-  } catch (error) {
-    if (!(error instanceof Refusal) || error.reason !== "outside-grant") throw error;
-    throw corruptRecord(
-      JOURNAL_FORMAT,
-      `${folder}/${JOURNAL_FILE}`,
-      `it names ${target}, which is not keryx's to restore`,
-    );
-  }
-}
+type Step = Journal["steps"][number] & { target: string; backup: string };
 
-function restore(system: System, backup: string, target: string): void {
+function restore(system: System, { backup, target }: Step): void {
   try {
     // A rename needs no free space.
     system.rename(backup, target);
@@ -41,44 +32,100 @@ function restore(system: System, backup: string, target: string): void {
   }
 }
 
-/** Judges each file by its content, not by how far the change got, so that it can itself be cut off and rerun. */
-async function undoSteps({ system, roots }: Store, scope: Scope, journal: Journal): Promise<Undone["kept"]> {
-  const { home, folder } = journalPlace(roots, scope);
-  const targets = journal.steps.map(({ path }) => storePath(roots, scope, path));
+async function undoSteps(
+  system: System,
+  place: JournalPlace,
+  steps: Step[],
+  folders: string[],
+): Promise<Undone["kept"]> {
+  // New files go first: on a full disk they hold the space, and a new folder may stand where an old file was.
+  const batch = system.batch();
+  for (const { target, before, after } of steps) {
+    batch.remove(target + TEMP_SUFFIX);
+    if (before === null && await fileState(batch, target) === after) batch.remove(target);
+  }
+  removeEmptyFolders(system, folders.map(place.resolve));
   const kept: Undone["kept"] = [];
-  for (const target of targets) requireOwned(system, target, folder);
-  // First, since on a full disk the staged files hold the space.
-  for (const target of targets) system.remove(target + TEMP_SUFFIX);
-  const [inStore, inJournal] = [system.locator("write"), system.locator("write")];
-  for (const [index, { path, before, after }] of journal.steps.entries()) {
-    const [target, backup] = [targets[index]!, `${folder}/${index}`];
-    const now = await stateOf(inStore(target));
-    const saved = before !== null && await stateOf(inJournal(backup)) === before;
+  for (const step of steps) {
+    const { path, before, after, target, backup } = step;
+    const now = await fileState(system, target);
+    const saved = before !== null && await fileState(system, backup) === before;
     if (now === after || now === null) {
-      if (saved) restore(system, backup, target);
-      else if (before === null) system.remove(target);
+      if (saved) restore(system, step);
     } else if (now !== before) {
-      const earlier = saved ? `${home}/kept/${before.slice(0, 12)}/${basename(path)}` : undefined;
+      const earlier = saved ? `${place.home}/kept/${before.slice(0, 12)}/${basename(path)}` : undefined;
       if (earlier) system.rename(backup, earlier);
       kept.push({ path, earlier });
     }
   }
-  removeEmptyFolders(system, journal.folders.map((path) => storePath(roots, scope, path)));
-  await flushFolders(system, targets.map(dirname));
   return kept;
 }
 
+async function someInState(system: System, steps: Step[], state: "before" | "after"): Promise<boolean> {
+  for (const step of steps) {
+    // A file that cannot be read may be in either state.
+    if (!system.allows(step.target, "read") || await fileState(system, step.target) === step[state]) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/** Makes the remaining steps from their staged files. False, with nothing changed, if one is not staged. */
+async function finishSteps(system: System, place: JournalPlace, steps: Step[]): Promise<boolean> {
+  const left: Step[] = [];
+  for (const step of steps) {
+    if (await fileState(system, step.target) !== step.before) continue;
+    if (await fileState(system, step.target + TEMP_SUFFIX) === step.after) left.push(step);
+    else if (step.before !== step.after) return false;
+  }
+  for (const { target, after } of left) {
+    if (after) system.rename(target + TEMP_SUFFIX, target);
+    else system.remove(target);
+  }
+  removeEmptyFolders(system, emptiedFolders(steps).map(place.resolve));
+  return true;
+}
+
+async function settle(system: System, place: JournalPlace, journal: Journal): Promise<Undone | undefined> {
+  const { folder, outsideStore } = place;
+  const { what, folders } = journal;
+  const steps = journal.steps.map((step, at) => (
+    { ...step, target: place.resolve(step.path), backup: `${folder}/${at}` }
+  ));
+  const { writable = [], barred = [] } = Object.groupBy(
+    steps,
+    ({ target }) => system.allows(target, "write") ? "writable" : "barred",
+  );
+  // A journal may have come with a cloned repository.
+  const fault = outsideStore
+    ? journal.writtenIn !== folderIdentity(system, folder) &&
+      "it was copied here from another folder or machine"
+    : barred[0] && `it names ${barred[0].target}, which is not keryx's to restore`;
+  if (fault) throw corruptRecord(JOURNAL_FORMAT, `${folder}/${JOURNAL_FILE}`, fault);
+
+  let undone: Undone | undefined;
+  if (!await someInState(system, barred, "after")) {
+    undone = { what, kept: await undoSteps(system, place, writable, folders) };
+  } else if (await someInState(system, barred, "before") || !await finishSteps(system, place, writable)) {
+    const message = `This command may not write all the files of ${what}, which was interrupted`;
+    throw new Refusal("recovery-pending", message, outsideStore!.recoveryHint);
+  }
+  await flushFolders(system, writable.map(({ target }) => dirname(target)));
+  return undone;
+}
+
 /**
- * Takes back the change that a store's journal describes, and removes the journal. Undefined if there was
- * nothing to take back. The caller holds the journal's lock.
+ * Takes back the change that a journal describes, and removes the journal. If a file that has been changed
+ * already is outside the command's grant, it finishes the change instead. Undefined if nothing was taken back.
+ * The caller holds the journal's lock.
  */
-export async function undo(store: Store, scope: Scope): Promise<Undone | undefined> {
-  const { system, roots } = store;
-  const { folder } = journalPlace(roots, scope);
+export async function undo(system: System, place: JournalPlace): Promise<Undone | undefined> {
+  const { folder } = place;
   if (!system.exists(folder)) return undefined;
   // Without its file, the journal is of a change that had not begun or was complete.
   const journal = readRecord(system, `${folder}/${JOURNAL_FILE}`, JOURNAL_FORMAT);
-  const undone = journal && { scope, what: journal.what, kept: await undoSteps(store, scope, journal) };
+  const undone = journal && await settle(system, place, journal);
   system.remove(`${folder}/${JOURNAL_FILE}`);
   system.remove(folder, { recursive: true });
   return undone;

@@ -1,23 +1,16 @@
 import { basename, dirname, join, normalize } from "pathe";
 import { randomHex } from "./digest.ts";
+import { CheckedPath, type Entry, type EntryKind, entryKind } from "./entry.ts";
 import { locate, type Mount, mountOf } from "./mounts.ts";
-import { TEMP_SUFFIX } from "./paths.ts";
-import { Refusal } from "../refusal.ts";
-import { lockWithin, orAbsent, writeAll } from "./runtime.ts";
-import { compareText, decode, encode } from "../text/strings.ts";
-
-export type EntryKind = "file" | "directory" | "symlink" | "other";
-
-export interface Entry {
-  name: string;
-  kind: EntryKind;
-}
+import { isWithin, TEMP_SUFFIX } from "./paths.ts";
+import { messageOf, Refusal } from "../refusal.ts";
+import { isAbsent, lockWithin, orAbsent, writeAll } from "./runtime.ts";
+import { decode, encode } from "../text/strings.ts";
 
 export interface WalkedEntry extends Entry {
   /** Relative to the walked folder. */
   path: string;
-  /** Already checked for links, so a bulk reader may hand it straight to the runtime. */
-  real: string;
+  file: CheckedPath;
 }
 
 export interface WriteOptions {
@@ -35,25 +28,15 @@ export interface LockOptions extends WriteOptions {
 /** For files that only their owner may read. */
 export const PRIVATE: WriteOptions = { mode: 0o600, dirMode: 0o700 };
 
-function kindOf(info: { isFile: boolean; isDirectory: boolean; isSymlink: boolean }): EntryKind {
-  return info.isSymlink ? "symlink" : info.isDirectory ? "directory" : info.isFile ? "file" : "other";
-}
-
-function listReal(dir: string): Entry[] {
-  return (orAbsent(() => [...Deno.readDirSync(dir)]) ?? [])
-    .map((entry) => ({ name: entry.name, kind: kindOf(entry) }))
-    .sort((a, b) => compareText(a.name, b.name));
-}
-
-function* walkReal(
-  dir: string,
+function* walkFolder(
+  dir: CheckedPath,
   prefix: string,
   enter: (entry: WalkedEntry) => boolean,
 ): Generator<WalkedEntry> {
-  for (const { name, kind } of listReal(dir)) {
-    const entry = { name, kind, path: prefix + name, real: `${dir}/${name}` };
+  for (const { name, kind } of dir.list()) {
+    const entry = { name, kind, path: prefix + name, file: dir.child(name) };
     yield entry;
-    if (kind === "directory" && enter(entry)) yield* walkReal(entry.real, `${entry.path}/`, enter);
+    if (kind === "directory" && enter(entry)) yield* walkFolder(entry.file, `${entry.path}/`, enter);
   }
 }
 
@@ -64,38 +47,48 @@ function* walkReal(
 export class System {
   private readonly mounts: readonly Mount[];
 
-  constructor(mounts: readonly Mount[]) {
+  /** `checkedFolders` is for `batch`. */
+  constructor(
+    private readonly granted: readonly Mount[],
+    private readonly checkedFolders?: Map<string, string>,
+  ) {
     // A grant on one file covers its temporary name, which the journal uses by itself.
-    const temporary = mounts.filter(({ access }) => access === "write-file").map((mount): Mount => (
+    const temporary = granted.filter(({ access }) => access === "write-file").map((mount): Mount => (
       { ...mount, path: mount.path + TEMP_SUFFIX, real: mount.real + TEMP_SUFFIX, access: "write" }
     ));
-    this.mounts = [...mounts, ...temporary];
+    this.mounts = [...granted, ...temporary];
   }
 
-  /** The checked real path, for a runtime call that this class does not wrap. */
+  /** Where the path really is, with its links checked and followed. */
   locate(path: string, access: "read" | "write" = "read"): string {
     return locate(this.mounts, path, access === "write");
   }
 
-  /**
-   * For bulk work: a `locate` that checks a folder's links once for a run of its entries. A link at the last
-   * step is neither followed nor refused, so hand the result only to calls that do not follow one.
-   */
-  locator(access: "read" | "write"): (path: string) => string {
-    const granted = new Set(this.mounts.map((mount) => mount.path));
-    let last: { folder: string; real: string } | undefined;
-    return (path) => {
-      const cut = path.lastIndexOf("/");
-      if (granted.has(path) || /[\\/]\.{0,2}$/.test(path)) return this.locate(path, access);
-      const folder = path.slice(0, cut);
-      if (last?.folder !== folder) last = { folder, real: this.locate(folder, access) };
-      return last.real + path.slice(cut);
-    };
+  /** Whether the command's grants cover the path. A link that leads out of them is still refused. */
+  allows(path: string, access: "read" | "write"): boolean {
+    return this.mounts.some((mount) =>
+      (access === "read" || mount.access !== "read") && isWithin(mount.path, path)
+    );
+  }
+
+  /** For one pass over many files: a copy that checks each folder for links only once. */
+  batch(): System {
+    return new System(this.granted, new Map());
+  }
+
+  /** Follows links that stay inside the grant. */
+  check(path: string): CheckedPath {
+    return new CheckedPath(this.locate(path));
+  }
+
+  /** Like `check`, but does not follow a link at the last step. */
+  checkEntry(path: string, access: "read" | "write" = "read"): CheckedPath {
+    return new CheckedPath(this.locateEntry(path, access));
   }
 
   /** Follows links that stay inside the grant. */
   stat(path: string): Deno.FileInfo | undefined {
-    return orAbsent(() => Deno.lstatSync(this.locate(path)));
+    return this.check(path).stat();
   }
 
   exists(path: string): boolean {
@@ -104,8 +97,8 @@ export class System {
 
   /** What is at `path` itself: a link there is reported, not followed. */
   kind(path: string): EntryKind | undefined {
-    const info = orAbsent(() => Deno.lstatSync(this.locateEntry(path, "read")));
-    return info && kindOf(info);
+    const info = this.checkEntry(path).stat();
+    return info && entryKind(info);
   }
 
   /** Refuses anything but a regular file (a pipe would hang), and a file over `maxBytes`. */
@@ -131,12 +124,12 @@ export class System {
 
   /** Sorted by name; empty if the folder is absent. */
   list(dir: string): Entry[] {
-    return listReal(this.locate(dir));
+    return this.check(dir).list();
   }
 
   /** Everything below `dir`, sorted, parents first. Links are reported and never followed. */
   walk(dir: string, enter: (dir: WalkedEntry) => boolean = () => true): Generator<WalkedEntry> {
-    return walkReal(this.locate(dir), "", enter);
+    return walkFolder(this.check(dir), "", enter);
   }
 
   /** Opens a file, creating its folders if the file may be created. The caller closes it. */
@@ -151,7 +144,7 @@ export class System {
   /** Replaces the file whole or not at all: temporary file, flush, rename. */
   write(path: string, data: string | Uint8Array, options: WriteOptions = {}): void {
     const real = this.locate(path, "write");
-    const temp = this.stage(path, data, options);
+    const temp = this.writeFlushed(path, data, options);
     try {
       Deno.renameSync(temp, real);
     } catch (error) {
@@ -163,7 +156,7 @@ export class System {
   /** Creates the file with its whole content, unless it exists. True if this call created it. */
   create(path: string, data: string | Uint8Array, options: WriteOptions = {}): boolean {
     const real = this.locate(path, "write");
-    const temp = this.stage(path, data, options);
+    const temp = this.writeFlushed(path, data, options);
     try {
       // Unlike a rename, a hard link fails if the name is taken.
       Deno.linkSync(temp, real);
@@ -190,6 +183,23 @@ export class System {
     if (orAbsent(() => (Deno.renameSync(source, target), true))) return;
     this.makeParent(to);
     Deno.renameSync(source, target);
+  }
+
+  /** Gives a file a second name. */
+  link(from: string, to: string): void {
+    Deno.linkSync(this.locate(from, "write"), this.locate(to, "write"));
+  }
+
+  /**
+   * Writes `path` + `TEMP_SUFFIX` and returns it open, so that a caller with many files can flush them together.
+   * Here a given mode is narrowed by the umask.
+   */
+  stage(path: string, data: Uint8Array, options: WriteOptions): Deno.FsFile {
+    const real = this.locateEntry(path, "write");
+    const exactMode = options.mode === undefined
+      ? new CheckedPath(real).stat()?.mode ?? undefined
+      : undefined;
+    return this.writeTemporary(path, real + TEMP_SUFFIX, data, options, exactMode);
   }
 
   /** Runs `action` under an exclusive `flock`, which a killed process cannot leave behind. Not re-entrant. */
@@ -238,12 +248,14 @@ export class System {
     }
   }
 
-  /** Like `locate`, but does not follow a link at the last step. */
   private locateEntry(path: string, access: "read" | "write"): string {
-    const mount = mountOf(this.mounts, normalize(path), access === "write");
-    return mount.path === normalize(path)
-      ? mount.real
-      : join(this.locate(dirname(path), access), basename(path));
+    const clean = normalize(path);
+    const mount = mountOf(this.mounts, clean, access === "write");
+    if (mount.path === clean) return mount.real;
+    const key = `${access} ${dirname(clean)}`;
+    const folder = this.checkedFolders?.get(key) ?? this.locate(dirname(clean), access);
+    this.checkedFolders?.set(key, folder);
+    return join(folder, basename(clean));
   }
 
   private isSingleFile(path: string): boolean {
@@ -259,26 +271,57 @@ export class System {
     Deno.removeSync(real + TEMP_SUFFIX);
   }
 
-  /** Writes a temporary sibling and returns its real path. A caller with many files flushes them together. */
-  stage(path: string, data: string | Uint8Array, options: WriteOptions, flush = true): string {
-    const real = this.locate(path, "write");
-    const single = this.isSingleFile(path);
-    const temp = single ? real + TEMP_SUFFIX : `${dirname(real)}/.${randomHex(8)}${TEMP_SUFFIX}`;
-    if (single) orAbsent(() => Deno.removeSync(temp));
-    const mode = options.mode ?? orAbsent(() => Deno.lstatSync(real).mode) ?? undefined;
-    const open = () => Deno.openSync(temp, { write: true, createNew: true, mode });
-    const file = orAbsent(open) ?? (this.makeParent(path, options.dirMode), open());
+  /** Writes a temporary sibling, flushes it and returns its real path. */
+  private writeFlushed(path: string, data: string | Uint8Array, options: WriteOptions): string {
+    const target = new CheckedPath(this.locate(path, "write"));
+    const temp = (this.isSingleFile(path) ? target.real : `${dirname(target.real)}/.${randomHex(8)}`) +
+      TEMP_SUFFIX;
+    const file = this.writeTemporary(
+      path,
+      temp,
+      data,
+      options,
+      options.mode ?? target.stat()?.mode ?? undefined,
+    );
     try {
-      writeAll(file, encode(data));
-      // The umask narrowed the mode at creation.
-      if (mode !== undefined && Deno.build.os !== "windows") Deno.chmodSync(temp, mode & 0o7777);
-      if (flush) file.syncSync();
+      file.syncSync();
       return temp;
     } catch (error) {
       Deno.removeSync(temp);
       throw error;
     } finally {
       file.close();
+    }
+  }
+
+  private writeTemporary(
+    path: string,
+    temp: string,
+    data: string | Uint8Array,
+    { mode, dirMode }: WriteOptions,
+    exactMode: number | undefined,
+  ): Deno.FsFile {
+    // `createNew` follows no link that may be waiting under this name.
+    const create = () => Deno.openSync(temp, { write: true, createNew: true, mode: exactMode ?? mode });
+    let file: Deno.FsFile;
+    try {
+      file = create();
+    } catch (error) {
+      if (isAbsent(error)) this.makeParent(path, dirMode);
+      else if (error instanceof Deno.errors.AlreadyExists) Deno.removeSync(temp);
+      else throw error;
+      file = create();
+    }
+    try {
+      writeAll(file, encode(data));
+      // The umask narrowed the mode at creation.
+      if (exactMode !== undefined && Deno.build.os !== "windows") Deno.chmodSync(temp, exactMode & 0o7777);
+      return file;
+    } catch (error) {
+      file.close();
+      Deno.removeSync(temp);
+      // The runtime names no path for an open file.
+      throw new Error(`${messageOf(error)}, write '${path}'`, { cause: error });
     }
   }
 }

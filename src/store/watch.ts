@@ -31,8 +31,9 @@ export class FolderWatch {
 
   private async start(): Promise<void> {
     try {
-      const real = this.system.locate(this.dir);
-      this.watcher = Deno.watchFs(real);
+      const folder = this.system.check(this.dir);
+      const { real } = folder;
+      this.watcher = folder.watch();
       for await (const event of this.watcher) {
         if (event.kind !== "access" && event.paths.includes(real)) break;
         this.note(event, real);

@@ -1,8 +1,8 @@
 // Reads what a reference names. No link is followed, not even one that stays in the project.
 import { sha256, sha256Bulk } from "../store/digest.ts";
+import type { CheckedPath } from "../store/entry.ts";
 import type { Host } from "../store/host.ts";
 import { Refusal, refusalsOf } from "../refusal.ts";
-import { orAbsent } from "../store/runtime.ts";
 import { compareText, decode } from "../text/strings.ts";
 import { invalidReference, stepsOf } from "./reference.ts";
 
@@ -42,8 +42,8 @@ function linkRefusal(uri: string) {
 }
 
 /** Opens the very file that was checked, so that a link swapped in meanwhile is noticed. */
-function readChecked(uri: string, path: string, checked: Deno.FileInfo): Uint8Array {
-  const file = Deno.openSync(path);
+function readChecked(uri: string, path: CheckedPath, checked: Deno.FileInfo): Uint8Array {
+  const file = path.open();
   try {
     const opened = file.statSync();
     if (opened.ino !== checked.ino || opened.dev !== checked.dev) throw linkRefusal(uri);
@@ -56,14 +56,14 @@ function readChecked(uri: string, path: string, checked: Deno.FileInfo): Uint8Ar
   }
 }
 
-function folderSource(path: string): Source {
-  const names = [...Deno.readDirSync(path)].map(({ name, isDirectory }) => isDirectory ? `${name}/` : name);
+function folderSource(path: CheckedPath): Source {
+  const names = path.list().map(({ name, kind }) => kind === "directory" ? `${name}/` : name);
   return { state: "folder", names: names.sort(compareText), digest: sha256(names.join("\n")) };
 }
 
 /** For one pass over a workspace: it checks each folder once. Needs read access to the project. */
 export class Sources {
-  private readonly roots = new Map<string, string>();
+  private readonly roots = new Map<string, CheckedPath>();
   private readonly folders = new Set<string>();
 
   constructor(private readonly host: Host, private readonly maxBytes = MAX_SOURCE_BYTES) {}
@@ -96,19 +96,20 @@ export class Sources {
     throw new Refusal("invalid_reference", source.refusal.message, source.refusal.hint);
   }
 
-  private find(uri: string): { path: string; info: Deno.FileInfo } | undefined {
+  private find(uri: string): { path: CheckedPath; info: Deno.FileInfo } | undefined {
     const { root, steps } = stepsOf(this.host.roots, uri);
-    let path = this.roots.get(root) ?? this.host.system.locate(root);
+    let path = this.roots.get(root) ?? this.host.system.check(root);
     this.roots.set(root, path);
     for (const [at, step] of steps.entries()) {
-      path = `${path}/${step}`;
+      path = path.child(step);
       const last = at === steps.length - 1;
-      if (!last && this.folders.has(path)) continue;
-      const info = orAbsent(() => Deno.lstatSync(path));
+      if (!last && this.folders.has(path.real)) continue;
+      const info = path.stat();
       if (info?.isSymlink) throw linkRefusal(uri);
       if (!info || last) return info && { path, info };
-      this.folders.add(path);
+      this.folders.add(path.real);
     }
-    return { path, info: Deno.lstatSync(path) };
+    const info = path.stat();
+    return info && { path, info };
   }
 }

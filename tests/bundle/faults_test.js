@@ -6,6 +6,7 @@ import { install } from "../../src/bundle/install/install.ts";
 import { uninstall } from "../../src/bundle/install/uninstall.ts";
 import { withLearnLock } from "../../src/learn/records/store.ts";
 import { recover } from "../../src/store/journal.ts";
+import { journalPlace } from "../../src/store/journal_place.ts";
 import { Refusals } from "../../src/refusal.ts";
 import { encode } from "../../src/text/strings.ts";
 import { manifestOf, snapshot } from "../support/bundles.js";
@@ -80,7 +81,7 @@ async function stage(scratch, { scope = "project", prepare, act }) {
     reset,
     now: () => snapshot(root),
     act: () => act(host),
-    recover: () => recover(host, scope),
+    recover: () => recover(host.system, journalPlace(host.roots, scope)),
   };
 }
 

@@ -1,29 +1,173 @@
+// A fault at every file operation, under the commands' real grants: clients' files end wholly before or after.
 import assert from "node:assert/strict";
-import { installSurfaces } from "../../src/integrations/install.ts";
-import { readLedger } from "../../src/integrations/ledger.ts";
+import fs from "node:fs";
+import { isDeepStrictEqual } from "node:util";
+import { planRun } from "../../src/cli/plan.ts";
+import { route } from "../../src/cli/route.ts";
+import { carryOut } from "../../src/integrations/commit.ts";
+import { installSurfaces, refreshSurfaces, uninstallSurfaces } from "../../src/integrations/install.ts";
+import { integrationsJournal } from "../../src/integrations/journal.ts";
+import { recover } from "../../src/store/journal.ts";
+import { System } from "../../src/store/system.ts";
+import { withFault } from "../support/faults.js";
 import { hostOf } from "../support/host.js";
 import { scratchTest } from "../support/scratch.js";
 
-scratchTest("at every step of an install, the ledger has each copy that exists", async (scratch) => {
-  const host = hostOf(scratch);
-  const skill = (name, text) => scratch.write(`.metaproject/skills/${name}/SKILL.md`, `# ${text}\n`);
-  const install = () => installSurfaces(host, {}, { runtimes: ["claude"], surfaces: ["skills"] });
-  const { renameSync } = Deno;
-  let steps = 0;
-  Deno.renameSync = (from, to) => {
-    renameSync(from, to);
-    steps++;
-    const copies = Object.keys(scratch.tree(".claude/skills")).filter((path) => path.endsWith(".md"));
-    for (const path of copies) assert.ok(readLedger(host)?.copies[`.claude/skills/${path}`], path);
+const SOURCES = { lessons: () => "" };
+const JOURNAL = ".metaproject/data/integrations/change";
+const skill = (scratch, name, text) => scratch.write(`.metaproject/skills/${name}/SKILL.md`, `# ${text}\n`);
+
+/** A host with the grant that the launcher would give this command line now. */
+async function granted(scratch, line) {
+  const { command, input } = await route(line.split(" "));
+  const findProject = () => ({ from: scratch.project });
+  const { grant } = await planRun({ command: { ...command, findProject }, input }, scratch.env);
+  return { input, host: hostOf(scratch, { system: new System(grant.mounts) }) };
+}
+
+/** Returns a function that runs the command. */
+async function command(scratch, line) {
+  const { host, input: { runtime, surface, scope } } = await granted(scratch, line);
+  if (line === "update") return () => refreshSurfaces(host, SOURCES);
+  const service = line.includes("uninstall") ? uninstallSurfaces : installSurfaces;
+  return () => service(host, SOURCES, { runtimes: runtime, surfaces: surface, scope });
+}
+
+const run = async (scratch, line) => (await command(scratch, line))();
+
+function checkpoint(scratch) {
+  const copy = fs.mkdtempSync(`${scratch.dir}/copy-`);
+  fs.cpSync(scratch.project, copy, { recursive: true });
+  return () => {
+    fs.rmSync(scratch.project, { recursive: true });
+    fs.cpSync(copy, scratch.project, { recursive: true });
   };
-  try {
-    for (const name of ["changed", "dropped"]) skill(name, "First");
-    await install();
-    Deno.removeSync(scratch.path(".metaproject/skills/dropped"), { recursive: true });
-    for (const name of ["added", "changed"]) skill(name, "Second");
-    await install();
-  } finally {
-    Deno.renameSync = renameSync;
+}
+
+function state(scratch) {
+  const files = Object.entries(scratch.tree()).filter(([path]) => !path.endsWith("/lock"));
+  return Object.fromEntries(
+    files.map(([path, text]) => [path, [fs.statSync(scratch.path(path)).mode, text]]),
+  );
+}
+
+const CASES = {
+  "an install": {
+    prepare(scratch) {
+      skill(scratch, "ship", "First");
+      scratch.write(".mcp.json", "{ }\n", 0o600);
+    },
+    line: "integrations install --runtime claude --surface skills,mcp,observe",
+  },
+  "an update in which a file becomes a folder": {
+    async prepare(scratch) {
+      for (const name of ["changed", "dropped"]) skill(scratch, name, "First");
+      scratch.write(".metaproject/skills/changed/notes", "file");
+      await run(scratch, "integrations install --runtime claude --surface skills");
+      for (const path of ["dropped", "changed/notes"]) {
+        fs.rmSync(scratch.path(`.metaproject/skills/${path}`), { recursive: true });
+      }
+      scratch.write(".metaproject/skills/changed/notes/a.md", "folder");
+      for (const name of ["added", "changed"]) skill(scratch, name, "Second");
+    },
+    line: "update",
+  },
+  // Once shared settings have lost keryx's hooks, `update` may not write them, so it must finish the change.
+  "an uninstall of shared hooks": {
+    async prepare(scratch) {
+      scratch.write(".claude/settings.json", '{ "model": "opus" }\n');
+      await run(scratch, "integrations install --runtime claude,gemini --surface observe,mcp --scope shared");
+    },
+    line: "integrations uninstall --runtime claude,gemini",
+  },
+};
+
+for (const [name, { prepare, line }] of Object.entries(CASES)) {
+  for (const mode of ["once", "crash"]) {
+    scratchTest(`${name} survives a fault at every file operation: ${mode}`, async (scratch) => {
+      await prepare(scratch);
+      const [before, reset, act] = [state(scratch), checkpoint(scratch), await command(scratch, line)];
+      await act();
+      const after = state(scratch);
+      const seen = new Set();
+      // Reads far outnumber writes, so a single failure is tried at every seventh call.
+      for (let at = 1;; at += mode === "once" ? 7 : 1) {
+        reset();
+        const { reached, error } = await withFault(mode, at, act);
+        if (!reached) break;
+        const where = `operation ${at}, ${reached}: ${error?.message}`;
+        if (error && mode === "once") assert.deepEqual(state(scratch), before, where);
+        // A read that fails costs `update` only that surface, which it reports.
+        if (mode === "once") continue;
+        const { host } = await granted(scratch, "update");
+        await recover(host.system, integrationsJournal(host.roots));
+        const isAfter = !error || isDeepStrictEqual(state(scratch), after);
+        assert.deepEqual(state(scratch), isAfter ? after : before, where);
+        seen.add(isAfter);
+      }
+      if (mode === "crash") assert.equal(seen.size, 2);
+    });
   }
-  assert.equal(steps, 7);
+}
+
+/** Crashes a command at the first operation after which `sign` holds. */
+async function crashWhen(scratch, line, sign) {
+  const [reset, act] = [checkpoint(scratch), await command(scratch, line)];
+  for (let at = 1; (await withFault("crash", at, act)).reached; at++) {
+    if (sign()) return;
+    reset();
+  }
+  assert.fail("The command finished first");
+}
+
+const COPY = ".claude/skills/ship/SKILL.md";
+
+async function killedUpdate(scratch) {
+  skill(scratch, "ship", "First");
+  await run(scratch, "integrations install --runtime claude --surface skills");
+  skill(scratch, "ship", "Second");
+  await crashWhen(scratch, "update", () => scratch.read(COPY).includes("Second"));
+}
+
+scratchTest("after a killed update, a skill that changes again is still refreshed", async (scratch) => {
+  await killedUpdate(scratch);
+  skill(scratch, "ship", "Third");
+  const { kept, notes } = await run(scratch, "update");
+  assert.deepEqual(kept, []);
+  assert.match(notes[0], /^Undid the change/);
+  assert.match(scratch.read(COPY), /Third/);
+});
+
+scratchTest(
+  "a command that may not write the interrupted files leaves them to one that may",
+  async (scratch) => {
+    await killedUpdate(scratch);
+    const half = state(scratch);
+    await assert.rejects(run(scratch, "integrations install --runtime codex --surface mcp"), {
+      reason: "recovery-pending",
+    });
+    await assert.rejects(refreshSurfaces(hostOf(scratch), SOURCES, { dryRun: true }), {
+      reason: "recovery-pending",
+    });
+    assert.deepEqual(state(scratch), half);
+  },
+);
+
+scratchTest("a journal that came with a repository restores nothing", async (scratch) => {
+  await killedUpdate(scratch);
+  fs.renameSync(scratch.path(JOURNAL), `${scratch.dir}/original`);
+  fs.cpSync(`${scratch.dir}/original`, scratch.path(JOURNAL), { recursive: true });
+  const cloned = state(scratch);
+  await assert.rejects(run(scratch, "update"), { reason: "corrupt-journal" });
+  assert.deepEqual(state(scratch), cloned);
+});
+
+scratchTest("a file that someone saved in the meantime is not overwritten", async (scratch) => {
+  scratch.write("edited", "old");
+  const error = await carryOut(hostOf(scratch), SOURCES, false, ({ files }) => {
+    for (const name of ["edited", "new/created", "last"]) files.setText(scratch.path(name), "new");
+    scratch.write("last", "theirs");
+  }).catch((error) => error);
+  assert.equal(error.refusals[0].reason, "changed-meanwhile");
+  assert.deepEqual(scratch.tree(), { "edited": "old", "last": "theirs" });
 });

@@ -44,7 +44,7 @@ export async function gatherAdoption(
   };
   const units = request.folders.flatMap(unitsIn)
     .filter((unit) => unit.files.some(({ path }) => isIncluded(path)))
-    .filter((unit) => !unit.files.some(({ real }) => request.isKeryxCopy(real)));
+    .filter((unit) => !unit.files.some(({ file }) => request.isKeryxCopy(file.real)));
 
   const isLink = ({ path, files }: Unit) => files[0]?.path === path && files[0].kind === "symlink";
   const real = new Set(units.filter((unit) => !isLink(unit)).map(({ path }) => path));

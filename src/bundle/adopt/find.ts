@@ -1,6 +1,7 @@
 // Finds the skills, agents and rules in a folder, however it is laid out.
 import { basename } from "pathe";
-import type { Entry, System, WalkedEntry } from "../../store/system.ts";
+import type { Entry } from "../../store/entry.ts";
+import type { System, WalkedEntry } from "../../store/system.ts";
 import { isLitter, reservedFault } from "../format/paths.ts";
 import type { Kind } from "../places.ts";
 

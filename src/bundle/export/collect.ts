@@ -38,7 +38,7 @@ export interface Selection {
 function* entriesAt({ system, roots }: Host, scope: Scope, place: string): Generator<WalkedEntry> {
   const full = storePath(roots, scope, place);
   const info = system.stat(full);
-  if (info?.isFile) yield { name: place, path: place, kind: "file", real: system.locate(full) };
+  if (info?.isFile) yield { name: place, path: place, kind: "file", file: system.check(full) };
   const isEntered = ({ path }: WalkedEntry) => !reservedFault(`${place}/${path}`);
   for (const entry of info?.isDirectory ? system.walk(full, isEntered) : []) {
     if (entry.kind !== "directory" || !isEntered(entry)) yield { ...entry, path: `${place}/${entry.path}` };

@@ -27,11 +27,11 @@ async function problemsOf(system: System, { sourceRef, files }: ExternalImport):
   }
   const missing = new Map(Object.entries(files));
   const problems: Problem[] = [];
-  for (const { path, kind, real } of entriesOf(system, sourceRef)) {
+  for (const { path, kind, file } of entriesOf(system, sourceRef)) {
     const pinned = missing.get(path);
     missing.delete(path);
     if (pinned === undefined) problems.push({ path, status: "unlisted-file" });
-    else if (kind !== "file" || await sha256Bulk(Deno.readFileSync(real)) !== pinned) {
+    else if (kind !== "file" || await sha256Bulk(file.read()) !== pinned) {
       problems.push({ path, status: "checksum-mismatch" });
     }
   }

@@ -15,19 +15,19 @@ export function readFolder(system: System, dir: string): BundleFile[] {
   // A published bundle is often a repository of its own.
   const isWanted = ({ path }: WalkedEntry) => path !== ".git" && !isLitter(path);
   for (const entry of system.walk(dir, isWanted)) {
-    const { path, kind, real } = entry;
+    const { path, kind, file } = entry;
     if (!isWanted(entry)) tally.add("stray files", 0);
     else if (kind === "symlink") throw linkRefusal(path);
     else if (kind === "other") throw specialFileRefusal(path);
     else if (kind === "directory") tally.add("folders", 0);
     else {
-      const { size } = Deno.lstatSync(real);
+      const size = file.stat()?.size ?? 0;
       tally.add(isStray(path) ? "stray files" : "files", size);
       if (path === MANIFEST) requireManifestSize(size);
       found.push(entry);
     }
   }
-  return found.map(({ path, real }) => ({ path, bytes: Deno.readFileSync(real) }));
+  return found.map(({ path, file }) => ({ path, bytes: file.read() }));
 }
 
 /** Fills an absent or empty folder, in the order given. A failure leaves it as it was. */

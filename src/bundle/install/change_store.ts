@@ -1,3 +1,4 @@
+import { journalPlace } from "../../store/journal_place.ts";
 import { learnLockPath } from "../../store/layout.ts";
 import type { Host } from "../../store/host.ts";
 import { type Commit, withJournal } from "../../store/journal.ts";
@@ -10,10 +11,14 @@ import { kindAt } from "../format/paths.ts";
  */
 export function changeStore<T>(host: Host, scope: Scope, action: (commit: Commit) => Promise<T>): Promise<T> {
   const lock = learnLockPath(host.roots, scope);
-  return withJournal(host, scope, (commit) =>
-    action((what, changes, progress) => {
-      const run = () => commit(what, changes, progress);
-      if (!changes.some(({ path }) => kindAt(path, scope) === "learned-pattern")) return run();
-      return host.system.withLock(lock, run, { transient: !host.system.exists(lock) });
-    }));
+  return withJournal(
+    host.system,
+    journalPlace(host.roots, scope),
+    (commit) =>
+      action((what, changes, progress) => {
+        const run = () => commit(what, changes, progress);
+        if (!changes.some(({ path }) => kindAt(path, scope) === "learned-pattern")) return run();
+        return host.system.withLock(lock, run, { transient: !host.system.exists(lock) });
+      }),
+  );
 }

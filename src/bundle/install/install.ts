@@ -3,7 +3,7 @@ import { dirname } from "pathe";
 import { hasPrivateGitignore, PRIVATE_GITIGNORE } from "../../knowledge/memory/private_dir.ts";
 import type { AuditReport } from "../../security/audit.ts";
 import type { Host } from "../../store/host.ts";
-import { type Change, hasJournal } from "../../store/journal.ts";
+import type { Change } from "../../store/journal.ts";
 import { journalPlace, storePath } from "../../store/journal_place.ts";
 import { Refusal } from "../../refusal.ts";
 import { requireProject, type Scope } from "../../store/roots.ts";
@@ -26,7 +26,7 @@ export interface Outcome {
 
 /** A command that may not write cannot recover, and must not judge a store that holds half a change. */
 export function requireSettled(host: Host, scope: Scope): void {
-  if (!hasJournal(host, scope)) return;
+  if (!host.system.exists(journalPlace(host.roots, scope).folder)) return;
   throw new Refusal(
     "recovery-pending",
     `A change to the ${scope} store was interrupted, or is still under way`,

@@ -1,5 +1,5 @@
 // What a store's ledger says is installed, compared with the disk.
-import type { Store } from "../../store/journal_undo.ts";
+import type { Store } from "../../store/host.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Scope } from "../../store/roots.ts";
 import { compareText } from "../../text/strings.ts";

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { sha256Bulk } from "../../store/digest.ts";
 import type { Change } from "../../store/journal.ts";
 import { storePath } from "../../store/journal_place.ts";
-import type { Store } from "../../store/journal_undo.ts";
+import type { Store } from "../../store/host.ts";
 import { checkRecord, corruptRecord, recordText } from "../../store/records.ts";
 import { messageOf } from "../../refusal.ts";
 import type { Scope } from "../../store/roots.ts";

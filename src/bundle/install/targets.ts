@@ -1,10 +1,10 @@
 // Looks at what a store holds where a bundle's files would go. Only reads.
 import { sha256Bulk } from "../../store/digest.ts";
 import { storePath } from "../../store/journal_place.ts";
-import type { Store } from "../../store/journal_undo.ts";
+import type { Store } from "../../store/host.ts";
 import { messageOf, Refusal } from "../../refusal.ts";
 import { type Scope, scopeRoot } from "../../store/roots.ts";
-import type { Entry } from "../../store/system.ts";
+import type { Entry } from "../../store/entry.ts";
 import { fold } from "../format/paths.ts";
 
 export interface Target {
@@ -33,8 +33,8 @@ export class Targets {
     try {
       const { path, exists } = this.resolve(wanted);
       if (!exists) return { path };
-      const real = this.store.system.locate(this.full(path));
-      const [bytes, { mode }] = [Deno.readFileSync(real), Deno.lstatSync(real)];
+      const file = this.store.system.check(this.full(path));
+      const [bytes, mode] = [file.read(), file.stat()?.mode ?? null];
       return { path, file: { bytes, mode, sha256: await sha256Bulk(bytes) } };
     } catch (error) {
       return error instanceof Refusal ? error : unreadable(wanted, `cannot be read: ${messageOf(error)}`);

@@ -4,8 +4,9 @@ import { BUNDLE_SCOPES, isArchiveName, KINDS, SIGNATURE } from "../../bundle/pla
 import { ADOPT_FOLDERS } from "../../clients/files.ts";
 import { clientChoices } from "../../clients/registry.ts";
 import { namedPaths, stores } from "../../sandbox/grant.ts";
+import { peekStat } from "../../store/peek.ts";
 import { type Command, command, dryRun, json } from "../command.ts";
-import { changing, inputs, isFolder, recording, rendering, unlessDry, withoutLinks } from "./grants.ts";
+import { changing, inputs, recording, rendering, unlessDry, withoutLinks } from "./grants.ts";
 
 const bundle = { brief: "A bundle: a folder or a .tar.gz" } as const;
 const targetScope = {
@@ -166,7 +167,9 @@ export const commands: readonly Command[] = [
     grant: (call) => ({
       named: {
         read: namedPaths(call, "bundle", "key"),
-        writeFiles: namedPaths(call, "bundle").map((path) => isFolder(path) ? join(path, SIGNATURE) : path),
+        writeFiles: namedPaths(call, "bundle").map((path) =>
+          peekStat(path)?.isDirectory ? join(path, SIGNATURE) : path
+        ),
       },
     }),
     load: async () => (await import("./sign.ts")).sign,

@@ -82,11 +82,3 @@ export function unlessDry({ roots, input }: Call<{ dryRun: boolean }>, grant: Gr
 export function inputs(call: Call<Record<"bundle" | "signers", string | undefined>>): Grant {
   return { named: { read: namedPaths(call, "bundle", "signers") } };
 }
-
-export function isFolder(path: string): boolean {
-  try {
-    return Deno.statSync(path).isDirectory;
-  } catch {
-    return false;
-  }
-}

@@ -1,11 +1,15 @@
+import { findPendingChange } from "../../integrations/journal.ts";
 import { recover } from "../../store/journal.ts";
+import { journalPlace } from "../../store/journal_place.ts";
 import type { Undone } from "../../store/journal_undo.ts";
 import { type Refusal, refusalsOf } from "../../refusal.ts";
-import { displayPath, type Roots } from "../../store/roots.ts";
+import { displayPath, type Roots, type Scope } from "../../store/roots.ts";
 import type { Context } from "../command.ts";
 import { printRefusals } from "./report.ts";
 
-function linesOf(roots: Roots, { scope, what, kept }: Undone): string[] {
+type UndoneInStore = Undone & { scope: Scope };
+
+function linesOf(roots: Roots, { scope, what, kept }: UndoneInStore): string[] {
   return [
     `Undid ${what} in the ${scope} store, which was interrupted.`,
     ...kept.map(({ path, earlier }) =>
@@ -21,15 +25,18 @@ export async function recoverStores(
   context: Context,
 ): Promise<number> {
   const { out, roots } = context;
-  const undone: Undone[] = [];
+  const undone: UndoneInStore[] = [];
   const refusals: Refusal[] = [];
   for (const scope of ["project", "user"] as const) {
     // One store's damaged journal must not hold up the other's.
-    await recover(context, scope).then(
-      (it) => it && undone.push(it),
+    await recover(context.system, journalPlace(roots, scope)).then(
+      (it) => it && undone.push({ scope, ...it }),
       (error) => refusals.push(...refusalsOf(error)),
     );
   }
+  // Clients' files are outside this command's grant, so it can only name the command that recovers them.
+  const pending = !input.quiet && roots.initialised && findPendingChange(context);
+  if (pending) refusals.push(pending);
   if (input.json) {
     out.json({ ok: refusals.length === 0, undone, refusals });
     return refusals.length > 0 ? 1 : 0;

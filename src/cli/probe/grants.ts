@@ -3,12 +3,12 @@ import { modelGrant } from "../../agent/providers/settings.ts";
 import { BASE_ENV, CLAUDE_ENV } from "../../probe/child_env.ts";
 import { parseSettings, type Settings } from "../../probe/settings.ts";
 import { type Call, endpoint, type Grant } from "../../sandbox/grant.ts";
-import { orAbsent } from "../../store/runtime.ts";
+import { peekList } from "../../store/peek.ts";
 
 /** A library of skills is often a folder of links, each of which is granted where it leads. */
 function userLayer({ userSkills }: Settings): string[] {
   if (!userSkills) return [];
-  const links = (orAbsent(() => [...Deno.readDirSync(userSkills)]) ?? []).filter((entry) => entry.isSymlink);
+  const links = (peekList(userSkills) ?? []).filter((entry) => entry.kind === "symlink");
   return [userSkills, ...links.map(({ name }) => join(userSkills, name))];
 }
 

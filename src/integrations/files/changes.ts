@@ -1,8 +1,4 @@
-import { basename, dirname, join } from "pathe";
 import { type Editable, editable } from "../../text/editable.ts";
-import { flushTogether } from "../../store/journal_files.ts";
-import { ancestors } from "../../store/paths.ts";
-import { Refusal } from "../../refusal.ts";
 import type { System } from "../../store/system.ts";
 
 /** No settings or instruction file is this large. */
@@ -60,58 +56,6 @@ export class Changes {
     );
   }
 
-  /** Writes every change. If one fails, those before it are taken back. */
-  async commit(changes = this.list()): Promise<void> {
-    const { system } = this;
-    const done: Change[] = [];
-    const staged = new Map<Change, string>();
-    const begin = (change: Change) => {
-      // A client may save its settings at any moment.
-      if (!sameBytes(system.readBytes(change.path), change.before)) throw changedMeanwhile(change.path);
-      done.unshift({ ...change, mode: change.before && (system.stat(change.path)?.mode ?? undefined) });
-    };
-    try {
-      for (const change of changes) {
-        if (change.after) {
-          staged.set(change, system.stage(change.path, change.after, { mode: change.mode }, false));
-        } else {
-          begin(change);
-          this.remove(change.path);
-        }
-      }
-      // Only Windows needs write access for a flush, and a person's file may be read-only.
-      const access = { read: true, write: Deno.build.os === "windows" };
-      await flushTogether([...staged.values()], (temp) => Deno.openSync(temp, access));
-      for (const [change, temp] of staged) {
-        begin(change);
-        Deno.renameSync(temp, system.locate(change.path, "write"));
-        staged.delete(change);
-      }
-    } catch (error) {
-      for (const temp of staged.values()) Deno.removeSync(temp);
-      for (const { path, before, mode } of done) {
-        if (before) system.write(path, before, { mode });
-        else this.remove(path);
-      }
-      throw error;
-    }
-  }
-
-  /** Also removes the folders that this empties. */
-  private remove(path: string): void {
-    this.system.remove(path);
-    for (const dir of ancestors(dirname(path))) {
-      try {
-        // Removing the target of a link would leave the link dangling.
-        const real = this.system.locate(dir, "write");
-        if (real !== dir && real !== join(this.system.locate(dirname(dir)), basename(dir))) return;
-        this.system.remove(dir);
-      } catch {
-        return; // Not empty, or not this command's to remove.
-      }
-    }
-  }
-
   private editable(path: string): Editable {
     return editable(this.entry(path, MAX_TEXT_BYTES).after);
   }
@@ -125,13 +69,4 @@ export class Changes {
     }
     return entry;
   }
-}
-
-function changedMeanwhile(path: string): Refusal {
-  return new Refusal(
-    "changed-meanwhile",
-    `${path} changed while keryx was working`,
-    "Run the command again.",
-    path,
-  );
 }

@@ -35,7 +35,7 @@ function drop(work: Work, folder: string, below: string): void {
   delete work.ledger.copies[name];
 }
 
-/** Removes the temporary files of a command that was killed. */
+/** Removes the temporary files that a killed keryx 1.0.0 left, which no journal names. */
 function sweep(work: Work, folder: string): void {
   for (const { path, kind } of work.host.system.walk(folder, ({ name }) => name !== "node_modules")) {
     if (kind === "file" && path.endsWith(TEMP_SUFFIX)) work.files.setBytes(join(folder, path), undefined);

@@ -1,8 +1,9 @@
 import { sha256 } from "../../store/digest.ts";
+import type { Entry } from "../../store/entry.ts";
 import type { Host } from "../../store/host.ts";
 import { TEMP_SUFFIX } from "../../store/paths.ts";
 import type { Scope } from "../../store/roots.ts";
-import type { Entry, System } from "../../store/system.ts";
+import type { System } from "../../store/system.ts";
 import { splitLines } from "../../text/strings.ts";
 import { type EntryContent, type EntryFault, parseEntry } from "./entry.ts";
 import { memoryDir } from "../../store/layout.ts";

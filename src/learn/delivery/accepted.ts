@@ -3,7 +3,7 @@ import { lessonsDir } from "../../store/layout.ts";
 import { type Scope, SCOPES } from "../../store/roots.ts";
 import { type LessonText, textDigest } from "../../knowledge/lesson_text.ts";
 import { tryParseJson } from "../../store/jsonl.ts";
-import { compareText, isObject } from "../../text/strings.ts";
+import { compareText, decode, isObject } from "../../text/strings.ts";
 import { type Acceptance, standingAcceptances, type Store } from "../records/decisions.ts";
 
 export interface AcceptedLesson extends LessonText {
@@ -32,13 +32,13 @@ export function readClaims(store: Store, scope: Scope, except: Iterable<string> 
   if (standing.size === 0) return [];
   const dir = lessonsDir(store.roots, scope);
   // Located once, and not listed: either would cost the hook more than the reading.
-  const real = store.system.locate(dir);
+  const folder = store.system.check(dir);
   const claims: Claim[] = [];
   for (const [id, acceptance] of standing) {
-    const file = `${real}/${id}.json`;
+    const file = folder.child(`${id}.json`);
     try {
-      if (!Deno.lstatSync(file).isFile) continue;
-      claims.push({ id, scope, path: `${dir}/${id}.json`, acceptance, text: Deno.readTextFileSync(file) });
+      if (!file.stat()?.isFile) continue;
+      claims.push({ id, scope, path: `${dir}/${id}.json`, acceptance, text: decode(file.read()) });
     } catch {
       continue;
     }
@@ -48,7 +48,7 @@ export function readClaims(store: Store, scope: Scope, except: Iterable<string> 
 
 /** The lesson, if its record is whole, says `accepted` and holds the text that was accepted. */
 function believed({ id, scope, path, acceptance, text }: Claim): AcceptedLesson | undefined {
-  const record = tryParseJson(text.trimStart());
+  const record = tryParseJson(text);
   if (!isObject(record) || record.schemaVersion !== 1 || record.status !== "accepted") return undefined;
   const { trigger, action, domain, confidence } = record;
   if (typeof trigger !== "string" || typeof action !== "string") return undefined;

@@ -16,8 +16,7 @@ function read(system: System, path: string, name: string): AuditFile {
 }
 
 /** Where a link leads, unless that is among what the command may read, and so is audited in its own place. */
-function outsideTarget(system: System, path: string, real: string): string | undefined {
-  const target = Deno.readLinkSync(real);
+function outsideTarget(system: System, path: string, target: string): string | undefined {
   try {
     system.locate(resolve(dirname(path), target));
     return /(?:^|\/)(?:\.git|node_modules)\//.test(target) ? target : undefined;
@@ -31,13 +30,13 @@ function* filesAt(system: System, root: string, nameOf: (path: string) => string
   if (!info) return;
   if (!info.isDirectory) return yield read(system, root, nameOf(root));
   for (
-    const { path, kind, real, name } of system.walk(
+    const { path, kind, file, name } of system.walk(
       root,
       ({ name }) => name !== ".git" && name !== "node_modules",
     )
   ) {
     const full = `${root}/${path}`;
-    const link = kind === "symlink" ? outsideTarget(system, full, real) : undefined;
+    const link = kind === "symlink" ? outsideTarget(system, full, file.readLink()) : undefined;
     const skipped = link
       ? `a link to ${link}`
       : kind === "directory" && name === "node_modules"

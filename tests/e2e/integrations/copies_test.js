@@ -140,3 +140,16 @@ scratchTest("what a killed install left behind does not keep a skill out", async
   assert.deepEqual((await install(scratch, "claude", "skills")).kept, []);
   assert.deepEqual(Object.keys(scratch.tree(".claude/skills")), ["ship/SKILL.md"]);
 });
+
+// The project as keryx 1.0.0, which had no journal here, left it when it was killed at each rename of `update`.
+const KILLED_UPDATES = new URL("../../fixtures/killed_update_1.0.0.json", import.meta.url);
+
+for (const [at, files] of JSON.parse(fs.readFileSync(KILLED_UPDATES, "utf8")).entries()) {
+  scratchTest(`an update that 1.0.0 left at rename ${at + 1} is finished`, async (scratch) => {
+    for (const [path, text] of Object.entries(files)) scratch.write(path, text);
+    assert.deepEqual((await scratch.json("update")).kept, []);
+    assert.deepEqual(scratch.tree(".claude/skills"), scratch.tree(".metaproject/skills"));
+    await uninstall(scratch, "claude");
+    assert.deepEqual(scratch.tree(".claude"), {});
+  });
+}

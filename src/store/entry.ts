@@ -1,0 +1,54 @@
+import { compareText } from "../text/strings.ts";
+import { orAbsent } from "./runtime.ts";
+
+export type EntryKind = "file" | "directory" | "symlink" | "other";
+
+export interface Entry {
+  name: string;
+  kind: EntryKind;
+}
+
+export function entryKind(info: { isFile: boolean; isDirectory: boolean; isSymlink: boolean }): EntryKind {
+  return info.isSymlink ? "symlink" : info.isDirectory ? "directory" : info.isFile ? "file" : "other";
+}
+
+/**
+ * A path whose folders `System` has checked for links, so that bulk reading need not check them for every file.
+ * The last step is not checked: look at `stat()` or the listed kind before reading or descending.
+ */
+export class CheckedPath {
+  constructor(readonly real: string) {}
+
+  /** Does not follow a link. */
+  stat(): Deno.FileInfo | undefined {
+    return orAbsent(() => Deno.lstatSync(this.real));
+  }
+
+  read(): Uint8Array<ArrayBuffer> {
+    return Deno.readFileSync(this.real);
+  }
+
+  readLink(): string {
+    return Deno.readLinkSync(this.real);
+  }
+
+  /** For reading. The caller closes it. */
+  open(): Deno.FsFile {
+    return Deno.openSync(this.real);
+  }
+
+  /** Sorted by name; empty if the folder is absent. */
+  list(): Entry[] {
+    return (orAbsent(() => [...Deno.readDirSync(this.real)]) ?? [])
+      .map((entry) => ({ name: entry.name, kind: entryKind(entry) }))
+      .sort((a, b) => compareText(a.name, b.name));
+  }
+
+  watch(): Deno.FsWatcher {
+    return Deno.watchFs(this.real);
+  }
+
+  child(name: string): CheckedPath {
+    return new CheckedPath(`${this.real}/${name}`);
+  }
+}

@@ -1,0 +1,32 @@
+// For the launcher, which looks at files to work out a grant before there is a `System`. These follow links and
+// never throw: a path that cannot be read fails only the command that goes on to use it.
+import { decode } from "../text/strings.ts";
+import { CheckedPath, type Entry } from "./entry.ts";
+import { staysLocked } from "./runtime.ts";
+
+function attempt<T>(call: () => T): T | undefined {
+  try {
+    return call();
+  } catch {
+    return undefined;
+  }
+}
+
+export function peekStat(path: string): Deno.FileInfo | undefined {
+  return attempt(() => Deno.statSync(path));
+}
+
+/** Only of a regular file, since a pipe would hang. */
+export function peekText(path: string): string | undefined {
+  return peekStat(path)?.isFile ? attempt(() => decode(Deno.readFileSync(path))) : undefined;
+}
+
+export function peekList(dir: string): Entry[] | undefined {
+  return peekStat(dir)?.isDirectory ? attempt(() => new CheckedPath(dir).list()) : undefined;
+}
+
+/** Whether another process holds the lock for all of `ms`. */
+export async function peekLocked(path: string, ms: number): Promise<boolean> {
+  const file = peekStat(path)?.isFile && attempt(() => Deno.openSync(path));
+  return file ? await staysLocked(file, ms).catch(() => false) : false;
+}
