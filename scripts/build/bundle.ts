@@ -3,6 +3,7 @@ import { rmSync } from "node:fs";
 import { resolve } from "node:path";
 import { ROOT } from "../paths.ts";
 import { lazyYaml } from "./lazy_yaml.ts";
+import { bundleConsole } from "./console.ts";
 import { trimModelSdks } from "./model_sdks.ts";
 
 /**
@@ -87,12 +88,13 @@ export async function bundle(
       ),
       esbuild.build({ ...shared, entryPoints: { [PARSER]: PARSER }, plugins: [] }),
     ]);
+    const webConsole = await bundleConsole();
     const { metafile } = await esbuild.build({
       ...shared,
       entryPoints: { main: "src/main.ts", worker: "src/cli/worker.ts" },
-      plugins: [hooksApart, ...shared.plugins],
+      plugins: [hooksApart, webConsole.plugin, ...shared.plugins],
     });
-    for (const build of apart) Object.assign(metafile.outputs, build.metafile.outputs);
+    for (const build of [...apart, webConsole]) Object.assign(metafile.outputs, build.metafile.outputs);
     return metafile;
   } finally {
     await esbuild.stop();

@@ -1,14 +1,7 @@
-// The console's files, embedded by the build.
-import api from "../console/api.js" with { type: "text" };
-import app from "../console/app.js" with { type: "text" };
-import approvals from "../console/approvals.js" with { type: "text" };
-import budget from "../console/budget.js" with { type: "text" };
-import dom from "../console/dom.js" with { type: "text" };
+// The console's files, embedded by the build, which bundles `app.ts` with all that it imports.
+import app from "../console/app.ts?bundled" with { type: "text" };
 import icon from "../console/icon.svg" with { type: "text" };
 import page from "../console/index.html" with { type: "text" };
-import markdown from "../console/markdown.js" with { type: "text" };
-import runbooks from "../console/runbooks.js" with { type: "text" };
-import runs from "../console/runs.js" with { type: "text" };
 import baseCss from "../console/style/base.css" with { type: "text" };
 import budgetCss from "../console/style/budget.css" with { type: "text" };
 import frameCss from "../console/style/frame.css" with { type: "text" };
@@ -18,13 +11,12 @@ import reportCss from "../console/style/report.css" with { type: "text" };
 import { Refusal } from "../../refusal.ts";
 import { type Route, route } from "./route.ts";
 
-const SCRIPTS = Object.entries({ api, app, approvals, budget, dom, markdown, runbooks, runs });
 /** Later ones override earlier ones. */
 const STYLES = [baseCss, frameCss, partsCss, reportCss, budgetCss, phoneCss];
 const FILES = new Map<string, [type: string, text: string]>([
   ["style.css", ["text/css", STYLES.join("\n")]],
   ["icon.svg", ["image/svg+xml", icon]],
-  ...SCRIPTS.map(([name, text]): [string, [string, string]] => [`${name}.js`, ["text/javascript", text]]),
+  ["app.js", ["text/javascript", app]],
 ]);
 
 /** Trusted types with no policy: the page cannot turn a string into markup, even by mistake. */

@@ -33,8 +33,8 @@ async function audited(site: Site, name: string, files: readonly ZipFile[]): Pro
 }
 
 /** The one skill in a zip, with paths relative to its SKILL.md. A stamp or history in it is not trusted. */
-function skillIn(zip: Uint8Array): { folder: string; files: ZipFile[] } {
-  const all = unzip(zip).map((file) => ({ ...file, path: file.path.replace(/^(\.\/)+/, "") }))
+function findSkill(unzipped: ZipFile[]): { folder: string; files: ZipFile[] } {
+  const all = unzipped.map((file) => ({ ...file, path: file.path.replace(/^(\.\/)+/, "") }))
     .filter(({ path }) => !LITTER.test(path));
   const taken = new Set<string>();
   for (const { path } of all) {
@@ -67,7 +67,7 @@ export async function installSkill(
   zip: Uint8Array,
   options: { archive: string; name?: string; force: boolean },
 ): Promise<Transfer> {
-  const { folder, files } = skillIn(zip);
+  const { folder, files } = findSkill(await unzip(zip));
   const manifest = files.find(({ path }) => path === MANIFEST)!;
   const declared = textField(parseFrontmatter(decode(manifest.bytes)).fields, "name");
   const name = options.name ?? [declared, folder].find((name) => name && SKILL_NAME.test(name)) ??

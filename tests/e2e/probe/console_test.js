@@ -18,6 +18,16 @@ const QUIET = [
   "--disable-sync",
 ];
 const MARKUP = '<img src=x onerror="document.title=1"><script>document.title=1</script> [x](javascript:1)';
+/** Markdown that a renderer would drop or turn into something else. */
+const NEVER_HIDDEN = [
+  "<!-- a comment -->",
+  "![pixel](https://a.invalid/p.png)",
+  "[x]: https://a.invalid/first",
+  "[x]: https://a.invalid/second",
+  '[titled](https://a.invalid "a title")',
+  "[data](data:text/html,x)",
+  "|a|\n|-|\n|kept|one cell too many|",
+];
 
 /** Opens the console, signs in and hands over the page. Any error in it, or request elsewhere, fails the test. */
 async function inBrowser(scratch, probe, options, body) {
@@ -135,7 +145,9 @@ scratchTest(
 scratchTest("on a phone: an approval and a ruling, with hostile text shown as text", async (scratch) => {
   const hostile = {
     match: ["onerror"],
-    report: `# ${MARKUP}\n\n- **${MARKUP}**\n\n|a|b|\n|-|-|\n|${"x".repeat(200)}|${MARKUP}|`,
+    report: `# ${MARKUP}\n\n- **${MARKUP}**\n\n|a|b|\n|-|-|\n|${"x".repeat(200)}|${MARKUP}|\n\n${
+      NEVER_HIDDEN.join("\n\n")
+    }\n\nSee [the graph](https://grafana.invalid/d/1).`,
   };
   const probe = await startWithFix(scratch, {}, hostile);
   await probe.investigate(fired("a/b #%", MARKUP));
@@ -152,6 +164,11 @@ scratchTest("on a phone: an approval and a ruling, with hostile text shown as te
     await click("onerror");
     await page.getByRole("cell", { name: MARKUP }).waitFor();
     assert.equal(await page.locator("main img, main script, main a[href^=javascript]").count(), 0);
+    const report = page.locator(".report .prose");
+    for (const text of NEVER_HIDDEN) assert.ok((await report.textContent()).includes(text), text);
+    const links = await report.locator("a").evaluateAll((all) => all.map((a) => [a.textContent, a.href]));
+    const addresses = ["https://a.invalid/first", "https://a.invalid/second", "https://grafana.invalid/d/1"];
+    assert.deepEqual(links, addresses.map((address) => [address, address]));
     await look("phone-hostile");
 
     await click("Approvals");

@@ -1,7 +1,8 @@
-import { button, get, path, send } from "./api.js";
-import { ago, badge, empty, facts, h, link, notices } from "./dom.js";
+import { button, get, path, send } from "./api.ts";
+import { ago, badge, type Child, empty, facts, h, link, notices } from "./dom.ts";
+import type { ListedProposal, Overview, Proposals } from "./responses.ts";
 
-const TONES = {
+const TONES: Record<string, string> = {
   proposed: "warn",
   running: "busy",
   executed: "good",
@@ -10,7 +11,11 @@ const TONES = {
   medium: "warn",
 };
 
-function step({ action, command, risk, target, rollback }, result, running) {
+function step(
+  { action, command, risk, target, rollback }: ListedProposal["steps"][number],
+  result: ListedProposal["results"][number] | undefined,
+  running: boolean,
+): Child {
   const ended = result?.exit !== null;
   const state = ended ? `exit ${result?.exit}` : running ? "running" : "outcome unknown";
   return h(
@@ -28,8 +33,8 @@ function step({ action, command, risk, target, rollback }, result, running) {
   );
 }
 
-function choices({ id, steps, denial }) {
-  const decide = (verb) => () =>
+function choices({ id, steps, denial }: ListedProposal): Child {
+  const decide = (verb: string) => () =>
     send("POST", path`v1/remediations/${id}/${verb}`, { note: "from the console" });
   const ask = `Run this now?\n\n${steps.map(({ command }) => command).join("\n")}`;
   return [
@@ -42,7 +47,7 @@ function choices({ id, steps, denial }) {
   ];
 }
 
-export function proposalCard(proposal, heading = "Proposed fix") {
+export function proposalCard(proposal: ListedProposal, heading: Child = "Proposed fix"): Child {
   const { status, steps, results, approved_by, approved_at, created_at, error } = proposal;
   return h(
     `section.card.proposal.${status}`,
@@ -54,10 +59,10 @@ export function proposalCard(proposal, heading = "Proposed fix") {
   );
 }
 
-export async function approvalsView({ config, waiting }) {
-  const { proposals } = await get("v1/remediations?limit=30");
+export async function approvalsView({ config, waiting }: Overview): Promise<Child> {
+  const { proposals } = await get<Proposals>("v1/remediations?limit=30");
   const decided = proposals.filter(({ status }) => status !== "proposed");
-  const card = (proposal) =>
+  const card = (proposal: ListedProposal) =>
     proposalCard(
       proposal,
       h("a", { href: link("runs", proposal.session_key) }, proposal.title ?? proposal.session_key),

@@ -1,24 +1,36 @@
-import { button, get, hasToken, setToken, watch } from "./api.js";
-import { approvalsView } from "./approvals.js";
-import { budgetView } from "./budget.js";
-import { empty, h, link, money, swap } from "./dom.js";
-import { runbooksView } from "./runbooks.js";
-import { runsView } from "./runs.js";
+import { button, get, hasToken, isUnauthorized, setToken, watch } from "./api.ts";
+import { approvalsView } from "./approvals.ts";
+import { budgetView } from "./budget.ts";
+import { type Child, empty, findField, h, link, money, swap } from "./dom.ts";
+import type { Overview, Proposals } from "./responses.ts";
+import { runbooksView } from "./runbooks.ts";
+import { runsView } from "./runs.ts";
 
-const VIEWS = { runs: runsView, approvals: approvalsView, runbooks: runbooksView, budget: budgetView };
-const [top, view] = ["top", "view"].map((id) => document.getElementById(id));
+/** `steps` are the parts of the address after the section. */
+type View = (overview: Overview, ...steps: string[]) => Child | Promise<Child>;
+
+const VIEWS: Record<string, View> = {
+  runs: runsView,
+  approvals: approvalsView,
+  runbooks: runbooksView,
+  budget: budgetView,
+};
+const [top, view] = [document.getElementById("top")!, document.getElementById("view")!];
 const brand = () => h("a.brand", { href: "#/" }, h("img", { src: "ui/icon.svg", alt: "" }), "keryx probe");
 
-function header(section, { waiting, skills, budget }) {
-  const counts = { approvals: waiting.length, runbooks: skills.filter(({ reviewed }) => !reviewed).length };
-  const tab = (name) =>
+function header(section: string, { waiting, skills, budget }: Overview): Child {
+  const counts: Record<string, number> = {
+    approvals: waiting.length,
+    runbooks: skills.filter(({ reviewed }) => !reviewed).length,
+  };
+  const tab = (name: string) =>
     h(
       "a",
       { href: link(name), "aria-current": name === section && "page" },
-      name[0].toUpperCase() + name.slice(1),
-      counts[name] > 0 && h("span.count", counts[name]),
+      name.charAt(0).toUpperCase() + name.slice(1),
+      Boolean(counts[name]) && h("span.count", counts[name]),
     );
-  const spend = money(budget.spent_usd) + (budget.enabled ? ` of ${money(budget.budget_usd)}` : " spent");
+  const spend = money(budget.spent_usd) + (budget.enabled ? ` of ${money(budget.budget_usd!)}` : " spent");
   return [
     brand(),
     h("nav.sections", Object.keys(VIEWS).map(tab)),
@@ -32,10 +44,10 @@ function header(section, { waiting, skills, budget }) {
   ];
 }
 
-function signIn() {
-  const onsubmit = (event) => {
+function signIn(): Child {
+  const onsubmit = (event: Event) => {
     event.preventDefault();
-    setToken(document.getElementById("token").value.trim());
+    setToken(findField("token")!.value.trim());
   };
   return h(
     "form.card.sign-in",
@@ -48,18 +60,23 @@ function signIn() {
   );
 }
 
-async function draw() {
+async function draw(): Promise<void> {
   const { hash } = location;
   try {
-    const [first, ...rest] = hash.split("/").slice(1).map(decodeURIComponent);
+    const [first = "", ...rest] = hash.split("/").slice(1).map(decodeURIComponent);
     const section = Object.hasOwn(VIEWS, first) ? first : "runs";
     const [config, budget, skills, { proposals: waiting }] = await Promise.all(
-      ["config", "budget", "skills", "remediations?status=proposed"].map((name) => get(`v1/${name}`)),
+      [
+        get<Overview["config"]>("v1/config"),
+        get<Overview["budget"]>("v1/budget"),
+        get<Overview["skills"]>("v1/skills"),
+        get<Proposals>("v1/remediations?status=proposed"),
+      ],
     );
     const shared = { config, budget, skills, waiting };
     swap(top, header(section, shared));
     document.title = `${waiting.length ? `(${waiting.length}) ` : ""}keryx probe`;
-    const content = await VIEWS[section](shared, ...rest);
+    const content = await VIEWS[section]!(shared, ...rest);
     if (hash === location.hash) swap(view, content);
   } catch (error) {
     // While the service is away, what is on the page is better than nothing.
@@ -67,7 +84,7 @@ async function draw() {
       return;
     }
     if (top.children.length === 0) swap(top, brand());
-    swap(view, error.status === 401 ? signIn() : empty("This cannot be shown", error.message));
+    swap(view, isUnauthorized(error) ? signIn() : empty("This cannot be shown", (error as Error).message));
   }
 }
 
@@ -75,7 +92,7 @@ let drawing = false;
 let stale = false;
 
 /** One drawing at a time, and a short rest after each, however fast the changes come. */
-async function redraw() {
+async function redraw(): Promise<void> {
   stale = true;
   if (drawing) return;
   drawing = true;

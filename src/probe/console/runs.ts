@@ -1,16 +1,38 @@
-import { button, composer, get, path, refresh, send } from "./api.js";
-import { proposalCard } from "./approvals.js";
-import { ago, badge, empty, facts, h, link, money, notices, panes, plural } from "./dom.js";
-import { markdown } from "./markdown.js";
+import type { Distilled, Step, TurnRecord } from "../runs/records.ts";
+import { button, composer, get, path, refresh, send } from "./api.ts";
+import { proposalCard } from "./approvals.ts";
+import {
+  ago,
+  badge,
+  type Child,
+  empty,
+  facts,
+  findField,
+  h,
+  link,
+  money,
+  notices,
+  panes,
+  plural,
+} from "./dom.ts";
+import { markdown } from "./markdown.ts";
+import type { Config, ListedProposal, ListedRun, Overview, RunDetail } from "./responses.ts";
 
-const FAILURES = { stopped: "stopped", timeout: "timed out", budget: "over budget", orphaned: "interrupted" };
+const FAILURES: Record<string, string> = {
+  stopped: "stopped",
+  timeout: "timed out",
+  budget: "over budget",
+  orphaned: "interrupted",
+};
 
-function status({ status, failure }) {
+function status({ status, failure }: Pick<ListedRun, "status" | "failure">): Child {
   if (status === "running") return badge("running", "busy");
-  return status === "completed" ? badge("reported", "good") : badge(FAILURES[failure] ?? "failed", "bad");
+  return status === "completed"
+    ? badge("reported", "good")
+    : badge(FAILURES[failure ?? ""] ?? "failed", "bad");
 }
 
-function row(run, chosen, waiting) {
+function row(run: ListedRun, chosen: string | undefined, waiting: ListedProposal[]): Child {
   const key = run.session_key;
   return h(
     "a.row",
@@ -31,16 +53,16 @@ function row(run, chosen, waiting) {
   );
 }
 
-function steps(id, events, open) {
+function steps(id: string, events: Step[], open = false): Child {
   const calls = events.filter(({ type }) => type === "tool_use");
   const refused = calls.filter(({ denied }) => denied).length;
-  const item = ({ name, detail, denied, reason, error, output, ms }) =>
+  const item = ({ name, detail, denied, reason, error, output, ms }: Step) =>
     h(
       `li.${denied || error ? "bad" : ms === undefined ? "busy" : "good"}`,
       h(
         "div.spread",
         h("code", name === "Bash" ? detail : `${name} ${detail}`),
-        ms >= 100 && h("small", `${(ms / 1000).toFixed(1)} s`),
+        ms !== undefined && ms >= 100 && h("small", `${(ms / 1000).toFixed(1)} s`),
       ),
       denied && h("p.refusal", `Refused: ${reason}`),
       output && h("pre.output", output),
@@ -54,7 +76,7 @@ function steps(id, events, open) {
     );
 }
 
-function asked({ kind, message, asked_by, run_id }) {
+function renderQuestion({ kind, message, asked_by, run_id }: TurnRecord): Child {
   if (!message) return undefined;
   if (kind === "follow-up" || kind === "task") return h("blockquote", h("small", asked_by), message);
   return h(
@@ -65,12 +87,13 @@ function asked({ kind, message, asked_by, run_id }) {
   );
 }
 
-function failure({ text, error }) {
-  const { summary = error, next_checks = [] } = text.startsWith("{") ? JSON.parse(text) : {};
+function failure({ text, error }: TurnRecord): Child {
+  const { summary = error, next_checks = [] }: { summary?: string | null; next_checks?: string[] } =
+    text.startsWith("{") ? JSON.parse(text) : {};
   return h("div.prose", h("p.refusal", summary), next_checks.map((check) => h("p", check)));
 }
 
-function learned({ installed, updated, skipped } = {}) {
+function renderRunbookUpdate({ installed, updated, skipped }: Distilled = {}): Child {
   const name = installed ?? updated;
   if (name) {
     return h(
@@ -82,11 +105,11 @@ function learned({ installed, updated, skipped } = {}) {
   return skipped && `No runbook: ${skipped}`;
 }
 
-function turnCards(turn, proposals) {
+function turnCards(turn: TurnRecord, proposals: ListedProposal[]): Child {
   const proposal = proposals.find(({ id }) => id === turn.proposal);
-  const spoken = turn.kind === "follow-up" || turn.kind === "task";
+  const askedByPerson = turn.kind === "follow-up" || turn.kind === "task";
   return [
-    spoken ? asked(turn) : turn.kind === "refire" && h("h2.label", "Fired again"),
+    askedByPerson ? renderQuestion(turn) : turn.kind === "refire" && h("h2.label", "Fired again"),
     h(
       "section.card.report",
       turn.error ? failure(turn) : markdown(turn.text, proposal && "remediation"),
@@ -95,19 +118,19 @@ function turnCards(turn, proposals) {
       turn.input_changes.length > 0 &&
         h("p.notice", `Instructions changed during this turn: ${turn.input_changes.join(", ")}`),
       steps(`steps-${turn.run_id}`, turn.events),
-      !spoken && asked(turn),
+      !askedByPerson && renderQuestion(turn),
       facts(
         ago(turn.finished_at),
         turn.duration_ms !== null && `${Math.round(turn.duration_ms / 1000)} s`,
         money(turn.cost_usd),
-        turn.kind !== "follow-up" && learned(turn.distilled),
+        turn.kind !== "follow-up" && renderRunbookUpdate(turn.distilled),
       ),
     ),
     proposal && proposalCard(proposal),
   ];
 }
 
-function liveCard(run) {
+function liveCard(run: RunDetail): Child {
   return h(
     "section.card",
     h(
@@ -119,8 +142,8 @@ function liveCard(run) {
   );
 }
 
-function afterwards({ session_key: key, ruling, engine_session_id }) {
-  const rule = (label, value) =>
+function renderFollowUp({ session_key: key, ruling, engine_session_id }: RunDetail): Child {
+  const rule = (label: string, value: string) =>
     button(label, () => send("POST", path`v1/runs/${key}/ruling`, { ruling: value }), {
       "aria-pressed": String(ruling === value),
     });
@@ -136,7 +159,7 @@ function afterwards({ session_key: key, ruling, engine_session_id }) {
   ];
 }
 
-function detail(run) {
+function detail(run: RunDetail): Child {
   const { meta, return_status } = run;
   const turns = run.turns.map((turn) => turnCards(turn, run.proposals));
   const earlier = turns.slice(0, -2);
@@ -157,13 +180,16 @@ function detail(run) {
     earlier.length > 0 &&
     h("details.earlier", { id: "earlier" }, h("summary", plural(earlier.length, "earlier turn")), earlier),
     turns.slice(earlier.length),
-    run.status === "running" ? liveCard(run) : afterwards(run),
+    run.status === "running" ? liveCard(run) : renderFollowUp(run),
   ];
 }
 
-function starter(config) {
-  const start = async (message) =>
-    location.hash = link("runs", (await send("POST", "hooks/agent", { message })).sessionKey);
+function renderNewRunForm(config: Config): Child {
+  const start = async (message: string) =>
+    location.hash = link(
+      "runs",
+      (await send<{ sessionKey: string }>("POST", "hooks/agent", { message })).sessionKey,
+    );
   return [
     h("h1", "Start an investigation"),
     h("p.facts", "The agent only reads. Runs that you start are never stopped by the budget."),
@@ -172,9 +198,12 @@ function starter(config) {
   ];
 }
 
-export async function runsView({ config, waiting }, key, page) {
-  const words = document.getElementById("search")?.value ?? "";
-  const [runs, run] = await Promise.all([get(path`v1/runs?q=${words}`), key && get(path`v1/runs/${key}`)]);
+export async function runsView({ config, waiting }: Overview, key?: string, page?: string): Promise<Child> {
+  const words = findField("search")?.value ?? "";
+  const [runs, run] = await Promise.all([
+    get<ListedRun[]>(path`v1/runs?q=${words}`),
+    key && get<RunDetail>(path`v1/runs/${key}`),
+  ]);
   const list = [
     h(
       "div.tools",
@@ -191,5 +220,5 @@ export async function runsView({ config, waiting }, key, page) {
     runs.length === 0 &&
     empty("No runs", words ? "None matches the search." : "Alerts appear here as they arrive."),
   ];
-  return panes("runs", list, run ? detail(run) : starter(config), key || page);
+  return panes("runs", list, run ? detail(run) : renderNewRunForm(config), key || page);
 }

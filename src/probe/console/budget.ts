@@ -1,12 +1,13 @@
-import { badge, h, money, notices, plural, svg } from "./dom.js";
+import { badge, type Child, h, money, notices, plural, svg } from "./dom.ts";
+import type { Overview } from "./responses.ts";
 
-const clock = (seconds) =>
+const clock = (seconds: number) =>
   new Date(seconds * 1000).toLocaleString([], { weekday: "short", hour: "2-digit", minute: "2-digit" });
 
 /** Bars for each part of the window, and their running total against the budget. It stretches to any width. */
-function chart({ series, spent_usd, budget_usd = 0 }) {
+function chart({ series, spent_usd, budget_usd = 0 }: Overview["budget"]): Child {
   const top = Math.max(spent_usd, budget_usd) * 1.1 || 1;
-  const y = (usd) => 100 - 100 * usd / top;
+  const y = (usd: number) => 100 - 100 * usd / top;
   let total = 0;
   const points = series.flatMap((
     part,
@@ -39,17 +40,28 @@ function chart({ series, spent_usd, budget_usd = 0 }) {
   );
 }
 
-export function budgetView({ config, budget }) {
-  const { enabled, exhausted, spent_usd, budget_usd, window_hours, unpriced_turns, investigations, series } =
-    budget;
-  const tile = (value, label) => h("div.card", h("strong", String(value)), h("small", label));
+export function budgetView({ config, budget }: Overview): Child {
+  const {
+    enabled,
+    exhausted,
+    spent_usd,
+    budget_usd = 0,
+    window_hours,
+    unpriced_turns,
+    investigations,
+    series,
+  } = budget;
+  const tile = (value: string | number, label: string) =>
+    h("div.card", h("strong", String(value)), h("small", label));
   return h(
     "div.page",
     h(
       "div.spread",
       h("h1", "Budget"),
       enabled &&
-        (exhausted ? badge("breaker open", "bad") : badge(`${money(budget.remaining_usd)} left`, "good")),
+        (exhausted
+          ? badge("breaker open", "bad")
+          : badge(`${money(budget.remaining_usd ?? 0)} left`, "good")),
     ),
     notices(config, "budget"),
     h(
@@ -60,7 +72,7 @@ export function budgetView({ config, budget }) {
         h("small", `${enabled ? ` of ${money(budget_usd)}` : ""} in the last ${window_hours} h`),
       ),
       chart(budget),
-      h("div.spread", h("small", clock(series[0].start)), h("small", "now")),
+      h("div.spread", h("small", clock(series[0]!.start)), h("small", "now")),
       h(
         "p.legend",
         h("span.bar", "spend"),

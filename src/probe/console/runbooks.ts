@@ -1,9 +1,11 @@
-import { button, get, path, send } from "./api.js";
-import { ago, badge, empty, facts, h, link, notices, panes, plural } from "./dom.js";
-import { markdown } from "./markdown.js";
+import type { SkillInfo } from "../runbooks/library.ts";
+import { button, get, path, send } from "./api.ts";
+import { ago, badge, type Child, empty, facts, findField, h, link, notices, panes, plural } from "./dom.ts";
+import { markdown } from "./markdown.ts";
+import type { Overview, Runbook, RunbookVersion } from "./responses.ts";
 
-function state({ reviewed, layer, problem }) {
-  if (problem) return badge("needs mending", "bad");
+function state({ reviewed, layer, problem }: SkillInfo): Child {
+  if (problem) return badge("has an error", "bad");
   return layer === "user"
     ? badge("user layer")
     : reviewed
@@ -11,10 +13,10 @@ function state({ reviewed, layer, problem }) {
     : badge("unreviewed", "warn");
 }
 
-const about = ({ cases, modified, loaded }) =>
+const about = ({ cases, modified, loaded }: SkillInfo) =>
   facts(plural(cases, "case"), ago(modified), !loaded && "not in HOOKPROBE_SKILLS");
 
-function row(skill, chosen) {
+function row(skill: SkillInfo, chosen?: string): Child {
   return h(
     "a.row",
     { href: link("runbooks", skill.name), "aria-current": skill.name === chosen && "true" },
@@ -24,8 +26,8 @@ function row(skill, chosen) {
 }
 
 /** Only the service's own markers are hidden: a reviewer must see all else that the agent will read. */
-function reading({ name, content, digest, layer, reviewed }) {
-  const [, frontmatter, body] = /^(---\r?\n[^]*?\r?\n---\r?\n)?([^]*)$/.exec(content);
+function renderText({ name, content, digest, layer, reviewed }: Runbook): Child {
+  const [, frontmatter, body = ""] = /^(---\r?\n[^]*?\r?\n---\r?\n)?([^]*)$/.exec(content)!;
   const remove = async () => {
     await send("DELETE", path`v1/skills/${name}`);
     location.hash = link("runbooks", name, "history");
@@ -48,10 +50,10 @@ function reading({ name, content, digest, layer, reviewed }) {
 }
 
 /** The field outlives a refresh, and remembers which text it began from. */
-function editing({ name, content, digest }) {
+function renderEditor({ name, content, digest }: Runbook): Child {
   const id = `edit-${name}`;
   const save = async () => {
-    const field = document.getElementById(id);
+    const field = findField(id)!;
     const eol = content.includes("\r\n") ? "\r\n" : "\n";
     await send("PUT", path`v1/skills/${name}`, {
       content: field.value.replaceAll("\n", eol),
@@ -73,25 +75,25 @@ function editing({ name, content, digest }) {
   ];
 }
 
-function diffOf({ diff, content }) {
+function renderDiff({ diff, content }: RunbookVersion): Child {
   if (diff === null) return h("pre", content);
   if (diff.length === 0) return h("p", "It is the same as the current text.");
   return diff.map((lines) =>
-    h("pre.diff", lines.map((line) => h({ "+": "ins", "-": "del" }[line[0]] ?? "span", line)))
+    h("pre.diff", lines.map((line) => h(line[0] === "+" ? "ins" : line[0] === "-" ? "del" : "span", line)))
   );
 }
 
-async function history(name, stamp) {
-  const versions = await get(path`v1/skills/${name}/history`);
+async function history(name: string, stamp?: string): Promise<Child> {
+  const versions = await get<{ stamp: number }[]>(path`v1/skills/${name}/history`);
   if (versions.length === 0) {
     return empty("No earlier version", "Every write keeps the text that it replaces.");
   }
-  const shown = await get(path`v1/skills/${name}/history/${stamp ?? versions[0].stamp}`);
+  const shown = await get<RunbookVersion>(path`v1/skills/${name}/history/${stamp ?? versions[0]!.stamp}`);
   const restore = async () => {
     await send("POST", path`v1/skills/${name}/history/${shown.stamp}/restore`);
     location.hash = link("runbooks", name);
   };
-  const choice = ({ stamp }) =>
+  const choice = ({ stamp }: { stamp: number }) =>
     h("a.button", {
       href: link("runbooks", name, "history", stamp),
       "aria-current": stamp === shown.stamp && "true",
@@ -105,14 +107,14 @@ async function history(name, stamp) {
         h("h2", "Changes since then"),
         button("Restore this version", restore),
       ),
-      diffOf(shown),
+      renderDiff(shown),
     ),
   ];
 }
 
-async function detail(name, exists, tab, stamp) {
+async function detail(name: string, exists: boolean, tab?: string, stamp?: string): Promise<Child> {
   if (!exists) return [h("div.spread", h("h1", name), badge("deleted")), await history(name, stamp)];
-  const skill = await get(path`v1/skills/${name}`);
+  const skill = await get<Runbook>(path`v1/skills/${name}`);
   const tabs = [["Text"], ["Edit", "edit"], ["History", "history"]].map(([label, ...steps]) =>
     h("a", { href: link("runbooks", name, ...steps), "aria-current": steps[0] === tab && "page" }, label)
   );
@@ -121,11 +123,16 @@ async function detail(name, exists, tab, stamp) {
     about(skill),
     skill.problem && h("p.notice", skill.problem),
     skill.layer === "project" && h("nav.tabs", tabs),
-    tab === "edit" ? editing(skill) : tab === "history" ? await history(name, stamp) : reading(skill),
+    tab === "edit" ? renderEditor(skill) : tab === "history" ? await history(name, stamp) : renderText(skill),
   ];
 }
 
-export async function runbooksView({ config, skills }, name, tab, stamp) {
+export async function runbooksView(
+  { config, skills }: Overview,
+  name?: string,
+  tab?: string,
+  stamp?: string,
+): Promise<Child> {
   const list = [
     notices(config, "runbooks"),
     skills.map((skill) => row(skill, name)),
