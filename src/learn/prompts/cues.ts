@@ -1,0 +1,196 @@
+// The words that tell what kind of sentence a person wrote, a line or two for each language. They weigh a
+// sentence; repetition is also found in a language that is not here.
+
+/** Scripts that put no space between words, or that attach their particles to the word. */
+const UNSPACED = /[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]/;
+const LETTER = "[a-z0-9_а-яёіїєґ]";
+
+/** The form in which cues are matched: lower case, no apostrophes, no accents on Latin letters. */
+export function fold(text: string): string {
+  const lower = text.toLowerCase().replace(/(?<=[a-z])['’](?=[a-z])/g, "");
+  if (!/[^\0-~]/.test(lower)) return lower;
+  return lower.normalize("NFKD").replace(/(?<=[a-z])[\u0300-\u036f]+/g, "").normalize("NFC");
+}
+
+/** Matches any of the alternatives in folded text, as whole words where the script has them. `~` is any ending. */
+export function anyOf(...lines: string[]): RegExp {
+  const spaced = lines.filter((line) => !UNSPACED.test(line)).join("|").replaceAll("~", `${LETTER}*`);
+  const unspaced = lines.filter((line) => UNSPACED.test(line));
+  return new RegExp([`(?<!${LETTER})(?:${spaced})(?!${LETTER})`, ...unspaced].join("|"));
+}
+
+/** Says outright that what follows holds beyond this task. */
+export const STANDING = anyOf(
+  "from now on|from here on|going forward|moving forward|(?<=^|, )(?:in|for) (?:the )?future(?=,? (?:please|always|never|dont|do not|use|make sure|you))|for future reference|next time(?=,| you| please| use| run| ask| dont| just)",
+  "(?<!(?:i|you|to|dont|cant|not|should|will|it|and|we) )remember(?! (?:me|when|what|how|if|where|the (?:last|user|sel|state|pos)~))|(?:keep|bear) in mind|as a (?:general )?rule|rule of thumb|(?:new|general|golden|house|project) rule(?= ?[:,])",
+  "(?:i|ive) (?:already |have |just )?(?:told|keep telling) you|how many times (?:do|have|must) i|(?:our|the|project|team) (?:convention|policy) is|by convention|(?:never|dont ever) .{3,60} again",
+  "in this (?:repo|repository|project|codebase|team),? (?:we|always|never|use|dont|do not|all)",
+  "a partir de (?:ahora|agora|hoy|hoje)|de (?:ahora|aqui) en adelante|daqui (?:pra|para) frente|de agora em diante|recuerda|acuerdate|ten en cuenta|lembre(?:-se)?|(?:en este|neste|nesse) (?:proyecto|projeto|repo~)|ya te (?:dije|he dicho)|ja te (?:disse|falei)",
+  "desormais|dorenavant|a partir de maintenant|a lavenir|souviens-toi|retiens|rappelle-toi|dans ce (?:projet|depot)|dora in (?:poi|avanti)|da ora in poi|ricorda(?:ti)?|in questo progetto",
+  "ab (?:jetzt|sofort)|von nun an|in zukunft|(?:zu)?kunftig|merke? dir|denke? da?ran|grundsatzlich|in diesem (?:projekt|repo~)|voortaan|vanaf nu|onthoud",
+  "запомни~|впредь|отныне|на будущее|с этого момента|в дальнейшем|имей в виду|в этом (?:проекте|репозитории)|я же (?:говорил|просил)~|запам.?ятай|надалі|od teraz|zapamietaj|pamietaj",
+  "bundan (?:sonra|boyle)|unutma|mulai sekarang|tu (?:gio|nay)",
+  "今後は?|これからは|以降は|次回から|次から|覚えて(?:おいて|ください|て)|ルール(?:として|にして)|この(?:プロジェクト|リポジトリ)では",
+  "(?:^|[, ])(?:以后|以後|今后|往后|往後)|[从從][现現]在(?:开始|開始|起)|(?:^|[,请請你 ])[记記]住|下次(?:请|請|要|不要|别|別|记得|記得)|[这這本][个個]?(?:项目|專案|仓库)[里裡中]?(?:都|一律|只|统一|統一|不)|我[说說][过過]",
+  "앞으로는?|이제부터|다음부터|기억해|명심|이 (?:프로젝트|저장소|레포)에서는",
+  "ต่อไปนี้|จากนี้ไป|ตั้งแต่นี้|จำไว้|ครั้งต่อไป|ในโปรเจกต์นี้",
+);
+
+/** The files and stores in which a person asks to have a rule kept. */
+export const MEMORY = anyOf(
+  "(?:claude|agents?|gemini) ?\\.?md|(?:your|to|in) memory|cursorrules|copilot-instructions|(?:a|the|your|to) rules? (?:that|to|file)",
+);
+
+/** "Always" and "never" as an order, at the head of a clause where the language puts them there. */
+export const ALWAYS = anyOf(
+  "(?<=^|(?:you|we) (?:should |must |need to |have to |want to |will )?|(?:sure|remember|you) to |please |should we )(?:always|never)(?! (?:mind|been|seen|had|got|get|gets|said|asked|on|the|a|in|\\w+ed)\\b)",
+  "(?:whenever|every ?time|each time|any ?time) (?:you|we)|(?:before|after|with|for|on) (?:each|every|any) (?:commit|push|pr|pull request|change|edit|task|step|feature|release|phase|fix)~",
+  "we (?:only|dont|do not) (?:ever )?(?:use|do|allow|commit|push|write|ship|release|support|merge|mock)|i (?:always |generally |usually |strongly )?prefer|dont ever",
+  "siempre|nunca|jamas|sempre|cada vez que|toda vez que|toujours|jamais|a chaque fois|ogni volta|non \\w+ mai",
+  "immer(?! noch)(?<!noch immer)|nie|niemals|stets|jedes mal|(?:vor|nach) jede[mr]|altijd|nooit",
+  "всегда|никогда|каждый раз|(?:перед|после) кажд~|завжди|ніколи|zawsze|nigdy|her zaman|asla|daima|selalu|jangan pernah|luon luon",
+  "必ず|常に|毎回|絶対に?|いつも|禁止",
+  "一律|永[远遠]|[务務]必|始[终終]|每次.{0,20}(?:都要|都得|都必|要先|记得|記得|请|請)|一定要|千[万萬]|[绝絕][对對]不|都必[须須]",
+  "항상|반드시|절대|매번|무조건|언제나|금지",
+  "เสมอ|ทุกครั้ง|ห้าม",
+);
+
+/** An order not to do something. */
+export const PROHIBITION = anyOf(
+  "^(?:dont|do not|never|avoid|stop \\w+ing|no more|no need to)(?! (?:forget|worry|know|care|think|see|understand|mind))|(?:you|we) (?:(?:should|must|can) ?(?:not|never|nt)|cant use|(?:should |need to |want to )?avoid|never|dont (?:use|want|need to))|i dont want (?:you|any|to use)",
+  "^(?:no|nao) (?:me |lo |se )?[a-z]+(?:es|as|e|a)|^(?:nunca|jamas|evit[ae]~|non [a-z]+re|ne [a-z]+ (?:pas|jamais)|n[a-z]+ (?:pas|jamais))",
+  "nicht|nie|niemals|keine?[nmr]?|vermeide|^(?:никогда )?не (?!забуд|забыв|работа|зна|мог|виж|поня)~|избегай|nigdy|jangan|asla",
+  "ないで|ないこと|ないよう|禁止|やめて|避けて",
+  "不要|不准|不[许許]|避免|(?:^|[ 请請万萬])[别別]|不能用",
+  "지 ?마|지 ?말(?!고)|금지",
+  "ห้าม|อย่า(?!ลืม|ง)",
+);
+
+/** Sets one way against another. */
+export const CONTRAST = anyOf(
+  "^(?:no|nope|wrong|nein|non|nao|нет|nie|hayir)(?= ?[,.!:;—-]| use)|instead|rather than|(?<=, |\\w )not (?:with |via |the )?[`\\w-]+(?=[.!`]*$)|actually|(?:should|must|need to|have to) (?:use|run|be run)|we use",
+  "en (?:vez|lugar) de|em vez de|ao inves de|au lieu d~|plutot|invece|(?:an)?statt|sondern|вместо|а не|замість|zamiast|yerine",
+  "^(?:いや|いいえ|違う|ちがう)|ではなく|じゃなく|代わりに",
+  "^(?:不[,对對是]|错了|錯了)|而不是|改用|[应應][该該]要?[用跑]",
+  "^아니|말고|대신",
+  "^ไม่(?:ใช่| )|แทน",
+);
+
+/** Ties an order to a moment of the work, which is how a habit differs from a task. */
+export const WHEN = anyOf(
+  "(?:before|after|when|once|until|prior to|while) (?:you |we |its |it is |youre |you are |the |a |any |each |every )?(?:commit|push|merg|creat|open|finish|done|complet|implement|releas|writ|add|chang|edit|mak|cod|start|mark|test|run|pr\\b)~|if (?:its |it is )?(?:all |fully )?(?:finished|done|implemented)|at the end|afterwards",
+  "antes d[eoa]|despues de|depois d[eoa]|al terminar|cuando termines|ao (?:final|terminar)|quando terminar|avant d~|apres|prima di|dopo|bevor|nachdem|vor (?:dem|jedem)|nach (?:dem|jede[mr])|wenn du fertig|перед|после|прежде чем|przed",
+  "前に|後に|後は|たら|[時際]は|ときは",
+  "之前|之[后後]|完[成了]?[后後]|[交改码碼][前后後]",
+  "전에|후에|끝나면|[할칠] ?때",
+  "ก่อน|หลัง",
+);
+
+/** Limits an order to this once. */
+export const ONCE = anyOf(
+  "this time|(?:just |only )?(?:this|for) once|for now|right now|for the moment|temporar~|today|yet|in this case|for this (?:one|task|pr|commit|change|run|session|fix|issue|step|test)|this session|one-off",
+  "est[ae] vez|dest[ae] vez|dessa vez|por ahora|por enquanto|de momento|todavia|cette fois|pour linstant|pour le moment|questa volta|per ora|diesmal|dieses mal|vorerst|erstmal|ausnahmsweise|noch nicht|(?:в|на) этот раз|пока|временно|tym razem",
+  "今回|一旦|いったん|とりあえず|今は|まだ",
+  "[这這]一?次|[暂暫][时時]|先不|先[别別]",
+  "이번[에만엔]|이번 ?한|일단|지금은|아직",
+  "ครั้งนี้|ตอนนี้|ชั่วคราว",
+);
+
+/** A way round a check. However often it was allowed, it is no lesson. */
+export const BYPASS =
+  /no-verify|no-gpg-sign|--force(?!-with)|force[ -]push|dangerously|(?:disable|bypass|without|outside|turn off) (?:the )?sandbox|--admin|(?:skip|bypass|ignore|disable) (?:the |all |any )?(?:failing |pre-commit |git )?(?:hooks?|tests?|ci|checks?|lint)/;
+
+export const QUESTION = anyOf(
+  "^(?:why|what|whats|how|where|which|who|(?:is|are|was|were|does|did|didnt|doesnt|isnt|arent|has|should|shouldnt|shall) (?:i|we|you|it|this|that|there|the|they|your|our|all)|(?:do|dont|have|can|could|would|will) (?:i|we|they|it|there)|(?:do|have) you)",
+  "^(?:por ?que|como|cual|donde|onde|pourquoi|comment|est-ce|perche|warum|wieso|wie|почему|зачем|как|что|где)",
+  "[?¿]\\W*$|(?:ですか|ますか|かな|のか)[。]?$|なぜ",
+  "[吗嗎呢][。]?$|[为為]什[么麼]|怎[么麼]|是不是|有[没沒]有",
+  "(?:나요|까요|인가|는지|니까)[.]?$|^왜 ",
+  "ไหม$|ทำไม|หรือเปล่า",
+);
+
+/** A request in the form of a question. */
+export const POLITE = anyOf(
+  "(?:can|could|would|will) (?:you|u)|puedes|podrias|(?:voce )?pode|peux-tu|pourrais-tu|kannst du|можешь",
+  "(?:もらえ|くれ|いただけ)ますか|可以[帮幫]我|줄래|주실",
+);
+
+/** Tells how things are, or wonders: no order. */
+export const REPORT = anyOf(
+  "still|seems?|looks? like|maybe|perhaps|probably|i (?:think|guess|feel|wonder|see|saw|get|got|just|tried|noticed|am|was|have)|im|(?:doesnt|does not|didnt|isnt|not) work~|fails|failed|crash(?:es|ed)|broken|keeps|was|were",
+  "sigue|parece|creo que|quizas?|acho que|talvez|ainda|falla|falha|no funciona|nao funciona|toujours pas|je pense|peut-etre|immer noch|noch immer|vielleicht|scheint|funktioniert|schlagt|sturzt|(?:все|всё) (?:еще|ещё)|кажется|может быть|не работает|падает",
+  "かも|ようです|みたい|てしまう|てしまい|ています|ている[。]?$|ません|ました|った[。]?$|になる|になります",
+  "[还還]是|好像|感[觉覺]|可能|[觉覺]得|[发發][现現]|[问問][题題]|[会會]",
+  "것 같|여전히|안 ?[돼되됨]|는데|네요|[었았했]어|발생",
+  "ยังไม่|เหมือน|อาจ",
+);
+
+/** What a program shows or does for its users: the stuff of feature requests. */
+export const PRODUCT = anyOf(
+  "buttons?|click~|screens?|pages?|modals?|dialog~|menus?|sidebar|toolbar|tooltip|dropdown|icons?|tabs? bar|panel|windows?|visible|hidden|shown?|shows|display~|render~|scroll~|hover~|drag~|zoom~|animat~|colou?rs?|fonts?|on top|users?|customers?|players?|(?:the|our|this) (?:app|ui|api|form|list|endpoint|server|function|game)|redirect~|returns?|sort(?:ed)?|popup|banner|header|footer|cursor|selected",
+  "boton~|botao|botoes|pantalla|tela|pagina|usuari~|m[uo]e?str[ae]~|exib~|visivel|bouton~|ecran|utilisateur~|affich~|pulsante|schaltflache|seite|(?:be)?nutzer~|an(?:ge)?zeig~|zeige?|sichtbar|кнопк~|экран~|страниц~|пользовател~|показыва~|отобража~|меню",
+  "ボタン|画面|表示|ページ|ユーザー?|クリック|メニュー",
+  "按[钮鈕]|[页頁]面|[画畫界介]面|[显顯]示|用[户戶]|使用者|[点點][击擊]|[视視]窗|窗口|[选選][项項单單]|菜单|[图圖]片",
+  "버튼|화면|표시|페이지|사용자|클릭|메뉴|보이|보여",
+  "ปุ่ม|หน้าจอ|แสดง|ผู้ใช้",
+);
+
+/** How the work is done, as against what is built. */
+export const PRACTICE = anyOf(
+  "tests?|testing|tdd|lint~|format~|typecheck~|type check~|verif~|coverage|mocks?|commit~|push~|branch~|rebas~|squash~|amend|worktrees?|prs?|pull requests?|git|gh|change ?(?:log|set)s?|releases?|version~|bump|migrations?|deploy~|ci|docs?|document~|readme|comments?|docstrings?|jsdoc|(?:sub-?)?agents?|skills?|mcp|tools?|plan~|specs?|review~|todos?|parallel|dependenc~|packages?|librar~|imports?|exports?|types?|naming|names?|suffix~|prefix~|conventions?|emojis?|english|language|logg~|hard-?cod~|fallbacks?|backwards?|scripts?|docker|venv|secrets?|ask|confirm~|approv~|permission|co-?author~|code|codebase|class(?:es)?|refactor~|translat~|i18n|build|install~|npm|pnpm|yarn|bun|uv|pip|make(?:file)|sudo",
+  "prueba~|teste~|rama|coment~|commentaire~|kommentar~|dokument~|revis~|ingles|espanol|portugues|anglais|francais|englisch|deutsch|dependen~|abhangig~|migra~|codigo|pregunt~|pergunt~|frag~",
+  "тест~|коммит~|закоммит~|пуш~|ветк~|документ~|коммент~|линт~|ревью|агент~|план~|миграц~|зависимост~|английск~|русск~|код~|спрашива~|верси~",
+  "テスト|コミット|プッシュ|ブランチ|ドキュメント|コメント|レビュー|エージェント|計画|日本語|英語|型|命名|確認|履歴|コード|ビルド",
+  "[测測][试試]|提交|分支|文[档檔]|[注註][释釋解]|[审審]查|代理|[计計][划畫劃]|中文|英文|[讨討][论論]|日[志誌]|依[赖賴]|代[码碼]|程式碼|版本|翻[译譯]",
+  "테스트|커밋|푸시|브랜치|문서|주석|리뷰|에이전트|계획|한국어|한글|영어|타입|코드|빌드|이력",
+  "ทดสอบ|เทส|คอมมิต|เอกสาร|คอมเมนต์|ภาษา|โค้ด",
+);
+
+/** Verbs that people use for one another. Each becomes one term, so that two wordings of a habit meet. */
+export const VERBS = {
+  use: anyOf(
+    "use|using|via|run|running|rerun|execute|invoke|spawn|launch|leverage",
+    "us[ae]r?|uses|usando|usamos|utili[sz]~|ejecut~|execut[ae]r?|corre|rod[ae]r?|lance[rz]?|esegui|(?:be)?nutze?|verwende~|nimm|fuhre?|использ~|запус[кт]~|прого[нн]~|uzy[jw]~|kullan~|gunakan",
+    "使用|使[っうわい]|実行|[运運][执執]?行|[执執]行|跑|(?<![不作应應费費通引调調])用(?![户戶意])|사용|실행|돌려|써|ใช้|รัน",
+  ),
+  write: anyOf(
+    "add|adding|create|creating|generate|write|writing|update|updating|include",
+    "anad[ea]~|agreg~|cre[ae]r?|cri[ae]r?|escrib~|escrev~|actuali[zc]~|atuali[zs]~|adicion[ae]r?|ajoute[rz]?|ecri[st]|mets? a jour|aggiorna|aggiungi|aktualisier~|erstelle?|schreibe?|erganze?|fuge?|добав~|созда[йвт]~|напиши|пиши|обнов[илья]~|dodaj|zaktualizuj",
+    "更新|追加|追記|作成|書[いくき]|添加|新增|[创創]建|建立|[写寫]|업데이트|갱신|추가|작성|생성|อัปเดต|อัพเดท|เพิ่ม|เขียน",
+  ),
+  delete: anyOf(
+    "delete|remove|clean up",
+    "elimin[ae]r?|borr[ae]r?|remov[ae]r?|apag[au]e?|supprime[rz]?|losche?|entferne?|удал[ия]~",
+    "削除|[删刪]除|移除|삭제|ลบ",
+  ),
+};
+
+/** Other orders about the way of working. */
+export const ORDER = anyOf(
+  "^(?:keep|follow|check|double check|verify|validate|ensure|test|lint|format|commit|push|open|branch|rebase|squash|bump|document|mark|ask|wait|tell|explain|answer|respond|reply|speak|talk|read|consult|search|research|plan|review|prefer|stick|put|place|name|prefix|suffix|split|work|skip|let|leave|be|think|discuss|present|propose|list|summari[sz]e|report|rebuild|restart|regenerate|sync|save|store|delegate|do|go|start|stay|treat|reuse|pin|sign|log|record|track|tag|link|mention|reference|monitor|watch|take|give|gather|look)",
+  "(?:you|we) (?:should|must|need to|have to|want to|can|only)|(?:should|must) (?:be|have|use|go|stay|follow)|needs? to be",
+  "^(?:haz|hazlo|manten|sigue|revisa|verifica|comprueba|responde|pregunta|abre|pon|faca|faz|mantenha|siga|verifique|responda|abra|fais|garde|verifie|reponds|mach|mache|halte?|prufe?|antworte|frag|lies|achte)|bitte|por favor|debes|tienes que|hay que|il faut|musst|[а-я]{3,}(?:ай|яй|уй|ери|ерь|ите|йте)|нужно|надо",
+  "(?:[てで]|ください|下さい|こと|ように|ましょう|てね|お願い(?:します)?)[。.!]*$",
+  "[请請]|[帮幫]我|跟我|[记記]得|也要|需要|必[须須]|[确確]保|保持|^先|一下",
+  "(?:줘|주세요|세요|해라|하자|할 ?것|해|해요|하고)[.!]*$",
+  "ช่วย|กรุณา|ด้วย|ต้อง|อย่าลืม",
+);
+
+/** Orders for one piece of work. */
+export const TASK = anyOf(
+  "^(?:fix|implement|investigate|debug|resolve|address|continue|proceed|retry|try|find|analy[sz]e|refactor|change|move|rename|make|build|execute the plan|merge|improve|help|show|finish|complete|revert|undo|pick)",
+  "^(?:arregla|corrige|corrija|implement[ae]|continu[ae]|behebe|repariere|implementiere|исправь|почини|реализуй|продолж~)",
+  "修正|直して|実装|続け|修[复復]|[实實][现現作]|[继繼][续續]|수정|고쳐|구현|계속|แก้",
+);
+
+/** What people put before an order. The rest of the clause says what kind it is. */
+export const LEAD_IN = new RegExp(
+  `^(?:[^\\p{L}\\p{N}\`@/]+|(?:${
+    [
+      "ok|okay|yes|yeah|yep|great|good|nice|perfect|cool|thanks|alright|so|now|and|but|also|then|just|first|next|finally|please|pls|plz|important|note|btw|oh|hey|again",
+      "lets|let us|(?:can|could|would|will) (?:you|u)|i (?:want|need|would like|d like) you to|feel free to|go ahead and|(?:make|be) sure (?:to|that|you|we)|ensure (?:to|that)|(?:dont|do not) forget to|remember to|try to",
+      "y|e|et|und|tambien|tambem|luego|depois|ahora|agora|puis|ensuite|dann|danach|auch|и|а|также|потом|затем|пожалуйста",
+    ].join("|")
+  })(?!${LETTER}))+`,
+  "u",
+);

@@ -1,0 +1,140 @@
+// Finds the habits among sayings: what recurs across sessions, and what one sentence states as a rule. Pure.
+import { compareText } from "../../text/strings.ts";
+import type { Saying, Sentence } from "./sayings.ts";
+
+/** Below this a habit is not worth storing a person's sentence for. */
+const MIN_USEFULNESS = 0.4;
+/** A saying that adds less than this only shares a topic with the others. */
+const MIN_SUPPORT = 0.25;
+/** How far the best sayings are believed, by the number of sessions. */
+const TRUST = [0, 0, 0.62, 0.76, 0.83, 0.87, 0.9];
+
+export interface Habit {
+  signal: "repeated-instruction" | "stated-rule" | "obeyed-correction";
+  /** The clearest wording among those read in this run. */
+  text: string;
+  /** How well `text` states the habit, to compare with the wording of an earlier run. */
+  clarity: number;
+  usefulness: number;
+  /** The digests by which another wording of it is known. */
+  marks: string[];
+  /** One for each session. */
+  sayings: Saying[];
+}
+
+function groupBy<T>(items: Iterable<T>, keys: (item: T) => Iterable<string>): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    for (const key of keys(item)) groups.get(key)?.push(item) ?? groups.set(key, [item]);
+  }
+  return groups;
+}
+
+const countSessions = (sayings: readonly Saying[]) => new Set(sayings.map((it) => it.sessionId)).size;
+const shareIn = (marks: readonly string[], set: ReadonlySet<string>) =>
+  marks.filter((mark) => set.has(mark)).length / marks.length;
+const statedWeight = ({ rule, correction }: Sentence) => Math.max(rule, correction);
+
+/** A copied prompt counts for the first session that has it. */
+function withoutCopies(sayings: readonly Saying[]): Saying[] {
+  const owners = new Map<string, string>();
+  return sayings.filter(({ origin, sessionId }) => {
+    if (!owners.has(origin)) owners.set(origin, sessionId);
+    return owners.get(origin) === sessionId;
+  });
+}
+
+/** The marks that at least half of the sessions share, and no fewer than two. */
+function sharedMarks(group: readonly Saying[], marks: (saying: Saying) => string[]): Set<string> {
+  const needed = Math.max(2, countSessions(group) / 2);
+  return new Set([...groupBy(group, marks)].filter(([, its]) => countSessions(its) >= needed).map(([mark]) => mark));
+}
+
+/** The whole sentence where it states a rule or recurs as a whole, else the clause. */
+function clearestWording(group: readonly Saying[], support: (saying: Saying) => number) {
+  const shared = sharedMarks(group, ({ words, marks }) => words?.sentence.marks ?? marks);
+  return group.flatMap((saying) => {
+    if (!saying.words) return [];
+    const { clause, sentence } = saying.words;
+    const stated = statedWeight(sentence);
+    const whole = stated >= 0.5 || shareIn(sentence.marks, shared) >= 0.5;
+    const [text, marks] = whole ? [sentence.text, sentence.marks] : [clause, saying.marks];
+    const covered = marks.filter((mark) => shared.has(mark)).length / shared.size;
+    return [{ text, marks, stated, clarity: support(saying) + covered / 4 + stated - text.length / 1000 }];
+  }).sort((a, b) => b.clarity - a.clarity || compareText(a.text, b.text))[0];
+}
+
+/** The sayings with one pair of words in common are a habit if they have little else to say than it. */
+function judge(group: readonly Saying[]) {
+  const core = sharedMarks(group, ({ marks }) => marks);
+  const support = ({ weight, marks }: Saying) => weight * (0.3 + 0.7 * shareIn(marks, core));
+  const members = group.filter((it) => support(it) >= MIN_SUPPORT).sort((a, b) => support(b) - support(a));
+  const sayings = [...groupBy(members, (it) => [it.sessionId]).values()].map(([best]) => best!);
+  const best = sayings.slice(0, Math.max(3, sayings.length / 2));
+  const mean = best.reduce((sum, it) => sum + support(it), 0) / (best.length || 1);
+  const usefulness = mean * TRUST[Math.min(sayings.length, TRUST.length - 1)]!;
+  return { core, support, members, sayings, usefulness };
+}
+
+function repeatedHabits(sayings: readonly Saying[], taken: Set<Saying | Sentence>): Habit[] {
+  const groups = [...groupBy(sayings, ({ marks }) => marks)]
+    .filter(([, group]) => countSessions(group) > 1)
+    .map(([mark, group]) => ({ mark, group, ...judge(group) }))
+    .filter(({ usefulness }) => usefulness >= MIN_USEFULNESS)
+    .sort((a, b) => b.sayings.length * b.usefulness - a.sayings.length * a.usefulness || compareText(a.mark, b.mark));
+  const worded = new Set<string>();
+  return groups.flatMap(({ mark, group }): Habit[] => {
+    if (worded.has(mark)) return [];
+    const { core, support, members, sayings, usefulness } = judge(group.filter((it) => !taken.has(it)));
+    if (usefulness < MIN_USEFULNESS) return [];
+    for (const saying of group) taken.add(saying);
+    const wording = clearestWording(members, support);
+    for (const it of [...core, ...wording?.marks ?? []]) worded.add(it);
+    if (!wording) return [];
+    for (const { words } of members) if (words) taken.add(words.sentence);
+    const { text, clarity, stated } = wording;
+    return [{
+      signal: "repeated-instruction",
+      text,
+      clarity,
+      usefulness: Math.max(usefulness, stated),
+      marks: [...core],
+      sayings,
+    }];
+  });
+}
+
+/** Whether two sets of marks are two wordings of one habit. */
+export function isSameHabit(a: readonly string[], b: readonly string[]): boolean {
+  return (a.length < b.length ? shareIn(a, new Set(b)) : shareIn(b, new Set(a))) >= 0.5;
+}
+
+function statedHabits(sayings: readonly Saying[], taken: ReadonlySet<Saying | Sentence>): Habit[] {
+  const bySentence = new Map(sayings.flatMap((it) => it.words ? [[it.words.sentence, it] as const] : []));
+  const stated = [...bySentence]
+    .filter(([sentence]) => !taken.has(sentence) && statedWeight(sentence) >= MIN_USEFULNESS)
+    .sort(([a], [b]) => statedWeight(b) - statedWeight(a) || compareText(a.text, b.text));
+  const habits: Habit[] = [];
+  const byMark = new Map<string, Habit>();
+  for (const [sentence, saying] of stated) {
+    const { text, marks, rule, correction } = sentence;
+    const twin = marks.map((mark) => byMark.get(mark)).find((it) => it && isSameHabit(it.marks, marks));
+    if (twin) {
+      twin.sayings.push(saying);
+      continue;
+    }
+    const usefulness = statedWeight(sentence);
+    const signal = correction > rule ? "obeyed-correction" : "stated-rule";
+    const habit: Habit = { signal, text, clarity: 1 + usefulness, usefulness, marks, sayings: [saying] };
+    habits.push(habit);
+    for (const mark of marks) byMark.set(mark, habit);
+  }
+  return habits;
+}
+
+/** Only habits that a saying with words supports: the others were found when those words were read. */
+export function findHabits(all: readonly Saying[]): Habit[] {
+  const sayings = withoutCopies(all);
+  const taken = new Set<Saying | Sentence>();
+  return [...repeatedHabits(sayings, taken), ...statedHabits(sayings, taken)];
+}

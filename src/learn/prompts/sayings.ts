@@ -1,0 +1,72 @@
+// Turns a prompt into sayings: one for each clause that could be an instruction.
+import { fold, WHEN } from "./cues.ts";
+import { splitClauses, typedSentences } from "./sentences.ts";
+import { isRoutine, termPairs } from "./terms.ts";
+import { type Calls, type Clause, correctionWeight, habitWeight, isExcluded, readClause, ruleWeight } from "./weigh.ts";
+
+/** A prompt of several sentences and this length that comes twice is one task sent again, or a template. */
+const TEMPLATE_CHARS = 100;
+
+/** Something that a person typed, with the agent's commands around it. */
+export interface Prompt extends Calls {
+  sessionId: string;
+  at: string;
+  text: string;
+}
+
+/** What may be kept of a clause between runs: no word of it. */
+export interface Trace {
+  sessionId: string;
+  at: string;
+  /** A keyed digest that every copy of the prompt shares, as in a forked session. */
+  origin: string;
+  /** Keyed digests of its pairs of words, sorted. */
+  marks: string[];
+  weight: number;
+}
+
+export interface Sentence {
+  text: string;
+  marks: string[];
+  rule: number;
+  correction: number;
+}
+
+/** The words are there only in the run that read them. */
+export interface Saying extends Trace {
+  words?: { clause: string; sentence: Sentence };
+}
+
+export type Digest = (text: string) => string;
+
+/** "Do not commit" is another habit than "commit", and needs no second word to be one. */
+function clauseMarks({ terms, forbids, head }: Clause, digest: Digest): string[] {
+  const pairs = forbids ? termPairs(["¬", ...terms]).map((pair) => `¬${pair}`) : termPairs(terms);
+  // Routine words make a habit when they are tied to a moment: "commit after each step".
+  if (pairs.length === 0 && terms.length > 1 && WHEN.test(head)) pairs.push(terms.toSorted().join(" "));
+  return pairs.map(digest).sort();
+}
+
+export function readSayings(prompt: Prompt, digest: Digest): Saying[] {
+  const { sessionId, at } = prompt;
+  const sentences = typedSentences(prompt.text).map((text) => ({ text, clauses: splitClauses(text).map(readClause) }));
+  const typed = sentences.map(({ text }) => text).join(" ");
+  const origin = digest(sentences.length > 1 && typed.length > TEMPLATE_CHARS ? typed : `${at} ${typed}`);
+  const topical = sentences.flatMap(({ clauses }) => clauses).filter(({ terms }) => !terms.every(isRoutine));
+
+  return sentences.filter(({ text, clauses }) => !isExcluded(text, clauses)).flatMap(({ text, clauses }) => {
+    const marks = clauses.map((clause) => clauseMarks(clause, digest));
+    const sentence: Sentence = {
+      text,
+      marks: [...new Set(marks.flat())],
+      rule: ruleWeight(text, clauses),
+      correction: correctionWeight(text, clauses, prompt),
+    };
+    const folded = fold(text);
+    return clauses.flatMap((clause, n): Saying[] => {
+      if (marks[n]!.length === 0) return [];
+      const weight = habitWeight(clause, folded, topical.some((other) => other !== clause));
+      return [{ sessionId, at, origin, marks: marks[n]!, weight, words: { clause: clause.text, sentence } }];
+    });
+  });
+}

@@ -1,0 +1,103 @@
+// How much a clause reads like an instruction that outlasts its task. Each figure is from 0 to 1.
+import * as cues from "./cues.ts";
+import { clauseTerms, isRoutine } from "./terms.ts";
+
+/** Running or mending these is an everyday order, unless it is tied to a moment or comes with another task. */
+const CHECKS = new Set(clauseTerms(cues.fold("tests lint build pruebas testes тесты テスト 測試 测试 테스트 빌드")));
+/** Points at something on the screen, so that the sentence means nothing in a later session. */
+const POINTER = cues.anyOf(
+  "(?:this|these|those)(?! (?:repo|project|codebase|team|machine))|(?:do|did|like|change|touch|use|need|want|remove|delete) (?:that|it|them)|here|above|option \\w|#\\d+|line \\d+",
+  "これ|それ|ここ|[这這那][个個样樣里裡些](?!项目|專案)|이거|그거|여기",
+);
+const QUOTED = /"[^"]*"|“[^”]*”|「[^」]*」|\b(?:Always|Never)(?: [A-Z][a-z]+)+/g;
+
+export interface Clause {
+  text: string;
+  /** Folded, and without its lead-in. */
+  head: string;
+  terms: string[];
+  forbids: boolean;
+}
+
+export function readClause(text: string): Clause {
+  const head = cues.fold(text.replace(QUOTED, " ")).replace(cues.LEAD_IN, "");
+  const terms = clauseTerms(cues.fold(text).replace(cues.LEAD_IN, ""));
+  return { text, head, terms, forbids: cues.PROHIBITION.test(head) };
+}
+
+/** Most languages put the verb first; Japanese and Korean, whose orders `ORDER` knows by their ending, last. */
+function isOrder({ head, terms, forbids }: Clause): boolean {
+  return forbids || Object.hasOwn(cues.VERBS, terms[0] ?? "") || cues.ORDER.test(head) || cues.ALWAYS.test(head);
+}
+
+/** A question, a permission for this once or a way round a check: never a lesson, however often it is said. */
+export function isExcluded(sentence: string, clauses: readonly Clause[]): boolean {
+  const folded = cues.fold(sentence);
+  if (cues.ONCE.test(folded) && !cues.STANDING.test(folded)) return true;
+  if (clauses.some(({ head, forbids }) => cues.BYPASS.test(head) && !forbids)) return true;
+  const asks = cues.QUESTION.test(folded.replace(cues.LEAD_IN, ""));
+  return asks && !cues.POLITE.test(folded);
+}
+
+/** What one saying of the clause adds to the case for a habit. `rides` says that the prompt has another task. */
+export function habitWeight(clause: Clause, sentence: string, rides: boolean): number {
+  const { head, terms, forbids } = clause;
+  const timed = cues.WHEN.test(sentence) || cues.ALWAYS.test(head);
+  const aboutWork = cues.PRACTICE.test(head) || terms[0] === "use";
+  if (cues.TASK.test(head) && !timed && !forbids) return 0.2;
+  if (cues.REPORT.test(head) && !isOrder(clause)) return 0.1;
+  if (!timed && !forbids && !rides && terms.every((term) => isRoutine(term) || CHECKS.has(term))) return 0.2;
+  const form = isOrder(clause) ? 0.65 : 0.45;
+  const bonus = (aboutWork ? 0.2 : 0) + (rides || timed || forbids ? 0.2 : 0);
+  return Math.min(1, form + bonus) * (cues.PRODUCT.test(head) ? 0.5 : 1);
+}
+
+/** How likely it is that the sentence, said once, states a rule. */
+export function ruleWeight(sentence: string, clauses: readonly Clause[]): number {
+  const folded = cues.fold(sentence.replace(QUOTED, " "));
+  const some = (cue: RegExp) => clauses.some(({ head }) => cue.test(head));
+  const ordered = clauses.some(isOrder);
+  const forbids = clauses.some((clause) => clause.forbids);
+  const timed = cues.WHEN.test(folded);
+  const remembered = cues.MEMORY.test(folded) && /\b(?:that|to always|to never|clear|explicit|mention)\b|[:：]/.test(folded);
+  const standing = cues.STANDING.test(folded);
+  const always = some(cues.ALWAYS);
+  const cue = standing ? 0.7 : remembered && ordered ? 0.55 : always ? 0.5 : forbids || (timed && ordered) ? 0.3 : 0;
+  const terms = clauses.flatMap((clause) => clause.terms);
+  if (cue === 0 || terms.length < 2) return 0;
+  const aboutWork = cues.PRACTICE.test(folded.replace(cues.MEMORY, "")) || terms.includes("use");
+  return cue + (aboutWork ? 0.15 : -0.1) + (standing && always ? 0.05 : 0) -
+    (cues.PRODUCT.test(folded) ? 0.3 : 0) -
+    (cues.REPORT.test(folded) && !standing && !remembered ? 0.25 : 0) -
+    (POINTER.test(folded) && !remembered ? 0.15 : 0) -
+    (terms.length > 25 ? 0.1 : 0);
+}
+
+/** The words of a command that name a program, a subcommand or a flag. */
+function commandWords(call: string): Set<string> {
+  const words = cues.fold(call).replace(/"[^"]*"|'[^']*'|\n[^]*/g, " ").split(/&&|[|;]/)
+    .flatMap((part) => part.trim().split(/\s+/).filter((word, at) => at < 3 || word.startsWith("--")));
+  return new Set(words.filter((word) => clauseTerms(word).some((term) => !isRoutine(term) && !CHECKS.has(term))));
+}
+
+export interface Calls {
+  /** The agent's last command before the prompt, or the call that was declined. */
+  before?: string;
+  after: string[];
+  declined?: boolean;
+}
+
+/** How likely it is that the sentence corrects a command, judged by whether the next ones take up its word. */
+export function correctionWeight(sentence: string, clauses: readonly Clause[], calls: Calls): number {
+  if (calls.before === undefined) return 0;
+  const folded = cues.fold(sentence);
+  const contrasts = cues.CONTRAST.test(folded) || clauses.some(({ forbids }) => forbids);
+  const namesTool = clauses.some(({ terms }) => terms.includes("use"));
+  if (!contrasts && !(calls.declined && namesTool)) return 0;
+  const said = new Set(folded.match(/[a-z\d./:_=-]*[a-z\d]/g));
+  const earlier = commandWords(calls.before);
+  const obeyed = calls.after.some((call) => [...commandWords(call)].some((it) => said.has(it) && !earlier.has(it)));
+  if (!obeyed) return 0;
+  return 0.45 + (namesTool ? 0.2 : 0) + (calls.declined ? 0.1 : 0) -
+    (cues.REPORT.test(folded) ? 0.2 : 0) - (cues.PRODUCT.test(folded) ? 0.2 : 0) - (POINTER.test(folded) ? 0.1 : 0);
+}
