@@ -27,6 +27,11 @@ export const observationsDir = (roots: Roots): string => `${roots.data}/learning
 export const captureDir = (roots: Roots): string => `${roots.data}/learning/capture`;
 /** Everything that observing writes to. */
 export const captureFolders = (roots: Roots): string[] => [observationsDir(roots), captureDir(roots)];
+/** Keyed digests of what the person said, once they have opted in. */
+export const promptTracesPath = (roots: Roots): string => `${captureDir(roots)}/prompt-traces.json`;
+/** The opt-in. Below `state/`, which no bundle can write, and by the main checkout's path, which no clone can claim. */
+export const promptChoicePath = (roots: Roots): string =>
+  `${roots.user}/state/prompts/${sha256(roots.mainProject)}.json`;
 export const reviewConfigPath = (roots: Roots): string => `${roots.meta}/review-learning.config.json`;
 export const commentsDir = (roots: Roots): string => `${roots.meta}/reviews/pr-comments`;
 export const healthHistoryDir = (roots: Roots): string => `${roots.data}/health/history`;

@@ -1,3 +1,4 @@
+import { isFromPrompts } from "../../knowledge/own_words.ts";
 import { parseFrontmatter, textField } from "../../text/frontmatter.ts";
 import { sha256 } from "../../store/digest.ts";
 import type { Host } from "../../store/host.ts";
@@ -52,6 +53,7 @@ function outgoing({ path, bytes }: BundleFile, host: Host, bundleId: string): Ui
   if (typeof lesson === "string") return `is not a valid lesson (${lesson})`;
   // It would arrive as a fresh candidate.
   if (lesson.status !== "accepted" && lesson.status !== "candidate") return `is ${lesson.status}`;
+  if (lesson.status === "candidate" && isFromPrompts(lesson)) return "quotes a prompt, and is not accepted";
   return lessonForExport(lesson, host.roots, bundleId);
 }
 

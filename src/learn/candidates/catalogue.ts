@@ -24,6 +24,7 @@ export class Catalogue {
 
   /** The id of the lesson that the draft repeats. Failing that its own, which later drafts can then repeat. */
   place(draft: Draft): string {
+    if (draft.id !== undefined) return draft.id;
     const { signal, key } = draft;
     const own = lessonId(draft.domain, draft.trigger);
     const keyed = key === undefined ? undefined : this.byKey.get(`${signal}\n${key}`);

@@ -18,6 +18,8 @@ export interface DraftEvidence {
 
 /** What a signal has seen of one lesson in the whole window. Drafts of one lesson are merged. */
 export interface Draft extends LessonText {
+  /** For a signal that tells its lessons apart itself. Such a draft is merged with no other wording. */
+  id?: string;
   /** The signal's name, such as `reverted-edit`. */
   signal: string;
   /** Default `deterministic`. */

@@ -1,4 +1,5 @@
 import type { Lesson } from "../../knowledge/lesson.ts";
+import { eraseSentence } from "../../knowledge/own_words.ts";
 import type { Host } from "../../store/host.ts";
 import type { Scope } from "../../store/roots.ts";
 import { readLessons, saveLesson, withLearnLock } from "../records/store.ts";
@@ -15,7 +16,7 @@ export async function expireCandidates(host: Host, scope: Scope, dryRun: boolean
   if (dryRun || due.length === 0) return due;
   return await withLearnLock(host, scope, () => {
     const stillDue = overdue(host, scope);
-    for (const lesson of stillDue) saveLesson(host, { ...lesson, status: "expired", ttl: undefined });
+    for (const lesson of stillDue) saveLesson(host, { ...eraseSentence(lesson), status: "expired", ttl: undefined });
     return stillDue;
   });
 }

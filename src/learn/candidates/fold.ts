@@ -1,5 +1,6 @@
 // How drafts and evidence become records. Pure.
 import { candidateTtl, type Evidence, type Lesson } from "../../knowledge/lesson.ts";
+import { isFromPrompts } from "../../knowledge/own_words.ts";
 import { SEED, updated, withLevel } from "../confidence.ts";
 import { newCandidate } from "../records/candidate.ts";
 import type { Draft } from "./draft.ts";
@@ -58,8 +59,9 @@ export function withEvidence(lesson: Lesson, fresh: Evidence[], draft: Draft | u
   return draft ? reworded(next, draft) : next;
 }
 
-/** Whether a record takes this evidence. What a person turned down never comes back. */
-export function takes({ status }: Lesson, fresh: readonly Evidence[]): boolean {
-  if (status === "expired") return fresh.some(({ kind }) => kind === "reinforcement");
+/** Whether a record takes this evidence. What a person turned down never comes back, nor does an erased sentence. */
+export function takes(lesson: Lesson, fresh: readonly Evidence[]): boolean {
+  const { status } = lesson;
+  if (status === "expired") return !isFromPrompts(lesson) && fresh.some(({ kind }) => kind === "reinforcement");
   return status === "candidate" || status === "accepted";
 }

@@ -2,6 +2,7 @@
 // The log is written before the record: a crash between the two never leaves an unlogged status.
 import type { Lesson } from "../../knowledge/lesson.ts";
 import { type LessonText, textDigest } from "../../knowledge/lesson_text.ts";
+import { eraseSentence } from "../../knowledge/own_words.ts";
 import { requireConsent } from "../../security/consent.ts";
 import type { Host } from "../../store/host.ts";
 import { Refusal } from "../../refusal.ts";
@@ -64,7 +65,7 @@ export function rejectLesson(host: Host, seen: Lesson): Promise<Lesson> {
   requireConsent(host, "learn reject");
   return decideOn(host, seen, (current) => {
     requireUndecided(host, current);
-    return record(host, "reject", current);
+    return record(host, "reject", eraseSentence(current));
   });
 }
 

@@ -1,5 +1,6 @@
 // The model extractor. The caller has checked that it is enabled, and brings the model.
 import * as z from "zod";
+import { isFromPrompts } from "../../knowledge/own_words.ts";
 import { learningDir } from "../../store/layout.ts";
 import { scanText } from "../../security/scan.ts";
 import { sha256 } from "../../store/digest.ts";
@@ -34,6 +35,7 @@ export async function modelDrafts(
   if (excerpt.length === 0 || last?.excerptDigest === excerptDigest) return [];
 
   const known = readLessons(host, "project").lessons
+    .filter((lesson) => !isFromPrompts(lesson))
     .filter(({ domain, trigger }) => domain !== "review-conventions" && scanText(trigger).length === 0)
     .sort(bestFirst).slice(0, KNOWN_LISTED);
   const { drafts, dropped } = draftsOfAnswer(await ask(questionOf(excerpt, known)), excerpt);

@@ -1,4 +1,5 @@
 // Finds the habits among sayings: what recurs across sessions, and what one sentence states as a rule. Pure.
+import type { PromptSignal } from "../../knowledge/own_words.ts";
 import { compareText } from "../../text/strings.ts";
 import type { Saying, Sentence } from "./sayings.ts";
 
@@ -10,7 +11,7 @@ const MIN_SUPPORT = 0.25;
 const TRUST = [0, 0, 0.62, 0.76, 0.83, 0.87, 0.9];
 
 export interface Habit {
-  signal: "repeated-instruction" | "stated-rule" | "obeyed-correction";
+  signal: PromptSignal;
   /** The clearest wording among those read in this run. */
   text: string;
   /** How well `text` states the habit, to compare with the wording of an earlier run. */

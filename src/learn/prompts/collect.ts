@@ -1,0 +1,25 @@
+import type { TimedActivity } from "../../clients/transcript.ts";
+import { clip } from "../../text/strings.ts";
+import { commandOf } from "../capture/tool_input.ts";
+import type { Prompt } from "./sayings.ts";
+
+/** An agent may look around once before it does as it was told. */
+const COMMANDS_AFTER = 2;
+const COMMAND_CHARS = 500;
+
+/** What the person typed in one transcript, each prompt with the commands around it. */
+export function* collectPrompts(activities: Iterable<TimedActivity>, fileTime: Date): Generator<Prompt> {
+  let open: Prompt | undefined;
+  let before: string | undefined;
+  for (const { event, sessionId, at, input, typed, declined } of activities) {
+    const command = (event === "tool-start" || declined) && commandOf(input);
+    if (command) before = clip(command, COMMAND_CHARS);
+    if (command && !declined && open && open.after.length < COMMANDS_AFTER) open.after.push(before!);
+    if (!typed) continue;
+    if (open) yield open;
+    const stated = new Date(String(at));
+    const time = stated.getTime() >= 0 && stated.getUTCFullYear() < 10_000 ? stated : fileTime;
+    open = { sessionId, at: time.toISOString(), text: typed, before, after: [], declined };
+  }
+  if (open) yield open;
+}

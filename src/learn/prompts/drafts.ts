@@ -1,0 +1,54 @@
+// Habits as drafts. A habit that has a record already, in whatever wording, becomes a draft of that record.
+import * as z from "zod";
+import type { Lesson } from "../../knowledge/lesson.ts";
+import { MIN_TEXT } from "../../knowledge/lesson_text.ts";
+import { isFromPrompts } from "../../knowledge/own_words.ts";
+import type { Draft } from "../candidates/draft.ts";
+import { type Habit, isSameHabit } from "./habits.ts";
+import type { Digest } from "./sayings.ts";
+
+const TRIGGER = "When working in this project";
+
+const patternSchema = z.object({ marks: z.array(z.string()).min(1), clarity: z.number() });
+
+function newDraft({ signal, text, usefulness, marks, clarity, sayings }: Habit, digest: Digest): Draft {
+  const key = digest(marks.toSorted().join());
+  return {
+    id: `workflow.you-said-${key}`,
+    signal,
+    key,
+    domain: "workflow",
+    trigger: TRIGGER,
+    // A whole sentence in Chinese can be shorter than a record allows.
+    action: text.length < MIN_TEXT ? `You said: ${text}` : text,
+    usefulness: Math.round(usefulness * 100) / 100,
+    pattern: { marks, clarity: Math.round(clarity * 100) / 100 },
+    evidence: sayings.map(({ sessionId, at, origin }) => (
+      { sourceType: "observation", sourceRef: `prompt:${origin}`, observedAt: at, sessionId }
+    )),
+  };
+}
+
+export function habitDrafts(habits: readonly Habit[], lessons: readonly Lesson[], digest: Digest): Draft[] {
+  const records = lessons.filter(isFromPrompts).flatMap((lesson) => {
+    const pattern = patternSchema.safeParse(lesson.signal?.pattern).data;
+    return pattern ? [{ lesson, pattern }] : [];
+  });
+  const byMark = new Map(records.flatMap((record) => record.pattern.marks.map((mark) => [mark, record])));
+  return habits.map((habit) => {
+    const draft = newDraft(habit, digest);
+    const record = habit.marks.map((mark) => byMark.get(mark))
+      .find((it) => it && isSameHabit(it.pattern.marks, habit.marks));
+    if (!record) return draft;
+    const { id, provenance, signal, action } = record.lesson;
+    const clearer = habit.clarity > record.pattern.clarity + 0.01;
+    return {
+      ...draft,
+      ...clearer ? {} : { action, pattern: record.pattern },
+      id,
+      signal: provenance.extractor,
+      key: signal?.key,
+      usefulness: Math.max(draft.usefulness, signal?.usefulness ?? 0),
+    };
+  });
+}

@@ -1,0 +1,35 @@
+// What is kept of prompts between runs, so that a repetition is seen after its first transcript is gone.
+import * as z from "zod";
+import type { Host } from "../../store/host.ts";
+import { promptTracesPath } from "../../store/layout.ts";
+import { readRecord } from "../../store/records.ts";
+import type { Saying } from "./sayings.ts";
+
+/** The newest are kept. A person who types 100 prompts a day takes months to reach it. */
+const MAX_TRACES = 20_000;
+
+export const promptTracesSchema = z.looseObject({
+  schemaVersion: z.literal(1),
+  /** The size of each transcript when it was read, by a keyed digest of its path. */
+  sizes: z.record(z.string(), z.number()),
+  traces: z.array(z.object({
+    sessionId: z.string(),
+    at: z.iso.datetime(),
+    origin: z.string(),
+    marks: z.array(z.string()).min(1),
+    weight: z.number().min(0).max(1),
+  })),
+});
+
+export type PromptTraces = z.infer<typeof promptTracesSchema>;
+
+export function readTraces({ system, roots }: Host): PromptTraces {
+  return readRecord(system, promptTracesPath(roots), { schema: promptTracesSchema }) ??
+    { schemaVersion: 1, sizes: {}, traces: [] };
+}
+
+export function saveTraces({ system, roots }: Host, stored: PromptTraces, sayings: readonly Saying[]): void {
+  const traces = sayings.toSorted((a, b) => Date.parse(a.at) - Date.parse(b.at)).slice(-MAX_TRACES)
+    .map(({ sessionId, at, origin, marks, weight }) => ({ sessionId, at, origin, marks, weight }));
+  system.write(promptTracesPath(roots), `${JSON.stringify({ ...stored, traces })}\n`, { mode: 0o600 });
+}
