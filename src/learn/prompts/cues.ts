@@ -24,7 +24,7 @@ export const STANDING = anyOf(
   "from now on|from here on|going forward|moving forward|(?<=^|, )(?:in|for) (?:the )?future(?=,? (?:please|always|never|dont|do not|use|make sure|you))|for future reference|next time(?=,| you| please| use| run| ask| dont| just)",
   "(?<!(?:i|you|to|dont|cant|not|should|will|it|and|we) )remember(?! (?:me|when|what|how|if|where|the (?:last|user|sel|state|pos)~))|(?:keep|bear) in mind|as a (?:general )?rule|rule of thumb|(?:new|general|golden|house|project) rule(?= ?[:,])",
   "(?:i|ive) (?:already |have |just )?(?:told|keep telling) you|how many times (?:do|have|must) i|(?:our|the|project|team) (?:convention|policy) is|by convention|(?:never|dont ever) .{3,60} again",
-  "in this (?:repo|repository|project|codebase|team),? (?:we|always|never|use|dont|do not|all)",
+  "in this (?:repo|repository|project|codebase|team),? (?:we )?(?:always|never|only|use|prefer|follow|dont|do not|all)",
   "a partir de (?:ahora|agora|hoy|hoje)|de (?:ahora|aqui) en adelante|daqui (?:pra|para) frente|de agora em diante|recuerda|acuerdate|ten en cuenta|lembre(?:-se)?|(?:en este|neste|nesse) (?:proyecto|projeto|repo~)|ya te (?:dije|he dicho)|ja te (?:disse|falei)",
   "desormais|dorenavant|a partir de maintenant|a lavenir|souviens-toi|retiens|rappelle-toi|dans ce (?:projet|depot)|dora in (?:poi|avanti)|da ora in poi|ricorda(?:ti)?|in questo progetto",
   "ab (?:jetzt|sofort)|von nun an|in zukunft|(?:zu)?kunftig|merke? dir|denke? da?ran|grundsatzlich|in diesem (?:projekt|repo~)|voortaan|vanaf nu|onthoud",
@@ -57,7 +57,7 @@ export const ALWAYS = anyOf(
 
 /** An order not to do something. */
 export const PROHIBITION = anyOf(
-  "^(?:dont|do not|never|avoid|stop \\w+ing|no more|no need to)(?! (?:forget|worry|know|care|think|see|understand|mind))|(?:you|we) (?:(?:should|must|can) ?(?:not|never|nt)|cant use|(?:should |need to |want to )?avoid|never|dont (?:use|want|need to))|i dont want (?:you|any|to use)",
+  "^(?:dont|do not|never|avoid|stop \\w+ing|no more|no need to)(?! (?:forget|worry|know|care|think|see|understand|mind))|(?:you|we) (?:(?:should|must) ?(?:not|never|nt)|cant use|(?:should |need to |want to )?avoid|never|dont (?:use|want))|i dont want (?:you|any|to use)",
   "^(?:no|nao) (?:me |lo |se )?[a-z]+(?:es|as|e|a)|^(?:nunca|jamas|evit[ae]~|non [a-z]+re|ne [a-z]+ (?:pas|jamais)|n[a-z]+ (?:pas|jamais))",
   "nicht|nie|niemals|keine?[nmr]?|vermeide|^(?:никогда )?не (?!забуд|забыв|работа|зна|мог|виж|поня)~|избегай|nigdy|jangan|asla",
   "ないで|ないこと|ないよう|禁止|やめて|避けて",
@@ -109,15 +109,15 @@ export const QUESTION = anyOf(
   "ไหม$|ทำไม|หรือเปล่า",
 );
 
-/** A request in the form of a question. */
+/** A request or a reminder in the form of a question. */
 export const POLITE = anyOf(
-  "(?:can|could|would|will) (?:you|u)|puedes|podrias|(?:voce )?pode|peux-tu|pourrais-tu|kannst du|можешь",
+  "(?:can|could|would|will) (?:you|u)|^(?:why )?did(?:nt)? you|puedes|podrias|(?:voce )?pode|peux-tu|pourrais-tu|kannst du|можешь",
   "(?:もらえ|くれ|いただけ)ますか|可以[帮幫]我|줄래|주실",
 );
 
 /** Tells how things are, or wonders: no order. */
 export const REPORT = anyOf(
-  "still|seems?|looks? like|maybe|perhaps|probably|i (?:think|guess|feel|wonder|see|saw|get|got|just|tried|noticed|am|was|have)|im|(?:doesnt|does not|didnt|isnt|not) work~|fails|failed|crash(?:es|ed)|broken|keeps|was|were",
+  "still|seems?|looks? like|maybe|perhaps|probably|i (?:think|guess|feel|wonder|see|saw|get|got|just|tried|noticed|am|was|have)|im|ive|(?:doesnt|does not|didnt|isnt|not) work~|fails|failed|crash(?:es|ed)|broken|keeps|was|were",
   "sigue|parece|creo que|quizas?|acho que|talvez|ainda|falla|falha|no funciona|nao funciona|toujours pas|je pense|peut-etre|immer noch|noch immer|vielleicht|scheint|funktioniert|schlagt|sturzt|(?:все|всё) (?:еще|ещё)|кажется|может быть|не работает|падает",
   "かも|ようです|みたい|てしまう|てしまい|ています|ている[。]?$|ません|ました|った[。]?$|になる|になります",
   "[还還]是|好像|感[觉覺]|可能|[觉覺]得|[发發][现現]|[问問][题題]|[会會]",
@@ -183,12 +183,15 @@ export const TASK = anyOf(
   "修正|直して|実装|続け|修[复復]|[实實][现現作]|[继繼][续續]|수정|고쳐|구현|계속|แก้",
 );
 
+/** In English `ORDER` knows most orders, so a clause that it does not match is seldom one. */
+export const ENGLISH = anyOf("the|and|is|are|of|for|with|this|that|it|you|from|should|not|at|be");
+
 /** What people put before an order. The rest of the clause says what kind it is. */
 export const LEAD_IN = new RegExp(
   `^(?:[^\\p{L}\\p{N}\`@/]+|(?:${
     [
       "ok|okay|yes|yeah|yep|great|good|nice|perfect|cool|thanks|alright|so|now|and|but|also|then|just|first|next|finally|please|pls|plz|important|note|btw|oh|hey|again",
-      "lets|let us|(?:can|could|would|will) (?:you|u)|i (?:want|need|would like|d like) you to|feel free to|go ahead and|(?:make|be) sure (?:to|that|you|we)|ensure (?:to|that)|(?:dont|do not) forget to|remember to|try to",
+      "lets|let us|(?:can|could|would|will) (?:you|u)|i (?:want|need|would like|d like) you to|feel free to|go ahead and|(?:make|be) sure (?:to|that|you|we)|ensure (?:to|that)|(?:dont|do not) forget to|remember to|try to|you forgot to|(?:why )?did(?:nt)? you|(?:you|we) (?:also )?(?:need|have|want) to",
       "y|e|et|und|tambien|tambem|luego|depois|ahora|agora|puis|ensuite|dann|danach|auch|и|а|также|потом|затем|пожалуйста",
     ].join("|")
   })(?!${LETTER}))+`,

@@ -23,8 +23,8 @@ function newDraft({ signal, text, usefulness, marks, clarity, sayings }: Habit, 
     action: text.length < MIN_TEXT ? `You said: ${text}` : text,
     usefulness: Math.round(usefulness * 100) / 100,
     pattern: { marks, clarity: Math.round(clarity * 100) / 100 },
-    evidence: sayings.map(({ sessionId, at, origin }) => (
-      { sourceType: "observation", sourceRef: `prompt:${origin}`, observedAt: at, sessionId }
+    evidence: sayings.map(({ sessionId, at, origins }) => (
+      { sourceType: "observation", sourceRef: `prompt:${origins[0]}`, observedAt: at, sessionId }
     )),
   };
 }

@@ -8,7 +8,7 @@ const MIN_USEFULNESS = 0.4;
 /** A saying that adds less than this only shares a topic with the others. */
 const MIN_SUPPORT = 0.25;
 /** How far the best sayings are believed, by the number of sessions. */
-const TRUST = [0, 0, 0.62, 0.76, 0.83, 0.87, 0.9];
+const TRUST = [0, 0, 0.58, 0.76, 0.83, 0.87, 0.9];
 
 export interface Habit {
   signal: PromptSignal;
@@ -39,9 +39,10 @@ const statedWeight = ({ rule, correction }: Sentence) => Math.max(rule, correcti
 /** A copied prompt counts for the first session that has it. */
 function withoutCopies(sayings: readonly Saying[]): Saying[] {
   const owners = new Map<string, string>();
-  return sayings.filter(({ origin, sessionId }) => {
-    if (!owners.has(origin)) owners.set(origin, sessionId);
-    return owners.get(origin) === sessionId;
+  return sayings.filter(({ origins, sessionId }) => {
+    const owner = origins.map((origin) => owners.get(origin)).find(Boolean) ?? sessionId;
+    for (const origin of origins) owners.set(origin, owner);
+    return owner === sessionId;
   });
 }
 
@@ -61,14 +62,15 @@ function clearestWording(group: readonly Saying[], support: (saying: Saying) => 
     const whole = stated >= 0.5 || shareIn(sentence.marks, shared) >= 0.5;
     const [text, marks] = whole ? [sentence.text, sentence.marks] : [clause, saying.marks];
     const covered = marks.filter((mark) => shared.has(mark)).length / shared.size;
-    return [{ text, marks, stated, clarity: support(saying) + covered / 4 + stated - text.length / 1000 }];
+    const flaws = text.length / 1000 + (/[?？]$/.test(sentence.text) ? 0.3 : 0);
+    return [{ text, marks, stated, clarity: support(saying) + covered / 4 + stated - flaws }];
   }).sort((a, b) => b.clarity - a.clarity || compareText(a.text, b.text))[0];
 }
 
 /** The sayings with one pair of words in common are a habit if they have little else to say than it. */
 function judge(group: readonly Saying[]) {
   const core = sharedMarks(group, ({ marks }) => marks);
-  const support = ({ weight, marks }: Saying) => weight * (0.3 + 0.7 * shareIn(marks, core));
+  const support = ({ weight, marks, head = "" }: Saying) => weight * Math.max(core.has(head) ? 0.8 : 0, 0.3 + 0.7 * shareIn(marks, core));
   const members = group.filter((it) => support(it) >= MIN_SUPPORT).sort((a, b) => support(b) - support(a));
   const sayings = [...groupBy(members, (it) => [it.sessionId]).values()].map(([best]) => best!);
   const best = sayings.slice(0, Math.max(3, sayings.length / 2));

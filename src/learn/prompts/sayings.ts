@@ -2,9 +2,10 @@
 import { fold, WHEN } from "./cues.ts";
 import { splitClauses, typedSentences } from "./sentences.ts";
 import { isRoutine, termPairs } from "./terms.ts";
-import { type Calls, type Clause, correctionWeight, habitWeight, isExcluded, readClause, ruleWeight } from "./weigh.ts";
+import { type Calls, type Clause, correctionWeight, habitWeight, isExcluded, isNamedByHead, readClause, ruleWeight } from "./weigh.ts";
 
-/** A prompt of several sentences and this length that comes twice is one task sent again, or a template. */
+/** A prompt of several sentences and this length that comes twice is a template, or one task sent again.
+ * So is one that begins alike on the same day. */
 const TEMPLATE_CHARS = 100;
 
 /** Something that a person typed, with the agent's commands around it. */
@@ -18,10 +19,12 @@ export interface Prompt extends Calls {
 export interface Trace {
   sessionId: string;
   at: string;
-  /** A keyed digest that every copy of the prompt shares, as in a forked session. */
-  origin: string;
+  /** Keyed digests of the prompt. A copy of it, as in a forked session, has one of them too. */
+  origins: string[];
   /** Keyed digests of its pairs of words, sorted. */
   marks: string[];
+  /** The mark that names the instruction by itself, if one does. */
+  head?: string;
   weight: number;
 }
 
@@ -41,17 +44,20 @@ export type Digest = (text: string) => string;
 
 /** "Do not commit" is another habit than "commit", and needs no second word to be one. */
 function clauseMarks({ terms, forbids, head }: Clause, digest: Digest): string[] {
-  const pairs = forbids ? termPairs(["¬", ...terms]).map((pair) => `¬${pair}`) : termPairs(terms);
+  // Or `npm test` and `npm publish` would meet in "run npm".
+  const named = terms[0] === "use" && /`\S+ [^`]+`/.test(head) ? terms.slice(1) : terms;
+  const pairs = forbids ? termPairs(["¬", ...named]).map((pair) => `¬${pair}`) : termPairs(named);
   // Routine words make a habit when they are tied to a moment: "commit after each step".
   if (pairs.length === 0 && terms.length > 1 && WHEN.test(head)) pairs.push(terms.toSorted().join(" "));
-  return pairs.map(digest).sort();
+  return pairs.map(digest);
 }
 
 export function readSayings(prompt: Prompt, digest: Digest): Saying[] {
   const { sessionId, at } = prompt;
   const sentences = typedSentences(prompt.text).map((text) => ({ text, clauses: splitClauses(text).map(readClause) }));
   const typed = sentences.map(({ text }) => text).join(" ");
-  const origin = digest(sentences.length > 1 && typed.length > TEMPLATE_CHARS ? typed : `${at} ${typed}`);
+  const isLong = sentences.length > 1 && typed.length > TEMPLATE_CHARS;
+  const origins = (isLong ? [typed, `${at.slice(0, 10)} ${typed.slice(0, TEMPLATE_CHARS)}`] : [`${at} ${typed}`]).map(digest);
   const topical = sentences.flatMap(({ clauses }) => clauses).filter(({ terms }) => !terms.every(isRoutine));
 
   return sentences.filter(({ text, clauses }) => !isExcluded(text, clauses)).flatMap(({ text, clauses }) => {
@@ -65,8 +71,10 @@ export function readSayings(prompt: Prompt, digest: Digest): Saying[] {
     const folded = fold(text);
     return clauses.flatMap((clause, n): Saying[] => {
       if (marks[n]!.length === 0) return [];
-      const weight = habitWeight(clause, folded, topical.some((other) => other !== clause));
-      return [{ sessionId, at, origin, marks: marks[n]!, weight, words: { clause: clause.text, sentence } }];
+      const rides = topical.some((other) => other !== clause);
+      const head = isNamedByHead(clause, rides) ? marks[n]![0] : undefined;
+      const weight = Math.round(habitWeight(clause, folded, rides) * 100) / 100;
+      return [{ sessionId, at, origins, marks: marks[n]!.toSorted(), head, weight, words: { clause: clause.text, sentence } }];
     });
   });
 }

@@ -16,6 +16,9 @@ const PASTED_LINE =
 /** How programs brief an agent. */
 const BRIEFING = /^(?:you are (?:an?|the|\w+ing)\b|your (?:task|job|role) is\b)/i;
 
+/** A lone path, or a placeholder such as "[Image #1]". */
+const NO_WORDS = /^(?:(?:\\ |[!-~])*|\[[^\]]*\])$/;
+
 const SENTENCE_END = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs|\d)\.)\s+|(?<=[。！？])/;
 const CLAUSE_END = new RegExp(
   [
@@ -45,7 +48,7 @@ export function typedSentences(prompt: string): string[] {
   return typedLines(isDocument && !PASTE_START.test(text) ? ends(text) : text)
     .flatMap((line) => line.replace(/^\s*(?:[-*•]|\d+[.)])\s+|\*\*|\\$/g, "").split(SENTENCE_END))
     .map(collapse)
-    .filter((sentence) => sentence !== "" && sentence.length <= MAX_SENTENCE_CHARS);
+    .filter((sentence) => !NO_WORDS.test(sentence) && sentence.length <= MAX_SENTENCE_CHARS);
 }
 
 export function splitClauses(sentence: string): string[] {

@@ -15,8 +15,9 @@ export const promptTracesSchema = z.looseObject({
   traces: z.array(z.object({
     sessionId: z.string(),
     at: z.iso.datetime(),
-    origin: z.string(),
+    origins: z.array(z.string()).min(1),
     marks: z.array(z.string()).min(1),
+    head: z.string().optional(),
     weight: z.number().min(0).max(1),
   })),
 });
@@ -30,6 +31,6 @@ export function readTraces({ system, roots }: Host): PromptTraces {
 
 export function saveTraces({ system, roots }: Host, stored: PromptTraces, sayings: readonly Saying[]): void {
   const traces = sayings.toSorted((a, b) => Date.parse(a.at) - Date.parse(b.at)).slice(-MAX_TRACES)
-    .map(({ sessionId, at, origin, marks, weight }) => ({ sessionId, at, origin, marks, weight }));
+    .map(({ sessionId, at, origins, marks, head, weight }) => ({ sessionId, at, origins, marks, head, weight }));
   system.write(promptTracesPath(roots), `${JSON.stringify({ ...stored, traces })}\n`, { mode: 0o600 });
 }

@@ -47,9 +47,17 @@ export function habitWeight(clause: Clause, sentence: string, rides: boolean): n
   if (cues.TASK.test(head) && !timed && !forbids) return 0.2;
   if (cues.REPORT.test(head) && !isOrder(clause)) return 0.1;
   if (!timed && !forbids && !rides && terms.every((term) => isRoutine(term) || CHECKS.has(term))) return 0.2;
-  const form = isOrder(clause) ? 0.65 : 0.45;
+  const unsure = terms.length < 3 || cues.ENGLISH.test(sentence) ? 0.1 : rides ? 0.5 : 0.45;
+  const form = isOrder(clause) ? 0.65 : unsure;
   const bonus = (aboutWork ? 0.2 : 0) + (rides || timed || forbids ? 0.2 : 0);
   return Math.min(1, form + bonus) * (cues.PRODUCT.test(head) ? 0.5 : 1);
+}
+
+/** Whether the verb and its object say it all: "create a changeset", whatever for. */
+export function isNamedByHead(clause: Clause, rides: boolean): boolean {
+  const [verb = "", object = ""] = clause.terms;
+  if (!Object.hasOwn(cues.VERBS, verb) || (CHECKS.has(object) && !rides)) return false;
+  return verb === "use" || cues.PRACTICE.test(clause.head.split(" ", 4).join(" "));
 }
 
 /** How likely it is that the sentence, said once, states a rule. */
