@@ -1,7 +1,11 @@
 import type { Activity } from "./activity.ts";
 
 /** An activity, with the time that its transcript gives. */
-export type TimedActivity = Activity & { at: unknown };
+export type TimedActivity = Activity & {
+  at: unknown;
+  /** The person's own words, of a prompt or for a declined call. Never text that the client or a subagent wrote. */
+  typed?: string;
+};
 
 /** Reads the records of one transcript in order, and holds only the calls that still wait for a result. */
 export interface TranscriptReader {

@@ -13,9 +13,12 @@ import { isSwitchedOff, RETENTION_DAYS } from "./capture/settings.ts";
 import { dayOf } from "../store/days.ts";
 import { dropSchema } from "./capture/schema.ts";
 import { extractMarkPath, extractMarkSchema } from "./extract.ts";
+import { promptsEnabled } from "./prompts/choice.ts";
 
 export interface CaptureStatus {
   enabled: boolean;
+  /** Whether the person has opted in to having their prompts read. */
+  prompts: boolean;
   writable: boolean;
   /** Why the store cannot be written, or part of it cannot be read. */
   problems: Refusal[];
@@ -80,6 +83,7 @@ export function captureStatus(host: Host, { readOnly = false } = {}): CaptureSta
   const waiting = attempt(() => waitingCandidates(host));
   return {
     enabled: !isSwitchedOff(host),
+    prompts: attempt(() => promptsEnabled(host)) ?? false,
     writable,
     problems,
     lastEventAt: attempt(() => lastLiveEvent(host)) ?? null,

@@ -1,12 +1,18 @@
-import { HISTORY_VARIABLES, historyDirs } from "../../clients/history.ts";
-import { clientChoices, findClient } from "../../clients/registry.ts";
+import { clientChoices, CLIENTS, findClient } from "../../clients/registry.ts";
 import { observeHookGrant } from "../../hooks/grants.ts";
 import { DOMAINS } from "../../knowledge/lesson_text.ts";
 import { OFF_SWITCH } from "../../learn/capture/settings.ts";
 import { namedPaths } from "../../sandbox/grant.ts";
-import { captureFolders, observationsDir, sharedLessonsDir } from "../../store/layout.ts";
+import { AGENT_MARKERS } from "../../security/consent.ts";
+import {
+  captureFolders,
+  learningDir,
+  observationsDir,
+  promptChoicePath,
+  sharedLessonsDir,
+} from "../../store/layout.ts";
 import { type Command, command, json } from "../command.ts";
-import { extractGrant, learningDirs } from "./grants.ts";
+import { extractGrant, learningDirs, readsPrompts, transcriptsGrant } from "./grants.ts";
 
 const since = { brief: "Leave out what happened before this UTC day", placeholder: "YYYY-MM-DD" } as const;
 
@@ -14,9 +20,12 @@ export const commands: readonly Command[] = [
   command({
     name: "learn import",
     brief: "Observe your past sessions, from a client's transcripts",
-    details: "Stores the same redacted events as the hook, and no transcript. Safe to repeat.",
+    details: "Stores the same redacted events as the hook, and no transcript. Safe to repeat.\n" +
+      "--prompts also finds the instructions that you repeat or state as a rule, and keeps\n" +
+      "one sentence of each. The choice is remembered for this project, unless it is made\nin an agent's shell.",
     examples: [
       "keryx learn import --from claude",
+      "keryx learn import --from claude --prompts",
       "keryx learn import --from codex --since 2026-01-01",
       "keryx learn import --from claude ../old-sessions",
     ],
@@ -24,22 +33,28 @@ export const commands: readonly Command[] = [
       path: { brief: "A transcript or a folder of them (default: this project's history)", optional: true },
     },
     flags: {
-      from: { brief: "The client that wrote them", ...clientChoices("history"), required: true },
+      from: {
+        brief: "The client that wrote them; needed unless you only opt in or out",
+        ...clientChoices("history"),
+      },
+      prompts: { kind: "boolean", brief: "Learn from your own prompts too, from now on" },
+      noPrompts: { kind: "boolean", brief: "Stop that, and delete the candidates that quote you" },
       since,
       json,
     },
     grant: async (call) => {
-      const { roots, env, input } = call;
-      const history = findClient(input.from ?? "")?.history;
-      const isOwn = history && input.path === undefined;
-      const read = isOwn ? historyDirs(history, roots, env) : namedPaths(call, "path");
-      const { findProjectSpellings } = await import("../../learn/history/spellings.ts");
+      const { roots, input } = call;
+      const client = findClient(input.from ?? "");
+      const chooses = input.prompts || input.noPrompts;
+      const clients = client ? [client] : input.prompts ? CLIENTS : [];
+      const transcripts = await transcriptsGrant(call, clients, namedPaths(call, "path"));
       return {
+        ...transcripts,
         needsProject: true,
-        named: { read },
-        write: captureFolders(roots),
-        find: history && findProjectSpellings(history, roots, read),
-        env: isOwn ? HISTORY_VARIABLES : [],
+        read: [promptChoicePath(roots)],
+        write: chooses || readsPrompts(roots) ? [learningDir(roots, "project")] : captureFolders(roots),
+        writeFiles: chooses ? [promptChoicePath(roots)] : [],
+        env: [...transcripts.env, ...input.prompts ? AGENT_MARKERS : []],
       };
     },
     load: async () => (await import("./import.ts")).importCommand,
@@ -60,7 +75,7 @@ export const commands: readonly Command[] = [
     flags: { json },
     grant: ({ roots }) => ({
       needsProject: true,
-      read: [...learningDirs(roots), sharedLessonsDir(roots)],
+      read: [...learningDirs(roots), sharedLessonsDir(roots), promptChoicePath(roots)],
       write: captureFolders(roots),
       env: [OFF_SWITCH],
     }),

@@ -7,6 +7,7 @@ import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
 import { columns, dim, yellow } from "../../terminal/output.ts";
 import { otherSources } from "./other_sources.ts";
+import { readNewPrompts } from "./prompts.ts";
 import { checkDay } from "./since.ts";
 
 interface Selection {
@@ -22,12 +23,16 @@ export async function runExtract(
   const { out } = context;
   const progress = (events: number) => out.progress(`Read ${count(events, "event")}`);
   const warnings: Refusal[] = [];
-  const sources = otherSources(context, { domain, since }, (why) => {
+  const warn = (why: Refusal) => {
     warnings.push(why);
     out.note(`${yellow(`Skipped (${why.reason}):`)} ${why.message}\n  ${why.hint}`);
-  });
+  };
+  const prompts = await readNewPrompts(context, since, warn);
+  const sources = [...otherSources(context, { domain, since }, warn), () => prompts?.drafts ?? []];
   const clientsGetLessons = isInstalledAnywhere(context, "lessons");
   const report = await extract(context, { domain, since, sources, clientsGetLessons, progress });
+  // A partial run has not stored all that it read, so the next one reads it again.
+  if (domain === undefined && since === undefined) prompts?.saveTraces();
   return {
     ...report,
     signals: { "reviewer-comment": 0, "health-regression": 0, ...report.signals },

@@ -1,6 +1,10 @@
+import type { Client } from "../../clients/client.ts";
+import { HISTORY_VARIABLES, historyDirs } from "../../clients/history.ts";
+import { CLIENTS } from "../../clients/registry.ts";
 import { contextGrant } from "../../hooks/grants.ts";
 import { ledgerPath } from "../../integrations/paths.ts";
 import { learningConfigPath, modelExtractorEnabled } from "../../learn/model/config.ts";
+import { promptsEnabled } from "../../learn/prompts/choice.ts";
 import { type Call, endpoint, type Grant } from "../../sandbox/grant.ts";
 import { resolveGrant } from "../../sandbox/resolve.ts";
 import { AGENT_MARKERS } from "../../security/consent.ts";
@@ -8,6 +12,7 @@ import {
   commentsDir,
   healthHistoryDir,
   learningDir,
+  promptChoicePath,
   reviewConfigPath,
   sharedLessonsDir,
 } from "../../store/layout.ts";
@@ -55,15 +60,47 @@ export function learningDirs(roots: Roots): string[] {
   return [learningDir(roots, "project"), learningDir(roots, "user")];
 }
 
+/** Whether the person has opted in to having their prompts read, as the launcher sees it. */
+export function readsPrompts(roots: Roots): boolean {
+  const system = new System(resolveGrant({ read: [promptChoicePath(roots)] }, roots, {}).mounts);
+  return promptsEnabled({ system, roots });
+}
+
+/** Reading these clients' transcripts: at the named paths if there are any, else in their own folders. */
+export async function transcriptsGrant(
+  { roots, env }: Omit<Call, "input">,
+  clients: readonly Client[],
+  named: readonly string[] = [],
+): Promise<Required<Pick<Grant, "named" | "find" | "env">>> {
+  const read: string[] = [];
+  const find: string[] = [];
+  for (const history of clients.flatMap(({ history }) => history ?? [])) {
+    const paths = named.length > 0 ? [...named] : historyDirs(history, roots, env);
+    const { findProjectSpellings } = await import("../../learn/history/spellings.ts");
+    read.push(...paths);
+    find.push(...findProjectSpellings(history, roots, paths));
+  }
+  return { named: { read }, find, env: read.length > 0 && named.length === 0 ? HISTORY_VARIABLES : [] };
+}
+
 export async function extractGrant(
   call: Omit<Call, "input">,
 ): Promise<Grant & Required<Pick<Grant, "read" | "env">>> {
   const { roots } = call;
   const sources = await otherSourcesGrant(call);
+  const transcripts = await transcriptsGrant(call, readsPrompts(roots) ? CLIENTS : []);
   return {
     ...sources,
+    ...transcripts,
+    env: [...sources.env, ...transcripts.env],
     needsProject: true,
-    read: [...learningDirs(roots), sharedLessonsDir(roots), ledgerPath(roots), ...sources.read],
+    read: [
+      ...learningDirs(roots),
+      sharedLessonsDir(roots),
+      ledgerPath(roots),
+      promptChoicePath(roots),
+      ...sources.read,
+    ],
     write: [learningDir(roots, "project")],
   };
 }

@@ -2,15 +2,19 @@ import { historyDirs } from "../../clients/history.ts";
 import { findClient } from "../../clients/registry.ts";
 import type { PassedOver } from "../../learn/history/find.ts";
 import { importHistory, type ImportReport } from "../../learn/history/import.ts";
-import { Refusal } from "../../refusal.ts";
+import { promptsEnabled } from "../../learn/prompts/choice.ts";
+import { Refusal, UsageError } from "../../refusal.ts";
 import { displayPath } from "../../store/roots.ts";
 import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
 import { dim, wrap, yellow } from "../../terminal/output.ts";
+import { ALL_HISTORIES, describePrompts, importPrompts, optOut } from "./prompts.ts";
 import { checkDay } from "./since.ts";
 
 interface Input {
-  from: string;
+  from: string | undefined;
+  prompts: boolean;
+  noPrompts: boolean;
   path: string | undefined;
   since: string | undefined;
   json: boolean;
@@ -18,7 +22,7 @@ interface Input {
 
 function nothingFound({ from, path }: Input, { roots, env }: Context): string {
   if (path !== undefined) return `Found no ${from} session in ${path}. Check the path and --from.`;
-  const dir = displayPath(roots, historyDirs(findClient(from)!.history!, roots, env)[0]!);
+  const dir = displayPath(roots, historyDirs(findClient(from!)!.history!, roots, env)[0]!);
   return `Found no ${from} session of this project in ${dir}. If the project has moved, name its old transcripts: ` +
     `\`keryx learn import --from ${from} <folder>\`.`;
 }
@@ -52,27 +56,52 @@ function skippedCounts({ duplicates, skipped }: ImportReport): string[] {
   ].flatMap(([n, text]) => n ? String(text) : []);
 }
 
-export async function importCommand(input: Input, context: Context): Promise<void> {
-  const { out } = context;
-  checkDay(input.since);
-  if (input.path === "-") {
+function checkInput({ from, path, since, prompts, noPrompts }: Input): void {
+  const help = "See `keryx learn import --help`.";
+  if (prompts && noPrompts) throw new UsageError("Give --prompts or --no-prompts, not both", help);
+  if (from === undefined && (path !== undefined || !(prompts || noPrompts))) {
+    throw new UsageError("Name the client with --from", help);
+  }
+  checkDay(since);
+  if (path === "-") {
     throw new Refusal("input-not-found", "Transcripts are read from files", "Name a file or a folder.");
   }
-  const report = await importHistory(context, {
-    history: findClient(input.from)!.history!,
-    path: input.path === undefined ? undefined : context.path(input.path),
-    since: input.since,
+}
+
+function printEvents(report: ImportReport, input: Input, context: Context): void {
+  const summary = `Imported ${count(report.imported, "event")} from ${count(report.sessions, "session")}.`;
+  context.out.line(wrap(report.transcripts === 0 ? nothingFound(input, context) : summary));
+  const skipped = skippedCounts(report);
+  if (skipped.length > 0) context.out.line(dim(wrap(`Skipped ${skipped.join(", ")}.`)));
+  printPassedOver(report, context);
+}
+
+export async function importCommand(input: Input, context: Context): Promise<void> {
+  const { out } = context;
+  const { since, noPrompts } = input;
+  checkInput(input);
+  const history = findClient(input.from ?? "")?.history;
+  const path = input.path === undefined ? undefined : context.path(input.path);
+  let prompts = noPrompts ? await optOut(context) : undefined;
+  const report = history && await importHistory(context, {
+    history,
+    path,
+    since,
     progress: ({ transcripts, imported }, total) =>
       out.progress(`Transcript ${transcripts} of ${total}: ${count(imported, "event")}`),
   });
-  if (input.json) return out.json({ ok: true, ...report });
-  for (const { reason, message } of report.unreadableFiles) {
-    out.note(`${yellow(`Skipped (${reason}):`)} ${message}`);
+  const unreadableFiles = report?.unreadableFiles ?? [];
+  if (input.prompts || promptsEnabled(context)) {
+    out.progress("Reading your prompts");
+    const source = { histories: history ? [history] : ALL_HISTORIES, path, since, optIn: input.prompts };
+    // The import of events has named the files that cannot be read.
+    prompts = await importPrompts(context, source, (why) => report || unreadableFiles.push(why));
   }
-  const summary = `Imported ${count(report.imported, "event")} from ${count(report.sessions, "session")}.`;
-  out.line(wrap(report.transcripts === 0 ? nothingFound(input, context) : summary));
-  const skipped = skippedCounts(report);
-  if (skipped.length > 0) out.line(dim(wrap(`Skipped ${skipped.join(", ")}.`)));
-  printPassedOver(report, context);
-  if (report.imported > 0) out.line("Next: `keryx learn review` at a terminal, or `keryx learn extract`.");
+  if (input.json) return out.json({ ok: true, ...report, unreadableFiles, prompts });
+  for (const { reason, message } of unreadableFiles) out.note(`${yellow(`Skipped (${reason}):`)} ${message}`);
+  if (report) printEvents(report, input, context);
+  if (prompts) out.line(wrap(describePrompts(prompts, noPrompts)));
+  if (report?.imported || prompts?.created) {
+    out.line("Next: `keryx learn review` at a terminal, or `keryx learn extract`.");
+  }
 }

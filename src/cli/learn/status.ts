@@ -43,6 +43,12 @@ export function status({ json }: { json: boolean }, context: Context): void {
   const when = (time: string) => `${ago(time, context.now())} (${time.slice(0, 16).replace("T", " ")} UTC)`;
   const rows = [
     ["Capture", found.enabled ? "on" : yellow(`off, since ${OFF_SWITCH}=off`)],
+    [
+      "Prompts",
+      found.prompts
+        ? "read; stop with `keryx learn import --no-prompts`"
+        : "not read; opt in with `keryx learn import --prompts`",
+    ],
     ["Store", found.writable ? green("writable") : red("not writable")],
     [
       "Last event",

@@ -6,12 +6,9 @@ import { isWithin } from "../../store/paths.ts";
 import { Refusal } from "../../refusal.ts";
 import { parseRecord, textOf } from "../activity.ts";
 import { parseMessage } from "./transcript.ts";
+import { CLIENT_TEXT } from "./typed.ts";
 
 type Message = NonNullable<ReturnType<typeof parseMessage>>;
-
-/** What the client writes in the user's name: slash commands, their output and notices. */
-const CLIENT_TEXT =
-  /^\s*<(?:(?:local-)?command-[a-z]+|bash-[a-z]+|system-reminder|task-notification|ide_[a-z_]+)>/;
 
 function* readMessages(lines: Iterable<string | undefined>): Generator<Message> {
   for (const line of lines) {

@@ -3,6 +3,7 @@ import { isObject } from "../../text/strings.ts";
 import { joinedText, textOf } from "../activity.ts";
 import { OpenCalls, type TimedActivity, type TranscriptReader } from "../transcript.ts";
 import { claudeFailure, claudeSuccess } from "./results.ts";
+import { typedPrompt, typedRefusal } from "./typed.ts";
 
 /** The message in a record, if it has one. Hidden reasoning is never looked at. */
 export function parseMessage(record: unknown) {
@@ -48,6 +49,7 @@ export function claudeReader(fileId: string): TranscriptReader {
           calls.end(toolCallId, {
             ...isError ? claudeFailure(content) : claudeSuccess(streams ?? content),
             at,
+            typed: isError ? typedRefusal(content) : undefined,
           })
         ),
       ];
@@ -60,7 +62,8 @@ export function claudeReader(fileId: string): TranscriptReader {
       }
       if (!isPrompt) return found;
       inTurn = true;
-      return [...found, { ...base, event: "user-prompt", input: message.texts.join("\n") }];
+      const input = message.texts.join("\n");
+      return [...found, { ...base, event: "user-prompt", input, typed: typedPrompt(input) }];
     },
   };
 }

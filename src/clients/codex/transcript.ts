@@ -22,6 +22,16 @@ function resultOf(output: unknown): Result | undefined {
   return /^Process running with session ID/m.test(text.slice(0, 200)) ? undefined : codexResult(text);
 }
 
+/** The IDE extension puts the open files first, and the prompt under this heading. */
+const IDE_REQUEST = "## My request for Codex:";
+const FORK_COPY_MS = 2000;
+
+/** A subagent's prompts are its parent's. A fork begins with a copy of its parent's, stamped with its own start. */
+function firstTypedTime({ source, forked_from_id: parent }: Record<string, unknown>, at: unknown): number {
+  if (isObject(source) && "subagent" in source) return Infinity;
+  return parent ? Date.parse(String(at)) + FORK_COPY_MS || 0 : 0;
+}
+
 export function codexReader(fileId: string): TranscriptReader {
   const calls = new OpenCalls();
   let sessionId = fileId;
@@ -29,6 +39,7 @@ export function codexReader(fileId: string): TranscriptReader {
   /** The ids of the calls that the model made itself, whose items repeat them. */
   const direct = new Set<unknown>();
   let script = "";
+  let typedFrom = 0;
   return {
     read({ type, payload, timestamp: at }) {
       if (!isObject(payload)) return undefined;
@@ -36,9 +47,12 @@ export function codexReader(fileId: string): TranscriptReader {
       if (type === "session_meta" || type === "turn_context") cwd = textOf(payload.cwd) ?? cwd;
       const base = { sessionId, cwd, at };
       const item = isObject(payload.item) ? payload.item : {};
-      const prompt = (
-        input: unknown,
-      ): TimedActivity[] => [{ ...base, event: "user-prompt", input: joinedText(input) }];
+      if (type === "session_meta") typedFrom = Math.max(typedFrom, firstTypedTime(payload, at));
+      const prompt = (content: unknown): TimedActivity[] => {
+        const input = joinedText(content);
+        const typed = Date.parse(String(at)) < typedFrom ? undefined : input.split(IDE_REQUEST).at(-1);
+        return [{ ...base, event: "user-prompt", input, typed }];
+      };
       switch (payload.type === "item_completed" ? item.type : payload.type ?? type) {
         case "session_meta":
           return [{ ...base, event: "session-start" }];

@@ -6,6 +6,9 @@ import type { TimedActivity, TranscriptReader } from "../transcript.ts";
 
 type Base = Pick<TimedActivity, "sessionId" | "cwd" | "at">;
 
+/** After this the client appends the files that a prompt names with `@`. */
+const REFERENCED_FILES = "--- Content from referenced files ---";
+
 function finishedCall(call: Record<string, unknown>, base: Base): TimedActivity[] {
   const [part] = Array.isArray(call.result) ? call.result : [];
   const { response } = isObject(part) && isObject(part.functionResponse)
@@ -26,10 +29,13 @@ export function geminiReader(fileId: string, cwd: string | undefined): Transcrip
   const done = new Set<unknown>();
   const isNew = (id: unknown) => !done.has(id) && Boolean(done.add(id));
   let sessionId = fileId;
+  let isSubagent = false;
+  const typedPart = (text: string) => isSubagent ? undefined : text.split(REFERENCED_FILES)[0];
   const read: TranscriptReader["read"] = (record) => {
     const { type, id, content, toolCalls, messages } = record;
     if (typeof record.sessionId === "string") {
       sessionId = record.sessionId;
+      isSubagent = record.kind === "subagent";
       // Older versions write one JSON document, with the messages in the header.
       const inside = Array.isArray(messages) ? messages.filter(isObject).flatMap((it) => read(it) ?? []) : [];
       return [{ sessionId, cwd, at: record.startTime, event: "session-start" }, ...inside];
@@ -38,7 +44,7 @@ export function geminiReader(fileId: string, cwd: string | undefined): Transcrip
     const text = joinedText(content);
     if (type === "user") {
       const isPrompt = text !== "" && !text.startsWith("<session_context>") && isNew(id);
-      return isPrompt ? [{ ...base, event: "user-prompt", input: text }] : [];
+      return isPrompt ? [{ ...base, event: "user-prompt", input: text, typed: typedPart(text) }] : [];
     }
     if (type !== "gemini") return undefined;
     if (!Array.isArray(toolCalls)) return [];
@@ -52,7 +58,7 @@ export function geminiReader(fileId: string, cwd: string | undefined): Transcrip
     read: (record) =>
       read(record)?.flatMap((it) =>
         it.event === "user-prompt" && prompts++ > 0
-          ? [{ ...it, event: "turn-stop" as const, input: undefined }, it]
+          ? [{ ...it, event: "turn-stop" as const, input: undefined, typed: undefined }, it]
           : it
       ),
   };

@@ -16,7 +16,9 @@ export async function expireCandidates(host: Host, scope: Scope, dryRun: boolean
   if (dryRun || due.length === 0) return due;
   return await withLearnLock(host, scope, () => {
     const stillDue = overdue(host, scope);
-    for (const lesson of stillDue) saveLesson(host, { ...eraseSentence(lesson), status: "expired", ttl: undefined });
+    for (const lesson of stillDue) {
+      saveLesson(host, { ...eraseSentence(lesson), status: "expired", ttl: undefined });
+    }
     return stillDue;
   });
 }

@@ -62,6 +62,8 @@ export function withEvidence(lesson: Lesson, fresh: Evidence[], draft: Draft | u
 /** Whether a record takes this evidence. What a person turned down never comes back, nor does an erased sentence. */
 export function takes(lesson: Lesson, fresh: readonly Evidence[]): boolean {
   const { status } = lesson;
-  if (status === "expired") return !isFromPrompts(lesson) && fresh.some(({ kind }) => kind === "reinforcement");
+  if (status === "expired") {
+    return !isFromPrompts(lesson) && fresh.some(({ kind }) => kind === "reinforcement");
+  }
   return status === "candidate" || status === "accepted";
 }

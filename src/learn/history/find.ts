@@ -1,5 +1,5 @@
 // Which transcripts to read.
-import { dirname, normalize } from "pathe";
+import { basename, dirname, normalize } from "pathe";
 import type { History } from "../../clients/client.ts";
 import { historyDirs } from "../../clients/history.ts";
 import type { Host } from "../../store/host.ts";
@@ -10,6 +10,11 @@ export interface Transcript {
   path: string;
   /** The folder that the session ran in, where the transcript itself does not say. */
   cwd?: string;
+}
+
+/** Names the session of a transcript that does not name it itself. */
+export function fileId({ path }: Transcript): string {
+  return basename(path).replace(/\.\w+(?:\.zst)?$/i, "");
 }
 
 /** A file that gave no events, or not all of them. */

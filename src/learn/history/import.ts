@@ -1,5 +1,4 @@
 // Turns transcripts into the observations that the hook would have made. No transcript is kept.
-import { basename } from "pathe";
 import { isTooDeep } from "../../clients/activity.ts";
 import type { History } from "../../clients/client.ts";
 import type { TimedActivity, TranscriptReader } from "../../clients/transcript.ts";
@@ -16,6 +15,7 @@ import { MAX_EVENTS_PER_FILE } from "../capture/settings.ts";
 import { dayOf } from "../../store/days.ts";
 import { parseCommandLine } from "../capture/shell/parse.ts";
 import {
+  fileId,
   findProjectTop,
   namedTranscripts,
   normalizeFolder,
@@ -45,6 +45,19 @@ export interface ImportReport {
   skipped: { unreadableLines: number; unknownRecords: number };
   unreadableFiles: Refusal[];
   passedOver: PassedOver[];
+}
+
+function emptyReport(passedOver: PassedOver[]): ImportReport {
+  const skipped = { unreadableLines: 0, unknownRecords: 0 };
+  return {
+    transcripts: 0,
+    sessions: 0,
+    imported: 0,
+    duplicates: 0,
+    skipped,
+    unreadableFiles: [],
+    passedOver,
+  };
 }
 
 /** A file is named once, for the last reason found. */
@@ -78,6 +91,21 @@ function* activitiesOf(
       passOver(report, transcript, "unreadable-lines");
     }
     yield* shallow;
+  }
+}
+
+/** What one transcript holds, unreported. With `ownOnly`, nothing if its session began outside the project. */
+export function* readActivities(
+  host: Host,
+  reader: TranscriptReader,
+  transcript: Transcript,
+  ownOnly: boolean,
+): Generator<TimedActivity> {
+  let admitted = !ownOnly;
+  for (const activity of activitiesOf(host, reader, transcript, emptyReport([]))) {
+    admitted ||= findProjectTop(host, activity.cwd ?? "") !== undefined;
+    if (!admitted) return;
+    yield activity;
   }
 }
 
@@ -140,22 +168,13 @@ export async function importHistory(host: Host, options: ImportOptions): Promise
     for (const file of observationFiles(host)) {
       for (const [event] of eventsIn(host, file)) if (event) known.add(event);
     }
-    const skipped = { unreadableLines: 0, unknownRecords: 0 };
-    const report: ImportReport = {
-      transcripts: 0,
-      sessions: 0,
-      imported: 0,
-      duplicates: 0,
-      skipped,
-      unreadableFiles: [],
-      passedOver,
-    };
+    const report = emptyReport(passedOver);
     const sessions = new Set<string>();
     // As text, since a preview that was cut from a long output would keep all of it in memory.
     const batch: string[] = [];
     for (const transcript of transcripts) {
       known.nextTranscript();
-      const reader = newReader(basename(transcript.path).replace(/\.\w+(?:\.zst)?$/i, ""), transcript.cwd);
+      const reader = newReader(fileId(transcript), transcript.cwd);
       for (
         const event of guarded(eventsOf(host, options, reader, transcript, report), report.unreadableFiles)
       ) {

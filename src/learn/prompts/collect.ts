@@ -11,7 +11,7 @@ const COMMAND_CHARS = 500;
 export function* collectPrompts(activities: Iterable<TimedActivity>, fileTime: Date): Generator<Prompt> {
   let open: Prompt | undefined;
   let before: string | undefined;
-  for (const { event, sessionId, at, input, typed, declined } of activities) {
+  for (const { event, sessionId, cwd, at, input, typed, declined } of activities) {
     const command = (event === "tool-start" || declined) && commandOf(input);
     if (command) before = clip(command, COMMAND_CHARS);
     if (command && !declined && open && open.after.length < COMMANDS_AFTER) open.after.push(before!);
@@ -19,7 +19,7 @@ export function* collectPrompts(activities: Iterable<TimedActivity>, fileTime: D
     if (open) yield open;
     const stated = new Date(String(at));
     const time = stated.getTime() >= 0 && stated.getUTCFullYear() < 10_000 ? stated : fileTime;
-    open = { sessionId, at: time.toISOString(), text: typed, before, after: [], declined };
+    open = { sessionId, cwd, at: time.toISOString(), text: typed, before, after: [], declined };
   }
   if (open) yield open;
 }

@@ -38,14 +38,15 @@ export const STANDING = anyOf(
 
 /** The files and stores in which a person asks to have a rule kept. */
 export const MEMORY = anyOf(
-  "(?:claude|agents?|gemini) ?\\.?md|(?:your|to|in) memory|cursorrules|copilot-instructions|(?:a|the|your|to) rules? (?:that|to|file)",
+  "(?:to|in|into|update|edit|en|em|no|al|dans|в) (?:the |your |our )?[@`]?(?:(?:claude|agents|gemini) ?\\.?md|memory(?= ?[:,]| that))|(?:add|create|write|make (?:it|this)) a rule",
+  "(?:claude|agents|gemini)\\.md ?(?:に|에|里|裡|中)|(?:到|[进進入]) ?(?:claude|agents|gemini)\\.md",
 );
 
 /** "Always" and "never" as an order, at the head of a clause where the language puts them there. */
 export const ALWAYS = anyOf(
   "(?<=^|(?:you|we) (?:should |must |need to |have to |want to |will )?|(?:sure|remember|you) to |please |should we )(?:always|never)(?! (?:mind|been|seen|had|got|get|gets|said|asked|on|the|a|in|\\w+ed)\\b)",
   "(?:whenever|every ?time|each time|any ?time) (?:you|we)|(?:before|after|with|for|on) (?:each|every|any) (?:commit|push|pr|pull request|change|edit|task|step|feature|release|phase|fix)~",
-  "we (?:only|dont|do not) (?:ever )?(?:use|do|allow|commit|push|write|ship|release|support|merge|mock)|i (?:always |generally |usually |strongly )?prefer|dont ever",
+  "we (?:only|dont|do not) (?:ever )?(?:use|do|allow|commit|push|write|ship|release|support|merge|mock)|i (?:always |generally |usually |strongly )?prefer|dont ever|(?:naming|coding) conventions?",
   "siempre|nunca|jamas|sempre|cada vez que|toda vez que|toujours|jamais|a chaque fois|ogni volta|non \\w+ mai",
   "immer(?! noch)(?<!noch immer)|nie|niemals|stets|jedes mal|(?:vor|nach) jede[mr]|altijd|nooit",
   "всегда|никогда|каждый раз|(?:перед|после) кажд~|завжди|ніколи|zawsze|nigdy|her zaman|asla|daima|selalu|jangan pernah|luon luon",
@@ -57,7 +58,7 @@ export const ALWAYS = anyOf(
 
 /** An order not to do something. */
 export const PROHIBITION = anyOf(
-  "^(?:dont|do not|never|avoid|stop \\w+ing|no more|no need to)(?! (?:forget|worry|know|care|think|see|understand|mind))|(?:you|we) (?:(?:should|must) ?(?:not|never|nt)|cant use|(?:should |need to |want to )?avoid|never|dont (?:use|want))|i dont want (?:you|any|to use)",
+  "^(?:dont|do not|never|avoid|stop \\w+ing|no more|no need to)(?! (?:forget|worry|need|have|like|get|want|know|care|think|see|understand|mind))|(?:you|we) (?:(?:should|must) ?(?:not|never|nt)|cant use|(?:should |need to |want to )?avoid|never|dont (?:use|want))|i dont want (?:you|any|to use)",
   "^(?:no|nao) (?:me |lo |se )?[a-z]+(?:es|as|e|a)|^(?:nunca|jamas|evit[ae]~|non [a-z]+re|ne [a-z]+ (?:pas|jamais)|n[a-z]+ (?:pas|jamais))",
   "nicht|nie|niemals|keine?[nmr]?|vermeide|^(?:никогда )?не (?!забуд|забыв|работа|зна|мог|виж|поня)~|избегай|nigdy|jangan|asla",
   "ないで|ないこと|ないよう|禁止|やめて|避けて",
@@ -67,13 +68,16 @@ export const PROHIBITION = anyOf(
 );
 
 /** Sets one way against another. */
-export const CONTRAST = anyOf(
-  "^(?:no|nope|wrong|nein|non|nao|нет|nie|hayir)(?= ?[,.!:;—-]| use)|instead|rather than|(?<=, |\\w )not (?:with |via |the )?[`\\w-]+(?=[.!`]*$)|actually|(?:should|must|need to|have to) (?:use|run|be run)|we use",
+export const INSTEAD = anyOf(
+  "instead|rather than|(?<=, |\\w )not (?:with |via |the )?[`\\w-]+(?=[.!`]*$)",
   "en (?:vez|lugar) de|em vez de|ao inves de|au lieu d~|plutot|invece|(?:an)?statt|sondern|вместо|а не|замість|zamiast|yerine",
-  "^(?:いや|いいえ|違う|ちがう)|ではなく|じゃなく|代わりに",
-  "^(?:不[,对對是]|错了|錯了)|而不是|改用|[应應][该該]要?[用跑]",
-  "^아니|말고|대신",
-  "^ไม่(?:ใช่| )|แทน",
+  "ではなく|じゃなく|代わりに|而不是|改用|말고|대신|แทน",
+);
+
+/** Objects to what the agent has just done. */
+export const CONTRAST = anyOf(
+  "^(?:no|nope|wrong|nein|non|nao|нет|nie|hayir)(?= ?[,.!:;—-]| use)|actually|(?:should|must|need to|have to) (?:use|run|be run)|we use",
+  "^(?:いや|いいえ|違う|ちがう|不[,对對是]|错了|錯了|아니|ไม่(?:ใช่| ))|[应應][该該]要?[用跑]",
 );
 
 /** Ties an order to a moment of the work, which is how a habit differs from a task. */
@@ -84,6 +88,12 @@ export const WHEN = anyOf(
   "之前|之[后後]|完[成了]?[后後]|[交改码碼][前后後]",
   "전에|후에|끝나면|[할칠] ?때",
   "ก่อน|หลัง",
+);
+
+/** The moments at which work leaves the agent's hands. What must come before one is a rule, even if said once. */
+export const HANDOVER = anyOf(
+  "(?:before|antes d[eoa]|avant de|prima di|bevor|vor dem|перед|przed) (?:\\S+ ){0,3}(?:commit~|push~|prs?|pull requests?|коммит~|пуш~)",
+  "(?:コミット|プッシュ|pr).{0,5}前|(?:提交|推送|commit|push) ?(?:代[码碼])?之?前|(?:커밋|푸시).{0,4}전에|ก่อน ?(?:commit|คอมมิต)",
 );
 
 /** Limits an order to this once. */
@@ -167,7 +177,7 @@ export const VERBS = {
 
 /** Other orders about the way of working. */
 export const ORDER = anyOf(
-  "^(?:keep|follow|check|double check|verify|validate|ensure|test|lint|format|commit|push|open|branch|rebase|squash|bump|document|mark|ask|wait|tell|explain|answer|respond|reply|speak|talk|read|consult|search|research|plan|review|prefer|stick|put|place|name|prefix|suffix|split|work|skip|let|leave|be|think|discuss|present|propose|list|summari[sz]e|report|rebuild|restart|regenerate|sync|save|store|delegate|do|go|start|stay|treat|reuse|pin|sign|log|record|track|tag|link|mention|reference|monitor|watch|take|give|gather|look)",
+  "^(?:keep|follow|check|double check|verify|validate|ensure|test|lint|format|commit|push|open|checkout|rebase|squash|bump|document|mark|ask|wait|tell|explain|answer|respond|reply|speak|talk|read|consult|search|research|plan|review|prefer|stick|put|place|name|prefix|suffix|split|work|skip|let|leave|be|think|discuss|present|propose|list|summari[sz]e|report|rebuild|restart|regenerate|sync|save|store|delegate|do|go|start|stay|treat|reuse|pin|sign|log|record|track|tag|link|mention|reference|monitor|watch|take|give|gather|look)",
   "(?:you|we) (?:should|must|need to|have to|want to|can|only)|(?:should|must) (?:be|have|use|go|stay|follow)|needs? to be",
   "^(?:haz|hazlo|manten|sigue|revisa|verifica|comprueba|responde|pregunta|abre|pon|faca|faz|mantenha|siga|verifique|responda|abra|fais|garde|verifie|reponds|mach|mache|halte?|prufe?|antworte|frag|lies|achte)|bitte|por favor|debes|tienes que|hay que|il faut|musst|[а-я]{3,}(?:ай|яй|уй|ери|ерь|ите|йте)|нужно|надо",
   "(?:[てで]|ください|下さい|こと|ように|ましょう|てね|お願い(?:します)?)[。.!]*$",

@@ -49,7 +49,9 @@ function withoutCopies(sayings: readonly Saying[]): Saying[] {
 /** The marks that at least half of the sessions share, and no fewer than two. */
 function sharedMarks(group: readonly Saying[], marks: (saying: Saying) => string[]): Set<string> {
   const needed = Math.max(2, countSessions(group) / 2);
-  return new Set([...groupBy(group, marks)].filter(([, its]) => countSessions(its) >= needed).map(([mark]) => mark));
+  return new Set(
+    [...groupBy(group, marks)].filter(([, its]) => countSessions(its) >= needed).map(([mark]) => mark),
+  );
 }
 
 /** The whole sentence where it states a rule or recurs as a whole, else the clause. */
@@ -59,18 +61,24 @@ function clearestWording(group: readonly Saying[], support: (saying: Saying) => 
     if (!saying.words) return [];
     const { clause, sentence } = saying.words;
     const stated = statedWeight(sentence);
-    const whole = stated >= 0.5 || shareIn(sentence.marks, shared) >= 0.5;
+    const whole = stated >= 0.5 || (!sentence.hasTask && shareIn(sentence.marks, shared) >= 0.6);
     const [text, marks] = whole ? [sentence.text, sentence.marks] : [clause, saying.marks];
     const covered = marks.filter((mark) => shared.has(mark)).length / shared.size;
     const flaws = text.length / 1000 + (/[?？]$/.test(sentence.text) ? 0.3 : 0);
-    return [{ text, marks, stated, clarity: support(saying) + covered / 4 + stated - flaws }];
+    return [{
+      text,
+      marks,
+      stated,
+      clarity: support(saying) + covered / 4 + (whole ? 0.1 : 0) + stated - flaws,
+    }];
   }).sort((a, b) => b.clarity - a.clarity || compareText(a.text, b.text))[0];
 }
 
 /** The sayings with one pair of words in common are a habit if they have little else to say than it. */
 function judge(group: readonly Saying[]) {
   const core = sharedMarks(group, ({ marks }) => marks);
-  const support = ({ weight, marks, head = "" }: Saying) => weight * Math.max(core.has(head) ? 0.8 : 0, 0.3 + 0.7 * shareIn(marks, core));
+  const support = ({ weight, marks, head = "" }: Saying) =>
+    weight * Math.max(core.has(head) ? 0.8 : 0, 0.3 + 0.7 * shareIn(marks, core));
   const members = group.filter((it) => support(it) >= MIN_SUPPORT).sort((a, b) => support(b) - support(a));
   const sayings = [...groupBy(members, (it) => [it.sessionId]).values()].map(([best]) => best!);
   const best = sayings.slice(0, Math.max(3, sayings.length / 2));
@@ -84,7 +92,9 @@ function repeatedHabits(sayings: readonly Saying[], taken: Set<Saying | Sentence
     .filter(([, group]) => countSessions(group) > 1)
     .map(([mark, group]) => ({ mark, group, ...judge(group) }))
     .filter(({ usefulness }) => usefulness >= MIN_USEFULNESS)
-    .sort((a, b) => b.sayings.length * b.usefulness - a.sayings.length * a.usefulness || compareText(a.mark, b.mark));
+    .sort((a, b) =>
+      b.sayings.length * b.usefulness - a.sayings.length * a.usefulness || compareText(a.mark, b.mark)
+    );
   const worded = new Set<string>();
   return groups.flatMap(({ mark, group }): Habit[] => {
     if (worded.has(mark)) return [];

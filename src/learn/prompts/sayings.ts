@@ -1,8 +1,18 @@
 // Turns a prompt into sayings: one for each clause that could be an instruction.
 import { fold, WHEN } from "./cues.ts";
 import { splitClauses, typedSentences } from "./sentences.ts";
-import { isRoutine, termPairs } from "./terms.ts";
-import { type Calls, type Clause, correctionWeight, habitWeight, isExcluded, isNamedByHead, readClause, ruleWeight } from "./weigh.ts";
+import { termPairs } from "./terms.ts";
+import {
+  type Calls,
+  type Clause,
+  correctionWeight,
+  habitWeight,
+  isExcluded,
+  isNamedByHead,
+  isTask,
+  readClause,
+  ruleWeight,
+} from "./weigh.ts";
 
 /** A prompt of several sentences and this length that comes twice is a template, or one task sent again.
  * So is one that begins alike on the same day. */
@@ -11,6 +21,7 @@ const TEMPLATE_CHARS = 100;
 /** Something that a person typed, with the agent's commands around it. */
 export interface Prompt extends Calls {
   sessionId: string;
+  cwd?: string;
   at: string;
   text: string;
 }
@@ -31,6 +42,8 @@ export interface Trace {
 export interface Sentence {
   text: string;
   marks: string[];
+  /** Whether one of its clauses orders a piece of work. */
+  hasTask: boolean;
   rule: number;
   correction: number;
 }
@@ -54,17 +67,24 @@ function clauseMarks({ terms, forbids, head }: Clause, digest: Digest): string[]
 
 export function readSayings(prompt: Prompt, digest: Digest): Saying[] {
   const { sessionId, at } = prompt;
-  const sentences = typedSentences(prompt.text).map((text) => ({ text, clauses: splitClauses(text).map(readClause) }));
+  const sentences = typedSentences(prompt.text).map((text) => ({
+    text,
+    clauses: splitClauses(text).map(readClause),
+  }));
   const typed = sentences.map(({ text }) => text).join(" ");
   const isLong = sentences.length > 1 && typed.length > TEMPLATE_CHARS;
-  const origins = (isLong ? [typed, `${at.slice(0, 10)} ${typed.slice(0, TEMPLATE_CHARS)}`] : [`${at} ${typed}`]).map(digest);
-  const topical = sentences.flatMap(({ clauses }) => clauses).filter(({ terms }) => !terms.every(isRoutine));
+  const origins =
+    (isLong ? [typed, `${at.slice(0, 10)} ${typed.slice(0, TEMPLATE_CHARS)}`] : [`${at} ${typed}`]).map(
+      digest,
+    );
+  const topical = sentences.flatMap(({ clauses }) => clauses).filter(({ terms }) => terms.length > 0);
 
   return sentences.filter(({ text, clauses }) => !isExcluded(text, clauses)).flatMap(({ text, clauses }) => {
     const marks = clauses.map((clause) => clauseMarks(clause, digest));
     const sentence: Sentence = {
       text,
       marks: [...new Set(marks.flat())],
+      hasTask: clauses.some(isTask),
       rule: ruleWeight(text, clauses),
       correction: correctionWeight(text, clauses, prompt),
     };
@@ -74,7 +94,15 @@ export function readSayings(prompt: Prompt, digest: Digest): Saying[] {
       const rides = topical.some((other) => other !== clause);
       const head = isNamedByHead(clause, rides) ? marks[n]![0] : undefined;
       const weight = Math.round(habitWeight(clause, folded, rides) * 100) / 100;
-      return [{ sessionId, at, origins, marks: marks[n]!.toSorted(), head, weight, words: { clause: clause.text, sentence } }];
+      return [{
+        sessionId,
+        at,
+        origins,
+        marks: marks[n]!.toSorted(),
+        head,
+        weight,
+        words: { clause: clause.text, sentence },
+      }];
     });
   });
 }

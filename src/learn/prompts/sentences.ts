@@ -19,6 +19,8 @@ const BRIEFING = /^(?:you are (?:an?|the|\w+ing)\b|your (?:task|job|role) is\b)/
 /** A lone path, or a placeholder such as "[Image #1]". */
 const NO_WORDS = /^(?:(?:\\ |[!-~])*|\[[^\]]*\])$/;
 
+/** A line break that a terminal or an editor put in the middle of a sentence. */
+const WRAPPED = /(?<=.{60}[a-z,]) ?\n {0,3}(?=[a-z])/g;
 const SENTENCE_END = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs|\d)\.)\s+|(?<=[。！？])/;
 const CLAUSE_END = new RegExp(
   [
@@ -45,7 +47,8 @@ export function typedSentences(prompt: string): string[] {
   const text = whole.replace(TAGGED, "\n").replace(FENCED, "\n").trim();
   if (BRIEFING.test(text)) return [];
   const isDocument = text.length > MAX_PROMPT_CHARS;
-  return typedLines(isDocument && !PASTE_START.test(text) ? ends(text) : text)
+  const lines = typedLines(isDocument && !PASTE_START.test(text) ? ends(text) : text);
+  return lines.join("\n").replace(WRAPPED, " ").split("\n")
     .flatMap((line) => line.replace(/^\s*(?:[-*•]|\d+[.)])\s+|\*\*|\\$/g, "").split(SENTENCE_END))
     .map(collapse)
     .filter((sentence) => !NO_WORDS.test(sentence) && sentence.length <= MAX_SENTENCE_CHARS);

@@ -20,7 +20,9 @@ const HIRAGANA = /^[\u3040-\u309f]+$/;
 const KOREAN_ENDING =
   /(?<=..)(?:(?:해|하|했|할|합|시켜).*|에서는?|으로|에게|까지|부터|[을를은는이가도에로와과의만])$|^(?:해|하)(?:줘|고|주|세|지).*/;
 const RUSSIAN_ENDING = /(?<=...)(?:ами|ями|ого|его|ому|ыми|ать|ять|ить|[аеиоуыэюя][ймхвюяе]?|ь)$/;
-const VERB_PATTERNS = Object.entries(VERBS).map(([name, { source }]) => [name, new RegExp(source, "g")] as const);
+const VERB_PATTERNS = Object.entries(VERBS).map(([name, { source }]) =>
+  [name, new RegExp(source, "g")] as const
+);
 
 let segmenter: Intl.Segmenter | undefined;
 
@@ -35,13 +37,17 @@ function splitWords(text: string): string[] {
 }
 
 function stem(word: string): string {
+  if (Object.hasOwn(VERBS, word)) return word;
   if (/^[a-z]/.test(word)) return stemmer(word).replace(/(?<=....)(?:en|[aeo])$/, "");
   return word.replace(KOREAN_ENDING, "").replace(RUSSIAN_ENDING, "");
 }
 
 /** The stems of a folded clause, in order. A path counts as its file's name. */
 export function clauseTerms(folded: string): string[] {
-  let text = folded.replace(/(?<!\S)\S*\/(?=\S)|\.[a-z]{1,4}(?![a-z\d])/g, " ").replace(/pull requests?/g, "pr");
+  let text = folded.replace(/(?<!\S)\S*\/(?=\S)|\.[a-z]{1,4}(?![a-z\d])/g, " ").replace(
+    /pull requests?/g,
+    "pr",
+  );
   for (const [name, pattern] of VERB_PATTERNS) text = text.replace(pattern, ` ${name} `);
   return splitWords(text)
     .filter((word) => !STOP_WORDS.has(word) && !HIRAGANA.test(word) && !/^(?:\d+|[a-z])$/.test(word))

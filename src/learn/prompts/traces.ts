@@ -31,6 +31,13 @@ export function readTraces({ system, roots }: Host): PromptTraces {
 
 export function saveTraces({ system, roots }: Host, stored: PromptTraces, sayings: readonly Saying[]): void {
   const traces = sayings.toSorted((a, b) => Date.parse(a.at) - Date.parse(b.at)).slice(-MAX_TRACES)
-    .map(({ sessionId, at, origins, marks, head, weight }) => ({ sessionId, at, origins, marks, head, weight }));
+    .map(({ sessionId, at, origins, marks, head, weight }) => ({
+      sessionId,
+      at,
+      origins,
+      marks,
+      head,
+      weight,
+    }));
   system.write(promptTracesPath(roots), `${JSON.stringify({ ...stored, traces })}\n`, { mode: 0o600 });
 }

@@ -3,10 +3,12 @@ import * as cues from "./cues.ts";
 import { clauseTerms, isRoutine } from "./terms.ts";
 
 /** Running or mending these is an everyday order, unless it is tied to a moment or comes with another task. */
-const CHECKS = new Set(clauseTerms(cues.fold("tests lint build pruebas testes тесты テスト 測試 测试 테스트 빌드")));
+const CHECKS = new Set(
+  clauseTerms(cues.fold("tests lint build pruebas testes тесты テスト 測試 测试 테스트 빌드")),
+);
 /** Points at something on the screen, so that the sentence means nothing in a later session. */
 const POINTER = cues.anyOf(
-  "(?:this|these|those)(?! (?:repo|project|codebase|team|machine))|(?:do|did|like|change|touch|use|need|want|remove|delete) (?:that|it|them)|here|above|option \\w|#\\d+|line \\d+",
+  "(?:this|these|those)(?! (?:repo|project|codebase|team|machine))|(?:do|did|commit|push|fix|like|change|touch|use|need|want|remove|delete) (?:that|it|them)|here|above|option \\w|#\\d+|line \\d+",
   "これ|それ|ここ|[这這那][个個样樣里裡些](?!项目|專案)|이거|그거|여기",
 );
 const QUOTED = /"[^"]*"|“[^”]*”|「[^」]*」|\b(?:Always|Never)(?: [A-Z][a-z]+)+/g;
@@ -27,7 +29,8 @@ export function readClause(text: string): Clause {
 
 /** Most languages put the verb first; Japanese and Korean, whose orders `ORDER` knows by their ending, last. */
 function isOrder({ head, terms, forbids }: Clause): boolean {
-  return forbids || Object.hasOwn(cues.VERBS, terms[0] ?? "") || cues.ORDER.test(head) || cues.ALWAYS.test(head);
+  return forbids || Object.hasOwn(cues.VERBS, terms[0] ?? "") || cues.ORDER.test(head) ||
+    cues.ALWAYS.test(head);
 }
 
 /** A question, a permission for this once or a way round a check: never a lesson, however often it is said. */
@@ -53,6 +56,8 @@ export function habitWeight(clause: Clause, sentence: string, rides: boolean): n
   return Math.min(1, form + bonus) * (cues.PRODUCT.test(head) ? 0.5 : 1);
 }
 
+export const isTask = ({ head }: Clause): boolean => cues.TASK.test(head);
+
 /** Whether the verb and its object say it all: "create a changeset", whatever for. */
 export function isNamedByHead(clause: Clause, rides: boolean): boolean {
   const [verb = "", object = ""] = clause.terms;
@@ -65,13 +70,15 @@ export function ruleWeight(sentence: string, clauses: readonly Clause[]): number
   const folded = cues.fold(sentence.replace(QUOTED, " "));
   const some = (cue: RegExp) => clauses.some(({ head }) => cue.test(head));
   const ordered = clauses.some(isOrder);
-  const forbids = clauses.some((clause) => clause.forbids);
-  const timed = cues.WHEN.test(folded);
-  const remembered = cues.MEMORY.test(folded) && /\b(?:that|to always|to never|clear|explicit|mention)\b|[:：]/.test(folded);
+  const terms = clauses.flatMap((clause) => clause.terms);
+  const remembered = cues.MEMORY.test(folded) &&
+    /\b(?:that|always|never|clear|explicit|que|dass)\b|[:：]/.test(folded);
   const standing = cues.STANDING.test(folded);
   const always = some(cues.ALWAYS);
-  const cue = standing ? 0.7 : remembered && ordered ? 0.55 : always ? 0.5 : forbids || (timed && ordered) ? 0.3 : 0;
-  const terms = clauses.flatMap((clause) => clause.terms);
+  const restricts = clauses.find((clause) => clause.terms.length > 0)?.forbids ||
+    (ordered && cues.HANDOVER.test(folded)) || (terms.includes("use") && cues.INSTEAD.test(folded));
+  const hints = clauses.some(({ forbids }) => forbids) || (ordered && cues.WHEN.test(folded));
+  const cue = standing ? 0.7 : remembered ? 0.55 : always ? 0.5 : restricts ? 0.36 : hints ? 0.26 : 0;
   if (cue === 0 || terms.length < 2) return 0;
   const aboutWork = cues.PRACTICE.test(folded.replace(cues.MEMORY, "")) || terms.includes("use");
   return cue + (aboutWork ? 0.15 : -0.1) + (standing && always ? 0.05 : 0) -
@@ -85,7 +92,9 @@ export function ruleWeight(sentence: string, clauses: readonly Clause[]): number
 function commandWords(call: string): Set<string> {
   const words = cues.fold(call).replace(/"[^"]*"|'[^']*'|\n[^]*/g, " ").split(/&&|[|;]/)
     .flatMap((part) => part.trim().split(/\s+/).filter((word, at) => at < 3 || word.startsWith("--")));
-  return new Set(words.filter((word) => clauseTerms(word).some((term) => !isRoutine(term) && !CHECKS.has(term))));
+  return new Set(
+    words.filter((word) => clauseTerms(word).some((term) => !isRoutine(term) && !CHECKS.has(term))),
+  );
 }
 
 export interface Calls {
@@ -99,13 +108,17 @@ export interface Calls {
 export function correctionWeight(sentence: string, clauses: readonly Clause[], calls: Calls): number {
   if (calls.before === undefined) return 0;
   const folded = cues.fold(sentence);
-  const contrasts = cues.CONTRAST.test(folded) || clauses.some(({ forbids }) => forbids);
+  const contrasts = cues.CONTRAST.test(folded) || cues.INSTEAD.test(folded) ||
+    clauses.some(({ forbids }) => forbids);
   const namesTool = clauses.some(({ terms }) => terms.includes("use"));
   if (!contrasts && !(calls.declined && namesTool)) return 0;
   const said = new Set(folded.match(/[a-z\d./:_=-]*[a-z\d]/g));
   const earlier = commandWords(calls.before);
-  const obeyed = calls.after.some((call) => [...commandWords(call)].some((it) => said.has(it) && !earlier.has(it)));
+  const obeyed = calls.after.some((call) =>
+    [...commandWords(call)].some((it) => said.has(it) && !earlier.has(it))
+  );
   if (!obeyed) return 0;
   return 0.45 + (namesTool ? 0.2 : 0) + (calls.declined ? 0.1 : 0) -
-    (cues.REPORT.test(folded) ? 0.2 : 0) - (cues.PRODUCT.test(folded) ? 0.2 : 0) - (POINTER.test(folded) ? 0.1 : 0);
+    (cues.REPORT.test(folded) ? 0.2 : 0) - (cues.PRODUCT.test(folded) ? 0.2 : 0) -
+    (POINTER.test(folded) ? 0.1 : 0);
 }

@@ -1,0 +1,110 @@
+// Reads the person's prompts from transcripts where they lie, and drafts lessons from them.
+import type { History } from "../../clients/client.ts";
+import { type Refusal, refusalsOf } from "../../refusal.ts";
+import { sha256 } from "../../store/digest.ts";
+import type { Host } from "../../store/host.ts";
+import { isWithin } from "../../store/paths.ts";
+import type { Draft } from "../candidates/draft.ts";
+import { digestKey } from "../capture/key.ts";
+import { observerOf } from "../capture/observe.ts";
+import { factText } from "../capture/privacy.ts";
+import { fileId, namedTranscripts, normalizeFolder, ownTranscripts } from "../history/find.ts";
+import { readActivities } from "../history/import.ts";
+import { readLessons } from "../records/store.ts";
+import { collectPrompts } from "./collect.ts";
+import { habitDrafts } from "./drafts.ts";
+import { findHabits } from "./habits.ts";
+import { type Digest, readSayings, type Saying } from "./sayings.ts";
+import { readTraces, saveTraces } from "./traces.ts";
+
+const MAX_SENTENCE = 380;
+
+export interface PromptSource {
+  histories: readonly History[];
+  /** Without it, the clients' own transcripts of this project. */
+  path?: string;
+  /** A UTC day: what was said before it is left out. */
+  since?: string;
+  /** Also reads the transcripts that have not grown since the last run. */
+  reread?: boolean;
+}
+
+export interface PromptFindings {
+  prompts: number;
+  drafts: Draft[];
+  /** Call once the drafts are stored, and only for a person who has opted in. */
+  saveTraces(): void;
+}
+
+function keyedDigest(host: Host): Digest {
+  const key = digestKey(host.system, host.roots);
+  const known = new Map<string, string>();
+  return (text) => {
+    if (!known.has(text)) known.set(text, sha256(`${key}\n${text}`).slice(0, 12));
+    return known.get(text)!;
+  };
+}
+
+/** A transcript that is read again gives the same sayings, which take the place of their traces. */
+const sayingKey = ({ sessionId, origins, marks }: Saying) => [sessionId, origins[0], marks].join();
+
+/** Needs read access to the transcripts, and write access to the capture folder for its key. */
+export async function readPrompts(
+  host: Host,
+  { histories, path, since = "", reread }: PromptSource,
+  skip: (why: Refusal) => void,
+): Promise<PromptFindings> {
+  const digest = keyedDigest(host);
+  const stored = readTraces(host);
+  const sayings = new Map<string, Saying>(stored.traces.map((trace) => [sayingKey(trace), trace]));
+  const sizes = { ...stored.sizes };
+  const folders = new Set<string>();
+  let prompts = 0;
+  let changed = false;
+  for (const history of histories) {
+    const newReader = await history.loadReader();
+    for (
+      const transcript of path ? namedTranscripts(host, history, path, []) : ownTranscripts(host, history, [])
+    ) {
+      try {
+        const info = host.system.stat(transcript.path);
+        const name = digest(transcript.path);
+        if (!info || (!reread && sizes[name] === info.size)) continue;
+        const activities = readActivities(
+          host,
+          newReader(fileId(transcript), transcript.cwd),
+          transcript,
+          path === undefined,
+        );
+        for (const prompt of collectPrompts(activities, info.mtime ?? host.now())) {
+          if (prompt.at < since) continue;
+          prompts++;
+          if (prompt.cwd) folders.add(normalizeFolder(prompt.cwd));
+          for (const saying of readSayings(prompt, digest)) sayings.set(sayingKey(saying), saying);
+        }
+        sizes[name] = info.size;
+        changed = true;
+      } catch (error) {
+        refusalsOf(error).forEach(skip);
+      }
+    }
+  }
+
+  const { home, projects } = observerOf(host).places;
+  // A session from elsewhere had a project of its own: the outermost folder that it ran in.
+  const tops = [...folders].filter((it) => !isWithin(it, home));
+  const foreign = tops.filter((it) => ![...projects, ...tops].some((top) => top !== it && isWithin(top, it)));
+  const places = { home, projects: [...projects, ...foreign] };
+  const all = [...sayings.values()];
+  const habits = (prompts > 0 ? findHabits(all) : []).flatMap((habit) => {
+    const text = factText(habit.text, places, MAX_SENTENCE);
+    return text === undefined ? [] : [{ ...habit, text }];
+  });
+  return {
+    prompts,
+    drafts: habitDrafts(habits, readLessons(host, "project").lessons, digest),
+    saveTraces() {
+      if (changed) saveTraces(host, { ...stored, sizes }, all);
+    },
+  };
+}
