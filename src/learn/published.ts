@@ -8,6 +8,7 @@ import { graduationSchema } from "./graduation/proposal.ts";
 import { snapshotSchema } from "./health/snapshot.ts";
 import { learningConfigSchema } from "./model/config_schema.ts";
 import { modelRunSchema } from "./model/signal.ts";
+import { promptChoiceSchema, promptTracesSchema } from "./prompts/schema.ts";
 import { decisionSchema } from "./records/decision_schema.ts";
 import { sharedLessonSchema } from "./records/shared.ts";
 import { commentsSchema } from "./reviews/comments.ts";
@@ -25,6 +26,8 @@ export const published = {
   "observation-mark": extractMarkSchema,
   "learning-graduation": graduationSchema,
   "learning-model-run": modelRunSchema,
+  "prompt-choice": promptChoiceSchema,
+  "prompt-traces": promptTracesSchema,
   "health-snapshot": snapshotSchema,
   "review-comments": commentsSchema,
   "review-learning-config": reviewConfigSchema,

@@ -1,5 +1,7 @@
 // The part of `learn import` and `learn extract` that reads the person's prompts.
 import { CLIENTS } from "../../clients/registry.ts";
+import { isFromPrompts } from "../../knowledge/own_words.ts";
+import { expireCandidates } from "../../learn/candidates/expire.ts";
 import { mergeDrafts } from "../../learn/candidates/merge.ts";
 import { enablePrompts, promptsEnabled } from "../../learn/prompts/choice.ts";
 import { disablePrompts } from "../../learn/prompts/disable.ts";
@@ -27,6 +29,8 @@ export async function readNewPrompts(
   warn: (why: Refusal) => void,
 ): Promise<PromptFindings | undefined> {
   try {
+    // Other candidates wait for `learn prune`, but a person's sentence must not outlast its time.
+    await expireCandidates(context, "project", false, isFromPrompts);
     if (promptsEnabled(context)) return await readPrompts(context, { histories: ALL_HISTORIES, since }, warn);
   } catch (error) {
     refusalsOf(error).forEach(warn);

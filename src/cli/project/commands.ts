@@ -5,7 +5,7 @@ import { checkAccess, readAccess, writeAccess } from "../../integrations/access.
 import { OFF_SWITCH } from "../../learn/capture/settings.ts";
 import { combineGrants, stores } from "../../sandbox/grant.ts";
 import { AGENT_MARKERS } from "../../security/consent.ts";
-import { captureFolders, trustDir } from "../../store/layout.ts";
+import { captureFolders, promptChoicePath, trustDir } from "../../store/layout.ts";
 import { type Command, command, dryRun, json } from "../command.ts";
 import { findingHistory, hooksFiles, ignorePaths, switchingHook } from "./grants.ts";
 
@@ -28,7 +28,7 @@ export const commands: readonly Command[] = [
       const { roots } = call;
       const find = ADOPT_FOLDERS.map((folder) => join(roots.project, folder));
       return combineGrants(
-        { writeFiles: ignorePaths(roots), find, env: AGENT_MARKERS },
+        { read: [promptChoicePath(roots)], writeFiles: ignorePaths(roots), find, env: AGENT_MARKERS },
         readAccess(roots),
         findingHistory(call),
       );

@@ -14,7 +14,8 @@ async function ask(context: Context, offers: readonly Offer[]): Promise<void> {
   const chosen: Offer[] = [];
   for (const offer of offers) {
     out.line(`\n${dim(commandOf(offer))}`);
-    const key = await askKey(out, wrap(`${offer.question} [Y/n]`), ["y", "n"], "y");
+    const [keys, byDefault] = offer.optIn ? ["[y/N]", "n"] : ["[Y/n]", "y"];
+    const key = await askKey(out, wrap(`${offer.question} ${keys}`), ["y", "n"], byDefault);
     if (key === undefined) return out.line("Stopped. Nothing else was changed.");
     if (key === "y") chosen.push(offer);
   }

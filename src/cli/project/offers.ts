@@ -5,12 +5,23 @@ import { ADOPT_FOLDERS } from "../../clients/files.ts";
 import { historySigns } from "../../clients/history.ts";
 import { CLIENTS } from "../../clients/registry.ts";
 import { detectClients, installedSurfaces } from "../../integrations/installed.ts";
+import { promptsEnabled } from "../../learn/prompts/choice.ts";
 import type { Host } from "../../store/host.ts";
 
 export interface Offer {
   question: string;
   words: string[];
+  /** Enter declines it. */
+  optIn?: boolean;
 }
+
+const PROMPTS_OFFER: Offer = {
+  question:
+    "Learn from your own prompts too? keryx keeps one sentence, on this machine, of each instruction " +
+    "that you repeat or state as a rule, and erases it if you reject it.",
+  words: ["learn", "import", "--prompts"],
+  optIn: true,
+};
 
 /** The clients that may have past sessions of this project. */
 export function pastClients({ roots, env, found = [] }: Host): Client[] {
@@ -41,5 +52,6 @@ export function offersFor(host: Host): Offer[] {
     question: `Learn from this project's past ${name} sessions?`,
     words: ["learn", "import", "--from", id],
   }));
-  return [...hooks, ...adoption, ...history];
+  const prompts = history.length > 0 && !promptsEnabled(host) ? [PROMPTS_OFFER] : [];
+  return [...hooks, ...adoption, ...history, ...prompts];
 }

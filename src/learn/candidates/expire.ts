@@ -4,18 +4,23 @@ import type { Host } from "../../store/host.ts";
 import type { Scope } from "../../store/roots.ts";
 import { readLessons, saveLesson, withLearnLock } from "../records/store.ts";
 
-function overdue(host: Host, scope: Scope): Lesson[] {
-  return readLessons(host, scope).lessons.filter(({ status, ttl }) =>
+function overdue(host: Host, scope: Scope, only: (lesson: Lesson) => boolean): Lesson[] {
+  return readLessons(host, scope).lessons.filter(only).filter(({ status, ttl }) =>
     status === "candidate" && ttl && Date.parse(ttl.expiresAt) <= host.now().getTime()
   );
 }
 
 /** Expires the candidates that nobody decided about in time. Their records stay, so old evidence is known. */
-export async function expireCandidates(host: Host, scope: Scope, dryRun: boolean): Promise<Lesson[]> {
-  const due = overdue(host, scope);
+export async function expireCandidates(
+  host: Host,
+  scope: Scope,
+  dryRun: boolean,
+  only: (lesson: Lesson) => boolean = () => true,
+): Promise<Lesson[]> {
+  const due = overdue(host, scope, only);
   if (dryRun || due.length === 0) return due;
   return await withLearnLock(host, scope, () => {
-    const stillDue = overdue(host, scope);
+    const stillDue = overdue(host, scope, only);
     for (const lesson of stillDue) {
       saveLesson(host, { ...eraseSentence(lesson), status: "expired", ttl: undefined });
     }

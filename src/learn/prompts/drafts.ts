@@ -9,10 +9,17 @@ import type { Digest } from "./sayings.ts";
 
 const TRIGGER = "When working in this project";
 
+/** What tied a clause to the rest of its sentence. */
+const JOINER = /^(?:(?:and|then|but|so|also|y|et|und|и),? )+/i;
+
 const patternSchema = z.object({ marks: z.array(z.string()).min(1), clarity: z.number() });
 
 function newDraft({ signal, text, usefulness, marks, clarity, sayings }: Habit, digest: Digest): Draft {
   const key = digest(marks.toSorted().join());
+  const action = text.replace(JOINER, "").replace(
+    /^\p{Ll}+(?= )/u,
+    (word) => word[0]!.toUpperCase() + word.slice(1),
+  );
   return {
     id: `workflow.you-said-${key}`,
     signal,
@@ -20,7 +27,7 @@ function newDraft({ signal, text, usefulness, marks, clarity, sayings }: Habit, 
     domain: "workflow",
     trigger: TRIGGER,
     // A whole sentence in Chinese can be shorter than a record allows.
-    action: text.length < MIN_TEXT ? `You said: ${text}` : text,
+    action: action.length < MIN_TEXT ? `You said: ${action}` : action,
     usefulness: Math.round(usefulness * 100) / 100,
     pattern: { marks, clarity: Math.round(clarity * 100) / 100 },
     evidence: sayings.map(({ sessionId, at, origins }) => (

@@ -1,28 +1,12 @@
 // What is kept of prompts between runs, so that a repetition is seen after its first transcript is gone.
-import * as z from "zod";
 import type { Host } from "../../store/host.ts";
 import { promptTracesPath } from "../../store/layout.ts";
 import { readRecord } from "../../store/records.ts";
 import type { Saying } from "./sayings.ts";
+import { type PromptTraces, promptTracesSchema } from "./schema.ts";
 
 /** The newest are kept. A person who types 100 prompts a day takes months to reach it. */
 const MAX_TRACES = 20_000;
-
-export const promptTracesSchema = z.looseObject({
-  schemaVersion: z.literal(1),
-  /** The size of each transcript when it was read, by a keyed digest of its path. */
-  sizes: z.record(z.string(), z.number()),
-  traces: z.array(z.object({
-    sessionId: z.string(),
-    at: z.iso.datetime(),
-    origins: z.array(z.string()).min(1),
-    marks: z.array(z.string()).min(1),
-    head: z.string().optional(),
-    weight: z.number().min(0).max(1),
-  })),
-});
-
-export type PromptTraces = z.infer<typeof promptTracesSchema>;
 
 export function readTraces({ system, roots }: Host): PromptTraces {
   return readRecord(system, promptTracesPath(roots), { schema: promptTracesSchema }) ??

@@ -104,6 +104,7 @@ scratchTest("at a terminal, init offers hooks, adoption and history, and runs wh
   await terminal.answer(/Add hooks to Claude Code[^]*\[Y\/n\]/, "\r");
   await terminal.answer(/Copy \.claude\/skills[^]*\[Y\/n\]/, "y");
   await terminal.answer(/past Claude Code sessions[^]*\[Y\/n\]/, "y");
+  await terminal.answer(/your own prompts[^]*one sentence[^]*\[y\/N\]/, "y");
   const { code, screen } = await terminal.finish();
   assert.equal(code, 0, screen);
   const { clients, knowledge, events } = await s.json("status");
@@ -112,6 +113,7 @@ scratchTest("at a terminal, init offers hooks, adoption and history, and runs wh
     1,
     true,
   ]);
+  assert.equal((await s.json("learn status")).prompts, true);
 }, { bare: true });
 
 scratchTest("without a person's yes, init connects nothing", async (s) => {
