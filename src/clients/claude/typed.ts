@@ -17,5 +17,5 @@ export function typedPrompt(text: string): string | undefined {
 
 /** The words with which the person declined a call. The client may add a note of its own. */
 export function typedRefusal(result: string): string | undefined {
-  return DECLINED_WITH.exec(result)?.[1]!.replace(/\n\nNote: [^]*/, "");
+  return DECLINED_WITH.exec(result)?.[1]?.replace(/\n\nNote: [^]*/, "");
 }
