@@ -2,11 +2,11 @@ import * as z from "zod";
 import type { Domain } from "../knowledge/lesson_text.ts";
 import type { Host } from "../store/host.ts";
 import { writeRecord } from "../store/records.ts";
-import type { Roots } from "../store/roots.ts";
 import type { Draft } from "./candidates/draft.ts";
 import { mergeDrafts, type MergeReport } from "./candidates/merge.ts";
 import { observationFiles } from "./capture/files.ts";
-import { captureDir } from "../store/layout.ts";
+import { extractMarkPath } from "../store/layout.ts";
+import { settleAgingTime } from "./clock.ts";
 import { acceptedLessons } from "./delivery/accepted.ts";
 import { deliveryOf } from "./delivery/text.ts";
 import { expireObservations } from "./impact/ledger.ts";
@@ -32,6 +32,8 @@ export interface ExtractReport extends MergeReport {
   events: number;
   skippedLines: number;
   prunedFiles: string[];
+  /** Why nothing aged, after a jump of the clock. */
+  agingHeld?: string;
 }
 
 /** How far the last whole extract read, for `learn status`. */
@@ -41,14 +43,11 @@ export const extractMarkSchema = z.looseObject({
   lines: z.record(z.string(), z.number()),
 });
 
-export function extractMarkPath(roots: Roots): string {
-  return `${captureDir(roots)}/extracted.json`;
-}
-
 /** Runs every signal over the window and writes candidates. Needs write access to the learning folder. */
 export async function extract(host: Host, options: ExtractOptions = {}): Promise<ExtractReport> {
   const { domain, since, sources = [], clientsGetLessons, progress } = options;
-  const prunedFiles = expireObservations(host);
+  const { agedAt, agingHeld } = settleAgingTime(host);
+  const prunedFiles = expireObservations(host, agedAt);
   const { sessions, events, skipped, lines } = readSessions(host, observationFiles(host), {
     since,
     progress,
@@ -63,11 +62,19 @@ export async function extract(host: Host, options: ExtractOptions = {}): Promise
   const stored = readLessons(host, "project").lessons.filter(inDomain);
   const informed = sessions.filter(({ hasLessons }) => hasLessons || clientsGetLessons);
   const followUps = followUpsOf(readings, informed, stored, deliveredSince);
-  const report = await mergeDrafts(host, [...drafts.filter(inDomain), ...followUps]);
+  const report = await mergeDrafts(host, [...drafts.filter(inDomain), ...followUps], agedAt);
 
   if (domain === undefined && since === undefined) {
     writeRecord(host.system, extractMarkPath(host.roots), { schemaVersion: 1, at: host.now(), lines });
   }
   const signals = { ...Object.fromEntries(SIGNALS.map(({ name }) => [name, 0])), ...report.signals };
-  return { ...report, signals, sessions: sessions.length, events, skippedLines: skipped, prunedFiles };
+  return {
+    ...report,
+    signals,
+    sessions: sessions.length,
+    events,
+    skippedLines: skipped,
+    prunedFiles,
+    agingHeld,
+  };
 }

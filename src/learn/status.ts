@@ -8,11 +8,11 @@ import { DayLog } from "./capture/day_log.ts";
 import { dropLogPath } from "./capture/drops.ts";
 import { eventsIn, linesIn, observationFiles } from "./capture/files.ts";
 import { digestKey } from "./capture/key.ts";
-import { captureFolders, observationsDir } from "../store/layout.ts";
+import { captureFolders, extractMarkPath, observationsDir } from "../store/layout.ts";
 import { isSwitchedOff, RETENTION_DAYS } from "./capture/settings.ts";
 import { dayOf } from "../store/days.ts";
 import { dropSchema } from "./capture/schema.ts";
-import { extractMarkPath, extractMarkSchema } from "./extract.ts";
+import { extractMarkSchema } from "./extract.ts";
 import { promptsEnabled } from "./prompts/choice.ts";
 
 export interface CaptureStatus {

@@ -25,6 +25,8 @@ export const sharedLessonsDir = (roots: Roots): string => `${roots.meta}/lessons
 export const observationsDir = (roots: Roots): string => `${roots.data}/learning/observations`;
 /** The digest key, the line counts and the drop log. */
 export const captureDir = (roots: Roots): string => `${roots.data}/learning/capture`;
+export const extractMarkPath = (roots: Roots): string => `${captureDir(roots)}/extracted.json`;
+export const clockJumpPath = (roots: Roots): string => `${captureDir(roots)}/clock-jump`;
 /** Everything that observing writes to. */
 export const captureFolders = (roots: Roots): string[] => [observationsDir(roots), captureDir(roots)];
 /** Keyed digests of what the person said, once they have opted in. */

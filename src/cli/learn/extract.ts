@@ -5,7 +5,7 @@ import { extract, type ExtractReport } from "../../learn/extract.ts";
 import type { Refusal } from "../../refusal.ts";
 import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
-import { columns, dim, yellow } from "../../terminal/output.ts";
+import { columns, dim, wrap, yellow } from "../../terminal/output.ts";
 import { otherSources } from "./other_sources.ts";
 import { readNewPrompts } from "./prompts.ts";
 import { checkDay } from "./since.ts";
@@ -33,6 +33,7 @@ export async function runExtract(
   const report = await extract(context, { domain, since, sources, clientsGetLessons, progress });
   // A partial run has not stored all that it read, so the next one reads it again.
   if (domain === undefined && since === undefined) prompts?.saveTraces();
+  if (report.agingHeld) out.note(wrap(report.agingHeld));
   return {
     ...report,
     signals: { "reviewer-comment": 0, "health-regression": 0, ...report.signals },

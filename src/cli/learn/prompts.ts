@@ -2,6 +2,7 @@
 import { CLIENTS } from "../../clients/registry.ts";
 import { isFromPrompts } from "../../knowledge/own_words.ts";
 import { expireCandidates } from "../../learn/candidates/expire.ts";
+import { settleAgingTime } from "../../learn/clock.ts";
 import { mergeDrafts } from "../../learn/candidates/merge.ts";
 import { enablePrompts, promptsEnabled } from "../../learn/prompts/choice.ts";
 import { disablePrompts } from "../../learn/prompts/disable.ts";
@@ -30,7 +31,7 @@ export async function readNewPrompts(
 ): Promise<PromptFindings | undefined> {
   try {
     // Other candidates wait for `learn prune`, but a person's sentence must not outlast its time.
-    await expireCandidates(context, "project", false, isFromPrompts);
+    await expireCandidates(context, "project", settleAgingTime(context).agedAt, false, isFromPrompts);
     if (promptsEnabled(context)) return await readPrompts(context, { histories: ALL_HISTORIES, since }, warn);
   } catch (error) {
     refusalsOf(error).forEach(warn);

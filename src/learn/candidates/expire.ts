@@ -4,9 +4,9 @@ import type { Host } from "../../store/host.ts";
 import type { Scope } from "../../store/roots.ts";
 import { readLessons, saveLesson, withLearnLock } from "../records/store.ts";
 
-function overdue(host: Host, scope: Scope, only: (lesson: Lesson) => boolean): Lesson[] {
+function overdue(host: Host, scope: Scope, agedAt: Date, only: (lesson: Lesson) => boolean): Lesson[] {
   return readLessons(host, scope).lessons.filter(only).filter(({ status, ttl }) =>
-    status === "candidate" && ttl && Date.parse(ttl.expiresAt) <= host.now().getTime()
+    status === "candidate" && ttl && Date.parse(ttl.expiresAt) <= agedAt.getTime()
   );
 }
 
@@ -14,13 +14,14 @@ function overdue(host: Host, scope: Scope, only: (lesson: Lesson) => boolean): L
 export async function expireCandidates(
   host: Host,
   scope: Scope,
+  agedAt: Date,
   dryRun: boolean,
   only: (lesson: Lesson) => boolean = () => true,
 ): Promise<Lesson[]> {
-  const due = overdue(host, scope, only);
+  const due = overdue(host, scope, agedAt, only);
   if (dryRun || due.length === 0) return due;
   return await withLearnLock(host, scope, () => {
-    const stillDue = overdue(host, scope, only);
+    const stillDue = overdue(host, scope, agedAt, only);
     for (const lesson of stillDue) {
       saveLesson(host, { ...eraseSentence(lesson), status: "expired", ttl: undefined });
     }

@@ -84,6 +84,7 @@ export function planMerge(
   drafts: Iterable<Draft | FollowUp>,
   project: Lesson["project"],
   now: Date,
+  agedAt = now,
 ): { changed: Lesson[]; report: MergeReport } {
   const report: MergeReport = {
     created: [],
@@ -99,7 +100,7 @@ export function planMerge(
   const changed = new Map<string, Lesson>();
   for (const lesson of lessons) {
     const next = lesson.status === "candidate" || lesson.status === "accepted"
-      ? decayed(lesson, now)
+      ? decayed(lesson, agedAt)
       : lesson;
     if (next === lesson) continue;
     changed.set(lesson.id, next);
@@ -130,13 +131,18 @@ export function planMerge(
 }
 
 /** Writes candidates and evidence, never a decision. Takes the project's lock. Running it twice adds nothing. */
-export function mergeDrafts(host: Host, drafts: Iterable<Draft | FollowUp>): Promise<MergeReport> {
+export function mergeDrafts(
+  host: Host,
+  drafts: Iterable<Draft | FollowUp>,
+  agedAt = host.now(),
+): Promise<MergeReport> {
   return withLearnLock(host, "project", () => {
     const { changed, report } = planMerge(
       readLessons(host, "project"),
       drafts,
       { ...host.project },
       host.now(),
+      agedAt,
     );
     for (const lesson of changed) saveLesson(host, lesson);
     renewOverflow(host);

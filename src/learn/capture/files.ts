@@ -32,8 +32,8 @@ export function observationFiles({ system, roots }: Store): ObservationFile[] {
   });
 }
 
-export function expiredFiles(host: Store & Pick<Host, "now">): ObservationFile[] {
-  const oldest = dayOf(host.now(), -RETENTION_DAYS);
+export function expiredFiles(host: Store, agedAt: Date): ObservationFile[] {
+  const oldest = dayOf(agedAt, -RETENTION_DAYS);
   return observationFiles(host).filter(({ day }) => day < oldest);
 }
 

@@ -42,8 +42,8 @@ export function tallies(host: Host): { lesson: AcceptedLesson; tally?: Tally }[]
 }
 
 /** Deletes the observation files whose time is up, once their counts are safe, and returns their names. */
-export function expireObservations(host: Host, { dryRun = false } = {}): string[] {
-  const expired = expiredFiles(host);
+export function expireObservations(host: Host, agedAt: Date, { dryRun = false } = {}): string[] {
+  const expired = expiredFiles(host, agedAt);
   if (expired.length > 0 && !dryRun) {
     const counted = tallies(host).flatMap(({ lesson, tally }) => tally ? [[lesson.id, tally] as const] : []);
     if (counted.length > 0) {
