@@ -1,5 +1,5 @@
 // Where integrations keep their files. Light: the launcher loads it.
-import { join, relative } from "pathe";
+import { basename, join, relative } from "pathe";
 import type { InstallScope, Place } from "../clients/client.ts";
 import { sha256 } from "../store/digest.ts";
 import { META, type Roots } from "../store/roots.ts";
@@ -24,10 +24,10 @@ export function ledgerDir(roots: Roots): string {
 }
 
 export function ledgerPath(roots: Roots): string {
-  return join(
-    ledgerDir(roots),
-    `installed${roots.project === roots.mainProject ? "" : checkoutSuffix(roots)}.json`,
-  );
+  const { git, data, bareData, project, mainProject } = roots;
+  const linked = project === mainProject ? "" : checkoutSuffix(roots);
+  const suffix = git && data === bareData ? `-${sha256(basename(git.gitDir)).slice(0, 12)}` : linked;
+  return join(ledgerDir(roots), `installed${suffix}.json`);
 }
 
 export function manifestPath(roots: Roots): string {

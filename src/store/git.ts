@@ -13,6 +13,8 @@ export interface GitLayout {
   gitDir: string;
   /** The folder with `config` and `info/exclude`, which all worktrees share. */
   commonDir: string;
+  /** Set in a worktree of a bare repository, which has no main checkout. */
+  bare?: boolean;
 }
 
 function readText(path: string): string | undefined {
@@ -31,7 +33,8 @@ export function findGit(start: string): GitLayout | undefined {
     const gitDir = resolve(root, pointer.trim());
     const common = readText(join(gitDir, "commondir"))?.trim();
     const commonDir = realPath(resolve(gitDir, common ?? "."));
-    return { root, gitDir, commonDir, mainRoot: common ? mainCheckout(commonDir) ?? root : root };
+    const mainRoot = common ? mainCheckout(commonDir) : root;
+    return { root, gitDir, commonDir, mainRoot: mainRoot ?? root, bare: mainRoot === undefined };
   }
 }
 

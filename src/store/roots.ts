@@ -21,7 +21,12 @@ export interface Roots {
   meta: string;
   /** The main checkout's `.metaproject/data`, which all worktrees share. */
   data: string;
-  /** Whether `meta` exists. If not, `project` is where `keryx init` would put it. */
+  /**
+   * Where the worktrees of a bare repository share their data: in the repository, since any of them may be
+   * removed. It is `data`, unless this worktree still has a folder of its own for `keryx update` to move here.
+   */
+  bareData?: string;
+  /** Whether `meta` or `bareData` exists. If not, `project` is where `keryx init` would put it. */
   initialised: boolean;
   git?: GitLayout;
 }
@@ -29,8 +34,17 @@ export interface Roots {
 export const SCOPES = ["project", "user"] as const;
 export type Scope = typeof SCOPES[number];
 
+function isFolder(path: string | undefined): boolean {
+  return path !== undefined && (orAbsent(() => Deno.statSync(path))?.isDirectory ?? false);
+}
+
 function hasMeta(dir: string): boolean {
-  return orAbsent(() => Deno.statSync(join(dir, META)))?.isDirectory ?? false;
+  return isFolder(join(dir, META));
+}
+
+function findBareData(dir: string, git: GitLayout | undefined): string | undefined {
+  if (!git?.bare || !isWithin(git.root, dir)) return undefined;
+  return join(git.commonDir, "keryx", relative(git.root, dir), META, "data");
 }
 
 function inMainCheckout(dir: string, git: GitLayout | undefined): string {
@@ -51,10 +65,14 @@ export function findRoots(
   const nearestGit = findGit(cwd);
   const found = [...ancestors(cwd)]
     .filter((dir) => !withinCheckout || isWithin(nearestGit?.root ?? cwd, dir))
-    .find((dir) => hasMeta(dir) || hasMeta(inMainCheckout(dir, nearestGit)));
+    .find((dir) =>
+      hasMeta(dir) || hasMeta(inMainCheckout(dir, nearestGit)) || isFolder(findBareData(dir, nearestGit))
+    );
   const project = found ?? nearestGit?.root ?? cwd;
   const git = !nearestGit || isWithin(nearestGit.root, project) ? nearestGit : findGit(project);
   const mainProject = inMainCheckout(project, git);
+  const ownData = join(mainProject, META, "data");
+  const bareData = findBareData(project, git);
   const home = resolve(cwd, env("HOME") || env("USERPROFILE") || "/");
   return {
     cwd,
@@ -64,10 +82,16 @@ export function findRoots(
     project,
     mainProject,
     meta: join(found && !hasMeta(project) ? mainProject : project, META),
-    data: join(mainProject, META, "data"),
+    data: bareData && !isFolder(ownData) ? bareData : ownData,
+    bareData,
     initialised: found !== undefined,
     git,
   };
+}
+
+/** Whether this worktree of a bare repository still keeps its data apart from the others'. */
+export function hasOwnStore(roots: Roots): roots is Roots & { bareData: string } {
+  return roots.bareData !== undefined && roots.bareData !== roots.data;
 }
 
 /** The folder that holds a scope's knowledge. */

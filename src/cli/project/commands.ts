@@ -6,6 +6,7 @@ import { OFF_SWITCH } from "../../learn/capture/settings.ts";
 import { combineGrants, stores } from "../../sandbox/grant.ts";
 import { AGENT_MARKERS } from "../../security/consent.ts";
 import { captureFolders, promptChoicePath, trustDir } from "../../store/layout.ts";
+import { hasOwnStore } from "../../store/roots.ts";
 import { type Command, command, dryRun, json } from "../command.ts";
 import { findingHistory, hooksFiles, ignorePaths, switchingHook } from "./grants.ts";
 
@@ -29,6 +30,7 @@ export const commands: readonly Command[] = [
       const find = ADOPT_FOLDERS.map((folder) => join(roots.project, folder));
       return combineGrants(
         { read: [promptChoicePath(roots)], writeFiles: ignorePaths(roots), find, env: AGENT_MARKERS },
+        { write: roots.data === roots.bareData ? [roots.data] : [] },
         readAccess(roots),
         findingHistory(call),
       );
@@ -45,7 +47,9 @@ export const commands: readonly Command[] = [
     grant: ({ roots, input }) =>
       input.dryRun
         ? combineGrants({ needsProject: true, read: ignorePaths(roots) }, readAccess(roots))
-        : combineGrants({ needsProject: true, writeFiles: ignorePaths(roots) }, writeAccess(roots)),
+        : combineGrants({ needsProject: true, writeFiles: ignorePaths(roots) }, writeAccess(roots), {
+          write: hasOwnStore(roots) ? [roots.meta, roots.bareData] : [],
+        }),
     load: async () => (await import("./update.ts")).update,
   }),
   command({

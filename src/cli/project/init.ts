@@ -26,6 +26,8 @@ async function ask(context: Context, offers: readonly Offer[]): Promise<void> {
 export async function init({ json }: { json: boolean }, context: Context): Promise<void> {
   const { out, roots } = context;
   const changes = renewIgnoreFiles(context);
+  // This is how the other worktrees know that the project is set up.
+  if (roots.data === roots.bareData) context.system.mkdir(roots.data);
   const offers = offersFor(context);
   if (json) {
     return out.json({

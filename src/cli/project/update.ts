@@ -1,3 +1,4 @@
+import { joinStore } from "../../app/join_store.ts";
 import { refreshSurfaces } from "../../integrations/install.ts";
 import { renewIgnoreFiles } from "../../knowledge/ignore.ts";
 import { Refusals } from "../../refusal.ts";
@@ -12,11 +13,19 @@ export async function update(
   const { out } = context;
   const ignores = renewIgnoreFiles(context, { dryRun });
   const { problems, ...refreshed } = await refreshSurfaces(context, sourcesOf(context), { dryRun });
-  const report = { ...refreshed, changes: [...ignores, ...refreshed.changes] };
+  const joinedStore = await joinStore(context, { dryRun });
+  const report = { ...refreshed, changes: [...ignores, ...refreshed.changes], joinedStore };
   const ok = problems.length === 0;
   if (json) out.json({ ok, ...report, refusals: problems });
   else {
-    if (ok && report.changes.length === 0) out.line("Everything is up to date.");
+    if (joinedStore) {
+      out.line(
+        `${dryRun ? "Would move" : "Moved"} this worktree's data to ${joinedStore.to}, which all share.`,
+      );
+      for (const path of joinedStore.setAside) {
+        out.line(`  Both had this file. One version is kept as ${path}`);
+      }
+    } else if (ok && report.changes.length === 0) out.line("Everything is up to date.");
     printOutcome(out, report);
     if (!ok) out.failure(new Refusals(problems), false);
   }

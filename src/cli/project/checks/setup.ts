@@ -7,6 +7,7 @@ import { installedSurfaces } from "../../../integrations/installed.ts";
 import { hooksPath } from "../../../knowledge/hooks.ts";
 import { renewIgnoreFiles } from "../../../knowledge/ignore.ts";
 import { captureStatus, lastLiveEvent } from "../../../learn/status.ts";
+import { hasOwnStore } from "../../../store/roots.ts";
 import { count } from "../../../text/strings.ts";
 import { sourcesOf } from "../../integrations/sources.ts";
 import { type Check, error, ofRefusal, warning } from "./check.ts";
@@ -26,6 +27,11 @@ const trackedData: Check = ({ system, roots: { git, meta } }) => {
   return tracked.length
     ? [error("private-data-tracked", message, `Run \`git rm -r --cached ${dir}\`.`, dir)]
     : [];
+};
+
+const separateStore: Check = ({ roots }) => {
+  const message = "This worktree keeps its events and lessons apart from the other worktrees'";
+  return hasOwnStore(roots) ? [warning("store-not-shared", message, "Run `keryx update`.", roots.data)] : [];
 };
 
 const capture: Check = (host) => {
@@ -65,6 +71,7 @@ export const SETUP: readonly Check[] = [
   (host) => checkIntegrations(host, sourcesOf(host)),
   ignoreBlocks,
   trackedData,
+  separateStore,
   capture,
   silentHooks,
   untrustedHooks,
