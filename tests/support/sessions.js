@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../../scripts/paths.ts";
+import { claude } from "../../src/clients/claude/client.ts";
 import { waitingCandidates } from "../../src/learn/candidates/waiting.ts";
 import { extract } from "../../src/learn/extract.ts";
 import { importHistory } from "../../src/learn/history/import.ts";
@@ -76,7 +77,7 @@ export function writeTranscripts(scratch, sessions, options) {
 /** Imports the sessions and extracts, without the binary. Resolves to every candidate, best first. */
 export async function learnFrom(scratch, sessions, options) {
   const host = hostOf(scratch);
-  await importHistory(host, { client: "claude", path: writeTranscripts(scratch, sessions, options) });
+  await importHistory(host, { history: claude.history, path: writeTranscripts(scratch, sessions, options) });
   await extract(host, options);
   return waitingCandidates(host, { all: true }).shown;
 }
