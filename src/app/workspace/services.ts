@@ -42,7 +42,7 @@ export function workspaces(host: Host, client?: string): Workspaces {
     client,
     lessons: () => acceptedLessons(host).map((lesson) => ({ id: lesson.id, text: lessonLine(lesson) })),
   };
-  const sessions = async () => (await import("./sessions.ts")).sessionsOf(host);
+  const sessions = async () => (await import("./sessions.ts")).workspaceSessions(host);
   const view = () => import("../../workspace/view/access.ts");
   const confirming = () => import("../../workspace/proposals/confirm.ts");
   return {

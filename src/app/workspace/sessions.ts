@@ -42,7 +42,7 @@ async function fateOf(
   };
 }
 
-export function sessionsOf(host: Host): Sessions {
+export function workspaceSessions(host: Host): Sessions {
   return {
     report: (given) => report(host, given),
     async fates() {

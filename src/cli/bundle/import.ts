@@ -3,7 +3,7 @@ import { isWritten, leftovers } from "../../bundle/install/plan.ts";
 import type { BundleScope } from "../../bundle/places.ts";
 import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
-import { renderRules } from "../integrations/render_rules.ts";
+import { renderRules } from "../../app/render_rules.ts";
 import { receive } from "./arrival.ts";
 import { remindOfClients } from "./clients.ts";
 import { reportOutcome } from "./plan_report.ts";

@@ -5,7 +5,7 @@ import { installSurfaces, type Report, uninstallSurfaces } from "../../integrati
 import type { Context } from "../command.ts";
 import { bold, dim, type Output } from "../../terminal/output.ts";
 import { printOutcome } from "./report.ts";
-import { sourcesOf } from "./sources.ts";
+import { integrationSources } from "../../app/integration_sources.ts";
 
 interface Input {
   runtime: string[];
@@ -42,7 +42,7 @@ export async function install(
   };
   print(
     context.out,
-    await installSurfaces(context, sourcesOf(context), request),
+    await installSurfaces(context, integrationSources(context), request),
     json,
     "Nothing to install.",
   );
@@ -58,7 +58,7 @@ export async function uninstall(
   const request = { runtimes: runtime, surfaces: surface, scope, dryRun };
   print(
     context.out,
-    await uninstallSurfaces(context, sourcesOf(context), request),
+    await uninstallSurfaces(context, integrationSources(context), request),
     json,
     "Nothing was installed.",
   );

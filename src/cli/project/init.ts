@@ -5,7 +5,7 @@ import type { Context } from "../command.ts";
 import { printOutcome } from "../integrations/report.ts";
 import { dim, wrap } from "../../terminal/output.ts";
 import { askKey } from "../../terminal/prompt.ts";
-import { type Offer, offersFor } from "./offers.ts";
+import { type Offer, offersFor } from "../../app/offers.ts";
 
 const commandOf = ({ words }: Offer) => `keryx ${words.join(" ")}`;
 

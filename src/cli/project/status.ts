@@ -1,13 +1,10 @@
-import { DEFAULT_CLIENT } from "../../clients/registry.ts";
-import { detectClients } from "../../integrations/installed.ts";
+import { type ProjectState, projectStatus } from "../../app/status.ts";
 import { count } from "../../text/strings.ts";
 import { VERSION } from "../../version.ts";
 import type { Context } from "../command.ts";
 import { bold, columns, cyan, dim } from "../../terminal/output.ts";
-import { pastClients } from "./offers.ts";
-import { nextStep, type State, stateOf } from "./state.ts";
 
-function rowsOf({ clients, events, lessons, knowledge, memory, workspaces }: State): string[][] {
+function statusRows({ clients, events, lessons, knowledge, memory, workspaces }: ProjectState): string[][] {
   const waiting = (n: number, what = "waiting") => n ? `, ${cyan(`${n} ${what}`)}` : "";
   const connected = Object.entries(clients).map(([id, surfaces]) => `${id}: ${surfaces.join(", ")}`);
   const [first = "none connected", ...others] = connected;
@@ -25,16 +22,12 @@ function rowsOf({ clients, events, lessons, knowledge, memory, workspaces }: Sta
 
 export async function status({ json }: { json: boolean }, context: Context): Promise<void> {
   const { out, roots, project } = context;
-  const state = roots.initialised ? await stateOf(context) : undefined;
-  const client = detectClients(context).find(({ places }) => places.observe)?.id ?? DEFAULT_CLIENT.id;
-  const next = state
-    ? nextStep(state, client, pastClients(context)[0]?.id)
-    : { why: "Set it up in your project", command: "keryx init" };
+  const { state, next } = await projectStatus(context);
   const name = state && project.displayName;
   if (json) {
     return out.json({ ok: true, version: VERSION, initialised: roots.initialised, name, ...state, next });
   }
   out.line(`${bold(`keryx ${VERSION}`)} ${state ? `in ${name}` : "is not set up here."}\n`);
-  if (state) out.line(`${columns(rowsOf(state))}\n`);
+  if (state) out.line(`${columns(statusRows(state))}\n`);
   out.line(`${next.why}:\n  ${bold(next.command)}\n\n${dim("`keryx --help` lists every command.")}`);
 }

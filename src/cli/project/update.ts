@@ -4,7 +4,7 @@ import { renewIgnoreFiles } from "../../knowledge/ignore.ts";
 import { Refusals } from "../../refusal.ts";
 import type { Context } from "../command.ts";
 import { printOutcome } from "../integrations/report.ts";
-import { sourcesOf } from "../integrations/sources.ts";
+import { integrationSources } from "../../app/integration_sources.ts";
 
 export async function update(
   { dryRun, json }: { dryRun: boolean; json: boolean },
@@ -12,7 +12,7 @@ export async function update(
 ): Promise<number> {
   const { out } = context;
   const ignores = renewIgnoreFiles(context, { dryRun });
-  const { problems, ...refreshed } = await refreshSurfaces(context, sourcesOf(context), { dryRun });
+  const { problems, ...refreshed } = await refreshSurfaces(context, integrationSources(context), { dryRun });
   const joinedStore = await joinStore(context, { dryRun });
   const report = { ...refreshed, changes: [...ignores, ...refreshed.changes], joinedStore };
   const ok = problems.length === 0;

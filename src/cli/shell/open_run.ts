@@ -10,7 +10,7 @@ import { Refusal } from "../../refusal.ts";
 import type { Context } from "../command.ts";
 import type { Launch, RunFlags } from "./launch.ts";
 import { learningOf } from "./learning.ts";
-import { workspacesOf } from "./workspaces.ts";
+import { agentWorkspaces } from "../../app/workspace/for_agent.ts";
 
 async function openSession(
   context: Context,
@@ -49,7 +49,7 @@ export async function openRun(launch: Launch, view: View, person?: Person): Prom
       maxTurns: flags.maxTurns,
       hooks: [...userHooks, ...project.trusted ? project.commands : []],
       learning: learningOf(context, observing),
-      workspaces: context.roots.initialised ? workspacesOf(context) : undefined,
+      workspaces: context.roots.initialised ? agentWorkspaces(context) : undefined,
     });
   } catch (error) {
     session?.close();

@@ -24,6 +24,18 @@ export interface MemoryProblem {
   reason: EntryFault | "unreadable-folder" | "unreadable-file" | "not-a-regular-file" | "unexpected-entry";
 }
 
+export const PROBLEM_REMEDIES: Record<MemoryProblem["reason"], string> = {
+  "missing-title": "Begin the file with a `# Title` line.",
+  "invalid-source-harness": "Give Source-Harness one client id, such as claude.",
+  "invalid-target-harnesses": "List client ids in Target-Harnesses, or delete the line.",
+  "duplicate-harness-header": "Keep one line for each client header.",
+  "misplaced-harness-header": "Move the client header above the first section.",
+  "unreadable-folder": "Make it a folder that you can read.",
+  "unreadable-file": "Make it readable, and smaller than 1 MiB.",
+  "not-a-regular-file": "Replace it with a real file or folder.",
+  "unexpected-entry": "Keep only <folder>/<name>.md files in memory/.",
+};
+
 /** With any problem, `entries` is only a part of what is there. */
 export interface MemoryScan {
   entries: MemoryEntry[];

@@ -1,36 +1,35 @@
 // Each check asks a feature's own reader, so it finds what that reader would refuse.
-import { modelSettings } from "../../../agent/providers/settings.ts";
-import { listSessions } from "../../../agent/session/store.ts";
-import { externalRegistryPath, lessonPath, memoryDir, memoryProposalsDir } from "../../../store/layout.ts";
-import { readImports } from "../../../bundle/external/registry.ts";
-import { readLedger } from "../../../bundle/install/ledger.ts";
-import { listAgents } from "../../../knowledge/agents.ts";
-import { readHooks } from "../../../knowledge/hooks.ts";
-import { hasPrivateGitignore } from "../../../knowledge/memory/private_dir.ts";
-import { scanFolder } from "../../../knowledge/memory/scan.ts";
-import { CURRENT_STATUSES, MEMORY_STATUSES } from "../../../knowledge/memory/types.ts";
-import { listRules } from "../../../knowledge/rules.ts";
-import { listSkills } from "../../../knowledge/skills.ts";
-import { auditAcceptedRecords } from "../../../learn/decisions/audit.ts";
-import { readIndex } from "../../../learn/decisions/project_index.ts";
-import { readModelGate } from "../../../learn/model/config.ts";
-import { readReviewConfig } from "../../../learn/reviews/config.ts";
-import { readBaseline } from "../../../security/audit/baseline.ts";
-import { parseLooseJson } from "../../../store/config.ts";
-import type { Host } from "../../../store/host.ts";
-import { corruptRecord } from "../../../store/records.ts";
-import { scopeRoot, scopesOf } from "../../../store/roots.ts";
-import { verifyReceipts } from "../../../workspace/receipts/ledger.ts";
-import { listWorkspaces } from "../../../workspace/registry.ts";
-import { REMEDIES } from "../../memory/print.ts";
-import { type Check, error, ofRefusal, warning } from "./check.ts";
+import { modelSettings } from "../../agent/providers/settings.ts";
+import { listSessions } from "../../agent/session/store.ts";
+import { externalRegistryPath, lessonPath, memoryDir, memoryProposalsDir } from "../../store/layout.ts";
+import { readImports } from "../../bundle/external/registry.ts";
+import { readLedger } from "../../bundle/install/ledger.ts";
+import { listAgents } from "../../knowledge/agents.ts";
+import { readHooks } from "../../knowledge/hooks.ts";
+import { hasPrivateGitignore } from "../../knowledge/memory/private_dir.ts";
+import { PROBLEM_REMEDIES, scanFolder } from "../../knowledge/memory/scan.ts";
+import { CURRENT_STATUSES, MEMORY_STATUSES } from "../../knowledge/memory/types.ts";
+import { listRules } from "../../knowledge/rules.ts";
+import { listSkills } from "../../knowledge/skills.ts";
+import { auditAcceptedRecords } from "../../learn/decisions/audit.ts";
+import { readIndex } from "../../learn/decisions/project_index.ts";
+import { readModelGate } from "../../learn/model/config.ts";
+import { readReviewConfig } from "../../learn/reviews/config.ts";
+import { readBaseline } from "../../security/audit/baseline.ts";
+import { parseLooseJson } from "../../store/config.ts";
+import type { Host } from "../../store/host.ts";
+import { corruptRecord } from "../../store/records.ts";
+import { scopeRoot, scopesOf } from "../../store/roots.ts";
+import { verifyReceipts } from "../../workspace/receipts/ledger.ts";
+import { listWorkspaces } from "../../workspace/registry.ts";
+import { type Check, error, refusalToFinding, warning } from "./check.ts";
 
 /** A check that passes if the reader does. */
 function readable(read: (host: Host) => unknown): Check {
   return async (host) => (await read(host), []);
 }
 
-const MEND = "Mend the file, restore it from a backup or move it away.";
+const REPAIR_HINT = "Fix the file, restore it from a backup or move it away.";
 
 const acceptances: Check = (host) =>
   auditAcceptedRecords(host).findings.map(({ id, scope, reason, message, hint }) =>
@@ -47,7 +46,7 @@ const memory: Check = ({ system, roots }) =>
     [memoryDir, memoryProposalsDir].map((dirOf) => scanFolder(system, dirOf(roots, scope), scope))
   ).flatMap(({ entries, problems }) => [
     ...problems.map(({ path, reason }) =>
-      error(reason, `${path} is not read as memory`, REMEDIES[reason], path)
+      error(reason, `${path} is not read as memory`, PROBLEM_REMEDIES[reason], path)
     ),
     ...entries.filter(({ status }) => ![...MEMORY_STATUSES, ...CURRENT_STATUSES].includes(status)).map((
       { path, status },
@@ -77,25 +76,25 @@ const externalSkills: Check = (host) =>
 const documents: Check = ({ system, roots }) =>
   scopesOf(roots).flatMap((scope) =>
     [listSkills, listAgents, listRules].flatMap((list) => list(system, scopeRoot(roots, scope)).problems)
-  ).map(({ path, message }) => error("unreadable-file", message, MEND, path));
+  ).map(({ path, message }) => error("unreadable-file", message, REPAIR_HINT, path));
 
-const damaged = ({ message }: { message: string }) => error("corrupt-record", message, MEND);
+const damaged = ({ message }: { message: string }) => error("corrupt-record", message, REPAIR_HINT);
 
-/** A teammate's workspace is sound. */
+/** A workspace that only a teammate may open is not damaged. */
 const workspaces: Check = (host) =>
   listWorkspaces(host, true).skipped.filter(({ reason }) => reason !== "access_denied").map(damaged);
 
 /** Whatever the readers above do not cover must at least be JSON. Skills may hold any file. */
 export const anyRecord: Check = ({ system, roots }) => {
-  const isKeryxs = ({ path }: { path: string }) =>
+  const holdsRecords = ({ path }: { path: string }) =>
     !/^(skills|project-skills)$|(^|\/)(\.\w+|engine)$/.test(path);
   const dirs = [roots.user, ...roots.initialised ? [roots.meta] : []];
   if (roots.initialised && roots.data !== `${roots.meta}/data`) dirs.push(roots.data);
   return dirs.flatMap((dir) =>
-    [...system.walk(dir, isKeryxs)].filter(({ kind, name }) => kind === "file" && name.endsWith(".json"))
+    [...system.walk(dir, holdsRecords)].filter(({ kind, name }) => kind === "file" && name.endsWith(".json"))
       .flatMap(({ path }) => {
         const cause = parseLooseJson(system.readText(`${dir}/${path}`) ?? "").error;
-        return cause ? [ofRefusal(corruptRecord({}, `${dir}/${path}`, cause))] : [];
+        return cause ? [refusalToFinding(corruptRecord({}, `${dir}/${path}`, cause))] : [];
       })
   );
 };

@@ -1,12 +1,12 @@
 // What `init` can do for a person beyond making the folder. Each offer is an ordinary command.
 import { join } from "pathe";
-import type { Client } from "../../clients/client.ts";
-import { ADOPT_FOLDERS } from "../../clients/files.ts";
-import { historySigns } from "../../clients/history.ts";
-import { CLIENTS } from "../../clients/registry.ts";
-import { detectClients, installedSurfaces } from "../../integrations/installed.ts";
-import { promptsEnabled } from "../../learn/prompts/choice.ts";
-import type { Host } from "../../store/host.ts";
+import type { Client } from "../clients/client.ts";
+import { ADOPT_FOLDERS } from "../clients/files.ts";
+import { historySigns } from "../clients/history.ts";
+import { CLIENTS } from "../clients/registry.ts";
+import { detectClients, installedSurfaces } from "../integrations/installed.ts";
+import { promptsEnabled } from "../learn/prompts/choice.ts";
+import type { Host } from "../store/host.ts";
 
 export interface Offer {
   question: string;

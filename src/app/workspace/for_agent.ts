@@ -3,7 +3,7 @@ import type { Host } from "../../store/host.ts";
 import { compareText } from "../../text/strings.ts";
 import { PROPOSAL_KINDS, type ProposalKind } from "../../workspace/kinds.ts";
 import { openWorkspace, requireActive } from "../../workspace/registry.ts";
-import { workspaces } from "../../app/workspace/services.ts";
+import { workspaces } from "./services.ts";
 
 const refOf = ({ id, title }: WorkspaceRef): WorkspaceRef => ({ id, title });
 
@@ -18,7 +18,7 @@ async function linkFlow(host: Host, id: string, uri: string, replaces: RegExp): 
 }
 
 /** What the model may do with workspaces. Confirming and reviewing are not among it. */
-export function workspacesOf(host: Host): Workspaces {
+export function agentWorkspaces(host: Host): Workspaces {
   const services = workspaces(host, "keryx-shell");
   return {
     kinds: PROPOSAL_KINDS,

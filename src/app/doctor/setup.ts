@@ -1,16 +1,16 @@
 // Whether the project is connected and kept private as its owner expects.
 import { relative } from "pathe";
-import { projectHooks } from "../../../agent/hooks/trust.ts";
-import { checkIntegrations } from "../../../integrations/checks.ts";
-import { trackedPaths } from "../../../integrations/files/git_index.ts";
-import { installedSurfaces } from "../../../integrations/installed.ts";
-import { hooksPath } from "../../../knowledge/hooks.ts";
-import { renewIgnoreFiles } from "../../../knowledge/ignore.ts";
-import { captureStatus, lastLiveEvent } from "../../../learn/status.ts";
-import { hasOwnStore } from "../../../store/roots.ts";
-import { count } from "../../../text/strings.ts";
-import { sourcesOf } from "../../integrations/sources.ts";
-import { type Check, error, ofRefusal, warning } from "./check.ts";
+import { projectHooks } from "../../agent/hooks/trust.ts";
+import { checkIntegrations } from "../../integrations/checks.ts";
+import { trackedPaths } from "../../integrations/files/git_index.ts";
+import { installedSurfaces } from "../../integrations/installed.ts";
+import { hooksPath } from "../../knowledge/hooks.ts";
+import { renewIgnoreFiles } from "../../knowledge/ignore.ts";
+import { captureStatus, lastLiveEvent } from "../../learn/status.ts";
+import { hasOwnStore } from "../../store/roots.ts";
+import { count } from "../../text/strings.ts";
+import { integrationSources } from "../integration_sources.ts";
+import { type Check, error, refusalToFinding, warning } from "./check.ts";
 
 const ignoreBlocks: Check = (host) =>
   renewIgnoreFiles(host, { dryRun: true }).map(({ path }) =>
@@ -40,7 +40,7 @@ const capture: Check = (host) => {
     Object.keys(dropped.reasons).join(", ")
   })`;
   return [
-    ...problems.map(ofRefusal),
+    ...problems.map(refusalToFinding),
     ...enabled
       ? []
       : [warning("learning-off", "KERYX_LEARNING=off stops all observation", "Unset it to learn again.")],
@@ -68,7 +68,7 @@ const untrustedHooks: Check = (host) => {
 };
 
 export const SETUP: readonly Check[] = [
-  (host) => checkIntegrations(host, sourcesOf(host)),
+  (host) => checkIntegrations(host, integrationSources(host)),
   ignoreBlocks,
   trackedData,
   separateStore,

@@ -1,6 +1,6 @@
-import type { Finding } from "../../../integrations/checks.ts";
-import type { Host } from "../../../store/host.ts";
-import type { Refusal } from "../../../refusal.ts";
+import type { Finding } from "../../integrations/checks.ts";
+import type { Host } from "../../store/host.ts";
+import type { Refusal } from "../../refusal.ts";
 
 /** A refusal that a check throws is its finding. */
 export type Check = (host: Host) => Finding[] | Promise<Finding[]>;
@@ -13,6 +13,6 @@ export function warning(...parts: Parameters<typeof error>): Finding {
   return { ...error(...parts), severity: "warning" };
 }
 
-export function ofRefusal({ reason, message, hint, path }: Refusal): Finding {
+export function refusalToFinding({ reason, message, hint, path }: Refusal): Finding {
   return error(reason, message, hint, path);
 }

@@ -1,7 +1,7 @@
-import { selectedClients } from "../../integrations/selection.ts";
-import type { Host } from "../../store/host.ts";
-import { type Refusal, Refusals, refusalsOf } from "../../refusal.ts";
-import { sourcesOf } from "./sources.ts";
+import { selectedClients } from "../integrations/selection.ts";
+import type { Host } from "../store/host.ts";
+import { type Refusal, Refusals, refusalsOf } from "../refusal.ts";
+import { integrationSources } from "./integration_sources.ts";
 
 export interface Rendered {
   runtime: string;
@@ -15,14 +15,14 @@ export interface Rendered {
  * Each stands alone, since the import is done whatever happens here.
  */
 export async function renderRules(host: Host, named: readonly string[]): Promise<Rendered[]> {
-  const { installSurfaces, refreshSurfaces } = await import("../../integrations/install.ts");
+  const { installSurfaces, refreshSurfaces } = await import("../integrations/install.ts");
   const rendered: Rendered[] = [];
   for (const { id: runtime } of selectedClients(named)) {
     const request = { runtimes: [runtime], surfaces: ["rules-export"] };
     try {
       const report = named.length > 0
-        ? { ...await installSurfaces(host, sourcesOf(host), request), problems: [] }
-        : await refreshSurfaces(host, sourcesOf(host), request);
+        ? { ...await installSurfaces(host, integrationSources(host), request), problems: [] }
+        : await refreshSurfaces(host, integrationSources(host), request);
       if (report.problems.length > 0) throw new Refusals(report.problems);
       rendered.push(...report.surfaces.map(({ path }) => ({ runtime, status: "rendered" as const, path })));
     } catch (error) {

@@ -1,0 +1,32 @@
+import type { Finding } from "../../integrations/checks.ts";
+import type { Host } from "../../store/host.ts";
+import { refusalsOf } from "../../refusal.ts";
+import { META } from "../../store/roots.ts";
+import { type Check, refusalToFinding, warning } from "./check.ts";
+import { anyRecord, OTHER_RECORDS, PROJECT_RECORDS } from "./records.ts";
+import { SETUP } from "./setup.ts";
+
+async function attempt(check: Check, host: Host): Promise<Finding[]> {
+  try {
+    return await check(host);
+  } catch (cause) {
+    return refusalsOf(cause).map(refusalToFinding);
+  }
+}
+
+/** A check that is stopped by a file reports that file, and the others still run. */
+export async function runChecks(host: Host): Promise<Finding[]> {
+  const findings = host.roots.initialised ? [] : [
+    warning(
+      "no-metaproject",
+      `There is no ${META}/ folder here or above`,
+      "Run `keryx init` in your project.",
+    ),
+  ];
+  for (const check of [...host.roots.initialised ? [...SETUP, ...PROJECT_RECORDS] : [], ...OTHER_RECORDS]) {
+    findings.push(...await attempt(check, host));
+  }
+  const others = (await attempt(anyRecord, host))
+    .filter(({ path }) => !path || !findings.some(({ message }) => message.includes(path)));
+  return [...new Map([...findings, ...others].map((finding) => [finding.message, finding])).values()];
+}

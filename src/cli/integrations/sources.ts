@@ -1,9 +1,0 @@
-import type { Sources } from "../../integrations/work.ts";
-import { acceptedLessons } from "../../learn/delivery/accepted.ts";
-import { deliveryOf } from "../../learn/delivery/text.ts";
-import type { Host } from "../../store/host.ts";
-
-/** A block holds the same text that a SessionStart hook delivers. */
-export function sourcesOf(host: Host): Sources {
-  return { lessons: (scopes) => deliveryOf(acceptedLessons(host, scopes)).text };
-}
