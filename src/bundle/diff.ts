@@ -6,19 +6,19 @@ import type { Step } from "./install/plan.ts";
 const MAX_EDITED_LINES = 2000;
 const MAX_DIFFED_BYTES = 4 << 20;
 
-function textOf(bytes: Uint8Array): string | undefined {
+function diffableText(bytes: Uint8Array): string | undefined {
   const text = bytes.length <= MAX_DIFFED_BYTES ? decode(bytes) : undefined;
   return text?.includes("\0") ? undefined : text;
 }
 
 /** What importing an entry would do to the file on disk, as a unified diff or in a sentence. */
-export function diffOf({ item, target }: Step): string {
+export function renderDiff({ item, target }: Step): string {
   const { path, bytes } = item;
   const current = target.file?.bytes ?? new Uint8Array();
   if (target.file?.sha256 === item.sha256) {
     return `${path} ${item.executable ? "becomes" : "is no longer"} executable\n`;
   }
-  const [before, after] = [textOf(current), textOf(bytes)];
+  const [before, after] = [diffableText(current), diffableText(bytes)];
   const sizes = `(${current.length} bytes now, ${bytes.length} in the bundle)`;
   if (before === undefined || after === undefined) return `${path} is binary or very large ${sizes}\n`;
   if (before.replaceAll("\r\n", "\n") === after.replaceAll("\r\n", "\n")) {

@@ -3,14 +3,15 @@ import { sha256Bulk } from "../store/digest.ts";
 import type { WalkedEntry } from "../store/system.ts";
 import { type BundleFile, isExecutable } from "./format/files.ts";
 import { Tally } from "./format/limits.ts";
-import { escapeFault, reservedFault } from "./format/paths.ts";
+import { pathEscapeProblem, reservedPathProblem } from "./format/paths.ts";
 import type { BundleScope, Kind } from "./places.ts";
 import type { Item } from "./verify.ts";
 
 /** Why a walked file cannot travel under `path`. */
-export function unfitness(path: string, { kind }: Pick<WalkedEntry, "kind">): string | undefined {
+export function whyNotExportable(path: string, { kind }: Pick<WalkedEntry, "kind">): string | undefined {
   if (kind === "symlink") return "is a symbolic link";
-  return escapeFault(path) ?? reservedFault(path) ?? (kind === "other" ? "is not a regular file" : undefined);
+  return pathEscapeProblem(path) ?? reservedPathProblem(path) ??
+    (kind === "other" ? "is not a regular file" : undefined);
 }
 
 /** Reads files, once all of them together with a manifest are known to be within a bundle's limits. */
@@ -26,7 +27,7 @@ export function readWithinLimits(found: readonly Pick<WalkedEntry, "path" | "fil
   }));
 }
 
-export async function itemOf(
+export async function toBundleItem(
   { path, bytes, executable }: BundleFile,
   kind: Kind,
   scope: BundleScope,

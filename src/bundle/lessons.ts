@@ -3,14 +3,14 @@ import { basename } from "pathe";
 import { candidateTtl, type Lesson, lessonSchema } from "../knowledge/lesson.ts";
 import { sha256 } from "../store/digest.ts";
 import { tryParseJson } from "../store/jsonl.ts";
-import { causesOf, recordText } from "../store/records.ts";
+import { describeIssues, recordText } from "../store/records.ts";
 import type { Roots } from "../store/roots.ts";
 import { decode, encode, escapeRegExp } from "../text/strings.ts";
 
 /** The record, or why the file is not one. */
 export function parseLesson(path: string, bytes: Uint8Array): Lesson | string {
   const { data, error } = lessonSchema.safeParse(tryParseJson(decode(bytes)));
-  if (!data) return causesOf(error);
+  if (!data) return describeIssues(error);
   return `${data.id}.json` === basename(path) ? data : `it holds the lesson ${data.id}`;
 }
 

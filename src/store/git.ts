@@ -77,6 +77,6 @@ export function readGitConfig(path: string): Map<string, string> {
 }
 
 /** The URL of `origin`, else of the first remote. */
-export function remoteOf(config: Map<string, string>): string | undefined {
+export function findRemoteUrl(config: Map<string, string>): string | undefined {
   return config.get("remote.origin.url") ?? [...config].find(([key]) => /^remote\..+\.url$/.test(key))?.[1];
 }

@@ -1,6 +1,6 @@
 import { basename, join } from "pathe";
 import { sha256 } from "./digest.ts";
-import { readGitConfig, remoteOf } from "./git.ts";
+import { findRemoteUrl, readGitConfig } from "./git.ts";
 import type { Roots } from "./roots.ts";
 
 export interface ProjectIdentity {
@@ -21,7 +21,7 @@ export function normalizeRemote(url: string): string {
 
 /** Needs read access to git's config. Without a remote, all worktrees take the main checkout's path. */
 export function identify({ git, mainProject }: Roots): ProjectIdentity {
-  const url = git && remoteOf(readGitConfig(join(git.commonDir, "config")));
+  const url = git && findRemoteUrl(readGitConfig(join(git.commonDir, "config")));
   const name = url ? normalizeRemote(url) : mainProject;
   return {
     identity: sha256(name),

@@ -15,7 +15,7 @@ export interface Mount {
 }
 
 /** The narrowest mount that allows the access. */
-export function mountOf(mounts: readonly Mount[], path: string, writing: boolean): Mount {
+export function findMount(mounts: readonly Mount[], path: string, writing: boolean): Mount {
   let best: Mount | undefined;
   for (const mount of mounts) {
     if ((writing && mount.access === "read") || !isWithin(mount.path, path)) continue;
@@ -39,7 +39,7 @@ export function mountOf(mounts: readonly Mount[], path: string, writing: boolean
 export function locate(mounts: readonly Mount[], wanted: string, writing: boolean): string {
   let path = normalize(wanted);
   following: for (let links = 0; links <= MAX_LINKS; links++) {
-    const mount = mountOf(mounts, path, writing);
+    const mount = findMount(mounts, path, writing);
     const steps = path.slice(mount.path.length).split("/").filter(Boolean);
     let at = mount.real;
     for (const [index, step] of steps.entries()) {

@@ -35,7 +35,7 @@ export function checkVersion(value: unknown, newest: number, path: string): void
 }
 
 /** The first few things that a schema found wrong, on one line. */
-export function causesOf({ issues }: ZodError): string {
+export function describeIssues({ issues }: ZodError): string {
   return issues.slice(0, 3).map(({ path, message }) =>
     path.length ? `${path.join(".")}: ${message}` : message
   )
@@ -47,7 +47,7 @@ export function checkRecord<T>(value: unknown, format: RecordFormat<T>, path: st
   checkVersion(value, format.version ?? 1, path);
   const result = format.schema.safeParse(value);
   if (result.success) return result.data;
-  throw corruptRecord(format, path, causesOf(result.error));
+  throw corruptRecord(format, path, describeIssues(result.error));
 }
 
 /** For a reader that checks the shape itself. Undefined only if the file is absent. */

@@ -1,7 +1,7 @@
 import { basename, dirname, join, normalize } from "pathe";
 import { randomHex } from "./digest.ts";
 import { CheckedPath, type Entry, type EntryKind, entryKind } from "./entry.ts";
-import { locate, type Mount, mountOf } from "./mounts.ts";
+import { findMount, locate, type Mount } from "./mounts.ts";
 import { isWithin, TEMP_SUFFIX } from "./paths.ts";
 import { messageOf, Refusal } from "../refusal.ts";
 import { isAbsent, lockWithin, orAbsent, writeAll } from "./runtime.ts";
@@ -250,7 +250,7 @@ export class System {
 
   private locateEntry(path: string, access: "read" | "write"): string {
     const clean = normalize(path);
-    const mount = mountOf(this.mounts, clean, access === "write");
+    const mount = findMount(this.mounts, clean, access === "write");
     if (mount.path === clean) return mount.real;
     const key = `${access} ${dirname(clean)}`;
     const folder = this.checkedFolders?.get(key) ?? this.locate(dirname(clean), access);
@@ -259,7 +259,7 @@ export class System {
   }
 
   private isSingleFile(path: string): boolean {
-    return mountOf(this.mounts, normalize(path), true).access === "write-file";
+    return findMount(this.mounts, normalize(path), true).access === "write-file";
   }
 
   private makeParent(path: string, mode?: number): void {

@@ -4,7 +4,7 @@ import { Buffer } from "node:buffer";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { readArchive } from "../../src/bundle/format/archive_read.ts";
 import { packArchive } from "../../src/bundle/format/archive_write.ts";
-import { escapeFault, isLitter } from "../../src/bundle/format/paths.ts";
+import { isJunkFile, pathEscapeProblem } from "../../src/bundle/format/paths.ts";
 import { Refusal } from "../../src/refusal.ts";
 import { tarball } from "../support/bundles.js";
 
@@ -21,7 +21,7 @@ const files = fc.array(
   fc.record({
     path: fc.array(name, { minLength: 1, maxLength: 4 }).map((steps) => `skills/${steps.join("/")}`).filter((
       path,
-    ) => !escapeFault(path) && !isLitter(path)),
+    ) => !pathEscapeProblem(path) && !isJunkFile(path)),
     bytes: fc.uint8Array({ maxLength: 1100, size: "max" }),
   }, { noNullPrototype: true }),
   { maxLength: 5 },

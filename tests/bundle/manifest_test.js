@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { posix } from "node:path";
 import { parseManifest } from "../../src/bundle/format/manifest.ts";
 import { isUnfitForWindows } from "../../src/bundle/format/paths.ts";
-import { bucketOf } from "../../src/bundle/install/bucket.ts";
+import { classifyFile } from "../../src/bundle/install/bucket.ts";
 import { refusalsOf } from "../../src/refusal.ts";
 import { encode } from "../../src/text/strings.ts";
 import { manifestOf } from "../support/bundles.js";
@@ -136,7 +136,7 @@ const BUCKETS = [
 ];
 for (const [name, disk, ledger, want] of BUCKETS) {
   Deno.test(name, () => {
-    const { bucket, conflictReason } = bucketOf({
+    const { bucket, conflictReason } = classifyFile({
       incoming: { sha256: "v2", bundleId: "house" },
       onDisk: disk && { sha256: disk },
       inLedger: ledger && { sha256: ledger[0], bundleId: ledger[1] },

@@ -1,9 +1,9 @@
 import * as fc from "fast-check";
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
-import { parseAllowedSigners, restrictionOf } from "../../src/bundle/signing/allowed_signers.ts";
+import { findRestriction, parseAllowedSigners } from "../../src/bundle/signing/allowed_signers.ts";
 import { readPrivateKey } from "../../src/bundle/signing/private_key.ts";
-import { sign, signerOf } from "../../src/bundle/signing/sshsig.ts";
+import { sign, verifySignature } from "../../src/bundle/signing/sshsig.ts";
 import { armour, dearmour } from "../../src/bundle/signing/wire.ts";
 import { Refusal } from "../../src/refusal.ts";
 import { decode, encode } from "../../src/text/strings.ts";
@@ -47,7 +47,7 @@ scratchTest("a line of allowed_signers allows a key exactly when ssh-keygen says
     const args = ["-Y", "verify", "-n", "keryx-bundle", "-f", "signers", "-I", "ann", "-s", "sig"];
     const theirs = spawnSync("ssh-keygen", args, { cwd: scratch.project, input: MESSAGE }).status === 0;
     assert.equal(
-      parseAllowedSigners(line).signers.some((signer) => !restrictionOf(signer, new Date())),
+      parseAllowedSigners(line).signers.some((signer) => !findRestriction(signer, new Date())),
       theirs,
       line,
     );
@@ -56,14 +56,16 @@ scratchTest("a line of allowed_signers allows a key exactly when ssh-keygen says
 
 scratchTest("no changed or cut signature holds, and no cut key signs", async (scratch) => {
   const { key, signature } = await signedBy(scratch);
-  assert.deepEqual(await signerOf(MESSAGE, signature), key.publicKey);
+  assert.deepEqual(await verifySignature(MESSAGE, signature), key.publicKey);
   const blob = dearmour("SSH SIGNATURE", decode(signature));
   const property = fc.asyncProperty(
     fc.nat(blob.length - 1),
     fc.integer({ min: 1, max: 255 }),
     async (at, bits) => {
       for (const damaged of [blob.with(at, blob[at] ^ bits), blob.subarray(0, at)]) {
-        assert.ok(await signerOf(MESSAGE, encode(armour("SSH SIGNATURE", damaged))) instanceof Refusal);
+        assert.ok(
+          await verifySignature(MESSAGE, encode(armour("SSH SIGNATURE", damaged))) instanceof Refusal,
+        );
       }
     },
   );

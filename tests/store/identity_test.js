@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { parseGitConfig, remoteOf } from "../../src/store/git.ts";
+import { findRemoteUrl, parseGitConfig } from "../../src/store/git.ts";
 import { identify, normalizeRemote } from "../../src/store/identity.ts";
 import { findRoots } from "../../src/store/roots.ts";
 import { scratchTest } from "../support/scratch.js";
@@ -30,8 +30,8 @@ Deno.test("every spelling of one remote is one identity", async () => {
 
 Deno.test("git's config is read as people write it", () => {
   const text = '[remote "fork"]\r\n\turl = a\r\n[Remote "origin"] URL = "b c" ; why\r\n# url = d\r\n';
-  assert.equal(remoteOf(parseGitConfig(text)), "b c");
-  assert.equal(remoteOf(parseGitConfig(text.replace("origin", "other"))), "a");
+  assert.equal(findRemoteUrl(parseGitConfig(text)), "b c");
+  assert.equal(findRemoteUrl(parseGitConfig(text.replace("origin", "other"))), "a");
 });
 
 scratchTest("worktrees share the main checkout's data and identity", (s) => {

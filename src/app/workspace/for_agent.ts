@@ -5,7 +5,7 @@ import { PROPOSAL_KINDS, type ProposalKind } from "../../workspace/kinds.ts";
 import { openWorkspace, requireActive } from "../../workspace/registry.ts";
 import { workspaces } from "./services.ts";
 
-const refOf = ({ id, title }: WorkspaceRef): WorkspaceRef => ({ id, title });
+const toReference = ({ id, title }: WorkspaceRef): WorkspaceRef => ({ id, title });
 
 /** A workspace shows only its first flow. One that a person registered keeps that place. */
 async function linkFlow(host: Host, id: string, uri: string, replaces: RegExp): Promise<void> {
@@ -22,14 +22,15 @@ export function agentWorkspaces(host: Host): Workspaces {
   const services = workspaces(host, "keryx-shell");
   return {
     kinds: PROPOSAL_KINDS,
-    list: () => services.list().workspaces.sort((a, b) => compareText(b.updatedAt, a.updatedAt)).map(refOf),
+    list: () =>
+      services.list().workspaces.sort((a, b) => compareText(b.updatedAt, a.updatedAt)).map(toReference),
     find(given) {
       const manifest = openWorkspace(host, given, "editor");
       requireActive(manifest);
-      return refOf(manifest);
+      return toReference(manifest);
     },
     show: services.show,
-    create: async (title, component) => refOf(await services.create({ title, component })),
+    create: async (title, component) => toReference(await services.create({ title, component })),
     overview: (workspaceId, budget) => services.overview({ workspaceId, ...budget }),
     read: (workspaceId, itemId, budget) => services.read({ workspaceId, itemId, ...budget }),
     linkFlow: (id, path, replaces) => linkFlow(host, id, path, replaces),

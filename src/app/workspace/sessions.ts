@@ -16,7 +16,7 @@ function report(host: Host, given: string): SessionReport {
 }
 
 /** Undefined while a turn is really under way. */
-async function fateOf(
+async function readSessionState(
   host: Host,
   { id, title, status, updatedAt }: SessionSummary,
 ): Promise<SessionFate | undefined> {
@@ -49,7 +49,7 @@ export function workspaceSessions(host: Host): Sessions {
       const { sessions, unreadable } = listSessions(host);
       const fates = await Promise.all(
         sessions.filter(({ source }) => source === "keryx").map((summary) =>
-          fateOf(host, summary).catch((error) => {
+          readSessionState(host, summary).catch((error) => {
             unreadable.push(skippedFor(summary.id, error));
             return undefined;
           })

@@ -3,8 +3,8 @@ import type { Host } from "../../store/host.ts";
 import { Refusal, Refusals } from "../../refusal.ts";
 import { displayPath } from "../../store/roots.ts";
 import { collisions, fold } from "../format/paths.ts";
-import { itemOf, readWithinLimits, unfitness } from "../gather.ts";
-import type { Shipment } from "../install/admit.ts";
+import { readWithinLimits, toBundleItem, whyNotExportable } from "../gather.ts";
+import type { IncomingBundle } from "../install/admit.ts";
 import { ADOPTED } from "../places.ts";
 import { includer, type Skipped } from "../select.ts";
 import type { Item } from "../verify.ts";
@@ -17,7 +17,7 @@ export interface AdoptRequest {
   isKeryxCopy(real: string): boolean;
 }
 
-function sourceOf(unit: Unit, path: string): string {
+function sourcePath(unit: Unit, path: string): string {
   return unit.source + path.slice(unit.path.length);
 }
 
@@ -29,7 +29,7 @@ function sameFiles(a: readonly Item[], b: readonly Item[]): boolean {
 export async function gatherAdoption(
   host: Host,
   request: AdoptRequest,
-): Promise<{ shipment: Shipment; skipped: Skipped[] }> {
+): Promise<{ shipment: IncomingBundle; skipped: Skipped[] }> {
   const shown = (path: string) => displayPath(host.roots, path);
   const isIncluded = includer(request.include);
   const skipped: Skipped[] = [];
@@ -52,8 +52,8 @@ export async function gatherAdoption(
     // Installers keep one copy and link the other clients' folders to it.
     const isMirror = isLink(unit) && real.has(unit.path);
     unit.files = unit.files.filter((file) => {
-      const reason = unfitness(file.path, file);
-      if (reason && !isMirror) skipped.push({ path: shown(sourceOf(unit, file.path)), reason });
+      const reason = whyNotExportable(file.path, file);
+      if (reason && !isMirror) skipped.push({ path: shown(sourcePath(unit, file.path)), reason });
       return !reason;
     });
   }
@@ -61,7 +61,7 @@ export async function gatherAdoption(
   const read = readWithinLimits(units.flatMap(({ files }) => files));
   const loaded = await Promise.all(
     units.filter(({ files }) => files.length > 0).map(async (unit) => {
-      const items = read.splice(0, unit.files.length).map((file) => itemOf(file, unit.kind, "project"));
+      const items = read.splice(0, unit.files.length).map((file) => toBundleItem(file, unit.kind, "project"));
       return { unit, items: await Promise.all(items) };
     }),
   );

@@ -2,7 +2,7 @@
 import { basename } from "pathe";
 import type { Entry } from "../../store/entry.ts";
 import type { System, WalkedEntry } from "../../store/system.ts";
-import { isLitter, reservedFault } from "../format/paths.ts";
+import { isJunkFile, reservedPathProblem } from "../format/paths.ts";
 import type { Kind } from "../places.ts";
 
 /** A skill with all its files, an agent or a rule. */
@@ -20,15 +20,19 @@ type Shelf = "skills" | "agents" | "rules";
 
 function skillAt(system: System, dir: string, name: string): Unit {
   const path = `skills/${name}`;
-  const isEntered = (entry: WalkedEntry) => !reservedFault(`${path}/${entry.path}`);
+  const isEntered = (entry: WalkedEntry) => !reservedPathProblem(`${path}/${entry.path}`);
   const files = [...system.walk(dir, isEntered)]
-    .filter((entry) => !isLitter(entry.path) && (entry.kind !== "directory" || !isEntered(entry)))
+    .filter((entry) => !isJunkFile(entry.path) && (entry.kind !== "directory" || !isEntered(entry)))
     .map((entry) => ({ ...entry, path: `${path}/${entry.path}` }));
   return { kind: "skill", path, source: dir, files };
 }
 
 /** `below` is the file's path under the nearest folder named `agents` or `rules`. */
-function placeOf({ name, kind }: Entry, shelf: Shelf | undefined, below: string): [Kind, string] | undefined {
+function classifyEntry(
+  { name, kind }: Entry,
+  shelf: Shelf | undefined,
+  below: string,
+): [Kind, string] | undefined {
   if (kind === "symlink" && shelf === "skills") return ["skill", `skills/${name}`];
   if (/^(\.|readme\.md$)/i.test(name) || !/\.mdc?$/i.test(name)) return undefined;
   if (/\.mdc$/i.test(name)) return ["rule", `rules/${shelf === "rules" ? below : name}`];
@@ -60,7 +64,7 @@ export function* findUnits(
       }
       continue;
     }
-    const [kind, path] = placeOf(entry, place?.shelf, (place?.prefix ?? "") + entry.name) ?? [];
+    const [kind, path] = classifyEntry(entry, place?.shelf, (place?.prefix ?? "") + entry.name) ?? [];
     if (kind && path) yield { kind, path, source, files: [{ ...entry, path }] };
   }
 }

@@ -8,7 +8,7 @@ import { withOrigin } from "../agent_origin.ts";
 import type { BundleFile } from "../format/files.ts";
 import { FORMAT_VERSION, type Manifest } from "../format/manifest.ts";
 import { collisions, kindAt } from "../format/paths.ts";
-import { itemOf } from "../gather.ts";
+import { toBundleItem } from "../gather.ts";
 import { lessonForExport, parseLesson } from "../lessons.ts";
 import { type BundleScope, storeScope } from "../places.ts";
 import type { Skipped } from "../select.ts";
@@ -57,7 +57,7 @@ function outgoing({ path, bytes }: BundleFile, host: Host, bundleId: string): Ui
   return lessonForExport(lesson, host.roots, bundleId);
 }
 
-function descriptionOf({ path, kind, bytes }: Item): string | undefined {
+function readDescription({ path, kind, bytes }: Item): string | undefined {
   if (kind !== "rule" && kind !== "agent" && !/\/skill\.md$/i.test(path)) return undefined;
   const text = textField(
     parseFrontmatter(decode(bytes.subarray(0, FRONTMATTER_BYTES))).fields,
@@ -73,7 +73,7 @@ export async function buildBundle(host: Host, request: ExportRequest): Promise<B
   const { files, skipped } = collect(host, storeScope(scope), request);
   const items = await Promise.all(files.flatMap((file) => {
     const bytes = outgoing(file, host, bundleId);
-    if (typeof bytes !== "string") return [itemOf({ ...file, bytes }, kindAt(file.path)!, scope)];
+    if (typeof bytes !== "string") return [toBundleItem({ ...file, bytes }, kindAt(file.path)!, scope)];
     skipped.push({ path: file.path, reason: bytes });
     return [];
   }));
@@ -102,7 +102,7 @@ export async function buildBundle(host: Host, request: ExportRequest): Promise<B
     },
     contents: items.map((item) => {
       const { bytes: _bytes, ...entry } = item;
-      return { ...entry, description: descriptionOf(item) };
+      return { ...entry, description: readDescription(item) };
     }),
   };
   return { manifest, items, skipped };

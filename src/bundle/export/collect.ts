@@ -3,8 +3,8 @@ import { storePath } from "../../store/journal_place.ts";
 import type { Scope } from "../../store/roots.ts";
 import { compareText } from "../../text/strings.ts";
 import type { BundleFile } from "../format/files.ts";
-import { kindAt, reservedFault } from "../format/paths.ts";
-import { readWithinLimits, unfitness } from "../gather.ts";
+import { kindAt, reservedPathProblem } from "../format/paths.ts";
+import { readWithinLimits, whyNotExportable } from "../gather.ts";
 import type { Kind } from "../places.ts";
 import { includer, type Skipped } from "../select.ts";
 import type { WalkedEntry } from "../../store/system.ts";
@@ -39,7 +39,7 @@ function* entriesAt({ system, roots }: Host, scope: Scope, place: string): Gener
   const full = storePath(roots, scope, place);
   const info = system.stat(full);
   if (info?.isFile) yield { name: place, path: place, kind: "file", file: system.check(full) };
-  const isEntered = ({ path }: WalkedEntry) => !reservedFault(`${place}/${path}`);
+  const isEntered = ({ path }: WalkedEntry) => !reservedPathProblem(`${place}/${path}`);
   for (const entry of info?.isDirectory ? system.walk(full, isEntered) : []) {
     if (entry.kind !== "directory" || !isEntered(entry)) yield { ...entry, path: `${place}/${entry.path}` };
   }
@@ -59,7 +59,7 @@ export function collect(
     for (const entry of entriesAt(host, scope, place)) {
       const { path } = entry;
       if (!isIncluded(path) || path === "memory/.gitignore") continue;
-      const reason = unfitness(path, entry) ??
+      const reason = whyNotExportable(path, entry) ??
         (kindAt(path, scope) === kind ? undefined : `is not named or placed like the kind ${kind}`);
       if (reason) skipped.push({ path, reason });
       else found.push(entry);

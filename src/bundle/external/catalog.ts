@@ -40,7 +40,7 @@ export function findSkills(system: System, root: string): Found[] {
 }
 
 /** All in a skill's folder that is not a folder. Git's and the Finder's own files change by themselves. */
-export function entriesOf(system: System, dir: string): WalkedEntry[] {
+export function listSkillFiles(system: System, dir: string): WalkedEntry[] {
   return [...system.walk(dir, ({ name }) => name !== ".git")]
     .filter(({ kind, name }) => kind !== "directory" && name !== ".DS_Store");
 }

@@ -51,7 +51,7 @@ function canonical(imports: Iterable<readonly [string, ExternalImport]>): Regist
   );
 }
 
-function integrityOf(key: Uint8Array, version: number, imports: Registry["imports"]): string {
+function computeIntegrity(key: Uint8Array, version: number, imports: Registry["imports"]): string {
   const covered = { schemaVersion: 1, version, imports: canonical(Object.entries(imports)) };
   return `sha256:${hmacSha256(key, JSON.stringify(covered))}`;
 }
@@ -108,7 +108,9 @@ function readRegistry(store: Store): Registry | undefined {
       path,
     );
   }
-  if (sameSecret(registry.integrity, integrityOf(key, registry.version, registry.imports))) return registry;
+  if (sameSecret(registry.integrity, computeIntegrity(key, registry.version, registry.imports))) {
+    return registry;
+  }
   throw corrupt("does not match its integrity tag: it was edited, or comes from another machine");
 }
 
@@ -132,7 +134,7 @@ export function changeImports(
       system.write(externalKeyPath(roots), key = crypto.getRandomValues(new Uint8Array(KEY_BYTES)), PRIVATE);
     }
     const [version, imports] = [(stored?.version ?? 0) + 1, canonical(entries)];
-    const integrity = integrityOf(key, version, imports);
+    const integrity = computeIntegrity(key, version, imports);
     writeRecord(
       system,
       externalRegistryPath(roots),

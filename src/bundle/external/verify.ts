@@ -2,7 +2,7 @@
 import { sha256Bulk } from "../../store/digest.ts";
 import { messageOf } from "../../refusal.ts";
 import type { System } from "../../store/system.ts";
-import { entriesOf } from "./catalog.ts";
+import { listSkillFiles } from "./catalog.ts";
 import type { ExternalImport } from "./registry.ts";
 
 /** The gravest first. */
@@ -21,13 +21,13 @@ export interface ImportStatus {
   problems: Problem[];
 }
 
-async function problemsOf(system: System, { sourceRef, files }: ExternalImport): Promise<Problem[]> {
+async function findProblems(system: System, { sourceRef, files }: ExternalImport): Promise<Problem[]> {
   if (!system.stat(sourceRef)?.isDirectory) {
     return [{ path: ".", status: "unresolvable", message: "the folder is gone" }];
   }
   const missing = new Map(Object.entries(files));
   const problems: Problem[] = [];
-  for (const { path, kind, file } of entriesOf(system, sourceRef)) {
+  for (const { path, kind, file } of listSkillFiles(system, sourceRef)) {
     const pinned = missing.get(path);
     missing.delete(path);
     if (pinned === undefined) problems.push({ path, status: "unlisted-file" });
@@ -44,7 +44,7 @@ export async function verifyImport(
   name: string,
   entry: ExternalImport,
 ): Promise<ImportStatus> {
-  const problems = await problemsOf(system, entry)
+  const problems = await findProblems(system, entry)
     .catch((error): Problem[] => [{ path: ".", status: "unresolvable", message: messageOf(error) }]);
   const status = FAULTS.find((fault) => problems.some(({ status }) => status === fault)) ?? "ok";
   return { name, sourceRef: entry.sourceRef, status, problems };

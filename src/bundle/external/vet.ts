@@ -9,7 +9,7 @@ import { refusalsOf } from "../../refusal.ts";
 import type { System } from "../../store/system.ts";
 import { decode } from "../../text/strings.ts";
 import { readWithinLimits } from "../gather.ts";
-import { entriesOf, type Found } from "./catalog.ts";
+import { type Found, listSkillFiles } from "./catalog.ts";
 
 export interface Rejection {
   reason: string;
@@ -89,7 +89,7 @@ async function vetSkill(
   skillFile: string,
   seen: Map<string, Candidate>,
 ): Promise<Candidate | undefined> {
-  const entries = entriesOf(gates.system, dir);
+  const entries = listSkillFiles(gates.system, dir);
   const odd = entries.find(({ kind }) => kind !== "file");
   if (odd?.kind === "symlink") return rejected(dir, "symlink-refused", `${odd.path} is a symbolic link`);
   if (odd) return rejected(dir, "not-a-regular-file", `${odd.path} is not a regular file`);

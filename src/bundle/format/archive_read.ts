@@ -6,7 +6,7 @@ import { type BundleFile, isStray, linkRefusal, specialFileRefusal } from "./fil
 import { claimedSize, inflate, inflateAsClaimed, isGzip, possibleEnds } from "./gzip.ts";
 import { requireUnpackedSize, Tally, tooLarge } from "./limits.ts";
 import { requireManifestSize } from "./manifest_limits.ts";
-import { escapeFault, isLitter, pathEscape } from "./paths.ts";
+import { isJunkFile, pathEscape, pathEscapeProblem } from "./paths.ts";
 
 const ONE_PASS_BYTES = 48 << 20;
 /** What an archive may hold besides its files: a header for each, and what is read ahead. */
@@ -20,7 +20,7 @@ function isModest(compressed: Uint8Array): boolean {
   return claimedSize(compressed) <= Math.max(8 << 20, Math.min(ONE_PASS_BYTES, 8 * compressed.length));
 }
 
-function pathOf({ name }: TarHeader): string {
+function entryPath({ name }: TarHeader): string {
   return name.replace(/^(\.(\/+|$))+/, "").replace(/(?<=.)\/$/, "");
 }
 
@@ -28,16 +28,16 @@ function pathOf({ name }: TarHeader): string {
 function gatekeeper(): (header: TarHeader) => boolean {
   const tally = new Tally();
   return (header) => {
-    const path = pathOf(header);
+    const path = entryPath(header);
     const isFolder = header.type === "directory";
     tally.add(isFolder ? "folders" : isStray(path) ? "stray files" : "files", header.size);
     // Also inside one top folder, as `unwrap` finds it.
     if (path.slice(path.indexOf("/") + 1) === MANIFEST) requireManifestSize(header.size);
-    const fault = isFolder && path === "" ? undefined : escapeFault(path);
+    const fault = isFolder && path === "" ? undefined : pathEscapeProblem(path);
     if (fault) throw pathEscape(header.name, fault);
     if (header.type === "link" || header.type === "symlink") throw linkRefusal(path);
     if (!isFolder && header.type !== "file") throw specialFileRefusal(path);
-    return !isFolder && !isLitter(path);
+    return !isFolder && !isJunkFile(path);
   };
 }
 
@@ -66,7 +66,7 @@ async function unpack(compressed: Uint8Array<ArrayBuffer>, progress?: Progress):
     requireUnpackedSize(total);
   });
   const entries = await unpackTar(tar, { strict: true, filter: gatekeeper() });
-  return entries.map(({ header, data }) => ({ path: pathOf(header), bytes: data ?? new Uint8Array() }));
+  return entries.map(({ header, data }) => ({ path: entryPath(header), bytes: data ?? new Uint8Array() }));
 }
 
 /** `tar czf house.tar.gz house/` puts everything in one folder. */
@@ -77,7 +77,7 @@ function unwrap(files: BundleFile[]): BundleFile[] {
   return wrapped ? files.map((file) => ({ ...file, path: file.path.slice(top.length) })) : files;
 }
 
-function faultOf(compressed: Uint8Array, cause: string): string {
+function describeArchiveError(compressed: Uint8Array, cause: string): string {
   if (!isGzip(compressed)) return compressed.length > 0 ? "is not compressed with gzip" : "is an empty file";
   // The runtime's words for input that goes on after the stream's end.
   if (cause.includes("write whole buffer")) return "has more bytes after the end of its gzip stream";
@@ -99,5 +99,9 @@ export async function readArchive(
     }
   }
   const hint = "Fetch or export it again. If `tar xf` unpacks it, name the folder instead.";
-  throw new Refusal("archive-invalid", `The archive ${faultOf(compressed, messageOf(cause))}`, hint);
+  throw new Refusal(
+    "archive-invalid",
+    `The archive ${describeArchiveError(compressed, messageOf(cause))}`,
+    hint,
+  );
 }

@@ -1,7 +1,7 @@
 // What the two forms of a bundle, a folder and an archive, have in common.
 import { Refusal } from "../../refusal.ts";
 import { GITATTRIBUTES, SIGNATURE } from "../places.ts";
-import { isLitter } from "./paths.ts";
+import { isJunkFile } from "./paths.ts";
 
 export interface BundleFile {
   path: string;
@@ -11,7 +11,7 @@ export interface BundleFile {
 
 /** A file that may lie in a bundle without being listed or installed. */
 export function isStray(path: string): boolean {
-  return path === SIGNATURE || path === GITATTRIBUTES || isLitter(path);
+  return path === SIGNATURE || path === GITATTRIBUTES || isJunkFile(path);
 }
 
 export function linkRefusal(path: string): Refusal {

@@ -6,14 +6,14 @@ import { MANIFEST } from "../places.ts";
 import { type BundleFile, isStray, linkRefusal, specialFileRefusal } from "./files.ts";
 import { Tally } from "./limits.ts";
 import { requireManifestSize } from "./manifest_limits.ts";
-import { isLitter } from "./paths.ts";
+import { isJunkFile } from "./paths.ts";
 
 /** The regular files of a folder bundle, without litter. None is read until all are within the limits. */
 export function readFolder(system: System, dir: string): BundleFile[] {
   const tally = new Tally();
   const found: WalkedEntry[] = [];
   // A published bundle is often a repository of its own.
-  const isWanted = ({ path }: WalkedEntry) => path !== ".git" && !isLitter(path);
+  const isWanted = ({ path }: WalkedEntry) => path !== ".git" && !isJunkFile(path);
   for (const entry of system.walk(dir, isWanted)) {
     const { path, kind, file } = entry;
     if (!isWanted(entry)) tally.add("stray files", 0);

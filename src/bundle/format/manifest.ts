@@ -1,11 +1,11 @@
 import * as z from "zod";
-import { causesOf } from "../../store/records.ts";
+import { describeIssues } from "../../store/records.ts";
 import { messageOf, Refusal, Refusals } from "../../refusal.ts";
 import { decode, isObject } from "../../text/strings.ts";
 import { ADOPTED, BUNDLE_SCOPES, KINDS, MANIFEST } from "../places.ts";
 import { MAX_ENTRIES } from "./limits.ts";
 import { requireManifestBounds, requireManifestSize } from "./manifest_limits.ts";
-import { collisions, escapeFault, kindAt, pathEscape, reservedFault } from "./paths.ts";
+import { collisions, kindAt, pathEscape, pathEscapeProblem, reservedPathProblem } from "./paths.ts";
 
 export const FORMAT_VERSION = "1.0.0";
 
@@ -63,10 +63,10 @@ function parseJson(bytes: Uint8Array): unknown {
 
 /** What is wrong with an entry wherever it is imported. */
 export function entryRefusal({ path, kind }: Pick<ManifestEntry, "path" | "kind">): Refusal | undefined {
-  const escape = escapeFault(path);
+  const escape = pathEscapeProblem(path);
   if (escape) return pathEscape(path, escape);
   const hint = "keryx never exports such an entry. Ask for a new export.";
-  const reserved = reservedFault(path);
+  const reserved = reservedPathProblem(path);
   if (reserved) return new Refusal("path-not-valid-for-scope", `${path} ${reserved}`, hint, path);
   if (kindAt(path) === kind) return undefined;
   return new Refusal("kind-path-mismatch", `${path} is not a place for the kind ${kind}`, hint, path);
@@ -83,7 +83,7 @@ export function parseManifest(bytes: Uint8Array): Manifest {
   }
 
   const { data: manifest, error } = manifestSchema.safeParse(value);
-  if (!manifest) throw invalid(causesOf(error));
+  if (!manifest) throw invalid(describeIssues(error));
   if (manifest.contents.length === 0) {
     throw new Refusal("empty-bundle", "The bundle lists no files", "Ask for a new export.", MANIFEST);
   }

@@ -17,12 +17,12 @@ export function fold(path: string): string {
 }
 
 /** What file managers and macOS's tar add on their own. */
-export function isLitter(path: string): boolean {
+export function isJunkFile(path: string): boolean {
   return /(^|\/)(\._[^/]*|\.DS_Store|__MACOSX|Thumbs\.db|desktop\.ini)(\/|$)/i.test(path);
 }
 
 /** Why a path could name something outside the folder that it is joined to, or be shown as another. */
-export function escapeFault(path: string): string | undefined {
+export function pathEscapeProblem(path: string): string | undefined {
   if (/^(\/|[A-Za-z]:)/.test(path)) return "is absolute";
   if (path.includes("\\")) return "holds a backslash";
   if (/[\p{Cc}\p{Cs}\u202a-\u202e\u2066-\u2069]/u.test(path)) return "holds a control character";
@@ -44,13 +44,13 @@ const RESERVED =
   /^(skills\/\.?external-imports\.|learning\/index\.json$|(data\/)?(bundles|journal|learning\/observations)\/|state\/|memory\/\.gitignore\/)/;
 
 /** Why no bundle may write a path, although it stays inside the store. */
-export function reservedFault(path: string): string | undefined {
+export function reservedPathProblem(path: string): string | undefined {
   const folded = fold(path);
   if (RESERVED.test(folded)) return "is reserved for keryx's own state";
   // A planted `.git/config` runs commands as soon as git is used in that folder.
   if (/(^|\/)(\.git[. ]*|git~1)(\/|$)/.test(folded)) return "belongs to git";
   if (folded.includes(TEMP_SUFFIX)) return "is a temporary name of keryx's";
-  if (isLitter(path)) return "is a file manager's litter";
+  if (isJunkFile(path)) return "is a file manager's litter";
   const isLong = (name: string) => name.length * 3 > MAX_NAME_BYTES && encode(name).length > MAX_NAME_BYTES;
   if (path.length > MAX_PATH_LENGTH || path.split("/").some(isLong)) return "is too long";
 }

@@ -4,7 +4,7 @@ import { textDigest } from "../../knowledge/lesson_text.ts";
 import { parseLooseJson } from "../../store/config.ts";
 import { sha256 } from "../../store/digest.ts";
 import type { Progress } from "../../store/host.ts";
-import { causesOf } from "../../store/records.ts";
+import { describeIssues } from "../../store/records.ts";
 import { Refusal } from "../../refusal.ts";
 import { decode } from "../../text/strings.ts";
 import { withOrigin } from "../agent_origin.ts";
@@ -19,14 +19,14 @@ import type { Reading } from "./bucket.ts";
 const MAX_RECORD_BYTES = 1 << 20;
 
 /** Verified files on their way into a store: a bundle's, or those that `keryx adopt` found. */
-export interface Shipment {
+export interface IncomingBundle {
   bundleId: string;
   sourceScope: BundleScope;
   sourceProject?: string;
   items: readonly Item[];
 }
 
-export interface Terms {
+export interface InstallOptions {
   /** By default the shipment's own scope, which every entry must then have. */
   targetScope?: BundleScope;
   allowHooks: boolean;
@@ -42,8 +42,8 @@ export type Admitted = Item & {
 
 function scopeRefusal(
   { path, kind, scope }: Item,
-  { sourceScope }: Shipment,
-  terms: Terms,
+  { sourceScope }: IncomingBundle,
+  terms: InstallOptions,
 ): Refusal | undefined {
   const target = storeScope(terms.targetScope ?? sourceScope);
   const refusal = (reason: string, message: string, hint: string) =>
@@ -126,7 +126,7 @@ function admitLesson(item: Item, bundleId: string, now: Date): Admitted | Refusa
 function hooksFault(bytes: Uint8Array): string | undefined {
   const { value, error } = parseLooseJson(decode(bytes));
   const misfit = hooksSchema.safeParse(value ?? {}).error;
-  return error ?? (misfit && causesOf(misfit));
+  return error ?? (misfit && describeIssues(misfit));
 }
 
 function admitRecord(item: Item, bundleId: string, now: Date): Admitted | Refusal {
@@ -141,7 +141,12 @@ function admitRecord(item: Item, bundleId: string, now: Date): Admitted | Refusa
   }
 }
 
-export function admit(item: Item, shipment: Shipment, terms: Terms, now: Date): Admitted | Refusal {
+export function admit(
+  item: Item,
+  shipment: IncomingBundle,
+  terms: InstallOptions,
+  now: Date,
+): Admitted | Refusal {
   const refusal = scopeRefusal(item, shipment, terms);
   if (refusal) return refusal;
   if (item.kind === "learned-pattern" || item.kind === "hook-config") {

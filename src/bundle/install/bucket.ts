@@ -13,14 +13,14 @@ interface Version {
   executable?: boolean;
 }
 
-export interface Sides {
+export interface FileVersions {
   incoming: Version & { bundleId: string };
   onDisk?: Version;
   inLedger?: Version & { bundleId: string };
   reading?: Reading;
 }
 
-export function bucketOf(sides: Sides): { bucket: Bucket; conflictReason?: ConflictReason } {
+export function classifyFile(sides: FileVersions): { bucket: Bucket; conflictReason?: ConflictReason } {
   const { incoming, onDisk, inLedger } = sides;
   if (!onDisk) return { bucket: "new" };
   const isOurs = inLedger?.bundleId === incoming.bundleId;

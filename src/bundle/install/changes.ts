@@ -10,7 +10,7 @@ export function isPersonalMemory({ targetScope }: Plan, { item }: Step): boolean
 }
 
 /** A replaced file keeps who may read it. Whoever may read an executable may run it. */
-function modeOf({ item, target }: Step, forNewFile = 0o666): number {
+function chooseMode({ item, target }: Step, forNewFile = 0o666): number {
   const base = (target.file?.mode ?? forNewFile) & 0o666;
   return item.executable ? base | (base & 0o444) >> 2 : base;
 }
@@ -23,7 +23,7 @@ function fileChange(plan: Plan, step: Step): Change {
     before: target.file?.sha256 ?? null,
     bytes,
     sha256,
-    mode: modeOf(step, mode),
+    mode: chooseMode(step, mode),
     dirMode,
   };
 }
@@ -38,7 +38,7 @@ function isRecorded({ shipment }: Plan, step: Step): boolean {
 }
 
 /** The files and then the ledger. Empty if the store already is as the plan wants it. */
-export function changesOf(plan: Plan, now: Date): Change[] {
+export function planToChanges(plan: Plan, now: Date): Change[] {
   const { bundleId, sourceProject } = plan.shipment;
   const recorded = plan.steps.filter((step) => isRecorded(plan, step));
   if (recorded.length === 0) return [];

@@ -11,9 +11,9 @@ import { PRIVATE } from "../../store/system.ts";
 import { encode, shellQuote } from "../../text/strings.ts";
 import { auditItems, auditRefusals } from "../audit.ts";
 import { storeScope } from "../places.ts";
-import type { Shipment, Terms } from "./admit.ts";
+import type { IncomingBundle, InstallOptions } from "./admit.ts";
 import { changeStore } from "./change_store.ts";
-import { changesOf, isPersonalMemory } from "./changes.ts";
+import { isPersonalMemory, planToChanges } from "./changes.ts";
 import { isUnresolved, isWritten, type Plan, planInstall, type Step } from "./plan.ts";
 
 export interface Outcome {
@@ -25,7 +25,7 @@ export interface Outcome {
 }
 
 /** A command that may not write cannot recover, and must not judge a store that holds half a change. */
-export function requireSettled(host: Host, scope: Scope): void {
+export function requireNoPendingJournal(host: Host, scope: Scope): void {
   if (!host.system.exists(journalPlace(host.roots, scope).folder)) return;
   throw new Refusal(
     "recovery-pending",
@@ -55,7 +55,12 @@ export function privateGitignore({ system, roots }: Host, plan: Plan): Change[] 
 }
 
 /** Plans and audits. With `earlier`, an audit that covered the same files is not repeated. */
-async function vet(host: Host, shipment: Shipment, terms: Terms, earlier?: Outcome): Promise<Outcome> {
+async function vet(
+  host: Host,
+  shipment: IncomingBundle,
+  terms: InstallOptions,
+  earlier?: Outcome,
+): Promise<Outcome> {
   const plan = await planInstall(host, shipment, terms);
   if (plan.refusals.length > 0) return { plan, refusals: plan.refusals };
   privateGitignore(host, plan);
@@ -68,15 +73,20 @@ async function vet(host: Host, shipment: Shipment, terms: Terms, earlier?: Outco
 }
 
 /** Everything that an install checks, and no write. */
-export function rehearse(host: Host, shipment: Shipment, terms: Terms): Promise<Outcome> {
+export function rehearse(host: Host, shipment: IncomingBundle, terms: InstallOptions): Promise<Outcome> {
   const scope = storeScope(terms.targetScope ?? shipment.sourceScope);
   if (scope === "project") requireProject(host.roots);
-  requireSettled(host, scope);
+  requireNoPendingJournal(host, scope);
   return vet(host, shipment, terms);
 }
 
 /** Writes every file and the ledger, or nothing. `what` names the change, as in "the import of house". */
-export async function install(host: Host, shipment: Shipment, terms: Terms, what: string): Promise<Outcome> {
+export async function install(
+  host: Host,
+  shipment: IncomingBundle,
+  terms: InstallOptions,
+  what: string,
+): Promise<Outcome> {
   const scope = storeScope(terms.targetScope ?? shipment.sourceScope);
   if (scope === "project") requireProject(host.roots);
   // A refusal must leave nothing behind, and a folder that the lock needs above the grants cannot be removed.
@@ -87,7 +97,7 @@ export async function install(host: Host, shipment: Shipment, terms: Terms, what
   return changeStore(host, scope, async (commit) => {
     const outcome = await vet(host, shipment, terms, first);
     if (outcome.refusals.length > 0) return outcome;
-    const changes = [...privateGitignore(host, outcome.plan), ...changesOf(outcome.plan, host.now())];
+    const changes = [...privateGitignore(host, outcome.plan), ...planToChanges(outcome.plan, host.now())];
     await commit(what, changes, terms.progress);
     return outcome;
   });

@@ -13,7 +13,11 @@ export type FileState =
   | { entry: LedgerEntry; state: "refused"; refusal: Refusal };
 
 /** A ledger can come with a cloned repository, so its paths are checked like a manifest's. */
-export function statesOf(store: Store, scope: Scope, entries: readonly LedgerEntry[]): Promise<FileState[]> {
+export function readFileStates(
+  store: Store,
+  scope: Scope,
+  entries: readonly LedgerEntry[],
+): Promise<FileState[]> {
   const targets = new Targets(store, scope);
   return Promise.all(entries.map(async (entry): Promise<FileState> => {
     const target = entryRefusal(entry) ?? await targets.at(entry.path);
@@ -35,7 +39,7 @@ export interface Installed {
 }
 
 export async function listInstalled(store: Store, scope: Scope): Promise<Installed[]> {
-  const states = await statesOf(store, scope, [...(await readLedger(store, scope)).entries.values()]);
+  const states = await readFileStates(store, scope, [...(await readLedger(store, scope)).entries.values()]);
   return [...Map.groupBy(states, ({ entry }) => entry.bundleId)].map(([bundleId, files]) => {
     const entries = files.map(({ entry }) => entry);
     const paths = (...wanted: FileState["state"][]) =>

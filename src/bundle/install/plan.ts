@@ -3,8 +3,8 @@ import type { Host } from "../../store/host.ts";
 import { Refusal } from "../../refusal.ts";
 import { fold } from "../format/paths.ts";
 import { BUNDLE_SCOPES, type BundleScope, storeScope } from "../places.ts";
-import { admit, type Admitted, type Shipment, type Terms } from "./admit.ts";
-import { type Bucket, bucketOf, type ConflictReason } from "./bucket.ts";
+import { admit, type Admitted, type IncomingBundle, type InstallOptions } from "./admit.ts";
+import { type Bucket, classifyFile, type ConflictReason } from "./bucket.ts";
 import { type Ledger, type LedgerEntry, readLedger } from "./ledger.ts";
 import { type Target, Targets } from "./targets.ts";
 
@@ -18,7 +18,7 @@ export interface Step {
 }
 
 export interface Plan {
-  shipment: Shipment;
+  shipment: IncomingBundle;
   targetScope: BundleScope;
   ledger: Ledger;
   steps: Step[];
@@ -41,7 +41,7 @@ function forcedPath(given: string, targetScope: BundleScope): string {
   return (isHere ? given.slice(scope.length + 1) : given).normalize("NFC");
 }
 
-function unknownForcePaths({ items }: Shipment, forced: ReadonlySet<string>): Refusal[] {
+function unknownForcePaths({ items }: IncomingBundle, forced: ReadonlySet<string>): Refusal[] {
   if (forced.size === 0) return [];
   const known = new Set(items.map(({ path }) => path.normalize("NFC")));
   const hint = "Give one exact path or id from --dry-run for each --force. It takes no globs or folders.";
@@ -49,7 +49,11 @@ function unknownForcePaths({ items }: Shipment, forced: ReadonlySet<string>): Re
     .map((path) => new Refusal("unknown-force-path", `--force ${path} names no entry`, hint, path));
 }
 
-export async function planInstall(host: Host, shipment: Shipment, terms: Terms): Promise<Plan> {
+export async function planInstall(
+  host: Host,
+  shipment: IncomingBundle,
+  terms: InstallOptions,
+): Promise<Plan> {
   const targetScope = terms.targetScope ?? shipment.sourceScope;
   const ledger = await readLedger(host, storeScope(targetScope));
   const targets = new Targets(host, storeScope(targetScope));
@@ -63,7 +67,7 @@ export async function planInstall(host: Host, shipment: Shipment, terms: Terms):
     if (target instanceof Refusal) return target;
     const [onDisk, inLedger] = [target.file, ledger.entries.get(fold(item.path))];
     const reading = onDisk && onDisk.sha256 !== item.sha256 ? item.compare?.(onDisk.bytes) : undefined;
-    const verdict = bucketOf({
+    const verdict = classifyFile({
       incoming: { ...item, bundleId: shipment.bundleId },
       onDisk,
       inLedger,
@@ -85,7 +89,7 @@ export async function planInstall(host: Host, shipment: Shipment, terms: Terms):
 }
 
 /** Files that an earlier version of this bundle brought and this one does not. They stay until uninstall. */
-export function leftovers({ shipment, ledger }: Plan): string[] {
+export function findLeftoverFiles({ shipment, ledger }: Plan): string[] {
   const current = new Set(shipment.items.map(({ path }) => fold(path)));
   return [...ledger.entries].filter(([key, { bundleId }]) =>
     bundleId === shipment.bundleId && !current.has(key)

@@ -5,7 +5,7 @@ import { Refusal } from "../../refusal.ts";
 import type { Scope } from "../../store/roots.ts";
 import { fold } from "../format/paths.ts";
 import { changeStore } from "./change_store.ts";
-import { statesOf } from "./installed.ts";
+import { readFileStates } from "./installed.ts";
 import { readLedger } from "./ledger.ts";
 
 export interface Removal {
@@ -42,7 +42,7 @@ export async function planRemoval(host: Host, scope: Scope, given: string): Prom
   const own = all.filter((entry) => entry.bundleId === bundleId);
   if (own.length === 0) removal.refusals.push(notInstalled(bundleId, scope));
   const remaining = new Map(ledger.entries);
-  for (const file of await statesOf(host, scope, own)) {
+  for (const file of await readFileStates(host, scope, own)) {
     if (file.state === "refused") removal.refusals.push(file.refusal);
     // Its record stays, so that a later import still knows the edit for one.
     else if (file.state === "user-modified") removal.kept.push({ path: file.path, reason: file.state });

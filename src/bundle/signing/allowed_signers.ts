@@ -22,7 +22,7 @@ function split(text: string, separator: string): string[] {
 const unquote = (text: string) => text.replace(/^"(.*)"$/s, "$1");
 
 /** YYYYMMDD[HHMM[SS]], in local time unless it ends in Z. NaN for anything else. */
-function timeOf(text: string): number {
+function parseTime(text: string): number {
   const parts = /^(\d{4})(\d\d)(\d\d)(?:(\d\d)(\d\d)(\d\d)?)?(Z|UTC)?$/i.exec(text);
   if (!parts) return NaN;
   const [, year, month, day, hour = "00", minute = "00", second = "00", utc] = parts;
@@ -40,7 +40,7 @@ function parseLine(text: string, line: number): Signer | undefined {
   // A restriction that cannot be read must not turn into no restriction.
   const isUnderstood = options.size === given.length &&
     [...options].every(([name, value]) =>
-      OPTIONS.has(name) && !(name.startsWith("valid-") && isNaN(timeOf(value)))
+      OPTIONS.has(name) && !(name.startsWith("valid-") && isNaN(parseTime(value)))
     );
   if (!isUnderstood || !KEY_TYPE.test(type) || !/^[A-Za-z0-9+/]+=*$/.test(key)) return undefined;
   return { line, principals: unquote(principals), key, options };
@@ -70,7 +70,7 @@ function coversNamespace(list: string): boolean {
 }
 
 /** Why a line does not let its key sign a bundle now. */
-export function restrictionOf({ options }: Signer, now: Date): string | undefined {
+export function findRestriction({ options }: Signer, now: Date): string | undefined {
   const [namespaces, after, before] = ["namespaces", "valid-after", "valid-before"].map((name) =>
     options.get(name)
   );
@@ -78,6 +78,6 @@ export function restrictionOf({ options }: Signer, now: Date): string | undefine
   if (namespaces !== undefined && !coversNamespace(namespaces)) {
     return `does not allow it the namespace ${NAMESPACE}`;
   }
-  if (after && now.getTime() < timeOf(after)) return `allows it only from ${after}`;
-  if (before && now.getTime() > timeOf(before)) return `allowed it only until ${before}`;
+  if (after && now.getTime() < parseTime(after)) return `allows it only from ${after}`;
+  if (before && now.getTime() > parseTime(before)) return `allowed it only until ${before}`;
 }

@@ -6,7 +6,7 @@ import { packArchive } from "../format/archive_write.ts";
 import type { Bundle } from "../open.ts";
 import { MANIFEST, SIGNATURE } from "../places.ts";
 import type { Item } from "../verify.ts";
-import { sign, signerOf, type SigningKey } from "./sshsig.ts";
+import { sign, type SigningKey, verifySignature } from "./sshsig.ts";
 
 /** Puts a signature beside the manifest, in place of any other. An archive is packed anew from `items`. */
 export async function signBundle(
@@ -18,7 +18,7 @@ export async function signBundle(
   progress?: Progress,
 ): Promise<void> {
   const signature = await sign(manifestBytes, key);
-  if (await signerOf(manifestBytes, signature) instanceof Refusal) {
+  if (await verifySignature(manifestBytes, signature) instanceof Refusal) {
     throw new Refusal(
       "key-invalid",
       "The key's two halves do not belong together",

@@ -63,7 +63,7 @@ async function check(message: Uint8Array, signature: Uint8Array): Promise<Bytes>
 }
 
 /** The public key that signed the message. That says nothing yet of whose key it is. */
-export async function signerOf(message: Uint8Array, signature: Uint8Array): Promise<Bytes | Refusal> {
+export async function verifySignature(message: Uint8Array, signature: Uint8Array): Promise<Bytes | Refusal> {
   try {
     return await check(message, signature);
   } catch (error) {

@@ -6,9 +6,9 @@ import { type Scope, scopeRoot } from "../../store/roots.ts";
 import type { Bundle } from "../open.ts";
 import { MANIFEST, SIGNATURE } from "../places.ts";
 import { LINE_ENDS_HINT, withLf } from "../verify.ts";
-import { parseAllowedSigners, restrictionOf } from "./allowed_signers.ts";
-import { signerOf } from "./sshsig.ts";
-import { type Bytes, fingerprintOf, toBase64 } from "./wire.ts";
+import { findRestriction, parseAllowedSigners } from "./allowed_signers.ts";
+import { verifySignature } from "./sshsig.ts";
+import { type Bytes, keyFingerprint, toBase64 } from "./wire.ts";
 
 const MAX_SIGNERS_BYTES = 16 << 20;
 
@@ -51,10 +51,10 @@ function principalIn(
 ): string | Refusal {
   const { signers, unreadable } = parseAllowedSigners(text);
   const lines = signers.filter((signer) => signer.key === toBase64(key));
-  const allowing = lines.find((signer) => !restrictionOf(signer, now));
+  const allowing = lines.find((signer) => !findRestriction(signer, now));
   if (allowing) return allowing.principals;
   const why = lines[0]
-    ? `line ${lines[0].line} of ${path} ${restrictionOf(lines[0], now)}`
+    ? `line ${lines[0].line} of ${path} ${findRestriction(lines[0], now)}`
     : `${path} does not list it`;
   const hint = unreadable.length > 0
     ? `Line ${unreadable[0]} of that file was not understood. Write it as: <name> ssh-ed25519 <key>`
@@ -68,8 +68,10 @@ function principalIn(
 }
 
 async function signingKey(manifestBytes: Uint8Array, signature: Uint8Array): Promise<Bytes | Refusal> {
-  const key = await signerOf(manifestBytes, signature);
-  if (!(key instanceof Refusal) || await signerOf(withLf(manifestBytes), signature) instanceof Refusal) {
+  const key = await verifySignature(manifestBytes, signature);
+  if (
+    !(key instanceof Refusal) || await verifySignature(withLf(manifestBytes), signature) instanceof Refusal
+  ) {
     return key;
   }
   return new Refusal(
@@ -81,7 +83,7 @@ async function signingKey(manifestBytes: Uint8Array, signature: Uint8Array): Pro
 }
 
 /** Every one of the `allowed_signers` files must allow the signer. */
-export async function trustOf(host: Host, bundle: Bundle, signerFiles: readonly string[]): Promise<Trust> {
+export async function checkTrust(host: Host, bundle: Bundle, signerFiles: readonly string[]): Promise<Trust> {
   const lists = signerFiles.map((path) => readList(host, path));
   const ifRequired = (refusal: Refusal) => lists.length > 0 ? refusal : undefined;
   if (!bundle.signature) {
@@ -95,7 +97,7 @@ export async function trustOf(host: Host, bundle: Bundle, signerFiles: readonly 
   const key = await signingKey(bundle.manifestBytes, bundle.signature);
   if (key instanceof Refusal) return { signature: { status: "invalid" }, refusal: ifRequired(key) };
 
-  const fingerprint = await fingerprintOf(key);
+  const fingerprint = await keyFingerprint(key);
   const verdicts = lists.map((list) => principalIn(list, key, fingerprint, host.now()));
   const refusal = verdicts.find((verdict) => verdict instanceof Refusal);
   if (refusal) return { signature: { status: "not-allowed", fingerprint }, refusal };

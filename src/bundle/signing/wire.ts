@@ -73,7 +73,7 @@ export function dearmour(label: string, text: string): Bytes | undefined {
 }
 
 /** As `ssh-keygen -l` prints it. */
-export async function fingerprintOf(publicKey: Bytes): Promise<string> {
+export async function keyFingerprint(publicKey: Bytes): Promise<string> {
   return `SHA256:${
     toBase64(new Uint8Array(await crypto.subtle.digest("SHA-256", publicKey))).replace(/=+$/, "")
   }`;

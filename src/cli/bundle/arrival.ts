@@ -1,9 +1,9 @@
 // What `import` and `inspect` both ask of a bundle before they look at a store.
 import type { Manifest } from "../../bundle/format/manifest.ts";
-import type { Shipment } from "../../bundle/install/admit.ts";
+import type { IncomingBundle } from "../../bundle/install/admit.ts";
 import { openBundle } from "../../bundle/open.ts";
 import { type BundleScope, storeScope } from "../../bundle/places.ts";
-import { requiredSigners, type Trust, trustOf } from "../../bundle/signing/trust.ts";
+import { checkTrust, requiredSigners, type Trust } from "../../bundle/signing/trust.ts";
 import { verifyBundle } from "../../bundle/verify.ts";
 import { clientWarnings } from "../../integrations/matrix.ts";
 import type { Refusal } from "../../refusal.ts";
@@ -13,7 +13,7 @@ import type { Context } from "../command.ts";
 export interface Arrival {
   manifest: Manifest;
   /** The entries that match their checksums. */
-  shipment: Shipment;
+  shipment: IncomingBundle;
   /** Why the bundle is not whole. */
   damage: Refusal[];
   trust: Trust;
@@ -46,7 +46,7 @@ export async function receive(
   const { manifest } = bundle;
   const { sourceScope, sourceProject } = manifest.provenance;
   const { items, refusals } = await verifyBundle(bundle);
-  const trust = await trustOf(context, bundle, [
+  const trust = await checkTrust(context, bundle, [
     ...input.signers === undefined ? [] : [context.path(input.signers)],
     ...requiredSigners(context, storeScope(input.targetScope ?? sourceScope)),
   ]);

@@ -1,6 +1,6 @@
 // The checks of `bundle verify`, apart from the ways of printing them.
 import { openBundle } from "../../bundle/open.ts";
-import { type SignatureReport, trustOf } from "../../bundle/signing/trust.ts";
+import { checkTrust, type SignatureReport } from "../../bundle/signing/trust.ts";
 import { type Verification, verifyBundle } from "../../bundle/verify.ts";
 import type { AuditReport } from "../../security/audit.ts";
 import type { Refusal } from "../../refusal.ts";
@@ -26,7 +26,7 @@ export async function examine(
     (text) => context.out.progress(text),
   );
   const verification = await verifyBundle(bundle);
-  const { signature, refusal } = await trustOf(
+  const { signature, refusal } = await checkTrust(
     context,
     bundle,
     input.signers === undefined ? [] : [context.path(input.signers)],

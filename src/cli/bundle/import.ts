@@ -1,5 +1,5 @@
 import { install, rehearse } from "../../bundle/install/install.ts";
-import { isWritten, leftovers } from "../../bundle/install/plan.ts";
+import { findLeftoverFiles, isWritten } from "../../bundle/install/plan.ts";
 import type { BundleScope } from "../../bundle/places.ts";
 import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
@@ -31,7 +31,7 @@ export async function importBundle(input: ImportInput, context: Context): Promis
   const outcome = input.dryRun
     ? await rehearse(context, shipment, terms)
     : await install(context, shipment, terms, `the import of ${shipment.bundleId}`);
-  const left = leftovers(outcome.plan).length;
+  const left = findLeftoverFiles(outcome.plan).length;
   if (left > 0) {
     warnings.push(`${count(left, "file")} of an earlier version will stay until you uninstall the bundle`);
   }

@@ -1,7 +1,7 @@
 import { auditItems, auditRefusals } from "../../bundle/audit.ts";
 import type { Manifest } from "../../bundle/format/manifest.ts";
-import { privateGitignore, requireSettled } from "../../bundle/install/install.ts";
-import { leftovers, type Plan, planInstall, type Step } from "../../bundle/install/plan.ts";
+import { privateGitignore, requireNoPendingJournal } from "../../bundle/install/install.ts";
+import { findLeftoverFiles, type Plan, planInstall, type Step } from "../../bundle/install/plan.ts";
 import { type BundleScope, storeScope } from "../../bundle/places.ts";
 import type { SignatureReport } from "../../bundle/signing/trust.ts";
 import { type Refusal, refusalsOf } from "../../refusal.ts";
@@ -25,8 +25,8 @@ function isWorthDiffing({ bucket, item }: Step): boolean {
 }
 
 async function diffsOf({ steps }: Plan): Promise<Map<Step, string>> {
-  const { diffOf } = await import("../../bundle/diff.ts");
-  return new Map(steps.filter(isWorthDiffing).map((step) => [step, diffOf(step)]));
+  const { renderDiff } = await import("../../bundle/diff.ts");
+  return new Map(steps.filter(isWorthDiffing).map((step) => [step, renderDiff(step)]));
 }
 
 function gitignoreRefusals(context: Context, plan: Plan): readonly Refusal[] {
@@ -64,7 +64,7 @@ export async function inspect(input: Input, context: Context): Promise<number> {
   const { out } = context;
   const { manifest, shipment, damage, trust, warnings } = await receive(input, context);
   const scope = storeScope(input.targetScope ?? shipment.sourceScope);
-  requireSettled(context, scope);
+  requireNoPendingJournal(context, scope);
   const plan = await planInstall(context, shipment, {
     targetScope: input.targetScope,
     allowHooks: true,
@@ -89,7 +89,11 @@ export async function inspect(input: Input, context: Context): Promise<number> {
 
   if (input.json) {
     const entries = plan.steps.map((step) => ({ ...entryJson(plan, step), diff: diffs?.get(step) }));
-    const more = { leftovers: leftovers(plan), signature: trust.signature, findings: audit.findings };
+    const more = {
+      findLeftoverFiles: findLeftoverFiles(plan),
+      signature: trust.signature,
+      findings: audit.findings,
+    };
     out.json({ ok: refusals.length === 0, manifest, entries, warnings, refusals, ...more });
     return refusals.length > 0 ? 1 : 0;
   }

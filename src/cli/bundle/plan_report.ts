@@ -2,7 +2,7 @@
 import { spellingWarnings } from "../../bundle/format/paths.ts";
 import type { Bucket } from "../../bundle/install/bucket.ts";
 import type { Outcome } from "../../bundle/install/install.ts";
-import { isWritten, leftovers, type Plan, type Step } from "../../bundle/install/plan.ts";
+import { findLeftoverFiles, isWritten, type Plan, type Step } from "../../bundle/install/plan.ts";
 import type { AuditReport } from "../../security/audit.ts";
 import { count } from "../../text/strings.ts";
 import { columns, cyan, dim, green, type Output, red } from "../../terminal/output.ts";
@@ -104,7 +104,7 @@ export function reportOutcome(out: Output, { plan, audit, refusals }: Outcome, v
       ok: refusals.length === 0,
       bundleId,
       ...result,
-      leftovers: leftovers(plan),
+      findLeftoverFiles: findLeftoverFiles(plan),
       warnings,
       ...view.extra,
     });

@@ -1,7 +1,7 @@
 import { openBundle } from "../../bundle/open.ts";
 import { readPrivateKey } from "../../bundle/signing/private_key.ts";
 import { signBundle } from "../../bundle/signing/sign.ts";
-import { ED25519, fingerprintOf, toBase64 } from "../../bundle/signing/wire.ts";
+import { ED25519, keyFingerprint, toBase64 } from "../../bundle/signing/wire.ts";
 import { verifyBundle } from "../../bundle/verify.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Context } from "../command.ts";
@@ -34,7 +34,7 @@ export async function sign(
 
   const { bundleId } = bundle.manifest;
   const [fingerprint, publicKey] = [
-    await fingerprintOf(key.publicKey),
+    await keyFingerprint(key.publicKey),
     `${ED25519} ${toBase64(key.publicKey)}`,
   ];
   if (input.json) return out.json({ ok: true, bundleId, fingerprint, publicKey });

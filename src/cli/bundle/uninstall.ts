@@ -1,4 +1,4 @@
-import { requireSettled } from "../../bundle/install/install.ts";
+import { requireNoPendingJournal } from "../../bundle/install/install.ts";
 import { planRemoval, uninstall } from "../../bundle/install/uninstall.ts";
 import { type BundleScope, storeScope } from "../../bundle/places.ts";
 import { count } from "../../text/strings.ts";
@@ -17,7 +17,7 @@ interface Input {
 export async function uninstallBundle(input: Input, context: Context): Promise<number> {
   const { out } = context;
   const scope = storeScope(input.targetScope);
-  if (input.dryRun) requireSettled(context, scope);
+  if (input.dryRun) requireNoPendingJournal(context, scope);
   const { bundleId, removed, kept, missing, refusals } = input.dryRun
     ? await planRemoval(context, scope, input.bundleId)
     : await uninstall(context, scope, input.bundleId, (text) => out.progress(text));
