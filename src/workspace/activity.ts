@@ -3,7 +3,7 @@ import type { Host } from "../store/host.ts";
 import { appendJsonLines, readJsonLines } from "../store/jsonl.ts";
 import { PRIVATE } from "../store/system.ts";
 import { isObject } from "../text/strings.ts";
-import { newId, subjectOf } from "./ids.ts";
+import { currentSubject, newId } from "./ids.ts";
 import { OUTCOMES } from "./kinds.ts";
 import { workspacePath } from "../store/layout.ts";
 import type { Activity, ProposalStep } from "./schemas.ts";
@@ -40,7 +40,7 @@ export function recordActivity(
     id: newId("event"),
     kind,
     workspaceId,
-    actorSubject: subjectOf(host),
+    actorSubject: currentSubject(host),
     occurredAt: host.now().toISOString(),
     ...detail,
   };
@@ -79,6 +79,6 @@ export function readSteps(host: Host, workspaceId: string): Map<string, Proposal
 }
 
 /** The step that ended a proposal's life, if it has ended. */
-export function outcomeOf(steps: readonly ProposalStep[] = []): ProposalStep | undefined {
+export function findOutcome(steps: readonly ProposalStep[] = []): ProposalStep | undefined {
   return steps.find(({ toStatus }) => toStatus !== undefined);
 }

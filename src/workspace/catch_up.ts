@@ -3,7 +3,7 @@ import type { Host } from "../store/host.ts";
 import { displayPath } from "../store/roots.ts";
 import { oneLine } from "../text/strings.ts";
 import { type LifecycleFlag, lifecycleFlags, unreviewedPaths } from "./lifecycle.ts";
-import type { SessionFate, Sessions, Skipped } from "./ports.ts";
+import type { Sessions, SessionState, Skipped } from "./ports.ts";
 import type { UnreviewedPath } from "./proposals/accepted.ts";
 import { isPending, type ListedProposal, listProposals } from "./proposals/list.ts";
 import { chooseWorkspaces } from "./registry.ts";
@@ -14,9 +14,9 @@ interface Run {
   workspaceId?: string;
 }
 
-type Blocked = Run & { type: "blocked"; terminalState: NonNullable<SessionFate["terminalState"]> };
+type Blocked = Run & { type: "blocked"; terminalState: NonNullable<SessionState["terminalState"]> };
 type Unbound = Run & { type: "unbound-candidate"; evidencePath: string; summary: string };
-type Unknown = Run & Pick<SessionFate, "lastSeenAt" | "wrapUpOutcome"> & { type: "unknown"; status: string };
+type Unknown = Run & Pick<SessionState, "lastSeenAt" | "wrapUpOutcome"> & { type: "unknown"; status: string };
 
 export interface CatchUpRequest {
   workspaceId?: string;
@@ -37,7 +37,7 @@ export interface CatchUp {
 /** Undefined for a session that needs nobody. A proposal made since settles a wrap-up that went nowhere. */
 function attentionFor(
   host: Host,
-  fate: SessionFate,
+  fate: SessionState,
   proposals: readonly ListedProposal[],
 ): Blocked | Unbound | Unknown | undefined {
   const { id: sessionId, title, workspaceId, status, lastSeenAt, terminalState, unbound, wrapUpOutcome } =

@@ -5,11 +5,11 @@ import type { Host } from "../store/host.ts";
 import { Refusal } from "../refusal.ts";
 import { oneLine } from "../text/strings.ts";
 import { recordActivity } from "./activity.ts";
-import { LABEL, newId, subjectOf } from "./ids.ts";
+import { currentSubject, LABEL, newId } from "./ids.ts";
 import { MAX_TITLE, type ResourceKind, type Role } from "./kinds.ts";
 import type { Manifest, NewResource } from "./manifest.ts";
 import { invalidReference, normalReference } from "./reference.ts";
-import { requireActive, roleOf, saveWorkspace, withWorkspace } from "./registry.ts";
+import { findRole, requireActive, saveWorkspace, withWorkspace } from "./registry.ts";
 import { Sources } from "./source.ts";
 
 function cleanLine(given: string, what: string): string {
@@ -30,7 +30,7 @@ export interface ResourceRequest {
   mandatory?: boolean;
 }
 
-async function resourceOf(host: Host, request: ResourceRequest): Promise<NewResource> {
+async function buildResource(host: Host, request: ResourceRequest): Promise<NewResource> {
   const { kind, revision, summary, mandatory } = request;
   if (revision !== undefined && !LABEL.test(revision)) {
     throw invalidReference(revision, "is not a revision", "Use up to 256 letters, digits and . _ : -");
@@ -62,8 +62,10 @@ export async function createWorkspace(
     id: newId("workspace"),
     title: cleanLine(title, "The title"),
     status: "active",
-    members: [{ subject: subjectOf(host), role: "owner" }],
-    resources: component === undefined ? [] : [await resourceOf(host, { kind: "component", uri: component })],
+    members: [{ subject: currentSubject(host), role: "owner" }],
+    resources: component === undefined
+      ? []
+      : [await buildResource(host, { kind: "component", uri: component })],
     createdAt: now,
     updatedAt: now,
   });
@@ -77,7 +79,7 @@ export function addResource(
 ): Promise<Manifest> {
   return withWorkspace(host, workspaceId, "editor", async (manifest) => {
     requireActive(manifest);
-    const resource = await resourceOf(host, request);
+    const resource = await buildResource(host, request);
     const { kind, uri } = resource;
     const old = manifest.resources.find((known) => known.uri === uri);
     if (old && !request.replace) {
@@ -143,7 +145,7 @@ export function setStatus(host: Host, workspaceId: string, status: Manifest["sta
 export function joinWorkspace(host: Host, workspaceId: string, wanted?: Role): Promise<Manifest> {
   refuseAgentShell(host, "workspace join");
   return withWorkspace(host, workspaceId, "anyone", (manifest) => {
-    const [subject, held] = [subjectOf(host), roleOf(host, manifest)];
+    const [subject, held] = [currentSubject(host), findRole(host, manifest)];
     const role = wanted ?? held ?? "editor";
     if (role === held) return manifest;
     if (held === "owner") {

@@ -12,6 +12,6 @@ export function newId(kind: "workspace" | "proposal" | "receipt" | "event" | "in
 }
 
 /** The local OS user. No flag or argument can name another. */
-export function subjectOf({ uid }: Pick<Machine, "uid">): string {
+export function currentSubject({ uid }: Pick<Machine, "uid">): string {
   return `user:local-${uid ?? "user"}`;
 }

@@ -5,7 +5,7 @@ import { listWikiPages } from "../knowledge/wiki.ts";
 import { splitList } from "../text/frontmatter.ts";
 import type { Host } from "../store/host.ts";
 import { attempt } from "./attempt.ts";
-import { componentsOf, type Manifest } from "./manifest.ts";
+import { listComponents, type Manifest } from "./manifest.ts";
 import { TARGET_FOLDERS } from "../store/layout.ts";
 import type { Skipped } from "./ports.ts";
 import { unreviewedAmong, type UnreviewedPath } from "./proposals/accepted.ts";
@@ -52,7 +52,7 @@ export async function lifecycleFlags(
   const flags: LifecycleFlag[] = [];
   const sources = new Sources(host);
   for (const workspace of workspaces.filter(({ status }) => status === "active")) {
-    for (const uri of componentsOf(workspace)) {
+    for (const uri of listComponents(workspace)) {
       if ((await sources.read(uri)).state !== "gone") continue;
       flags.push({ kind: "workspace", ref: workspace.id, missingComponent: uri, flaggedAt });
     }

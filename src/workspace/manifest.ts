@@ -34,14 +34,14 @@ const checkManifest = fields({
 });
 
 /** What keeps a value from being a manifest, if anything. */
-export function manifestFault(value: unknown): string | undefined {
+export function findManifestProblem(value: unknown): string | undefined {
   const path = checkManifest(value);
   if (path) return `${path.join(".") || "its content"} is missing or not valid`;
   const owners = (value as StoredManifest).members.filter(({ role }) => role === "owner");
   return owners.length === 1 ? undefined : "exactly one member must be the owner";
 }
 
-function prefixOf(kind: ResourceKind): string {
+function itemIdPrefix(kind: ResourceKind): string {
   return kind === "evidence" ? "fact" : isKnowHowKind(kind) ? "knowhow" : "ref";
 }
 
@@ -51,7 +51,7 @@ export function withItemIds(manifest: StoredManifest): Manifest {
   const claimed = new Set(manifest.resources.map(({ id }) => id));
   const given = new Set(["work"]);
   const resources = manifest.resources.map((resource) => {
-    const prefix = prefixOf(resource.kind);
+    const prefix = itemIdPrefix(resource.kind);
     let { id } = resource;
     if (id === undefined || given.has(id)) {
       do {
@@ -65,11 +65,11 @@ export function withItemIds(manifest: StoredManifest): Manifest {
   return { ...manifest, resources, nextIds };
 }
 
-export function componentsOf({ resources }: Manifest): string[] {
+export function listComponents({ resources }: Manifest): string[] {
   return resources.filter(({ kind }) => kind === "component").map(({ uri }) => uri);
 }
 
 /** The one that is shown as the work. */
-export function flowOf({ resources }: Manifest): Resource | undefined {
+export function findFlow({ resources }: Manifest): Resource | undefined {
   return resources.find(({ kind }) => kind === "flow");
 }

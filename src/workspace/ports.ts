@@ -38,7 +38,7 @@ export interface SessionReport {
 }
 
 /** How a session that is not running now ended. */
-export interface SessionFate {
+export interface SessionState {
   id: string;
   title: string;
   status: string;
@@ -61,7 +61,7 @@ export interface Skipped {
 export interface Sessions {
   /** By id, prefix or title. Refuses what it cannot find or read. */
   report(given: string): SessionReport;
-  fates(): Promise<{ fates: SessionFate[]; unreadable: Skipped[] }>;
+  fates(): Promise<{ fates: SessionState[]; unreadable: Skipped[] }>;
 }
 
 /** Asks a model one question. */

@@ -14,7 +14,7 @@ export function invalidReference(uri: string, cause: string, hint: string): Refu
   return new Refusal("invalid_reference", `${oneLine(uri, 200)} ${cause}`, hint);
 }
 
-function faultOf(uri: string): string | undefined {
+function findReferenceProblem(uri: string): string | undefined {
   if (/^([a-z][a-z0-9+.-]+:|\/\/|\\\\)/i.test(uri)) return "is a network address or URL";
   if (/^([/\\~]|[a-z]:)/i.test(uri)) return "is an absolute path";
   if (uri.split(/[/\\]/).includes("..")) return "has a `..` step, which could leave the project";
@@ -25,7 +25,7 @@ function faultOf(uri: string): string | undefined {
 
 /** The one spelling of a reference. Checks only the text. */
 export function normalReference(uri: string): string {
-  const fault = faultOf(uri);
+  const fault = findReferenceProblem(uri);
   if (fault) throw invalidReference(uri, fault, "Name it from the project's root, such as ./src/payments.");
   const normal = `./${uri.split("/").filter((step) => step !== "" && step !== ".").join("/")}`;
   if (!PRIVATE_PLACES.test(normal)) return normal;
@@ -33,7 +33,7 @@ export function normalReference(uri: string): string {
 }
 
 /** A reference as a trusted root and the steps below it. A worktree may use the main checkout's knowledge. */
-export function stepsOf(roots: Roots, uri: string): { root: string; steps: string[] } {
+export function splitReference(roots: Roots, uri: string): { root: string; steps: string[] } {
   const steps = normalReference(uri).split("/").slice(1).filter(Boolean);
   return steps[0] === META ? { root: roots.meta, steps: steps.slice(1) } : { root: roots.project, steps };
 }

@@ -6,9 +6,9 @@ import { Refusal } from "../refusal.ts";
 import { PRIVATE } from "../store/system.ts";
 import { oneLine } from "../text/strings.ts";
 import { attempt } from "./attempt.ts";
-import { ID, subjectOf } from "./ids.ts";
+import { currentSubject, ID } from "./ids.ts";
 import { type Role, ROLES } from "./kinds.ts";
-import { type Manifest, manifestFault, withItemIds } from "./manifest.ts";
+import { findManifestProblem, type Manifest, withItemIds } from "./manifest.ts";
 import { workspacePath, workspacesDir } from "../store/layout.ts";
 import type { Skipped } from "./ports.ts";
 import type { StoredManifest } from "./schemas.ts";
@@ -20,8 +20,8 @@ export function workspaceIds({ system, roots }: Host): string[] {
     .filter(({ name, kind }) => kind === "directory" && ID.test(name)).map(({ name }) => name);
 }
 
-export function roleOf(host: Host, { members }: Manifest): Role | undefined {
-  return members.find(({ subject }) => subject === subjectOf(host))?.role;
+export function findRole(host: Host, { members }: Manifest): Role | undefined {
+  return members.find(({ subject }) => subject === currentSubject(host))?.role;
 }
 
 /** Who may open a workspace: the holders of a role and of those above it, or also those who are no member. */
@@ -32,17 +32,17 @@ function load(host: Host, id: string, role: Admitted): Manifest | undefined {
   const stored = readJson(host.system, path, FORMAT) as StoredManifest | undefined;
   if (stored === undefined) return undefined;
   checkVersion(stored, 1, path);
-  const fault = manifestFault(stored);
+  const fault = findManifestProblem(stored);
   if (fault || stored.id !== id) {
     throw corruptRecord(FORMAT, path, fault ?? "its id is not its folder's name");
   }
   const manifest = withItemIds(stored);
-  const held = roleOf(host, manifest);
+  const held = findRole(host, manifest);
   if (role === "anyone" || (held && ROLES.indexOf(held) >= ROLES.indexOf(role))) return manifest;
   const join = `keryx workspace join ${id}${held || role === "owner" ? ` --role ${role}` : ""}`;
   throw new Refusal(
     "access_denied",
-    `${subjectOf(host)} is ${held ? `not ${role}` : "not a member"} of ${id}`,
+    `${currentSubject(host)} is ${held ? `not ${role}` : "not a member"} of ${id}`,
     `A person can run \`${join}\`.`,
   );
 }

@@ -4,7 +4,7 @@ import type { CheckedPath } from "../store/entry.ts";
 import type { Host } from "../store/host.ts";
 import { Refusal, refusalsOf } from "../refusal.ts";
 import { compareText, decode } from "../text/strings.ts";
-import { invalidReference, stepsOf } from "./reference.ts";
+import { invalidReference, splitReference } from "./reference.ts";
 
 /** A larger file is described, not read. */
 const MAX_SOURCE_BYTES = 1 << 20;
@@ -26,15 +26,15 @@ export function withoutColours(text: string): string {
 }
 
 /** The start of a file as text, or undefined if the file is binary. */
-export function headOf(bytes: Uint8Array): string | undefined {
+export function decodeHead(bytes: Uint8Array): string | undefined {
   const head = withoutColours(decode(bytes.subarray(0, SNIFFED_BYTES)));
   const odd = head.match(/\ufffd|[^\t\n\f\r -~\xa0-\uffff]/g)?.length ?? 0;
   return head.includes("\0") || odd > 8 + head.length / 10 ? undefined : head;
 }
 
 /** The whole text of a source that has one. */
-export function textOf(source: Source): string | undefined {
-  return source.state === "file" && headOf(source.bytes) !== undefined ? decode(source.bytes) : undefined;
+export function decodeSource(source: Source): string | undefined {
+  return source.state === "file" && decodeHead(source.bytes) !== undefined ? decode(source.bytes) : undefined;
 }
 
 function linkRefusal(uri: string) {
@@ -97,7 +97,7 @@ export class Sources {
   }
 
   private find(uri: string): { path: CheckedPath; info: Deno.FileInfo } | undefined {
-    const { root, steps } = stepsOf(this.host.roots, uri);
+    const { root, steps } = splitReference(this.host.roots, uri);
     let path = this.roots.get(root) ?? this.host.system.check(root);
     this.roots.set(root, path);
     for (const [at, step] of steps.entries()) {

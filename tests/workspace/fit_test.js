@@ -4,7 +4,7 @@ import { BASELINE, SIGNALS } from "../../src/workspace/policy/selection.ts";
 import { sealReceipt } from "../../src/workspace/receipts/record.ts";
 import { fitOverview, fitRead } from "../../src/workspace/view/fit.ts";
 import { rankItems } from "../../src/workspace/view/rank.ts";
-import { receiptBody, replyOf } from "../../src/workspace/view/reply.ts";
+import { buildReply, receiptBody } from "../../src/workspace/view/reply.ts";
 import { estimateTokens } from "../../src/text/tokens.ts";
 
 const access = {
@@ -37,7 +37,7 @@ function itemOf({ summary = "", text, section = "facts", ...fields }, n = 0) {
 }
 
 function printedCost(draft) {
-  const reply = replyOf(access, draft, sealReceipt(receiptBody(access, draft, 4096, 12), "GENESIS"));
+  const reply = buildReply(access, draft, sealReceipt(receiptBody(access, draft, 4096, 12), "GENESIS"));
   return estimateTokens(`${JSON.stringify(reply, null, 2)}\n`);
 }
 

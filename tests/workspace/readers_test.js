@@ -2,7 +2,7 @@ import * as fc from "fast-check";
 import assert from "node:assert/strict";
 import { isWithin } from "../../src/store/paths.ts";
 import { normalReference } from "../../src/workspace/reference.ts";
-import { gistOf } from "../../src/workspace/view/describe.ts";
+import { summarizeHead } from "../../src/workspace/view/describe.ts";
 import { parseFlow, parseTaskList } from "../../src/workspace/view/tasks.ts";
 import { resolve } from "node:path";
 
@@ -50,7 +50,7 @@ const gists = [
 ];
 
 for (const [text, want] of gists) {
-  Deno.test(`the gist is "${want}"`, () => assert.equal(gistOf(text), want));
+  Deno.test(`the gist is "${want}"`, () => assert.equal(summarizeHead(text), want));
 }
 
 Deno.test("a reference that is let through stays in the project, and has one spelling", () => {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as z from "zod";
 import { checkActivity } from "../../src/workspace/activity.ts";
-import { manifestFault } from "../../src/workspace/manifest.ts";
+import { findManifestProblem } from "../../src/workspace/manifest.ts";
 import { activitySchema, manifestSchema } from "../../src/workspace/schemas.ts";
 
 const mapValues = (object, change) =>
@@ -37,7 +37,7 @@ function* spoilt(value, others) {
 
 for (
   const [name, schema, fault] of [
-    ["manifest", manifestSchema, manifestFault],
+    ["manifest", manifestSchema, findManifestProblem],
     ["activity", activitySchema, checkActivity],
   ]
 ) {

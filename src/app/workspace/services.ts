@@ -12,7 +12,7 @@ import type { ConfirmRequest, Inspection, ProposalId } from "../../workspace/pro
 import type { ProposalList } from "../../workspace/proposals/list.ts";
 import type { Proposed, ProposeRequest } from "../../workspace/proposals/propose.ts";
 import type { Review, ReviewRequest } from "../../workspace/proposals/review.ts";
-import type { Words } from "../../workspace/proposals/store.ts";
+import type { ProposalText } from "../../workspace/proposals/store.ts";
 import { chooseWorkspaces, listWorkspaces, openWorkspace } from "../../workspace/registry.ts";
 import type { OverviewRequest, ReadRequest } from "../../workspace/view/access.ts";
 import type { Overflow, Reply } from "../../workspace/view/reply.ts";
@@ -28,7 +28,7 @@ export interface Workspaces {
   /** The pending ones, or with `all` the decided ones too. */
   proposals(request?: { workspaceId?: string; all?: boolean }): Promise<ProposalList>;
   /** What to show a person before `confirm`. */
-  inspect(request: ProposalId & Partial<Words>): Promise<Inspection>;
+  inspect(request: ProposalId & Partial<ProposalText>): Promise<Inspection>;
   /** Behind the consent check. Never offer it to a model. */
   confirm(request: ConfirmRequest): Promise<{ token: string; expiresAt: string }>;
   review(request: ReviewRequest, judge?: Judge): Promise<Review>;

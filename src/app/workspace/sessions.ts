@@ -6,7 +6,7 @@ import type { SessionSummary } from "../../agent/session/records.ts";
 import { findSession, listSessions, readPart } from "../../agent/session/store.ts";
 import type { Host } from "../../store/host.ts";
 import { skippedFor } from "../../workspace/attempt.ts";
-import type { SessionFate, SessionReport, Sessions } from "../../workspace/ports.ts";
+import type { SessionReport, Sessions, SessionState } from "../../workspace/ports.ts";
 
 function report(host: Host, given: string): SessionReport {
   const { id, title, source, status, archiveMessageCount, updatedAt, projectPath } = findSession(host, given);
@@ -19,7 +19,7 @@ function report(host: Host, given: string): SessionReport {
 async function readSessionState(
   host: Host,
   { id, title, status, updatedAt }: SessionSummary,
-): Promise<SessionFate | undefined> {
+): Promise<SessionState | undefined> {
   const slate = readPart(host, id, "slate");
   // A shell proposes what is pending as it leaves, so one that left some behind was killed.
   const unfinished = status === "working" || (status === "completed" && Boolean(slate?.pending?.length));

@@ -3,7 +3,7 @@ import type { ProposalKind } from "../../workspace/kinds.ts";
 import type { Judge } from "../../workspace/ports.ts";
 import { type Inspection, type ProposalId, requireReviewer } from "../../workspace/proposals/confirm.ts";
 import type { ReviewRequest } from "../../workspace/proposals/review.ts";
-import { MAX_TEXT_BYTES, type Words } from "../../workspace/proposals/store.ts";
+import { MAX_TEXT_BYTES, type ProposalText } from "../../workspace/proposals/store.ts";
 import type { Context } from "../command.ts";
 import { bold, dim, wrap, yellow } from "../../terminal/output.ts";
 import { readInput } from "../stdin.ts";
@@ -12,9 +12,12 @@ import { noteSkipped } from "./skipped.ts";
 
 const JUDGE_TIMEOUT_MS = 15_000;
 
-type WordFlags = Partial<Words> & { textFile?: string };
+type WordFlags = Partial<ProposalText> & { textFile?: string };
 
-async function wordsOf({ note, text, textFile }: WordFlags, context: Context): Promise<Partial<Words>> {
+async function wordsOf(
+  { note, text, textFile }: WordFlags,
+  context: Context,
+): Promise<Partial<ProposalText>> {
   if (textFile === undefined) return { note, text };
   if (text !== undefined) {
     throw new UsageError("--text and --text-file exclude each other", "Give one of them.");

@@ -35,7 +35,7 @@ export async function add(
   const manifest = await addResource(context, input.workspaceId, input);
   context.out.json(manifest);
   if (input.kind !== "flow" && input.kind !== "wiki") return;
-  const caveat = await (await import("../../workspace/view/caveat.ts")).caveatOn(
+  const caveat = await (await import("../../workspace/view/caveat.ts")).findCaveat(
     context,
     manifest,
     input.uri,

@@ -149,7 +149,7 @@ export async function checkChain(host: Host): Promise<{ readiness: Readiness; ca
     fault = messageOf(error);
   }
   const switchedOn = state.enabled && !state.killSwitch;
-  const detailOf = (step: Step) => {
+  const describeStep = (step: Step) => {
     if (step === "activation-flags") {
       return switchedOn ? undefined : "Needs enabled: true and killSwitch: false";
     }
@@ -157,7 +157,7 @@ export async function checkChain(host: Host): Promise<{ readiness: Readiness; ca
     return step === reached ? fault : `Not checked, since ${reached} failed`;
   };
   const steps = STEPS.map((step) => {
-    const detail = detailOf(step);
+    const detail = describeStep(step);
     return { step, status: detail === undefined ? "pass" as const : "fail" as const, detail };
   });
   const integrityReady = candidate !== undefined;

@@ -12,13 +12,13 @@ import { referenceTo } from "../reference.ts";
 import { saveWorkspace } from "../registry.ts";
 import { checkEvidence } from "./evidence.ts";
 import type { ConfirmReceipt, Proposal } from "./records.ts";
-import { hashOf, readWords } from "./store.ts";
-import { knowledgeOf, targetOf, undoTarget, writeTarget } from "./targets.ts";
-import type { Trail } from "./trail.ts";
+import { hashProposal, readProposalText } from "./store.ts";
+import { proposalTarget, toKnowledge, undoTarget, writeTarget } from "./targets.ts";
+import type { ReviewLog } from "./trail.ts";
 
 /** Takes back the file and its registration. Returns the workspace without them. */
 export function undoAcceptance(host: Host, workspace: Manifest, proposal: Proposal): Manifest {
-  const uri = referenceTo(host.roots, targetOf(host, proposal).path);
+  const uri = referenceTo(host.roots, proposalTarget(host, proposal).path);
   const resources = workspace.resources.filter((known) => known.uri !== uri);
   const saved = resources.length < workspace.resources.length
     ? saveWorkspace(host, { ...workspace, resources })
@@ -32,7 +32,7 @@ export async function accept(
   opened: Manifest,
   proposal: Proposal,
   { proposalHash, securityAcknowledged }: ConfirmReceipt,
-  trail: Trail,
+  trail: ReviewLog,
   reason: string | undefined,
 ): Promise<ProposalStep> {
   const { reviewer, idempotencyKey } = trail;
@@ -55,19 +55,19 @@ export async function accept(
   };
   const writeIntentRef = trail.write("write-intent", trail.step("proposal-write-intent", intent));
 
-  const { owner, path } = targetOf(host, proposal);
+  const { owner, path } = proposalTarget(host, proposal);
   const targetRef = referenceTo(host.roots, path);
   let digest: string;
   let workspace = opened;
   try {
     workspace = undoAcceptance(host, workspace, proposal);
-    const words = readWords(host, proposal);
-    if (hashOf(proposal, words) !== proposalHash) {
+    const words = readProposalText(host, proposal);
+    if (hashProposal(proposal, words) !== proposalHash) {
       throw new Error("The proposal changed after it was confirmed");
     }
     const changed = (await checkEvidence(host, proposal)).find(({ fresh }) => !fresh);
     if (changed) throw new Error(`The evidence ${changed.uri} changed after it was proposed from`);
-    const text = writeTarget(host, proposal, knowledgeOf(workspace, words));
+    const text = writeTarget(host, proposal, toKnowledge(workspace, words));
     digest = entryDigest(text);
     const resource = { kind: owner, uri: targetRef, digest: sha256(text) };
     saveWorkspace(host, { ...workspace, resources: [...workspace.resources, resource] });

@@ -2,10 +2,10 @@
 import { entryDigest } from "../../knowledge/memory/scan.ts";
 import type { Host } from "../../store/host.ts";
 import { META } from "../../store/roots.ts";
-import { outcomeOf, readSteps } from "../activity.ts";
+import { findOutcome, readSteps } from "../activity.ts";
 import { TARGET_FOLDERS } from "../../store/layout.ts";
 import { workspaceIds } from "../registry.ts";
-import { Sources, textOf } from "../source.ts";
+import { decodeSource, Sources } from "../source.ts";
 
 export interface UnreviewedPath {
   path: string;
@@ -21,7 +21,7 @@ function acceptedDigests(host: Host): Map<string, string | undefined> {
   const writes = workspaceIds(host).flatMap((id) => {
     try {
       return [...readSteps(host, id).values()].flatMap((steps) =>
-        outcomeOf(steps)?.acceptance?.targetWrite ?? []
+        findOutcome(steps)?.acceptance?.targetWrite ?? []
       );
     } catch {
       // Catch-up names the unreadable workspace, and its files as having no acceptance.
@@ -39,7 +39,7 @@ export async function unreviewedAmong(host: Host, uris: readonly string[]): Prom
   const sources = new Sources(host);
   const found = await Promise.all(targets.map(async (path): Promise<UnreviewedPath[]> => {
     if (!accepted.has(path)) return [{ path, reason: "no-acceptance" }];
-    const [digest, text] = [accepted.get(path), textOf(await sources.read(path))];
+    const [digest, text] = [accepted.get(path), decodeSource(await sources.read(path))];
     const changed = digest !== undefined && text !== undefined && digest !== entryDigest(text);
     return changed ? [{ path, reason: "changed-since-accepted" }] : [];
   }));

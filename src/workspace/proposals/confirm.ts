@@ -2,21 +2,21 @@
 import { requireConsent } from "../../security/consent.ts";
 import type { Host } from "../../store/host.ts";
 import { Refusal } from "../../refusal.ts";
-import { outcomeOf, readSteps } from "../activity.ts";
+import { findOutcome, readSteps } from "../activity.ts";
 import { openWorkspace, requireActive, withWorkspace } from "../registry.ts";
 import { checkEvidence } from "./evidence.ts";
 import { currentGate, type Gate } from "./gate.ts";
 import type { Proposal } from "./records.ts";
 import {
   alreadyDecided,
-  cleanWords,
-  hashOf,
+  cleanProposalText,
+  hashProposal,
   openProposal,
-  readWords,
-  type Words,
-  writeWords,
+  type ProposalText,
+  readProposalText,
+  writeProposalText,
 } from "./store.ts";
-import { mintToken, spentToken } from "./token.ts";
+import { issueToken, spentToken } from "./token.ts";
 
 export interface ProposalId {
   workspaceId: string;
@@ -24,19 +24,22 @@ export interface ProposalId {
 }
 
 /** All that a person needs to see before confirming. */
-export interface Inspection extends Words, Gate {
+export interface Inspection extends ProposalText, Gate {
   proposal: Proposal;
   proposalHash: string;
 }
 
 /** The proposal as it would be accepted, with the reviewer's words in place. Refuses what cannot be. */
-export async function inspectProposal(host: Host, request: ProposalId & Partial<Words>): Promise<Inspection> {
+export async function inspectProposal(
+  host: Host,
+  request: ProposalId & Partial<ProposalText>,
+): Promise<Inspection> {
   const { id } = openWorkspace(host, request.workspaceId);
   const proposal = openProposal(host, id, request.proposalId);
-  const outcome = outcomeOf(readSteps(host, id).get(proposal.id));
+  const outcome = findOutcome(readSteps(host, id).get(proposal.id));
   if (outcome) throw alreadyDecided(outcome);
-  const stored = readWords(host, proposal);
-  const words = cleanWords({ note: request.note ?? stored.note, text: request.text ?? stored.text });
+  const stored = readProposalText(host, proposal);
+  const words = cleanProposalText({ note: request.note ?? stored.note, text: request.text ?? stored.text });
   const evidence = await checkEvidence(host, proposal);
   const gate = currentGate(proposal, words, evidence);
   const changed = evidence.find(({ fresh }) => !fresh);
@@ -44,10 +47,10 @@ export async function inspectProposal(host: Host, request: ProposalId & Partial<
     const hint = "Dismiss this proposal, and propose again from its session.";
     throw new Refusal("stale", `The evidence ${changed.uri} changed after it was proposed from`, hint);
   }
-  return { proposal, ...words, ...gate, proposalHash: hashOf(proposal, words) };
+  return { proposal, ...words, ...gate, proposalHash: hashProposal(proposal, words) };
 }
 
-export interface ConfirmRequest extends ProposalId, Partial<Words> {
+export interface ConfirmRequest extends ProposalId, Partial<ProposalText> {
   acknowledgeSecurity?: boolean;
   /** From the `Inspection` that the person saw. If the proposal has changed since, nothing is minted. */
   proposalHash: string;
@@ -89,7 +92,9 @@ export function confirmProposal(
         "Read the evidence, then re-run with --acknowledge-security to state that you have.",
       );
     }
-    if (request.note !== undefined || request.text !== undefined) writeWords(host, proposal, { note, text });
-    return mintToken(host, proposal, { proposalHash, securityAcknowledged });
+    if (request.note !== undefined || request.text !== undefined) {
+      writeProposalText(host, proposal, { note, text });
+    }
+    return issueToken(host, proposal, { proposalHash, securityAcknowledged });
   });
 }

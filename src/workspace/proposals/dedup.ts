@@ -36,14 +36,14 @@ function jaccard(a: string, b: string): number {
   return shared && Math.round(100 * shared / (left.size + right.size - shared)) / 100;
 }
 
-const labelsOf = ({ module = "", tags = [] }: Known) => [scopePath(module), ...tags].filter(Boolean);
+const listLabels = ({ module = "", tags = [] }: Known) => [scopePath(module), ...tags].filter(Boolean);
 const binds = ({ type }: Known) => type === "decision" || type === "constraint";
 
 export function dedupHint(added: Known, others: readonly Known[]): DedupHint {
   const hint: DedupHint = { duplicates: [], conflicts: [] };
   for (const other of others) {
     const [path, title] = [other.path, redactSecrets(other.title)];
-    const shared = labelsOf(other).find((label) => labelsOf(added).includes(label));
+    const shared = listLabels(other).find((label) => listLabels(added).includes(label));
     const titleSimilarity = jaccard(added.title, other.title);
     const summaryJaccard = jaccard(added.summary, other.summary);
     if (titleSimilarity >= SAME_TITLE || (shared && summaryJaccard >= SAME_SUMMARY)) {

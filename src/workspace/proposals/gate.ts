@@ -1,10 +1,10 @@
 // The security gate. An unreadable gate is not a passing one.
 import { scanText } from "../../security/scan.ts";
 import { Refusal } from "../../refusal.ts";
-import { textOf } from "../source.ts";
+import { decodeSource } from "../source.ts";
 import type { CheckedEvidence } from "./evidence.ts";
 import { type GateFinding, type Proposal, securitySchema } from "./records.ts";
-import type { Words } from "./store.ts";
+import type { ProposalText } from "./store.ts";
 
 export interface Gate {
   gate: "pass" | "needs-approval";
@@ -20,17 +20,21 @@ function findingsIn(text: string, evidenceRef: string): GateFinding[] {
   ];
 }
 
-export function findingsInWords({ note, text }: Words): GateFinding[] {
+export function findingsInWords({ note, text }: ProposalText): GateFinding[] {
   return [...findingsIn(note, "the note"), ...findingsIn(text, "the text")];
 }
 
-export function gateOf(all: readonly GateFinding[]): Gate {
+export function gateForFindings(all: readonly GateFinding[]): Gate {
   const findings = [...new Map(all.map((f) => [`${f.category} ${f.rule} ${f.evidenceRef}`, f])).values()];
   return { gate: findings.length > 0 ? "needs-approval" : "pass", findings };
 }
 
 /** What was recorded, and what a new scan finds. The stricter of the two counts. */
-export function currentGate(proposal: Proposal, words: Words, evidence: readonly CheckedEvidence[]): Gate {
+export function currentGate(
+  proposal: Proposal,
+  words: ProposalText,
+  evidence: readonly CheckedEvidence[],
+): Gate {
   const unreadable = (cause: string) =>
     new Refusal(
       "security_gate_unreadable",
@@ -40,10 +44,10 @@ export function currentGate(proposal: Proposal, words: Words, evidence: readonly
   const stored = securitySchema.safeParse(proposal.security).data;
   if (!stored) throw unreadable("its `security` field is missing or damaged");
   const scanned = evidence.flatMap(({ uri, source }) => {
-    const text = textOf(source);
+    const text = decodeSource(source);
     if (text === undefined) throw unreadable(`its evidence ${uri} is gone or unreadable`);
     return findingsIn(text, uri);
   });
-  const now = gateOf([...stored.findings, ...scanned, ...findingsInWords(words)]);
+  const now = gateForFindings([...stored.findings, ...scanned, ...findingsInWords(words)]);
   return stored.gate === "pass" ? now : { ...now, gate: stored.gate };
 }

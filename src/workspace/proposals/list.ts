@@ -1,13 +1,13 @@
 import type { Host } from "../../store/host.ts";
 import { compareText } from "../../text/strings.ts";
-import { outcomeOf, type ProposalStep, readSteps } from "../activity.ts";
+import { findOutcome, type ProposalStep, readSteps } from "../activity.ts";
 import { skippedFor } from "../attempt.ts";
 import type { ProposalKind } from "../kinds.ts";
 import type { Manifest } from "../manifest.ts";
 import type { Skipped } from "../ports.ts";
 import { checkEvidence } from "./evidence.ts";
 import { securitySchema } from "./records.ts";
-import { openProposal, proposalIds, readWords } from "./store.ts";
+import { openProposal, proposalIds, readProposalText } from "./store.ts";
 
 export interface ListedProposal {
   type: "proposal";
@@ -46,13 +46,13 @@ export async function listProposals(host: Host, workspaces: readonly Manifest[])
         await skipping(proposalId, async () => {
           const proposal = openProposal(host, workspaceId, proposalId);
           const { kind, summary, sessionId, author, createdAt } = proposal;
-          const { note, text } = readWords(host, proposal);
+          const { note, text } = readProposalText(host, proposal);
           list.proposals.push({
             type: "proposal",
             workspaceId,
             proposalId,
             kind,
-            status: outcomeOf(steps.get(proposalId))?.toStatus ?? "proposed",
+            status: findOutcome(steps.get(proposalId))?.toStatus ?? "proposed",
             fresh: (await checkEvidence(host, proposal)).every(({ fresh }) => fresh),
             gate: securitySchema.safeParse(proposal.security).data?.gate ?? "unreadable",
             summary,

@@ -5,27 +5,35 @@ import { Refusal } from "../../refusal.ts";
 import { PRIVATE } from "../../store/system.ts";
 import { clip, count, oneLine } from "../../text/strings.ts";
 import { recordActivity } from "../activity.ts";
-import { LABEL, newId, subjectOf } from "../ids.ts";
+import { currentSubject, LABEL, newId } from "../ids.ts";
 import type { ProposalKind } from "../kinds.ts";
 import { BASELINE } from "../policy/selection.ts";
 import type { SessionReport, Sessions } from "../ports.ts";
 import { requireActive, withWorkspace } from "../registry.ts";
 import { writeEvidence } from "./evidence.ts";
-import { findingsInWords, gateOf } from "./gate.ts";
+import { findingsInWords, gateForFindings } from "./gate.ts";
 import type { Proposal } from "./records.ts";
-import { cleanWords, hashOf, MAX_TEXT, proposalFile, summaryOf, type Words, writeWords } from "./store.ts";
+import {
+  cleanProposalText,
+  hashProposal,
+  MAX_TEXT,
+  proposalFile,
+  type ProposalText,
+  summarizeProposal,
+  writeProposalText,
+} from "./store.ts";
 
 const MIN_MESSAGES = 2;
 const WRAP_UP_MS = 3_600_000;
 
-export interface ProposeRequest extends Partial<Words> {
+export interface ProposeRequest extends Partial<ProposalText> {
   workspaceId: string;
   kind: ProposalKind;
   sessionId: string;
   proposalRevision?: string;
 }
 
-export type Proposed = Proposal & Words & { proposalHash: string };
+export type Proposed = Proposal & ProposalText & { proposalHash: string };
 
 function requireCompleted({ id, status, messageCount }: SessionReport): void {
   if (messageCount < MIN_MESSAGES) {
@@ -41,11 +49,14 @@ function requireCompleted({ id, status, messageCount }: SessionReport): void {
 }
 
 /** With no words given, the session's own notes of this kind, else its last answer, are the draft. */
-function draftOf({ note, text, kind }: ProposeRequest, { seeds, outcome }: SessionReport): Words {
-  const given = cleanWords({ note, text });
+function draftProposalText(
+  { note, text, kind }: ProposeRequest,
+  { seeds, outcome }: SessionReport,
+): ProposalText {
+  const given = cleanProposalText({ note, text });
   if (given.note || given.text) return given;
   const own = seeds.filter((seed) => seed.kind === kind).map((seed) => seed.text);
-  return cleanWords({ text: clip(own.join("\n\n") || outcome, MAX_TEXT) });
+  return cleanProposalText({ text: clip(own.join("\n\n") || outcome, MAX_TEXT) });
 }
 
 export function propose(
@@ -61,7 +72,7 @@ export function propose(
     }
     const report = sessions.report(request.sessionId);
     requireCompleted(report);
-    const words = draftOf(request, report);
+    const words = draftProposalText(request, report);
     const evidence = writeEvidence(host, workspace.id, report);
     const inSession = report.findings.map(({ category, rule }) => ({
       category,
@@ -78,7 +89,7 @@ export function propose(
       workspaceId: workspace.id,
       kind,
       status: "proposed",
-      summary: oneLine(summaryOf(words) || report.title, 160),
+      summary: oneLine(summarizeProposal(words) || report.title, 160),
       evidence: [evidence],
       wrapUp: {
         id: `wrapup-${report.id}`,
@@ -89,9 +100,9 @@ export function propose(
         expiresAt: new Date(now.getTime() + WRAP_UP_MS).toISOString(),
       },
       sessionId: report.id,
-      author: subjectOf(host),
+      author: currentSubject(host),
       security: {
-        ...gateOf([...inSession, ...findingsInWords(words)]),
+        ...gateForFindings([...inSession, ...findingsInWords(words)]),
         redacted: true,
         policyRef: BASELINE.ref,
         policyRevision: BASELINE.revision,
@@ -99,11 +110,11 @@ export function propose(
       createdAt: now.toISOString(),
     };
     // The record comes last: until it is there, there is no proposal.
-    writeWords(host, proposal, words);
+    writeProposalText(host, proposal, words);
     writeRecord(host.system, proposalFile(host, proposal, "json"), proposal, PRIVATE);
     recordActivity(host, workspace.id, "proposal-created", {
       reference: { kind: "session", uri: evidence.uri },
     });
-    return { ...proposal, ...words, proposalHash: hashOf(proposal, words) };
+    return { ...proposal, ...words, proposalHash: hashProposal(proposal, words) };
   });
 }

@@ -2,7 +2,7 @@
 import { redactSecrets } from "../../security/scan.ts";
 import type { Host } from "../../store/host.ts";
 import { Refusal, refusalsOf } from "../../refusal.ts";
-import { outcomeOf, type ProposalStep, readSteps } from "../activity.ts";
+import { findOutcome, type ProposalStep, readSteps } from "../activity.ts";
 import { LABEL, newId } from "../ids.ts";
 import type { Decision } from "../kinds.ts";
 import type { Manifest } from "../manifest.ts";
@@ -14,9 +14,9 @@ import { acceptedKnowledge, annotate, type Annotation, type DedupHint, dedupHint
 import { checkEvidence } from "./evidence.ts";
 import { currentGate } from "./gate.ts";
 import type { ConfirmReceipt, Proposal } from "./records.ts";
-import { alreadyDecided, hashOf, openProposal, readWords, reviewFiles } from "./store.ts";
+import { alreadyDecided, hashProposal, openProposal, readProposalText, reviewFiles } from "./store.ts";
 import { checkToken, confirmHint, spendToken, spentToken } from "./token.ts";
-import { Trail } from "./trail.ts";
+import { ReviewLog } from "./trail.ts";
 
 const MAX_REASON = 2000;
 
@@ -51,8 +51,8 @@ async function authorise(
   token: string | undefined,
   key: string,
 ): Promise<ConfirmReceipt> {
-  const words = readWords(host, proposal);
-  const stored = checkToken(host, proposal, hashOf(proposal, words), token);
+  const words = readProposalText(host, proposal);
+  const stored = checkToken(host, proposal, hashProposal(proposal, words), token);
   // Evidence that has changed is not judged here: it makes the proposal stale.
   const evidence = (await checkEvidence(host, proposal)).filter(({ fresh }) => fresh);
   if (currentGate(proposal, words, evidence).gate !== "pass" && !stored.securityAcknowledged) {
@@ -71,14 +71,14 @@ async function decide(host: Host, workspace: Manifest, request: ReviewRequest): 
   const reason = request.reason && redactSecrets(request.reason);
   const proposal = openProposal(host, workspace.id, request.proposalId);
   const steps = readSteps(host, workspace.id).get(proposal.id) ?? [];
-  const outcome = outcomeOf(steps);
+  const outcome = findOutcome(steps);
   if (outcome) {
     if (outcome.idempotencyKey === idempotencyKey) return outcome;
     throw alreadyDecided(outcome);
   }
   // A decision that was filed, but never became a transition, did not happen.
   for (const path of reviewFiles(host, proposal, "decision.json")) host.system.remove(path);
-  const trail = new Trail(host, workspace, proposal, steps, idempotencyKey);
+  const trail = new ReviewLog(host, workspace, proposal, steps, idempotencyKey);
   const begun = spentToken(host, proposal);
   if (decision === "accepted") {
     if (!begun) requireActive(workspace);

@@ -55,7 +55,7 @@ export function openProposal(host: Host, workspaceId: string, given: string): Pr
   throw corruptRecord(FORMAT, path, "its ids do not match its place");
 }
 
-export interface Words {
+export interface ProposalText {
   note: string;
   text: string;
 }
@@ -65,7 +65,7 @@ function withoutFindings(text: string): string {
 }
 
 /** The words as they would be accepted: secrets and injection-shaped text replaced by a marker. */
-export function cleanWords({ note = "", text = "" }: Partial<Words>): Words {
+export function cleanProposalText({ note = "", text = "" }: Partial<ProposalText>): ProposalText {
   for (const [what, words, max] of [["note", note, MAX_NOTE], ["text", text, MAX_TEXT]] as const) {
     if (words.length <= max) continue;
     const message = `The ${what} has ${words.length} characters; the limit is ${max}`;
@@ -82,7 +82,7 @@ export function cleanWords({ note = "", text = "" }: Partial<Words>): Words {
 }
 
 /** The note, else the text's first paragraph that is more than a heading. */
-export function summaryOf({ note, text }: Words): string {
+export function summarizeProposal({ note, text }: ProposalText): string {
   const prose = text.replace(/^#{1,6} .*/gm, "").trim();
   return note || oneLine(prose.split(/\n\s*\n/)[0] || text.replace(/^#+ /, ""), MAX_NOTE);
 }
@@ -90,12 +90,12 @@ export function summaryOf({ note, text }: Words): string {
 const WORD_FILES = { note: "note.txt", text: "text.md" } as const;
 
 /** A reviewer may edit both files by hand before confirming. */
-export function readWords(host: Host, proposal: ProposalRef): Words {
+export function readProposalText(host: Host, proposal: ProposalRef): ProposalText {
   const read = (suffix: string) => host.system.readText(proposalFile(host, proposal, suffix), MAX_TEXT_BYTES);
-  return cleanWords({ note: read(WORD_FILES.note)?.trim(), text: read(WORD_FILES.text)?.trim() });
+  return cleanProposalText({ note: read(WORD_FILES.note)?.trim(), text: read(WORD_FILES.text)?.trim() });
 }
 
-export function writeWords(host: Host, proposal: ProposalRef, words: Words): void {
+export function writeProposalText(host: Host, proposal: ProposalRef, words: ProposalText): void {
   for (const key of ["note", "text"] as const) {
     const path = proposalFile(host, proposal, WORD_FILES[key]);
     if (words[key] === "") host.system.remove(path);
@@ -104,7 +104,7 @@ export function writeWords(host: Host, proposal: ProposalRef, words: Words): voi
 }
 
 /** Covers the record (and so the evidence's hashes and the gate), the note and the text. */
-export function hashOf(proposal: Proposal, { note, text }: Words): string {
+export function hashProposal(proposal: Proposal, { note, text }: ProposalText): string {
   return sha256(JSON.stringify([proposal, note, text]));
 }
 

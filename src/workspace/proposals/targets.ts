@@ -10,17 +10,17 @@ import { TEMP_SUFFIX } from "../../store/paths.ts";
 import { Refusal } from "../../refusal.ts";
 import { displayPath } from "../../store/roots.ts";
 import { oneLine } from "../../text/strings.ts";
-import { componentsOf, type Manifest } from "../manifest.ts";
+import { listComponents, type Manifest } from "../manifest.ts";
 import { TARGET_FOLDERS } from "../../store/layout.ts";
 import type { Proposal } from "./records.ts";
-import { summaryOf, type Words } from "./store.ts";
+import { type ProposalText, summarizeProposal } from "./store.ts";
 
 export interface Target {
   owner: keyof typeof TARGET_FOLDERS;
   path: string;
 }
 
-export function targetOf({ roots }: Host, { kind, id }: Proposal): Target {
+export function proposalTarget({ roots }: Host, { kind, id }: Proposal): Target {
   const owner = kind === "wiki-update" ? "wiki" : kind === "memory-entry" ? "memory" : "skill";
   return {
     owner,
@@ -35,26 +35,26 @@ export interface Accepted {
   module?: string;
 }
 
-export function knowledgeOf(workspace: Manifest, words: Words): Accepted {
+export function toKnowledge(workspace: Manifest, words: ProposalText): Accepted {
   const { note, text } = words;
-  const summary = summaryOf(words);
+  const summary = summarizeProposal(words);
   const heading = note ? undefined : /^# +(.+)/.exec(text)?.[1];
   return {
     title: oneLine(heading ?? summary, 100),
     summary,
     details: text === "" || text === summary ? undefined : text,
-    module: componentsOf(workspace)[0]?.slice("./".length) || undefined,
+    module: listComponents(workspace)[0]?.slice("./".length) || undefined,
   };
 }
 
 /** Removes what an attempt that was cut short wrote, temporary files included, and nothing of anyone else's. */
 export function undoTarget(host: Host, proposal: Proposal): void {
   const { system } = host;
-  const { owner, path } = targetOf(host, proposal);
+  const { owner, path } = proposalTarget(host, proposal);
   const dir = dirname(path);
   // Every file that the writers make for a proposal names it.
   const isOurs = (file: string) =>
-    system.kind(file) === "file" && system.readText(file)?.includes(markOf(proposal));
+    system.kind(file) === "file" && system.readText(file)?.includes(provenanceMark(proposal));
   const siblings = system.list(dir).map(({ name }) => join(dir, name));
   for (const file of siblings) {
     const candidate = owner === "skill" || file === path || file.endsWith(TEMP_SUFFIX);
@@ -64,14 +64,14 @@ export function undoTarget(host: Host, proposal: Proposal): void {
   if (owner === "skill" && system.list(dir).length === 0) system.remove(dir);
 }
 
-function markOf({ id }: Proposal): string {
+function provenanceMark({ id }: Proposal): string {
   return `sac-proposal ${id}`;
 }
 
 /** Returns the written text. Never replaces a file. Needs write access to the owner's folder. */
 export function writeTarget(host: Host, proposal: Proposal, knowledge: Accepted): string {
   const { system, roots } = host;
-  const { owner, path } = targetOf(host, proposal);
+  const { owner, path } = proposalTarget(host, proposal);
   const taken = new Refusal(
     "target_write_failed",
     `${displayPath(roots, path)} already exists`,
@@ -79,7 +79,7 @@ export function writeTarget(host: Host, proposal: Proposal, knowledge: Accepted)
   );
   if (system.kind(path) !== undefined) throw taken;
   const [{ uri, revision }] = proposal.evidence;
-  const provenance = { source: markOf(proposal), link: uri, hash: revision, created: host.now() };
+  const provenance = { source: provenanceMark(proposal), link: uri, hash: revision, created: host.now() };
   if (owner === "wiki") {
     if (!system.create(path, renderWikiDecision({ ...knowledge, provenance }))) throw taken;
   } else if (owner === "memory") {

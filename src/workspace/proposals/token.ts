@@ -14,7 +14,7 @@ const RECEIPT_FILE = "confirm-receipt.json";
 
 type Bound = Pick<StoredToken, "proposalId" | "proposalHash" | "securityAcknowledged" | "expiresAt">;
 
-function bindingOf(
+function tokenBinding(
   token: string,
   { proposalId, proposalHash, securityAcknowledged, expiresAt }: Bound,
 ): string {
@@ -28,7 +28,7 @@ function randomToken(): string {
 }
 
 /** Replaces any earlier token of the proposal. Only `confirm.ts` may call this, behind the consent check. */
-export function mintToken(
+export function issueToken(
   host: Host,
   proposal: ProposalRef,
   grant: Pick<Bound, "proposalHash" | "securityAcknowledged">,
@@ -43,7 +43,7 @@ export function mintToken(
     workspaceId: proposal.workspaceId,
     ...bound,
     mintedAt: now.toISOString(),
-    binding: bindingOf(token, bound),
+    binding: tokenBinding(token, bound),
   };
   writeRecord(host.system, proposalFile(host, proposal, TOKEN_FILE), stored, PRIVATE);
   return { token, expiresAt };
@@ -65,7 +65,9 @@ export function checkToken(
     new Refusal("token_invalid", `The token ${cause}`, confirmHint(proposal));
   const path = proposalFile(host, proposal, TOKEN_FILE);
   const stored = readRecord(host.system, path, { schema: tokenSchema, corrupt: "token_invalid" });
-  if (!stored || stored.proposalId !== proposal.id || !sameSecret(stored.binding, bindingOf(token, stored))) {
+  if (
+    !stored || stored.proposalId !== proposal.id || !sameSecret(stored.binding, tokenBinding(token, stored))
+  ) {
     throw invalid("is not the one that was last minted for this proposal");
   }
   if (stored.usedAt) throw invalid("was already used");

@@ -4,14 +4,14 @@ import type { Host } from "../../store/host.ts";
 import { writeRecord } from "../../store/records.ts";
 import { PRIVATE } from "../../store/system.ts";
 import { type ProposalStep, recordActivity } from "../activity.ts";
-import { newId, subjectOf } from "../ids.ts";
+import { currentSubject, newId } from "../ids.ts";
 import type { Manifest } from "../manifest.ts";
 import { referenceTo } from "../reference.ts";
-import { roleOf } from "../registry.ts";
+import { findRole } from "../registry.ts";
 import type { Proposal } from "./records.ts";
 import { proposalFile } from "./store.ts";
 
-export class Trail {
+export class ReviewLog {
   readonly reviewer: object;
 
   constructor(
@@ -21,8 +21,8 @@ export class Trail {
     private readonly steps: ProposalStep[],
     readonly idempotencyKey: string,
   ) {
-    const authority = roleOf(host, workspace);
-    this.reviewer = { subject: subjectOf(host), authority, trustedPrincipalRef: "./principals/local" };
+    const authority = findRole(host, workspace);
+    this.reviewer = { subject: currentSubject(host), authority, trustedPrincipalRef: "./principals/local" };
   }
 
   get now(): string {

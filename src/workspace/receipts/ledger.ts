@@ -16,7 +16,7 @@ import { type Receipt, type ReceiptBody, sealReceipt } from "./record.ts";
 
 const START_ANEW = "Restore it from a backup, or set it aside with `keryx workspace receipts rotate`.";
 
-function filesOf(roots: Roots, name = "access-receipts") {
+function ledgerFiles(roots: Roots, name = "access-receipts") {
   const base = join(operationsDir(roots), name);
   return { ledger: `${base}.jsonl`, checkpoint: `${base}.checkpoint.json`, lock: `${base}.lock` };
 }
@@ -26,11 +26,11 @@ function damaged({ roots }: Host, reason: string, path: string, cause: string): 
 }
 
 function brokenChain(host: Host, { reason, line, cause }: Break): Refusal {
-  return damaged(host, reason, filesOf(host.roots).ledger, `line ${line} ${cause}`);
+  return damaged(host, reason, ledgerFiles(host.roots).ledger, `line ${line} ${cause}`);
 }
 
 function readCheckpoint(host: Host): Checkpoint | undefined {
-  const { checkpoint: path, ledger } = filesOf(host.roots);
+  const { checkpoint: path, ledger } = ledgerFiles(host.roots);
   const text = host.system.readText(path);
   if (text === undefined) return undefined;
   const stored = tryParseJson(text);
@@ -44,7 +44,7 @@ function readCheckpoint(host: Host): Checkpoint | undefined {
 }
 
 /** Deno 1.41 reports no change time, and no runtime reports less than milliseconds. */
-function identityOf(info: Deno.FileInfo) {
+function fileIdentity(info: Deno.FileInfo) {
   const nanoseconds = (time: Date | null) => `${time?.getTime() ?? 0}000000`;
   return {
     device: String(info.dev),
@@ -56,7 +56,7 @@ function identityOf(info: Deno.FileInfo) {
 
 function writeCheckpoint(host: Host, ledger: Deno.FsFile, head: Head, rebuiltAt?: string): void {
   const { ledgerBytes, recordCount, headHash, tailOffset } = head;
-  const identity = identityOf(ledger.statSync());
+  const identity = fileIdentity(ledger.statSync());
   const fields = {
     schemaVersion: "1.0",
     ledgerBytes,
@@ -67,13 +67,13 @@ function writeCheckpoint(host: Host, ledger: Deno.FsFile, head: Head, rebuiltAt?
     rebuiltAt,
   };
   const integrity = { checkpointHash: sha256(JSON.stringify(fields)) };
-  writeRecord(host.system, filesOf(host.roots).checkpoint, { ...fields, integrity }, PRIVATE);
+  writeRecord(host.system, ledgerFiles(host.roots).checkpoint, { ...fields, integrity }, PRIVATE);
 }
 
 /** Whether the ledger is the very file that the checkpoint saw, and still ends in its head. */
 function untouched(ledger: Deno.FsFile, checkpoint: Checkpoint): boolean {
   const info = ledger.statSync();
-  const same = Object.entries(identityOf(info)).every(([key, value]) =>
+  const same = Object.entries(fileIdentity(info)).every(([key, value]) =>
     value === Reflect.get(checkpoint, key)
   );
   if (!same || info.size !== checkpoint.ledgerBytes) return false;
@@ -84,9 +84,9 @@ function untouched(ledger: Deno.FsFile, checkpoint: Checkpoint): boolean {
   return typeof last !== "string" && last.integrity.recordHash === checkpoint.headHash;
 }
 
-function headOf(host: Host, ledger: Deno.FsFile, checkpoint: Checkpoint | undefined): Head {
+function readChainHead(host: Host, ledger: Deno.FsFile, checkpoint: Checkpoint | undefined): Head {
   if (checkpoint && untouched(ledger, checkpoint)) return checkpoint;
-  const lines = streamLines(host.system, filesOf(host.roots).ledger);
+  const lines = streamLines(host.system, ledgerFiles(host.roots).ledger);
   const { head, broken } = walkChain(lines, ledger.statSync().size, checkpoint ?? EMPTY);
   if (!broken) return head;
   // Half a line past the checkpoint is an append that failed, for a read that was never answered.
@@ -98,12 +98,12 @@ function headOf(host: Host, ledger: Deno.FsFile, checkpoint: Checkpoint | undefi
 
 /** Refuses a ledger that is not sound. Needs write access to `context-operations/`. */
 export function appendReceipt(host: Host, body: ReceiptBody): Promise<Receipt> {
-  const files = filesOf(host.roots);
+  const files = ledgerFiles(host.roots);
   return host.system.withLock(files.lock, () => {
     const checkpoint = readCheckpoint(host);
     const ledger = host.system.open(files.ledger, { ...PRIVATE, read: true, write: true, create: true });
     try {
-      const head = headOf(host, ledger, checkpoint);
+      const head = readChainHead(host, ledger, checkpoint);
       const rebuiltAt = !checkpoint && head.recordCount > 0
         ? host.now().toISOString()
         : checkpoint?.rebuiltAt;
@@ -132,7 +132,7 @@ export interface Verified {
 
 /** Checks every line against the chain and the checkpoint, and refuses at the first break. Only reads. */
 export async function verifyReceipts(host: Host, progress?: (checked: number) => void): Promise<Verified> {
-  const files = filesOf(host.roots);
+  const files = ledgerFiles(host.roots);
   const lock = orAbsent(() => host.system.open(files.lock, { read: true }));
   try {
     await lock?.lock(false);
@@ -158,8 +158,8 @@ export async function verifyReceipts(host: Host, progress?: (checked: number) =>
 
 /** Renames the ledger and its checkpoint, so that the next read starts a new chain. Returns the new paths. */
 export function rotateReceipts(host: Host): Promise<string[]> {
-  const from = filesOf(host.roots);
-  const to = filesOf(host.roots, `access-receipts-${host.now().toISOString().replace(/[:.]/g, "")}`);
+  const from = ledgerFiles(host.roots);
+  const to = ledgerFiles(host.roots, `access-receipts-${host.now().toISOString().replace(/[:.]/g, "")}`);
   return host.system.withLock(
     from.lock,
     () =>

@@ -5,24 +5,24 @@ import type { Host } from "../../store/host.ts";
 import { matchId } from "../../store/ids.ts";
 import { Refusal } from "../../refusal.ts";
 import { oneLine } from "../../text/strings.ts";
-import { ID, newId, subjectOf } from "../ids.ts";
+import { currentSubject, ID, newId } from "../ids.ts";
 import { DEFAULT_MAX_ITEMS, DEFAULT_MAX_TOKENS } from "../kinds.ts";
-import { flowOf, type Manifest } from "../manifest.ts";
+import { findFlow, type Manifest } from "../manifest.ts";
 import { activePolicy } from "../policy/selection.ts";
 import type { Reader } from "../ports.ts";
 import { appendReceipt } from "../receipts/ledger.ts";
 import { openWorkspace } from "../registry.ts";
 import { type Budget, fitDenial, fitOverview, fitRead } from "./fit.ts";
-import { itemsOf } from "./items.ts";
+import { collectItems } from "./items.ts";
 import { rankItems } from "./rank.ts";
 import {
   type Access,
+  buildReply,
+  countReplyTokens,
   type Draft,
   type Overflow,
   receiptBody,
   type Reply,
-  replyOf,
-  tokensOf,
 } from "./reply.ts";
 
 const TERSE_BELOW = 500;
@@ -41,7 +41,7 @@ function asId(given: string): string {
   return ID.test(given) && redactSecrets(given) === given ? given : "invalid-id";
 }
 
-function denialOf(reason: string, message: string, hint?: string): NonNullable<Draft["denied"]> {
+function buildDenial(reason: string, message: string, hint?: string): NonNullable<Draft["denied"]> {
   return { reason, message: oneLine(redactSecrets(message), 300), hint };
 }
 
@@ -54,7 +54,7 @@ async function answer(
   const access: Access = {
     receiptId: newId("receipt"),
     workspaceId: asId(workspaceId),
-    actor: subjectOf(host),
+    actor: currentSubject(host),
     at: started.toISOString(),
     terse: maxTokens < TERSE_BELOW,
     policy: await activePolicy(host),
@@ -64,23 +64,26 @@ async function answer(
   try {
     workspace = openWorkspace(host, workspaceId);
     Object.assign(access, { workspaceId: workspace.id, title: redactSecrets(workspace.title) });
-    access.hasWork = flowOf(workspace) !== undefined;
+    access.hasWork = findFlow(workspace) !== undefined;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     workspace = error;
   }
   const draft = workspace instanceof Refusal
-    ? fitDenial(access, denialOf(workspace.reason, workspace.message, workspace.hint), maxTokens)
+    ? fitDenial(access, buildDenial(workspace.reason, workspace.message, workspace.hint), maxTokens)
     : await fit(access, workspace, maxTokens);
   if ("code" in draft) return draft;
   const elapsedMs = Math.max(0, host.now().getTime() - started.getTime());
-  const receipt = await appendReceipt(host, receiptBody(access, draft, tokensOf(access, draft), elapsedMs));
-  return replyOf(access, draft, receipt);
+  const receipt = await appendReceipt(
+    host,
+    receiptBody(access, draft, countReplyTokens(access, draft), elapsedMs),
+  );
+  return buildReply(access, draft, receipt);
 }
 
 export function overview(host: Host, reader: Reader, request: OverviewRequest): Promise<Reply | Overflow> {
   return answer(host, request, async (access, workspace, maxTokens) => {
-    const { items, skipped } = await itemsOf(host, reader, workspace);
+    const { items, skipped } = await collectItems(host, reader, workspace);
     if (skipped.length > 0) access.unreadable = skipped.map(({ id }) => id);
     const ranked = rankItems(items, access.policy);
     return fitOverview(access, ranked, { maxItems: request.maxItems ?? DEFAULT_MAX_ITEMS, maxTokens });
@@ -89,8 +92,8 @@ export function overview(host: Host, reader: Reader, request: OverviewRequest): 
 
 export function read(host: Host, reader: Reader, request: ReadRequest): Promise<Reply | Overflow> {
   return answer(host, request, async (access, workspace, maxTokens) => {
-    const wanted = request.itemId === flowOf(workspace)?.id ? "work" : request.itemId;
-    const { items } = await itemsOf(host, reader, workspace, wanted);
+    const wanted = request.itemId === findFlow(workspace)?.id ? "work" : request.itemId;
+    const { items } = await collectItems(host, reader, workspace, wanted);
     // A registered item's id is a number that may have been removed: `fact-1` never means `fact-12`.
     const numbered = /^(fact|knowhow|ref)-/.test(wanted);
     const id = numbered ? wanted : matchId(wanted, items.map(({ id }) => id));
@@ -102,7 +105,7 @@ export function read(host: Host, reader: Reader, request: ReadRequest): Promise<
     access.itemId = item.id;
     if (item.withheld) {
       const reason = item.freshness === "denied" ? "invalid_reference" : "guard_denied";
-      return fitDenial(access, denialOf(reason, item.withheld), maxTokens);
+      return fitDenial(access, buildDenial(reason, item.withheld), maxTokens);
     }
     return fitRead(access, item, request.offset ?? 0, { maxItems: request.maxItems ?? 1, maxTokens });
   });

@@ -1,22 +1,26 @@
 import { parsePage, statusOf } from "../../knowledge/page.ts";
 import type { Host } from "../../store/host.ts";
-import { flowOf, type Manifest } from "../manifest.ts";
+import { findFlow, type Manifest } from "../manifest.ts";
 import { normalReference } from "../reference.ts";
-import { Sources, textOf } from "../source.ts";
+import { decodeSource, Sources } from "../source.ts";
 import { isAccepted } from "./library.ts";
 import { workItem } from "./work.ts";
 
 /** Why an overview will not show a flow or wiki page that was just registered, if it will not. */
-export async function caveatOn(host: Host, workspace: Manifest, given: string): Promise<string | undefined> {
+export async function findCaveat(
+  host: Host,
+  workspace: Manifest,
+  given: string,
+): Promise<string | undefined> {
   // A flow may have been named by its folder.
   const named = workspace.resources.find(({ uri }) => uri === normalReference(given));
   const resource = named ?? workspace.resources.at(-1)!;
   const source = await new Sources(host).read(resource.uri);
   if (resource.kind === "wiki") {
-    if (isAccepted("wiki", statusOf(parsePage(textOf(source) ?? "")))) return undefined;
+    if (isAccepted("wiki", statusOf(parsePage(decodeSource(source) ?? "")))) return undefined;
     return `${resource.uri} is withheld from agents, since it is not a page with a line \`Status: accepted\`.`;
   }
-  const flow = flowOf(workspace)!;
+  const flow = findFlow(workspace)!;
   if (resource !== flow) return `Only the first flow, ${flow.uri}, is the work. This one is a reference.`;
   const { state, summary } = workItem(flow, source).entry("short");
   return state === "bound" ? undefined : `${flow.uri} shows no work. ${summary}`;

@@ -1,7 +1,7 @@
 // One line about a source, and its content as an agent may see it.
 import { redactSecrets } from "../../security/scan.ts";
 import { count, oneLine, splitLines } from "../../text/strings.ts";
-import { headOf, type Source, textOf, withoutColours } from "../source.ts";
+import { decodeHead, decodeSource, type Source, withoutColours } from "../source.ts";
 import { MAX_SUMMARY } from "./item.ts";
 
 const COMMENT_MARKS =
@@ -16,7 +16,7 @@ const DECLARATION =
   /^(?:(?:export|default|pub|public|async|abstract) )*(?:function|class|interface|type|enum|struct|trait|def|func|fn|(?<=export )const) (\w+)/gm;
 
 /** A document's own description; else its first line that says something; for bare code, what it defines. */
-export function gistOf(head: string): string {
+export function summarizeHead(head: string): string {
   const [frontmatter = ""] = /^---\r?\n[^]*?\n---\s/.exec(head) ?? [];
   const stated = /^(?:description|title):[ \t]*["']?([^>|\s].*?)["']?\r?$/im.exec(frontmatter)?.[1];
   if (stated) return stated;
@@ -36,7 +36,7 @@ export function summaryLine(text: string): string {
   return oneLine(redactSecrets(text), MAX_SUMMARY);
 }
 
-function sizeOf(bytes: number): string {
+function formatSize(bytes: number): string {
   return bytes < 1 << 20 ? count(bytes, "byte") : `${(bytes / (1 << 20)).toFixed(1)} MiB`;
 }
 
@@ -47,7 +47,7 @@ export function describe(source: Source): string {
     case "refused":
       return summaryLine(`Refused: ${source.refusal.message}`);
     case "huge":
-      return `Too large to read here: a file of ${sizeOf(source.size)}`;
+      return `Too large to read here: a file of ${formatSize(source.size)}`;
     case "folder":
       return summaryLine(
         `Folder of ${count(source.names.length, "entry", "entries")}: ${
@@ -55,17 +55,17 @@ export function describe(source: Source): string {
         }`,
       );
     case "file": {
-      const head = headOf(source.bytes);
-      if (head === undefined) return `Binary file of ${sizeOf(source.bytes.length)}`;
+      const head = decodeHead(source.bytes);
+      if (head === undefined) return `Binary file of ${formatSize(source.bytes.length)}`;
       if (source.bytes.length === 0) return "Empty file";
       // Redacted before a line is picked, since a key spans many.
-      return oneLine(gistOf(redactSecrets(head)), MAX_SUMMARY) || "Starts with blank lines";
+      return oneLine(summarizeHead(redactSecrets(head)), MAX_SUMMARY) || "Starts with blank lines";
     }
   }
 }
 
 /** A text file's text, or a folder's names. */
-export function contentOf(source: Source): string | undefined {
-  const text = source.state === "folder" ? source.names.join("\n") : textOf(source);
+export function readableContent(source: Source): string | undefined {
+  const text = source.state === "folder" ? source.names.join("\n") : decodeSource(source);
   return text === undefined ? undefined : redactSecrets(withoutColours(text));
 }

@@ -3,7 +3,7 @@ import { join } from "pathe";
 import type { Host } from "../../store/host.ts";
 import { attempt } from "../attempt.ts";
 import { isKnowHowKind } from "../kinds.ts";
-import { componentsOf, flowOf, type Manifest, type Resource } from "../manifest.ts";
+import { findFlow, listComponents, type Manifest, type Resource } from "../manifest.ts";
 import type { Reader, Skipped } from "../ports.ts";
 import { isInMemory } from "../reference.ts";
 import { type Source, Sources } from "../source.ts";
@@ -55,19 +55,19 @@ async function knowHowItems(
 }
 
 /** In the order of registration. With `only`, no file is read that cannot be that item. */
-export async function itemsOf(
+export async function collectItems(
   host: Host,
   reader: Reader,
   workspace: Manifest,
   only?: string,
 ): Promise<Gathered> {
-  const flow = flowOf(workspace);
+  const flow = findFlow(workspace);
   const wanted = workspace.resources.filter((resource) =>
     only === undefined || resource.id === only || (resource === flow && "work".startsWith(only))
   );
   const sources = new Sources(host);
   const loaded = await Promise.all(wanted.map(async (r): Promise<Loaded> => [r, await sources.read(r.uri)]));
-  const components = componentsOf(workspace).map(scopePath);
+  const components = listComponents(workspace).map(scopePath);
   const files = loaded.filter((entry) => !isKnowHow(entry)).map(([resource, source]) => {
     if (resource === flow) return workItem(resource, source);
     const item = resourceItem(workspace, resource, source);

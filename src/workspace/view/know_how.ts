@@ -3,14 +3,14 @@ import { parsePage, statusOf, summaryOf as pageSummary } from "../../knowledge/p
 import { redactSecrets } from "../../security/scan.ts";
 import { sha256 } from "../../store/digest.ts";
 import { isKnowHowKind } from "../kinds.ts";
-import { componentsOf, type Manifest, type Resource } from "../manifest.ts";
+import { listComponents, type Manifest, type Resource } from "../manifest.ts";
 import { isInMemory } from "../reference.ts";
-import { type Source, textOf } from "../source.ts";
-import { contentOf, summaryLine } from "./describe.ts";
+import { decodeSource, type Source } from "../source.ts";
+import { readableContent, summaryLine } from "./describe.ts";
 import type { Item } from "./item.ts";
 import { isAccepted, type Library } from "./library.ts";
-import { bearingOn } from "./relevance.ts";
-import { freshnessOf, revisionOf, summaryOf } from "./resource_item.ts";
+import { judgeRelevance } from "./relevance.ts";
+import { checkFreshness, currentRevision, summarizeResource } from "./resource_item.ts";
 
 const EDITED = "Withheld: its text changed after it was accepted";
 const UNACCEPTED = "Withheld: it has no line `Status: accepted`, or is meant for another reader";
@@ -33,13 +33,13 @@ function withheldFor({ kind, uri }: Resource, text: string, { known, edited }: L
 export function registeredKnowHow(resource: Resource, source: Source, library: Library): Item {
   const { id, uri, mandatory } = resource;
   const kind = isKnowHowKind(resource.kind) ? resource.kind : "memory";
-  const text = textOf(source);
+  const text = decodeSource(source);
   const refusal = source.state === "refused" ? source.refusal.message : undefined;
   const rule = "digest" in source ? withheldFor(resource, text ?? "", library) : undefined;
-  const freshness = rule === EDITED ? "stale" : freshnessOf(resource, source);
+  const freshness = rule === EDITED ? "stale" : checkFreshness(resource, source);
   let summary = rule;
   const summarise = () => {
-    if (text === undefined || resource.summary) return summaryOf(resource, source);
+    if (text === undefined || resource.summary) return summarizeResource(resource, source);
     const page = parsePage(text);
     const known = library.known.find((other) => other.uri === uri);
     return headline(known?.title ?? page.title ?? uri, known?.summary ?? pageSummary(page));
@@ -57,9 +57,9 @@ export function registeredKnowHow(resource: Resource, source: Source, library: L
       const status = rule || freshness === "gone" ? "withdrawn" : freshness;
       return form === "short"
         ? short
-        : { ...short, revision: revisionOf(resource, source), trust: "accepted", status };
+        : { ...short, revision: currentRevision(resource, source), trust: "accepted", status };
     },
-    content: () => contentOf(source),
+    content: () => readableContent(source),
   };
 }
 
@@ -67,7 +67,7 @@ export function registeredKnowHow(resource: Resource, source: Source, library: L
 export function foundKnowHow(workspace: Manifest, library: Library): Item[] {
   const registered = new Set(workspace.resources.map(({ uri }) => uri));
   const others = library.known.filter(({ uri }) => !registered.has(uri));
-  return bearingOn(others, workspace.title, componentsOf(workspace)).map((bearing) => {
+  return judgeRelevance(others, workspace.title, listComponents(workspace)).map((bearing) => {
     const { kind, uri, title, summary, text } = bearing.knowledge;
     const id = `${kind}-${sha256(uri).slice(0, 8)}`;
     return {

@@ -31,7 +31,7 @@ export function isAccepted(kind: Knowledge["kind"], status: string | undefined):
 
 type Unplaced = Omit<Knowledge, "uri"> & { path: string };
 
-function memoryOf(host: Host, scope: Scope, client = ""): Unplaced[] {
+function readMemory(host: Host, scope: Scope, client = ""): Unplaced[] {
   return recallMemory(host, scope, findClientId(client)).entries.map(({ path, title, summary, ...entry }) => (
     {
       kind: "memory",
@@ -44,14 +44,14 @@ function memoryOf(host: Host, scope: Scope, client = ""): Unplaced[] {
   ));
 }
 
-function wikiOf({ system, roots }: Host): Unplaced[] {
+function readWiki({ system, roots }: Host): Unplaced[] {
   return listWikiPages(system, roots.meta).items.filter(({ status }) => isAccepted("wiki", status))
     .map(({ path, title, summary, module, text }) => (
       { kind: "wiki", path, title, summary, scopes: module ? [module] : [], text }
     ));
 }
 
-function skillsOf({ system, roots }: Host, scope: Scope): Unplaced[] {
+function readSkills({ system, roots }: Host, scope: Scope): Unplaced[] {
   return listSkills(system, scopeRoot(roots, scope)).items.flatMap(
     ({ path, name, description, fields, body }) => {
       const page = parsePage(body);
@@ -80,11 +80,11 @@ export async function readLibrary(
   skipped: Skipped[],
 ): Promise<Library> {
   const { roots } = host;
-  const filesOf = (scope: Scope): Knowledge[] =>
+  const readScope = (scope: Scope): Knowledge[] =>
     [
-      ...attempt(`${scope} memory`, skipped, () => memoryOf(host, scope, client)),
-      ...scope === "project" ? attempt("project wiki", skipped, () => wikiOf(host)) : [],
-      ...attempt(`${scope} skills`, skipped, () => skillsOf(host, scope)),
+      ...attempt(`${scope} memory`, skipped, () => readMemory(host, scope, client)),
+      ...scope === "project" ? attempt("project wiki", skipped, () => readWiki(host)) : [],
+      ...attempt(`${scope} skills`, skipped, () => readSkills(host, scope)),
     ].map(({ path, ...file }) => (
       { ...file, uri: scope === "project" ? referenceTo(roots, path) : `user:${relative(roots.user, path)}` }
     ));
@@ -92,8 +92,8 @@ export async function readLibrary(
     ...lessons.map(({ id, text }): Knowledge => (
       { kind: "lesson", uri: `lesson:${id}`, title: text, summary: "", scopes: [], text }
     )),
-    ...filesOf("project"),
-    ...filesOf("user"),
+    ...readScope("project"),
+    ...readScope("user"),
   ];
   const unreviewed = await unreviewedAmong(host, [...registered, ...all.map(({ uri }) => uri)]);
   const edited = new Set(unreviewed.flatMap(({ path, reason }) => reason === "no-acceptance" ? [] : [path]));

@@ -7,7 +7,7 @@ import { liesIn, scopePath } from "./scope.ts";
 /** Folder names and title words that say nothing of the subject. */
 const GENERIC = new Set(termsOf("src lib app pkg index main add fix new update improve use make work"));
 
-export interface Bearing {
+export interface Relevance {
   knowledge: Knowledge;
   /** It names the component, a folder around it or a file in it. */
   inComponent: boolean;
@@ -32,7 +32,11 @@ function namesComponent({ scopes, text }: Knowledge, component: string): boolean
  * Knowledge bears on the work if it names the component's path. Knowledge that is not tied to another path
  * also does if it has the component's name, a word of the title in its own title, or two in its text.
  */
-export function bearingOn(library: readonly Knowledge[], title: string, uris: readonly string[]): Bearing[] {
+export function judgeRelevance(
+  library: readonly Knowledge[],
+  title: string,
+  uris: readonly string[],
+): Relevance[] {
   const components = uris.map(scopePath);
   const names = components.map((path) => path.replace(/^.*\/|(?<=[^/])\.\w+$/g, ""));
   const nameTerms = names.map(tellingTerms).filter((terms) => terms.length > 0);

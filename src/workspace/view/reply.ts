@@ -99,7 +99,7 @@ export function receiptBody(access: Access, draft: Draft, tokens: number, elapse
   };
 }
 
-export function replyOf(access: Access, draft: Draft, receipt: Receipt): Reply {
+export function buildReply(access: Access, draft: Draft, receipt: Receipt): Reply {
   const { form, omitted, page, denied } = draft;
   const entries = (wanted: Section) => draft.shown.filter((s) => s.section === wanted).map((s) => s.entry);
   const { terse, workspaceId, title, at } = access;
@@ -129,10 +129,10 @@ export function replyOf(access: Access, draft: Draft, receipt: Receipt): Reply {
 const WORST_HASH = "a1".repeat(32);
 const WORST_NUMBER = 999_999_999;
 
-export function tokensOf(access: Access, draft: Draft): number {
+export function countReplyTokens(access: Access, draft: Draft): number {
   const body = receiptBody(access, draft, WORST_NUMBER, WORST_NUMBER);
   const integrity = { previousRecordHash: WORST_HASH, recordHash: WORST_HASH };
-  return costOf(replyOf(access, draft, { ...body, integrity }));
+  return costOf(buildReply(access, draft, { ...body, integrity }));
 }
 
 export function budgetTooSmall(needed: number): Refusal {

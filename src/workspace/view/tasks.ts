@@ -36,7 +36,7 @@ type Loose = Record<string, unknown>;
 // A damaged extra costs only itself.
 const asText = (value: unknown) => typeof value === "string" ? value : undefined;
 const asNames = (value: unknown) => each(name)(value) ? undefined : (value as unknown[]).map(String);
-const statusOf = ({ status }: Loose) => String(status).trim().toLowerCase().replace(/[ _]/g, "-");
+const normalizeStatus = ({ status }: Loose) => String(status).trim().toLowerCase().replace(/[ _]/g, "-");
 
 /** The list, or what is wrong with the flow. */
 export function parseFlow(source: string): TaskList | string {
@@ -48,11 +48,11 @@ export function parseFlow(source: string): TaskList | string {
   const tasks = flow.tasks.map((task): Task => ({
     id: String(task.id),
     title: asText(task.title),
-    status: STATUSES.find((known) => known === statusOf(task)) ?? "todo",
+    status: STATUSES.find((known) => known === normalizeStatus(task)) ?? "todo",
     dependsOn: asNames(task.dependsOn),
     evidenceRefs: asNames(task.evidenceRefs),
   }));
-  return { id: String(flow.id), status: statusOf(flow), updatedAt: asText(flow.updatedAt), tasks };
+  return { id: String(flow.id), status: normalizeStatus(flow), updatedAt: asText(flow.updatedAt), tasks };
 }
 
 const TASK = /^[\s>]*(?:[-*+]|\d{1,9}[.)])\s+\[([\sxX/~!-]?)\]\s+(\S.*)$/s;

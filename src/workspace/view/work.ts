@@ -1,17 +1,17 @@
 // Work: a read-only projection of the workspace's first flow.
 import { count } from "../../text/strings.ts";
 import type { Resource } from "../manifest.ts";
-import { type Source, textOf } from "../source.ts";
-import { contentOf, describe, summaryLine } from "./describe.ts";
+import { decodeSource, type Source } from "../source.ts";
+import { describe, readableContent, summaryLine } from "./describe.ts";
 import type { Entry, Item } from "./item.ts";
-import { freshnessOf } from "./resource_item.ts";
+import { checkFreshness } from "./resource_item.ts";
 import { parseFlow, parseTaskList, type Task, type TaskList } from "./tasks.ts";
 
 /** How many tasks of each group the short form names. `counts` has the totals. */
 const SHORT_LIST = 5;
 
-function taskListOf({ uri }: Resource, source: Source): TaskList | string {
-  const text = textOf(source);
+function readTaskList({ uri }: Resource, source: Source): TaskList | string {
+  const text = decodeSource(source);
   if (text === undefined) return describe(source);
   const list = /\.json$/i.test(uri) || /^\s*\{/.test(text) ? parseFlow(text) : parseTaskList(text);
   if (typeof list === "string") return `Not a valid flow: ${list}`;
@@ -50,9 +50,9 @@ function projection(list: TaskList, form: "full" | "short") {
 }
 
 export function workItem(resource: Resource, source: Source): Item {
-  const list = taskListOf(resource, source);
+  const list = readTaskList(resource, source);
   const { uri, mandatory } = resource;
-  const registered = freshnessOf(resource, source);
+  const registered = checkFreshness(resource, source);
   // A task list is meant to change, and the projection is always of its present text.
   const changed = registered === "stale" && resource.revision === undefined;
   const current = changed ? "fresh" : registered;
@@ -74,6 +74,6 @@ export function workItem(resource: Resource, source: Source): Item {
     withheld: source.state === "refused" ? source.refusal.message : undefined,
     signals: {},
     entry,
-    content: () => contentOf(source),
+    content: () => readableContent(source),
   };
 }

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { joinWorkspace, setStatus } from "../../../src/workspace/changes.ts";
-import { caveatOn } from "../../../src/workspace/view/caveat.ts";
+import { findCaveat } from "../../../src/workspace/view/caveat.ts";
 import { hostOf } from "../../support/host.js";
 import { scratchTest } from "../../support/scratch.js";
 import { register, seedWorkspace, servicesOf } from "../../support/workspaces.js";
@@ -154,7 +154,7 @@ scratchTest("a page counts wherever it states its status, and registering says i
   ];
   for (const [n, [accepted, text]] of pages.entries()) {
     const workspace = await register(scratch, id, "wiki", `adr/${n}.md`, text);
-    assert.equal(await caveatOn(hostOf(scratch), workspace, `./adr/${n}.md`) === undefined, accepted, text);
+    assert.equal(await findCaveat(hostOf(scratch), workspace, `./adr/${n}.md`) === undefined, accepted, text);
   }
   const { knowHow } = (await servicesOf(scratch).overview({ workspaceId: id })).manifest;
   assert.deepEqual(
