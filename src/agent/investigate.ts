@@ -6,7 +6,7 @@ import { readRecord, writeRecord } from "../store/records.ts";
 import { Refusal } from "../refusal.ts";
 import { PRIVATE } from "../store/system.ts";
 import { oneLine } from "../text/strings.ts";
-import { Conversation, failureOf } from "./loop/conversation.ts";
+import { Conversation, toErrorResult } from "./loop/conversation.ts";
 import type { Meter } from "./loop/meter.ts";
 import { clientName, type Step, type Tool, tool, type ToolResult } from "./loop/tool.ts";
 import { agentEnvironment } from "./process.ts";
@@ -17,7 +17,7 @@ import { redactDeep } from "./session/redact.ts";
 import { type BashSetting, bashTool } from "./tools/bash.ts";
 import { readTool } from "./tools/read.ts";
 import { searchTool } from "./tools/search.ts";
-import { Territory } from "./tools/territory.ts";
+import { FileAccess } from "./tools/file_access.ts";
 
 export const windowSchema = z.looseObject({ schemaVersion: z.literal(1), messages: z.array(messageSchema) });
 
@@ -67,7 +67,7 @@ function skillTool({ system }: Host, skills: readonly Skill[]): Tool {
 async function perform(inquiry: Inquiry, { id, name, input, action }: Step): Promise<ToolResult> {
   const denial = inquiry.toolRequested({ id, name: clientName(name), input });
   if (denial) return { text: `Refused: ${denial.reason}`, failed: true };
-  const result = await Promise.resolve(inquiry.signal).then(action.run).catch(failureOf);
+  const result = await Promise.resolve(inquiry.signal).then(action.run).catch(toErrorResult);
   inquiry.toolFinished(id, { failed: result.failed ?? false, output: result.text });
   return result;
 }
@@ -81,7 +81,7 @@ export function investigate(host: Host, meter: Meter, inquiry: Inquiry): Promise
     real: system.locate(path),
   }));
   const root = readable[0]!.real;
-  const territory = new Territory({ root, readable });
+  const fileAccess = new FileAccess({ root, readable });
   const save = () =>
     writeRecord(
       system,
@@ -91,12 +91,12 @@ export function investigate(host: Host, meter: Meter, inquiry: Inquiry): Promise
     );
   const conversation: Conversation = new Conversation({
     meter,
-    system: [inquiry.systemPrompt, ...instructions(territory, root, meter.contextWindow).sections].join(
+    system: [inquiry.systemPrompt, ...instructions(fileAccess, root, meter.contextWindow).sections].join(
       "\n\n",
     ),
     tools: [
-      readTool(territory),
-      searchTool(territory, host),
+      readTool(fileAccess),
+      searchTool(fileAccess, host),
       bashTool({ machine: host, cwd: root, env: agentEnvironment(inquiry.env), timeoutMs }),
       ...skills.length ? [skillTool(host, skills)] : [],
     ],

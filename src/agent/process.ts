@@ -104,7 +104,7 @@ function spawn(bash: string, { argv, cwd, env }: Invocation): Deno.ChildProcess 
   }).spawn();
 }
 
-export function bashOf({ programs }: Pick<Machine, "programs">): string {
+export function requireBash({ programs }: Pick<Machine, "programs">): string {
   if (programs.bash) return programs.bash;
   throw new Refusal("bash-not-found", "bash is not on PATH, so no program can be run", "Install bash.");
 }
@@ -116,7 +116,7 @@ export async function runProcess(
 ): Promise<Outcome> {
   const { input = "", timeoutMs, signal } = invocation;
   signal?.throwIfAborted();
-  const child = spawn(bashOf(machine), invocation);
+  const child = spawn(requireBash(machine), invocation);
   const lifeline = child.stdin.getWriter();
   const ignore = () => {};
   lifeline.write(encode(`${input}\n`)).catch(ignore);

@@ -2,10 +2,10 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { Meter } from "../../src/agent/loop/meter.ts";
 import { complete } from "../../src/agent/providers/complete.ts";
-import { retryDelay } from "../../src/agent/providers/faults.ts";
+import { retryDelay } from "../../src/agent/providers/errors.ts";
 import { openModel } from "../../src/agent/providers/model.ts";
 import { modelSettings } from "../../src/agent/providers/settings.ts";
-import { Unthinking } from "../../src/agent/providers/thinking.ts";
+import { ThinkingFilter } from "../../src/agent/providers/thinking.ts";
 import { hostOf } from "../support/host.js";
 import { mockModel } from "../support/mock_model.js";
 import { scratchTest } from "../support/scratch.js";
@@ -214,7 +214,7 @@ Deno.test("leading reasoning is dropped wherever the stream is split, and nothin
     .concat(["<thin", " <b> then <think>", "plain"].map((text) => [text, text]));
   return fc.assert(
     fc.property(fc.constantFrom(...cases), fc.integer({ min: 1, max: 12 }), ([text, want], size) => {
-      const filter = new Unthinking();
+      const filter = new ThinkingFilter();
       const pieces = text.match(new RegExp(`.{1,${size}}`, "gs"));
       assert.equal(pieces.map((piece) => filter.push(piece)).join("") + filter.end(), want);
     }),

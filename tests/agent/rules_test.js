@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { Allowances } from "../../src/agent/allowances.ts";
-import { compacted, summaryRequest, tailStart, tokensOf } from "../../src/agent/loop/compaction.ts";
+import { compacted, countMessageTokens, summaryRequest, tailStart } from "../../src/agent/loop/compaction.ts";
 import { fromArchive } from "../../src/agent/run/archive.ts";
-import { objectionIn } from "../../src/agent/run/auto.ts";
+import { findObjection } from "../../src/agent/run/auto.ts";
 import { parseGoal } from "../../src/agent/run/goal.ts";
-import { importsOf } from "../../src/agent/run/instructions.ts";
+import { parseImports } from "../../src/agent/run/instructions.ts";
 
 const goals = [
   ["fix it", { text: "fix it" }],
@@ -26,17 +26,17 @@ Deno.test("a goal needs text, and --workspace an id", () => {
 
 Deno.test("a verifier confirms only by its signal, on a line of its own", () => {
   for (const report of ["GOAL_VERIFIED", "The cap is there.\n**GOAL_VERIFIED**\n"]) {
-    assert.equal(objectionIn(report), undefined, report);
+    assert.equal(findObjection(report), undefined, report);
   }
   const others = ["", "Looks good.", "I cannot say GOAL_VERIFIED", "GOAL_INCOMPLETE: no test\nGOAL_VERIFIED"];
-  for (const report of others) assert.ok(objectionIn(report), report);
-  assert.equal(objectionIn("GOAL_INCOMPLETE: テストがない"), "テストがない");
+  for (const report of others) assert.ok(findObjection(report), report);
+  assert.equal(findObjection("GOAL_INCOMPLETE: テストがない"), "テストがない");
 });
 
 Deno.test("an import is a word that begins with @, outside code and comments", () => {
   const text =
     "@a.md\nSee @docs/b\\ c.md#top, or @d.md.\nme@host `x @e.md`\n```\n@f.md\n```\n<!--\n@g.md -->\n";
-  assert.deepEqual(importsOf(text), ["a.md", "docs/b c.md", "d.md"]);
+  assert.deepEqual(parseImports(text), ["a.md", "docs/b c.md", "d.md"]);
 });
 
 Deno.test("a command rule covers whole words of one plain command", () => {
@@ -85,10 +85,10 @@ Deno.test("compaction fits the window, and parts no call from its result", () =>
     fc.property(conversation, fc.integer({ min: 2000, max: 50_000 }), (messages, window) => {
       const start = tailStart(messages, window);
       const request = summaryRequest(messages.slice(0, start), window);
-      assert.ok(tokensOf(request.messages) + request.maxTokens < window);
+      assert.ok(countMessageTokens(request.messages) + request.maxTokens < window);
       const after = compacted(messages, start, "Summary", window);
       assertPaired(after);
-      assert.ok(tokensOf(after) < window * 0.6);
+      assert.ok(countMessageTokens(after) < window * 0.6);
     }),
     { seed: 1, numRuns: 200 },
   );

@@ -7,7 +7,7 @@ import { cutMiddle, isObject, oneLine } from "../../text/strings.ts";
 import { clientName } from "../loop/tool.ts";
 import { agentEnvironment, runProcess } from "../process.ts";
 
-export interface Happening {
+export interface HookOccurrence {
   event: HookEvent;
   /** One of keryx's tools, or for the subagent events an agent's name. */
   tool?: string;
@@ -42,7 +42,7 @@ export function matches(matcher: string, tool: string | undefined): boolean {
 }
 
 /** Claude Code's shape, so that a script written for it works here. */
-function payloadOf(host: Host, sessionId: string, happening: Happening): string {
+function buildPayload(host: Host, sessionId: string, happening: HookOccurrence): string {
   const { event, tool, toolUseId, input, prompt, output, exitCode } = happening;
   return JSON.stringify({
     hook_event_name: event,
@@ -59,7 +59,7 @@ function payloadOf(host: Host, sessionId: string, happening: Happening): string 
 }
 
 /** What a hook printed: JSON as Claude Code's hooks write it, or plain text. */
-function answerOf(stdout: string): { objection?: string; context?: string } {
+function parseHookOutput(stdout: string): { objection?: string; context?: string } {
   const json = tryParseJson(stdout);
   if (!isObject(json)) return { context: stdout.trim() };
   const said = { ...json, ...isObject(json.hookSpecificOutput) ? json.hookSpecificOutput : {} };
@@ -77,7 +77,7 @@ async function runHook(
   { command, timeoutMs }: Hook,
   input: string,
   signal?: AbortSignal,
-): Promise<ReturnType<typeof answerOf>> {
+): Promise<ReturnType<typeof parseHookOutput>> {
   const { project } = host.roots;
   try {
     const { code, stdout, stderr, ended } = await runProcess(host, {
@@ -90,7 +90,7 @@ async function runHook(
     });
     if (ended) return { objection: ended === "timeout" ? `it took over ${timeoutMs} ms` : "it was stopped" };
     return code === 0
-      ? answerOf(stdout)
+      ? parseHookOutput(stdout)
       : { objection: stderr.trim() || stdout.trim() || `exit code ${code}` };
   } catch (error) {
     return { objection: messageOf(error) };
@@ -102,14 +102,19 @@ export async function runHooks(
   host: Host,
   hooks: readonly Hook[],
   sessionId: string,
-  happening: Happening,
+  happening: HookOccurrence,
   signal?: AbortSignal,
 ): Promise<Verdict> {
   const verdict: Verdict = { warnings: [], context: [] };
   for (const hook of hooks) {
     if (hook.event !== happening.event || !hook.enabled || !hook.command) continue;
     if (!matches(hook.matcher, happening.tool)) continue;
-    const { objection, context } = await runHook(host, hook, payloadOf(host, sessionId, happening), signal);
+    const { objection, context } = await runHook(
+      host,
+      hook,
+      buildPayload(host, sessionId, happening),
+      signal,
+    );
     signal?.throwIfAborted();
     if (hook.class === "context" && context) verdict.context.push(cutMiddle(context, 8000));
     if (objection === undefined) continue;

@@ -34,21 +34,21 @@ export function requireRoom(request: string, window: number): void {
   throw new Refusal("request-too-long", message, "Put the text in a file of the project, and name the file.");
 }
 
-function textOf({ role, content, toolCalls = [] }: Message): string {
+function renderMessage({ role, content, toolCalls = [] }: Message): string {
   return [`[${role}] ${content}`, ...toolCalls.map((call) => `[call] ${call.name} ${call.arguments}`)].join(
     "\n",
   );
 }
 
-export function tokensOf(messages: readonly Message[]): number {
-  return messages.reduce((sum, message) => sum + estimateTokens(textOf(message)), 0);
+export function countMessageTokens(messages: readonly Message[]): number {
+  return messages.reduce((sum, message) => sum + estimateTokens(renderMessage(message)), 0);
 }
 
 /** Where the messages that stay as they are begin. Never between a call and its results, and never at 0. */
 export function tailStart(messages: readonly Message[], window: number): number {
   let start = messages.length;
   for (let at = messages.length - 1, size = 0; at > 0; at--) {
-    size += tokensOf([messages[at]!]);
+    size += countMessageTokens([messages[at]!]);
     if (size > window * KEPT_TAIL) break;
     if (messages[at]!.role !== "tool") start = at;
   }
@@ -58,7 +58,7 @@ export function tailStart(messages: readonly Message[], window: number): number 
 /** Flattened to text, so that it can be cut to fit whatever overflowed. */
 export function summaryRequest(older: readonly Message[], window: number): ModelRequest {
   const whole = older.map((message) =>
-    message.role === "user" ? textOf(message) : cutMiddle(textOf(message), 2000)
+    message.role === "user" ? renderMessage(message) : cutMiddle(renderMessage(message), 2000)
   )
     .join("\n\n");
   const transcript = cutToTokens(whole, window * SUMMARISED);

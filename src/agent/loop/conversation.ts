@@ -5,14 +5,14 @@ import { Blocked } from "./blocked.ts";
 import {
   COMPACT_AT,
   compacted,
+  countMessageTokens,
   cutToTokens,
   estimateTokens,
   summaryRequest,
   tailStart,
-  tokensOf,
 } from "./compaction.ts";
 import type { Meter } from "./meter.ts";
-import { prepareStep, specOf, type Step, type Tool, type ToolResult } from "./tool.ts";
+import { prepareStep, type Step, type Tool, type ToolResult, toToolSpec } from "./tool.ts";
 
 const MAX_RESULT_TOKENS = 13_000;
 
@@ -39,7 +39,7 @@ export interface Setup {
 }
 
 /** A fault as the model reads it. */
-export function failureOf(error: unknown): ToolResult {
+export function toErrorResult(error: unknown): ToolResult {
   const { message, hint, reason } = refusalsOf(error)[0]!;
   const text = reason === "internal-error" ? message : `${message.replace(/\.$/, "")}. ${hint}`;
   return { text, failed: true, summary: message };
@@ -54,8 +54,11 @@ export class Conversation {
 
   /** How many tokens the next request would hold. */
   get tokens(): number {
-    if (this.counted) return this.counted.tokens + tokensOf(this.messages.slice(this.counted.messages));
-    return estimateTokens(this.setup.system + JSON.stringify(this.toolSpecs())) + tokensOf(this.messages);
+    if (this.counted) {
+      return this.counted.tokens + countMessageTokens(this.messages.slice(this.counted.messages));
+    }
+    return estimateTokens(this.setup.system + JSON.stringify(this.toolSpecs())) +
+      countMessageTokens(this.messages);
   }
 
   add(...messages: Message[]): void {
@@ -115,7 +118,7 @@ export class Conversation {
   }
 
   private toolSpecs(): ToolSpec[] {
-    return this.specs ??= this.setup.tools.map(specOf);
+    return this.specs ??= this.setup.tools.map(toToolSpec);
   }
 
   private async ask(signal: AbortSignal): Promise<Reply> {
@@ -156,7 +159,7 @@ export class Conversation {
         if (!blocked && !signal.aborted) result = await this.call(call, signal);
       } catch (error) {
         if (error instanceof Blocked) blocked = error;
-        result = signal.aborted ? { text: "Stopped by the user.", failed: true } : failureOf(error);
+        result = signal.aborted ? { text: "Stopped by the user.", failed: true } : toErrorResult(error);
       }
       const content = cutToTokens(result.text, limit) || "(no output)";
       results.push({ role: "tool", toolCallId: call.id, content, isError: result.failed });

@@ -1,13 +1,13 @@
 import { count } from "../../text/strings.ts";
-import { contextWindowOf, costOf, modelOf } from "../providers/catalog.ts";
+import { computeCost, contextWindowSize, effectiveModel } from "../providers/catalog.ts";
 import type { ModelSettings } from "../providers/settings.ts";
 import { type Model, type ModelRequest, NO_USAGE, type Reply, type Usage } from "../providers/types.ts";
 import { Blocked } from "./blocked.ts";
-import { estimateTokens, tokensOf } from "./compaction.ts";
+import { countMessageTokens, estimateTokens } from "./compaction.ts";
 
-function estimateOf({ system, tools = [], messages }: ModelRequest, { message }: Reply): Usage {
-  const input = estimateTokens(system + JSON.stringify(tools)) + tokensOf(messages);
-  return { ...NO_USAGE, input, output: tokensOf([message]) };
+function estimateUsage({ system, tools = [], messages }: ModelRequest, { message }: Reply): Usage {
+  const input = estimateTokens(system + JSON.stringify(tools)) + countMessageTokens(messages);
+  return { ...NO_USAGE, input, output: countMessageTokens([message]) };
 }
 
 /** Counts every request of a run, those of subagents and compaction too, and holds them to a limit. */
@@ -21,15 +21,15 @@ export class Meter implements Model {
   constructor(private readonly model: Model, readonly settings: ModelSettings) {}
 
   get modelName(): string {
-    return modelOf(this.settings);
+    return effectiveModel(this.settings);
   }
 
   get costUsd(): number | undefined {
-    return costOf(this.usage, this.settings);
+    return computeCost(this.usage, this.settings);
   }
 
   get contextWindow(): number {
-    return contextWindowOf(this.settings);
+    return contextWindowSize(this.settings);
   }
 
   /** Allows this many requests from now on. */
@@ -45,7 +45,7 @@ export class Meter implements Model {
     const reply = await this.model.reply(request);
     this.requests++;
     const counted = Object.values(reply.usage).some(Boolean);
-    const usage = counted ? reply.usage : estimateOf(request, reply);
+    const usage = counted ? reply.usage : estimateUsage(request, reply);
     this.estimated ||= !counted;
     for (const key of Object.keys(NO_USAGE) as (keyof Usage)[]) this.usage[key] += usage[key];
     return reply;

@@ -38,7 +38,7 @@ export function tool<S extends z.ZodObject>(
   return definition;
 }
 
-export function specOf({ name, description, input }: Tool): ToolSpec {
+export function toToolSpec({ name, description, input }: Tool): ToolSpec {
   const { $schema: _, ...parameters } = z.toJSONSchema(input, { io: "input" });
   return { name, description, parameters };
 }

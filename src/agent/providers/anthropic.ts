@@ -9,7 +9,7 @@ import { wholeReply } from "./whole_reply.ts";
 
 const CACHE = { cache_control: { type: "ephemeral" } } as const;
 
-function blocksOf(message: Message): Api.ContentBlockParam[] {
+function toContentBlocks(message: Message): Api.ContentBlockParam[] {
   const { role, content, toolCalls = [], toolCallId = "", isError, reasoning = [] } = message;
   if (role === "tool") return [{ type: "tool_result", tool_use_id: toolCallId, content, is_error: isError }];
   return [
@@ -23,11 +23,11 @@ function blocksOf(message: Message): Api.ContentBlockParam[] {
 }
 
 /** The API wants roles to alternate, so neighbours of one role are joined. */
-function turnsOf(messages: readonly Message[], cached: boolean): Api.MessageParam[] {
+function toApiMessages(messages: readonly Message[], cached: boolean): Api.MessageParam[] {
   const turns: { role: "user" | "assistant"; content: Api.ContentBlockParam[] }[] = [];
   for (const message of messages) {
     const role = message.role === "assistant" ? "assistant" : "user";
-    const content = blocksOf(message);
+    const content = toContentBlocks(message);
     if (turns.at(-1)?.role === role) turns.at(-1)!.content.push(...content);
     else if (content.length) turns.push({ role, content });
   }
@@ -35,7 +35,10 @@ function turnsOf(messages: readonly Message[], cached: boolean): Api.MessagePara
   return turns;
 }
 
-function bodyOf(model: string, { system, messages, tools = [], maxTokens = 16_000 }: ModelRequest): object {
+function buildRequestBody(
+  model: string,
+  { system, messages, tools = [], maxTokens = 16_000 }: ModelRequest,
+): object {
   // Only a tool loop sends the same beginning again; elsewhere a cache write is a surcharge for nothing.
   const cached = tools.length > 0;
   return {
@@ -43,14 +46,14 @@ function bodyOf(model: string, { system, messages, tools = [], maxTokens = 16_00
     max_tokens: maxTokens,
     stream: true,
     system: system ? [{ type: "text", text: system, ...cached && CACHE }] : undefined,
-    messages: turnsOf(messages, cached),
+    messages: toApiMessages(messages, cached),
     tools: cached
       ? tools.map(({ parameters, ...tool }) => ({ ...tool, input_schema: parameters }))
       : undefined,
   };
 }
 
-function eventsOf(message: Api.Message): Api.RawMessageStreamEvent[] {
+function toStreamEvents(message: Api.Message): Api.RawMessageStreamEvent[] {
   return [
     { type: "message_start", message },
     ...message.content.map((content_block, index) => ({ type: "content_block_start", index, content_block })),
@@ -126,10 +129,10 @@ export function connect({ baseUrl, apiKey, authToken }: ModelSettings): Wire {
   });
   return {
     async send(model, request) {
-      const options = { body: bodyOf(model, request), stream: true, signal: request.signal };
+      const options = { body: buildRequestBody(model, request), stream: true, signal: request.signal };
       const sent = client.post<AsyncIterable<Api.RawMessageStreamEvent>>("/v1/messages", options);
       const whole = await wholeReply<Api.Message>(await sent.asResponse(), "content");
-      return collect(whole ? eventsOf(whole) : await sent, request);
+      return collect(whole ? toStreamEvents(whole) : await sent, request);
     },
     async listModels(signal) {
       return (await client.get<{ data: { id: string }[] }>("/v1/models", { signal })).data.map(({ id }) =>

@@ -22,17 +22,17 @@ function listPrice(model: string): Price | undefined {
 }
 
 /** The model that does the work. */
-export function modelOf({ servedModel, model }: ModelSettings): string {
+export function effectiveModel({ servedModel, model }: ModelSettings): string {
   return servedModel ?? model;
 }
 
-function factsOf(settings: ModelSettings): ModelFacts {
-  return { ...settings, ...settings.models?.[modelOf(settings)] };
+function lookUpModel(settings: ModelSettings): ModelFacts {
+  return { ...settings, ...settings.models?.[effectiveModel(settings)] };
 }
 
 /** In US dollars. Undefined if the model's price is not known. */
-export function costOf(usage: Usage, settings: ModelSettings): number | undefined {
-  const price = factsOf(settings).price ?? listPrice(modelOf(settings));
+export function computeCost(usage: Usage, settings: ModelSettings): number | undefined {
+  const price = lookUpModel(settings).price ?? listPrice(effectiveModel(settings));
   if (!price) return undefined;
   const { input, output, cacheRead = input, cacheWrite = input } = price;
   return (usage.input * input + usage.output * output + usage.cacheRead * cacheRead +
@@ -40,8 +40,8 @@ export function costOf(usage: Usage, settings: ModelSettings): number | undefine
 }
 
 /** The tokens that a request may hold. The defaults are the least that each family has. */
-export function contextWindowOf(settings: ModelSettings): number {
-  const model = modelOf(settings);
-  return factsOf(settings).contextWindow ??
+export function contextWindowSize(settings: ModelSettings): number {
+  const model = effectiveModel(settings);
+  return lookUpModel(settings).contextWindow ??
     (/claude/.test(model) ? 200_000 : /^(gpt-(4o|4\.|[5-9])|o\d)/.test(model) ? 128_000 : 32_000);
 }

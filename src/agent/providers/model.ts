@@ -1,4 +1,4 @@
-import { describeFault, faultOf, refusalOf, retryDelay } from "./faults.ts";
+import { classifyError, describeProviderError, retryDelay, toRefusal } from "./errors.ts";
 import type { ModelSettings } from "./settings.ts";
 import type { Model, ModelRequest, Reply, Wire } from "./types.ts";
 
@@ -10,7 +10,7 @@ function sleep(ms: number, signal?: AbortSignal): Promise<void> {
   });
 }
 
-async function wireOf(settings: ModelSettings): Promise<Wire> {
+async function connectProvider(settings: ModelSettings): Promise<Wire> {
   const { connect } =
     await (settings.provider === "anthropic" ? import("./anthropic.ts") : import("./openai.ts"));
   return connect(settings);
@@ -35,7 +35,7 @@ export function openModel(settings: ModelSettings): Model {
   return {
     async reply(request: ModelRequest): Promise<Reply> {
       const { signal, retries = 4 } = request;
-      const wire = await (connecting ??= wireOf(settings));
+      const wire = await (connecting ??= connectProvider(settings));
       for (let attempt = 0;; attempt++) {
         signal?.throwIfAborted();
         try {
@@ -47,13 +47,13 @@ export function openModel(settings: ModelSettings): Model {
           return reply;
         } catch (error) {
           signal?.throwIfAborted();
-          const fault = faultOf(error);
+          const fault = classifyError(error);
           const unknown = fault.status === 404 ||
             (fault.status === 400 && fault.detail.includes(settings.model));
           if (unknown && await adoptServedModel(wire, settings, signal)) continue;
           const wait = attempt < retries ? retryDelay(fault, attempt, Date.now(), Math.random()) : undefined;
-          if (wait === undefined) throw refusalOf(fault, settings);
-          request.onRetry?.(describeFault(fault, settings), wait);
+          if (wait === undefined) throw toRefusal(fault, settings);
+          request.onRetry?.(describeProviderError(fault, settings), wait);
           await sleep(wait, signal);
         }
       }

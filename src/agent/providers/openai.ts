@@ -4,12 +4,12 @@ import { OpenAI } from "openai/client";
 import type * as Api from "openai/resources/chat/completions/completions";
 import { tryParseJson } from "../../store/jsonl.ts";
 import { isObject } from "../../text/strings.ts";
-import { faultOf, isMisaddressed } from "./faults.ts";
+import { classifyError, isMisaddressed } from "./errors.ts";
 import { readReply } from "./openai_reply.ts";
 import type { ModelSettings } from "./settings.ts";
 import type { Message, ModelRequest, Wire } from "./types.ts";
 
-function paramOf(message: Message): Api.ChatCompletionMessageParam {
+function toApiMessage(message: Message): Api.ChatCompletionMessageParam {
   const { role, content, toolCalls, toolCallId = "", reasoning: [thought] = [] } = message;
   if (role === "tool") return { role, content, tool_call_id: toolCallId };
   if (role === "user" || !toolCalls?.length) return { role, content };
@@ -26,17 +26,17 @@ function paramOf(message: Message): Api.ChatCompletionMessageParam {
 }
 
 /** The chat templates of many local models refuse two user messages in a row. */
-function paramsOf(messages: readonly Message[]): Api.ChatCompletionMessageParam[] {
+function toApiMessages(messages: readonly Message[]): Api.ChatCompletionMessageParam[] {
   const params: Api.ChatCompletionMessageParam[] = [];
   for (const message of messages) {
     const last = params.at(-1);
     if (last?.role === "user" && message.role === "user") last.content += `\n\n${message.content}`;
-    else params.push(paramOf(message));
+    else params.push(toApiMessage(message));
   }
   return params;
 }
 
-function bodyOf(
+function buildRequestBody(
   model: string,
   { system, messages, tools, maxTokens }: ModelRequest,
   official: boolean,
@@ -46,7 +46,7 @@ function bodyOf(
     stream: true,
     // OpenAI's newer models refuse the old name, and most local servers know no other.
     [official ? "max_completion_tokens" : "max_tokens"]: maxTokens,
-    messages: [...system ? [{ role: "system", content: system }] : [], ...paramsOf(messages)],
+    messages: [...system ? [{ role: "system", content: system }] : [], ...toApiMessages(messages)],
     tools: tools?.length ? tools.map((tool) => ({ type: "function", function: tool })) : undefined,
   };
 }
@@ -70,23 +70,26 @@ export function connect({ baseUrl, apiKey }: ModelSettings): Wire {
     try {
       return await ask(base);
     } catch (error) {
-      if (official || !isMisaddressed(faultOf(error))) throw error;
+      if (official || !isMisaddressed(classifyError(error))) throw error;
       const other = base.endsWith("/v1") ? base.slice(0, -3) : `${base}/v1`;
       return await ask(other).then((answer) => (base = other, answer), (second) => {
-        throw isMisaddressed(faultOf(second)) ? error : second;
+        throw isMisaddressed(classifyError(second)) ? error : second;
       });
     }
   }
 
   const send: Wire["send"] = async (model, request) => {
     const usage = asksUsage ? { stream_options: { include_usage: true } } : {};
-    const options = { body: { ...bodyOf(model, request, official), ...usage }, signal: request.signal };
+    const options = {
+      body: { ...buildRequestBody(model, request, official), ...usage },
+      signal: request.signal,
+    };
     try {
       return await atEitherBase(async (at) =>
         readReply(await client.post(`${at}/chat/completions`, options).asResponse(), request)
       );
     } catch (error) {
-      if (!asksUsage || !faultOf(error).detail.includes("stream_options")) throw error;
+      if (!asksUsage || !classifyError(error).detail.includes("stream_options")) throw error;
       asksUsage = false;
       return send(model, request);
     }

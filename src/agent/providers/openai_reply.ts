@@ -4,7 +4,7 @@ import { _iterSSEMessages } from "openai/core/streaming";
 import { randomHex } from "../../store/digest.ts";
 import { tryParseJson } from "../../store/jsonl.ts";
 import { isObject } from "../../text/strings.ts";
-import { Unthinking } from "./thinking.ts";
+import { ThinkingFilter } from "./thinking.ts";
 import { type ModelRequest, NO_USAGE, type Reply, STREAM_CUT, type ToolCall } from "./types.ts";
 import { wholeReply } from "./whole_reply.ts";
 
@@ -32,7 +32,7 @@ interface Chunk extends Partial<Pick<Api.ChatCompletionChunk, "model" | "usage">
 }
 
 /** The SDK's own stream hides `[DONE]`, and would wait for ever on a server that has gone silent. */
-async function* chunksOf(response: Response, signal?: AbortSignal): AsyncGenerator<Chunk> {
+async function* readChunks(response: Response, signal?: AbortSignal): AsyncGenerator<Chunk> {
   const whole = await wholeReply<Chunk>(response, "choices");
   if (whole) return yield { ...whole, last: true };
   const controller = new AbortController();
@@ -84,7 +84,7 @@ class Calls {
 
 export async function readReply(response: Response, request: ModelRequest): Promise<Reply> {
   const calls = new Calls(request);
-  const spoken = new Unthinking();
+  const spoken = new ThinkingFilter();
   let usage = { ...NO_USAGE };
   let content = "";
   let reasoning = "";
@@ -94,7 +94,7 @@ export async function readReply(response: Response, request: ModelRequest): Prom
     content += text;
     if (text) request.onText?.(text);
   };
-  for await (const chunk of chunksOf(response, request.signal)) {
+  for await (const chunk of readChunks(response, request.signal)) {
     if (chunk.usage) {
       const { prompt_tokens: prompt = 0, completion_tokens: output = 0, prompt_tokens_details } = chunk.usage;
       const cacheRead = prompt_tokens_details?.cached_tokens ?? 0;

@@ -77,7 +77,7 @@ function modelFilePath(roots: Roots): string {
   return join(roots.user, "model.json");
 }
 
-function problemOf(file: unknown): string | undefined {
+function findSettingsProblem(file: unknown): string | undefined {
   if (!isObject(file)) return "expected an object";
   const notText = ["provider", "model", "baseUrl"].find((key) => typeof (file[key] ?? "") !== "string");
   if (notText) return `${notText}: expected text`;
@@ -105,7 +105,7 @@ function readModelFile(system: System, path: string): ModelFile {
   const { value = {}, error } = parseLooseJson(system.readText(path, 1 << 16) ?? "");
   if (error) throw corruptRecord({}, path, error);
   checkVersion(value, 1, path);
-  const problem = problemOf(value);
+  const problem = findSettingsProblem(value);
   if (problem) throw corruptRecord({}, path, problem);
   return value as ModelFile;
 }

@@ -5,7 +5,7 @@ const CLOSE = "</think>";
  * Some local servers leave a model's reasoning at the start of its text, where it would be archived and
  * proposed as knowledge. This takes a stream piece by piece, and gives back what follows the reasoning.
  */
-export class Unthinking {
+export class ThinkingFilter {
   private state: "start" | "thinking" | "after" | "text" = "start";
   private held = "";
 

@@ -34,14 +34,15 @@ export interface Pursuit {
 }
 
 /** A signal counts only on a line of its own, so that speaking of it is not giving it. */
-function lineOf(signal: string): RegExp {
+function signalLinePattern(signal: string): RegExp {
   return new RegExp(`^[ \\t*_\`]*${signal}[ \\t*_\`.]*$`, "m");
 }
 
 /** Undefined only for a report that confirms the goal and takes nothing back. */
-export function objectionIn(report: string): string | undefined {
-  if (lineOf(VERIFIED).test(report) && !report.includes(INCOMPLETE)) return undefined;
-  return report.replace(lineOf(VERIFIED), "").replace(INCOMPLETE, "").replace(/^[\s\p{P}]+/u, "").trim() ||
+export function findObjection(report: string): string | undefined {
+  if (signalLinePattern(VERIFIED).test(report) && !report.includes(INCOMPLETE)) return undefined;
+  return report.replace(signalLinePattern(VERIFIED), "").replace(INCOMPLETE, "").replace(/^[\s\p{P}]+/u, "")
+    .trim() ||
     "it gave no reason";
 }
 
@@ -87,7 +88,7 @@ async function verify(
   view.step({ name: "verify", subject: goal }, { nested: false, asking: false });
   const task = verifierTask(goal, claim);
   const report = await delegate({ name: "verifier", instructions: "", tools: READ_ONLY, task }, signal);
-  const objection = objectionIn(report);
+  const objection = findObjection(report);
   view.result({ text: objection === undefined ? "Confirmed." : `Not confirmed: ${objection}` }, false);
   return objection;
 }
@@ -100,7 +101,7 @@ export async function pursue(
   signal: AbortSignal,
 ): Promise<string> {
   const { conversation, view } = pursuit;
-  const claim = lineOf(ROUND_COMPLETE);
+  const claim = signalLinePattern(ROUND_COMPLETE);
   const stage = startFlow(pursuit, goal);
   try {
     let objection: string | undefined;

@@ -9,7 +9,7 @@ import { listSkills } from "../../knowledge/skills.ts";
 import { listWikiPages } from "../../knowledge/wiki.ts";
 import type { Host } from "../../store/host.ts";
 import { messageOf } from "../../refusal.ts";
-import type { Territory } from "../tools/territory.ts";
+import type { FileAccess } from "../tools/file_access.ts";
 import { instructions } from "./instructions.ts";
 
 export interface Briefing {
@@ -30,9 +30,9 @@ function index(heading: string, lines: readonly string[], budget: number): strin
 }
 
 /** `window` is the model's context in tokens; the briefing takes at most about a third of it. */
-export function brief(host: Host, territory: Territory, lessons: () => string, window: number): Briefing {
+export function brief(host: Host, fileAccess: FileAccess, lessons: () => string, window: number): Briefing {
   const { system, roots } = host;
-  const { sections: files, problems } = instructions(territory, roots.cwd, window);
+  const { sections: files, problems } = instructions(fileAccess, roots.cwd, window);
   const attempt = <T>(read: () => T, fallback: T): T => {
     try {
       return read();
@@ -41,23 +41,23 @@ export function brief(host: Host, territory: Territory, lessons: () => string, w
       return fallback;
     }
   };
-  const itemsOf = <T>(list: () => Listing<T>): T[] => {
+  const listOrEmpty = <T>(list: () => Listing<T>): T[] => {
     const listing = attempt(list, { items: [], problems: [] });
     problems.push(...listing.problems.map(({ message }) => message));
     return listing.items;
   };
   const line = (path: string, ...about: string[]) =>
-    `${territory.name(path)}: ${inertLine(about.filter(Boolean).join(". "), 500)}`;
+    `${fileAccess.name(path)}: ${inertLine(about.filter(Boolean).join(". "), 500)}`;
 
-  const rules = itemsOf(() => listRules(system, roots.meta)).map(({ path, description, globs }) =>
+  const rules = listOrEmpty(() => listRules(system, roots.meta)).map(({ path, description, globs }) =>
     line(path, description, globs.length ? `For ${globs.join(", ")}` : "")
   );
-  const skills = SCOPES.flatMap((scope) => itemsOf(() => listSkills(system, scopeRoot(roots, scope))))
+  const skills = SCOPES.flatMap((scope) => listOrEmpty(() => listSkills(system, scopeRoot(roots, scope))))
     .map(({ path, name, description }) => line(path, name, description));
   const changed = (path: string) => system.stat(path)?.mtime?.getTime() ?? 0;
   const knowledge = [
     ...SCOPES.flatMap((scope) => attempt(() => recallMemory(host, scope, "keryx-shell").entries, [])),
-    ...itemsOf(() => listWikiPages(system, roots.meta)).filter(({ status }) =>
+    ...listOrEmpty(() => listWikiPages(system, roots.meta)).filter(({ status }) =>
       /^(accepted|reviewed)$/.test(status ?? "")
     ),
   ].map((entry) => ({ details: "", ...entry, at: changed(entry.path) })).sort((a, b) => b.at - a.at)
@@ -73,6 +73,6 @@ export function brief(host: Host, territory: Territory, lessons: () => string, w
     index("Accepted memory and decisions, newest first:", knowledge, budget),
     attempt(lessons, ""),
   ];
-  const agents = SCOPES.flatMap((scope) => itemsOf(() => listAgents(system, scopeRoot(roots, scope))));
+  const agents = SCOPES.flatMap((scope) => listOrEmpty(() => listAgents(system, scopeRoot(roots, scope))));
   return { text: sections.filter(Boolean).join("\n\n"), agents, problems };
 }

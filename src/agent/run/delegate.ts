@@ -17,7 +17,7 @@ interface Parent {
 }
 
 /** Runs each task in a fresh conversation, behind the parent's own gate and within its limit. */
-export function delegateOf({ host, meter, gate, briefing, tools }: Parent): Delegate {
+export function createDelegate({ host, meter, gate, briefing, tools }: Parent): Delegate {
   return async (delegation, signal) => {
     const { name: tool, task: prompt } = delegation;
     const { denial, context } = await gate.fire({ event: "SubagentStart", tool, prompt }, signal);

@@ -3,9 +3,9 @@ import type { Hook } from "../../knowledge/hooks.ts";
 import type { Host } from "../../store/host.ts";
 import { oneLine } from "../../text/strings.ts";
 import type { Allowances } from "../allowances.ts";
-import { type Happening, runHooks, type Verdict } from "../hooks/run.ts";
+import { type HookOccurrence, runHooks, type Verdict } from "../hooks/run.ts";
 import { Blocked } from "../loop/blocked.ts";
-import { failureOf, type Supervisor } from "../loop/conversation.ts";
+import { type Supervisor, toErrorResult } from "../loop/conversation.ts";
 import type { Step, ToolResult } from "../loop/tool.ts";
 import type { Learning, Person, View } from "./ports.ts";
 
@@ -36,7 +36,7 @@ export class Gate {
   ) {}
 
   /** Tells the observer and the hooks. */
-  async fire(happening: Happening, signal?: AbortSignal): Promise<Verdict> {
+  async fire(happening: HookOccurrence, signal?: AbortSignal): Promise<Verdict> {
     const { host, hooks, learning, view } = this.setup;
     await learning?.observe(this.sessionId, happening);
     const verdict = await runHooks(host, hooks, this.sessionId, happening, signal);
@@ -98,7 +98,7 @@ export class Gate {
       return await step.action.run(signal);
     } catch (error) {
       if (error instanceof Blocked || signal.aborted) throw error;
-      return failureOf(error);
+      return toErrorResult(error);
     }
   }
 }

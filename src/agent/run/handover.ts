@@ -25,7 +25,7 @@ interface Draft {
 }
 
 /** One for each of the model's seeds, so that each is decided by itself; without any, its closing words. */
-function draftsOf({ seeds, text, request }: Work): Draft[] {
+function draftProposals({ seeds, text, request }: Work): Draft[] {
   if (seeds.length) return seeds.map(({ kind = DEFAULT_KIND, text }) => ({ kind, text }));
   return [{ kind: DEFAULT_KIND, note: request, text }];
 }
@@ -144,7 +144,7 @@ export class Handover {
   private async propose(workspaces: Workspaces, work: Work): Promise<WrapUp[]> {
     const { session } = this;
     const { workspaceId } = work;
-    const drafts = draftsOf(work);
+    const drafts = draftProposals(work);
     if (!session) return [{ kind: drafts[0]!.kind, workspaceId, error: "the session is not archived" }];
     if (!workspaceId) {
       session.recordUnbound(

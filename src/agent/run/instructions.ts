@@ -6,13 +6,13 @@ import { ancestors, isWithin } from "../../store/paths.ts";
 import { messageOf } from "../../refusal.ts";
 import { cutMiddle } from "../../text/strings.ts";
 import { looksBinary } from "../tools/binary.ts";
-import type { Territory } from "../tools/territory.ts";
+import type { FileAccess } from "../tools/file_access.ts";
 
 const MAX_HOPS = 5;
 const MAX_FILES = 100;
 
 /** The paths of `@path` words outside code and comments. A space in a path is written `\ `. */
-export function importsOf(text: string): string[] {
+export function parseImports(text: string): string[] {
   const prose = proseLines(text).map((line) => line.text.replace(/`[^`]*`/g, "")).join("\n")
     .split("<!--").map((part, at) => at && part.includes("-->") ? part.slice(part.indexOf("-->") + 3) : part);
   return [...prose.join(" ").matchAll(/(?<!\S)@((?:\\ |\S){1,1000})/g)]
@@ -21,7 +21,7 @@ export function importsOf(text: string): string[] {
 }
 
 /** The size to which the longest texts must be cut so that all of them fit. */
-function ceilingOf(lengths: number[], room: number): number {
+function perFileLimit(lengths: number[], room: number): number {
   for (const [at, length] of lengths.sort((a, b) => a - b).entries()) {
     const share = Math.floor(room / (lengths.length - at));
     if (length > share) return share;
@@ -31,47 +31,47 @@ function ceilingOf(lengths: number[], room: number): number {
 }
 
 /**
- * From the top of the territory down to `cwd`. A copy or a link counts once. From now on the territory takes
+ * From the top of the fileAccess down to `cwd`. A copy or a link counts once. From now on the fileAccess takes
  * each of them for a file that steers an agent.
  */
 export function instructions(
-  territory: Territory,
+  fileAccess: FileAccess,
   cwd: string,
   window: number,
 ): { sections: string[]; problems: string[] } {
-  const { system } = territory;
+  const { system } = fileAccess;
   const byText = new Map<string, string>();
   const seen = new Set<string>();
   const problems: string[] = [];
 
   function load(given: string, dir: string, hops: number): void {
     try {
-      const path = territory.forReading(given.startsWith("~/") ? `/${given}` : resolve(dir, given));
+      const path = fileAccess.forReading(given.startsWith("~/") ? `/${given}` : resolve(dir, given));
       // Most words after an @ name a person or a package.
       if (seen.has(path) || (hops > 0 && !system.stat(path)?.isFile)) return;
       seen.add(path);
-      territory.steering.add(path);
+      fileAccess.steering.add(path);
       const text = system.readText(path, 4 << 20)?.replace(/\r\n?/g, "\n").trim();
       if (!text || looksBinary(text)) return;
       if (hops > MAX_HOPS || byText.size >= MAX_FILES) {
-        problems.push(`${territory.name(path)}: imports stop after ${MAX_HOPS} steps or ${MAX_FILES} files`);
+        problems.push(`${fileAccess.name(path)}: imports stop after ${MAX_HOPS} steps or ${MAX_FILES} files`);
         return;
       }
-      if (!byText.has(text)) byText.set(text, territory.name(path));
-      for (const imported of importsOf(text)) load(imported, dirname(system.locate(path)), hops + 1);
+      if (!byText.has(text)) byText.set(text, fileAccess.name(path));
+      for (const imported of parseImports(text)) load(imported, dirname(system.locate(path)), hops + 1);
     } catch (error) {
       if (hops === 0) problems.push(messageOf(error));
       else if (/\.md$/i.test(given)) problems.push(`@${given}, which cannot be read within the project`);
     }
   }
 
-  for (const dir of [...ancestors(cwd)].filter((it) => isWithin(territory.root, it)).reverse()) {
+  for (const dir of [...ancestors(cwd)].filter((it) => isWithin(fileAccess.root, it)).reverse()) {
     const names = system.list(dir).map(({ name }) => name);
     for (const wanted of INSTRUCTION_FILES) {
       load(join(dir, names.find((name) => name.toLowerCase() === wanted.toLowerCase()) ?? wanted), dir, 0);
     }
   }
-  const room = ceilingOf([...byText.keys()].map(({ length }) => length), Math.min(window / 2, 64_000));
+  const room = perFileLimit([...byText.keys()].map(({ length }) => length), Math.min(window / 2, 64_000));
   const sections = [...byText].map(([text, name]) => {
     if (text.length > room) problems.push(`the middle of ${name}, which has over ${room} characters`);
     return `Instructions in ${name}:\n${cutMiddle(text, room)}`;

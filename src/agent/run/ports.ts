@@ -1,5 +1,5 @@
 // What a run needs of the other features and of the terminal. `cli/shell/` fills these in.
-import type { Happening } from "../hooks/run.ts";
+import type { HookOccurrence } from "../hooks/run.ts";
 import type { Step, ToolResult } from "../loop/tool.ts";
 import type { Ask } from "../tools/ask_user.ts";
 
@@ -36,7 +36,7 @@ export interface Workspaces {
 export interface Learning {
   /** The accepted lessons, as text for the model. */
   lessons(): string;
-  observe(sessionId: string, happening: Happening): Promise<void>;
+  observe(sessionId: string, happening: HookOccurrence): Promise<void>;
 }
 
 export interface View {

@@ -11,13 +11,13 @@ import { type Delegate, subagentTool } from "../tools/subagent.ts";
 import { forArchive, fromArchive } from "./archive.ts";
 import { pursue } from "./auto.ts";
 import { brief } from "./briefing.ts";
-import { delegateOf } from "./delegate.ts";
+import { createDelegate } from "./delegate.ts";
 import { Gate, type GateSetup } from "./gate.ts";
 import type { Goal } from "./goal.ts";
 import { Handover, type WrapUp } from "./handover.ts";
 import type { Workspaces } from "./ports.ts";
 import { type Binding, framing, mainPrompt, note } from "./prompts.ts";
-import { projectTerritory, projectTools } from "./toolbox.ts";
+import { projectFileAccess, projectTools } from "./toolbox.ts";
 import { workspaceTools } from "./workspace_tools.ts";
 
 export interface RunSetup extends GateSetup {
@@ -51,16 +51,16 @@ export class Run {
     this.gate = new Gate(setup, session?.id ?? crypto.randomUUID(), ({ action }) => {
       if (action.needs === "bash") handover.ranCommand();
     });
-    const territory = projectTerritory(host, setup.hooks);
-    const tools = projectTools(host, territory, (name) => handover.changedFile(name));
+    const fileAccess = projectFileAccess(host, setup.hooks);
+    const tools = projectTools(host, fileAccess, (name) => handover.changedFile(name));
     const { text, agents, problems } = brief(
       host,
-      territory,
+      fileAccess,
       () => learning?.lessons() ?? "",
       meter.contextWindow,
     );
     for (const problem of problems) view.notice(`Left out: ${problem}`);
-    this.delegate = delegateOf({ host, meter, gate: this.gate, briefing: text, tools });
+    this.delegate = createDelegate({ host, meter, gate: this.gate, briefing: text, tools });
     const allowed = person ? undefined : setup.allowances.rules;
     this.conversation = new Conversation({
       meter,

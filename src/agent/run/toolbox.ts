@@ -9,14 +9,14 @@ import { bashTool } from "../tools/bash.ts";
 import { editTools } from "../tools/edit.ts";
 import { readTool } from "../tools/read.ts";
 import { searchTool } from "../tools/search.ts";
-import { Territory } from "../tools/territory.ts";
+import { FileAccess } from "../tools/file_access.ts";
 import { userKnowledge } from "../../store/layout.ts";
 
 /** The knowledge that the briefing points to, which in a worktree may lie outside the project. */
 const KNOWLEDGE = ["skills", "project-skills", "rules", "memory", "wiki"];
 const PROJECT_DIR = /\$\{?KERYX_PROJECT_DIR\}?/;
 
-export function projectTerritory({ roots, system }: Host, hooks: readonly Hook[]): Territory {
+export function projectFileAccess({ roots, system }: Host, hooks: readonly Hook[]): FileAccess {
   const located = (path: string) => {
     try {
       return [{ path, real: system.locate(path) }];
@@ -26,7 +26,7 @@ export function projectTerritory({ roots, system }: Host, hooks: readonly Hook[]
     }
   };
   const knowledge = [...KNOWLEDGE.map((name) => join(roots.meta, name)), ...userKnowledge(roots)];
-  const territory = new Territory({
+  const fileAccess = new FileAccess({
     root: roots.project,
     readable: knowledge.flatMap(located),
     closed: [roots.user],
@@ -36,18 +36,18 @@ export function projectTerritory({ roots, system }: Host, hooks: readonly Hook[]
   for (const { argv, cwd = "." } of hooks.flatMap(({ command }) => command ?? [])) {
     // A script's path is a whole argument, or a word of one that a shell will read.
     for (const word of argv.flatMap((it) => [it, ...it.replace(/["']/g, "").split(/[\s;&|()<>]+/)])) {
-      territory.steering.add(resolve(roots.project, cwd, word.replace(PROJECT_DIR, () => roots.project)));
+      fileAccess.steering.add(resolve(roots.project, cwd, word.replace(PROJECT_DIR, () => roots.project)));
     }
   }
-  return territory;
+  return fileAccess;
 }
 
-export function projectTools(host: Host, territory: Territory, onChange: (name: string) => void): Tool[] {
+export function projectTools(host: Host, fileAccess: FileAccess, onChange: (name: string) => void): Tool[] {
   const timeoutMs = { usual: 120_000, most: 1_800_000 };
   return [
-    readTool(territory),
-    searchTool(territory, host),
-    ...editTools(territory, onChange),
-    bashTool({ machine: host, cwd: territory.root, env: agentEnvironment(host.env), timeoutMs }),
+    readTool(fileAccess),
+    searchTool(fileAccess, host),
+    ...editTools(fileAccess, onChange),
+    bashTool({ machine: host, cwd: fileAccess.root, env: agentEnvironment(host.env), timeoutMs }),
   ];
 }

@@ -94,7 +94,7 @@ export class EvidenceCollector {
 }
 
 /** An imported session's stored evidence, or that of keryx's own from its archive and slate. */
-export function evidenceOf(host: Host, id: string, root: string): SessionEvidence {
+export function readSessionEvidence(host: Host, id: string, root: string): SessionEvidence {
   const stored = readPart(host, id, "evidence");
   if (stored) return stored;
   const collector = new EvidenceCollector(root);

@@ -6,7 +6,7 @@ import { PRIVATE } from "../../store/system.ts";
 import { EvidenceCollector } from "./evidence.ts";
 import { sessionFile } from "../../store/layout.ts";
 import type { SessionMessage, SessionSummary } from "./records.ts";
-import { titleOf } from "./session.ts";
+import { makeTitle } from "./session.ts";
 
 export interface ForeignSession {
   /** Safe as a folder name. */
@@ -53,7 +53,7 @@ export function importSession(
     schemaVersion: 1,
     id,
     projectPath,
-    title: titleOf(evidence.requests[0] ?? ""),
+    title: makeTitle(evidence.requests[0] ?? ""),
     source,
     status: completed ? "completed" : "interrupted",
     createdAt: first ?? now,

@@ -24,7 +24,7 @@ import { findSession, type Part, type PartOf, readArchive, readPart } from "./st
 
 export type SessionOptions = Pick<SessionSummary, "provider" | "model" | "runMode" | "parentSessionId">;
 
-export function titleOf(request: string): string {
+export function makeTitle(request: string): string {
   return oneLine(redactSecrets(request), 80);
 }
 
@@ -91,7 +91,7 @@ export class Session {
 
   /** Marks a turn as under way. If the process dies now, catch-up reports the session. */
   begin(request: string): void {
-    this.update({ status: "working", title: this.summary.title || titleOf(request) });
+    this.update({ status: "working", title: this.summary.title || makeTitle(request) });
     this.host.system.remove(sessionFile(this.host.roots, this.id, "terminalState"));
   }
 

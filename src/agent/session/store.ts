@@ -67,7 +67,7 @@ function notFound(given: string): Refusal {
   );
 }
 
-function idOf(host: Host, given: string): string {
+function resolveSessionId(host: Host, given: string): string {
   const id = matchId(given, sessionIds(host));
   if (id) return id;
   const titled = listSessions(host).sessions.filter(({ title }) => title !== "" && title === given);
@@ -78,7 +78,7 @@ function idOf(host: Host, given: string): string {
 
 /** By id, unique prefix or exact title. */
 export function findSession(host: Host, given: string): records.SessionSummary {
-  const id = idOf(host, given);
+  const id = resolveSessionId(host, given);
   const summary = readPart(host, id, "summary");
   if (!summary) throw notFound(given);
   return { ...summary, id };
@@ -86,7 +86,7 @@ export function findSession(host: Host, given: string): records.SessionSummary {
 
 /** Also removes a session that cannot be read. Needs write access. Returns the whole id. */
 export async function deleteSession(host: Host, given: string): Promise<string> {
-  const id = idOf(host, given);
+  const id = resolveSessionId(host, given);
   const lock = await holdSession(host, id);
   try {
     host.system.remove(join(sessionsDir(host.roots), id), { recursive: true });

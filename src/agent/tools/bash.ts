@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Env, Machine } from "../../store/host.ts";
 import { type Tool, tool, type ToolResult } from "../loop/tool.ts";
-import { bashOf, type Outcome, runProcess } from "../process.ts";
+import { type Outcome, requireBash, runProcess } from "../process.ts";
 import { looksBinary } from "./binary.ts";
 
 // deno-lint-ignore no-control-regex
@@ -16,7 +16,7 @@ function readable(output: string): string {
     .map((line) => line.split("\r").findLast(Boolean) ?? "").join("\n").trimEnd();
 }
 
-function resultOf({ code, stdout, stderr, ended }: Outcome, timeoutMs: number): ToolResult {
+function formatOutcome({ code, stdout, stderr, ended }: Outcome, timeoutMs: number): ToolResult {
   const why = {
     timeout: `[Stopped: still running after ${timeoutMs / 1000} s.]`,
     flood: "[Stopped: its output had no end.]",
@@ -53,8 +53,8 @@ export function bashTool({ machine, cwd, env, timeoutMs: { usual, most } }: Bash
       async run(signal) {
         const timeoutMs = Math.min(timeout_seconds ? timeout_seconds * 1000 : usual, most);
         // One pipe for both streams keeps their order.
-        const argv = [bashOf(machine), "--norc", "-c", `exec 2>&1; ${command}`, "bash"];
-        return resultOf(await runProcess(machine, { argv, cwd, env, timeoutMs, signal }), timeoutMs);
+        const argv = [requireBash(machine), "--norc", "-c", `exec 2>&1; ${command}`, "bash"];
+        return formatOutcome(await runProcess(machine, { argv, cwd, env, timeoutMs, signal }), timeoutMs);
       },
     }),
   });

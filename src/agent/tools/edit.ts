@@ -6,12 +6,12 @@ import { Refusal } from "../../refusal.ts";
 import { escapeRegExp, splitLines } from "../../text/strings.ts";
 import { type Action, type Tool, tool } from "../loop/tool.ts";
 import { MAX_FILE_BYTES, readTextFile } from "./read.ts";
-import type { Territory } from "./territory.ts";
+import type { FileAccess } from "./file_access.ts";
 
 const BOM = "\ufeff";
 
 /** Unified hunks. Two texts with little in common are shown whole, since comparing them takes too long. */
-function diffOf(before: string, after: string): string {
+function renderDiff(before: string, after: string): string {
   const patch = structuredPatch("", "", before, after, "", "", { context: 2, maxEditLength: 2000 });
   const signed = (sign: string, text: string) =>
     text ? splitLines(text.trimEnd()).map((line) => sign + line) : [];
@@ -21,7 +21,7 @@ function diffOf(before: string, after: string): string {
 }
 
 /** The model sees and writes plain line feeds; the file keeps its own line ends. */
-function inStyleOf(file: string, text: string): string {
+function matchLineEnds(file: string, text: string): string {
   return file.includes("\r\n") && !/(?<!\r)\n/.test(file) ? text.replace(/\r?\n/g, "\r\n") : text;
 }
 
@@ -41,24 +41,24 @@ function replaceIn(file: string, wanted: string, replacement: string, all: boole
     const hint = "Add the lines around it, or set replace_all.";
     throw new Refusal("text-not-unique", `old_string is in the file ${found} times`, hint);
   }
-  return file.replace(pattern, (old) => inStyleOf(old.includes("\n") ? old : file, replacement));
+  return file.replace(pattern, (old) => matchLineEnds(old.includes("\n") ? old : file, replacement));
 }
 
 /** Plans a change of one file. It is made only if the file is then still as the diff showed it. */
 function change(
-  territory: Territory,
+  fileAccess: FileAccess,
   given: string,
   rewrite: (text: string | undefined) => string,
   onChange: (name: string) => void,
 ): Action {
-  const { system } = territory;
-  const { path, steers } = territory.forWriting(given);
-  const name = territory.name(path);
-  const bytes = system.exists(path) ? readTextFile(territory, path) : undefined;
+  const { system } = fileAccess;
+  const { path, steers } = fileAccess.forWriting(given);
+  const name = fileAccess.name(path);
+  const bytes = system.exists(path) ? readTextFile(fileAccess, path) : undefined;
   const { text, toBytes } = editable(bytes);
   const after = rewrite(bytes && text);
   if (bytes && after === text) throw new Refusal("no-change", `${name} has that content already`, "Go on.");
-  const diff = diffOf(text, after);
+  const diff = renderDiff(text, after);
   return {
     subject: name,
     needs: steers ? "instructions" : "edit",
@@ -76,7 +76,7 @@ function change(
   };
 }
 
-export function editTools(territory: Territory, onChange: (name: string) => void): Tool[] {
+export function editTools(fileAccess: FileAccess, onChange: (name: string) => void): Tool[] {
   return [
     tool({
       name: "edit",
@@ -88,7 +88,7 @@ export function editTools(territory: Territory, onChange: (name: string) => void
         replace_all: z.boolean().optional(),
       }),
       prepare: ({ file_path, old_string, new_string, replace_all = false }) =>
-        change(territory, file_path, (text) => {
+        change(fileAccess, file_path, (text) => {
           if (text !== undefined) return replaceIn(text, old_string, new_string, replace_all);
           throw new Refusal("file-not-found", `${file_path} does not exist`, "Create it with write.");
         }, onChange),
@@ -99,9 +99,9 @@ export function editTools(territory: Territory, onChange: (name: string) => void
       input: z.object({ file_path: z.string(), content: z.string() }),
       prepare: ({ file_path, content }) =>
         change(
-          territory,
+          fileAccess,
           file_path,
-          (text = "") => inStyleOf(text, text[0] === BOM && content[0] !== BOM ? BOM + content : content),
+          (text = "") => matchLineEnds(text, text[0] === BOM && content[0] !== BOM ? BOM + content : content),
           onChange,
         ),
     }),

@@ -9,7 +9,7 @@ const SKIPPED = new Set(["node_modules", "worktrees", "sessions", ".git"]);
  * The real places that `paths` stand for: their own, and wherever a link in them leads, even to a file that is
  * not there yet. A link that leaves the system's bounds is left out, since nothing can be written through it.
  */
-export function placesBehind(system: System, paths: readonly string[]): string[] {
+export function linkTargets(system: System, paths: readonly string[]): string[] {
   const places = new Set<string>();
   function follow(path: string): void {
     try {

@@ -3,16 +3,16 @@ import { Refusal } from "../../refusal.ts";
 import { clip, count, decode, splitLines } from "../../text/strings.ts";
 import { type Tool, tool, type ToolResult } from "../loop/tool.ts";
 import { looksBinary } from "./binary.ts";
-import type { Territory } from "./territory.ts";
+import type { FileAccess } from "./file_access.ts";
 
 export const MAX_FILE_BYTES = 16 << 20;
 const PAGE_CHARS = 24_000;
 const LINE_CHARS = 2000;
 
 /** Refuses what is missing, too large or not text. */
-export function readTextFile(territory: Territory, path: string): Uint8Array {
-  const bytes = territory.system.readBytes(path, MAX_FILE_BYTES);
-  const name = territory.name(path);
+export function readTextFile(fileAccess: FileAccess, path: string): Uint8Array {
+  const bytes = fileAccess.system.readBytes(path, MAX_FILE_BYTES);
+  const name = fileAccess.name(path);
   if (!bytes) throw new Refusal("file-not-found", `${name} does not exist`, "Look for it with search.");
   if (looksBinary(decode(bytes.subarray(0, 8000)))) {
     throw new Refusal("binary-file", `${name} is not text`, "File tools handle text only.");
@@ -35,7 +35,7 @@ function page(lines: readonly string[], first: number, limit: number, noun: stri
   return { text: shown.join("\n") || "(empty)", summary };
 }
 
-export function readTool(territory: Territory): Tool {
+export function readTool(fileAccess: FileAccess): Tool {
   return tool({
     name: "read",
     description: "Read a text file, or list a folder.",
@@ -45,17 +45,17 @@ export function readTool(territory: Territory): Tool {
       limit: z.int().min(1).optional().describe("How many lines"),
     }),
     prepare({ file_path, offset, limit = 2000 }) {
-      const path = territory.forReading(file_path);
+      const path = fileAccess.forReading(file_path);
       return {
-        subject: territory.name(path),
+        subject: fileAccess.name(path),
         run() {
-          if (territory.system.stat(path)?.isDirectory) {
-            const names = territory.system.list(path).map(({ name, kind }) =>
+          if (fileAccess.system.stat(path)?.isDirectory) {
+            const names = fileAccess.system.list(path).map(({ name, kind }) =>
               kind === "directory" ? `${name}/` : name
             );
             return page(names, offset || 1, limit, "name");
           }
-          const lines = splitLines(decode(readTextFile(territory, path)));
+          const lines = splitLines(decode(readTextFile(fileAccess, path)));
           if (lines.at(-1) === "") lines.pop();
           return page(lines, offset || 1, limit, "line");
         },

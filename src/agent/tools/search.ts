@@ -8,7 +8,7 @@ import { Refusal } from "../../refusal.ts";
 import { clip, count, oneLine } from "../../text/strings.ts";
 import { type Tool, tool, type ToolResult } from "../loop/tool.ts";
 import { runProcess } from "../process.ts";
-import type { Territory } from "./territory.ts";
+import type { FileAccess } from "./file_access.ts";
 
 const MAX_RESULTS = 200;
 const FILES_PER_GREP = 800;
@@ -21,8 +21,8 @@ interface IgnoreFile {
   rules: ignore.Ignore;
 }
 
-function ignoreFileOf(territory: Territory, dir: string): IgnoreFile[] {
-  const text = territory.ignoreFile(dir);
+function readIgnoreFile(fileAccess: FileAccess, dir: string): IgnoreFile[] {
+  const text = fileAccess.ignoreFile(dir);
   return text ? [{ dir, rules: ignore({ allowRelativePaths: true }).add(text) }] : [];
 }
 
@@ -33,15 +33,15 @@ function isIgnored(files: readonly IgnoreFile[], path: string, isFolder: boolean
 }
 
 /** Regular files only: a link may lead anywhere, and a pipe would hang. */
-function* filesBelow(territory: Territory, dir: string, above: readonly IgnoreFile[]): Generator<string> {
+function* filesBelow(fileAccess: FileAccess, dir: string, above: readonly IgnoreFile[]): Generator<string> {
   try {
-    const ignores = [...above, ...ignoreFileOf(territory, dir)];
-    for (const { name, kind } of territory.system.list(dir)) {
+    const ignores = [...above, ...readIgnoreFile(fileAccess, dir)];
+    for (const { name, kind } of fileAccess.system.list(dir)) {
       const path = join(dir, name);
       if (SKIPPED.has(name) || isIgnored(ignores, path, kind === "directory")) continue;
       if (kind === "file") yield path;
-      else if (kind === "directory" && !BOOKKEEPING.test(path) && !territory.isClosed(path)) {
-        yield* filesBelow(territory, path, ignores);
+      else if (kind === "directory" && !BOOKKEEPING.test(path) && !fileAccess.isClosed(path)) {
+        yield* filesBelow(fileAccess, path, ignores);
       }
     }
   } catch (error) {
@@ -50,23 +50,25 @@ function* filesBelow(territory: Territory, dir: string, above: readonly IgnoreFi
 }
 
 async function* filesToSearch(
-  territory: Territory,
+  fileAccess: FileAccess,
   start: string,
   glob: string | undefined,
   signal: AbortSignal,
 ): AsyncGenerator<string> {
-  const info = territory.system.stat(start);
+  const info = fileAccess.system.stat(start);
   if (!info) {
-    throw new Refusal("file-not-found", `${territory.name(start)} does not exist`, "Check the path.");
+    throw new Refusal("file-not-found", `${fileAccess.name(start)} does not exist`, "Check the path.");
   }
   if (info.isFile) return yield start;
-  const above = [...ancestors(dirname(start))].filter((dir) => dir !== start && isWithin(territory.root, dir))
-    .reverse().flatMap((dir) => ignoreFileOf(territory, dir));
+  const above = [...ancestors(dirname(start))].filter((dir) =>
+    dir !== start && isWithin(fileAccess.root, dir)
+  )
+    .reverse().flatMap((dir) => readIgnoreFile(fileAccess, dir));
   const fits = picomatch(glob?.includes("/") ? glob : `**/${glob || "*"}`, { dot: true });
   let seen = 0;
   // A folder that was asked for by name is searched even if it is ignored.
-  for (const path of filesBelow(territory, start, isIgnored(above, start, true) ? [] : above)) {
-    if (fits(relative(start, path)) || fits(territory.name(path))) yield path;
+  for (const path of filesBelow(fileAccess, start, isIgnored(above, start, true) ? [] : above)) {
+    if (fits(relative(start, path)) || fits(fileAccess.name(path))) yield path;
     // Lets a Ctrl-C through.
     if (++seen % 2000 === 0) await new Promise((resolve) => setTimeout(resolve));
     signal.throwIfAborted();
@@ -84,7 +86,7 @@ function extended(pattern: string): string {
   });
 }
 
-function resultOf(lines: readonly string[], noun: string, plural?: string): ToolResult {
+function formatMatches(lines: readonly string[], noun: string, plural?: string): ToolResult {
   const more = lines.length > MAX_RESULTS;
   const summary = `${more ? "over " : ""}${count(Math.min(lines.length, MAX_RESULTS), noun, plural)}`;
   const shown = lines.slice(0, MAX_RESULTS).map((line) => clip(line, 300));
@@ -95,7 +97,7 @@ function resultOf(lines: readonly string[], noun: string, plural?: string): Tool
 }
 
 /** Matching is left to grep, which unlike a regular expression in this process can be stopped. */
-export function searchTool(territory: Territory, machine: Pick<Machine, "programs" | "env">): Tool {
+export function searchTool(fileAccess: FileAccess, machine: Pick<Machine, "programs" | "env">): Tool {
   async function grep(flags: string[], files: string[], signal: AbortSignal): Promise<string[]> {
     const { code, stdout, stderr, ended } = await runProcess(machine, {
       argv: [
@@ -106,7 +108,7 @@ export function searchTool(territory: Territory, machine: Pick<Machine, "program
         "--",
         ...files.map((it) => it === "-" ? "./-" : it),
       ],
-      cwd: territory.root,
+      cwd: fileAccess.root,
       env: { PATH: machine.env.PATH, LC_ALL: "C.UTF-8" },
       timeoutMs: 30_000,
       signal,
@@ -128,21 +130,21 @@ export function searchTool(territory: Territory, machine: Pick<Machine, "program
       ignore_case: z.boolean().optional(),
     }),
     prepare({ pattern, path = ".", glob, ignore_case }) {
-      const start = territory.forReading(path);
+      const start = fileAccess.forReading(path);
       return {
-        subject: [pattern, glob, start !== territory.root && `in ${territory.name(start)}`].filter(Boolean)
+        subject: [pattern, glob, start !== fileAccess.root && `in ${fileAccess.name(start)}`].filter(Boolean)
           .join(" "),
         async run(signal) {
           const flags = [...ignore_case ? ["-i"] : [], "-e", extended(pattern ?? "")];
           const found: string[] = [];
           const batch: string[] = [];
-          for await (const file of filesToSearch(territory, start, glob, signal)) {
-            (pattern ? batch : found).push(territory.name(file));
+          for await (const file of filesToSearch(fileAccess, start, glob, signal)) {
+            (pattern ? batch : found).push(fileAccess.name(file));
             if (batch.length === FILES_PER_GREP) found.push(...await grep(flags, batch.splice(0), signal));
             if (found.length > MAX_RESULTS) break;
           }
           if (batch.length) found.push(...await grep(flags, batch, signal));
-          return pattern ? resultOf(found, "match", "matches") : resultOf(found, "file");
+          return pattern ? formatMatches(found, "match", "matches") : formatMatches(found, "file");
         },
       };
     },

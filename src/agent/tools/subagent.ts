@@ -28,7 +28,7 @@ const SPELLINGS: Readonly<Record<string, RegExp>> = {
 };
 
 /** A definition that names no tools gets those that only read. */
-function toolsOf({ tools, fields }: Agent): string[] {
+function allowedTools({ tools, fields }: Agent): string[] {
   if (tools.length === 0) return READ_ONLY;
   const named = Object.keys(SPELLINGS).filter((name) =>
     tools.some((it) => it === "*" || SPELLINGS[name]!.test(it))
@@ -37,7 +37,7 @@ function toolsOf({ tools, fields }: Agent): string[] {
   return readOnly ? named.filter((name) => READ_ONLY.includes(name)) : named;
 }
 
-function delegationOf(agents: readonly Agent[], name: string | undefined, task: string): Delegation {
+function planDelegation(agents: readonly Agent[], name: string | undefined, task: string): Delegation {
   if (!name) return { name: "reader", instructions: "", tools: READ_ONLY, task };
   const agent = agents.find((it) =>
     [it.name, it.id].some((known) => known.toLowerCase() === name.toLowerCase())
@@ -49,7 +49,7 @@ function delegationOf(agents: readonly Agent[], name: string | undefined, task: 
     throw new Refusal("agent-not-found", `There is no agent named ${name}`, hint);
   }
   const instructions = [textField(agent.fields, "role"), agent.body.trim()].filter(Boolean).join("\n\n");
-  return { name: agent.name, instructions, tools: toolsOf(agent), task };
+  return { name: agent.name, instructions, tools: allowedTools(agent), task };
 }
 
 export function subagentTool(
@@ -67,7 +67,7 @@ export function subagentTool(
       task: z.string().min(1).describe("All that it needs to know; it does not see this conversation"),
     }),
     prepare({ agent, task }) {
-      const delegation = delegationOf(agents, agent, task);
+      const delegation = planDelegation(agents, agent, task);
       return {
         subject: `${delegation.name}: ${task}`,
         run: async (signal) => ({ text: await delegate(delegation, signal) }),

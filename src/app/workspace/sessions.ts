@@ -1,5 +1,5 @@
 // The session store, as workspaces see it.
-import { evidenceOf } from "../../agent/session/evidence.ts";
+import { readSessionEvidence } from "../../agent/session/evidence.ts";
 import { isSessionOpen } from "../../agent/session/lock.ts";
 import { sessionFile } from "../../store/layout.ts";
 import type { SessionSummary } from "../../agent/session/records.ts";
@@ -11,7 +11,7 @@ import type { SessionReport, Sessions, SessionState } from "../../workspace/port
 function report(host: Host, given: string): SessionReport {
   const { id, title, source, status, archiveMessageCount, updatedAt, projectPath } = findSession(host, given);
   const seeds = readPart(host, id, "slate")?.seeds ?? [];
-  const evidence = evidenceOf(host, id, projectPath);
+  const evidence = readSessionEvidence(host, id, projectPath);
   return { ...evidence, id, title, source, status, messageCount: archiveMessageCount, updatedAt, seeds };
 }
 

@@ -1,8 +1,8 @@
 // The runtime `builtin`: the loop of keryx shell, on the same providers.
 import { investigate } from "../../agent/investigate.ts";
 import { Meter } from "../../agent/loop/meter.ts";
-import { bashOf } from "../../agent/process.ts";
-import { costOf } from "../../agent/providers/catalog.ts";
+import { requireBash } from "../../agent/process.ts";
+import { computeCost } from "../../agent/providers/catalog.ts";
 import { openModel } from "../../agent/providers/model.ts";
 import { requireModel } from "../../agent/providers/settings.ts";
 import { NO_USAGE } from "../../agent/providers/types.ts";
@@ -16,8 +16,8 @@ export function builtinRuntime(site: Site): Runtime {
   const { host, settings, log } = site;
   const chosen = requireModel(host, { model: settings.model });
   const model = openModel(chosen);
-  bashOf(host);
-  if (settings.budgetUsd && costOf(NO_USAGE, chosen) === undefined) {
+  requireBash(host);
+  if (settings.budgetUsd && computeCost(NO_USAGE, chosen) === undefined) {
     log(
       `The budget cannot count ${chosen.model}, whose price is not known. Set price in ~/.keryx/model.json.`,
     );

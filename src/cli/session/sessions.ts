@@ -1,4 +1,4 @@
-import { evidenceOf } from "../../agent/session/evidence.ts";
+import { readSessionEvidence } from "../../agent/session/evidence.ts";
 import type { SessionMessage } from "../../agent/session/records.ts";
 import {
   deleteSession,
@@ -42,7 +42,7 @@ function transcriptLines({ role, content, toolCalls = [] }: SessionMessage): str
 export function show(input: { session: string; messages: boolean; json: boolean }, context: Context): void {
   const summary = findSession(context, input.session);
   const { id, title, source, status, model, updatedAt, archiveMessageCount } = summary;
-  const evidence = evidenceOf(context, id, summary.projectPath);
+  const evidence = readSessionEvidence(context, id, summary.projectPath);
   const slate = readPart(context, id, "slate");
   const terminalState = readPart(context, id, "terminalState");
   const messages = input.messages ? readArchive(context, id) : undefined;

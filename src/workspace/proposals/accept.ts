@@ -14,7 +14,7 @@ import { checkEvidence } from "./evidence.ts";
 import type { ConfirmReceipt, Proposal } from "./records.ts";
 import { hashProposal, readProposalText } from "./store.ts";
 import { proposalTarget, toKnowledge, undoTarget, writeTarget } from "./targets.ts";
-import type { ReviewLog } from "./trail.ts";
+import type { ReviewLog } from "./review_log.ts";
 
 /** Takes back the file and its registration. Returns the workspace without them. */
 export function undoAcceptance(host: Host, workspace: Manifest, proposal: Proposal): Manifest {

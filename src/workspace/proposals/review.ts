@@ -16,7 +16,7 @@ import { currentGate } from "./gate.ts";
 import type { ConfirmReceipt, Proposal } from "./records.ts";
 import { alreadyDecided, hashProposal, openProposal, readProposalText, reviewFiles } from "./store.ts";
 import { checkToken, confirmHint, spendToken, spentToken } from "./token.ts";
-import { ReviewLog } from "./trail.ts";
+import { ReviewLog } from "./review_log.ts";
 
 const MAX_REASON = 2000;
 

@@ -5,12 +5,12 @@ import type { Mount } from "../../store/mounts.ts";
 import { isWithin } from "../../store/paths.ts";
 import { Refusal } from "../../refusal.ts";
 import { System } from "../../store/system.ts";
-import { placesBehind } from "./links.ts";
+import { linkTargets } from "./links.ts";
 
 /** keryx's stores, whichever project or home they belong to, and their short names on Windows. */
 const STORE = /^(\.metaproject|\.keryx|(metapr|keryx)~\d)$/;
 
-export interface Bounds {
+export interface FileAccessRules {
   /** A real path. */
   root: string;
   /** Folders outside `root` that may be read, such as the user's skills. */
@@ -33,13 +33,13 @@ function outside(given: string): Refusal {
   return new Refusal("outside-project", `${given} is outside the project`, "File tools stay in the project.");
 }
 
-export class Territory {
+export class FileAccess {
   readonly system: System;
   readonly root: string;
   /** Further files that steer an agent, such as a hook's script. */
   readonly steering = new Set<string>();
 
-  constructor(private readonly bounds: Bounds) {
+  constructor(private readonly bounds: FileAccessRules) {
     this.root = bounds.root;
     this.system = new System([
       { path: this.root, real: this.root, access: "write" },
@@ -76,7 +76,7 @@ export class Territory {
     const { closed = [], stores = [], git = [] } = this.bounds;
     // Links are looked for at each write, since a checkout may have brought new ones.
     const within = (places: readonly string[]) =>
-      [...places, ...placesBehind(this.system, places.filter((it) => isWithin(this.root, it)))]
+      [...places, ...linkTargets(this.system, places.filter((it) => isWithin(this.root, it)))]
         .some((place) => [named, path].some((it) => isWithin(folded(place), folded(it))));
     if (names.some((name) => STORE.test(name)) || within([...closed, ...stores])) {
       throw new Refusal(

@@ -3,7 +3,7 @@ import { messageOf, Refusal } from "../../refusal.ts";
 import { isObject, oneLine } from "../../text/strings.ts";
 import type { ModelSettings } from "./settings.ts";
 
-export interface Fault {
+export interface ProviderError {
   /** Absent if no answer came, or the stream broke. */
   status?: number;
   headers?: Headers;
@@ -15,18 +15,22 @@ const OVERFLOW = /prompt is too long|context.{0,12}(length|size|window)|too many
 const OUT_OF_CREDIT = /insufficient_quota|exceeded your current quota|credit balance/i;
 const CERTIFICATE = /certificate|UnknownIssuer/i;
 
-function detailOf(error: unknown): string {
+function errorDetail(error: unknown): string {
   if (!isObject(error)) return messageOf(error);
   const inner = error.error ?? error.cause;
-  return inner ? detailOf(inner) : typeof error.message === "string" ? error.message : JSON.stringify(error);
+  return inner
+    ? errorDetail(inner)
+    : typeof error.message === "string"
+    ? error.message
+    : JSON.stringify(error);
 }
 
-export function faultOf(error: unknown): Fault {
+export function classifyError(error: unknown): ProviderError {
   const { status, headers } = isObject(error) ? error : {} as Record<string, unknown>;
   return {
     status: typeof status === "number" ? status : undefined,
     headers: headers instanceof Headers ? headers : undefined,
-    detail: detailOf(error).replace(/(error trying to connect|client error \(Connect\)): /, "").replace(
+    detail: errorDetail(error).replace(/(error trying to connect|client error \(Connect\)): /, "").replace(
       /^error sending request( from \S+)? for url \(.*?\): /,
       "",
     ),
@@ -34,7 +38,7 @@ export function faultOf(error: unknown): Fault {
 }
 
 /** The server is there, but has no such API at that path. An unknown model is another matter. */
-export function isMisaddressed({ status = 0, detail }: Fault): boolean {
+export function isMisaddressed({ status = 0, detail }: ProviderError): boolean {
   return [200, 404, 405].includes(status) && !/\bmodel\b/i.test(detail);
 }
 
@@ -45,7 +49,12 @@ function askedWait(headers: Headers | undefined, now: number): number | undefine
 }
 
 /** How long to wait before retry number `attempt` (from 0). Undefined if trying again cannot help. */
-export function retryDelay(fault: Fault, attempt: number, now: number, random: number): number | undefined {
+export function retryDelay(
+  fault: ProviderError,
+  attempt: number,
+  now: number,
+  random: number,
+): number | undefined {
   const { status, headers, detail } = fault;
   const told = headers?.get("x-should-retry");
   const passing = status === undefined || status >= 500 || [408, 409, 429].includes(status);
@@ -56,7 +65,7 @@ export function retryDelay(fault: Fault, attempt: number, now: number, random: n
 }
 
 /** One line for a person. A server may quote the key that it was sent. */
-export function describeFault({ status, detail }: Fault, settings: ModelSettings): string {
+export function describeProviderError({ status, detail }: ProviderError, settings: ModelSettings): string {
   const key = settings.apiKey ?? settings.authToken ?? "";
   const said = oneLine(key.length < 8 ? detail : detail.replaceAll(key, "[key]"), 300);
   const { host } = new URL(settings.baseUrl);
@@ -64,10 +73,11 @@ export function describeFault({ status, detail }: Fault, settings: ModelSettings
   return `${host} answered ${status}: ${said.replace(`${status} `, "")}`;
 }
 
-export function refusalOf(fault: Fault, settings: ModelSettings): Refusal {
+export function toRefusal(fault: ProviderError, settings: ModelSettings): Refusal {
   const { status, detail } = fault;
   const prefix = settings.provider.toUpperCase();
-  const refusal = (reason: string, hint: string) => new Refusal(reason, describeFault(fault, settings), hint);
+  const refusal = (reason: string, hint: string) =>
+    new Refusal(reason, describeProviderError(fault, settings), hint);
   if (status === 401 || status === 403) return refusal("model-auth-failed", `Check ${prefix}_API_KEY.`);
   if (OUT_OF_CREDIT.test(detail)) {
     return refusal("model-out-of-credit", "Check your provider's billing page.");
