@@ -1,4 +1,5 @@
-import { encode } from "./strings.ts";
+import { getBOMEncoding } from "@exodus/bytes/encoding-browser.js";
+import { encode, sameBytes } from "./strings.ts";
 
 /** A file's text, and the way back to bytes in the encoding that it came in. */
 export interface Editable {
@@ -7,19 +8,14 @@ export interface Editable {
   toBytes(text: string): Uint8Array;
 }
 
-function utf16(bytes: Uint8Array, littleEndian: boolean): Editable {
-  return {
-    text: new TextDecoder(littleEndian ? "utf-16le" : "utf-16be", { ignoreBOM: true }).decode(bytes),
-    toBytes(text) {
-      const view = new DataView(new ArrayBuffer(text.length * 2));
-      for (let at = 0; at < text.length; at++) view.setUint16(at * 2, text.charCodeAt(at), littleEndian);
-      return new Uint8Array(view.buffer);
-    },
-  };
+function encodeUtf16(text: string, littleEndian: boolean): Uint8Array {
+  const view = new DataView(new ArrayBuffer(text.length * 2));
+  for (let at = 0; at < text.length; at++) view.setUint16(at * 2, text.charCodeAt(at), littleEndian);
+  return new Uint8Array(view.buffer);
 }
 
-/** Bytes of an unknown encoding travel as lone surrogates, which no real text holds. */
-function unknownEncoding(bytes: Uint8Array): Editable {
+/** Decodes nothing: each byte above ASCII is carried through the edit as a lone surrogate, which no text holds. */
+function opaqueBytes(bytes: Uint8Array): Editable {
   const escaped = (char: string) => char.length === 1 && char >= "\udc80" && char <= "\udcff";
   return {
     text: Array.from(bytes, (byte) => String.fromCharCode(byte < 0x80 ? byte : 0xdc00 + byte)).join(""),
@@ -30,18 +26,15 @@ function unknownEncoding(bytes: Uint8Array): Editable {
   };
 }
 
-/** Decodes a file that people own so that `toBytes(text)` gives back every byte that an edit left alone. */
+/** Opens a file that people own so that `toBytes(text)` gives back every byte that an edit left alone. */
 export function editable(bytes: Uint8Array = new Uint8Array()): Editable {
-  const mark = bytes.length % 2 === 0 && ((bytes[0] ?? 0) << 8 | (bytes[1] ?? 0));
-  if (mark === 0xfffe || mark === 0xfeff) return utf16(bytes, mark === 0xfffe);
-  try {
-    return {
-      text: new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes),
-      toBytes: encode,
-    };
-  } catch {
-    return unknownEncoding(bytes);
-  }
+  const encoding = getBOMEncoding(bytes) ?? "utf-8";
+  const text = new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes);
+  const toBytes = (text: string) =>
+    encoding === "utf-8" ? encode(text) : encodeUtf16(text, encoding === "utf-16le");
+  // Writing back a replacement character would destroy the bytes behind it, as in a Latin-1 file.
+  const isLossless = encoding === "utf-8" ? sameBytes(encode(text), bytes) : bytes.length % 2 === 0;
+  return isLossless ? { text, toBytes } : opaqueBytes(bytes);
 }
 
 /** The line end that a text uses first, so that added lines match. */

@@ -1,5 +1,6 @@
+import { legacyHookDecode } from "@exodus/bytes/encoding-browser.js";
+
 const encoder = new TextEncoder();
-const decoder = new TextDecoder();
 
 export function encode(data: string | Uint8Array): Uint8Array<ArrayBuffer> {
   return typeof data === "string" ? encoder.encode(data) : data as Uint8Array<ArrayBuffer>;
@@ -7,9 +8,12 @@ export function encode(data: string | Uint8Array): Uint8Array<ArrayBuffer> {
 
 /** Decodes a file as people save it: UTF-8, or UTF-16 with a byte order mark. The mark is dropped. */
 export function decode(bytes: Uint8Array): string {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder("utf-16le").decode(bytes);
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return new TextDecoder("utf-16be").decode(bytes);
-  return decoder.decode(bytes);
+  // The WHATWG Encoding Standard's "decode".
+  return legacyHookDecode(bytes);
+}
+
+export function sameBytes(a: Uint8Array | undefined, b: Uint8Array | undefined): boolean {
+  return a === b || (a !== undefined && a.length === b?.length && a.every((byte, at) => byte === b[at]));
 }
 
 /** Splits on LF, CRLF or CR. */

@@ -1,5 +1,6 @@
 import { type Editable, editable } from "../../text/editable.ts";
 import type { System } from "../../store/system.ts";
+import { sameBytes } from "../../text/strings.ts";
 
 /** No settings or instruction file is this large. */
 const MAX_TEXT_BYTES = 8 << 20;
@@ -9,10 +10,6 @@ export interface Change {
   before?: Uint8Array;
   after?: Uint8Array;
   mode?: number;
-}
-
-export function sameBytes(a: Uint8Array | undefined, b: Uint8Array | undefined): boolean {
-  return a === b || (a !== undefined && a.length === b?.length && a.every((byte, at) => byte === b[at]));
 }
 
 /** Edits held in memory, so that a dry run, a check and a real run share one plan and a refusal writes nothing. */

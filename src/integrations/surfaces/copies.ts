@@ -3,7 +3,7 @@ import { join } from "pathe";
 import type { Place } from "../../clients/client.ts";
 import { sha256 } from "../../store/digest.ts";
 import { isWithin, TEMP_SUFFIX } from "../../store/paths.ts";
-import { sameBytes } from "../files/changes.ts";
+import { sameBytes } from "../../text/strings.ts";
 import type { Handler, Target, Work } from "../work.ts";
 
 /** A skill or an agent, as the client is to get it. */

@@ -1,4 +1,5 @@
 // Decides how one file is read, and gathers what the checks say of it.
+import { getBOMEncoding } from "@exodus/bytes/encoding-browser.js";
 import { messageOf } from "../../refusal.ts";
 import { decode, encode } from "../../text/strings.ts";
 import type { AuditFile } from "../audit.ts";
@@ -22,9 +23,7 @@ const PROGRAM_OR_ARCHIVE = /^(?:\x7fELF|MZ|\0asm)/;
 const OPAQUE_NAME = /\.(?:exe|dll|so|dylib|node|pyc|pkl|jar|class|zip|gz|tgz|xz|bz2|7z|rar|whl)$/i;
 const DECLARES = /^(?:hooks|mcp-?servers|permission-?mode|allowed-?tools)["']?\s*:/im;
 
-function hasUtf16Mark([first, second]: Uint8Array): boolean {
-  return (first === 0xff && second === 0xfe) || (first === 0xfe && second === 0xff);
-}
+const hasUtf16Mark = (bytes: Uint8Array) => getBOMEncoding(bytes)?.startsWith("utf-16") ?? false;
 
 /** Images and fonts are mostly zeros and noise. A script with one zero byte in it still runs. */
 function isBinary(bytes: Uint8Array): boolean {
