@@ -1,8 +1,10 @@
 import { UsageError } from "../refusal.ts";
+import { fold } from "../terminal/flow.ts";
+import { findNearest } from "../text/similarity.ts";
 import { json, type Spec } from "./command.ts";
 import { parametersOf, usageOf } from "./describe.ts";
 import { GROUPS } from "./groups.ts";
-import { bold, fold } from "../terminal/output.ts";
+import { bold } from "../terminal/output.ts";
 
 /** The launcher answers this command itself, so it is in no group and has no grant. */
 export const PERMISSIONS: Spec = {
@@ -66,21 +68,13 @@ export function commandHelp(spec: Spec): string {
   return page(usageOf(spec), about, "ARGUMENTS AND FLAGS", parametersOf(spec), spec.examples);
 }
 
-/** How many of the letter pairs of two words are shared, from 0 to 1. */
-function likeness(a: string, b: string): number {
-  const pairs = (word: string) => Array.from(` ${word}`, (_, at) => ` ${word} `.slice(at, at + 2));
-  const [left, right] = [pairs(a), pairs(b)];
-  return 2 * left.filter((pair) => right.includes(pair)).length / (left.length + right.length);
-}
-
 export function unknownCommand(
   known: readonly string[],
   word: string,
   choices: readonly string[],
 ): UsageError {
   const prefix = ["keryx", ...known].join(" ");
-  const [nearest] = choices.filter((choice) => likeness(choice, word) >= 0.4)
-    .sort((a, b) => likeness(b, word) - likeness(a, word));
+  const nearest = findNearest(word, choices);
   return new UsageError(
     `\`${prefix} ${word}\` is not a command`,
     `${nearest ? `Did you mean \`${prefix} ${nearest}\`? ` : ""}See \`${prefix} --help\`.`,

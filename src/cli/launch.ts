@@ -6,6 +6,7 @@ import { requireProject } from "../store/roots.ts";
 import { revokeAll } from "../store/runtime.ts";
 import { Output } from "../terminal/output.ts";
 import { VERSION } from "../version.ts";
+import { showPermissions } from "./permissions.ts";
 import { planRun } from "./plan.ts";
 import { recoverFirst } from "./recovery.ts";
 import { type Invocation, route } from "./route.ts";
@@ -44,9 +45,8 @@ export async function launch(words: readonly string[]): Promise<number> {
   try {
     const [first, ...rest] = words;
     if (first === "--version" || first === "-v") out.line(`keryx ${VERSION} (Deno ${Deno.version.deno})`);
-    else if (first === "permissions") {
-      await (await import("./permissions.ts")).showPermissions(rest, env, out);
-    } else if (first === "help") return await launch([...rest, "--help"]);
+    else if (first === "permissions") await showPermissions(rest, env, out);
+    else if (first === "help") return await launch([...rest, "--help"]);
     else {
       const routed = await route(first === undefined || first === "--json" ? ["status", ...words] : words);
       if ("help" in routed) out.line(routed.help);

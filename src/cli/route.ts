@@ -1,17 +1,15 @@
 import { UsageError } from "../refusal.ts";
-import type { Command } from "./command.ts";
+import type { Command, ParsedInput } from "./command.ts";
 import { GROUPS, loadGroup } from "./groups.ts";
+import { commandHelp, groupHelp, topHelp, unknownCommand } from "./help.ts";
 import { parseWords } from "./parse.ts";
 
 export interface Invocation {
   command: Command;
-  input: Record<string, unknown>;
+  input: ParsedInput;
 }
 
 export type Routed = Invocation | { help: string };
-
-/** Most runs need no help text. */
-const helpText = () => import("./help.ts");
 
 export function isHelpFlag(word: string | undefined): boolean {
   return word === "--help" || word === "-h";
@@ -20,9 +18,9 @@ export function isHelpFlag(word: string | undefined): boolean {
 /** Finds the command with the longest name that the words begin with, and parses the rest for it. */
 export async function route(words: readonly string[], lenient = false): Promise<Routed> {
   const [first = "--help"] = words;
-  if (isHelpFlag(first)) return { help: (await helpText()).topHelp() };
+  if (isHelpFlag(first)) return { help: topHelp() };
   if (!GROUPS.has(first)) {
-    throw (await helpText()).unknownCommand([], first, [...GROUPS.keys(), "permissions"]);
+    throw unknownCommand([], first, [...GROUPS.keys(), "permissions"]);
   }
 
   let candidates = await loadGroup(first);
@@ -35,16 +33,16 @@ export async function route(words: readonly string[], lenient = false): Promise<
 
   const command = candidates.find((candidate) => nextWord(candidate) === undefined);
   if (command) {
-    const input = await parseWords(command, words.slice(depth), lenient);
-    return input ? { command, input } : { help: (await helpText()).commandHelp(command) };
+    const input = parseWords(command, words.slice(depth), lenient);
+    return input ? { command, input } : { help: commandHelp(command) };
   }
   const known = words.slice(0, depth);
   const stray = words[depth];
   if (isHelpFlag(stray) || (stray === undefined && !lenient)) {
-    return { help: (await helpText()).groupHelp(known, candidates) };
+    return { help: groupHelp(known, candidates) };
   }
   const choices = [...new Set(candidates.map((candidate) => nextWord(candidate)!))];
-  if (stray !== undefined) throw (await helpText()).unknownCommand(known, stray, choices);
+  if (stray !== undefined) throw unknownCommand(known, stray, choices);
   throw new UsageError(
     `\`keryx ${known.join(" ")}\` is a group of commands`,
     `Add one of: ${choices.join(", ")}.`,

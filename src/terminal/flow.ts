@@ -1,10 +1,4 @@
-import { escapeControls } from "./output.ts";
 import { widthOf } from "./width.ts";
-
-/** Someone else's text, with no way left to drive the terminal or to borrow keryx's styles. */
-export function inert(text: string): string {
-  return escapeControls(text).replace(/[\ufdd0-\ufdef]/g, "\ufffd");
-}
 
 /** Wraps text between words as it streams in. Fenced code is left as it is, so that it can be copied. */
 export class Flow {
@@ -22,7 +16,7 @@ export class Flow {
   /** Returns what can be printed so far. */
   push(piece: string): string {
     let printed = "";
-    for (const part of inert(piece.replaceAll("\r", "")).split(/([ \t\n])/)) {
+    for (const part of piece.split(/([ \t\n])/)) {
       if (/^[ \t\n]$/.test(part)) printed += this.release();
       if (part === "\n") this.endLine();
       else if (part === " " || part === "\t") this.gap += part;
@@ -63,8 +57,11 @@ export class Flow {
   }
 }
 
-/** A whole text, wrapped and indented, without a last line end. */
-export function wrapped(text: string, width: number, indent = ""): string {
-  const flow = new Flow(width - indent.length);
-  return (flow.push(text) + flow.end()).trimEnd().replace(/^(?=.)/gm, indent);
+const GLUE = "\ufdd7";
+
+/** Breaks a whole text into lines of at most `width`. A short code span stays whole, to be copied. */
+export function fold(text: string, width: number): string[] {
+  const flow = new Flow(width);
+  const words = text.replace(/`[^`\n]*`/g, (span) => span.length < width ? span.replaceAll(" ", GLUE) : span);
+  return (flow.push(words) + flow.end()).trimEnd().replaceAll(GLUE, " ").split("\n");
 }

@@ -1,14 +1,9 @@
-// The only reader of standard input while the shell runs.
-import { decodeKeys, type Key, PASTE_START } from "./keys.ts";
+// The shell's keys. It reads all the time, so that it can tell what was typed ahead from an answer.
+import { CLOSED, readKeys } from "./input.ts";
+import type { Key } from "./keys.ts";
 
-/** A lone escape byte is the Escape key only if nothing follows it this soon. */
-const ESCAPE_MS = 40;
-/** A paste whose end was lost must not swallow the keyboard for ever. */
-const PASTE_MS = 3000;
 /** A letter this soon after the last belongs to a sentence, not to a question that has just appeared. */
 const TYPING_MS = 800;
-
-const CLOSED: Key = { name: "closed", text: "" };
 
 export class Keyboard {
   /** While it is set, Ctrl-C and Escape call it and are not keys. */
@@ -93,7 +88,7 @@ export class Keyboard {
   }
 
   private take(keys: readonly Key[]): void {
-    if (this.closed || keys.length === 0) return;
+    if (this.closed) return;
     if (this.onInterrupt && keys.some(({ name }) => name === "ctrl-c" || name === "escape")) {
       this.queue = [];
       this.onInterrupt();
@@ -105,19 +100,6 @@ export class Keyboard {
   }
 
   private async listen(): Promise<void> {
-    const decoder = new TextDecoder();
-    const buffer = new Uint8Array(1 << 16);
-    let rest = "";
-    let timer: ReturnType<typeof setTimeout> | undefined;
-    const feed = (input: string, flush: boolean) => {
-      const decoded = decodeKeys(rest + input, flush);
-      rest = decoded.rest;
-      this.take(decoded.keys);
-    };
-    for (let size; (size = await Deno.stdin.read(buffer)) !== null;) {
-      clearTimeout(timer);
-      feed(decoder.decode(buffer.subarray(0, size), { stream: true }), false);
-      if (rest) timer = setTimeout(() => feed("", true), rest.startsWith(PASTE_START) ? PASTE_MS : ESCAPE_MS);
-    }
+    for (let keys; (keys = await readKeys()).length > 0;) this.take(keys);
   }
 }

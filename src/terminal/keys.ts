@@ -4,6 +4,8 @@
 export interface Key {
   name: string;
   text: string;
+  /** The characters that the terminal sent for it. */
+  sent?: string;
 }
 
 export const PASTE_START = "\x1b[200~";
@@ -68,14 +70,14 @@ export function decodeKeys(input: string, flush = false): { keys: Key[]; rest: s
         /(?![\n\t])\p{Cc}/gu,
         "",
       );
-      keys.push({ name: "paste", text });
+      keys.push({ name: "paste", text, sent: input.slice(at, end + PASTE_END.length) });
       at = end + PASTE_END.length;
       continue;
     }
     UNFINISHED.lastIndex = TOKEN.lastIndex = at;
     if (!flush && UNFINISHED.test(input)) break;
     const [token] = TOKEN.exec(input)!;
-    keys.push(keyOf(token));
+    keys.push({ ...keyOf(token), sent: token });
     at += token.length;
   }
   return { keys, rest: input.slice(at) };

@@ -1,9 +1,10 @@
 import { refusalsOf, UsageError } from "../refusal.ts";
 import { writeAll } from "../store/runtime.ts";
 import { encode, escapeUnit } from "../text/strings.ts";
+import { fold } from "./flow.ts";
+import { STYLE_MARKS, widthOf } from "./width.ts";
 
 // Styles travel as Unicode noncharacters until after escaping, so that no escape byte is ever let through.
-const MARKS = /[\ufdd0-\ufdd6]/g;
 const CODES = ["0", "1", "2", "31", "32", "33", "36"];
 const styled = (mark: string) => (text: string): string => `${mark}${text}\ufdd0`;
 
@@ -23,25 +24,20 @@ export function escapeControls(text: string): string {
 
 /** Aligns rows into columns. The last column is not padded. */
 export function columns(rows: readonly (readonly string[])[], indent = ""): string {
-  const width = (cell: string) => cell.replace(MARKS, "").length;
   const widths: number[] = [];
-  for (const row of rows) row.forEach((cell, at) => widths[at] = Math.max(widths[at] ?? 0, width(cell)));
-  const pad = (cell: string, at: number) => cell + " ".repeat(widths[at]! - width(cell));
+  for (const row of rows) row.forEach((cell, at) => widths[at] = Math.max(widths[at] ?? 0, widthOf(cell)));
+  const pad = (cell: string, at: number) => cell + " ".repeat(widths[at]! - widthOf(cell));
   return rows.map((row) => (indent + row.map(pad).join("  ")).trimEnd()).join("\n");
 }
 
-const GLUE = "\ufdd7";
+/** Someone else's text, with no way left to drive the terminal or to borrow keryx's styles. */
+export function inert(text: string): string {
+  return escapeControls(text).replace(/[\ufdd0-\ufdef]/g, "\ufffd");
+}
 
-/** Breaks a paragraph at spaces into lines of at most `width`. A short code span stays whole, to be copied. */
-export function fold(text: string, width: number): string[] {
-  const lines: string[] = [];
-  const words = text.replace(/`[^`\n]*`/g, (span) => span.length < width ? span.replaceAll(" ", GLUE) : span);
-  for (const word of words.split(" ")) {
-    const joined = `${lines.at(-1)} ${word}`;
-    if (lines.length > 0 && joined.replace(MARKS, "").length <= width) lines[lines.length - 1] = joined;
-    else lines.push(word);
-  }
-  return lines.map((line) => line.replaceAll(GLUE, " "));
+/** Someone else's text, wrapped and indented, without a last line end. */
+export function wrapped(text: string, width: number, indent = ""): string {
+  return fold(inert(text.replaceAll("\r", "")), width - indent.length).join("\n").replace(/^(?=.)/gm, indent);
 }
 
 /** Breaks a paragraph at spaces to fit 80 columns. In a pipe it stays one line, which `grep` can find. */
@@ -53,7 +49,7 @@ export function wrap(text: string, indent = ""): string {
 /** For standard error: a line too long for a terminal goes on, indented, unless it is a command set apart to copy. */
 function fitted(text: string): string {
   return Deno.stderr.isTerminal()
-    ? text.replace(/^(?! {4}).{81,}/gm, (line) => fold(line, 78).join("\n  "))
+    ? text.replace(/^(?! {4}).{81,}/gm, (line) => fold(line, 78).join(line.startsWith(" ") ? "\n" : "\n  "))
     : text;
 }
 
@@ -115,7 +111,7 @@ export class Output {
   private render(stream: Stream, text: string): string {
     const coloured = this.colour && stream.isTerminal();
     return escapeControls(text)
-      .replace(MARKS, (mark) => coloured ? `\x1b[${CODES[mark.charCodeAt(0) - 0xfdd0]}m` : "");
+      .replace(STYLE_MARKS, (mark) => coloured ? `\x1b[${CODES[mark.charCodeAt(0) - 0xfdd0]}m` : "");
   }
 
   private send(stream: Stream, data: string | Uint8Array): void {

@@ -1,3 +1,4 @@
+import { inRawMode } from "./input.ts";
 import type { Output } from "./output.ts";
 
 /** The terminal's size, and a few rows at the bottom that are drawn again and again. */
@@ -18,16 +19,16 @@ export class Screen {
   }
 
   /** Raw keys and marked pastes for as long as `use` runs. */
-  async takeOver<T>(use: () => Promise<T>): Promise<T> {
-    Deno.stdin.setRaw(true);
-    this.out.raw("\x1b[?2004h");
-    try {
-      return await use();
-    } finally {
-      this.erase();
-      this.out.raw("\x1b[?2004l");
-      Deno.stdin.setRaw(false);
-    }
+  takeOver<T>(use: () => Promise<T>): Promise<T> {
+    return inRawMode(async () => {
+      this.out.raw("\x1b[?2004h");
+      try {
+        return await use();
+      } finally {
+        this.erase();
+        this.out.raw("\x1b[?2004l");
+      }
+    });
   }
 
   /** Each row must fit the width, and all of them the height. The cursor is left at the end, or at `cursor`. */

@@ -1,12 +1,15 @@
+import { eastAsianWidth } from "get-east-asian-width";
+
 const PIECE = 256;
 let segmenter: Intl.Segmenter | undefined;
 
 /** One unit and one column each. Such text skips the Unicode tables, whose first use would delay the prompt. */
-const LATIN = /^[\n -~\u00ae-\u02ff]*$/;
-const WIDE =
-  /^[\u1100-\u115f\u2e80-\u303e\u3041-\ua4cf\uac00-\ud7a3\uf900-\ufaff\ufe30-\ufe6f\uff00-\uff60\uffe0-\uffe6\u{20000}-\u{3fffd}\p{Emoji_Presentation}]|\ufe0f/u;
-/** Marks, format characters, and the noncharacters that carry styles. */
-const INVISIBLE = /^[\p{M}\p{Cf}\ufdd0-\ufdef]+$/u;
+const LATIN = /^[\n -~\u00a0-\u00ac\u00ae-\u02ff\u2010-\u2027]*$/;
+/** A flag, or a symbol that is asked to look like an emoji. */
+const EMOJI = /[\u{1f1e6}-\u{1f1ff}\ufe0f]/u;
+/** The noncharacters that carry styles; see `output.ts`. */
+export const STYLE_MARKS = /[\ufdd0-\ufdd6]/g;
+const INVISIBLE = /^[\p{M}\p{Cf}]+$/u;
 
 /** What a person sees as single characters. */
 export function characters(text: string): string[] {
@@ -26,12 +29,19 @@ export function characters(text: string): string[] {
 
 export function characterWidth(character: string): number {
   if (LATIN.test(character)) return 1;
-  return INVISIBLE.test(character) ? 0 : WIDE.test(character) ? 2 : 1;
+  return INVISIBLE.test(character)
+    ? 0
+    : EMOJI.test(character)
+    ? 2
+    : eastAsianWidth(character.codePointAt(0)!);
 }
 
 /** The terminal columns that one line takes. */
 export function widthOf(text: string): number {
-  return characters(text).reduce((sum, character) => sum + characterWidth(character), 0);
+  return characters(text.replace(STYLE_MARKS, "")).reduce(
+    (sum, character) => sum + characterWidth(character),
+    0,
+  );
 }
 
 /** Cut to `max` columns, with an ellipsis where it was. */
@@ -39,5 +49,5 @@ export function fit(text: string, max: number): string {
   const start = text.slice(0, max * 8);
   if (start === text && widthOf(text) <= max) return text;
   let used = 0;
-  return `${characters(start).filter((character) => (used += characterWidth(character)) < max).join("")}…`;
+  return `${characters(start).filter((character) => (used += widthOf(character)) < max).join("")}…`;
 }

@@ -1,5 +1,9 @@
-// The token estimate. It errs high: a reply that is a little short harms nobody, and one that is too long does.
 import { encode } from "./strings.ts";
+
+/** On the high side, and by bytes, since other scripts than Latin take more tokens for each character. */
+export function estimateTokens(text: string): number {
+  return Math.ceil(encode(text).length / 3);
+}
 
 const CONSONANT = "[b-df-hj-np-tv-z]";
 /** Each match is one token. The pieces are short, because tokenizers split hashes and rare words that finely. */
@@ -16,17 +20,20 @@ const PIECE = new RegExp(
 /** Printed as six-character escapes. */
 const ESCAPED = /[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 
-/** The pieces of ASCII text plus one token for each other byte, and at least one for every three bytes. */
-export function estimateTokens(text: string): number {
+/**
+ * The estimate, raised for a budget that must not be passed: to the pieces of ASCII text plus one token for
+ * each other byte.
+ */
+export function maxTokenCount(text: string): number {
   const printed = text.replace(ESCAPED, "\\u202a");
   const bytes = encode(printed).length;
   const ascii = bytes === printed.length ? bytes : printed.replace(/[^\0-\x7f]+/g, "").length;
-  return Math.max((printed.match(PIECE)?.length ?? 0) + bytes - ascii, Math.ceil(bytes / 3));
+  return Math.max((printed.match(PIECE)?.length ?? 0) + bytes - ascii, estimateTokens(printed));
 }
 
 /** The cost of a value as it is printed: indented JSON, `depth` levels down, on lines of its own. */
 export function costOf(value: unknown, depth = 0): number {
-  return estimateTokens(`\n${JSON.stringify(value, null, 2)},`.replaceAll("\n", `\n${"  ".repeat(depth)}`));
+  return maxTokenCount(`\n${JSON.stringify(value, null, 2)},`.replaceAll("\n", `\n${"  ".repeat(depth)}`));
 }
 
 /** The largest n up to `max` that fits, or -1 if not even 0 does. Larger values must not fit better. */

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { Flow, wrapped } from "../../src/terminal/flow.ts";
+import { Flow } from "../../src/terminal/flow.ts";
+import { inert, wrapped } from "../../src/terminal/output.ts";
 import { decodeKeys } from "../../src/terminal/keys.ts";
 import { edited, layOut } from "../../src/terminal/line.ts";
 import { characters, widthOf } from "../../src/terminal/width.ts";
@@ -70,7 +71,7 @@ Deno.test("streamed text wraps alike however it is cut, and keeps every word", (
   return fc.assert(
     fc.property(joined("word ", "longer-word ", "\n", "- ", "\x1b "), (text) => {
       const flow = new Flow(40);
-      const streamed = ([...text].map((letter) => flow.push(letter)).join("") + flow.end()).trimEnd();
+      const streamed = ([...text].map((letter) => flow.push(inert(letter))).join("") + flow.end()).trimEnd();
       assert.equal(streamed, wrapped(text, 40));
       assert.ok(streamed.split("\n").every((line) => line.length <= 40));
       assert.equal(streamed.replace(/\s/g, ""), text.replaceAll("\x1b", "\\u001b").replace(/\s/g, ""));

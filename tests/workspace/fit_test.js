@@ -5,7 +5,7 @@ import { sealReceipt } from "../../src/workspace/receipts/record.ts";
 import { fitOverview, fitRead } from "../../src/workspace/view/fit.ts";
 import { rankItems } from "../../src/workspace/view/rank.ts";
 import { buildReply, receiptBody } from "../../src/workspace/view/reply.ts";
-import { estimateTokens } from "../../src/text/tokens.ts";
+import { maxTokenCount } from "../../src/text/tokens.ts";
 
 const access = {
   receiptId: "receipt-0a1b2c3d4e5f6a7b",
@@ -38,7 +38,7 @@ function itemOf({ summary = "", text, section = "facts", ...fields }, n = 0) {
 
 function printedCost(draft) {
   const reply = buildReply(access, draft, sealReceipt(receiptBody(access, draft, 4096, 12), "GENESIS"));
-  return estimateTokens(`${JSON.stringify(reply, null, 2)}\n`);
+  return maxTokenCount(`${JSON.stringify(reply, null, 2)}\n`);
 }
 
 const rarely = fc.nat(19).map((n) => n === 19);

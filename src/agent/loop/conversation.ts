@@ -1,5 +1,6 @@
 // The loop: ask the model, run the tools that it calls, and ask again until it calls none.
 import { Refusal, refusalsOf } from "../../refusal.ts";
+import { estimateTokens } from "../../text/tokens.ts";
 import type { Message, Reply, ToolCall, ToolSpec } from "../providers/types.ts";
 import { Blocked } from "./blocked.ts";
 import {
@@ -7,7 +8,6 @@ import {
   compacted,
   countMessageTokens,
   cutToTokens,
-  estimateTokens,
   summaryRequest,
   tailStart,
 } from "./compaction.ts";

@@ -1,9 +1,10 @@
 import { count } from "../../text/strings.ts";
+import { estimateTokens } from "../../text/tokens.ts";
 import { computeCost, contextWindowSize, effectiveModel } from "../providers/catalog.ts";
 import type { ModelSettings } from "../providers/settings.ts";
 import { type Model, type ModelRequest, NO_USAGE, type Reply, type Usage } from "../providers/types.ts";
 import { Blocked } from "./blocked.ts";
-import { countMessageTokens, estimateTokens } from "./compaction.ts";
+import { countMessageTokens } from "./compaction.ts";
 
 function estimateUsage({ system, tools = [], messages }: ModelRequest, { message }: Reply): Usage {
   const input = estimateTokens(system + JSON.stringify(tools)) + countMessageTokens(messages);

@@ -1,4 +1,4 @@
-// Workspaces, combineGrants to sessions, lessons and the model. The commands, the MCP tools and the shell all come
+// Workspaces, joined to sessions, lessons and the model. The commands, the MCP tools and the shell all come
 // through here. Each service loads its code on first use; its grants are in `cli/workspace/grants.ts`.
 import { lessonLine } from "../../knowledge/lesson_text.ts";
 import { acceptedLessons } from "../../learn/delivery/accepted.ts";

@@ -5,7 +5,7 @@ import { ED25519, keyFingerprint, toBase64 } from "../../bundle/signing/wire.ts"
 import { verifyBundle } from "../../bundle/verify.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Context } from "../command.ts";
-import { askPassphrase } from "../../terminal/passphrase.ts";
+import { askPassphrase } from "../../terminal/prompt.ts";
 import { refuse } from "./report.ts";
 
 const MAX_KEY_BYTES = 1 << 20;

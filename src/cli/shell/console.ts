@@ -1,9 +1,8 @@
 // The person at the terminal: what they see, and how they are asked.
 import type { Step } from "../../agent/loop/tool.ts";
 import type { Person } from "../../agent/run/ports.ts";
-import { bold, dim, type Output } from "../../terminal/output.ts";
+import { bold, dim, type Output, wrapped } from "../../terminal/output.ts";
 import { type Prompt, readLine } from "../../terminal/editor.ts";
-import { wrapped } from "../../terminal/flow.ts";
 import { Keyboard } from "../../terminal/keyboard.ts";
 import { Screen } from "../../terminal/screen.ts";
 import { TerminalView } from "./view.ts";

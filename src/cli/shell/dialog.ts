@@ -5,14 +5,13 @@ import type { Run } from "../../agent/run/run.ts";
 import { agentMarker } from "../../security/consent.ts";
 import { refusalsOf, UsageError } from "../../refusal.ts";
 import { count, oneLine } from "../../text/strings.ts";
-import { columns, dim } from "../../terminal/output.ts";
+import { columns, dim, wrapped } from "../../terminal/output.ts";
 import type { Console } from "./console.ts";
 import { HELP } from "./help.ts";
 import { History } from "./history.ts";
 import type { Launch } from "./launch.ts";
 import { openRun } from "./open_run.ts";
 import { CATCH_UP, costTable, showEnding, showWrapUps, totalsLine } from "./report.ts";
-import { wrapped } from "../../terminal/flow.ts";
 import { describeHooks, TRUST_QUESTION } from "./trust.ts";
 
 /** In an agent's shell nobody is asked, and the hooks stay untrusted. */

@@ -3,8 +3,7 @@ import type { Meter } from "../../agent/loop/meter.ts";
 import type { WrapUp } from "../../agent/run/handover.ts";
 import type { Ending, Run } from "../../agent/run/run.ts";
 import { count } from "../../text/strings.ts";
-import { columns, green } from "../../terminal/output.ts";
-import { inert, wrapped } from "../../terminal/flow.ts";
+import { columns, green, inert, wrapped } from "../../terminal/output.ts";
 import type { TerminalView } from "./view.ts";
 
 export const CATCH_UP = "`keryx workspace catch-up`";

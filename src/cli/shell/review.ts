@@ -4,10 +4,9 @@ import { requireConsent } from "../../security/consent.ts";
 import type { Host } from "../../store/host.ts";
 import { refusalsOf } from "../../refusal.ts";
 import { oneLine } from "../../text/strings.ts";
-import { bold, cyan, dim, green } from "../../terminal/output.ts";
+import { bold, cyan, dim, green, inert } from "../../terminal/output.ts";
 import type { Console } from "./console.ts";
 import { type Row, waitingRows } from "./review_list.ts";
-import { inert } from "../../terminal/flow.ts";
 import { fit } from "../../terminal/width.ts";
 
 const LEAVE = ["q", "escape", "ctrl-c", "ctrl-d"] as const;

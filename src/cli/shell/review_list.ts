@@ -9,9 +9,8 @@ import type { Inspection } from "../../workspace/proposals/confirm.ts";
 import type { ListedProposal } from "../../workspace/proposals/list.ts";
 import type { Review } from "../../workspace/proposals/review.ts";
 import { lessonCard } from "../learn/lesson_view.ts";
-import { bold, dim, yellow } from "../../terminal/output.ts";
+import { bold, dim, inert, wrapped, yellow } from "../../terminal/output.ts";
 import { type Workspaces, workspaces } from "../../app/workspace/services.ts";
-import { inert, wrapped } from "../../terminal/flow.ts";
 
 const EVIDENCE_SHOWN = 4;
 

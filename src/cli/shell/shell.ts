@@ -2,12 +2,11 @@
 import { hooksUndecided } from "../../agent/hooks/undecided.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Context } from "../command.ts";
-import { bold, dim } from "../../terminal/output.ts";
+import { bold, dim, inert } from "../../terminal/output.ts";
 import { Console } from "./console.ts";
 import { WORDS } from "./help.ts";
 import { type Launch, prepareLaunch, type RunFlags } from "./launch.ts";
 import { catchingSignals } from "./signals.ts";
-import { inert } from "../../terminal/flow.ts";
 import { fit } from "../../terminal/width.ts";
 
 function greet({ context: { roots, project }, meter: { settings }, flags }: Launch, { view }: Console): void {

@@ -5,9 +5,8 @@ import { Refusal } from "../../refusal.ts";
 import { displayPath } from "../../store/roots.ts";
 import { count, shellQuote } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
-import { bold, dim } from "../../terminal/output.ts";
+import { bold, dim, inert } from "../../terminal/output.ts";
 import { confirm } from "../../terminal/prompt.ts";
-import { inert } from "../../terminal/flow.ts";
 
 export const TRUST_QUESTION = "Run them with your rights, until the file changes?";
 

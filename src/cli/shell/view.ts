@@ -3,8 +3,8 @@ import type { ToolResult } from "../../agent/loop/tool.ts";
 import type { View } from "../../agent/run/ports.ts";
 import type { Refusal } from "../../refusal.ts";
 import { count, oneLine } from "../../text/strings.ts";
-import { bold, cyan, dim, green, red, yellow } from "../../terminal/output.ts";
-import { Flow, inert, wrapped } from "../../terminal/flow.ts";
+import { bold, cyan, dim, green, inert, red, wrapped, yellow } from "../../terminal/output.ts";
+import { Flow } from "../../terminal/flow.ts";
 import type { Screen } from "../../terminal/screen.ts";
 import { fit } from "../../terminal/width.ts";
 
@@ -43,7 +43,7 @@ export class TerminalView implements View {
   }
 
   text(piece: string): void {
-    const printed = (this.flow ??= new Flow(this.width)).push(piece);
+    const printed = (this.flow ??= new Flow(this.width)).push(inert(piece.replaceAll("\r", "")));
     if (printed) this.printText(printed);
   }
 

@@ -1,5 +1,6 @@
 // Which accepted lessons belong together, and what each group could become. Pure.
 import type { Lesson } from "../../knowledge/lesson.ts";
+import { countShared, similarity } from "../../text/similarity.ts";
 import { compareText } from "../../text/strings.ts";
 
 export const TARGETS = ["agent", "skill", "rule"] as const;
@@ -30,8 +31,8 @@ interface Node {
 
 function linked(a: Node, b: Node): boolean {
   if (a.lesson.domain !== b.lesson.domain) return false;
-  const shared = [...a.keywords].filter((word) => b.keywords.has(word)).length;
-  return shared >= MIN_SHARED && shared / (a.keywords.size + b.keywords.size - shared) >= MIN_JACCARD;
+  return countShared(a.keywords, b.keywords) >= MIN_SHARED &&
+    similarity(a.keywords, b.keywords) >= MIN_JACCARD;
 }
 
 /** Single linkage: a chain of links makes one cluster. Members are sorted by id. */

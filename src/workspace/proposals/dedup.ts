@@ -1,6 +1,7 @@
 // The hint that newly accepted knowledge may repeat or contradict older. It decides nothing.
 import * as z from "zod";
 import { recallMemory } from "../../knowledge/memory/recall.ts";
+import { similarity } from "../../text/similarity.ts";
 import { termsOf } from "../../text/terms.ts";
 import { listWikiPages } from "../../knowledge/wiki.ts";
 import { redactSecrets } from "../../security/scan.ts";
@@ -30,10 +31,8 @@ export interface DedupHint {
   conflicts: { path: string; title: string; reason: string }[];
 }
 
-function jaccard(a: string, b: string): number {
-  const [left, right] = [new Set(termsOf(a)), new Set(termsOf(b))];
-  const shared = [...left].filter((term) => right.has(term)).length;
-  return shared && Math.round(100 * shared / (left.size + right.size - shared)) / 100;
+function compareTerms(a: string, b: string): number {
+  return Math.round(100 * similarity(new Set(termsOf(a)), new Set(termsOf(b)))) / 100;
 }
 
 const listLabels = ({ module = "", tags = [] }: Known) => [scopePath(module), ...tags].filter(Boolean);
@@ -44,8 +43,8 @@ export function dedupHint(added: Known, others: readonly Known[]): DedupHint {
   for (const other of others) {
     const [path, title] = [other.path, redactSecrets(other.title)];
     const shared = listLabels(other).find((label) => listLabels(added).includes(label));
-    const titleSimilarity = jaccard(added.title, other.title);
-    const summaryJaccard = jaccard(added.summary, other.summary);
+    const titleSimilarity = compareTerms(added.title, other.title);
+    const summaryJaccard = compareTerms(added.summary, other.summary);
     if (titleSimilarity >= SAME_TITLE || (shared && summaryJaccard >= SAME_SUMMARY)) {
       hint.duplicates.push({ path, title, titleSimilarity, summaryJaccard });
     } else if (shared && binds(added) && binds(other)) {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { sha256 } from "../../../src/store/digest.ts";
-import { estimateTokens } from "../../../src/text/tokens.ts";
+import { maxTokenCount } from "../../../src/text/tokens.ts";
 import { seedAccepted, seedLesson } from "../../support/lessons.js";
 import { scratchTest } from "../../support/scratch.js";
 import {
@@ -34,7 +34,7 @@ scratchTest("each fact has an id, a summary and its freshness", async (scratch) 
   assert.equal(byUri(manifest.facts, "summary")["f1.ts"], "Step 9 of a retry.");
   assert.deepEqual([manifest.freshness, manifest.work], ["stale", { state: "unbound" }]);
   assert.deepEqual(receiptsOf(scratch), [receipt]);
-  assert.ok(receipt.cost.tokens >= estimateTokens(stdout));
+  assert.ok(receipt.cost.tokens >= maxTokenCount(stdout));
   assert.match(stderr, /fact-1 +stale +Step 9/);
 
   await scratch.ok(`workspace add-resource ${id} --kind evidence --uri ./src/payments/f1.ts --replace`);
@@ -48,7 +48,7 @@ scratchTest("only a mandatory item overflows; the rest is ranked and listed", as
   await register(scratch, id, "evidence", "must.md", "# Must read", { mandatory: true });
   const printed = await scratch.ok(`workspace overview ${id}`);
   const { manifest, omittedOptional, omittedCount, partial } = JSON.parse(printed);
-  assert.ok(estimateTokens(printed) <= 4096);
+  assert.ok(maxTokenCount(printed) <= 4096);
   assert.deepEqual([manifest.facts[0].id, manifest.knowHow[0].id, partial], ["fact-40", "knowhow-0", true]);
   assert.deepEqual([omittedOptional.length, omittedCount], [11, 11]);
 
@@ -67,7 +67,7 @@ scratchTest("read pages through a file, redacted, and says how to go on", async 
   let [command, text, pages] = [`keryx workspace read ${id} fact-0`, "", 0];
   while (command) {
     const printed = await scratch.ok(`${command.replace("keryx ", "")} --max-tokens 1500`);
-    assert.ok(estimateTokens(printed) <= 1500 && !printed.includes(secret));
+    assert.ok(maxTokenCount(printed) <= 1500 && !printed.includes(secret));
     const reply = JSON.parse(printed);
     [command, text, pages] = [reply.more, text + reply.content, pages + 1];
   }
@@ -218,7 +218,7 @@ scratchTest("a tiny budget still gets an item, within the budget", async (scratc
   const id = await seedWorkspace(scratch, 5);
   const printed = await scratch.ok(`workspace overview ${id} --max-tokens 300`);
   const { manifest, omittedOptional } = JSON.parse(printed);
-  assert.ok(estimateTokens(printed) <= 300 && manifest.facts.length > 0);
+  assert.ok(maxTokenCount(printed) <= 300 && manifest.facts.length > 0);
   assert.equal(manifest.facts.length + omittedOptional.length, 6);
   await scratch.refused(`workspace overview ${id} --max-tokens 20`, "budget-too-small");
 });
