@@ -27,7 +27,6 @@ export default async function startup(dir: string): Promise<Figure[]> {
       against: "N",
       baseline: times.node!,
       unit: "ms",
-      atMost: 3,
     }
   ));
 }

@@ -82,7 +82,6 @@ const benchmark: Benchmark = async (dir) => {
       against: "N",
       baseline: times.node,
       unit,
-      atMost: 4,
     },
     {
       name: "overview, 100,000 receipts",

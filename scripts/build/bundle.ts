@@ -2,7 +2,6 @@ import * as esbuild from "esbuild";
 import { rmSync } from "node:fs";
 import { resolve } from "node:path";
 import { ROOT } from "../paths.ts";
-import { lazyYaml } from "./lazy_yaml.ts";
 import { bundleConsole } from "./console.ts";
 import { trimModelSdks } from "./model_sdks.ts";
 
@@ -78,7 +77,7 @@ export async function bundle(
     external: ["node:*"],
     alias: STAND_INS,
     define: EMPTY_ENVIRONMENT,
-    plugins: [swap, lazyYaml, trimModelSdks, parserApart],
+    plugins: [swap, trimModelSdks, parserApart],
     logLevel: "warning",
   } satisfies esbuild.BuildOptions;
   try {

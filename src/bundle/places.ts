@@ -1,4 +1,4 @@
-// Names that the launcher needs too, so this file imports nothing at run time.
+// The fixed names of the bundle format.
 import type { Scope } from "../store/roots.ts";
 
 export const MANIFEST = "bundle.json";

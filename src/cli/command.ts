@@ -81,7 +81,7 @@ export interface Command<BodyInput = ParsedInput, GrantInput = ParsedInput> exte
   /** Where to look for the project, if not from the working folder upwards. */
   findProject?: (input: GrantInput) => { from?: string; withinCheckout?: boolean };
   /** What the command may touch. Runs in the launcher, so it may read a setting that the grant depends on. */
-  grant: (call: Call<GrantInput>) => Grant | Promise<Grant>;
+  grant: (call: Call<GrantInput>) => Grant;
   /** The body loads on demand, and only in the worker. */
   load: () => Promise<Body<BodyInput>>;
 }

@@ -17,7 +17,7 @@ function wantsColour(env: Env): boolean {
 
 /** The launcher drops its own grants as soon as it can have nothing more to start. */
 async function start({ command, input }: Invocation, env: Env, isLast = true): Promise<number> {
-  const { roots, grant, needsProject } = await planRun({ command, input }, env);
+  const { roots, grant, needsProject } = planRun({ command, input }, env);
   if (needsProject) requireProject(roots);
   const machine = describeMachine(roots, env, grant);
   const job = { command: command.name, input, machine, mounts: grant.mounts, colour: wantsColour(env) };

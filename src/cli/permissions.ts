@@ -10,7 +10,7 @@ export async function showPermissions(words: readonly string[], env: Env, out: O
   if (rest.length === 0 || isHelpFlag(rest[0])) return out.line(commandHelp(PERMISSIONS));
   const routed = await route(rest, true);
   if ("help" in routed) return out.line(routed.help);
-  const { permissions } = (await planRun(routed, env)).grant;
+  const { permissions } = planRun(routed, env).grant;
   if (words.includes("--json")) return out.json(permissions);
   const rows = (["read", "write", "net", "run", "env"] as const).flatMap((kind) => {
     const [first = dim("none"), ...others] = permissions[kind];

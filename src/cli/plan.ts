@@ -4,12 +4,12 @@ import { findRoots, type Roots } from "../store/roots.ts";
 import type { Invocation } from "./route.ts";
 
 /** Where a command would run, and with what grant. Running it and `keryx permissions` both ask here. */
-export async function planRun(
+export function planRun(
   { command, input }: Invocation,
   env: Env,
-): Promise<{ roots: Roots; grant: ResolvedGrant; needsProject?: boolean }> {
+): { roots: Roots; grant: ResolvedGrant; needsProject?: boolean } {
   const { from = Deno.cwd(), withinCheckout } = command.findProject?.(input) ?? {};
   const roots = findRoots(from, (name) => env[name], { withinCheckout });
-  const grant = await command.grant({ roots, env, input });
+  const grant = command.grant({ roots, env, input });
   return { roots, grant: resolveGrant(grant, roots, env), needsProject: grant.needsProject };
 }

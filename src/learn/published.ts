@@ -6,7 +6,7 @@ import { ledgerSchema } from "./impact/ledger.ts";
 import { indexSchema } from "./decisions/project_index.ts";
 import { graduationSchema } from "./graduation/proposal.ts";
 import { snapshotSchema } from "./health/snapshot.ts";
-import { learningConfigSchema } from "./model/config_schema.ts";
+import { learningConfigSchema } from "./model/config.ts";
 import { modelRunSchema } from "./model/signal.ts";
 import { promptChoiceSchema, promptTracesSchema } from "./prompts/schema.ts";
 import { decisionSchema } from "./records/decision_schema.ts";

@@ -1,4 +1,4 @@
-// The `HOOKPROBE_*` variables. The launcher loads this file to work out the grant, so it stays light.
+// The `HOOKPROBE_*` variables.
 import { join, resolve } from "pathe";
 import type { Env } from "../store/host.ts";
 import { Refusal, Refusals } from "../refusal.ts";

@@ -1,3 +1,4 @@
+import { hmac } from "@noble/hashes/hmac.js";
 import { sha256 as hash } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
 import { encode } from "../text/strings.ts";
@@ -12,6 +13,10 @@ export function sha256(data: string | Uint8Array): string {
 /** SHA-256 in hex by the runtime's native code, for bulk data. */
 export async function sha256Bulk(data: string | Uint8Array): Promise<string> {
   return bytesToHex(new Uint8Array(await crypto.subtle.digest("SHA-256", encode(data))));
+}
+
+export function hmacSha256(key: string | Uint8Array, data: string | Uint8Array): string {
+  return bytesToHex(hmac(hash, encode(key), encode(data)));
 }
 
 export function randomHex(bytes: number): string {

@@ -34,6 +34,7 @@ export const promptTracesPath = (roots: Roots): string => `${captureDir(roots)}/
 /** The opt-in. Below `state/`, which no bundle can write, and by the main checkout's path, which no clone can claim. */
 export const promptChoicePath = (roots: Roots): string =>
   `${roots.user}/state/prompts/${sha256(roots.mainProject)}.json`;
+export const learningConfigPath = (roots: Roots): string => `${roots.meta}/learning.config.json`;
 export const reviewConfigPath = (roots: Roots): string => `${roots.meta}/review-learning.config.json`;
 export const commentsDir = (roots: Roots): string => `${roots.meta}/reviews/pr-comments`;
 export const healthHistoryDir = (roots: Roots): string => `${roots.data}/health/history`;

@@ -53,10 +53,6 @@ function valueOf({ lines }: Entry): unknown {
   // After one word, ` # ` starts a comment. In a sentence it is more often part of the sentence.
   if (!/^(["'[{|>#]|$)/.test(first)) return plain.replace(/^(\S+)\s+#\s.*/, "$1");
   if (/^"[^"\\]*"$|^'[^']*'$/.test(plain)) return plain.slice(1, -1);
-  // The commonest list, such as `["*.ts", "*.js"]`, is not worth a cold start of the YAML parser.
-  if (/^\[ *"[^"\\\t]*"(?: *, *"[^"\\\t]*"){0,99} *\]$/.test(plain)) {
-    return plain.split('"').filter((_, at) => at % 2);
-  }
   try {
     const yaml = `value: ${
       lines.map((line) => line.replace(/^\t+/, (tabs) => "  ".repeat(tabs.length))).join("\n")

@@ -4,30 +4,10 @@ import { appendJsonLines, readJsonLines } from "../store/jsonl.ts";
 import { PRIVATE } from "../store/system.ts";
 import { isObject } from "../text/strings.ts";
 import { currentSubject, newId } from "./ids.ts";
-import { OUTCOMES } from "./kinds.ts";
 import { workspacePath } from "../store/layout.ts";
-import type { Activity, ProposalStep } from "./schemas.ts";
-import { type Check, fields, oneOf, optional, text } from "./shape.ts";
+import { type Activity, activitySchema, type ProposalStep } from "./schemas.ts";
 
 export type { Activity, ProposalStep };
-
-export const checkActivity: Check = fields({
-  schemaVersion: oneOf(["1.0"]),
-  id: text,
-  kind: text,
-  workspaceId: text,
-  actorSubject: text,
-  occurredAt: text,
-  reference: optional(fields({ kind: text, uri: text })),
-  proposal: optional(fields({
-    recordType: text,
-    proposalId: text,
-    idempotencyKey: optional(text),
-    toStatus: optional(oneOf(OUTCOMES)),
-    reason: optional(text),
-    acceptance: optional(fields({ targetWrite: fields({ targetRef: text, digest: optional(text) }) })),
-  })),
-});
 
 export function recordActivity(
   host: Host,
@@ -65,7 +45,8 @@ function inEnvelope(line: unknown): unknown {
 export function readActivity(host: Host, workspaceId: string): { values: Activity[]; skipped: number } {
   return readJsonLines(host.system, workspacePath(host.roots, workspaceId, "activity.jsonl"), (line) => {
     const event = inEnvelope(line);
-    return checkActivity(event) ? undefined : event as Activity;
+    // The line as it was written, not the parsed copy: a hash covers its keys in their order.
+    return activitySchema.safeParse(event).success ? event as Activity : undefined;
   });
 }
 

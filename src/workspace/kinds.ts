@@ -1,4 +1,3 @@
-// Light: the command descriptions list these values.
 export const RESOURCE_KINDS = [
   "component",
   "repository",

@@ -1,19 +1,19 @@
 // Finds, loads and saves workspaces. Loading looks at no resource, so a deleted file breaks nothing.
 import type { Host } from "../store/host.ts";
 import { matchId } from "../store/ids.ts";
-import { checkVersion, corruptRecord, readJson, writeRecord } from "../store/records.ts";
+import { checkRecord, corruptRecord, readJson, writeRecord } from "../store/records.ts";
 import { Refusal } from "../refusal.ts";
 import { PRIVATE } from "../store/system.ts";
 import { oneLine } from "../text/strings.ts";
 import { attempt } from "./attempt.ts";
 import { currentSubject, ID } from "./ids.ts";
 import { type Role, ROLES } from "./kinds.ts";
-import { findManifestProblem, type Manifest, withItemIds } from "./manifest.ts";
+import { type Manifest, withItemIds } from "./manifest.ts";
 import { workspacePath, workspacesDir } from "../store/layout.ts";
 import type { Skipped } from "./ports.ts";
-import type { StoredManifest } from "./schemas.ts";
+import { manifestSchema, type StoredManifest } from "./schemas.ts";
 
-const FORMAT = { corrupt: "invalid_manifest" };
+const FORMAT = { schema: manifestSchema, corrupt: "invalid_manifest" };
 
 export function workspaceIds({ system, roots }: Host): string[] {
   return system.list(workspacesDir(roots))
@@ -31,10 +31,9 @@ function load(host: Host, id: string, role: Admitted): Manifest | undefined {
   const path = workspacePath(host.roots, id, "workspace.json");
   const stored = readJson(host.system, path, FORMAT) as StoredManifest | undefined;
   if (stored === undefined) return undefined;
-  checkVersion(stored, 1, path);
-  const fault = findManifestProblem(stored);
-  if (fault || stored.id !== id) {
-    throw corruptRecord(FORMAT, path, fault ?? "its id is not its folder's name");
+  // The file's own value goes on, not the parsed copy, so that a rewrite keeps the order of its keys.
+  if (checkRecord(stored, FORMAT, path).id !== id) {
+    throw corruptRecord(FORMAT, path, "its id is not its folder's name");
   }
   const manifest = withItemIds(stored);
   const held = findRole(host, manifest);

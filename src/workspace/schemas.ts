@@ -1,5 +1,4 @@
-// The records that an overview touches. Loading zod would add a tenth to its time, so it takes only the types
-// from here, and checks with the short guards beside each reader. A test tries every field here on its guard.
+// The stored records of a workspace and of the receipt ledger.
 import * as z from "zod";
 import { ID } from "./ids.ts";
 import { MAX_TITLE, OUTCOMES, RESOURCE_KINDS, ROLES } from "./kinds.ts";

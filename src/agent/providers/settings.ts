@@ -1,4 +1,4 @@
-// Which model to talk to. Light enough for a row of the table of grants: no zod and no SDK.
+// Which model to talk to.
 import { join } from "pathe";
 import { parseLooseJson } from "../../store/config.ts";
 import type { Env, Host } from "../../store/host.ts";

@@ -1,8 +1,7 @@
 // The record of vetted external skills. Its HMAC keeps a planted "already vetted" file from being believed.
 import { basename, dirname } from "pathe";
 import * as z from "zod";
-import { sameSecret } from "../../store/digest.ts";
-import { hmacSha256 } from "../../store/hmac.ts";
+import { hmacSha256, sameSecret } from "../../store/digest.ts";
 import type { Host } from "../../store/host.ts";
 import { checkRecord, writeRecord } from "../../store/records.ts";
 import { messageOf, Refusal } from "../../refusal.ts";

@@ -42,12 +42,12 @@ export const commands: readonly Command[] = [
       since,
       json,
     },
-    grant: async (call) => {
+    grant: (call) => {
       const { roots, input } = call;
       const client = findClient(input.from ?? "");
       const chooses = input.prompts || input.noPrompts;
       const clients = client ? [client] : input.prompts ? CLIENTS : [];
-      const transcripts = await transcriptsGrant(call, clients, namedPaths(call, "path"));
+      const transcripts = transcriptsGrant(call, clients, namedPaths(call, "path"));
       return {
         ...transcripts,
         needsProject: true,

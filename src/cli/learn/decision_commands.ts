@@ -34,10 +34,10 @@ export const commands: readonly Command[] = [
     examples: ["keryx learn review", "keryx learn review --all --json", "keryx learn review 1c9e04b7"],
     args: { id: { ...id, optional: true } },
     flags: { scope: anyScope, all: { kind: "boolean", brief: "Include the weak candidates" }, json },
-    grant: async ({ roots, env, input: { json, id, scope } }) => {
+    grant: ({ roots, env, input: { json, id, scope } }) => {
       if (json || id !== undefined) return { ...deciding(roots, scope), env: [] };
       if (scope === "user") return deciding(roots, scope, learningDir(roots, scope));
-      const extracting = await extractGrant({ roots, env });
+      const extracting = extractGrant({ roots, env });
       return { ...extracting, write: indexing(roots), env: [...extracting.env, ...AGENT_MARKERS] };
     },
     load: async () => (await import("./review.ts")).review,

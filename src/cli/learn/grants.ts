@@ -1,9 +1,11 @@
+import { modelGrant } from "../../agent/providers/settings.ts";
 import type { Client } from "../../clients/client.ts";
 import { HISTORY_VARIABLES, historyDirs } from "../../clients/history.ts";
 import { CLIENTS } from "../../clients/registry.ts";
 import { contextGrant } from "../../hooks/grants.ts";
 import { ledgerPath } from "../../integrations/paths.ts";
-import { learningConfigPath, modelExtractorEnabled } from "../../learn/model/config.ts";
+import { findProjectSpellings } from "../../learn/history/spellings.ts";
+import { modelExtractorEnabled } from "../../learn/model/config.ts";
 import { promptsEnabled } from "../../learn/prompts/choice.ts";
 import { type Call, endpoint, type Grant } from "../../sandbox/grant.ts";
 import { resolveGrant } from "../../sandbox/resolve.ts";
@@ -11,6 +13,7 @@ import { AGENT_MARKERS } from "../../security/consent.ts";
 import {
   commentsDir,
   healthHistoryDir,
+  learningConfigPath,
   learningDir,
   promptChoicePath,
   reviewConfigPath,
@@ -40,9 +43,9 @@ export function indexing(roots: Roots, scope: Scope = "project"): string[] {
 }
 
 /** What extraction needs beside observations. There is no network, and no key, unless the model is enabled. */
-async function otherSourcesGrant(
+function otherSourcesGrant(
   call: Omit<Call, "input">,
-): Promise<Required<Pick<Grant, "read" | "net" | "env">>> {
+): Required<Pick<Grant, "read" | "net" | "env">> {
   const { roots } = call;
   const read = [
     reviewConfigPath(roots),
@@ -52,7 +55,7 @@ async function otherSourcesGrant(
   ];
   const system = new System(resolveGrant({ read: [learningConfigPath(roots)] }, roots, {}).mounts);
   if (!modelExtractorEnabled(system, roots)) return { read, net: [], env: [] };
-  const model = (await import("../../agent/providers/settings.ts")).modelGrant(call);
+  const model = modelGrant(call);
   return { read: [...read, ...model.read], net: endpoint(model.url), env: model.env };
 }
 
@@ -67,28 +70,27 @@ export function readsPrompts(roots: Roots): boolean {
 }
 
 /** Reading these clients' transcripts: at the named paths if there are any, else in their own folders. */
-export async function transcriptsGrant(
+export function transcriptsGrant(
   { roots, env }: Omit<Call, "input">,
   clients: readonly Client[],
   named: readonly string[] = [],
-): Promise<Required<Pick<Grant, "named" | "find" | "env">>> {
+): Required<Pick<Grant, "named" | "find" | "env">> {
   const read: string[] = [];
   const find: string[] = [];
   for (const history of clients.flatMap(({ history }) => history ?? [])) {
     const paths = named.length > 0 ? [...named] : historyDirs(history, roots, env);
-    const { findProjectSpellings } = await import("../../learn/history/spellings.ts");
     read.push(...paths);
     find.push(...findProjectSpellings(history, roots, paths));
   }
   return { named: { read }, find, env: read.length > 0 && named.length === 0 ? HISTORY_VARIABLES : [] };
 }
 
-export async function extractGrant(
+export function extractGrant(
   call: Omit<Call, "input">,
-): Promise<Grant & Required<Pick<Grant, "read" | "env">>> {
+): Grant & Required<Pick<Grant, "read" | "env">> {
   const { roots } = call;
-  const sources = await otherSourcesGrant(call);
-  const transcripts = await transcriptsGrant(call, readsPrompts(roots) ? CLIENTS : []);
+  const sources = otherSourcesGrant(call);
+  const transcripts = transcriptsGrant(call, readsPrompts(roots) ? CLIENTS : []);
   return {
     ...sources,
     ...transcripts,

@@ -1,4 +1,5 @@
 import { join } from "pathe";
+import { modelGrant } from "../../agent/providers/settings.ts";
 import { type Call, endpoint, type Grant, namedPaths } from "../../sandbox/grant.ts";
 import {
   learningDir,
@@ -56,11 +57,9 @@ export const takingText = (call: Call<{ textFile: string | undefined }>): Grant 
   named: { read: namedPaths(call, "textFile") },
 });
 
-export async function reviewing(call: Call<{ judge: boolean }>): Promise<Grant> {
+export function reviewing(call: Call<{ judge: boolean }>): Grant {
   const { roots, input } = call;
-  const model = input.judge
-    ? (await import("../../agent/providers/settings.ts")).modelGrant(call)
-    : undefined;
+  const model = input.judge ? modelGrant(call) : undefined;
   return {
     needsProject: true,
     read: [roots.meta, roots.data, ...model?.read ?? []],

@@ -1,7 +1,6 @@
 // From what an agent did to the one line that may be kept of it. Pure: the hook, the shell and import share it.
 import { isAbsolute } from "pathe";
-import { sha256 } from "../../store/digest.ts";
-import { hmacSha256 } from "../../store/hmac.ts";
+import { hmacSha256, sha256 } from "../../store/digest.ts";
 import type { ProjectIdentity } from "../../store/identity.ts";
 import { clip } from "../../text/strings.ts";
 import type { Activity, Observation } from "./event.ts";

@@ -1,26 +1,20 @@
-// The gate of the model extractor. Light enough for a row: no zod.
-import { parseLooseJson } from "../../store/config.ts";
-import { checkVersion, corruptRecord } from "../../store/records.ts";
+// The switch of the model extractor.
+import * as z from "zod";
+import { parseConfig } from "../../store/config.ts";
+import { learningConfigPath } from "../../store/layout.ts";
 import type { Roots } from "../../store/roots.ts";
 import type { System } from "../../store/system.ts";
-import { isObject } from "../../text/strings.ts";
 
-export const learningConfigPath = (roots: Roots): string => `${roots.meta}/learning.config.json`;
+export const learningConfigSchema = z.looseObject({
+  schemaVersion: z.literal(1).optional(),
+  capabilities: z.looseObject({ modelExtractor: z.boolean().optional() }).optional(),
+});
 
 /** Only a literal `true` turns it on. Refuses a file that says neither `true` nor `false`. */
 export function readModelGate(system: System, roots: Roots): boolean {
   const path = learningConfigPath(roots);
-  const { value = {}, error } = parseLooseJson(system.readText(path, 1 << 16) ?? "");
-  if (error) throw corruptRecord({}, path, error);
-  checkVersion(value, 1, path);
-  const capabilities = isObject(value) && (value.schemaVersion ?? 1) === 1 && (value.capabilities ?? {});
-  const gate = isObject(capabilities) ? capabilities.modelExtractor ?? false : undefined;
-  if (typeof gate === "boolean") return gate;
-  throw corruptRecord(
-    {},
-    path,
-    'expected {"schemaVersion": 1, "capabilities": {"modelExtractor": true or false}}',
-  );
+  const config = parseConfig(system.readText(path, 1 << 16) ?? "", path, { schema: learningConfigSchema });
+  return config?.capabilities?.modelExtractor ?? false;
 }
 
 /** A file that is absent, unreadable or malformed leaves it off. */

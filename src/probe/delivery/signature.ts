@@ -1,5 +1,4 @@
-import { sameSecret } from "../../store/digest.ts";
-import { hmacSha256 } from "../../store/hmac.ts";
+import { hmacSha256, sameSecret } from "../../store/digest.ts";
 import { encode } from "../../text/strings.ts";
 
 const MAX_SKEW_SECONDS = 300;

@@ -1,6 +1,5 @@
 // The confirm token: single-use, short-lived and bound to the proposal's content.
-import { sameSecret, sha256 } from "../../store/digest.ts";
-import { hmacSha256 } from "../../store/hmac.ts";
+import { hmacSha256, sameSecret, sha256 } from "../../store/digest.ts";
 import type { Host } from "../../store/host.ts";
 import { readRecord, writeRecord } from "../../store/records.ts";
 import { Refusal } from "../../refusal.ts";

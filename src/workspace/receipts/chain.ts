@@ -1,7 +1,8 @@
 // Checks the chain of receipts, as a pure walk over lines.
+import * as z from "zod";
 import { tryParseJson } from "../../store/jsonl.ts";
 import { encode } from "../../text/strings.ts";
-import { each, fields, oneOf, text } from "../shape.ts";
+import { receiptSchema } from "../schemas.ts";
 import { GENESIS, type Receipt, sealReceipt } from "./record.ts";
 
 /** Where a ledger ends. */
@@ -33,24 +34,20 @@ const CAUSES = {
 };
 type Fault = keyof typeof CAUSES;
 
-/** The hash vouches for the rest. */
-const checkReceipt = fields({
-  schemaVersion: oneOf(["1.0"]),
-  id: text,
-  workspaceId: text,
-  actor: text,
-  action: text,
-  decision: text,
-  recordedAt: text,
-  contextAssembly: fields({ selected: each(text) }),
-  integrity: fields({ previousRecordHash: text, recordHash: text }),
-});
+/** The hash vouches for the rest, so a receipt with an action or a cost of a later release still verifies. */
+const sealedSchema = receiptSchema
+  .pick({ schemaVersion: true, id: true, workspaceId: true, actor: true, recordedAt: true, integrity: true })
+  .extend({
+    action: z.string(),
+    decision: z.string(),
+    contextAssembly: z.object({ selected: z.array(z.string()) }),
+  });
 
 /** The receipt on a line, if the line is exactly what was sealed. */
 export function receiptOn(line: string | undefined): Receipt | Fault {
   const value = line === undefined ? undefined : tryParseJson(line);
   if (value === undefined) return "malformed-json";
-  if (checkReceipt(value)) return "invalid-record-shape";
+  if (!sealedSchema.safeParse(value).success) return "invalid-record-shape";
   const { integrity, ...body } = value as Receipt;
   const sealed = sealReceipt(body, integrity.previousRecordHash);
   return JSON.stringify(sealed) === line ? sealed : "record-hash-mismatch";

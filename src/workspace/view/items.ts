@@ -1,5 +1,4 @@
 // Gathers everything that a workspace can show this reader.
-import { join } from "pathe";
 import type { Host } from "../../store/host.ts";
 import { attempt } from "../attempt.ts";
 import { isKnowHowKind } from "../kinds.ts";
@@ -8,6 +7,8 @@ import type { Reader, Skipped } from "../ports.ts";
 import { isInMemory } from "../reference.ts";
 import { type Source, Sources } from "../source.ts";
 import type { Item } from "./item.ts";
+import { foundKnowHow, registeredKnowHow } from "./know_how.ts";
+import { readLibrary } from "./library.ts";
 import { resourceItem } from "./resource_item.ts";
 import { liesIn, scopePath } from "./scope.ts";
 import { workItem } from "./work.ts";
@@ -24,16 +25,6 @@ function isKnowHow([{ kind, uri }]: Loaded): boolean {
   return isKnowHowKind(kind) || isInMemory(uri);
 }
 
-function mayHaveKnowledge({ system, roots }: Host): boolean {
-  const shared = ["memory", "skills", "project-skills"];
-  const dirs = [
-    ...["wiki", ...shared].map((name) => join(roots.meta, name)),
-    ...shared.map((name) => join(roots.user, name)),
-  ];
-  const unreadable: Skipped[] = [];
-  return dirs.some((dir) => attempt(dir, unreadable, () => system.list(dir)).length + unreadable.length > 0);
-}
-
 async function knowHowItems(
   host: Host,
   reader: Reader,
@@ -42,12 +33,6 @@ async function knowHowItems(
 ): Promise<Gathered> {
   const skipped: Skipped[] = [];
   const lessons = attempt("lessons", skipped, reader.lessons);
-  // The YAML reader and the search index are slow to load.
-  if (own.length === 0 && lessons.length === 0 && !mayHaveKnowledge(host)) return { items: [], skipped };
-  const [{ readLibrary }, { foundKnowHow, registeredKnowHow }] = await Promise.all([
-    import("./library.ts"),
-    import("./know_how.ts"),
-  ]);
   const registered = own.map(([{ uri }]) => uri);
   const library = await readLibrary(host, { lessons, client: reader.client, registered }, skipped);
   const items = own.map(([resource, source]) => registeredKnowHow(resource, source, library));

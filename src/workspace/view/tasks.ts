@@ -1,7 +1,7 @@
 // Reads a flow.json or a Markdown task list into one shape. Pure; neither file is ever written.
+import * as z from "zod";
 import { headingOf, proseLines } from "../../text/markdown.ts";
 import { parseLooseJson } from "../../store/config.ts";
-import { each, fields, holds, oneOf, text } from "../shape.ts";
 
 const STATUSES = ["todo", "in-progress", "blocked", "done"] as const;
 
@@ -22,37 +22,35 @@ export interface TaskList {
   tasks: Task[];
 }
 
-const name = holds((value) => typeof value === "string" || typeof value === "number");
+const name = z.union([z.string(), z.number()]).transform(String);
+const status = z.string().transform((text) => text.trim().toLowerCase().replace(/[ _]/g, "-"));
+/** A damaged optional field is left out, and the rest is still read. */
+const extra = <T extends z.ZodType>(schema: T) => schema.optional().catch(undefined);
 
-const checkFlow = fields({
-  schemaVersion: oneOf([1, 2, "1", "2"]),
+const flowSchema = z.object({
+  schemaVersion: z.literal([1, 2, "1", "2"]),
   id: name,
-  status: text,
-  tasks: each(fields({ id: name, status: text })),
+  status,
+  updatedAt: extra(z.string()),
+  tasks: z.array(z.object({
+    id: name,
+    title: extra(z.string()),
+    status: status.pipe(z.enum(STATUSES).catch("todo")),
+    dependsOn: extra(z.array(name)),
+    evidenceRefs: extra(z.array(name)),
+  })),
 });
-
-type Loose = Record<string, unknown>;
-
-// A damaged extra costs only itself.
-const asText = (value: unknown) => typeof value === "string" ? value : undefined;
-const asNames = (value: unknown) => each(name)(value) ? undefined : (value as unknown[]).map(String);
-const normalizeStatus = ({ status }: Loose) => String(status).trim().toLowerCase().replace(/[ _]/g, "-");
 
 /** The list, or what is wrong with the flow. */
 export function parseFlow(source: string): TaskList | string {
   const { value, error } = parseLooseJson(source);
   if (error) return error;
-  const fault = checkFlow(value);
-  if (fault) return `${fault.join(".") || "its content"} is missing or not valid`;
-  const flow = value as Loose & { tasks: Loose[] };
-  const tasks = flow.tasks.map((task): Task => ({
-    id: String(task.id),
-    title: asText(task.title),
-    status: STATUSES.find((known) => known === normalizeStatus(task)) ?? "todo",
-    dependsOn: asNames(task.dependsOn),
-    evidenceRefs: asNames(task.evidenceRefs),
-  }));
-  return { id: String(flow.id), status: normalizeStatus(flow), updatedAt: asText(flow.updatedAt), tasks };
+  const flow = flowSchema.safeParse(value);
+  if (!flow.success) {
+    return `${flow.error.issues[0]!.path.join(".") || "its content"} is missing or not valid`;
+  }
+  const { schemaVersion: _, ...list } = flow.data;
+  return list;
 }
 
 const TASK = /^[\s>]*(?:[-*+]|\d{1,9}[.)])\s+\[([\sxX/~!-]?)\]\s+(\S.*)$/s;
