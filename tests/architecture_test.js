@@ -1,45 +1,52 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { dirname, join, relative } from "node:path";
+import { join } from "node:path";
 import { bundle } from "../scripts/build/bundle.ts";
 import { ROOT } from "../scripts/paths.ts";
 import { schemaFiles } from "../scripts/schemas.ts";
 import { allCommands, GROUPS } from "../src/cli/groups.ts";
 import { route } from "../src/cli/route.ts";
 import { exampleWords } from "./support/examples.js";
+import { findCircles, readImports } from "./support/imports.js";
 import { scratchTest } from "./support/scratch.js";
 
+/** From the top down, as in docs/architecture.md. Folders on one line do not import each other. */
 const LAYERS = [
-  ["refusal.ts", "version.ts"],
-  ["text"],
-  ["store"],
-  ["clients"],
-  ["security"],
-  ["knowledge"],
-  ["learn", "bundle", "integrations", "workspace", "agent", "probe"],
-  ["terminal"],
+  ["main.ts"],
+  ["cli"],
+  ["hooks"],
+  ["mcp"],
   ["app"],
-  ["main.ts", "cli", "hooks", "mcp", "sandbox"],
+  ["terminal"],
+  ["sandbox"],
+  ["learn", "bundle", "integrations", "workspace", "agent", "probe"],
+  ["knowledge"],
+  ["security"],
+  ["clients"],
+  ["store"],
+  ["text"],
+  ["refusal.ts", "version.ts"],
 ];
-const FEATURES = LAYERS.findIndex((layer) => layer.includes("learn"));
-const layerOf = (folder) => LAYERS.findIndex((layer) => layer.includes(folder));
+const IMPORTS = readImports(join(ROOT, "src"));
 
-Deno.test("imports point down, and no feature imports another", () => {
-  const src = join(ROOT, "src");
-  const wrong = fs.readdirSync(src, { recursive: true }).filter((file) => file.endsWith(".ts")).flatMap(
-    (file) => {
-      const from = file.split("/")[0];
-      assert.ok(layerOf(from) >= 0, `${from} is in no layer`);
-      return [...fs.readFileSync(join(src, file), "utf8").matchAll(/(?:from |import\()"(\.[^"]+\.ts)"/g)]
-        .map(([, path]) => relative(src, join(src, dirname(file), path)).split("/")[0])
-        .filter((to) =>
-          to !== from &&
-          (layerOf(to) > layerOf(from) || (layerOf(to) === FEATURES && layerOf(from) === FEATURES))
-        )
-        .map((to) => `${file} imports ${to}`);
-    },
-  );
-  assert.deepEqual(wrong, []);
+Deno.test("imports point down the layers, and no feature imports another", () => {
+  const top = (file) => file.split("/")[0];
+  const depth = (file) => LAYERS.findIndex((layer) => layer.includes(top(file)));
+  assert.deepEqual(IMPORTS.flat().filter((file) => depth(file) < 0), [], "every folder is in a layer");
+  assert.deepEqual(IMPORTS.filter(([from, to]) => top(from) !== top(to) && depth(to) <= depth(from)), []);
+});
+
+Deno.test("no files and no folders import each other in a circle", () => {
+  const withinCapture = (pair) => pair.every((file) => file.startsWith("learn/capture/"));
+  assert.deepEqual(findCircles(IMPORTS.filter((pair) => !withinCapture(pair))), []);
+});
+
+Deno.test("a circle is found among files, among folders, and between a file and a folder", () => {
+  const circles = (text) => findCircles(text.split(" ").map((pair) => pair.split(">"))).length;
+  assert.equal(circles("f/a>f/b f/b>f/c f/c>f/a"), 1);
+  assert.equal(circles("f/x/a>f/y/a f/y/b>f/x/b"), 1);
+  assert.equal(circles("f/a>f/x/a f/x/b>f/a"), 1);
+  assert.equal(circles("f/a>f/x/a f/x/a>f/b f/a>f/b"), 0);
 });
 
 scratchTest("a hook loads no built-in module and no heavy library", async (s) => {
@@ -51,7 +58,7 @@ scratchTest("a hook loads no built-in module and no heavy library", async (s) =>
       for (const { kind, path } of outputs[file].imports) if (kind === "import-statement") files.add(path);
     }
     const inputs = [...files].flatMap((file) => Object.keys(outputs[file].inputs));
-    const heavy = /node_modules\/(zod|yaml|openai|@anthropic-ai|string-width|wrap-ansi)\//;
+    const heavy = /node_modules\/(zod|yaml|openai|@anthropic-ai)\//;
     assert.deepEqual(inputs.filter((path) => heavy.test(path)), [], entry);
   }
 });

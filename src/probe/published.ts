@@ -1,6 +1,6 @@
 import type { ZodType } from "zod";
 import { claimSchema } from "./actions/claims.ts";
-import { proposalSchema } from "./actions/proposal.ts";
+import { proposalSchema } from "./runs/proposal.ts";
 import { letterSchema } from "./delivery/outbox.ts";
 import { originSchema } from "./runbooks/origin.ts";
 import { ledgerLineSchema, runSchema } from "./runs/records.ts";

@@ -8,11 +8,11 @@ import { Editor } from "./runbooks/editor.ts";
 import { Library } from "./runbooks/library.ts";
 import { Budget } from "./runs/budget.ts";
 import { Inputs } from "./runs/inputs.ts";
-import { type Parts, perform } from "./runs/investigator.ts";
+import { type Parts, perform } from "./investigator.ts";
 import { Queue } from "./runs/queue.ts";
-import { prune } from "./runs/retention.ts";
+import { prune } from "./retention.ts";
 import { Runs } from "./runs/store.ts";
-import type { Runtime } from "./runtimes/runtime.ts";
+import type { Runtime } from "./runtime.ts";
 import type { Site } from "./site.ts";
 
 const PRUNE_EVERY_MS = 3_600_000;

@@ -4,34 +4,24 @@ import { Refusal } from "../refusal.ts";
 import { collapse, compareText, oneLine } from "../text/strings.ts";
 import type { Baseline } from "./audit/baseline.ts";
 import { inspectFile } from "./audit/file.ts";
-import { type AuditFinding, blocks, CHECKS, type Hit, SEVERITIES, type Surface } from "./audit/finding.ts";
+import {
+  type AuditFile,
+  type AuditFinding,
+  type AuditReport,
+  blocks,
+  CHECKS,
+  type Hit,
+  SEVERITIES,
+  type Surface,
+} from "./audit/finding.ts";
 import { redactSecrets } from "./scan.ts";
 
-export { type AuditFinding, blocks };
-
-export interface AuditFile {
-  /** Relative, with forward slashes. It decides how the file is read: `skills/a/SKILL.md`, `hooks.json`. */
-  path: string;
-  bytes: Uint8Array;
-  /** Why the file could not be read. This fails the gate. */
-  unreadable?: string;
-  /** What stands here in place of a file, such as a link. This is a warning. */
-  skipped?: string;
-}
+export { type AuditFile, type AuditFinding, type AuditReport, blocks };
 
 export interface AuditOptions {
   /** Reported on every finding. By default each file's own, by its path. */
   surface?: Surface;
   baseline?: Baseline;
-}
-
-export interface AuditReport {
-  /** `fail` for an unsuppressed high or critical finding, or a file that could not be scanned. */
-  gate: "pass" | "fail";
-  filesScanned: number;
-  /** The most severe first. */
-  findings: AuditFinding[];
-  unscanned: { path: string; reason: string }[];
 }
 
 /** The same file has the same name in a bundle, in a store and in a client's folder. */

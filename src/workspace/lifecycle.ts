@@ -11,7 +11,7 @@ import type { Skipped } from "./ports.ts";
 import { unreviewedAmong, type UnreviewedPath } from "./proposals/accepted.ts";
 import { referenceTo } from "./reference.ts";
 import { Sources } from "./source.ts";
-import { scopePath } from "./view/scope.ts";
+import { scopePath } from "./scope.ts";
 
 export interface LifecycleFlag {
   kind: "workspace" | "memory-entry" | "wiki-decision";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { argvOf, proposedSteps } from "../../src/probe/actions/proposal.ts";
+import { argvOf, proposedSteps } from "../../src/probe/runs/proposal.ts";
 import { shellQuote } from "../../src/text/strings.ts";
 import { proposing } from "../support/probe.js";
 

@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import assert from "node:assert/strict";
-import { BASELINE, SIGNALS } from "../../src/workspace/policy/selection.ts";
+import { BASELINE, SIGNALS } from "../../src/workspace/policy/policy.ts";
 import { sealReceipt } from "../../src/workspace/receipts/record.ts";
 import { fitOverview, fitRead } from "../../src/workspace/view/fit.ts";
 import { rankItems } from "../../src/workspace/view/rank.ts";

@@ -13,8 +13,6 @@ import { compareText, count } from "../../text/strings.ts";
 import { type Context, kebab } from "../command.ts";
 import { bold, columns, green, type Output, red, wrap, yellow } from "../../terminal/output.ts";
 import { printFinding } from "../security/report.ts";
-import type { ImportInput } from "./import.ts";
-import type { VerifyInput } from "./verify.ts";
 
 function refuseOthers(input: object, flag: string, allowed: readonly string[]): void {
   const [other] =
@@ -65,7 +63,10 @@ function printCandidate(out: Output, { name, mirrors, rejections, warnings, audi
   for (const finding of findings.filter(blocks)) printFinding(out, finding);
 }
 
-export async function importExternal(input: ImportInput, context: Context): Promise<number> {
+export async function importExternal(
+  input: { bundle: string; force: string[]; dryRun: boolean; json: boolean },
+  context: Context,
+): Promise<number> {
   const { system, roots, out } = context;
   refuseOthers(input, "--external", ["bundle", "external", "force", "dryRun", "json"]);
   const root = context.path(input.bundle);
@@ -120,7 +121,7 @@ export async function importExternal(input: ImportInput, context: Context): Prom
   return ok ? 0 : 1;
 }
 
-export async function verifyExternal(input: VerifyInput, context: Context): Promise<number> {
+export async function verifyExternal(input: { json: boolean }, context: Context): Promise<number> {
   const { out } = context;
   refuseOthers(input, "--external-imports", ["externalImports", "json"]);
   const entries: ImportStatus[] = [];

@@ -9,7 +9,7 @@ import { remindOfClients } from "./clients.ts";
 import { reportOutcome } from "./plan_report.ts";
 import { printRefusals, refuse, signatureLine } from "./report.ts";
 
-export interface ImportInput {
+interface ImportInput {
   bundle: string;
   targetScope: BundleScope | undefined;
   force: string[];

@@ -5,7 +5,7 @@ import { columns, green, type Output, red } from "../../terminal/output.ts";
 import { type Examination, examine } from "./examine.ts";
 import { printRefusals, signatureLine } from "./report.ts";
 
-export interface VerifyInput {
+interface VerifyInput {
   bundle: string | undefined;
   externalImports: boolean;
   signers: string | undefined;

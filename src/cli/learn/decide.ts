@@ -6,7 +6,7 @@ import { withdrawCopies } from "../../learn/apply/withdraw.ts";
 import { commandFor, requireSoundText, requireUndecided } from "../../learn/decisions/checks.ts";
 import { acceptLesson, refreshLesson, rejectLesson, retireLesson } from "../../learn/decisions/decide.ts";
 import { promoteLesson, requirePromotable } from "../../learn/decisions/promote.ts";
-import { shareLesson } from "../../learn/decisions/share.ts";
+import { shareLesson } from "../../learn/apply/share.ts";
 import { acceptedLessons } from "../../learn/delivery/accepted.ts";
 import { findLesson } from "../../learn/records/find.ts";
 import { sharedLessonPath } from "../../learn/records/shared.ts";

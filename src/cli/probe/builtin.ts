@@ -7,7 +7,7 @@ import { openModel } from "../../agent/providers/model.ts";
 import { requireModel } from "../../agent/providers/settings.ts";
 import { NO_USAGE } from "../../agent/providers/types.ts";
 import { agentEnv } from "../../probe/child_env.ts";
-import type { Runtime } from "../../probe/runtimes/runtime.ts";
+import type { Runtime } from "../../probe/runtime.ts";
 import { builtinSessionFile } from "../../probe/runtimes/sessions.ts";
 import type { Site } from "../../probe/site.ts";
 import { messageOf } from "../../refusal.ts";

@@ -1,5 +1,5 @@
 import { Library } from "../../probe/runbooks/library.ts";
-import type { Runtime } from "../../probe/runtimes/runtime.ts";
+import type { Runtime } from "../../probe/runtime.ts";
 import type { Settings } from "../../probe/settings.ts";
 import type { Site } from "../../probe/site.ts";
 

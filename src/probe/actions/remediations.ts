@@ -9,7 +9,7 @@ import type { Run } from "../runs/records.ts";
 import type { Runs } from "../runs/store.ts";
 import { type Site, within } from "../site.ts";
 import { execute } from "./execute.ts";
-import { argvOf, type Proposal, proposalSchema } from "./proposal.ts";
+import { argvOf, type Proposal, proposalSchema } from "../runs/proposal.ts";
 
 export interface Approval {
   by: string;

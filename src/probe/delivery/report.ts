@@ -1,5 +1,5 @@
 // The payloads that go back to the pipe.
-import { labelOf, type Proposal } from "../actions/proposal.ts";
+import { labelOf, type Proposal } from "../runs/proposal.ts";
 import { summaryText } from "../runs/failure.ts";
 import type { Run } from "../runs/records.ts";
 

@@ -1,6 +1,6 @@
 import { readAllowlist } from "../allowlist.ts";
 import { pickEnv } from "../child_env.ts";
-import type { Denial, ToolCall } from "../runtimes/runtime.ts";
+import type { Denial, ToolCall } from "../runtime.ts";
 import type { Site } from "../site.ts";
 import { refuseCommand, refusePath } from "./shell.ts";
 

@@ -1,4 +1,4 @@
-import { press } from "../actions/press.ts";
+import { press } from "./press.ts";
 import { eventsOf } from "../intake/alertmanager.ts";
 import { type Route, route } from "./route.ts";
 

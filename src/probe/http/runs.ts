@@ -1,5 +1,5 @@
 import { oneLine } from "../../text/strings.ts";
-import type { Proposal } from "../actions/proposal.ts";
+import type { Proposal } from "../runs/proposal.ts";
 import { badRequest, textOf } from "../intake/alert.ts";
 import type { Question } from "../intake/desk.ts";
 import { draftOf, unfit } from "../runbooks/distill.ts";

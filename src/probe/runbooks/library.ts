@@ -3,7 +3,7 @@ import { parseFrontmatter, textField } from "../../text/frontmatter.ts";
 import { readConfig } from "../../store/config.ts";
 import { TEMP_SUFFIX } from "../../store/paths.ts";
 import { messageOf, Refusal } from "../../refusal.ts";
-import type { OfferedSkill } from "../runtimes/runtime.ts";
+import type { OfferedSkill } from "../runtime.ts";
 import type { Site } from "../site.ts";
 import { countCases } from "./cases.ts";
 import { SKILL_NAME } from "./name.ts";

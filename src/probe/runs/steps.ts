@@ -3,7 +3,7 @@ import { appendJsonLines, readJsonLines } from "../../store/jsonl.ts";
 import { PRIVATE } from "../../store/system.ts";
 import { clip, isObject, oneLine } from "../../text/strings.ts";
 import { guardTool } from "../guard/tools.ts";
-import type { ToolCall, Turn } from "../runtimes/runtime.ts";
+import type { ToolCall, Turn } from "../runtime.ts";
 import type { Site } from "../site.ts";
 import type { Run, Step } from "./records.ts";
 

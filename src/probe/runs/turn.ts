@@ -1,6 +1,6 @@
 import { messageOf } from "../../refusal.ts";
 import { oneLine } from "../../text/strings.ts";
-import type { Runtime, Turn, TurnResult } from "../runtimes/runtime.ts";
+import type { Runtime, Turn, TurnResult } from "../runtime.ts";
 import { pause } from "../site.ts";
 import type { Failure } from "./records.ts";
 

@@ -8,7 +8,7 @@ import type { Library } from "../runbooks/library.ts";
 import { type Site, within } from "../site.ts";
 import { claudeArguments, claudeEnvironment, inertPrompt, mirrorUserSkills } from "./claude_setup.ts";
 import { Conversation } from "./claude_stream.ts";
-import type { Runtime } from "./runtime.ts";
+import type { Runtime } from "../runtime.ts";
 import { CLAUDE_FOLDER } from "./sessions.ts";
 
 /** A killed client names no cost, so it is interrupted first and given this long. */

@@ -5,7 +5,7 @@ import { agentEnv, CLAUDE_ENV, pickEnv } from "../child_env.ts";
 import { READ_ONLY_TOOLS } from "../guard/tools.ts";
 import type { Library } from "../runbooks/library.ts";
 import type { Site } from "../site.ts";
-import type { OfferedSkill, Turn } from "./runtime.ts";
+import type { OfferedSkill, Turn } from "../runtime.ts";
 import { CLAUDE_FOLDER } from "./sessions.ts";
 
 const INSTRUCTIONS = ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude/CLAUDE.md", ".claude/rules/**"];

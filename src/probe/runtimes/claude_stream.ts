@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { isObject } from "../../text/strings.ts";
 import { dollars } from "../runs/budget.ts";
-import type { Denial, ToolCall, Turn, TurnResult } from "./runtime.ts";
+import type { Denial, ToolCall, Turn, TurnResult } from "../runtime.ts";
 
 const input = z.record(z.string(), z.unknown()).catch({});
 const hookSchema = z.object({

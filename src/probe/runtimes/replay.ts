@@ -7,7 +7,7 @@ import { Refusal } from "../../refusal.ts";
 import { pause, type Site } from "../site.ts";
 import general from "./rehearsals/general.json" with { type: "json" };
 import disk from "./rehearsals/disk.json" with { type: "json" };
-import type { Runtime, Turn } from "./runtime.ts";
+import type { Runtime, Turn } from "../runtime.ts";
 
 const lines = z.union([z.string(), z.array(z.string())]);
 const steps = z.array(z.looseObject({

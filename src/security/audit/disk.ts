@@ -2,7 +2,7 @@
 import { dirname, resolve } from "pathe";
 import { messageOf, Refusal } from "../../refusal.ts";
 import type { System } from "../../store/system.ts";
-import type { AuditFile } from "../audit.ts";
+import type { AuditFile } from "./finding.ts";
 
 /** Past this, a file is not even read. */
 const MAX_FILE_BYTES = 264 << 20;

@@ -2,10 +2,9 @@
 import { getBOMEncoding } from "@exodus/bytes/encoding-browser.js";
 import { messageOf } from "../../refusal.ts";
 import { decode, encode } from "../../text/strings.ts";
-import type { AuditFile } from "../audit.ts";
+import { type AuditFile, CHECKS, type Hit, SEVERITIES, type Surface } from "./finding.ts";
 import { configHits, frontmatterHits } from "./config/read.ts";
 import { contentHits } from "./content.ts";
-import { CHECKS, type Hit, SEVERITIES, type Surface } from "./finding.ts";
 import { classifyFile, classifySurface, isNamedAsText } from "./kinds.ts";
 
 export interface Inspection {

@@ -67,3 +67,22 @@ export interface AuditFinding {
 export function blocks({ severity, suppressed }: Pick<AuditFinding, "severity" | "suppressed">): boolean {
   return !suppressed && (severity === "critical" || severity === "high");
 }
+
+export interface AuditFile {
+  /** Relative, with forward slashes. It decides how the file is read: `skills/a/SKILL.md`, `hooks.json`. */
+  path: string;
+  bytes: Uint8Array;
+  /** Why the file could not be read. This fails the gate. */
+  unreadable?: string;
+  /** What stands here in place of a file, such as a link. This is a warning. */
+  skipped?: string;
+}
+
+export interface AuditReport {
+  /** `fail` for an unsuppressed high or critical finding, or a file that could not be scanned. */
+  gate: "pass" | "fail";
+  filesScanned: number;
+  /** The most severe first. */
+  findings: AuditFinding[];
+  unscanned: { path: string; reason: string }[];
+}

@@ -1,6 +1,5 @@
 import { VERSION } from "../../version.ts";
-import type { AuditReport } from "../audit.ts";
-import { CHECKS, type Severity } from "./finding.ts";
+import { type AuditReport, CHECKS, type Severity } from "./finding.ts";
 
 const LEVELS = { critical: "error", high: "error", medium: "warning", low: "note" } as const;
 /** GitHub's code scanning sorts alerts by this score. */

@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { sha256 } from "../../store/digest.ts";
 import { compareText, isObject } from "../../text/strings.ts";
-import { SIGNALS } from "./selection.ts";
+import { SIGNALS } from "./policy.ts";
 
 const text = z.string();
 

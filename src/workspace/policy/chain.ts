@@ -10,7 +10,7 @@ import { policyConfigPath } from "../../store/layout.ts";
 import { normalReference } from "../reference.ts";
 import { Sources } from "../source.ts";
 import * as artifacts from "./artifacts.ts";
-import { BASELINE, type Policy } from "./selection.ts";
+import { BASELINE, type Policy } from "./policy.ts";
 
 const MAX_ARTIFACT_BYTES = 64 << 20;
 

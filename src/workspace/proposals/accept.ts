@@ -7,7 +7,7 @@ import { refusalsOf } from "../../refusal.ts";
 import type { ProposalStep } from "../activity.ts";
 import { newId } from "../ids.ts";
 import type { Manifest } from "../manifest.ts";
-import { BASELINE } from "../policy/selection.ts";
+import { BASELINE } from "../policy/policy.ts";
 import { referenceTo } from "../reference.ts";
 import { saveWorkspace } from "../registry.ts";
 import { checkEvidence } from "./evidence.ts";

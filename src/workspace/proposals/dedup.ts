@@ -10,8 +10,8 @@ import { tryParseJson } from "../../store/jsonl.ts";
 import { oneLine } from "../../text/strings.ts";
 import type { Judge } from "../ports.ts";
 import { referenceTo } from "../reference.ts";
-import { isAccepted } from "../view/library.ts";
-import { scopePath } from "../view/scope.ts";
+import { isAccepted } from "./accepted.ts";
+import { scopePath } from "../scope.ts";
 
 const SAME_TITLE = 0.8;
 const SAME_SUMMARY = 0.6;

@@ -7,7 +7,7 @@ import { clip, count, oneLine } from "../../text/strings.ts";
 import { recordActivity } from "../activity.ts";
 import { currentSubject, LABEL, newId } from "../ids.ts";
 import type { ProposalKind } from "../kinds.ts";
-import { BASELINE } from "../policy/selection.ts";
+import { BASELINE } from "../policy/policy.ts";
 import type { SessionReport, Sessions } from "../ports.ts";
 import { requireActive, withWorkspace } from "../registry.ts";
 import { writeEvidence } from "./evidence.ts";

@@ -1,4 +1,4 @@
-import type { Signal } from "../policy/selection.ts";
+import type { Signal } from "../policy/policy.ts";
 
 /** `stale`: changed since it was registered. `denied`: now behind a link, or unreadable. */
 export type Freshness = "fresh" | "stale" | "gone" | "denied";

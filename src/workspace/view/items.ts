@@ -10,7 +10,7 @@ import type { Item } from "./item.ts";
 import { foundKnowHow, registeredKnowHow } from "./know_how.ts";
 import { readLibrary } from "./library.ts";
 import { resourceItem } from "./resource_item.ts";
-import { liesIn, scopePath } from "./scope.ts";
+import { liesIn, scopePath } from "../scope.ts";
 import { workItem } from "./work.ts";
 
 export interface Gathered {

@@ -8,7 +8,8 @@ import { isInMemory } from "../reference.ts";
 import { decodeSource, type Source } from "../source.ts";
 import { readableContent, summaryLine } from "./describe.ts";
 import type { Item } from "./item.ts";
-import { isAccepted, type Library } from "./library.ts";
+import { isAccepted } from "../proposals/accepted.ts";
+import type { Library } from "./library.ts";
 import { judgeRelevance } from "./relevance.ts";
 import { checkFreshness, currentRevision, summarizeResource } from "./resource_item.ts";
 

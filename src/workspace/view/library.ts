@@ -10,7 +10,7 @@ import type { Host } from "../../store/host.ts";
 import { type Scope, scopeRoot } from "../../store/roots.ts";
 import { attempt } from "../attempt.ts";
 import type { Lesson, Skipped } from "../ports.ts";
-import { unreviewedAmong } from "../proposals/accepted.ts";
+import { isAccepted, unreviewedAmong } from "../proposals/accepted.ts";
 import { referenceTo } from "../reference.ts";
 
 export interface Knowledge {
@@ -22,11 +22,6 @@ export interface Knowledge {
   /** The paths, globs or module names that it says it is about. */
   scopes: string[];
   text: string;
-}
-
-/** A wiki page must say that it is accepted. A skill or a memory entry is, unless it says otherwise. */
-export function isAccepted(kind: Knowledge["kind"], status: string | undefined): boolean {
-  return status === undefined ? kind !== "wiki" : /^\W*(accepted|reviewed|active)\b/.test(status);
 }
 
 type Unplaced = Omit<Knowledge, "uri"> & { path: string };

@@ -1,4 +1,4 @@
-import type { Policy, Signal } from "../policy/selection.ts";
+import type { Policy, Signal } from "../policy/policy.ts";
 import type { Item, Section } from "./item.ts";
 
 const SECTION_SIGNALS: Record<Section, Signal | undefined> = {

@@ -2,7 +2,7 @@
 import { rank } from "../../knowledge/search.ts";
 import { termsOf } from "../../text/terms.ts";
 import type { Knowledge } from "./library.ts";
-import { liesIn, scopePath } from "./scope.ts";
+import { liesIn, scopePath } from "../scope.ts";
 
 /** Folder names and title words that say nothing of the subject. */
 const GENERIC = new Set(termsOf("src lib app pkg index main add fix new update improve use make work"));

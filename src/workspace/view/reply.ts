@@ -1,6 +1,6 @@
 // The shape that `overview` and `read` answer with, and its cost. Pure.
 import { Refusal } from "../../refusal.ts";
-import type { Policy } from "../policy/selection.ts";
+import type { Policy } from "../policy/policy.ts";
 import type { Receipt, ReceiptBody } from "../receipts/record.ts";
 import type { Entry, Item, Section } from "./item.ts";
 import { costOf } from "../../text/tokens.ts";

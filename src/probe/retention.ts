@@ -1,8 +1,8 @@
 import { join } from "pathe";
-import type { Remediations } from "../actions/remediations.ts";
-import { sessionFolders } from "../runtimes/sessions.ts";
-import type { Site } from "../site.ts";
-import type { Runs } from "./store.ts";
+import type { Remediations } from "./actions/remediations.ts";
+import { sessionFolders } from "./runtimes/sessions.ts";
+import type { Site } from "./site.ts";
+import type { Runs } from "./runs/store.ts";
 
 const DAY = 86_400;
 

@@ -5,7 +5,7 @@ import { clip, isObject, oneLine } from "../../text/strings.ts";
 import { DEFAULT_FOLLOW_UP } from "../delivery/report.ts";
 import { badRequest, textOf } from "../intake/alert.ts";
 import type { Service } from "../service.ts";
-import type { Answer } from "./claims.ts";
+import type { Answer } from "../actions/claims.ts";
 
 const KINDS = ["followup", "approve", "useful", "useless"];
 

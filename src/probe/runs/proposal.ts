@@ -2,7 +2,7 @@
 import { parse } from "unbash";
 import * as z from "zod";
 import { tryParseJson } from "../../store/jsonl.ts";
-import { schemaVersion } from "../runs/records.ts";
+import { schemaVersion } from "./records.ts";
 
 const RISKS = ["low", "medium", "high"] as const;
 const MAX_STEPS = 5;

@@ -7,7 +7,7 @@ import { writeRecord } from "../../store/records.ts";
 import { logDecision } from "../records/decisions.ts";
 import { type SharedLesson, sharedLessonPath, sharedLessonSchema } from "../records/shared.ts";
 import { requireNoAttribution } from "../reviews/attribution.ts";
-import { decideOn, requireAccepted } from "./checks.ts";
+import { decideOn, requireAccepted } from "../decisions/checks.ts";
 
 /** Writes an accepted lesson, without its evidence, to a tracked file, and returns that file's path. */
 export function shareLesson(host: Host, seen: Lesson): Promise<string> {
