@@ -27,7 +27,7 @@ export async function renderRules(host: Host, named: readonly string[]): Promise
       rendered.push(...report.surfaces.map(({ path }) => ({ runtime, status: "rendered" as const, path })));
     } catch (error) {
       const refusals = refusalsOf(error);
-      // Unless clients are named, the row grants only the files that have an index.
+      // Unless clients are named, the grant covers only the files that have an index.
       if (refusals[0]?.reason !== "outside-grant") rendered.push({ runtime, status: "failed", refusals });
     }
   }

@@ -1,4 +1,4 @@
-// What each client can take of a bundle. Light: it reads only the table.
+// What each client can take of a bundle.
 import type { Surface } from "../clients/client.ts";
 import { findClient, findClientId } from "../clients/registry.ts";
 import { oneLine } from "../text/strings.ts";

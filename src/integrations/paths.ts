@@ -1,4 +1,4 @@
-// Where integrations keep their files. Light: the launcher loads it.
+// Where integrations keep their files.
 import { basename, join, relative } from "pathe";
 import type { InstallScope, Place } from "../clients/client.ts";
 import { sha256 } from "../store/digest.ts";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { Flow } from "../../src/terminal/flow.ts";
-import { inert, wrapped } from "../../src/terminal/output.ts";
+import { Flow, fold } from "../../src/terminal/flow.ts";
+import { bold, columns, inert, wrapped } from "../../src/terminal/output.ts";
 import { decodeKeys } from "../../src/terminal/keys.ts";
 import { edited, layOut } from "../../src/terminal/line.ts";
 import { characters, widthOf } from "../../src/terminal/width.ts";
@@ -96,4 +96,15 @@ Deno.test("list items hang, and fenced code is not wrapped", () => {
     wrapped("- one two three\n```\n  one two three four\n```", 10),
     "- one two\n  three\n```\n  one two three four\n```",
   );
+});
+
+Deno.test("width counts columns, not units or styles", () => {
+  const texts = ["a…", "語", "e\u0301", "👩‍👩‍👧", "🇯🇵", "❤️", "ｱ", bold("ab")];
+  assert.deepEqual(texts.map(widthOf), [2, 2, 1, 2, 2, 2, 1, 2]);
+  assert.equal(columns([["語", "a"], ["abc", "b"]]), "語   a\nabc  b");
+});
+
+Deno.test("a folded text keeps a short code span whole, and wide characters within the width", () => {
+  assert.deepEqual(fold("then run `keryx init` here", 14), ["then run", "`keryx init`", "here"]);
+  assert.deepEqual(fold("日本語 日本語 語", 10), ["日本語", "日本語 語"]);
 });

@@ -158,7 +158,7 @@ function chooseModel(env: Env, file: ModelFile, choice: ModelChoice): ModelSetti
 
 type SettingsHost = Pick<Host, "env" | "roots" | "system">;
 
-/** Undefined if no model is configured. The command's row must hold `modelGrant`. */
+/** Undefined if no model is configured. The command's grant must hold `modelGrant`. */
 export function modelSettings(host: SettingsHost, choice: ModelChoice = {}): ModelSettings | undefined {
   return chooseModel(host.env, readModelFile(host.system, modelFilePath(host.roots)), choice);
 }

@@ -3,7 +3,7 @@ import { CLIENT_FILES } from "../../clients/files.ts";
 import { META, type Roots, type Scope, scopeRoot } from "../../store/roots.ts";
 
 /** Where an allowance goes: the project, or outside one the user store. */
-export function baselineScope(roots: Roots, given: unknown): Scope {
+export function baselineScope(roots: Roots, given: Scope | undefined): Scope {
   return given === "user" || (given === undefined && !roots.initialised) ? "user" : "project";
 }
 

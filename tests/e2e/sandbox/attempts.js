@@ -25,7 +25,7 @@ export async function attempt({ outside, port }) {
   return outcomes;
 }
 
-/** The entries of a printed row that the runtime does not really grant. */
+/** The entries of a printed grant that the runtime does not really grant. */
 export function notGranted({ read, write, net, run }) {
   return [
     ...read.map((path) => ({ name: "read", path })),
