@@ -8,11 +8,14 @@ export const CLIENT_TEXT =
 const GENERATED =
   /^\s*(?:<(?:(?:local-)?command-|bash-|task-notification|teammate-message)|\[Request interrupted|Implement the following plan:|This session is being continued|Base directory for this skill:|Caveat: The messages below|\w+ hook (?:feedback|blocking error)|Resume the paused workflow)/;
 
+/** A prompt that began with `#`, which asks the client to keep it. */
+const MEMORY_NOTE = /^<user-memory-input>([^]*)<\/user-memory-input>/;
+
 const DECLINED_WITH =
   /^The user doesn't want to proceed[^\n]*the user said:\n(?!The user wants to clarify)([^]*)/;
 
 export function typedPrompt(text: string): string | undefined {
-  return GENERATED.test(text) ? undefined : text;
+  return GENERATED.test(text) ? undefined : text.replace(MEMORY_NOTE, "Remember: $1");
 }
 
 /** The words with which the person declined a call. The client may add a note of its own. */

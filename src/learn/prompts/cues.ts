@@ -21,24 +21,24 @@ export function anyOf(...lines: string[]): RegExp {
 
 /** Says outright that what follows holds beyond this task. */
 export const STANDING = anyOf(
-  "from now on|from here on|going forward|moving forward|(?<=^|, )(?:in|for) (?:the )?future(?=,? (?:please|always|never|dont|do not|use|make sure|you))|for future reference|next time(?=,| you| please| use| run| ask| dont| just)",
-  "(?<!(?:i|you|to|dont|cant|not|should|will|it|and|we) )remember(?! (?:me|when|what|how|if|where|the (?:last|user|sel|state|pos)~))|(?:keep|bear) in mind|as a (?:general )?rule|rule of thumb|(?:new|general|golden|house|project) rule(?= ?[:,])",
-  "(?:i|ive) (?:already |have |just )?(?:told|keep telling) you|how many times (?:do|have|must) i|(?:our|the|project|team) (?:convention|policy) is|by convention|(?:never|dont ever) .{3,60} again",
-  "in this (?:repo|repository|project|codebase|team),? (?:we )?(?:always|never|only|use|prefer|follow|dont|do not|all)",
-  "a partir de (?:ahora|agora|hoy|hoje)|de (?:ahora|aqui) en adelante|daqui (?:pra|para) frente|de agora em diante|recuerda|acuerdate|ten en cuenta|lembre(?:-se)?|(?:en este|neste|nesse) (?:proyecto|projeto|repo~)|ya te (?:dije|he dicho)|ja te (?:disse|falei)",
+  "from now on|from here on|going forward|moving forward|(?<=^|, )(?:in|for) (?:the )?future(?=,? (?:please|always|never|dont|do not|use|make sure|you))|for (?:all )?future (?:reference|prs|commits|sessions|changes|work)|next time(?=,| you| please| use| run| ask| dont| just)",
+  "(?<!(?:i|you|to|dont|cant|not|should|will|it|and|we) )remember(?! (?:me|when|what|how|if|where|we had|the (?:last|user|sel|state|pos)~))|as a (?:general )?rule|rule of thumb|(?:new|general|golden|house|project) rule(?= ?[:,])",
+  "(?:i|ive) (?:already |have |just )?(?:told|keep telling) you|how many times (?:do|have|must) i|(?:our|the|project|team) (?:convention|policy) is|by convention",
+  "in this (?:repo|repository|project|codebase|team)(?=,? (?:we )?(?:always|never|only|use|prefer|follow|dont|do not|all))",
+  "a partir de (?:ahora|agora|hoy|hoje)|de (?:ahora|aqui) en adelante|daqui (?:pra|para) frente|de agora em diante|recuerda|acuerdate|lembre(?:-se)?|(?:en este|neste|nesse) (?:proyecto|projeto|repo~)|ya te (?:dije|he dicho)|ja te (?:disse|falei)",
   "desormais|dorenavant|a partir de maintenant|a lavenir|souviens-toi|retiens|rappelle-toi|dans ce (?:projet|depot)|dora in (?:poi|avanti)|da ora in poi|ricorda(?:ti)?|in questo progetto",
   "ab (?:jetzt|sofort)|von nun an|in zukunft|(?:zu)?kunftig|merke? dir|denke? da?ran|grundsatzlich|in diesem (?:projekt|repo~)|voortaan|vanaf nu|onthoud",
-  "запомни~|впредь|отныне|на будущее|с этого момента|в дальнейшем|имей в виду|в этом (?:проекте|репозитории)|я же (?:говорил|просил)~|запам.?ятай|надалі|od teraz|zapamietaj|pamietaj",
+  "запомни~|впредь|отныне|на будущее|с этого момента|в дальнейшем|в этом (?:проекте|репозитории)|я же (?:говорил|просил)~|запам.?ятай|надалі|od teraz|zapamietaj|pamietaj",
   "bundan (?:sonra|boyle)|unutma|mulai sekarang|tu (?:gio|nay)",
-  "今後は?|これからは|以降は|次回から|次から|覚えて(?:おいて|ください|て)|ルール(?:として|にして)|この(?:プロジェクト|リポジトリ)では",
+  "今後は?|これからは|以降は|次回から|次から|覚えて(?:おいて|ください|て)|ルール(?:として|にして|です)|方針(?:です|で|として)|この(?:プロジェクト|リポジトリ)では",
   "(?:^|[, ])(?:以后|以後|今后|往后|往後)|[从從][现現]在(?:开始|開始|起)|(?:^|[,请請你 ])[记記]住|下次(?:请|請|要|不要|别|別|记得|記得)|[这這本][个個]?(?:项目|專案|仓库)[里裡中]?(?:都|一律|只|统一|統一|不)|我[说說][过過]",
-  "앞으로는?|이제부터|다음부터|기억해|명심|이 (?:프로젝트|저장소|레포)에서는",
+  "앞으로는?(?! ?[가이])|이제부터|다음부터|기억해|명심|이 (?:프로젝트|저장소|레포)에서는",
   "ต่อไปนี้|จากนี้ไป|ตั้งแต่นี้|จำไว้|ครั้งต่อไป|ในโปรเจกต์นี้",
 );
 
 /** The files and stores in which a person asks to have a rule kept. */
 export const MEMORY = anyOf(
-  "(?:to|in|into|update|edit|en|em|no|al|dans|в) (?:the |your |our )?[@`]?(?:(?:claude|agents|gemini) ?\\.?md|memory(?= ?[:,]| that))|(?:add|create|write|make (?:it|this)) a rule",
+  "(?:to|in|into|update|edit|en|em|no|al|dans|в) (?:the |your |our )?[@`]?(?:(?:claude|agents|gemini) ?\\.?md|memory(?= ?[:,]| that))|(?:add|create|write|make(?: it| this)?) a rule(?= to (?:always|never)| that you|:|$)",
   "(?:claude|agents|gemini)\\.md ?(?:に|에|里|裡|中)|(?:到|[进進入]) ?(?:claude|agents|gemini)\\.md",
 );
 
@@ -47,7 +47,8 @@ export const ALWAYS = anyOf(
   "(?<=^|(?:you|we) (?:should |must |need to |have to |want to |will )?|(?:sure|remember|you) to |please |should we )(?:always|never)(?! (?:mind|been|seen|had|got|get|gets|said|asked|on|the|a|in|\\w+ed)\\b)",
   "(?:whenever|every ?time|each time|any ?time) (?:you|we)|(?:before|after|with|for|on) (?:each|every|any) (?:commit|push|pr|pull request|change|edit|task|step|feature|release|phase|fix)~",
   "we (?:only|dont|do not) (?:ever )?(?:use|do|allow|commit|push|write|ship|release|support|merge|mock)|i (?:always |generally |usually |strongly )?prefer|dont ever|(?:naming|coding) conventions?",
-  "siempre|nunca|jamas|sempre|cada vez que|toda vez que|toujours|jamais|a chaque fois|ogni volta|non \\w+ mai",
+  "^(?:(?:keep|bear) in mind|in general|generally|its important (?:that|to)|when you (?:add|create|write|change|edit|make|commit|open)|only (?:commit|push)|we use)|^(?:ten en cuenta|имей в виду)",
+  "siempre|nunca|jamas|sempre|cada vez que|toda vez que|toujours(?! pas)|jamais|a chaque fois|ogni volta|non \\w+ mai",
   "immer(?! noch)(?<!noch immer)|nie|niemals|stets|jedes mal|(?:vor|nach) jede[mr]|altijd|nooit",
   "всегда|никогда|каждый раз|(?:перед|после) кажд~|завжди|ніколи|zawsze|nigdy|her zaman|asla|daima|selalu|jangan pernah|luon luon",
   "必ず|常に|毎回|絶対に?|いつも|禁止",
@@ -58,8 +59,8 @@ export const ALWAYS = anyOf(
 
 /** An order not to do something. */
 export const PROHIBITION = anyOf(
-  "^(?:dont|do not|never|avoid|stop \\w+ing|no more|no need to)(?! (?:forget|worry|need|have|like|get|want|know|care|think|see|understand|mind))|(?:you|we) (?:(?:should|must) ?(?:not|never|nt)|cant use|(?:should |need to |want to )?avoid|never|dont (?:use|want))|i dont want (?:you|any|to use)",
-  "^(?:no|nao) (?:me |lo |se )?[a-z]+(?:es|as|e|a)|^(?:nunca|jamas|evit[ae]~|non [a-z]+re|ne [a-z]+ (?:pas|jamais)|n[a-z]+ (?:pas|jamais))",
+  "^(?:dont|do not|never|avoid|stop \\w+ing|no more|no need (?:to|for))(?! (?:forget|worry|got|seen|been|need|have|like|get|want|know|care|think|see|understand|mind))|(?:you|we) (?:(?:should|must) ?(?:not|never|nt)|cant use|(?:should |need to |want to )?avoid|never|dont (?:use|want))|i dont (?:want|like)(?! to (?!use))|we dont need(?! to)|^no(?= \\w+s\\b)(?! (?:worries|errors|problems|changes|tests|results|its|thats|this|thanks|es|mas|puedes|tienes|estas))",
+  "^no (?:me |lo )?(?!puedes|tienes|estas)[a-z]{2,}[ea]s|^nao (?:use|faca|adicione|crie|coloque|altere|mexa|rode|escreva|commite|inclua|execute|remova)|^(?:nunca|jamas|evit[ae]~|non [a-z]+re|n(?:e )?(?!marche|fonctionne|est)[a-z]+ (?:pas|jamais))",
   "nicht|nie|niemals|keine?[nmr]?|vermeide|^(?:никогда )?не (?!забуд|забыв|работа|зна|мог|виж|поня)~|избегай|nigdy|jangan|asla",
   "ないで|ないこと|ないよう|禁止|やめて|避けて",
   "不要|不准|不[许許]|避免|(?:^|[ 请請万萬])[别別]|不能用",
@@ -96,9 +97,17 @@ export const HANDOVER = anyOf(
   "(?:コミット|プッシュ|pr).{0,5}前|(?:提交|推送|commit|push) ?(?:代[码碼])?之?前|(?:커밋|푸시).{0,4}전에|ก่อน ?(?:commit|คอมมิต)",
 );
 
+/** Says that the agent should have known, how all things of a kind must be, or how to answer. */
+export const EXPECTATION = anyOf(
+  "you (?:should have (?:\\w+ed|run)|keep \\w+ing|were supposed to)|^(?:respond|reply|answer|speak|talk)(?: to me| with me)? in",
+  "^(?:(?:all|every) (?!the )(?:\\S+ ){1,3}|(?:commit messages|pr \\w+|prs|(?:\\w+ )?tests|comments|commits|\\w+ names|branches|migrations|imports|docs) )(?:should|must|needs? to|ha(?:ve|s) to)(?! (?:pass|fail|build|compile|work|be green|now|still))",
+  "(?:responde|contesta|hablame) en|(?:responda|fale) em|reponds(?:-moi)? en|antworte auf|отвечай на|ты (?:опять|снова)",
+  "語で(?:回答|返答|応答|答え|話し)|你又|用.{0,2}[中英]文(?:回[答复覆])|[어글]로 ?(?:답|대답|말해|응답)|ตอบเป็นภาษา",
+);
+
 /** Limits an order to this once. */
 export const ONCE = anyOf(
-  "this time|(?:just |only )?(?:this|for) once|for now|right now|for the moment|temporar~|today|yet|in this case|for this (?:one|task|pr|commit|change|run|session|fix|issue|step|test)|this session|one-off",
+  "this time|(?:just |only )?(?:this|for) once|for now|right now|for the moment|temporar~|today|yet|in this case|(?:just|only) for this|for this (?:one|run)|this session|one-off",
   "est[ae] vez|dest[ae] vez|dessa vez|por ahora|por enquanto|de momento|todavia|cette fois|pour linstant|pour le moment|questa volta|per ora|diesmal|dieses mal|vorerst|erstmal|ausnahmsweise|noch nicht|(?:в|на) этот раз|пока|временно|tym razem",
   "今回|一旦|いったん|とりあえず|今は|まだ",
   "[这這]一?次|[暂暫][时時]|先不|先[别別]",
@@ -127,7 +136,7 @@ export const POLITE = anyOf(
 
 /** Tells how things are, or wonders: no order. */
 export const REPORT = anyOf(
-  "still|seems?|looks? like|maybe|perhaps|probably|i (?:think|guess|feel|wonder|see|saw|get|got|just|tried|noticed|am|was|have)|im|ive|(?:doesnt|does not|didnt|isnt|not) work~|fails|failed|crash(?:es|ed)|broken|keeps|was|were",
+  "still|seems?|looks? like|maybe|perhaps|probably|i (?:already|think|guess|feel|wonder|see|saw|get|got|just|tried|noticed|am|was|have)|im|ive|(?:doesnt|does not|didnt|isnt|not) work~|fails|failed|crash(?:es|ed)|broken|keeps|was|were",
   "sigue|parece|creo que|quizas?|acho que|talvez|ainda|falla|falha|no funciona|nao funciona|toujours pas|je pense|peut-etre|immer noch|noch immer|vielleicht|scheint|funktioniert|schlagt|sturzt|(?:все|всё) (?:еще|ещё)|кажется|может быть|не работает|падает",
   "かも|ようです|みたい|てしまう|てしまい|ています|ている[。]?$|ません|ました|った[。]?$|になる|になります",
   "[还還]是|好像|感[觉覺]|可能|[觉覺]得|[发發][现現]|[问問][题題]|[会會]",
@@ -137,7 +146,7 @@ export const REPORT = anyOf(
 
 /** What a program shows or does for its users: the stuff of feature requests. */
 export const PRODUCT = anyOf(
-  "buttons?|click~|screens?|pages?|modals?|dialog~|menus?|sidebar|toolbar|tooltip|dropdown|icons?|tabs? bar|panel|windows?|visible|hidden|shown?|shows|display~|render~|scroll~|hover~|drag~|zoom~|animat~|colou?rs?|fonts?|on top|users?|customers?|players?|(?:the|our|this) (?:app|ui|api|form|list|endpoint|server|function|game)|redirect~|returns?|sort(?:ed)?|popup|banner|header|footer|cursor|selected",
+  "buttons?|click~|screens?|pages?|modals?|dialog~|menus?|sidebar|toolbar|tooltip|dropdown|icons?|tabs? bar|panel|windows?|visible|hidden|shown?|shows|display~|render~|scroll~|hover~|drag~|zoom~|animat~|colou?rs?|fonts?|on top|users?(?!-facing)|customers?|players?|(?:the|our|this) (?:app|ui|api|form|list|endpoint|server|function|game)|redirect~|returns?|sort(?:ed)?|popup|banner|header|footer|cursor|selected",
   "boton~|botao|botoes|pantalla|tela|pagina|usuari~|m[uo]e?str[ae]~|exib~|visivel|bouton~|ecran|utilisateur~|affich~|pulsante|schaltflache|seite|(?:be)?nutzer~|an(?:ge)?zeig~|zeige?|sichtbar|кнопк~|экран~|страниц~|пользовател~|показыва~|отобража~|меню",
   "ボタン|画面|表示|ページ|ユーザー?|クリック|メニュー",
   "按[钮鈕]|[页頁]面|[画畫界介]面|[显顯]示|用[户戶]|使用者|[点點][击擊]|[视視]窗|窗口|[选選][项項单單]|菜单|[图圖]片",
@@ -147,7 +156,7 @@ export const PRODUCT = anyOf(
 
 /** How the work is done, as against what is built. */
 export const PRACTICE = anyOf(
-  "tests?|testing|tdd|lint~|format~|typecheck~|type check~|verif~|coverage|mocks?|commit~|push~|branch~|rebas~|squash~|amend|worktrees?|prs?|pull requests?|git|gh|change ?(?:log|set)s?|releases?|version~|bump|migrations?|deploy~|ci|docs?|document~|readme|comments?|docstrings?|jsdoc|(?:sub-?)?agents?|skills?|mcp|tools?|plan~|specs?|review~|todos?|parallel|dependenc~|packages?|librar~|imports?|exports?|types?|naming|names?|suffix~|prefix~|conventions?|emojis?|english|language|logg~|hard-?cod~|fallbacks?|backwards?|scripts?|docker|venv|secrets?|ask|confirm~|approv~|permission|co-?author~|code|codebase|class(?:es)?|refactor~|translat~|i18n|build|install~|npm|pnpm|yarn|bun|uv|pip|make(?:file)|sudo",
+  "tests?|testing|tdd|lint~|format~|typecheck~|type check~|verif~|coverage|mocks?|commit~|push~|branch~|rebas~|squash~|amend|worktrees?|prs?|pull requests?|git|gh|change ?(?:log|set)s?|releases?|version~|bump|migrations?|deploy~|ci|docs?|document~|readme|comments?|docstrings?|jsdoc|(?:sub-?)?agents?|skills?|mcp|tools?|plan~|specs?|review~|todos?|parallel|dependenc~|packages?|librar~|imports?|exports?|types?|naming|names?|suffix~|prefix~|conventions?|emojis?|english|language|logg~|hard-?cod~|fallbacks?|backwards?|scripts?|docker|venv|secrets?|ask|confirm~|approv~|permission|co-?author~|code|codebase|class(?:es)?|refactor~|translat~|i18n|japanese|chinese|korean|spanish|barrel|build|install~|npm|pnpm|yarn|bun|uv|pip|make(?:file)|sudo",
   "prueba~|teste~|rama|coment~|commentaire~|kommentar~|dokument~|revis~|ingles|espanol|portugues|anglais|francais|englisch|deutsch|dependen~|abhangig~|migra~|codigo|pregunt~|pergunt~|frag~",
   "тест~|коммит~|закоммит~|пуш~|ветк~|документ~|коммент~|линт~|ревью|агент~|план~|миграц~|зависимост~|английск~|русск~|код~|спрашива~|верси~",
   "テスト|コミット|プッシュ|ブランチ|ドキュメント|コメント|レビュー|エージェント|計画|日本語|英語|型|命名|確認|履歴|コード|ビルド",
@@ -177,7 +186,8 @@ export const VERBS = {
 
 /** Other orders about the way of working. */
 export const ORDER = anyOf(
-  "^(?:keep|follow|check|double check|verify|validate|ensure|test|lint|format|commit|push|open|checkout|rebase|squash|bump|document|mark|ask|wait|tell|explain|answer|respond|reply|speak|talk|read|consult|search|research|plan|review|prefer|stick|put|place|name|prefix|suffix|split|work|skip|let|leave|be|think|discuss|present|propose|list|summari[sz]e|report|rebuild|restart|regenerate|sync|save|store|delegate|do|go|start|stay|treat|reuse|pin|sign|log|record|track|tag|link|mention|reference|monitor|watch|take|give|gather|look)",
+  "^(?:keep|follow|check|double check|verify|validate|ensure|lint|commit|push|open|checkout|rebase|squash|bump|mark|ask|wait|tell|explain|answer|respond|reply|speak|talk|read|consult|search|research|prefer|stick|put|prefix|suffix|split|skip|let|leave|be|think|discuss|present|propose|summari[sz]e|rebuild|restart|regenerate|sync|save|delegate|do|go|start|stay|treat|reuse|pin|sign|track|mention|reference|monitor|watch|take|give|gather|look)",
+  "^(?:test|format|plan|review|name|list|report|log|link|tag|work|place|document|record|store) (?:the|it|them|all|your|an?|each|every~|in|on|with|first|before|this)",
   "(?:you|we) (?:should|must|need to|have to|want to|can|only)|(?:should|must) (?:be|have|use|go|stay|follow)|needs? to be",
   "^(?:haz|hazlo|manten|sigue|revisa|verifica|comprueba|responde|pregunta|abre|pon|faca|faz|mantenha|siga|verifique|responda|abra|fais|garde|verifie|reponds|mach|mache|halte?|prufe?|antworte|frag|lies|achte)|bitte|por favor|debes|tienes que|hay que|il faut|musst|[а-я]{3,}(?:ай|яй|уй|ери|ерь|ите|йте)|нужно|надо",
   "(?:[てで]|ください|下さい|こと|ように|ましょう|てね|お願い(?:します)?)[。.!]*$",
@@ -194,7 +204,7 @@ export const TASK = anyOf(
 );
 
 /** In English `ORDER` knows most orders, so a clause that it does not match is seldom one. */
-export const ENGLISH = anyOf("the|and|is|are|of|for|with|this|that|it|you|from|should|not|at|be");
+export const ENGLISH = anyOf("the|and|is|are|of|for|with|this|that|it|you|from|should|not|at|be|we|some|our");
 
 /** What people put before an order. The rest of the clause says what kind it is. */
 export const LEAD_IN = new RegExp(

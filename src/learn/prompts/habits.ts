@@ -7,6 +7,8 @@ import type { Saying, Sentence } from "./sayings.ts";
 const MIN_USEFULNESS = 0.4;
 /** A saying that adds less than this only shares a topic with the others. */
 const MIN_SUPPORT = 0.25;
+/** A wording that is this clearly a rule also says when the habit applies. */
+const FIRM_RULE = 0.6;
 /** How far the best sayings are believed, by the number of sessions. */
 const TRUST = [0, 0, 0.58, 0.76, 0.83, 0.87, 0.9];
 
@@ -69,7 +71,8 @@ function clearestWording(group: readonly Saying[], support: (saying: Saying) => 
       text,
       marks,
       stated,
-      clarity: support(saying) + covered / 4 + (whole ? 0.1 : 0) + stated - flaws,
+      clarity: support(saying) + covered / 4 + (whole ? 0.1 : 0) + stated * (stated >= FIRM_RULE ? 2 : 1) -
+        flaws,
     }];
   }).sort((a, b) => b.clarity - a.clarity || compareText(a.text, b.text))[0];
 }
@@ -133,7 +136,7 @@ function statedHabits(sayings: readonly Saying[], taken: ReadonlySet<Saying | Se
     const { text, marks, rule, correction } = sentence;
     const twin = marks.map((mark) => byMark.get(mark)).find((it) => it && isSameHabit(it.marks, marks));
     if (twin) {
-      twin.sayings.push(saying);
+      if (twin.sayings.every((it) => it.sessionId !== saying.sessionId)) twin.sayings.push(saying);
       continue;
     }
     const usefulness = statedWeight(sentence);

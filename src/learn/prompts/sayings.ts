@@ -1,8 +1,9 @@
 // Turns a prompt into sayings: one for each clause that could be an instruction.
 import { fold, WHEN } from "./cues.ts";
 import { splitClauses, typedSentences } from "./sentences.ts";
-import { termPairs } from "./terms.ts";
+import { clauseTerms, termPairs } from "./terms.ts";
 import {
+  asksToRemember,
   type Calls,
   type Clause,
   correctionWeight,
@@ -57,12 +58,16 @@ export type Digest = (text: string) => string;
 
 /** "Do not commit" is another habit than "commit", and needs no second word to be one. */
 function clauseMarks({ terms, forbids, head }: Clause, digest: Digest): string[] {
-  // Or `npm test` and `npm publish` would meet in "run npm".
-  const named = terms[0] === "use" && /`\S+ [^`]+`/.test(head) ? terms.slice(1) : terms;
+  // A command line is named by its own words, or `npm test` and `npm publish` would meet in "run npm".
+  const command = terms[0] === "use" && /`(\S+ [^`]+)`/.exec(head)?.[1];
+  const named = command ? terms.slice(1) : terms;
   const pairs = forbids ? termPairs(["¬", ...named]).map((pair) => `¬${pair}`) : termPairs(named);
+  if (command && !forbids) {
+    pairs.unshift(clauseTerms(command).filter((term) => term !== "use").sort().join(" "));
+  }
   // Routine words make a habit when they are tied to a moment: "commit after each step".
   if (pairs.length === 0 && terms.length > 1 && WHEN.test(head)) pairs.push(terms.toSorted().join(" "));
-  return pairs.map(digest);
+  return [...new Set(pairs)].map(digest);
 }
 
 export function readSayings(prompt: Prompt, digest: Digest): Saying[] {
@@ -79,13 +84,16 @@ export function readSayings(prompt: Prompt, digest: Digest): Saying[] {
     );
   const topical = sentences.flatMap(({ clauses }) => clauses).filter(({ terms }) => terms.length > 0);
 
-  return sentences.filter(({ text, clauses }) => !isExcluded(text, clauses)).flatMap(({ text, clauses }) => {
+  const asks = sentences.map(({ text }) => asksToRemember(text) && (/[:：]$/.test(text) ? "next" : "last"));
+
+  return sentences.flatMap(({ text, clauses }, index) => {
+    if (asks[index] || isExcluded(text, clauses)) return [];
     const marks = clauses.map((clause) => clauseMarks(clause, digest));
     const sentence: Sentence = {
       text,
       marks: [...new Set(marks.flat())],
       hasTask: clauses.some(isTask),
-      rule: ruleWeight(text, clauses),
+      rule: ruleWeight(text, clauses, asks[index - 1] === "next" || asks[index + 1] === "last"),
       correction: correctionWeight(text, clauses, prompt),
     };
     const folded = fold(text);

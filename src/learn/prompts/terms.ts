@@ -1,10 +1,10 @@
 // The words of a clause that carry its meaning, in any script, and the pairs of them that can name a habit.
 import { stemmer } from "stemmer";
-import { fold, VERBS } from "./cues.ts";
+import { fold, STANDING, VERBS } from "./cues.ts";
 
 const STOP_WORDS = new Set(
   [
-    "a an the and or but if so to of in on at by for from with into onto as is are be been am it its this that these those there here i me my we our us you your youre they them their do does did have has had will would can could should must need needs want wants please pls also then just now ok okay yes yeah great good lets let all any some each every one more very really too again sure always never not no dont forget remember feel free go ahead up out about what which when while once how well thanks first still only other same like etc time going forward",
+    "a an the and or but if so to of in on at by for from with into onto as is are be been am it its this that these those there here i me my we our us you your youre they them their do does did have has had will would can could should must need needs want wants please pls also then just now ok okay yes yeah great good lets let all any some each every one more very really too again sure always never not no dont forget remember feel free go ahead up out about what which when while once how well thanks first still mind only other both instead actually same like etc time going forward",
     "el la los las un una unos de del al en con por para que y o es se lo le les su sus mi tu este esta esto eso favor tambien siempre nunca ahora luego os as um uma do da dos das na nos nas em com ao isso tambem sempre depois agora nao",
     "du des et ou est ce cette ces dans pour avec sur ne pas il je nous vous toujours jamais aussi puis di gli che per non",
     "der die das den dem ein eine einen einem und oder ist sind zu zum zur mit von im auf aus fur bitte auch dann danach noch nicht immer nie ich wir dir mir hinzu mal",
@@ -23,6 +23,8 @@ const RUSSIAN_ENDING = /(?<=...)(?:ами|ями|ого|его|ому|ыми|а�
 const VERB_PATTERNS = Object.entries(VERBS).map(([name, { source }]) =>
   [name, new RegExp(source, "g")] as const
 );
+
+const STANDING_WORDS = new RegExp(STANDING.source, "g");
 
 let segmenter: Intl.Segmenter | undefined;
 
@@ -48,6 +50,7 @@ export function clauseTerms(folded: string): string[] {
     /pull requests?/g,
     "pr",
   );
+  text = text.replace(STANDING_WORDS, " ");
   for (const [name, pattern] of VERB_PATTERNS) text = text.replace(pattern, ` ${name} `);
   return splitWords(text)
     .filter((word) => !STOP_WORDS.has(word) && !HIRAGANA.test(word) && !/^(?:\d+|[a-z])$/.test(word))

@@ -8,10 +8,22 @@ const CHECKS = new Set(
 );
 /** Points at something on the screen, so that the sentence means nothing in a later session. */
 const POINTER = cues.anyOf(
-  "(?:this|these|those)(?! (?:repo|project|codebase|team|machine))|(?:do|did|commit|push|fix|like|change|touch|use|need|want|remove|delete) (?:that|it|them)|here|above|option \\w|#\\d+|line \\d+",
+  "(?:this|these|those)(?! (?:repo|project|codebase|team|machine|is))|(?<!just )(?:do|did|commit|push|fix|like|change|touch|use|need|want|remove|delete) (?:that|it|them)|here|above|option \\w|#\\d+|line \\d+",
   "これ|それ|ここ|[这這那][个個样樣里裡些](?!项目|專案)|이거|그거|여기",
 );
+/** A rule speaks of things in general ("don't add comments"), a one-off order of one thing ("the comment"). */
+const ONE_THING = /^(?:(?:dont|do not) \w+|avoid|i prefer|(?:i|we) dont \w+) (?:the|a new|my|that)\b/;
+/** Only an agent can be meant, whatever else the sentence names. */
+const TO_AGENT =
+  /\byou (?:should |must )?(?:always|never)\b|^(?:always|never) (?:use|hard-?code|edit|import|run)\b|^(?:we (?:only|use)|when you|prefer)\b/;
 const QUOTED = /"[^"]*"|“[^”]*”|「[^」]*」|\b(?:Always|Never)(?: [A-Z][a-z]+)+/g;
+
+/** What makes "add to CLAUDE.md" state a rule, and not order an edit. */
+const THAT_CLAUSE = /\b(?:that|always|never|clear|explicit|que|dass)\b|что|:/;
+const STANDING_CUE = 0.7;
+const MEMORY_CUE = 0.55;
+
+const isVerb = (term = "") => Object.hasOwn(cues.VERBS, term);
 
 export interface Clause {
   text: string;
@@ -29,7 +41,7 @@ export function readClause(text: string): Clause {
 
 /** Most languages put the verb first; Japanese and Korean, whose orders `ORDER` knows by their ending, last. */
 function isOrder({ head, terms, forbids }: Clause): boolean {
-  return forbids || Object.hasOwn(cues.VERBS, terms[0] ?? "") || cues.ORDER.test(head) ||
+  return forbids || isVerb(terms[0]) || cues.ORDER.test(head) ||
     cues.ALWAYS.test(head);
 }
 
@@ -49,8 +61,11 @@ export function habitWeight(clause: Clause, sentence: string, rides: boolean): n
   const aboutWork = cues.PRACTICE.test(head) || terms[0] === "use";
   if (cues.TASK.test(head) && !timed && !forbids) return 0.2;
   if (cues.REPORT.test(head) && !isOrder(clause)) return 0.1;
-  if (!timed && !forbids && !rides && terms.every((term) => isRoutine(term) || CHECKS.has(term))) return 0.2;
-  const unsure = terms.length < 3 || cues.ENGLISH.test(sentence) ? 0.1 : rides ? 0.5 : 0.45;
+  if (!timed && !forbids && !rides) {
+    if (terms.every((term) => isRoutine(term) || CHECKS.has(term))) return 0.2;
+    if (/^run\b/.test(head)) return 0.45;
+  }
+  const unsure = terms.length < 3 || cues.ENGLISH.test(sentence) ? 0.1 : rides ? 0.55 : 0.45;
   const form = isOrder(clause) ? 0.65 : unsure;
   const bonus = (aboutWork ? 0.2 : 0) + (rides || timed || forbids ? 0.2 : 0);
   return Math.min(1, form + bonus) * (cues.PRODUCT.test(head) ? 0.5 : 1);
@@ -61,31 +76,64 @@ export const isTask = ({ head }: Clause): boolean => cues.TASK.test(head);
 /** Whether the verb and its object say it all: "create a changeset", whatever for. */
 export function isNamedByHead(clause: Clause, rides: boolean): boolean {
   const [verb = "", object = ""] = clause.terms;
-  if (!Object.hasOwn(cues.VERBS, verb) || (CHECKS.has(object) && !rides)) return false;
+  if (!isVerb(verb) || (CHECKS.has(object) && !rides)) return false;
   return verb === "use" || cues.PRACTICE.test(clause.head.split(" ", 4).join(" "));
 }
 
-/** How likely it is that the sentence, said once, states a rule. */
-export function ruleWeight(sentence: string, clauses: readonly Clause[]): number {
-  const folded = cues.fold(sentence.replace(QUOTED, " "));
-  const some = (cue: RegExp) => clauses.some(({ head }) => cue.test(head));
+/** Whether the sentence only asks to keep its neighbour: "Remember that.", "Add this to CLAUDE.md:". */
+export function asksToRemember(sentence: string): boolean {
+  const folded = cues.fold(sentence);
+  if (!cues.STANDING.test(folded) && !cues.MEMORY.test(folded)) return false;
+  return clauseTerms(folded.replace(cues.MEMORY, " ")).every(isRoutine);
+}
+
+/** "Always" orders something at the head of a clause, or beside a verb. Elsewhere it may tell what happens. */
+function saysAlways({ head, terms, forbids }: Clause): boolean {
+  const at = head.search(cues.ALWAYS);
+  if (at <= 0) return at === 0;
+  return forbids || cues.ENGLISH.test(head) || cues.ORDER.test(head) || terms.some(isVerb);
+}
+
+/** The strongest sign that a sentence is a rule. */
+function ruleCue(folded: string, clauses: readonly Clause[], pointedAt: boolean): number {
+  if (pointedAt || cues.STANDING.test(folded)) return STANDING_CUE;
+  if (cues.MEMORY.test(folded) && THAT_CLAUSE.test(folded)) return MEMORY_CUE;
+  if (clauses.some(saysAlways)) return 0.5;
   const ordered = clauses.some(isOrder);
+  const replaces = clauses.some(({ terms }) => terms[0] === "use") && cues.INSTEAD.test(folded);
+  const restricts = clauses.find(({ terms }) => terms.length > 0)?.forbids ||
+    clauses.some(({ head }) => cues.EXPECTATION.test(head)) ||
+    (ordered && cues.HANDOVER.test(folded)) || (replaces && cues.PRACTICE.test(folded));
+  if (restricts) return 0.36;
+  return clauses.some(({ forbids }) => forbids) ||
+      (ordered && !clauses.some(isTask) && cues.WHEN.test(folded))
+    ? 0.26
+    : 0;
+}
+
+/** How likely it is that the sentence, said once, states a rule. `pointedAt`: its neighbour asks to keep it. */
+export function ruleWeight(sentence: string, clauses: readonly Clause[], pointedAt: boolean): number {
+  const folded = cues.fold(sentence.replace(QUOTED, " "));
   const terms = clauses.flatMap((clause) => clause.terms);
-  const remembered = cues.MEMORY.test(folded) &&
-    /\b(?:that|always|never|clear|explicit|que|dass)\b|[:：]/.test(folded);
-  const standing = cues.STANDING.test(folded);
-  const always = some(cues.ALWAYS);
-  const restricts = clauses.find((clause) => clause.terms.length > 0)?.forbids ||
-    (ordered && cues.HANDOVER.test(folded)) || (terms.includes("use") && cues.INSTEAD.test(folded));
-  const hints = clauses.some(({ forbids }) => forbids) || (ordered && cues.WHEN.test(folded));
-  const cue = standing ? 0.7 : remembered ? 0.55 : always ? 0.5 : restricts ? 0.36 : hints ? 0.26 : 0;
-  if (cue === 0 || terms.length < 2) return 0;
-  const aboutWork = cues.PRACTICE.test(folded.replace(cues.MEMORY, "")) || terms.includes("use");
-  return cue + (aboutWork ? 0.15 : -0.1) + (standing && always ? 0.05 : 0) -
-    (cues.PRODUCT.test(folded) ? 0.3 : 0) -
-    (cues.REPORT.test(folded) && !standing && !remembered ? 0.25 : 0) -
-    (POINTER.test(folded) && !remembered ? 0.15 : 0) -
-    (terms.length > 25 ? 0.1 : 0);
+  const cue = ruleCue(folded, clauses, pointedAt);
+  if (cue === 0) return 0;
+  const aboutWork = cues.PRACTICE.test(folded.replace(cues.MEMORY, "")) ||
+    (terms.includes("use") && cue >= 0.5) ||
+    folded.includes("`");
+  const toAgent = clauses.some(({ head }) => TO_AGENT.test(head));
+  const doubts = [
+    [!aboutWork && !toAgent, 0.25],
+    [cues.PRODUCT.test(folded), toAgent ? 0.1 : 0.3],
+    [terms.length < 2 && terms.every(isRoutine), 0.1],
+    [
+      clauses.some(({ head }) => ONE_THING.test(head)) && !/always|never/.test(folded) && cue < MEMORY_CUE,
+      0.2,
+    ],
+    [cue < MEMORY_CUE && cues.REPORT.test(folded), 0.25],
+    [cue < MEMORY_CUE && POINTER.test(folded), 0.15],
+    [terms.length > 25, 0.1],
+  ] as const;
+  return doubts.reduce((weight, [applies, cost]) => applies ? weight - cost : weight, cue + 0.15);
 }
 
 /** The words of a command that name a program, a subcommand or a flag. */

@@ -1,0 +1,87 @@
+// The prompts here are model-written.
+import assert from "node:assert/strict";
+import * as fc from "fast-check";
+import { LANGUAGES } from "./languages.js";
+import { habitsIn, shown } from "./support.js";
+
+for (const [language, { wanted, prompts }] of Object.entries(LANGUAGES)) {
+  Deno.test(`${language}: each habit and rule is one card, and nothing else is shown`, () => {
+    const cards = shown(prompts).map(({ text }) => wanted.find((part) => text.includes(part)) ?? text);
+    assert.deepEqual(cards.sort(), wanted.toSorted());
+  });
+}
+
+const NEVER = {
+  "task orders": [
+    "commit",
+    "continue",
+    "fix the tests",
+    "run the tests",
+    "commit and push",
+    "Create a PR",
+    "yes go ahead",
+  ],
+  "feature requests": [
+    "The sidebar should always be visible",
+    "Always show the total on the cart page",
+    "Never display deleted users",
+  ],
+  questions: ["Why do we always use pnpm?", "should I always run the linter before committing?"],
+  permissions: ["commit with --no-verify", "skip the changelog this time", "don't run the migrations yet"],
+  complaints: [
+    "it still does not work",
+    "the upload always fails on Safari",
+    "I don't remember the name of that branch",
+  ],
+  "pasted text": [
+    "```\nAlways run the linter before you commit\n```",
+    "# Plan\n\nAlways run the linter before you commit.",
+    "$ make\nwarning: never use sudo for installs",
+    "> From now on always use yarn",
+    "You are a reviewer. Always run the linter before you commit.",
+  ],
+};
+for (const [kind, prompts] of Object.entries(NEVER)) {
+  Deno.test(`${kind} are not shown, however often they come`, () => {
+    assert.deepEqual(shown(Array(6).fill(prompts).flat()).map(({ text }) => text), []);
+  });
+}
+
+Deno.test("a template that a wrapper sends in many sessions is no habit", () => {
+  const template =
+    "Resolve the conflicts with the remote branch. Keep the intent of both sides. Then run the formatter and push.";
+  assert.deepEqual(shown(Array(5).fill(template)), []);
+});
+
+Deno.test("a correction counts only if the next commands take it up", () => {
+  const signals = (after) =>
+    shown([{ text: "no, use pnpm", before: "npm i zod", after }]).map(({ signal }) => signal);
+  assert.deepEqual(signals(["ls", "cd web && pnpm add zod"]), ["obeyed-correction"]);
+  assert.deepEqual(signals(["npm i -D zod"]), []);
+});
+
+Deno.test("an order and its prohibition are two habits", () => {
+  const prompts = ["add docstrings", "don't add docstrings"].flatMap((order) =>
+    ["parser", "lexer", "printer"].map((part) => `Fix the ${part}, and ${order}`)
+  );
+  assert.deepEqual(shown(prompts).map(({ sayings }) => sayings.length), [3, 3]);
+});
+
+Deno.test("any text gives habits of bounded length and usefulness, one saying a session", () => {
+  const known = Object.values(LANGUAGES).flatMap(({ prompts }) => prompts.map((it) => it.text ?? it));
+  const piece = fc.oneof(
+    fc.constantFrom(...known),
+    fc.string({ unit: "binary" }),
+    fc.constantFrom("\n", "```", "<a>"),
+  );
+  const prompt = fc.array(piece, { maxLength: 4 }).map((pieces) => pieces.join(" "));
+  fc.assert(
+    fc.property(fc.array(prompt, { maxLength: 20 }), (prompts) => {
+      for (const { text, usefulness, sayings, marks } of habitsIn(prompts)) {
+        assert.ok(text.length <= 360 && usefulness > 0 && usefulness <= 1 && marks.length > 0);
+        assert.equal(new Set(sayings.map(({ sessionId }) => sessionId)).size, sayings.length);
+      }
+    }),
+    { seed: 12, numRuns: 100 },
+  );
+});
