@@ -50,7 +50,8 @@ export async function importPrompts(
 ): Promise<PromptsReport> {
   const found = await readPrompts(context, { ...source, reread: true }, skip);
   if (source.optIn && !agentMarker(context.env)) enablePrompts(context);
-  const { created } = await mergeDrafts(context, found.drafts);
+  // Ageing is left to an extract, which checks the clock first.
+  const { created } = await mergeDrafts(context, found.drafts, new Date(0));
   const enabled = promptsEnabled(context);
   if (enabled) found.saveTraces();
   return { enabled, read: found.prompts, created: created.length, deleted: 0 };

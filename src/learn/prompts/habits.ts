@@ -86,13 +86,15 @@ function judge(group: readonly Saying[]) {
   const sayings = [...groupBy(members, (it) => [it.sessionId]).values()].map(([best]) => best!);
   const best = sayings.slice(0, Math.max(3, sayings.length / 2));
   const mean = best.reduce((sum, it) => sum + support(it), 0) / (best.length || 1);
-  const usefulness = mean * TRUST[Math.min(sayings.length, TRUST.length - 1)]!;
+  // In a long history, a few of the many clauses on one topic look alike by chance.
+  const purity = Math.min(1, 0.5 + sayings.length / (countSessions(group) || 1));
+  const usefulness = mean * purity * TRUST[Math.min(sayings.length, TRUST.length - 1)]!;
   return { core, support, members, sayings, usefulness };
 }
 
 function repeatedHabits(sayings: readonly Saying[], taken: Set<Saying | Sentence>): Habit[] {
   const groups = [...groupBy(sayings, ({ marks }) => marks)]
-    .filter(([, group]) => countSessions(group) > 1)
+    .filter(([, group]) => countSessions(group.filter(({ weight }) => weight >= MIN_USEFULNESS)) > 1)
     .map(([mark, group]) => ({ mark, group, ...judge(group) }))
     .filter(({ usefulness }) => usefulness >= MIN_USEFULNESS)
     .sort((a, b) =>

@@ -1,5 +1,5 @@
 // Turns a prompt into sayings: one for each clause that could be an instruction.
-import { fold, WHEN } from "./cues.ts";
+import { ALWAYS, fold, WHEN } from "./cues.ts";
 import { splitClauses, typedSentences } from "./sentences.ts";
 import { clauseTerms, termPairs } from "./terms.ts";
 import {
@@ -65,8 +65,9 @@ function clauseMarks({ terms, forbids, head }: Clause, digest: Digest): string[]
   if (command && !forbids) {
     pairs.unshift(clauseTerms(command).filter((term) => term !== "use").sort().join(" "));
   }
-  // Routine words make a habit when they are tied to a moment: "commit after each step".
-  if (pairs.length === 0 && terms.length > 1 && WHEN.test(head)) pairs.push(terms.toSorted().join(" "));
+  // Routine words, or a single one, make a habit when they say when: "commit after each step", "always rebase".
+  const saysWhen = ALWAYS.test(head) ? terms.length > 0 : terms.length > 1 && WHEN.test(head);
+  if (pairs.length === 0 && saysWhen) pairs.push(terms.toSorted().join(" "));
   return [...new Set(pairs)].map(digest);
 }
 
