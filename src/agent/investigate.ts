@@ -72,7 +72,7 @@ async function perform(inquiry: Inquiry, { id, name, input, action }: Step): Pro
   return result;
 }
 
-/** One turn, from where the last one ended. Returns the report. Needs `bash` and the work folder in the row. */
+/** One turn, from where the last one ended. Returns the report. Needs `bash` and the work folder in the grant. */
 export function investigate(host: Host, meter: Meter, inquiry: Inquiry): Promise<string> {
   const { system } = host;
   const { workdir, file, skills, timeoutMs } = inquiry;

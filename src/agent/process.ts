@@ -109,7 +109,7 @@ export function requireBash({ programs }: Pick<Machine, "programs">): string {
   throw new Refusal("bash-not-found", "bash is not on PATH, so no program can be run", "Install bash.");
 }
 
-/** Whatever the program leaves running ends with it. Needs `bash` in the row. */
+/** Whatever the program leaves running ends with it. Needs `bash` in the grant. */
 export async function runProcess(
   machine: Pick<Machine, "programs">,
   invocation: Invocation,

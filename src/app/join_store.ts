@@ -15,7 +15,7 @@ import { decode, isObject } from "../text/strings.ts";
 export interface JoinedStore {
   from: string;
   to: string;
-  /** Where the version that gave way is kept, for each file that both stores had. */
+  /** Where the losing version is kept, for each file that both stores had. */
   setAside: string[];
 }
 

@@ -7,7 +7,7 @@ import { pathEscapeProblem, reservedPathProblem } from "./format/paths.ts";
 import type { BundleScope, Kind } from "./places.ts";
 import type { Item } from "./verify.ts";
 
-/** Why a walked file cannot travel under `path`. */
+/** Why a walked file cannot go into a bundle under `path`. */
 export function whyNotExportable(path: string, { kind }: Pick<WalkedEntry, "kind">): string | undefined {
   if (kind === "symlink") return "is a symbolic link";
   return pathEscapeProblem(path) ?? reservedPathProblem(path) ??

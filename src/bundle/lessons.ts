@@ -29,7 +29,7 @@ function pathScrubber({ project, mainProject, user, home }: Roots): (text: strin
   return (text) => places.reduce((clean, [place, name]) => clean.replace(place, name), text);
 }
 
-/** The record without what tells of this machine: paths, session ids and excerpts of output. */
+/** The record without details of this machine: paths, session ids and excerpts of output. */
 export function lessonForExport(lesson: Lesson, roots: Roots, bundleId: string): Uint8Array {
   const { identity, identityKind } = lesson.project;
   const scrub = pathScrubber(roots);

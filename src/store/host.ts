@@ -8,11 +8,11 @@ export type Env = Readonly<Record<string, string | undefined>>;
 export interface Machine {
   roots: Roots;
   project: ProjectIdentity;
-  /** Only the variables in the command's row. */
+  /** Only the variables in the command's grant. */
   env: Env;
-  /** The programs in the command's row that are installed, by name, as absolute paths. */
+  /** The programs in the command's grant that are installed, by name, as absolute paths. */
   programs: Readonly<Record<string, string>>;
-  /** Those of the programs and paths in the row's `find` that exist. */
+  /** Those of the programs and paths in the grant's `find` that exist. */
   found?: readonly string[];
   /** Whether standard input and standard output are both a terminal. */
   terminal: boolean;
@@ -32,5 +32,5 @@ export interface Host extends Machine {
 /** For code that needs only files. */
 export type Store = Pick<Host, "system" | "roots">;
 
-/** Told often what a long task is doing. Whoever shows it decides how often to. */
+/** Reports what a long task is doing. Call it freely: the display limits how often it updates. */
 export type Progress = (text: string) => void;

@@ -16,7 +16,7 @@ export function corruptRecord(format: { corrupt?: string }, path: string, cause:
   return new Refusal(
     format.corrupt ?? "corrupt-record",
     `${path} cannot be read: ${cause}`,
-    "Mend the file, restore it from a backup or move it away. keryx has not changed it.",
+    "Fix the file, restore it from a backup or move it away. keryx has not changed it.",
     path,
   );
 }

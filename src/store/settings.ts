@@ -10,7 +10,7 @@ export function invalidSettings(name: string, cause: string): Refusal {
   return new Refusal(
     "settings-invalid",
     `${name} cannot be edited: ${cause}`,
-    "Mend the file, then try again. keryx has not changed it.",
+    "Fix the file, then try again. keryx has not changed it.",
     name,
   );
 }

@@ -140,7 +140,7 @@ export function setStatus(host: Host, workspaceId: string, status: Manifest["sta
 
 /**
  * Makes the local user a member, for a workspace that came through git. It allows nothing that editing the
- * file would not. A former owner becomes an editor. The row must list `AGENT_MARKERS`.
+ * file would not. A former owner becomes an editor. The grant must list `AGENT_MARKERS`.
  */
 export function joinWorkspace(host: Host, workspaceId: string, wanted?: Role): Promise<Manifest> {
   refuseAgentShell(host, "workspace join");

@@ -22,8 +22,8 @@ const succeeds = ({ refusals }) => {
 function importing(files, { scope = "project", force = [], executable } = {}) {
   const items = manifestOf(files, { scope }).contents
     .map((entry) => ({ ...entry, executable: entry.path === executable, bytes: encode(files[entry.path]) }));
-  const shipment = { bundleId: "house", sourceScope: scope, items };
-  return async (host) => succeeds(await install(host, shipment, { allowHooks: true, force }, "the import"));
+  const incoming = { bundleId: "house", sourceScope: scope, items };
+  return async (host) => succeeds(await install(host, incoming, { allowHooks: true, force }, "the import"));
 }
 
 const first = importing({ "rules/a.md": "one\n", "skills/old/run.sh": "true\n" });

@@ -169,7 +169,7 @@ export function requireModel(host: SettingsHost, choice: ModelChoice = {}): Mode
   return settings;
 }
 
-/** What a row needs to call the model: `read` and `env` as they are, and `endpoint(url)` as its `net`. */
+/** What a grant needs to call the model: `read` and `env` as they are, and `endpoint(url)` as its `net`. */
 export function modelGrant(
   { roots, env }: { roots: Roots; env: Env },
   choice: ModelChoice = {},

@@ -31,7 +31,7 @@ function perFileLimit(lengths: number[], room: number): number {
 }
 
 /**
- * From the top of the fileAccess down to `cwd`. A copy or a link counts once. From now on the fileAccess takes
+ * From the project's root down to `cwd`. A copy or a link counts once. From now on `fileAccess` takes
  * each of them for a file that steers an agent.
  */
 export function instructions(

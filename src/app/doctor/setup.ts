@@ -48,7 +48,7 @@ const capture: Check = (host) => {
   ];
 };
 
-/** What no setting shows: the client was not restarted, or does not trust the folder. */
+/** Finds what settings cannot show: the client was not restarted, or does not trust the folder. */
 const silentHooks: Check = (host) => {
   const hooks = installedSurfaces(host, { surfaces: ["observe"] }).find(({ state }) => state === "installed");
   if (!hooks || lastLiveEvent(host)) return [];

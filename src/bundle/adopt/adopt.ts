@@ -1,4 +1,4 @@
-// Makes a shipment of what agent clients already load, so that it takes a bundle's way into the store.
+// Collects what agent clients already load, so that it can be imported like a bundle.
 import type { Host } from "../../store/host.ts";
 import { Refusal, Refusals } from "../../refusal.ts";
 import { displayPath } from "../../store/roots.ts";
@@ -29,7 +29,7 @@ function sameFiles(a: readonly Item[], b: readonly Item[]): boolean {
 export async function gatherAdoption(
   host: Host,
   request: AdoptRequest,
-): Promise<{ shipment: IncomingBundle; skipped: Skipped[] }> {
+): Promise<{ incoming: IncomingBundle; skipped: Skipped[] }> {
   const shown = (path: string) => displayPath(host.roots, path);
   const isIncluded = includer(request.include);
   const skipped: Skipped[] = [];
@@ -80,5 +80,5 @@ export async function gatherAdoption(
   const items = byPath.flatMap(([first]) => first!.items);
   const refusals = [...rivals, ...collisions(items.map(({ path }) => path))];
   if (refusals.length > 0) throw new Refusals(refusals);
-  return { shipment: { bundleId: ADOPTED, sourceScope: "project", items }, skipped };
+  return { incoming: { bundleId: ADOPTED, sourceScope: "project", items }, skipped };
 }

@@ -44,7 +44,7 @@ function defaultId(host: Host, scope: BundleScope): string {
   return `keryx-${scope}-${(remoteHash(host, scope) ?? sha256(`keryx-bundle\n${place}`)).slice(0, 12)}`;
 }
 
-/** The bytes that travel, or why none do. */
+/** The bytes to export, or why the file is left out. */
 function outgoing({ path, bytes }: BundleFile, host: Host, bundleId: string): Uint8Array | string {
   const kind = kindAt(path);
   if (kind === "agent" && path.toLowerCase() !== "agents/readme.md") return withOrigin(bytes, bundleId);

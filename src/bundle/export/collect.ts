@@ -45,7 +45,7 @@ function* entriesAt({ system, roots }: Host, scope: Scope, place: string): Gener
   }
 }
 
-/** The selected files of a store in the order of their paths, and those among them that cannot travel. */
+/** The selected files of a store in the order of their paths, and those among them that cannot be exported. */
 export function collect(
   host: Host,
   scope: Scope,

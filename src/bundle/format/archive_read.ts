@@ -47,7 +47,7 @@ async function survey(compressed: Uint8Array<ArrayBuffer>, progress?: Progress):
   let explained = SLACK_BYTES;
   const tar = inflate(compressed, (total) => {
     progress?.(`Measuring the archive: ${total >> 20} MiB`);
-    // The claim is believed only of an archive that is really large: in one that is cut off, it is noise.
+    // Trust the size in the gzip trailer only for a large archive: a truncated one has random bytes there.
     requireUnpackedSize(total > ONE_PASS_BYTES ? Math.max(total, claimedSize(compressed)) : total);
     if (total > explained) throw tooLarge("holds far more bytes than its files account for");
   });
@@ -79,12 +79,12 @@ function unwrap(files: BundleFile[]): BundleFile[] {
 
 function describeArchiveError(compressed: Uint8Array, cause: string): string {
   if (!isGzip(compressed)) return compressed.length > 0 ? "is not compressed with gzip" : "is an empty file";
-  // The runtime's words for input that goes on after the stream's end.
+  // The runtime's error message for input that goes on after the stream's end.
   if (cause.includes("write whole buffer")) return "has more bytes after the end of its gzip stream";
   return `is cut off or damaged (${cause})`;
 }
 
-/** The regular files of a `.tar.gz`, without litter. Nothing touches the disk. */
+/** The regular files of a `.tar.gz`, without junk files. Nothing touches the disk. */
 export async function readArchive(
   compressed: Uint8Array<ArrayBuffer>,
   progress?: Progress,

@@ -8,7 +8,7 @@ import { Tally } from "./limits.ts";
 import { requireManifestSize } from "./manifest_limits.ts";
 import { isJunkFile } from "./paths.ts";
 
-/** The regular files of a folder bundle, without litter. None is read until all are within the limits. */
+/** The regular files of a folder bundle, without junk files. None is read until all are within the limits. */
 export function readFolder(system: System, dir: string): BundleFile[] {
   const tally = new Tally();
   const found: WalkedEntry[] = [];

@@ -27,7 +27,7 @@ export interface IncomingBundle {
 }
 
 export interface InstallOptions {
-  /** By default the shipment's own scope, which every entry must then have. */
+  /** By default the bundle's own scope, which every entry must then have. */
   targetScope?: BundleScope;
   allowHooks: boolean;
   /** Paths or `<scope>:<path>` ids of conflicts to overwrite. */
@@ -96,7 +96,7 @@ function invalid({ path, kind }: Item, cause: string): Refusal {
   return new Refusal(
     "content-invalid",
     `${path} is not a valid ${kind}: ${cause}`,
-    "Mend it at the source, and export again.",
+    "Fix it at the source, and export again.",
     path,
   );
 }
@@ -116,7 +116,7 @@ function admitLesson(item: Item, bundleId: string, now: Date): Admitted | Refusa
     compare(onDisk) {
       const local = parseLesson(item.path, onDisk);
       if (typeof local === "string") return undefined;
-      // By its text alone, so that importing again restarts no clock.
+      // Compared by text alone, so that importing again does not reset its expiry.
       if (textDigest(local) === textDigest(lesson)) return "equivalent";
       return local.status === "candidate" || local.status === "expired" ? undefined : "decided";
     },
@@ -143,17 +143,17 @@ function admitRecord(item: Item, bundleId: string, now: Date): Admitted | Refusa
 
 export function admit(
   item: Item,
-  shipment: IncomingBundle,
+  incoming: IncomingBundle,
   terms: InstallOptions,
   now: Date,
 ): Admitted | Refusal {
-  const refusal = scopeRefusal(item, shipment, terms);
+  const refusal = scopeRefusal(item, incoming, terms);
   if (refusal) return refusal;
   if (item.kind === "learned-pattern" || item.kind === "hook-config") {
-    return admitRecord(item, shipment.bundleId, now);
+    return admitRecord(item, incoming.bundleId, now);
   }
   if (item.kind !== "agent") return item;
   // Back in the project that exported it, an agent differs from its source only by the origin.
-  const isSource = (onDisk: Uint8Array) => sha256(withOrigin(onDisk, shipment.bundleId)) === item.sha256;
+  const isSource = (onDisk: Uint8Array) => sha256(withOrigin(onDisk, incoming.bundleId)) === item.sha256;
   return { ...item, compare: (onDisk) => isSource(onDisk) ? "equivalent" : undefined };
 }

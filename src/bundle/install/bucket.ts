@@ -5,7 +5,7 @@ export type ConflictReason =
   | "owned-by-other-bundle"
   | "already-decided";
 
-/** What a file with other bytes than the incoming one is to its kind: the same, or a person's decision. */
+/** For a file whose bytes differ from the incoming ones: whether it is equivalent, or holds a person's decision. */
 export type Reading = "equivalent" | "decided";
 
 interface Version {
@@ -25,7 +25,7 @@ export function classifyFile(sides: FileVersions): { bucket: Bucket; conflictRea
   if (!onDisk) return { bucket: "new" };
   const isOurs = inLedger?.bundleId === incoming.bundleId;
   if (onDisk.sha256 === incoming.sha256) {
-    // A bit that the bundle changed is an update. One that the user changed stays.
+    // An executable bit that the bundle changed is an update. One that the user changed stays.
     const bitChanged = isOurs && !inLedger.executable !== !incoming.executable;
     return { bucket: bitChanged ? "update" : "identical" };
   }

@@ -28,18 +28,18 @@ function fileChange(plan: Plan, step: Step): Change {
   };
 }
 
-function isRecorded({ shipment }: Plan, step: Step): boolean {
+function isRecorded({ incoming }: Plan, step: Step): boolean {
   if (isWritten(step)) return true;
   // Equal bytes do not make a file ours: claimed, it would be deleted by this bundle's uninstall. Only a
   // record that is ours already is brought up to date.
   const { item, target, inLedger } = step;
-  return inLedger?.bundleId === shipment.bundleId && target.file?.sha256 === item.sha256 &&
+  return inLedger?.bundleId === incoming.bundleId && target.file?.sha256 === item.sha256 &&
     inLedger.sha256 !== item.sha256;
 }
 
 /** The files and then the ledger. Empty if the store already is as the plan wants it. */
 export function planToChanges(plan: Plan, now: Date): Change[] {
-  const { bundleId, sourceProject } = plan.shipment;
+  const { bundleId, sourceProject } = plan.incoming;
   const recorded = plan.steps.filter((step) => isRecorded(plan, step));
   if (recorded.length === 0) return [];
   const appliedAt = now.toISOString();
@@ -48,7 +48,7 @@ export function planToChanges(plan: Plan, now: Date): Change[] {
     const unknownFields = inLedger?.bundleId === bundleId ? inLedger : {};
     entries.set(fold(path), {
       ...unknownFields,
-      // The public implementation's, and of the earlier content.
+      // Only the public implementation writes this, and it describes the earlier content.
       contentDigest: undefined,
       bundleId,
       sha256,

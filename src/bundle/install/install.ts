@@ -57,11 +57,11 @@ export function privateGitignore({ system, roots }: Host, plan: Plan): Change[] 
 /** Plans and audits. With `earlier`, an audit that covered the same files is not repeated. */
 async function vet(
   host: Host,
-  shipment: IncomingBundle,
+  incoming: IncomingBundle,
   terms: InstallOptions,
   earlier?: Outcome,
 ): Promise<Outcome> {
-  const plan = await planInstall(host, shipment, terms);
+  const plan = await planInstall(host, incoming, terms);
   if (plan.refusals.length > 0) return { plan, refusals: plan.refusals };
   privateGitignore(host, plan);
   const written = plan.steps.filter(isWritten).map(({ item }) => item);
@@ -73,29 +73,29 @@ async function vet(
 }
 
 /** Everything that an install checks, and no write. */
-export function rehearse(host: Host, shipment: IncomingBundle, terms: InstallOptions): Promise<Outcome> {
-  const scope = storeScope(terms.targetScope ?? shipment.sourceScope);
+export function dryRunInstall(host: Host, incoming: IncomingBundle, terms: InstallOptions): Promise<Outcome> {
+  const scope = storeScope(terms.targetScope ?? incoming.sourceScope);
   if (scope === "project") requireProject(host.roots);
   requireNoPendingJournal(host, scope);
-  return vet(host, shipment, terms);
+  return vet(host, incoming, terms);
 }
 
 /** Writes every file and the ledger, or nothing. `what` names the change, as in "the import of house". */
 export async function install(
   host: Host,
-  shipment: IncomingBundle,
+  incoming: IncomingBundle,
   terms: InstallOptions,
   what: string,
 ): Promise<Outcome> {
-  const scope = storeScope(terms.targetScope ?? shipment.sourceScope);
+  const scope = storeScope(terms.targetScope ?? incoming.sourceScope);
   if (scope === "project") requireProject(host.roots);
   // A refusal must leave nothing behind, and a folder that the lock needs above the grants cannot be removed.
   const first = host.system.exists(dirname(journalPlace(host.roots, scope).home))
     ? undefined
-    : await vet(host, shipment, terms);
+    : await vet(host, incoming, terms);
   if (first?.refusals.length) return first;
   return changeStore(host, scope, async (commit) => {
-    const outcome = await vet(host, shipment, terms, first);
+    const outcome = await vet(host, incoming, terms, first);
     if (outcome.refusals.length > 0) return outcome;
     const changes = [...privateGitignore(host, outcome.plan), ...planToChanges(outcome.plan, host.now())];
     await commit(what, changes, terms.progress);

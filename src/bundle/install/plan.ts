@@ -18,7 +18,7 @@ export interface Step {
 }
 
 export interface Plan {
-  shipment: IncomingBundle;
+  incoming: IncomingBundle;
   targetScope: BundleScope;
   ledger: Ledger;
   steps: Step[];
@@ -51,24 +51,24 @@ function unknownForcePaths({ items }: IncomingBundle, forced: ReadonlySet<string
 
 export async function planInstall(
   host: Host,
-  shipment: IncomingBundle,
+  incoming: IncomingBundle,
   terms: InstallOptions,
 ): Promise<Plan> {
-  const targetScope = terms.targetScope ?? shipment.sourceScope;
+  const targetScope = terms.targetScope ?? incoming.sourceScope;
   const ledger = await readLedger(host, storeScope(targetScope));
   const targets = new Targets(host, storeScope(targetScope));
   const forced = new Set(terms.force.map((given) => forcedPath(given, targetScope)));
   const now = host.now();
 
-  const outcomes = await Promise.all(shipment.items.map(async (given): Promise<Step | Refusal> => {
-    const item = admit(given, shipment, terms, now);
+  const outcomes = await Promise.all(incoming.items.map(async (given): Promise<Step | Refusal> => {
+    const item = admit(given, incoming, terms, now);
     if (item instanceof Refusal) return item;
     const target = await targets.at(item.path);
     if (target instanceof Refusal) return target;
     const [onDisk, inLedger] = [target.file, ledger.entries.get(fold(item.path))];
     const reading = onDisk && onDisk.sha256 !== item.sha256 ? item.compare?.(onDisk.bytes) : undefined;
     const verdict = classifyFile({
-      incoming: { ...item, bundleId: shipment.bundleId },
+      incoming: { ...item, bundleId: incoming.bundleId },
       onDisk,
       inLedger,
       reading,
@@ -80,19 +80,19 @@ export async function planInstall(
   // One link or file in the way stops every entry below it, and is named once.
   const refusals = new Map(outcomes.flatMap((it) => it instanceof Refusal ? [[it.message, it]] : []));
   return {
-    shipment,
+    incoming,
     targetScope,
     ledger,
     steps: outcomes.filter((it): it is Step => !(it instanceof Refusal)),
-    refusals: [...refusals.values(), ...unknownForcePaths(shipment, forced)],
+    refusals: [...refusals.values(), ...unknownForcePaths(incoming, forced)],
   };
 }
 
 /** Files that an earlier version of this bundle brought and this one does not. They stay until uninstall. */
-export function findLeftoverFiles({ shipment, ledger }: Plan): string[] {
-  const current = new Set(shipment.items.map(({ path }) => fold(path)));
+export function findLeftoverFiles({ incoming, ledger }: Plan): string[] {
+  const current = new Set(incoming.items.map(({ path }) => fold(path)));
   return [...ledger.entries].filter(([key, { bundleId }]) =>
-    bundleId === shipment.bundleId && !current.has(key)
+    bundleId === incoming.bundleId && !current.has(key)
   )
     .map(([, { path }]) => path);
 }

@@ -17,7 +17,7 @@ function unreadable(path: string, cause: string): Refusal {
   return new Refusal(
     "target-unreadable",
     `${path} ${cause}`,
-    "Mend it or move it away, then try again.",
+    "Fix it or move it away, then try again.",
     path,
   );
 }

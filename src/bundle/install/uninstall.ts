@@ -44,7 +44,7 @@ export async function planRemoval(host: Host, scope: Scope, given: string): Prom
   const remaining = new Map(ledger.entries);
   for (const file of await readFileStates(host, scope, own)) {
     if (file.state === "refused") removal.refusals.push(file.refusal);
-    // Its record stays, so that a later import still knows the edit for one.
+    // Its record stays, so that a later import still sees that the user edited it.
     else if (file.state === "user-modified") removal.kept.push({ path: file.path, reason: file.state });
     else {
       remaining.delete(fold(file.path));

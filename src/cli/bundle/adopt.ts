@@ -1,6 +1,6 @@
 import { join } from "pathe";
 import { gatherAdoption } from "../../bundle/adopt/adopt.ts";
-import { install, rehearse } from "../../bundle/install/install.ts";
+import { dryRunInstall, install } from "../../bundle/install/install.ts";
 import { ADOPT_FOLDERS } from "../../clients/files.ts";
 import { ownCopies } from "../../integrations/ledger.ts";
 import { Refusal } from "../../refusal.ts";
@@ -25,13 +25,13 @@ function foldersOf(given: string | undefined, context: Context): string[] {
 
 export async function adopt(input: Input, context: Context): Promise<number | void> {
   const { out } = context;
-  const { shipment, skipped } = await gatherAdoption(context, {
+  const { incoming, skipped } = await gatherAdoption(context, {
     folders: foldersOf(input.folder, context),
     include: input.include,
     isKeryxCopy: ownCopies(context),
   });
   const warnings = skipWarnings(skipped);
-  if (shipment.items.length === 0 && !input.json) {
+  if (incoming.items.length === 0 && !input.json) {
     printWarnings(out, warnings);
     out.line(`Found nothing to adopt in ${input.folder ?? ADOPT_FOLDERS.join(", ")}`);
     return out.note(
@@ -41,8 +41,8 @@ export async function adopt(input: Input, context: Context): Promise<number | vo
     );
   }
   const terms = { allowHooks: false, force: input.force, progress: (text: string) => out.progress(text) };
-  const outcome = input.dryRun || shipment.items.length === 0
-    ? await rehearse(context, shipment, terms)
-    : await install(context, shipment, terms, "the adoption of existing files");
+  const outcome = input.dryRun || incoming.items.length === 0
+    ? await dryRunInstall(context, incoming, terms)
+    : await install(context, incoming, terms, "the adoption of existing files");
   return reportOutcome(out, outcome, { ...input, done: "Adopted", warnings, extra: { skipped } });
 }

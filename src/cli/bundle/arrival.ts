@@ -13,7 +13,7 @@ import type { Context } from "../command.ts";
 export interface Arrival {
   manifest: Manifest;
   /** The entries that match their checksums. */
-  shipment: IncomingBundle;
+  incoming: IncomingBundle;
   /** Why the bundle is not whole. */
   damage: Refusal[];
   trust: Trust;
@@ -53,7 +53,7 @@ export async function receive(
   const isBroken = trust.signature.status === "invalid" && !trust.refusal;
   return {
     manifest,
-    shipment: { bundleId: manifest.bundleId, sourceScope, sourceProject, items },
+    incoming: { bundleId: manifest.bundleId, sourceScope, sourceProject, items },
     damage: refusals,
     trust,
     warnings: [

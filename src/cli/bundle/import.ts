@@ -1,4 +1,4 @@
-import { install, rehearse } from "../../bundle/install/install.ts";
+import { dryRunInstall, install } from "../../bundle/install/install.ts";
 import { findLeftoverFiles, isWritten } from "../../bundle/install/plan.ts";
 import type { BundleScope } from "../../bundle/places.ts";
 import { count } from "../../text/strings.ts";
@@ -24,18 +24,18 @@ interface ImportInput {
 export async function importBundle(input: ImportInput, context: Context): Promise<number> {
   if (input.external) return (await import("./external.ts")).importExternal(input, context);
   const { out } = context;
-  const { shipment, damage, trust: { signature, refusal }, warnings } = await receive(input, context);
+  const { incoming, damage, trust: { signature, refusal }, warnings } = await receive(input, context);
   if (refusal || damage.length > 0) return refuse(out, [...refusal ? [refusal] : [], ...damage], input.json);
 
   const terms = { ...input, progress: (text: string) => out.progress(text) };
   const outcome = input.dryRun
-    ? await rehearse(context, shipment, terms)
-    : await install(context, shipment, terms, `the import of ${shipment.bundleId}`);
+    ? await dryRunInstall(context, incoming, terms)
+    : await install(context, incoming, terms, `the import of ${incoming.bundleId}`);
   const left = findLeftoverFiles(outcome.plan).length;
   if (left > 0) {
     warnings.push(`${count(left, "file")} of an earlier version will stay until you uninstall the bundle`);
   }
-  const view = { ...input, done: `Imported ${shipment.bundleId}`, warnings };
+  const view = { ...input, done: `Imported ${incoming.bundleId}`, warnings };
   if (input.dryRun || outcome.refusals.length > 0) {
     return reportOutcome(out, outcome, { ...view, extra: { signature } });
   }

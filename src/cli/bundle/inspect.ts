@@ -62,15 +62,15 @@ function printDiff(out: Output, diff: string): void {
 
 export async function inspect(input: Input, context: Context): Promise<number> {
   const { out } = context;
-  const { manifest, shipment, damage, trust, warnings } = await receive(input, context);
-  const scope = storeScope(input.targetScope ?? shipment.sourceScope);
+  const { manifest, incoming, damage, trust, warnings } = await receive(input, context);
+  const scope = storeScope(input.targetScope ?? incoming.sourceScope);
   requireNoPendingJournal(context, scope);
-  const plan = await planInstall(context, shipment, {
+  const plan = await planInstall(context, incoming, {
     targetScope: input.targetScope,
     allowHooks: true,
     force: [],
   });
-  const audit = await auditItems(context, shipment.items, (text) => out.progress(text));
+  const audit = await auditItems(context, incoming.items, (text) => out.progress(text));
   const diffs = input.diff ? await diffsOf(plan) : undefined;
 
   // What the importer can still decide, or change on their own side, is a warning here.
@@ -81,7 +81,7 @@ export async function inspect(input: Input, context: Context): Promise<number> {
   if (scope === "project" && !context.roots.initialised) {
     warnings.push("there is no project here to import into");
   }
-  if (shipment.items.some(({ kind }) => kind === "hook-config")) {
+  if (incoming.items.some(({ kind }) => kind === "hook-config")) {
     warnings.push("hooks.json is imported only with --allow-hooks");
   }
   warnings.push(...planWarnings(plan, audit));
@@ -90,7 +90,7 @@ export async function inspect(input: Input, context: Context): Promise<number> {
   if (input.json) {
     const entries = plan.steps.map((step) => ({ ...entryJson(plan, step), diff: diffs?.get(step) }));
     const more = {
-      findLeftoverFiles: findLeftoverFiles(plan),
+      leftovers: findLeftoverFiles(plan),
       signature: trust.signature,
       findings: audit.findings,
     };

@@ -49,7 +49,7 @@ export function printPlan(out: Output, { steps, targetScope }: Plan): void {
 
 /** What a person should know of a plan, although it stops nothing. */
 export function planWarnings(plan: Plan, audit?: AuditReport): string[] {
-  const { bundleId, sourceProject, items } = plan.shipment;
+  const { bundleId, sourceProject, items } = plan.incoming;
   const isFromElsewhere = sourceProject !== undefined &&
     plan.steps.some(({ inLedger }) =>
       inLedger?.bundleId === bundleId && (inLedger.sourceProject ?? sourceProject) !== sourceProject
@@ -92,7 +92,7 @@ function printInstalled(out: Output, plan: Plan, done: string): void {
 /** Prints the end of an install or of its dry run, and returns the exit code. */
 export function reportOutcome(out: Output, { plan, audit, refusals }: Outcome, view: OutcomeView): number {
   if (refusals.length > 0 && !view.dryRun) return refuse(out, refusals, view.json);
-  const { bundleId } = plan.shipment;
+  const { bundleId } = plan.incoming;
   const warnings = [...view.warnings, ...planWarnings(plan, audit)];
   if (view.json) {
     const paths = (written: boolean) =>
@@ -104,7 +104,7 @@ export function reportOutcome(out: Output, { plan, audit, refusals }: Outcome, v
       ok: refusals.length === 0,
       bundleId,
       ...result,
-      findLeftoverFiles: findLeftoverFiles(plan),
+      leftovers: findLeftoverFiles(plan),
       warnings,
       ...view.extra,
     });

@@ -1,4 +1,4 @@
-// A person reads a proposal and mints the token that lets it be accepted.
+// A person reads a proposal and gets the token that lets it be accepted.
 import { requireConsent } from "../../security/consent.ts";
 import type { Host } from "../../store/host.ts";
 import { Refusal } from "../../refusal.ts";
@@ -52,7 +52,7 @@ export async function inspectProposal(
 
 export interface ConfirmRequest extends ProposalId, Partial<ProposalText> {
   acknowledgeSecurity?: boolean;
-  /** From the `Inspection` that the person saw. If the proposal has changed since, nothing is minted. */
+  /** From the `Inspection` that the person saw. If the proposal has changed since, no token is issued. */
   proposalHash: string;
 }
 
@@ -60,7 +60,7 @@ export function requireReviewer(host: Host): void {
   requireConsent(host, "workspace confirm-review");
 }
 
-/** The row must list `AGENT_MARKERS`. No tool that a model can call may lead here. */
+/** The grant must list `AGENT_MARKERS`. No tool that a model can call may lead here. */
 export function confirmProposal(
   host: Host,
   request: ConfirmRequest,

@@ -17,7 +17,7 @@ export const securitySchema = z.looseObject({
   findings: z.array(findingSchema).default([]),
 });
 
-/** Written once and never edited. Its state is in activity.jsonl, and its words in two files beside it. */
+/** Written once and never edited. Its state is in activity.jsonl, and its text in two files beside it. */
 export const proposalSchema = z.looseObject({
   schemaVersion: z.literal("1.0"),
   recordType: z.literal("proposal-created"),

@@ -120,6 +120,6 @@ export async function review(host: Host, request: ReviewRequest, judge?: Judge):
   checkRequest(request);
   const event = await withWorkspace(host, request.workspaceId, "editor", (ws) => decide(host, ws, request));
   const targetRef = event.acceptance?.targetWrite.targetRef;
-  // Knowledge that cannot be listed costs only the hint.
+  // If the knowledge files cannot be listed, the review succeeds without the hint.
   return { event, ...targetRef ? await hintsOn(host, targetRef, judge).catch(() => ({})) : {} };
 }

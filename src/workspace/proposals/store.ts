@@ -64,7 +64,7 @@ function withoutFindings(text: string): string {
   return redactFindings(text, scanText(text));
 }
 
-/** The words as they would be accepted: secrets and injection-shaped text replaced by a marker. */
+/** The text as it would be accepted: secrets and injection-shaped text replaced by a marker. */
 export function cleanProposalText({ note = "", text = "" }: Partial<ProposalText>): ProposalText {
   for (const [what, words, max] of [["note", note, MAX_NOTE], ["text", text, MAX_TEXT]] as const) {
     if (words.length <= max) continue;

@@ -67,7 +67,7 @@ export function checkToken(
   if (
     !stored || stored.proposalId !== proposal.id || !sameSecret(stored.binding, tokenBinding(token, stored))
   ) {
-    throw invalid("is not the one that was last minted for this proposal");
+    throw invalid("is not the one that was last issued for this proposal");
   }
   if (stored.usedAt) throw invalid("was already used");
   if (!(host.now().getTime() < Date.parse(stored.expiresAt))) throw invalid(`expired at ${stored.expiresAt}`);

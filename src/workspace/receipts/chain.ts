@@ -64,7 +64,7 @@ export function advance(head: Head, receipt: Receipt, lineBytes: number): Head {
 
 /**
  * Walks the lines of a ledger of `size` bytes, which must reach and agree with `known`, the head that the
- * checkpoint recorded. `head` is the end of the sound part.
+ * checkpoint recorded. `head` is the end of the intact part.
  */
 export function walkChain(
   lines: Iterable<string | undefined>,

@@ -96,7 +96,7 @@ function readChainHead(host: Host, ledger: Deno.FsFile, checkpoint: Checkpoint |
   return head;
 }
 
-/** Refuses a ledger that is not sound. Needs write access to `context-operations/`. */
+/** Refuses a ledger that is damaged. Needs write access to `context-operations/`. */
 export function appendReceipt(host: Host, body: ReceiptBody): Promise<Receipt> {
   const files = ledgerFiles(host.roots);
   return host.system.withLock(files.lock, () => {
