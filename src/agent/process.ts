@@ -2,6 +2,7 @@
 import type { Env, Machine } from "../store/host.ts";
 import { KERYX_AGENT_MARKER } from "../security/consent.ts";
 import { Refusal } from "../refusal.ts";
+import { isLoaderVariable } from "../store/runtime.ts";
 import { encode } from "../text/strings.ts";
 
 /**
@@ -89,15 +90,14 @@ export function agentEnvironment(env: Env): Env {
 
 function spawn(bash: string, { argv, cwd, env }: Invocation): Deno.ChildProcess {
   const entries = Object.entries(env).filter((entry): entry is [string, string] => entry[1] !== undefined);
-  // Deno 2 will not start a granted program with the loader's variables, so `env` sets them further in.
-  const isLoader = ([name]: [string, string]) => /^(LD|DYLD)_/i.test(name);
-  const loader = entries.filter(isLoader).map((entry) => entry.join("="));
+  // The loader's variables are set further in, by `env`.
+  const loader = entries.filter(([name]) => isLoaderVariable(name)).map((entry) => entry.join("="));
   const script = (text: string) => ["--norc", "-c", text, "keryx"];
   return new Deno.Command(bash, {
     args: [...script(LAUNCH), bash, ...script(LEADER), ...loader.length ? ["env", ...loader] : [], ...argv],
     cwd,
     clearEnv: true,
-    env: Object.fromEntries(entries.filter((entry) => !isLoader(entry))),
+    env: Object.fromEntries(entries.filter(([name]) => !isLoaderVariable(name))),
     stdin: "piped",
     stdout: "piped",
     stderr: "piped",

@@ -55,3 +55,16 @@ export function selfCommand(): string[] {
   const entry = decodeURIComponent(new URL(Deno.mainModule).pathname);
   return [Deno.execPath(), "run", "-A", "--no-config", "--unstable-worker-options", entry];
 }
+
+/** Deno 1.41 reports no change time. */
+export function changeTime(info: Deno.FileInfo): Date | null {
+  return info.ctime ?? info.mtime;
+}
+
+/** Deno 1.41 queues 16 file events and silently drops the rest, so a burst of this size may have lost some. */
+export const WATCH_BURST_EVENTS = 12;
+
+/** Deno 2 will not start a granted program with the dynamic loader's variables set. */
+export function isLoaderVariable(name: string): boolean {
+  return /^(LD|DYLD)_/i.test(name);
+}

@@ -1,7 +1,6 @@
+import { WATCH_BURST_EVENTS } from "./runtime.ts";
 import type { System } from "./system.ts";
 
-/** Deno 1.41 queues 16 events and silently drops the rest, so a burst near that size may have lost some. */
-const BURST_EVENTS = 12;
 const BURST_GAP_MS = 20;
 
 /** Collects the paths that change below a folder, which may not exist yet, or be replaced. */
@@ -45,7 +44,7 @@ export class FolderWatch {
   }
 
   private note({ kind, flag, paths }: Deno.FsEvent, real: string): void {
-    if (flag === "rescan" || ++this.burst >= BURST_EVENTS) this.lost = true;
+    if (flag === "rescan" || ++this.burst >= WATCH_BURST_EVENTS) this.lost = true;
     clearTimeout(this.quiet);
     this.quiet = setTimeout(() => this.burst = 0, BURST_GAP_MS);
     if (kind === "access" || this.lost) return;

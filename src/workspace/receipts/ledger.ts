@@ -6,7 +6,7 @@ import { streamLines, tryParseJson } from "../../store/jsonl.ts";
 import { checkVersion, writeRecord } from "../../store/records.ts";
 import { Refusal } from "../../refusal.ts";
 import { displayPath, type Roots } from "../../store/roots.ts";
-import { orAbsent, writeAll } from "../../store/runtime.ts";
+import { changeTime, orAbsent, writeAll } from "../../store/runtime.ts";
 import { PRIVATE } from "../../store/system.ts";
 import { decode, encode } from "../../text/strings.ts";
 import { operationsDir } from "../../store/layout.ts";
@@ -43,14 +43,14 @@ function readCheckpoint(host: Host): Checkpoint | undefined {
   throw damaged(host, "orphaned-checkpoint", ledger, "is gone, but its checkpoint is there");
 }
 
-/** Deno 1.41 reports no change time, and no runtime reports less than milliseconds. */
+/** The format has nanoseconds, but the runtime reports only milliseconds. */
 function fileIdentity(info: Deno.FileInfo) {
   const nanoseconds = (time: Date | null) => `${time?.getTime() ?? 0}000000`;
   return {
     device: String(info.dev),
     inode: String(info.ino),
     modifiedNs: nanoseconds(info.mtime),
-    changedNs: nanoseconds(info.ctime ?? info.mtime),
+    changedNs: nanoseconds(changeTime(info)),
   };
 }
 
