@@ -32,6 +32,17 @@ const hooksApart: esbuild.Plugin = {
   },
 };
 
+/** No hook reads a transcript. Bundling the readers would split what they share with it into further chunks. */
+const withoutReaders: esbuild.Plugin = {
+  name: "without-readers",
+  setup(build) {
+    build.onResolve(
+      { filter: /^\.\/transcript\.ts$/ },
+      ({ kind }) => kind === "dynamic-import" ? { external: true } : undefined,
+    );
+  },
+};
+
 /** The observing hook and the commands both need the shell parser, and share one copy of it. */
 const PARSER = "unbash";
 const parserApart: esbuild.Plugin = {
@@ -83,7 +94,11 @@ export async function bundle(
   try {
     const apart = await Promise.all([
       ...HOOKS.map((name) =>
-        esbuild.build({ ...shared, entryPoints: { [`${name}_hook`]: `src/hooks/${name}.ts` } })
+        esbuild.build({
+          ...shared,
+          entryPoints: { [`${name}_hook`]: `src/hooks/${name}.ts` },
+          plugins: [withoutReaders, ...shared.plugins],
+        })
       ),
       esbuild.build({ ...shared, entryPoints: { [PARSER]: PARSER }, plugins: [] }),
     ]);
