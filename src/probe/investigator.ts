@@ -4,12 +4,12 @@ import { clip } from "../text/strings.ts";
 import { proposedSteps } from "./runs/proposal.ts";
 import type { Remediations } from "./actions/remediations.ts";
 import type { Outbox } from "./delivery/outbox.ts";
-import { reportOf } from "./delivery/report.ts";
+import { buildReport } from "./delivery/report.ts";
 import { distill, runbookFor } from "./runbooks/distill.ts";
-import type { Editor } from "./runbooks/editor.ts";
+import type { RunbookEditor } from "./runbooks/editor.ts";
 import type { Runtime, Turn } from "./runtime.ts";
 import { hasSession } from "./runtimes/sessions.ts";
-import type { Site } from "./site.ts";
+import type { ProbeContext } from "./context.ts";
 import { alertBrief, type EarlierCase, recap, refireBrief, STANDING_ORDERS } from "./runs/brief.ts";
 import { type Budget, dollars } from "./runs/budget.ts";
 import { failureText } from "./runs/failure.ts";
@@ -22,32 +22,32 @@ import { type Outcome, runTurn, withoutResult } from "./runs/turn.ts";
 const EARLIER_CASES = 3;
 const MAX_REPORT = 200_000;
 
-export interface Parts {
-  site: Site;
+export interface InvestigatorParts {
+  probe: ProbeContext;
   runs: Runs;
   budget: Budget;
-  editor: Editor;
+  editor: RunbookEditor;
   remediations: Remediations;
   outbox: Outbox;
   runtime: Runtime;
 }
 
-type Ending = Outcome & { inputChanges?: string[] };
+type TurnEnding = Outcome & { inputChanges?: string[] };
 
-function spentOn(turns: readonly TurnRecord[]): number {
+function sessionCost(turns: readonly TurnRecord[]): number {
   return dollars(turns.reduce((sum, turn) => sum + (turn.cost_usd ?? 0), 0));
 }
 
 /** A later turn goes on in the run's session. If that is gone, a new one is told what went before. */
-function continuation(site: Site, run: Run, prompt: string): Pick<Turn, "prompt" | "resume"> {
+function continuation(probe: ProbeContext, run: Run, prompt: string): Pick<Turn, "prompt" | "resume"> {
   const sessionId = run.engine_session_id;
   if (!sessionId) return { prompt };
-  if (!hasSession(site, sessionId)) return { prompt: `${recap(run)}\n\n${prompt}` };
-  const spentUsd = spentOn(run.turns.filter((turn) => turn.engine_session_id === sessionId));
+  if (!hasSession(probe, sessionId)) return { prompt: `${recap(run)}\n\n${prompt}` };
+  const spentUsd = sessionCost(run.turns.filter((turn) => turn.engine_session_id === sessionId));
   return { prompt, resume: { sessionId, spentUsd } };
 }
 
-function earlierCases({ runs, remediations, site }: Parts, run: Run): EarlierCase[] {
+function earlierCases({ runs, remediations, probe }: InvestigatorParts, run: Run): EarlierCase[] {
   const alike = [...runs.ledger.runs.values()].filter((other) =>
     other.session_key !== run.session_key && (other.status === "completed" || other.turns.length > 1) &&
     (other.runbook ? other.runbook === run.meta.runbook : other.title === run.meta.title)
@@ -55,7 +55,7 @@ function earlierCases({ runs, remediations, site }: Parts, run: Run): EarlierCas
   return alike.slice(-EARLIER_CASES).reverse().flatMap(({ session_key }) => {
     try {
       const earlier = runs.get(session_key);
-      const path = runs.pathOf(session_key).slice(site.path().length + 1);
+      const path = runs.pathOf(session_key).slice(probe.path().length + 1);
       return [{ path, run: earlier, proposal: remediations.of(earlier).at(-1)?.status }];
     } catch {
       // A case file that was deleted or damaged is no reason to leave today's alert alone.
@@ -64,19 +64,24 @@ function earlierCases({ runs, remediations, site }: Parts, run: Run): EarlierCas
   });
 }
 
-async function investigate(parts: Parts, run: Run, job: Job, control: AbortController): Promise<Ending> {
-  const { site, runs, editor: { library, inputs } } = parts;
-  const { settings } = site;
+async function investigate(
+  parts: InvestigatorParts,
+  run: Run,
+  job: Job,
+  control: AbortController,
+): Promise<TurnEnding> {
+  const { probe, runs, editor: { library, inputs } } = parts;
+  const { settings } = probe;
   const skills = library.offered();
   const names = skills.map(({ name }) => name);
   run.meta.runbook ??= runbookFor(library, job.alert ?? run.meta);
   const runbook = names.find((name) => name === run.meta.runbook);
-  const orders = site.system.readText(site.path(SYSTEM_PROMPT_FILE)) ?? "";
+  const orders = probe.system.readText(probe.path(SYSTEM_PROMPT_FILE)) ?? "";
   const prompt = !job.alert
     ? job.message ?? ""
     : run.turns.length > 0
     ? refireBrief(job.alert)
-    : alertBrief(job.alert, { now: site.now(), earlier: earlierCases(parts, run), runbook });
+    : alertBrief(job.alert, { now: probe.now(), earlier: earlierCases(parts, run), runbook });
 
   const expected = await inputs.watch();
   run.current_message = prompt;
@@ -86,7 +91,7 @@ async function investigate(parts: Parts, run: Run, job: Job, control: AbortContr
     runbook,
     system_prompt: orders ? sha256(orders) : undefined,
   };
-  run.started_at = site.now();
+  run.started_at = probe.now();
   // The checkpoint: from here on a restart reports this turn as orphaned, and does not pay for it again.
   runs.save(run);
   const outcome = await runTurn(
@@ -94,14 +99,14 @@ async function investigate(parts: Parts, run: Run, job: Job, control: AbortContr
     {
       sessionKey: run.session_key,
       title: run.meta.title,
-      ...continuation(site, run, prompt),
+      ...continuation(probe, run, prompt),
       systemPrompt: `${STANDING_ORDERS}\n\n${orders}`.trim(),
       skills,
       runbook,
       sessionStarted(id) {
         if (run.engine_session_id !== id) runs.save(Object.assign(run, { engine_session_id: id }));
       },
-      ...stepRecorder(site, run, names, (step) => runs.announce(run.session_key, step)),
+      ...stepRecorder(probe, run, names, (step) => runs.announce(run.session_key, step)),
     },
     control,
     Math.min(job.timeout_seconds ?? settings.defaultTimeoutSeconds, settings.maxTimeoutSeconds),
@@ -110,24 +115,29 @@ async function investigate(parts: Parts, run: Run, job: Job, control: AbortContr
   return { ...outcome, inputChanges };
 }
 
-/** Why a job gets no turn, if it gets none. */
-function cancelled({ site, budget }: Parts, run: Run, job: Job, signal: AbortSignal): Outcome | undefined {
+/** Why the job must end without calling the model. Undefined if it may run. */
+function cancelled(
+  { probe, budget }: InvestigatorParts,
+  run: Run,
+  job: Job,
+  signal: AbortSignal,
+): Outcome | undefined {
   if (run.started_at !== null || job.orphaned) {
     return withoutResult("orphaned", "interrupted by a restart of the service", null);
   }
   if (signal.aborted && !job.refused) return withoutResult("stopped", signal.reason.message, 0);
   // Asked again on leaving the queue, or a long queue would overshoot by its whole length.
   if (!job.refused && !(job.alert && budget.exhausted())) return undefined;
-  const { budgetUsd, budgetWindowHours } = site.settings;
+  const { budgetUsd, budgetWindowHours } = probe.settings;
   const why =
     `the budget of $${budgetUsd} for ${budgetWindowHours} h is spent, so this alert was not investigated`;
   return withoutResult("budget", why, 0);
 }
 
 /** Adds the turn to the record in memory. */
-function settle(site: Site, run: Run, job: Job, ending: Ending): void {
-  const error = ending.error ? site.redact(ending.error) : null;
-  const finished_at = site.now();
+function settle(probe: ProbeContext, run: Run, job: Job, ending: TurnEnding): void {
+  const error = ending.error ? probe.redact(ending.error) : null;
+  const finished_at = probe.now();
   const turn: TurnRecord = {
     run_id: job.run_id,
     kind: job.kind,
@@ -136,7 +146,7 @@ function settle(site: Site, run: Run, job: Job, ending: Ending): void {
     message: run.current_message,
     text: ending.failure
       ? failureText(ending.failure, error ?? "")
-      : site.redact(clip(ending.text, MAX_REPORT)),
+      : probe.redact(clip(ending.text, MAX_REPORT)),
     error,
     failure: ending.failure,
     cost_usd: ending.costUsd,
@@ -150,34 +160,34 @@ function settle(site: Site, run: Run, job: Job, ending: Ending): void {
   };
   run.turns.push(turn);
   Object.assign(run, { status: error ? "failed" : "completed", text: turn.text, error, finished_at });
-  run.cost_usd = run.turns.some(({ cost_usd }) => cost_usd !== null) ? spentOn(run.turns) : null;
+  run.cost_usd = run.turns.some(({ cost_usd }) => cost_usd !== null) ? sessionCost(run.turns) : null;
   run.message_count = ending.messageCount;
   run.model = ending.model ?? run.model;
 }
 
 /** Everything that follows from a settled turn. Each step is safe to repeat. Needs the lock on the inputs. */
-function conclude(parts: Parts, run: Run, turn: TurnRecord): void {
-  const { site, runs, remediations } = parts;
+function conclude(parts: InvestigatorParts, run: Run, turn: TurnRecord): void {
+  const { probe, runs, remediations } = parts;
   // A paid turn is on disk before anything is built on it.
   if (!turn.error) runs.save(run);
   const { steps, refused } = turn.error ? {} : proposedSteps(turn.text);
   turn.proposal = steps && remediations.propose(run, steps);
   turn.proposal_refused = refused;
-  turn.distilled ??= distill(site, parts.editor, run, turn);
+  turn.distilled ??= distill(probe, parts.editor, run, turn);
   run.distilled = run.turns.findLast(({ distilled }) => distilled && !distilled.skipped)?.distilled ??
     turn.distilled;
   runs.save(run);
   if (turn.cost_usd) parts.budget.charged();
   const waiting = remediations.of(run).filter(({ status }) => status === "proposed");
-  if (run.origin === "relay") parts.outbox.add(reportOf(run, waiting));
+  if (run.origin === "relay") parts.outbox.add(buildReport(run, waiting));
   runs.ledger.record({ closed: run.session_key });
   runs.ledger.flushSoon();
   runs.release(run.session_key);
-  site.log(`${run.session_key} ${turn.error ? `failed: ${turn.error}` : "completed"}`);
+  probe.log(`${run.session_key} ${turn.error ? `failed: ${turn.error}` : "completed"}`);
 }
 
 /** Carries a job from wherever it stands (queued, orphaned, settled) to its report in the outbox. */
-export async function perform(parts: Parts, job: Job, control: AbortController): Promise<void> {
+export async function perform(parts: InvestigatorParts, job: Job, control: AbortController): Promise<void> {
   const run = parts.runs.hold(job);
   const ending = run.turns.at(-1)?.run_id === job.run_id
     ? undefined
@@ -185,9 +195,9 @@ export async function perform(parts: Parts, job: Job, control: AbortController):
       await investigate(parts, run, job, control).catch((error) =>
         withoutResult("crashed", messageOf(error), 0)
       );
-  // In one stretch, so that whoever sees the run finished also sees its proposal and runbook.
+  // With no `await` between, so that whoever sees the run finished also sees its proposal and runbook.
   await parts.editor.inputs.locked(() => {
-    if (ending) settle(parts.site, run, job, ending);
+    if (ending) settle(parts.probe, run, job, ending);
     conclude(parts, run, run.turns.at(-1)!);
   });
 }

@@ -1,5 +1,5 @@
 import { readAllowlist } from "./allowlist.ts";
-import type { Site } from "./site.ts";
+import type { ProbeContext } from "./context.ts";
 
 export interface Notice {
   topic: "runbooks" | "budget" | "approvals" | "access" | "reports" | "runtime" | "settings";
@@ -7,7 +7,7 @@ export interface Notice {
 }
 
 /** What is off, or set to no effect. Start-up prints these, and the console shows them. */
-export function noticesOf({ settings, host: { env }, system }: Site): Notice[] {
+export function listNotices({ settings, host: { env }, system }: ProbeContext): Notice[] {
   const notices: Notice[] = [];
   const say = (topic: Notice["topic"], when: unknown, text: string) => when && notices.push({ topic, text });
   const allowlist = readAllowlist(system, settings.remediationAllowlist);
@@ -40,7 +40,7 @@ export function noticesOf({ settings, host: { env }, system }: Site): Notice[] {
   say(
     "access",
     !settings.eventSecret,
-    "Any local program can send events and presses. Set HOOKPROBE_EVENT_SECRET.",
+    "Any local program can send events and button presses. Set HOOKPROBE_EVENT_SECRET.",
   );
   say("runtime", settings.runtime === "replay", "This is a rehearsal: scripts stand in for the model.");
   say(

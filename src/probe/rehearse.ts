@@ -2,11 +2,11 @@
 import { randomHex } from "../store/digest.ts";
 import { signatureHeaders } from "./delivery/signature.ts";
 import type { Report } from "./delivery/report.ts";
-import { appOf } from "./http/app.ts";
+import { createApp } from "./http/app.ts";
 import type { Run, Step } from "./runs/records.ts";
 import { replayRuntime } from "./runtimes/replay.ts";
 import { openService } from "./service.ts";
-import type { Site } from "./site.ts";
+import type { ProbeContext } from "./context.ts";
 
 const ALERT = {
   source: "demo",
@@ -24,7 +24,7 @@ export interface Round {
   runbook: string;
 }
 
-export interface Audience {
+export interface RehearsalListener {
   alert(alert: Round["alert"]): void;
   step(step: Step): void;
   round(round: Round): void;
@@ -44,26 +44,27 @@ export function rehearsalEnv(workdir: string, stepMs: number): Record<string, st
   };
 }
 
-export async function rehearse(site: Site, audience: Audience): Promise<void> {
+export async function rehearse(probe: ProbeContext, audience: RehearsalListener): Promise<void> {
   let receive = (_report: Report) => {};
-  const service = await openService(site, replayRuntime(site), (_url, { body }) => {
+  const service = await openService(probe, replayRuntime(probe), (_url, { body }) => {
     receive(JSON.parse(String(body)));
     return Promise.resolve(new Response());
   });
   service.runs.listeners.add((_key, step) => step?.type === "tool_use" && audience.step(step));
-  const app = appOf(service);
+  const app = createApp(service);
   try {
     for (const event_id of ["monday", "tuesday"]) {
       const alert = { ...ALERT, event_id };
       const body = JSON.stringify(alert);
       const delivered = new Promise<Report>((resolve) => receive = resolve);
       audience.alert(alert);
-      const headers = signatureHeaders(site.settings.eventSecret, body, site.now());
+      const headers = signatureHeaders(probe.settings.eventSecret, body, probe.now());
       const response = await app.request("/hooks/event", { method: "POST", body, headers });
       if (!response.ok) throw new Error(await response.text());
       const report = await delivered;
       const run = service.runs.get(report.meta.session_key);
-      const runbook = site.system.readText(service.editor.library.get(run.meta.runbook ?? "").manifest) ?? "";
+      const runbook = probe.system.readText(service.editor.library.get(run.meta.runbook ?? "").manifest) ??
+        "";
       audience.round({ alert, run, report, runbook });
     }
   } finally {

@@ -1,12 +1,12 @@
 import { join } from "pathe";
 import type { Remediations } from "./actions/remediations.ts";
 import { sessionFolders } from "./runtimes/sessions.ts";
-import type { Site } from "./site.ts";
+import type { ProbeContext } from "./context.ts";
 import type { Runs } from "./runs/store.ts";
 
 const DAY = 86_400;
 
-function removeOlder({ system }: Site, folders: readonly string[], cutoff: number): void {
+function removeOlder({ system }: ProbeContext, folders: readonly string[], cutoff: number): void {
   for (const path of folders.flatMap((folder) => system.list(folder).map(({ name }) => join(folder, name)))) {
     const changed = system.stat(path)?.mtime?.getTime() ?? Infinity;
     if (changed < cutoff * 1000) system.remove(path, { recursive: true });
@@ -14,28 +14,28 @@ function removeOlder({ system }: Site, folders: readonly string[], cutoff: numbe
 }
 
 /** Removes what is past its time, and returns the number of runs. Runbooks and undelivered reports stay. */
-export function prune(site: Site, runs: Runs, remediations: Remediations): number {
-  const { retentionDays, sessionDays, budgetWindowHours } = site.settings;
+export function prune(probe: ProbeContext, runs: Runs, remediations: Remediations): number {
+  const { retentionDays, sessionDays, budgetWindowHours } = probe.settings;
   // Claude Code's transcripts are not redacted, so they go even where runs are kept for ever.
   removeOlder(
-    site,
-    sessionFolders(site),
-    site.now() - Math.min(sessionDays, retentionDays || Infinity) * DAY,
+    probe,
+    sessionFolders(probe),
+    probe.now() - Math.min(sessionDays, retentionDays || Infinity) * DAY,
   );
   if (retentionDays === 0) return 0;
   // Forgetting a run inside the budget's window would hand its cost back.
-  const cutoff = site.now() - Math.max(retentionDays * DAY, budgetWindowHours * 3600);
+  const cutoff = probe.now() - Math.max(retentionDays * DAY, budgetWindowHours * 3600);
   const gone = new Set(
     [...runs.ledger.runs.values()]
       .filter((run) => (run.finished_at ?? Infinity) < cutoff && !runs.ledger.jobs.has(run.session_key))
       .map((run) => run.session_key),
   );
-  for (const key of gone) site.system.remove(runs.pathOf(key));
+  for (const key of gone) probe.system.remove(runs.pathOf(key));
   if (gone.size) {
     remediations.forget(gone);
     runs.ledger.forget(gone);
     runs.ledger.flushSoon();
   }
-  removeOlder(site, [site.path("actions"), site.path("audit")], cutoff);
+  removeOlder(probe, [probe.path("actions"), probe.path("audit")], cutoff);
   return gone.size;
 }

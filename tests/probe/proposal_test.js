@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { argvOf, proposedSteps } from "../../src/probe/runs/proposal.ts";
+import { parseArgv, proposedSteps } from "../../src/probe/runs/proposal.ts";
 import { shellQuote } from "../../src/text/strings.ts";
 import { proposing } from "../support/probe.js";
 
@@ -26,8 +26,8 @@ Deno.test("a command that needs a shell, or hides something, has no argument lis
     "time a",
     "! a",
   ];
-  assert.deepEqual(commands.filter(argvOf), []);
-  assert.deepEqual(argvOf(`kubectl scale deploy/api --replicas=3 -l app=a "b c" d\\ e`), [
+  assert.deepEqual(commands.filter(parseArgv), []);
+  assert.deepEqual(parseArgv(`kubectl scale deploy/api --replicas=3 -l app=a "b c" d\\ e`), [
     "kubectl",
     "scale",
     "deploy/api",
@@ -37,7 +37,7 @@ Deno.test("a command that needs a shell, or hides something, has no argument lis
     "b c",
     "d e",
   ]);
-  assert.deepEqual(argvOf("kubectl set env deploy/api MODE=safe"), [
+  assert.deepEqual(parseArgv("kubectl set env deploy/api MODE=safe"), [
     "kubectl",
     "set",
     "env",
@@ -51,7 +51,7 @@ Deno.test("quoted words come back as they were", () => {
   fc.assert(
     fc.property(
       fc.array(word, { maxLength: 5 }),
-      (words) => assert.deepEqual(argvOf(["fix", ...words].map(shellQuote).join(" ")), ["fix", ...words]),
+      (words) => assert.deepEqual(parseArgv(["fix", ...words].map(shellQuote).join(" ")), ["fix", ...words]),
     ),
     { seed: 7 },
   );

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { caseText, countCases, newRunbook, withCase } from "../../src/probe/runbooks/cases.ts";
-import { conditionOf, runbookName, SKILL_NAME } from "../../src/probe/runbooks/name.ts";
+import { normalizeTitle, runbookName, SKILL_NAME } from "../../src/probe/runbooks/name.ts";
 
-const nameOf = (title) => runbookName(conditionOf(title));
+const nameOf = (title) => runbookName(normalizeTitle(title));
 const pieces = [
   "<!-- case:start 1 -->",
   "<!-- case:end -->",

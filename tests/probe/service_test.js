@@ -4,7 +4,7 @@ import fs from "node:fs";
 import { replayRuntime } from "../../src/probe/runtimes/replay.ts";
 import { openService } from "../../src/probe/service.ts";
 import { readSettings } from "../../src/probe/settings.ts";
-import { siteOf } from "../../src/probe/site.ts";
+import { createProbeContext } from "../../src/probe/context.ts";
 import { hostOf } from "../support/host.js";
 import { alert, WORKDIR } from "../support/probe.js";
 import { scratchTest } from "../support/scratch.js";
@@ -13,11 +13,15 @@ import { until } from "../support/wait.js";
 async function serviceOf(scratch, env, runtime) {
   const clock = { ahead: 0 };
   const host = hostOf(scratch, { now: () => new Date(Date.now() + clock.ahead * 1000) });
-  const site = siteOf(host, readSettings({ HOOKPROBE_REPLAY_STEP_MS: "0", ...env }, host.roots), () => {});
-  const service = await openService(site, runtime ?? replayRuntime(site));
+  const probe = createProbeContext(
+    host,
+    readSettings({ HOOKPROBE_REPLAY_STEP_MS: "0", ...env }, host.roots),
+    () => {},
+  );
+  const service = await openService(probe, runtime ?? replayRuntime(probe));
   service.resume();
   async function fire(event) {
-    const verdict = await service.desk.event(event);
+    const verdict = await service.intake.event(event);
     await until(() => service.runs.ledger.jobs.size === 0);
     return verdict;
   }
@@ -83,17 +87,17 @@ scratchTest("a runtime that throws leaves a failed run with no price", async (sc
 scratchTest(
   "an event that cannot be written is not acknowledged, and its redelivery is the same run",
   async (scratch) => {
-    const { desk, fire, site, runs, close } = await serviceOf(scratch, {}, costing(0));
+    const { intake, fire, probe, runs, close } = await serviceOf(scratch, {}, costing(0));
     await runs.ledger.flush();
     const ledger = scratch.path(`${WORKDIR}/ledger.jsonl`);
-    site.system.remove(ledger);
-    site.system.mkdir(ledger);
+    probe.system.remove(ledger);
+    probe.system.mkdir(ledger);
     for (const _ of ["first", "again"]) {
-      await assert.rejects(desk.event(alert("a")), {
+      await assert.rejects(intake.event(alert("a")), {
         reason: "not-recorded",
       });
     }
-    site.system.remove(ledger);
+    probe.system.remove(ledger);
     assert.equal((await fire(alert("a"))).status, "accepted");
     await close();
     const next = await serviceOf(scratch, {}, costing(0));
@@ -103,11 +107,11 @@ scratchTest(
 );
 
 scratchTest("the ledger is rewritten as it grows, and says the same after a restart", async (scratch) => {
-  const { desk, runs, close } = await serviceOf(scratch, { HOOKPROBE_MAX_CONCURRENT: "8" }, costing(0));
+  const { intake, runs, close } = await serviceOf(scratch, { HOOKPROBE_MAX_CONCURRENT: "8" }, costing(0));
   const body = "word ".repeat(800);
   for (let n = 0; n < 150; n++) {
     await Promise.all(
-      ["a", "b"].map((id) => desk.event(alert(id + n, { body, fields: body, title: `T${n}` }))),
+      ["a", "b"].map((id) => intake.event(alert(id + n, { body, fields: body, title: `T${n}` }))),
     );
     if (n % 25 === 24) await until(() => runs.ledger.jobs.size === 0);
   }

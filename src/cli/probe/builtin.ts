@@ -9,11 +9,11 @@ import { NO_USAGE } from "../../agent/providers/types.ts";
 import { agentEnv } from "../../probe/child_env.ts";
 import type { Runtime } from "../../probe/runtime.ts";
 import { builtinSessionFile } from "../../probe/runtimes/sessions.ts";
-import type { Site } from "../../probe/site.ts";
+import type { ProbeContext } from "../../probe/context.ts";
 import { messageOf } from "../../refusal.ts";
 
-export function builtinRuntime(site: Site): Runtime {
-  const { host, settings, log } = site;
+export function builtinRuntime(probe: ProbeContext): Runtime {
+  const { host, settings, log } = probe;
   const chosen = requireModel(host, { model: settings.model });
   const model = openModel(chosen);
   requireBash(host);
@@ -32,7 +32,7 @@ export function builtinRuntime(site: Site): Runtime {
       const text = await investigate(host, meter, {
         ...turn,
         workdir: settings.workdir,
-        file: builtinSessionFile(site, id),
+        file: builtinSessionFile(probe, id),
         env: agentEnv(settings, host.env),
         timeoutMs: { usual: settings.bashTimeoutMs, most: settings.bashMaxTimeoutMs },
       });

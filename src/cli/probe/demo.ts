@@ -1,7 +1,7 @@
 import { join } from "pathe";
-import { type Audience, rehearsalEnv, rehearse, type Round } from "../../probe/rehearse.ts";
+import { rehearsalEnv, type RehearsalListener, rehearse, type Round } from "../../probe/rehearse.ts";
 import { demoFolder, readSettings } from "../../probe/settings.ts";
-import { siteOf } from "../../probe/site.ts";
+import { createProbeContext } from "../../probe/context.ts";
 import { randomHex } from "../../store/digest.ts";
 import type { Context } from "../command.ts";
 import { bold, dim, green, type Output, red } from "../../terminal/output.ts";
@@ -12,7 +12,7 @@ function quoted(text: string): string {
     .map((line) => `${dim("  │")} ${line}`.trimEnd()).join("\n");
 }
 
-function narrator(out: Output, rounds: Round[]): Audience {
+function narrator(out: Output, rounds: Round[]): RehearsalListener {
   return {
     alert({ level, title }) {
       out.line(
@@ -47,9 +47,9 @@ export async function demo({ json }: { json: boolean }, context: Context): Promi
   const workdir = join(demoFolder(roots), randomHex(6));
   const settings = readSettings(rehearsalEnv(workdir, context.terminal && !json ? 350 : 0), roots);
   const rounds: Round[] = [];
-  const silent: Audience = { alert() {}, step() {}, round: (round) => rounds.push(round) };
+  const silent: RehearsalListener = { alert() {}, step() {}, round: (round) => rounds.push(round) };
   try {
-    await rehearse(siteOf(context, settings, () => {}), json ? silent : narrator(out, rounds));
+    await rehearse(createProbeContext(context, settings, () => {}), json ? silent : narrator(out, rounds));
   } finally {
     system.remove(workdir, { recursive: true });
   }

@@ -1,21 +1,23 @@
-import { Editor } from "../../probe/runbooks/editor.ts";
-import { Library, type SkillInfo } from "../../probe/runbooks/library.ts";
-import { Inputs } from "../../probe/runs/inputs.ts";
+import { RunbookEditor } from "../../probe/runbooks/editor.ts";
+import { RunbookLibrary, type SkillInfo } from "../../probe/runbooks/library.ts";
+import { InstructionFiles } from "../../probe/runs/inputs.ts";
 import { readSettings } from "../../probe/settings.ts";
-import { type Site, siteOf, utcMinute } from "../../probe/site.ts";
+import { createProbeContext, type ProbeContext, utcMinute } from "../../probe/context.ts";
 import { refuseAgentShell } from "../../security/consent.ts";
 import { count, decode } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
 import { bold, columns, dim, red, yellow } from "../../terminal/output.ts";
 
-export function openRunbooks(context: Context): { site: Site; library: Library; editor: Editor } {
-  const site = siteOf(
+export function openRunbooks(
+  context: Context,
+): { probe: ProbeContext; library: RunbookLibrary; editor: RunbookEditor } {
+  const probe = createProbeContext(
     context,
     readSettings(context.env, context.roots),
     (message) => context.out.note(message),
   );
-  const library = new Library(site);
-  return { site, library, editor: new Editor(site, library, new Inputs(site)) };
+  const library = new RunbookLibrary(probe);
+  return { probe, library, editor: new RunbookEditor(probe, library, new InstructionFiles(probe)) };
 }
 
 function stateOf({ problem, reviewed, loaded }: SkillInfo): string {

@@ -1,8 +1,8 @@
-import { appOf } from "../../probe/http/app.ts";
-import { noticesOf } from "../../probe/notices.ts";
+import { createApp } from "../../probe/http/app.ts";
+import { listNotices } from "../../probe/notices.ts";
 import { openService, type Service } from "../../probe/service.ts";
 import { readSettings, requireSafeAddress } from "../../probe/settings.ts";
-import { siteOf } from "../../probe/site.ts";
+import { createProbeContext } from "../../probe/context.ts";
 import { messageOf, Refusal } from "../../refusal.ts";
 import { displayPath } from "../../store/roots.ts";
 import type { Context } from "../command.ts";
@@ -10,10 +10,10 @@ import { dim, yellow } from "../../terminal/output.ts";
 import { RUNTIME_LOADERS } from "./runtimes.ts";
 
 function listen(service: Service): Promise<number> {
-  const { host: hostname, port } = service.site.settings;
+  const { host: hostname, port } = service.probe.settings;
   return new Promise((resolve, reject) => {
     try {
-      Deno.serve({ hostname, port, onListen: (address) => resolve(address.port) }, appOf(service).fetch);
+      Deno.serve({ hostname, port, onListen: (address) => resolve(address.port) }, createApp(service).fetch);
     } catch (error) {
       const message = `Cannot listen on ${hostname}:${port}: ${messageOf(error)}`;
       reject(new Refusal("address-unavailable", message, "Choose another HOOKPROBE_PORT or HOOKPROBE_HOST."));
@@ -30,13 +30,13 @@ export async function serve(_input: unknown, context: Context): Promise<void> {
   const { out, roots } = context;
   const settings = readSettings(context.env, roots);
   requireSafeAddress(settings);
-  const site = siteOf(
+  const probe = createProbeContext(
     context,
     settings,
     (message) => out.note(`${dim(context.now().toISOString())} ${message}`),
   );
-  const notices = noticesOf(site);
-  const service = await openService(site, await RUNTIME_LOADERS[settings.runtime](site));
+  const notices = listNotices(probe);
+  const service = await openService(probe, await RUNTIME_LOADERS[settings.runtime](probe));
   const ended = askedToEnd();
   const port = await listen(service);
   for (const { text } of notices) out.note(`${yellow("!")} ${text}`);
@@ -44,6 +44,6 @@ export async function serve(_input: unknown, context: Context): Promise<void> {
   out.note(`Runtime ${settings.runtime}, state in ${displayPath(roots, settings.workdir)}`);
   out.line(`Listening on http://${settings.host}:${port} (console: /ui)`);
   await ended;
-  site.log("Shutting down");
+  probe.log("Shutting down");
   await service.close();
 }

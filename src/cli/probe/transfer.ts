@@ -33,22 +33,22 @@ export async function exportCommand(
   { name, force, json }: Flags & { name: string },
   context: Context,
 ): Promise<void> {
-  const { site, library } = openRunbooks(context);
+  const { probe, library } = openRunbooks(context);
   const { reviewed } = library.describe(library.get(name));
   // Text that came from an alert reaches the project's agents only by a person's hand.
   if (!reviewed) refuseAgentShell(context, "probe runbook export");
-  report(context, "Exported", await exportRunbook(site, library, name, force), reviewed, json);
+  report(context, "Exported", await exportRunbook(probe, library, name, force), reviewed, json);
 }
 
 export async function install(
   input: Flags & { archive: string; name?: string },
   context: Context,
 ): Promise<void> {
-  const { site, editor } = openRunbooks(context);
+  const { probe, editor } = openRunbooks(context);
   const zip = context.system.readBytes(context.path(input.archive), MAX_ZIP_BYTES);
   if (!zip) {
     throw new Refusal("input-not-found", `${input.archive} does not exist`, "Check the path.", input.archive);
   }
-  const done = await installSkill(site, editor, zip, { ...input, archive: basename(input.archive) });
+  const done = await installSkill(probe, editor, zip, { ...input, archive: basename(input.archive) });
   report(context, "Installed", done, false, input.json);
 }

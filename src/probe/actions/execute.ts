@@ -1,14 +1,14 @@
 import { remediationEnv } from "../child_env.ts";
-import { type Site, within } from "../site.ts";
+import { type ProbeContext, within } from "../context.ts";
 
 const KEPT_OUTPUT = 10_000;
 
 /** Runs an argument list with no shell. A command that outlives the timeout is killed. */
 export async function execute(
-  site: Site,
+  probe: ProbeContext,
   argv: readonly string[],
 ): Promise<{ exit: number; output: string }> {
-  const { settings, host } = site;
+  const { settings, host } = probe;
   // The sandbox grants programs by name, and the allowlist is patterns. `env` starts whichever one matched.
   const starter = host.programs.env;
   if (!starter) return { exit: 127, output: "The program `env` is not on PATH." };
@@ -34,7 +34,7 @@ export async function execute(
   // A daemon that the command started may hold the pipes for ever.
   await within(1000, read);
   if (!inTime) output += `\nKilled after ${limit / 1000} s.`;
-  return { exit: code, output: site.redact(output).slice(-KEPT_OUTPUT) };
+  return { exit: code, output: probe.redact(output).slice(-KEPT_OUTPUT) };
 }
 
 /** Signals a child that may just have ended. */

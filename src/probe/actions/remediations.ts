@@ -4,12 +4,12 @@ import { messageOf, Refusal } from "../../refusal.ts";
 import { PRIVATE } from "../../store/system.ts";
 import { readAllowlist } from "../allowlist.ts";
 import type { Outbox } from "../delivery/outbox.ts";
-import { outcomeOf } from "../delivery/report.ts";
+import { buildOutcomeReport } from "../delivery/report.ts";
 import type { Run } from "../runs/records.ts";
 import type { Runs } from "../runs/store.ts";
-import { type Site, within } from "../site.ts";
+import { type ProbeContext, within } from "../context.ts";
 import { execute } from "./execute.ts";
-import { argvOf, type Proposal, proposalSchema } from "../runs/proposal.ts";
+import { parseArgv, type Proposal, proposalSchema } from "../runs/proposal.ts";
 
 export interface Approval {
   by: string;
@@ -19,12 +19,16 @@ export interface Approval {
 
 /** Proposed procedures, behind two gates: a person's approval and the operator's allowlist. */
 export class Remediations {
-  /** Every proposal, once somebody has asked for the list. */
+  /** Every proposal, loaded by the first `list`. */
   private all?: Map<string, Proposal>;
   private readonly executing = new Set<Promise<void>>();
   private closing = false;
 
-  constructor(private readonly site: Site, private readonly runs: Runs, private readonly outbox: Outbox) {}
+  constructor(
+    private readonly probe: ProbeContext,
+    private readonly runs: Runs,
+    private readonly outbox: Outbox,
+  ) {}
 
   /** The id follows from the turn, so proposing again after a crash adds nothing. */
   propose(run: Run, steps: Proposal["steps"]): string {
@@ -33,7 +37,7 @@ export class Remediations {
       schemaVersion: 1,
       id,
       session_key: run.session_key,
-      created_at: this.site.now(),
+      created_at: this.probe.now(),
     } as const;
     if (!this.find(id)) this.save({ ...fresh, status: "proposed", steps, results: [] });
     return id;
@@ -41,7 +45,7 @@ export class Remediations {
 
   find(id: string): Proposal | undefined {
     const found = /^\w{1,64}$/.test(id) &&
-      readRecord(this.site.system, this.pathOf(id), { schema: proposalSchema });
+      readRecord(this.probe.system, this.pathOf(id), { schema: proposalSchema });
     return found ? this.aged(found) : undefined;
   }
 
@@ -54,7 +58,7 @@ export class Remediations {
   /** Newest first. */
   list(): Proposal[] {
     this.all ??= new Map(
-      this.site.system.list(this.site.path("remediation"))
+      this.probe.system.list(this.probe.path("remediation"))
         .flatMap(({ name }) => this.readable(name.replace(/\.json$/, "")) ?? [])
         .map((proposal) => [proposal.id, proposal]),
     );
@@ -68,12 +72,12 @@ export class Remediations {
     return run.turns.flatMap(({ proposal }) => proposal ? this.readable(proposal) ?? [] : []);
   }
 
-  /** Why the allowlist would not let these commands run, if it would not. */
+  /** Why the allowlist refuses these commands, or undefined. */
   denial(commands: readonly string[]): string | undefined {
-    const path = this.site.settings.remediationAllowlist;
+    const path = this.probe.settings.remediationAllowlist;
     if (!path) return "Nothing may run: HOOKPROBE_REMEDIATION_ALLOWLIST is not set";
-    const { allows } = readAllowlist(this.site.system, path);
-    const stray = commands.find((command) => !argvOf(command) || !allows(command));
+    const { allows } = readAllowlist(this.probe.system, path);
+    const stray = commands.find((command) => !parseArgv(command) || !allows(command));
     return stray && `The allowlist does not allow: ${stray}`;
   }
 
@@ -85,31 +89,36 @@ export class Remediations {
       throw new Refusal("not-allowlisted", denial, "An operator can edit the allowlist on the host.");
     }
     const approval = {
-      approved_at: this.site.now(),
+      approved_at: this.probe.now(),
       approved_by: by,
       approved_note: note,
       approved_press: press,
     };
     const running: Proposal = { ...proposal, ...approval, status: "running" };
     // The marker lets the next start find what a crash cut off, without reading every proposal.
-    this.site.system.write(this.markerOf(id), "", PRIVATE);
+    this.probe.system.write(this.markerOf(id), "", PRIVATE);
     this.save(running);
-    this.site.log(`${by} approved ${id}`);
+    this.probe.log(`${by} approved ${id}`);
     const done: Promise<void> = this.run(running)
       .catch((error) => this.finish(running, messageOf(error)))
-      .catch((error) => this.site.log(`The outcome of ${id} was not saved: ${messageOf(error)}`))
+      .catch((error) => this.probe.log(`The outcome of ${id} was not saved: ${messageOf(error)}`))
       .finally(() => this.executing.delete(done));
     this.executing.add(done);
     return running;
   }
 
   reject(id: string, note: string): void {
-    this.save({ ...this.waiting(id), status: "rejected", resolved_at: this.site.now(), rejected_note: note });
+    this.save({
+      ...this.waiting(id),
+      status: "rejected",
+      resolved_at: this.probe.now(),
+      rejected_note: note,
+    });
   }
 
   /** What a dead process was running is never run again: it is reported as interrupted. */
   recover(): void {
-    for (const { name } of this.site.system.list(this.site.path("remediation/running"))) {
+    for (const { name } of this.probe.system.list(this.probe.path("remediation/running"))) {
       const proposal = this.readable(name);
       if (proposal?.status === "running") {
         const commands = proposal.steps.map(({ command }) => command);
@@ -117,7 +126,7 @@ export class Remediations {
         proposal.interrupted = { ran: commands.slice(0, started), not_run: commands.slice(started) };
         this.finish(proposal, "the service ended while it ran");
       } else if (proposal?.executed_at) this.report(proposal);
-      else this.site.system.remove(this.markerOf(name));
+      else this.probe.system.remove(this.markerOf(name));
     }
   }
 
@@ -130,7 +139,7 @@ export class Remediations {
   /** Removes the proposals of these runs. */
   forget(sessionKeys: ReadonlySet<string>): void {
     for (const { id } of this.list().filter(({ session_key }) => sessionKeys.has(session_key))) {
-      this.site.system.remove(this.pathOf(id));
+      this.probe.system.remove(this.pathOf(id));
       this.all?.delete(id);
     }
   }
@@ -142,7 +151,7 @@ export class Remediations {
       proposal.results[at] = { command, exit: null, ms: 0, output: "" };
       this.save(proposal);
       const started = performance.now();
-      const result = await execute(this.site, argvOf(command)!);
+      const result = await execute(this.probe, parseArgv(command)!);
       proposal.results[at] = { command, ...result, ms: Math.round(performance.now() - started) };
       if (result.exit !== 0) return this.finish(proposal, `step ${at + 1} exited with ${result.exit}`);
     }
@@ -150,15 +159,15 @@ export class Remediations {
   }
 
   private finish(proposal: Proposal, error: string | undefined): void {
-    Object.assign(proposal, { status: error ? "failed" : "executed", error, executed_at: this.site.now() });
+    Object.assign(proposal, { status: error ? "failed" : "executed", error, executed_at: this.probe.now() });
     this.save(proposal);
     this.report(proposal);
   }
 
   private report(proposal: Proposal): void {
     const run = this.runs.find(proposal.session_key);
-    if (run?.origin === "relay") this.outbox.add(outcomeOf(run, proposal));
-    this.site.system.remove(this.markerOf(proposal.id));
+    if (run?.origin === "relay") this.outbox.add(buildOutcomeReport(run, proposal));
+    this.probe.system.remove(this.markerOf(proposal.id));
   }
 
   private waiting(id: string): Proposal {
@@ -171,9 +180,9 @@ export class Remediations {
     );
   }
 
-  /** Yesterday's diagnosis says nothing about today's system. */
+  /** A waiting proposal expires, since the system may have changed after the diagnosis. */
   private aged(proposal: Proposal): Proposal {
-    const old = this.site.now() - proposal.created_at > this.site.settings.proposalTtlSeconds;
+    const old = this.probe.now() - proposal.created_at > this.probe.settings.proposalTtlSeconds;
     return proposal.status === "proposed" && old ? { ...proposal, status: "expired" } : proposal;
   }
 
@@ -181,21 +190,21 @@ export class Remediations {
     try {
       return this.find(id);
     } catch (error) {
-      this.site.log(messageOf(error));
+      this.probe.log(messageOf(error));
     }
   }
 
   private save(proposal: Proposal): void {
-    writeRecord(this.site.system, this.pathOf(proposal.id), proposal, PRIVATE);
+    writeRecord(this.probe.system, this.pathOf(proposal.id), proposal, PRIVATE);
     this.all?.set(proposal.id, proposal);
     this.runs.announce(proposal.session_key);
   }
 
   private pathOf(id: string): string {
-    return this.site.path("remediation", `${id}.json`);
+    return this.probe.path("remediation", `${id}.json`);
   }
 
   private markerOf(id: string): string {
-    return this.site.path("remediation/running", id);
+    return this.probe.path("remediation/running", id);
   }
 }

@@ -5,7 +5,7 @@ import { PRIVATE } from "../../store/system.ts";
 import { oneLine } from "../../text/strings.ts";
 import { schemaVersion } from "../runs/records.ts";
 import type { Runs } from "../runs/store.ts";
-import { type Site, within } from "../site.ts";
+import { type ProbeContext, within } from "../context.ts";
 import type { Report } from "./report.ts";
 import { signatureHeaders } from "./signature.ts";
 
@@ -24,7 +24,7 @@ export const letterSchema = z.looseObject({
   payload: z.unknown(),
 });
 
-interface Waiting {
+interface PendingReport {
   id: string;
   sessionKey: string;
   attempts: number;
@@ -32,17 +32,21 @@ interface Waiting {
   due?: number;
 }
 
-export type Post = (url: string, init: RequestInit) => Promise<Response>;
+export type Delivery = (url: string, init: RequestInit) => Promise<Response>;
 
 /** Reports wait in `outbox/` until the callback has taken them, across restarts: at least once, with one id. */
 export class Outbox {
-  private readonly waiting = new Map<string, Waiting>();
+  private readonly waiting = new Map<string, PendingReport>();
   private readonly sending = new Set<Promise<void>>();
   private timer?: ReturnType<typeof setTimeout>;
   private lastAlarm = -Infinity;
   private closed = false;
 
-  constructor(private readonly site: Site, private readonly runs: Runs, private readonly post: Post) {}
+  constructor(
+    private readonly probe: ProbeContext,
+    private readonly runs: Runs,
+    private readonly post: Delivery,
+  ) {}
 
   get size(): number {
     return this.waiting.size;
@@ -53,9 +57,9 @@ export class Outbox {
     return [...this.waiting.values()].filter(({ attempts }) => attempts > 0).length;
   }
 
-  /** Takes up what an earlier process left. */
+  /** Resumes what an earlier process left. */
   resume(): void {
-    const { system, path, log } = this.site;
+    const { system, path, log } = this.probe;
     const letters = system.list(path("outbox")).filter(({ name }) => name.endsWith(".json")).flatMap(
       ({ name }) => {
         try {
@@ -74,14 +78,14 @@ export class Outbox {
 
   add(payload: Report): void {
     const { report_id: id, session_key, alert_name: title } = payload.meta;
-    if (!this.site.settings.returnUrl || this.waiting.has(id)) return;
-    const letter = { schemaVersion: 1, id, session_key, title, created_at: this.site.now(), payload };
-    writeRecord(this.site.system, this.pathOf(id), letter, PRIVATE);
+    if (!this.probe.settings.returnUrl || this.waiting.has(id)) return;
+    const letter = { schemaVersion: 1, id, session_key, title, created_at: this.probe.now(), payload };
+    writeRecord(this.probe.system, this.pathOf(id), letter, PRIVATE);
     this.waiting.set(id, { id, sessionKey: session_key, attempts: 0, due: 0 });
     this.pump();
   }
 
-  /** Gives the reports that are on their way a moment. The rest go out after the next start. */
+  /** Waits briefly for the reports that are being sent. The rest go out after the next start. */
   async close(): Promise<void> {
     this.closed = true;
     clearTimeout(this.timer);
@@ -89,12 +93,12 @@ export class Outbox {
   }
 
   private pathOf(id: string): string {
-    return this.site.path("outbox", `${id}.json`);
+    return this.probe.path("outbox", `${id}.json`);
   }
 
   private pump(): void {
     clearTimeout(this.timer);
-    if (this.closed || !this.site.settings.returnUrl) return;
+    if (this.closed || !this.probe.settings.returnUrl) return;
     const now = performance.now();
     const started = new Set<string>();
     let next = Infinity;
@@ -115,8 +119,8 @@ export class Outbox {
     if (next < Infinity) this.timer = setTimeout(() => this.pump(), next - now);
   }
 
-  private async attempt(entry: Waiting): Promise<void> {
-    const { system, settings, log } = this.site;
+  private async attempt(entry: PendingReport): Promise<void> {
+    const { system, settings, log } = this.probe;
     entry.due = undefined;
     let title = entry.sessionKey;
     try {
@@ -142,7 +146,7 @@ export class Outbox {
 
   private async send(url: string, payload: unknown, headers: Record<string, string> = {}): Promise<void> {
     const body = JSON.stringify(payload);
-    const signature = signatureHeaders(this.site.settings.returnSecret, body, this.site.now());
+    const signature = signatureHeaders(this.probe.settings.returnSecret, body, this.probe.now());
     const clock = new AbortController();
     const timer = setTimeout(() => clock.abort(new Error("no answer in 15 s")), TIMEOUT_MS);
     const response = await this.post(url, {
@@ -157,18 +161,18 @@ export class Outbox {
   }
 
   /** Notes the delivery on the run, if this is the report of its latest turn. */
-  private mark({ id, sessionKey }: Waiting, status: string): void {
+  private mark({ id, sessionKey }: PendingReport, status: string): void {
     const summary = this.runs.ledger.runs.get(sessionKey);
     if (summary?.run_id !== id || summary.return_status === status) return;
     try {
       this.runs.save(Object.assign(this.runs.get(sessionKey), { return_status: status }));
     } catch (error) {
-      this.site.log(`The delivery of ${sessionKey} was not noted: ${messageOf(error)}`);
+      this.probe.log(`The delivery of ${sessionKey} was not noted: ${messageOf(error)}`);
     }
   }
 
-  private async alarm(title: string, { sessionKey }: Waiting, error: string): Promise<void> {
-    const { settings, now, log } = this.site;
+  private async alarm(title: string, { sessionKey }: PendingReport, error: string): Promise<void> {
+    const { settings, now, log } = this.probe;
     if (!settings.alarmUrl || now() - this.lastAlarm < settings.alarmMinIntervalSeconds) return;
     this.lastAlarm = now();
     const text = `keryx probe cannot deliver the report "${title}": ${error}. Reports waiting: ${this.size}.`;

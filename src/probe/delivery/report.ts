@@ -1,5 +1,5 @@
-// The payloads that go back to the pipe.
-import { labelOf, type Proposal } from "../runs/proposal.ts";
+// The payloads that are posted to the return URL.
+import { approvalLabel, type Proposal } from "../runs/proposal.ts";
 import { summaryText } from "../runs/failure.ts";
 import type { Run } from "../runs/records.ts";
 
@@ -15,7 +15,7 @@ export interface Report {
   actions: { kind: string; text: string; prompt?: string; ref?: string; commands?: string[] }[];
 }
 
-function actionsOf(run: Run, waiting: readonly Proposal[]): Report["actions"] {
+function buildActions(run: Run, waiting: readonly Proposal[]): Report["actions"] {
   return [
     ...run.engine_session_id
       ? [{ kind: "followup", text: "Ask a follow-up", prompt: DEFAULT_FOLLOW_UP }]
@@ -23,7 +23,7 @@ function actionsOf(run: Run, waiting: readonly Proposal[]): Report["actions"] {
     ...waiting.slice(-MAX_APPROVALS).map((proposal) => (
       {
         kind: "approve",
-        text: labelOf(proposal),
+        text: approvalLabel(proposal),
         ref: proposal.id,
         commands: proposal.steps.map((step) => step.command),
       }
@@ -57,15 +57,15 @@ function payload(
 }
 
 /** The report of a run's latest turn. Its id is the turn's, however often it is built or sent. */
-export function reportOf(run: Run, waiting: readonly Proposal[]): Report {
+export function buildReport(run: Run, waiting: readonly Proposal[]): Report {
   const { run_id: report_id, status, error } = run;
   const cost_usd = run.turns.at(-1)?.cost_usd ?? null;
   const meta = { report_id, timestamp: Math.floor(run.finished_at ?? 0), status, cost_usd, error };
-  return { ...payload(run, "investigation", run.text, meta), actions: actionsOf(run, waiting) };
+  return { ...payload(run, "investigation", run.text, meta), actions: buildActions(run, waiting) };
 }
 
 /** What came of an approved procedure. */
-export function outcomeOf(run: Run, proposal: Proposal): Report {
+export function buildOutcomeReport(run: Run, proposal: Proposal): Report {
   const executed = proposal.status === "executed";
   const lines = proposal.steps.map(({ command }, at) => {
     const result = proposal.results[at];
@@ -81,5 +81,5 @@ export function outcomeOf(run: Run, proposal: Proposal): Report {
     cost_usd: 0,
     error: proposal.error ?? null,
   };
-  return { ...payload(run, "remediation", text, meta), actions: actionsOf(run, []) };
+  return { ...payload(run, "remediation", text, meta), actions: buildActions(run, []) };
 }

@@ -3,7 +3,7 @@ import { encode } from "../../text/strings.ts";
 
 const MAX_SKEW_SECONDS = 300;
 
-function signatureOf(secret: string, timestamp: string, body: Uint8Array): string {
+function computeSignature(secret: string, timestamp: string, body: Uint8Array): string {
   const prefix = encode(`${timestamp}.`);
   const signed = new Uint8Array(prefix.length + body.length);
   signed.set(prefix);
@@ -15,12 +15,15 @@ function signatureOf(secret: string, timestamp: string, body: Uint8Array): strin
 export function signatureHeaders(secret: string, body: string, now: number): Record<string, string> {
   if (!secret) return {};
   const timestamp = String(Math.floor(now));
-  return { "X-Hook-Timestamp": timestamp, "X-Hook-Signature": signatureOf(secret, timestamp, encode(body)) };
+  return {
+    "X-Hook-Timestamp": timestamp,
+    "X-Hook-Signature": computeSignature(secret, timestamp, encode(body)),
+  };
 }
 
 export function isSigned(secret: string, headers: Headers, body: Uint8Array, now: number): boolean {
   const timestamp = headers.get("x-hook-timestamp") ?? "";
   const given = (headers.get("x-hook-signature") ?? "").toLowerCase().replace(/^sha256=/, "");
   return /^\d{1,12}(\.\d+)?$/.test(timestamp) && Math.abs(now - Number(timestamp)) <= MAX_SKEW_SECONDS &&
-    sameSecret(given, signatureOf(secret, timestamp, body));
+    sameSecret(given, computeSignature(secret, timestamp, body));
 }

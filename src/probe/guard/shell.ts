@@ -45,7 +45,7 @@ function partValue(part: WordPart, rules: ShellRules, quoted: boolean): string {
   return deny(`${part.text} is not known until it runs; write the value out`);
 }
 
-function valueOf(word: Word, rules: ShellRules): string {
+function expandWord(word: Word, rules: ShellRules): string {
   return word.parts?.map((part) => partValue(part, rules, false)).join("") ?? word.value;
 }
 
@@ -53,7 +53,7 @@ function checkRedirection(redirection: Redirection, rules: ShellRules): void {
   if (redirection.type !== "Redirect" || redirection.descriptor?.type === "FileDescriptorVariable") {
     deny("Here-documents and named descriptors are not allowed");
   }
-  const target = redirection.target ? valueOf(redirection.target, rules) : "";
+  const target = redirection.target ? expandWord(redirection.target, rules) : "";
   const harmless = target === "/dev/null" || (redirection.operator === ">&" && /^[12]$/.test(target)) ||
     (redirection.operator === "<" && !target.startsWith("/dev/") && !refusePath(target));
   if (!harmless) deny("An investigation writes no files");
@@ -67,7 +67,7 @@ function checkCommand(command: Command, rules: ShellRules): void {
   const words = [command.name, ...command.args].map((word) =>
     word.type === "Word" ? word : deny("Variables may not be set")
   );
-  const [program = "", ...args] = words.map((word) => valueOf(word, rules));
+  const [program = "", ...args] = words.map((word) => expandWord(word, rules));
   const name = program.replace(SYSTEM_FOLDER, "");
   for (const arg of args) if (refusePath(arg)) deny(refusePath(arg)!);
   if (PLAIN.has(name)) return;

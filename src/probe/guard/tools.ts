@@ -1,15 +1,15 @@
 import { readAllowlist } from "../allowlist.ts";
 import { pickEnv } from "../child_env.ts";
 import type { Denial, ToolCall } from "../runtime.ts";
-import type { Site } from "../site.ts";
+import type { ProbeContext } from "../context.ts";
 import { refuseCommand, refusePath } from "./shell.ts";
 
 export const READ_ONLY_TOOLS: readonly string[] = ["Bash", "Read", "Grep", "Glob", "Skill"];
 const WRITING_TOOLS = ["Write", "Edit", "MultiEdit", "NotebookEdit"];
 
-/** Why a call may not run, if it may not. What is not known to only read is refused. */
+/** Why the call is refused, or undefined. What is not known to only read is refused. */
 export function guardTool(
-  site: Site,
+  probe: ProbeContext,
   { name, input }: ToolCall,
   skills: readonly string[],
 ): Denial | undefined {
@@ -22,7 +22,7 @@ export function guardTool(
   }
   if (name !== "Bash") return deny("tool", refusePath(String(input.file_path ?? input.path ?? "")));
   if (input.run_in_background) return deny("shell", "Commands may not run in the background");
-  const { settings, host, system } = site;
+  const { settings, host, system } = probe;
   return deny(
     "shell",
     refuseCommand(String(input.command ?? ""), {

@@ -2,10 +2,10 @@ import { sameSecret } from "../../store/digest.ts";
 import { Refusal } from "../../refusal.ts";
 import { isSigned } from "../delivery/signature.ts";
 import { isLoopback } from "../settings.ts";
-import type { Site } from "../site.ts";
+import type { ProbeContext } from "../context.ts";
 import type { Access } from "./route.ts";
 
-function bears(headers: Headers, token: string): boolean {
+function hasBearerToken(headers: Headers, token: string): boolean {
   const given = /^Bearer +(.+)$/i.exec(headers.get("authorization") ?? "")?.[1];
   return token !== "" && given !== undefined && sameSecret(given, token);
 }
@@ -34,7 +34,7 @@ function requireLocal(headers: Headers): void {
 
 /** No cookie is ever used, so a page on another site has no credential to ride on. */
 export function requireAccess(
-  { settings, now }: Site,
+  { settings, now }: ProbeContext,
   access: Access,
   headers: Headers,
   body: Uint8Array,
@@ -44,7 +44,10 @@ export function requireAccess(
   const tokens = access === "signed" ? [] : access === "operator" ? [token] : [alertmanagerToken, token];
   const secret = access === "operator" ? "" : eventSecret;
   if (!secret && !tokens.some(Boolean)) return requireLocal(headers);
-  if (tokens.some((known) => bears(headers, known)) || (secret && isSigned(secret, headers, body, now()))) {
+  if (
+    tokens.some((known) => hasBearerToken(headers, known)) ||
+    (secret && isSigned(secret, headers, body, now()))
+  ) {
     return;
   }
   throw access === "signed"

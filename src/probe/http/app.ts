@@ -3,14 +3,14 @@ import { refusalsOf } from "../../refusal.ts";
 import type { Service } from "../service.ts";
 import { requireAccess } from "./access.ts";
 import { consoleRoutes } from "./console.ts";
-import { doorRoutes } from "./doors.ts";
-import { objectOf, readBody, type Route } from "./route.ts";
+import { webhookRoutes } from "./webhooks.ts";
+import { parseJsonObject, readBody, type Route } from "./route.ts";
 import { runRoutes } from "./runs.ts";
 import { skillRoutes } from "./skills.ts";
 import { statusRoutes } from "./status.ts";
 
 export const ROUTES: readonly Route[] = [
-  ...doorRoutes,
+  ...webhookRoutes,
   ...runRoutes,
   ...skillRoutes,
   ...statusRoutes,
@@ -39,20 +39,20 @@ function json(value: unknown, status = 200): Response {
 async function answer(service: Service, { method, access, maxBytes, handle }: Route, http: Context) {
   const request = http.req.raw;
   const bytes = method === "POST" || method === "PUT" ? await readBody(request, maxBytes) : NO_BODY;
-  requireAccess(service.site, access, request.headers, bytes);
-  const body = bytes.length > 0 || access === "signed" ? objectOf(bytes) : {};
+  requireAccess(service.probe, access, request.headers, bytes);
+  const body = bytes.length > 0 || access === "signed" ? parseJsonObject(bytes) : {};
   const result = await handle({ service, http, body, param: (name) => http.req.param(name) ?? "" });
   return result instanceof Response ? result : json(result);
 }
 
-export function appOf(service: Service): Hono {
+export function createApp(service: Service): Hono {
   const app = new Hono();
   for (const route of ROUTES) app.on(route.method, route.path, (http) => answer(service, route, http));
   app.notFound(() => json({ detail: "No such route", reason: "route-not-found" }, 404));
   app.onError((error) => {
     const { reason, message, hint } = refusalsOf(error)[0]!;
     const status = STATUSES.find(([, reasons]) => reasons.test(reason))?.[0] ?? 500;
-    if (status === 500) service.site.log(message);
+    if (status === 500) service.probe.log(message);
     return json({ detail: message, reason, hint }, status);
   });
   return app;

@@ -1,9 +1,9 @@
-// A button on a report's card. It stands in for a click in the console, and for nothing more.
+// A button on a report's card. It can do only what a click in the console can.
 import { sha256 } from "../../store/digest.ts";
 import { Refusal } from "../../refusal.ts";
 import { clip, isObject, oneLine } from "../../text/strings.ts";
 import { DEFAULT_FOLLOW_UP } from "../delivery/report.ts";
-import { badRequest, textOf } from "../intake/alert.ts";
+import { badRequest, toText } from "../intake/alert.ts";
 import type { Service } from "../service.ts";
 import type { Answer } from "../actions/claims.ts";
 
@@ -27,12 +27,12 @@ const STATUS_OF: Record<string, string> = {
 };
 
 async function act(service: Service, key: string, { kind, ref, prompt, actor, id }: Press): Promise<Answer> {
-  const { desk, runs, remediations } = service;
+  const { intake, runs, remediations } = service;
   if (kind === "followup") {
     const runId = id.slice(0, 12);
     const run = runs.get(key);
     const begun = run.run_id === runId || run.turns.some((turn) => turn.run_id === runId);
-    if (!begun) await desk.followUp(key, { message: prompt || DEFAULT_FOLLOW_UP, askedBy: actor, runId });
+    if (!begun) await intake.followUp(key, { message: prompt || DEFAULT_FOLLOW_UP, askedBy: actor, runId });
     return { status: "investigating", runId };
   }
   if (kind === "approve") {
@@ -49,11 +49,11 @@ async function act(service: Service, key: string, { kind, ref, prompt, actor, id
     }
     return { status: "approved", id: ref };
   }
-  await desk.rule(key, kind, actor);
+  await intake.rule(key, kind, actor);
   return { status: "recorded", ruling: kind };
 }
 
-function runOf({ runs: { ledger } }: Service, correlationId: string, eventId: string): string | undefined {
+function findRun({ runs: { ledger } }: Service, correlationId: string, eventId: string): string | undefined {
   if (ledger.runs.has(correlationId)) return correlationId;
   const sharing = eventId ? [...ledger.runs.values()].filter((run) => run.event_id === eventId) : [];
   return sharing.at(-1)?.session_key;
@@ -62,15 +62,15 @@ function runOf({ runs: { ledger } }: Service, correlationId: string, eventId: st
 export function press(service: Service, body: Record<string, unknown>): Promise<Answer> {
   const action = isObject(body.action) ? body.action : {};
   const params = isObject(action.params) ? action.params : {};
-  const [kind, ref, at] = [textOf(action.kind), textOf(params.ref), textOf(body.at)];
+  const [kind, ref, at] = [toText(action.kind), toText(params.ref), toText(body.at)];
   if (!KINDS.includes(kind)) throw badRequest(`action.kind must be one of ${KINDS.join(", ")}`);
   if (kind === "approve" && !ref) throw badRequest("An approval needs action.params.ref");
 
-  const correlationId = textOf(body.correlation_id);
-  const sessionKey = runOf(service, correlationId, textOf(body.event_id));
+  const correlationId = toText(body.correlation_id);
+  const sessionKey = findRun(service, correlationId, toText(body.event_id));
   if (!sessionKey) return Promise.resolve({ status: "no_such_investigation", kind });
-  const actor = oneLine(textOf(body.actor), 120) || "unknown";
-  const prompt = clip(textOf(params.prompt), 4000);
+  const actor = oneLine(toText(body.actor), 120) || "unknown";
+  const prompt = clip(toText(params.prompt), 4000);
   // Without `at` a second press looks like a redelivery, so the same words from the same person happen once.
   const which = at || sha256(`${actor}\n${prompt}`).slice(0, 16);
   const key = [correlationId || sessionKey, kind, which, ...ref ? [ref] : []].join("\u001f");

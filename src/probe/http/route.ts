@@ -57,14 +57,14 @@ export async function readBody(request: Request, maxBytes: number): Promise<Uint
 const decoder = new TextDecoder();
 
 /** A 64-bit id does not fit a number, and two that are rounded alike would be taken for one event. */
-function keepingDigits(_key: string, value: unknown, context?: { source?: string }): unknown {
+function keepLargeIds(_key: string, value: unknown, context?: { source?: string }): unknown {
   return Number.isInteger(value) && !Number.isSafeInteger(value) ? context?.source ?? value : value;
 }
 
-export function objectOf(bytes: Uint8Array): Record<string, unknown> {
+export function parseJsonObject(bytes: Uint8Array): Record<string, unknown> {
   const text = decoder.decode(bytes);
   try {
-    const value = JSON.parse(text, /\d{16}/.test(text) ? keepingDigits : undefined);
+    const value = JSON.parse(text, /\d{16}/.test(text) ? keepLargeIds : undefined);
     if (isObject(value)) return value;
   } catch {
     // Refused below, like any other body that is no object.
@@ -72,14 +72,14 @@ export function objectOf(bytes: Uint8Array): Record<string, unknown> {
   throw badRequest("The body must be a JSON object");
 }
 
-export function limitOf(http: Context, fallback: number): number {
+export function parseLimit(http: Context, fallback: number): number {
   const given = http.req.query("limit") ?? String(fallback);
   if (/^[1-9]\d{0,5}$/.test(given)) return Number(given);
   throw badRequest("limit must be a whole number from 1 to 999999");
 }
 
 /** The `content` of a PUT: text of at most 256 KiB. */
-export function contentOf({ content }: Call["body"]): string {
+export function parseContent({ content }: Call["body"]): string {
   if (typeof content !== "string") throw badRequest("content must be text");
   if (new Blob([content]).size <= 256 * 1024) return content;
   throw new Refusal("body-too-large", "content is over 256 KiB", "Shorten it.");

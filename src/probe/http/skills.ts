@@ -4,24 +4,24 @@ import { sha256 } from "../../store/digest.ts";
 import { decode, encode } from "../../text/strings.ts";
 import { badRequest } from "../intake/alert.ts";
 import { MEMORY_FILE, SYSTEM_PROMPT_FILE } from "../runs/inputs.ts";
-import { type Call, contentOf, type Route, route } from "./route.ts";
+import { type Call, parseContent, type Route, route } from "./route.ts";
 
 /** JSON may spell each of the 256 KiB as six characters. */
 const PUT = { maxKiB: 6 * 256 + 1 };
 
-const baseOf = ({ base }: Call["body"]) => typeof base === "string" ? base : undefined;
+const parseBaseDigest = ({ base }: Call["body"]) => typeof base === "string" ? base : undefined;
 
 /** GET and PUT for one of the operator's instruction files. */
 function instructionRoutes(path: string, file: string): Route[] {
   return [
     route(
       `GET /v1/${path}`,
-      ({ service: { site } }) => ({ content: site.system.readText(site.path(file)) ?? "" }),
+      ({ service: { probe } }) => ({ content: probe.system.readText(probe.path(file)) ?? "" }),
     ),
-    route(`PUT /v1/${path}`, async ({ service: { site, editor: { inputs } }, body }) => {
-      const content = contentOf(body);
+    route(`PUT /v1/${path}`, async ({ service: { probe, editor: { inputs } }, body }) => {
+      const content = parseContent(body);
       requireCleanText(content, file, "unsafe-text");
-      await inputs.locked(() => inputs.replace(site.path(file), content));
+      await inputs.locked(() => inputs.replace(probe.path(file), content));
       return { saved: true, bytes: encode(content).length };
     }, PUT),
   ];
@@ -29,15 +29,15 @@ function instructionRoutes(path: string, file: string): Route[] {
 
 export const skillRoutes: readonly Route[] = [
   route("GET /v1/skills", ({ service }) => service.editor.library.list()),
-  route("GET /v1/skills/:name", ({ service: { site, editor: { library } }, param }) => {
+  route("GET /v1/skills/:name", ({ service: { probe, editor: { library } }, param }) => {
     const place = library.get(param("name"));
-    const content = site.system.readText(place.manifest) ?? "";
+    const content = probe.system.readText(place.manifest) ?? "";
     return { ...library.describe(place), content, digest: sha256(content) };
   }),
   route("PUT /v1/skills/:name", async ({ service, param, body }) => {
-    const content = contentOf(body);
+    const content = parseContent(body);
     if (content.trim() === "") throw badRequest("content is empty");
-    await service.editor.save(param("name"), content, baseOf(body));
+    await service.editor.save(param("name"), content, parseBaseDigest(body));
     return { saved: true, name: param("name"), layer: "project", bytes: encode(content).length };
   }, PUT),
   route("DELETE /v1/skills/:name", async ({ service, param }) => {
@@ -46,21 +46,21 @@ export const skillRoutes: readonly Route[] = [
   }),
   route(
     "GET /v1/skills/:name/origin",
-    ({ service: { editor: { library } }, param }) => library.originOf(library.get(param("name")).name),
+    ({ service: { editor: { library } }, param }) => library.readOrigin(library.get(param("name")).name),
   ),
   route("POST /v1/skills/:name/review", async ({ service, param, body }) => {
-    await service.editor.review(param("name"), baseOf(body));
+    await service.editor.review(param("name"), parseBaseDigest(body));
     return { reviewed: true, name: param("name") };
   }),
   route(
     "GET /v1/skills/:name/history",
     ({ service, param }) => service.editor.library.history(param("name")),
   ),
-  route("GET /v1/skills/:name/history/:stamp", ({ service: { site, editor: { library } }, param }) => {
+  route("GET /v1/skills/:name/history/:stamp", ({ service: { probe, editor: { library } }, param }) => {
     const name = param("name");
     const content = decode(library.version(name, param("stamp")));
     const place = library.find(name);
-    const current = (place && site.system.readText(place.manifest)) ?? "";
+    const current = (place && probe.system.readText(place.manifest)) ?? "";
     const patch = structuredPatch("", "", content, current, "", "", {
       stripTrailingCr: true,
       maxEditLength: 2000,

@@ -1,8 +1,8 @@
 import { VERSION } from "../../version.ts";
-import { noticesOf } from "../notices.ts";
+import { listNotices } from "../notices.ts";
 import { auditTrail } from "../runs/steps.ts";
 import type { Service } from "../service.ts";
-import { limitOf, type Route, route } from "./route.ts";
+import { parseLimit, type Route, route } from "./route.ts";
 
 function load({ runs, queue, outbox }: Service) {
   return {
@@ -37,8 +37,8 @@ function metrics(service: Service): string {
 }
 
 /** Names each setting that may be shown, so that a secret added later is not shown by default. */
-function config({ site }: Service): object {
-  const { settings } = site;
+function config({ probe }: Service): object {
+  const { settings } = probe;
   return {
     version: VERSION,
     runtime: settings.runtime,
@@ -53,7 +53,7 @@ function config({ site }: Service): object {
     retention_days: settings.retentionDays,
     session_days: settings.sessionDays,
     return_url_set: settings.returnUrl !== "",
-    notices: noticesOf(site),
+    notices: listNotices(probe),
   };
 }
 
@@ -74,5 +74,8 @@ export const statusRoutes: readonly Route[] = [
   // hookprobe's clients ask what a run would load. Here it loads no subagent and no MCP server.
   route("GET /v1/agents", () => []),
   route("GET /v1/mcp", () => ({ servers: {} })),
-  route("GET /v1/audit", ({ service, http }) => ({ entries: auditTrail(service.site, limitOf(http, 200)) })),
+  route(
+    "GET /v1/audit",
+    ({ service, http }) => ({ entries: auditTrail(service.probe, parseLimit(http, 200)) }),
+  ),
 ];

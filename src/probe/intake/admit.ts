@@ -1,4 +1,4 @@
-// What the event door does with an alert, decided from the ledger alone.
+// What the webhook does with an alert, decided from the ledger alone.
 import { sha256 } from "../../store/digest.ts";
 import { clip } from "../../text/strings.ts";
 import type { Ledger } from "../runs/ledger.ts";
@@ -7,7 +7,7 @@ import type { Alert, LedgerLine, Summary } from "../runs/records.ts";
 /** A session that grew for ever would cost more with each re-fire, not less. */
 const MAX_TURNS_TO_JOIN = 20;
 
-export interface Verdict {
+export interface Admission {
   status: "accepted" | "coalesced" | "refused" | "skipped";
   state?: "investigating";
   reason?: string;
@@ -15,7 +15,7 @@ export interface Verdict {
   runId?: string;
 }
 
-export interface Moment {
+export interface AdmissionContext {
   now: number;
   windowSeconds: number;
   overBudget: boolean;
@@ -27,21 +27,26 @@ type Index = Pick<Ledger, "runs" | "jobs" | "receipts" | "newestOf">;
 
 const idsOf = (run: Summary) => ({ sessionKey: run.session_key, runId: run.run_id });
 
-function ownerOf(index: Index, key: string): Summary | undefined {
+function findOwningRun(index: Index, key: string): Summary | undefined {
   return index.runs.get(index.receipts.get(key)?.session_key ?? key);
 }
 
 /** The key of this delivery. An event without an id is known by its content. */
-function keyOf(index: Index, alert: Alert, base: string): string {
+function deliveryKey(index: Index, alert: Alert, base: string): string {
   if (!alert.event_id) return `${base}#${sha256(JSON.stringify(alert)).slice(0, 16)}`;
   // Source `a:b` with id `c` spells the same as source `a` with id `b:c`.
-  const taken = (ownerOf(index, base)?.source || alert.source) !== alert.source;
+  const taken = (findOwningRun(index, base)?.source || alert.source) !== alert.source;
   return taken ? `${base}~${sha256(alert.source).slice(0, 8)}` : base;
 }
 
 /** The answer to a redelivery. Without an id, the same content counts as one only within the window. */
-function redelivery(index: Index, alert: Alert, key: string, moment: Moment): Verdict | undefined {
-  const run = ownerOf(index, key);
+function redelivery(
+  index: Index,
+  alert: Alert,
+  key: string,
+  moment: AdmissionContext,
+): Admission | undefined {
+  const run = findOwningRun(index, key);
   const receipt = index.receipts.get(key);
   if (!run) return undefined;
   const recent = index.jobs.has(run.session_key) || moment.now - (receipt?.at ?? 0) < moment.windowSeconds;
@@ -51,10 +56,14 @@ function redelivery(index: Index, alert: Alert, key: string, moment: Moment): Ve
 }
 
 /** The reply, and the one line that must be on disk before it is sent. */
-export function admit(index: Index, alert: Alert, moment: Moment): { verdict: Verdict; line?: LedgerLine } {
+export function admit(
+  index: Index,
+  alert: Alert,
+  moment: AdmissionContext,
+): { verdict: Admission; line?: LedgerLine } {
   const { now: at, runId, overBudget, windowSeconds } = moment;
   const base = `probe:${alert.source}:${alert.event_id || clip(alert.title, 80)}`;
-  const key = keyOf(index, alert, base);
+  const key = deliveryKey(index, alert, base);
   const known = redelivery(index, alert, key, moment);
   if (known) return { verdict: known };
 
@@ -76,7 +85,7 @@ export function admit(index: Index, alert: Alert, moment: Moment): { verdict: Ve
     }
   }
 
-  const sessionKey = alert.event_id ? key : ownerOf(index, base) ? `${base}:${runId}` : base;
+  const sessionKey = alert.event_id ? key : findOwningRun(index, base) ? `${base}:${runId}` : base;
   return {
     verdict: overBudget
       ? { status: "refused", reason: "budget exhausted", sessionKey, runId }

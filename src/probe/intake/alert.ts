@@ -8,7 +8,7 @@ export function badRequest(message: string): Refusal {
 }
 
 /** Any JSON value as text: senders give numbers for ids and objects for fields. */
-export function textOf(value: unknown): string {
+export function toText(value: unknown): string {
   if (value === undefined || value === null) return "";
   try {
     return (typeof value === "string" ? value : JSON.stringify(value)).toWellFormed().trim();
@@ -17,10 +17,10 @@ export function textOf(value: unknown): string {
   }
 }
 
-const line = (value: unknown) => textOf(value).replace(/[\s\p{Cc}]+/gu, " ");
+const line = (value: unknown) => toText(value).replace(/[\s\p{Cc}]+/gu, " ");
 
 /** An event as it is stored and shown to the model: clipped, and without secrets. */
-export function alertOf(event: Record<string, unknown>, redact: (text: string) => string): Alert {
+export function parseAlert(event: Record<string, unknown>, redact: (text: string) => string): Alert {
   const scrubbed = (text: string, max: number) => text && clip(redact(clip(text, max + 1000)), max);
   const id = line(event.event_id);
   const name = isObject(event.fields) ? line(event.fields.alertname) : "";
@@ -30,8 +30,8 @@ export function alertOf(event: Record<string, unknown>, redact: (text: string) =
     title: scrubbed(line(event.title), 300),
     // Two long ids that begin alike are still two events.
     event_id: id.length > 200 ? `${clip(id, 183)}~${sha256(id).slice(0, 16)}` : id,
-    body: scrubbed(textOf(event.body), 4000),
-    fields: scrubbed(textOf(event.fields), 4000),
+    body: scrubbed(toText(event.body), 4000),
+    fields: scrubbed(toText(event.fields), 4000),
     condition: scrubbed(name, 300) || undefined,
   };
 }

@@ -1,4 +1,4 @@
-// Alertmanager's webhook (version 4), turned into the events that a pipe would send.
+// Alertmanager's webhook (version 4), turned into the events that `/hooks/event` takes.
 import * as z from "zod";
 import { sha256 } from "../../store/digest.ts";
 import { badRequest } from "./alert.ts";
@@ -25,7 +25,7 @@ const pairs = (entries: [string, string][]) => entries.map(([name, value]) => `$
  * One event for each firing alert. Its id is the alert's fingerprint and start, so a repeated notification is
  * a redelivery. Alerts of one name in one group share a title, so they coalesce into one investigation.
  */
-export function eventsOf(body: Record<string, unknown>): Record<string, unknown>[] {
+export function toAlertEvents(body: Record<string, unknown>): Record<string, unknown>[] {
   const notification = notificationSchema.safeParse(body).data;
   if (!notification) throw badRequest("The body is not an Alertmanager notification");
   const group = pairs(

@@ -2,7 +2,7 @@
 import { renderFrontmatter } from "../../text/frontmatter.ts";
 import { inertLine, type ProseLine, proseLines, scanFences } from "../../text/markdown.ts";
 import { lineEndOf } from "../../text/editable.ts";
-import { utcMinute } from "../site.ts";
+import { utcMinute } from "../context.ts";
 
 const MARKER = "<!-- hookprobe:cases -->";
 const CASE_START = /^<!-- case:start\b.*-->$/;
@@ -67,7 +67,7 @@ Start from its steps, and test its conclusion against today's evidence.
 }
 
 /** The spans of whole cases. A start with no end is somebody's edit, and is left alone. */
-function spansOf(lines: readonly ProseLine[]): { start: number; end: number }[] {
+function findCaseSpans(lines: readonly ProseLine[]): { start: number; end: number }[] {
   const spans = [];
   let open: ProseLine | undefined;
   for (const line of lines) {
@@ -87,7 +87,7 @@ function belowMarker(text: string): ProseLine[] {
 }
 
 export function countCases(text: string): number {
-  return spansOf(belowMarker(text)).length;
+  return findCaseSpans(belowMarker(text)).length;
 }
 
 /** Puts the case first and keeps the newest five. A text without the marker gets a section at its end. */
@@ -102,7 +102,7 @@ export function withCase(text: string, entry: string): string {
     return ended(text) + lines.join(eol);
   }
   let kept = text;
-  for (const { start, end } of spansOf(rest).slice(KEPT_CASES - 1).reverse()) {
+  for (const { start, end } of findCaseSpans(rest).slice(KEPT_CASES - 1).reverse()) {
     const padded = kept.slice(0, start).endsWith(eol + eol);
     kept = kept.slice(0, padded ? start - eol.length : start) + kept.slice(end);
   }

@@ -2,65 +2,69 @@
 import { scanText } from "../../security/scan.ts";
 import { editable } from "../../text/editable.ts";
 import { messageOf } from "../../refusal.ts";
-import { conclusionOf } from "../runs/failure.ts";
+import { extractConclusion } from "../runs/failure.ts";
 import type { Alert, Distilled, Run, TurnRecord } from "../runs/records.ts";
-import type { Site } from "../site.ts";
+import type { ProbeContext } from "../context.ts";
 import { caseText, newRunbook, withCase } from "./cases.ts";
-import type { Editor } from "./editor.ts";
-import type { Library } from "./library.ts";
-import { conditionOf, runbookName } from "./name.ts";
+import type { RunbookEditor } from "./editor.ts";
+import type { RunbookLibrary } from "./library.ts";
+import { normalizeTitle, runbookName } from "./name.ts";
 
 const DISTILLING_OFF = "distilling is off: set HOOKPROBE_AUTO_DISTILL_MAX";
 
 /** A runbook that already bears the whole title's name stays in use. */
 export function runbookFor(
-  library: Library,
+  library: RunbookLibrary,
   { title, condition }: Pick<Alert, "title" | "condition">,
 ): string {
   const exact = runbookName(title);
-  const general = runbookName(condition ?? conditionOf(title));
+  const general = runbookName(condition ?? normalizeTitle(title));
   return exact !== general && library.find(exact)?.layer === "project" ? exact : general;
 }
 
 const stepsOf = (turn: TurnRecord) => turn.events.filter((step) => step.type === "tool_use" && !step.denied);
 
-/** Why a turn may leave no instructions behind, if it may not. */
-export function unfit(turn: TurnRecord): string | undefined {
+/** Why this turn must not be written into a runbook. Undefined if it may be. */
+export function whyNotDistillable(turn: TurnRecord): string | undefined {
   if (turn.input_changes.length) return "the run changed its own inputs";
   if (turn.error) return "the run failed";
   if (turn.text.trim() === "") return "empty report";
   if (stepsOf(turn).length === 0) return "no tool calls";
 }
 
-function caseOf(run: Run, turn: TurnRecord): string {
+function buildCase(run: Run, turn: TurnRecord): string {
   return caseText({
     at: turn.finished_at,
     sessionKey: run.session_key,
     runId: turn.run_id,
     question: run.meta.title,
     steps: stepsOf(turn).map(({ name, detail, error }) => ({ name, detail, failed: Boolean(error) })),
-    conclusion: conclusionOf(turn.text),
+    conclusion: extractConclusion(turn.text),
   });
 }
 
 /** The runbook that this turn alone would give. */
-export function draftOf(library: Library, run: Run, turn: TurnRecord): { name: string; content: string } {
+export function draftRunbook(
+  library: RunbookLibrary,
+  run: Run,
+  turn: TurnRecord,
+): { name: string; content: string } {
   const name = run.meta.runbook ?? runbookFor(library, run.meta);
-  return { name, content: withCase(newRunbook(name, conditionOf(run.meta.title)), caseOf(run, turn)) };
+  return { name, content: withCase(newRunbook(name, normalizeTitle(run.meta.title)), buildCase(run, turn)) };
 }
 
-function learn(site: Site, editor: Editor, run: Run, turn: TurnRecord): Distilled {
+function learn(probe: ProbeContext, editor: RunbookEditor, run: Run, turn: TurnRecord): Distilled {
   const { library } = editor;
-  const entry = caseOf(run, turn);
-  // The title as it came too: making text inert can hide what the scanner looks for.
-  const finding = scanText(`${run.meta.title}\n${conclusionOf(turn.text)}\n${entry}`)[0];
+  const entry = buildCase(run, turn);
+  // The title as it came too: escaping text can hide what the scanner looks for.
+  const finding = scanText(`${run.meta.title}\n${extractConclusion(turn.text)}\n${entry}`)[0];
   if (finding) return { skipped: `the text did not pass the scan (${finding.category}: ${finding.rule})` };
 
-  const { name, content } = draftOf(library, run, turn);
+  const { name, content } = draftRunbook(library, run, turn);
   const { session_key, engine_session_id, model, origin } = run;
   const revision = {
     by: "auto-distill",
-    at: site.now(),
+    at: probe.now(),
     session_key,
     run_id: turn.run_id,
     engine_session_id,
@@ -70,14 +74,14 @@ function learn(site: Site, editor: Editor, run: Run, turn: TurnRecord): Distille
   const place = library.find(name);
   if (place?.layer === "user") return { skipped: `a runbook would shadow the user skill ${name}` };
   if (place) {
-    const file = editable(site.system.readBytes(place.manifest));
+    const file = editable(probe.system.readBytes(place.manifest));
     // After a crash the case may be there already.
     if (!file.text.includes(` run ${turn.run_id}`)) {
       editor.write(name, file.toBytes(withCase(file.text, entry)), revision, false);
     }
     return { updated: name };
   }
-  const cap = site.settings.autoDistillMax;
+  const cap = probe.settings.autoDistillMax;
   if (library.places().filter(({ layer }) => layer === "project").length >= cap) {
     return { skipped: `at the cap of ${cap} runbooks` };
   }
@@ -85,14 +89,15 @@ function learn(site: Site, editor: Editor, run: Run, turn: TurnRecord): Distille
   return { installed: name };
 }
 
-/** Always says what it did. Needs the lock. */
-export function distill(site: Site, editor: Editor, run: Run, turn: TurnRecord): Distilled {
-  if (site.settings.autoDistillMax === 0) return { skipped: DISTILLING_OFF };
+/** Returns the runbook that it wrote or updated, or why it wrote none. Needs the lock. */
+export function distill(probe: ProbeContext, editor: RunbookEditor, run: Run, turn: TurnRecord): Distilled {
+  if (probe.settings.autoDistillMax === 0) return { skipped: DISTILLING_OFF };
   // Five questions about one incident must not push out five incidents.
-  const skipped = unfit(turn) ?? (turn.kind === "follow-up" ? "a follow-up is not a new case" : undefined);
+  const skipped = whyNotDistillable(turn) ??
+    (turn.kind === "follow-up" ? "a follow-up is not a new case" : undefined);
   if (skipped) return { skipped };
   try {
-    return learn(site, editor, run, turn);
+    return learn(probe, editor, run, turn);
   } catch (error) {
     return { skipped: `write failed: ${messageOf(error)}` };
   }

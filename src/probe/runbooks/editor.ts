@@ -3,25 +3,29 @@ import { requireCleanText } from "../../security/scan.ts";
 import { sha256 } from "../../store/digest.ts";
 import { recordText } from "../../store/records.ts";
 import { Refusal } from "../../refusal.ts";
-import type { Inputs } from "../runs/inputs.ts";
-import type { Site } from "../site.ts";
-import { type Library, MANIFEST, type Place } from "./library.ts";
+import type { InstructionFiles } from "../runs/inputs.ts";
+import type { ProbeContext } from "../context.ts";
+import { MANIFEST, type RunbookLibrary, type SkillLocation } from "./library.ts";
 import { type Revision, stamped } from "./origin.ts";
 
 const KEPT_VERSIONS = 8;
 
 /** Every write to a runbook, by a run or a person: the text it replaces goes into `history/` first. */
-export class Editor {
-  constructor(private readonly site: Site, readonly library: Library, readonly inputs: Inputs) {}
+export class RunbookEditor {
+  constructor(
+    private readonly probe: ProbeContext,
+    readonly library: RunbookLibrary,
+    readonly inputs: InstructionFiles,
+  ) {}
 
   /** Replaces SKILL.md, or removes it for no data. Needs the lock. */
   write(name: string, data: string | Uint8Array | undefined, revision: Revision, reviewed: boolean): void {
-    const { site, library, inputs } = this;
+    const { probe, library, inputs } = this;
     const place = library.find(name);
-    const manifest = place?.layer === "project" ? place.manifest : join(library.dirOf(name), MANIFEST);
-    const origin = recordText(stamped(library.originOf(name), revision, reviewed));
-    const stamp = () => inputs.replace(join(library.dirOf(name), "origin.json"), origin);
-    const before = site.system.readBytes(manifest);
+    const manifest = place?.layer === "project" ? place.manifest : join(library.projectDir(name), MANIFEST);
+    const origin = recordText(stamped(library.readOrigin(name), revision, reviewed));
+    const stamp = () => inputs.replace(join(library.projectDir(name), "origin.json"), origin);
+    const before = probe.system.readBytes(manifest);
     if (before) this.archive(name, before);
     // Whichever write a crash cuts off, unread text is never left marked as reviewed.
     if (!reviewed) stamp();
@@ -42,8 +46,8 @@ export class Editor {
     return this.inputs.locked(() => {
       const { dir } = this.writable(name);
       this.requireUnchanged(name, base);
-      const origin = this.library.originOf(name);
-      // Reading a text does not make one its writer.
+      const origin = this.library.readOrigin(name);
+      // A review does not change `written_by`.
       const { revisions } = stamped(origin, this.byOperator("review"), true);
       this.inputs.replace(join(dir, "origin.json"), recordText({ ...origin, reviewed: true, revisions }));
     });
@@ -64,18 +68,18 @@ export class Editor {
   }
 
   byOperator(action: string): Revision {
-    return { by: "operator", at: this.site.now(), action };
+    return { by: "operator", at: this.probe.now(), action };
   }
 
   private requireUnchanged(name: string, base: string | undefined): void {
     const place = this.library.find(name);
-    if (base === undefined || base === sha256((place && this.site.system.readText(place.manifest)) ?? "")) {
+    if (base === undefined || base === sha256((place && this.probe.system.readText(place.manifest)) ?? "")) {
       return;
     }
     throw new Refusal("skill-changed", `${name} has changed since it was opened`, "Open it again.");
   }
 
-  private writable(name: string): Place {
+  private writable(name: string): SkillLocation {
     const place = this.library.get(name);
     if (place.layer === "project") return place;
     throw new Refusal(
@@ -88,7 +92,7 @@ export class Editor {
   private archive(name: string, bytes: Uint8Array): void {
     const { library, inputs } = this;
     const versions = library.history(name);
-    const stamp = Math.max(Math.floor(this.site.now()), (versions[0]?.stamp ?? 0) + 1);
+    const stamp = Math.max(Math.floor(this.probe.now()), (versions[0]?.stamp ?? 0) + 1);
     inputs.replace(library.versionPath(name, stamp), bytes);
     for (const old of versions.slice(KEPT_VERSIONS - 1)) {
       inputs.replace(library.versionPath(name, old.stamp), undefined);

@@ -4,7 +4,7 @@ import { readConfig } from "../../store/config.ts";
 import { TEMP_SUFFIX } from "../../store/paths.ts";
 import { messageOf, Refusal } from "../../refusal.ts";
 import type { OfferedSkill } from "../runtime.ts";
-import type { Site } from "../site.ts";
+import type { ProbeContext } from "../context.ts";
 import { countCases } from "./cases.ts";
 import { SKILL_NAME } from "./name.ts";
 import { BY_HAND, type Origin, originSchema } from "./origin.ts";
@@ -16,7 +16,7 @@ const LIST_HINT = "List them with `keryx probe runbook list`.";
 export const isBookkeeping = (path: string): boolean =>
   /^(origin\.json$|history(\/|$))/i.test(path) || path.endsWith(TEMP_SUFFIX);
 
-export interface Place {
+export interface SkillLocation {
   name: string;
   layer: "project" | "user";
   dir: string;
@@ -30,23 +30,23 @@ export interface SkillInfo {
   size: number;
   modified: number;
   files: string[];
-  layer: Place["layer"];
+  layer: SkillLocation["layer"];
   /** False if `HOOKPROBE_SKILLS` leaves it out. */
   loaded: boolean;
   cases: number;
   reviewed: boolean;
   written_by: string;
-  /** Why the file or its stamp cannot be read, or would not load. */
+  /** Why the file or its origin.json cannot be read, or would not load. */
   problem?: string;
 }
 
 /** Reads both layers of skills. The project layer, where runbooks are written, shadows the user's. */
-export class Library {
-  constructor(private readonly site: Site) {}
+export class RunbookLibrary {
+  constructor(private readonly probe: ProbeContext) {}
 
   /** The project folder of a name, whether or not a skill is there. */
-  dirOf(name: string): string {
-    if (SKILL_NAME.test(name)) return this.site.path(".claude/skills", name);
+  projectDir(name: string): string {
+    if (SKILL_NAME.test(name)) return this.probe.path(".claude/skills", name);
     throw new Refusal(
       "invalid-skill-name",
       "A skill's name has up to 101 letters, digits, dots, hyphens and underscores, and starts with a letter or digit",
@@ -54,9 +54,9 @@ export class Library {
     );
   }
 
-  find(name: string): Place | undefined {
-    const { system, settings } = this.site;
-    const layers = [["project", this.dirOf(name)], [
+  find(name: string): SkillLocation | undefined {
+    const { system, settings } = this.probe;
+    const layers = [["project", this.projectDir(name)], [
       "user",
       settings.userSkills && join(settings.userSkills, name),
     ]] as const;
@@ -66,14 +66,14 @@ export class Library {
     }
   }
 
-  get(name: string): Place {
+  get(name: string): SkillLocation {
     const place = this.find(name);
     if (place) return place;
     throw new Refusal("skill-not-found", `No runbook is named ${name}`, LIST_HINT);
   }
 
-  places(): Place[] {
-    const { system, settings, path, log } = this.site;
+  places(): SkillLocation[] {
+    const { system, settings, path, log } = this.probe;
     const names = [path(".claude/skills"), settings.userSkills ?? []].flat()
       .flatMap((dir) => system.list(dir).map(({ name }) => name));
     return [...new Set(names)].filter((name) => SKILL_NAME.test(name)).sort().flatMap((name) => {
@@ -87,14 +87,16 @@ export class Library {
   }
 
   /** The skill's own files, relative to its folder. */
-  filesOf({ dir }: Place): string[] {
+  listFiles({ dir }: SkillLocation): string[] {
     const own = ({ path }: { path: string }) => !isBookkeeping(path) && !/(^|\/)\.git$/.test(path);
-    return [...this.site.system.walk(dir, own)].filter((entry) => entry.kind === "file" && own(entry))
+    return [...this.probe.system.walk(dir, own)].filter((entry) => entry.kind === "file" && own(entry))
       .map(({ path }) => path);
   }
 
-  originOf(name: string): Origin {
-    return readConfig(this.site.system, join(this.dirOf(name), "origin.json"), { schema: originSchema }) ??
+  readOrigin(name: string): Origin {
+    return readConfig(this.probe.system, join(this.projectDir(name), "origin.json"), {
+      schema: originSchema,
+    }) ??
       BY_HAND;
   }
 
@@ -102,21 +104,21 @@ export class Library {
     return this.places().map((place) => this.describe(place));
   }
 
-  describe(place: Place): SkillInfo {
+  describe(place: SkillLocation): SkillInfo {
     const { name, layer, manifest } = place;
-    const { system, settings } = this.site;
+    const { system, settings } = this.probe;
     const info = { name, description: "", size: 0, modified: 0, files: [], layer, cases: 0 };
     const loaded = settings.skills?.includes(name) ?? true;
     try {
       const text = system.readText(manifest) ?? "";
       const { size = 0, mtime } = system.stat(manifest) ?? {};
-      const { reviewed, written_by } = layer === "project" ? this.originOf(name) : BY_HAND;
+      const { reviewed, written_by } = layer === "project" ? this.readOrigin(name) : BY_HAND;
       return {
         ...info,
         description: textField(parseFrontmatter(text).fields, "description") ?? "",
         size,
         modified: (mtime?.getTime() ?? 0) / 1000,
-        files: this.filesOf(place),
+        files: this.listFiles(place),
         cases: countCases(text),
         loaded,
         reviewed,
@@ -140,22 +142,22 @@ export class Library {
 
   /** Newest first. A deleted runbook still has its history. */
   history(name: string): { stamp: number; bytes: number }[] {
-    const dir = join(this.dirOf(name), "history");
-    return this.site.system.list(dir).filter((entry) => /^\d+-SKILL\.md$/.test(entry.name))
+    const dir = join(this.projectDir(name), "history");
+    return this.probe.system.list(dir).filter((entry) => /^\d+-SKILL\.md$/.test(entry.name))
       .map((entry) => ({
         stamp: parseInt(entry.name),
-        bytes: this.site.system.stat(join(dir, entry.name))?.size ?? 0,
+        bytes: this.probe.system.stat(join(dir, entry.name))?.size ?? 0,
       }))
       .sort((a, b) => b.stamp - a.stamp);
   }
 
   versionPath(name: string, stamp: number): string {
-    return join(this.dirOf(name), "history", `${stamp}-${MANIFEST}`);
+    return join(this.projectDir(name), "history", `${stamp}-${MANIFEST}`);
   }
 
   version(name: string, stamp: string): Uint8Array {
     const bytes = /^\d{1,15}$/.test(stamp) &&
-      this.site.system.readBytes(this.versionPath(name, Number(stamp)));
+      this.probe.system.readBytes(this.versionPath(name, Number(stamp)));
     if (bytes) return bytes;
     throw new Refusal(
       "version-not-found",

@@ -20,7 +20,7 @@ const DURATION = /(?<=\s)\d+(\.\d+)? (second|minute|hour|day)s?\b/gi;
 const PLACE_WORDS = new Set(["on", "at", "host", "node", "instance", "pod", "server"]);
 
 /** A title without the parts that say where and how much, so that one condition has one runbook. */
-export function conditionOf(title: string): string {
+export function normalizeTitle(title: string): string {
   const bare = (word: string) => word.toLowerCase().replace(/^[([{"']+|[)\]}"',;:.]+$/g, "");
   const kept: string[] = [];
   for (const word of title.trim().replace(STATE, "").replace(DURATION, "$2s").trim().split(/\s+/)) {

@@ -24,7 +24,7 @@ export const originSchema = z.looseObject({
 });
 export type Origin = z.infer<typeof originSchema>;
 
-/** A skill with no stamp was put there by a person. */
+/** A skill with no origin.json was put there by a person. */
 export const BY_HAND: Origin = {
   schemaVersion: 1,
   written_by: "operator",
@@ -33,7 +33,7 @@ export const BY_HAND: Origin = {
   revisions: [],
 };
 
-/** The newest revision's details repeat at the top, in place of the one before's. */
+/** Adds a revision, and copies its details to the top level in place of the previous revision's. */
 export function stamped(origin: Origin, revision: Revision, reviewed: boolean): Origin {
   const { by, at, ...details } = revision;
   const rest = Object.entries(origin).filter(([key]) => !(key in revisionSchema.shape));

@@ -6,13 +6,13 @@ import { readBaseline } from "../../security/audit/baseline.ts";
 import { sha256 } from "../../store/digest.ts";
 import { Refusal, Refusals } from "../../refusal.ts";
 import { decode } from "../../text/strings.ts";
-import type { Site } from "../site.ts";
-import type { Editor } from "./editor.ts";
-import { isBookkeeping, type Library, MANIFEST } from "./library.ts";
+import type { ProbeContext } from "../context.ts";
+import type { RunbookEditor } from "./editor.ts";
+import { isBookkeeping, MANIFEST, type RunbookLibrary } from "./library.ts";
 import { runbookName, SKILL_NAME } from "./name.ts";
 import { badArchive, unzip, type ZipFile } from "./zip.ts";
 
-const LITTER = /(^|\/)(__MACOSX\/|\.git\/|\._[^/]*$|\.DS_Store$|Thumbs\.db$)/;
+const OS_METADATA = /(^|\/)(__MACOSX\/|\.git\/|\._[^/]*$|\.DS_Store$|Thumbs\.db$)/;
 
 export interface Transfer {
   name: string;
@@ -23,19 +23,23 @@ export interface Transfer {
 }
 
 const isManifest = (path: string) => path.toLowerCase() === "skill.md";
-const modeOf = ({ executable }: ZipFile) => executable ? 0o755 : 0o644;
+const fileMode = ({ executable }: ZipFile) => executable ? 0o755 : 0o644;
 
-async function audited(site: Site, name: string, files: readonly ZipFile[]): Promise<AuditFinding[]> {
+async function auditSkill(
+  probe: ProbeContext,
+  name: string,
+  files: readonly ZipFile[],
+): Promise<AuditFinding[]> {
   const named = files.map(({ path, bytes }) => ({ path: `skills/${name}/${path}`, bytes }));
-  const report = await auditFiles(named, { baseline: readBaseline(site.host) });
+  const report = await auditFiles(named, { baseline: readBaseline(probe.host) });
   if (report.gate === "fail") throw new Refusals(auditRefusals(report));
   return report.findings;
 }
 
-/** The one skill in a zip, with paths relative to its SKILL.md. A stamp or history in it is not trusted. */
+/** The one skill in a zip, with paths relative to its SKILL.md. An origin.json or history in it is not trusted. */
 function findSkill(unzipped: ZipFile[]): { folder: string; files: ZipFile[] } {
   const all = unzipped.map((file) => ({ ...file, path: file.path.replace(/^(\.\/)+/, "") }))
-    .filter(({ path }) => !LITTER.test(path));
+    .filter(({ path }) => !OS_METADATA.test(path));
   const taken = new Set<string>();
   for (const { path } of all) {
     if (/[\p{Cc}:]/u.test(path) || path.split("/").some((step) => ["", ".", ".."].includes(step))) {
@@ -62,8 +66,8 @@ function findSkill(unzipped: ZipFile[]): { folder: string; files: ZipFile[] } {
 
 /** Installs a zipped skill in the project layer, as unreviewed. `archive` is the file's name. */
 export async function installSkill(
-  site: Site,
-  editor: Editor,
+  probe: ProbeContext,
+  editor: RunbookEditor,
   zip: Uint8Array,
   options: { archive: string; name?: string; force: boolean },
 ): Promise<Transfer> {
@@ -72,8 +76,8 @@ export async function installSkill(
   const declared = textField(parseFrontmatter(decode(manifest.bytes)).fields, "name");
   const name = options.name ?? [declared, folder].find((name) => name && SKILL_NAME.test(name)) ??
     runbookName(options.archive.replace(/\.zip$/i, ""));
-  const dir = editor.library.dirOf(name);
-  const findings = await audited(site, name, files);
+  const dir = editor.library.projectDir(name);
+  const findings = await auditSkill(probe, name, files);
   await editor.inputs.locked(() => {
     if (editor.library.find(name)?.layer === "project" && !options.force) {
       throw new Refusal(
@@ -84,28 +88,28 @@ export async function installSkill(
     }
     // SKILL.md comes last: until it is there, the folder is no skill.
     for (const file of files) {
-      if (file !== manifest) editor.inputs.replace(join(dir, file.path), file.bytes, modeOf(file));
+      if (file !== manifest) editor.inputs.replace(join(dir, file.path), file.bytes, fileMode(file));
     }
     editor.write(name, manifest.bytes, editor.byOperator("install"), false);
   });
   return { name, dir, files: files.map(({ path }) => path), findings };
 }
 
-/** Copies a runbook, without its history and stamp, into the project's skills. */
+/** Copies a runbook, without its history and origin.json, into the project's skills. */
 export async function exportRunbook(
-  site: Site,
-  library: Library,
+  probe: ProbeContext,
+  library: RunbookLibrary,
   name: string,
   force: boolean,
 ): Promise<Transfer> {
-  const { system, host } = site;
+  const { system, host } = probe;
   const place = library.get(name);
-  const files = library.filesOf(place).map((path) => ({
+  const files = library.listFiles(place).map((path) => ({
     path: isManifest(path) ? MANIFEST : path,
     bytes: system.readBytes(join(place.dir, path)) ?? new Uint8Array(),
     executable: ((system.stat(join(place.dir, path))?.mode ?? 0) & 0o100) !== 0,
   }));
-  const findings = await audited(site, name, files);
+  const findings = await auditSkill(probe, name, files);
   const dir = join(host.roots.meta, "skills", name);
   const differing = files.find(({ path, bytes }) =>
     sha256(system.readBytes(join(dir, path)) ?? bytes) !== sha256(bytes)
@@ -119,6 +123,6 @@ export async function exportRunbook(
       path,
     );
   }
-  for (const file of files) system.write(join(dir, file.path), file.bytes, { mode: modeOf(file) });
+  for (const file of files) system.write(join(dir, file.path), file.bytes, { mode: fileMode(file) });
   return { name, dir, files: files.map(({ path }) => path), findings };
 }

@@ -1,6 +1,6 @@
 // What the model is told.
 import { clip, count, oneLine, splitLines } from "../../text/strings.ts";
-import { conclusionOf } from "./failure.ts";
+import { extractConclusion } from "./failure.ts";
 import type { Alert, Run } from "./records.ts";
 
 export const STANDING_ORDERS =
@@ -25,7 +25,7 @@ export interface EarlierCase {
   proposal?: string;
 }
 
-export interface Background {
+export interface BriefContext {
   now: number;
   /** Newest first. */
   earlier: readonly EarlierCase[];
@@ -58,10 +58,10 @@ function caseLine({ path, run, proposal }: EarlierCase, now: number): string {
     run.ruling && `ruled ${run.ruling}`,
     proposal && `remediation ${proposal}`,
   ];
-  return `- ${path} (${notes.filter(Boolean).join(", ")}): ${oneLine(conclusionOf(verdict), 300)}`;
+  return `- ${path} (${notes.filter(Boolean).join(", ")}): ${oneLine(extractConclusion(verdict), 300)}`;
 }
 
-function history({ now, earlier, runbook }: Background): string[] {
+function history({ now, earlier, runbook }: BriefContext): string[] {
   const cases = earlier.length === 0
     ? "No earlier investigation of this alert is on file. Case files of other alerts are in results/."
     : [
@@ -74,7 +74,7 @@ function history({ now, earlier, runbook }: Background): string[] {
     : [cases];
 }
 
-export function alertBrief(alert: Alert, background: Background): string {
+export function alertBrief(alert: Alert, background: BriefContext): string {
   return ["Investigate this alert.", alertLines(alert), ...history(background), REPORT_FORM].join("\n\n");
 }
 

@@ -1,11 +1,11 @@
-// The spending brake. It counts turns that have ended, so it is a floor and says how many had no price.
+// The spending limit. It counts only ended turns, so it is a lower bound, and says how many had no price.
 import { count } from "../../text/strings.ts";
-import type { Site } from "../site.ts";
+import type { ProbeContext } from "../context.ts";
 import type { Summary } from "./records.ts";
 
 const BUCKETS = 24;
 
-/** Sums of prices gather binary dust, which must not decide whether a budget is reached. */
+/** Sums of prices gather floating-point error, which must not decide whether a budget is reached. */
 export const dollars = (amount: number): number => Math.round(amount * 1e9) / 1e9;
 
 export interface Spend {
@@ -21,7 +21,7 @@ export interface Spend {
 }
 
 /** What the turns that ended after `from` add up to, and when the oldest of them ended. */
-function spendOf(runs: Iterable<Summary>, from: number, to: number): { spend: Spend; oldest: number } {
+function sumSpend(runs: Iterable<Summary>, from: number, to: number): { spend: Spend; oldest: number } {
   const width = (to - from) / BUCKETS;
   const spend: Spend = {
     spent_usd: 0,
@@ -70,10 +70,10 @@ export interface BudgetReport extends Spend {
 }
 
 export class Budget {
-  /** The door asks at every event, and the sum changes only when a turn ends or leaves the window. */
+  /** Cached: every event asks, and the sum changes only when a turn ends or leaves the window. */
   private known?: { spent: number; until: number };
 
-  constructor(private readonly site: Site, private readonly runs: ReadonlyMap<string, Summary>) {}
+  constructor(private readonly probe: ProbeContext, private readonly runs: ReadonlyMap<string, Summary>) {}
 
   /** Call when a turn that cost something has ended. */
   charged(): void {
@@ -81,14 +81,14 @@ export class Budget {
   }
 
   exhausted(): boolean {
-    const { budgetUsd } = this.site.settings;
+    const { budgetUsd } = this.probe.settings;
     if (budgetUsd === 0) return false;
-    return (this.known && this.site.now() < this.known.until ? this.known.spent : this.spend().spent_usd) >=
+    return (this.known && this.probe.now() < this.known.until ? this.known.spent : this.spend().spent_usd) >=
       budgetUsd;
   }
 
   report(): BudgetReport {
-    const { budgetUsd, budgetWindowHours } = this.site.settings;
+    const { budgetUsd, budgetWindowHours } = this.probe.settings;
     const spend = this.spend();
     const tokens = spend.input_tokens + spend.cache_read_tokens;
     const limit = {
@@ -108,9 +108,9 @@ export class Budget {
   }
 
   private spend(): Spend {
-    const now = this.site.now();
-    const window = this.site.settings.budgetWindowHours * 3600;
-    const { spend, oldest } = spendOf(this.runs.values(), now - window, now);
+    const now = this.probe.now();
+    const window = this.probe.settings.budgetWindowHours * 3600;
+    const { spend, oldest } = sumSpend(this.runs.values(), now - window, now);
     this.known = { spent: spend.spent_usd, until: oldest + window };
     return spend;
   }

@@ -10,7 +10,7 @@ const NEXT_CHECK: Record<Failure, string> = {
   orphaned: "Look into the alert by hand, and find out why the service ended.",
 };
 
-/** The text of a turn that gave no report, in the shape that pipes expect of one. */
+/** The text of a turn that gave no report, in the JSON shape that receivers expect of a report. */
 export function failureText(failure: Failure, error: string): string {
   const refused = failure === "budget";
   return JSON.stringify(
@@ -38,7 +38,7 @@ export function summaryText(report: string): string {
 }
 
 /** A report's first paragraph of prose, where the brief asks for the conclusion. */
-export function conclusionOf(report: string): string {
+export function extractConclusion(report: string): string {
   const prose = summaryText(report).replace(/^#{1,6} .*$/gm, "").trim();
   return prose.split(/\n\s*\n|\n```/)[0] || summaryText(report);
 }

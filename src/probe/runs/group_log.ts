@@ -6,7 +6,8 @@ import { encode } from "../../text/strings.ts";
 /** Below this many appended bytes a rewrite would gain nothing. */
 const MIN_GARBAGE = 1 << 20;
 
-const linesOf = (values: readonly unknown[]) => values.map((value) => `${JSON.stringify(value)}\n`).join("");
+const readLines = (values: readonly unknown[]) =>
+  values.map((value) => `${JSON.stringify(value)}\n`).join("");
 
 /**
  * An append-only log whose flushes are shared: what is added while one flush is under way goes out with the
@@ -55,7 +56,7 @@ export class GroupLog {
     this.next = undefined;
     try {
       if (this.garbage > Math.max(MIN_GARBAGE, this.kept / 4)) this.rewrite();
-      else await this.append(linesOf(batch));
+      else await this.append(readLines(batch));
     } catch (error) {
       // Part of the batch may be in the file, so the next attempt starts afresh.
       this.rewriteSoon();
@@ -74,7 +75,7 @@ export class GroupLog {
   }
 
   private rewrite(): void {
-    const lines = linesOf(this.snapshot());
+    const lines = readLines(this.snapshot());
     this.close();
     this.system.write(this.path, lines, PRIVATE);
     this.kept = lines.length;

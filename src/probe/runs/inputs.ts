@@ -1,7 +1,7 @@
 import { sha256, sha256Bulk } from "../../store/digest.ts";
-import type { Site } from "../site.ts";
+import type { ProbeContext } from "../context.ts";
 
-/** What instructs a run. */
+/** The instruction files that a run reads: memory, system prompt and skills. */
 export const MEMORY_FILE = "CLAUDE.md";
 export const SYSTEM_PROMPT_FILE = "system-prompt.md";
 
@@ -12,19 +12,19 @@ export type Fingerprint = Map<string, string>;
  * Notices a turn that changed its own instructions, whichever way it got past the guard. The service's own
  * writes go through `replace`, so that one run's runbook does not count against another that is under way.
  */
-export class Inputs {
+export class InstructionFiles {
   private readonly watches = new Set<Fingerprint>();
 
-  constructor(private readonly site: Site) {}
+  constructor(private readonly probe: ProbeContext) {}
 
   /** Keeps writers, here and in `keryx probe runbook`, apart from each other and from fingerprinting. */
   locked<T>(action: () => T | Promise<T>): Promise<T> {
-    return this.site.system.withLock(this.site.path("locks/inputs.lock"), action, { dirMode: 0o700 });
+    return this.probe.system.withLock(this.probe.path("locks/inputs.lock"), action, { dirMode: 0o700 });
   }
 
   /** Writes a file, or removes it for no data. Needs the lock. */
   replace(path: string, data: string | Uint8Array | undefined, mode?: number): void {
-    const { system } = this.site;
+    const { system } = this.probe;
     const before = this.watches.size > 0 ? system.readBytes(path) : undefined;
     if (data === undefined) system.remove(path);
     else system.write(path, data, { mode });
@@ -53,12 +53,12 @@ export class Inputs {
         !expected.has(path) ? "created" : found.has(path) ? "modified" : "deleted";
       return [...new Set([...expected.keys(), ...found.keys()])].sort()
         .filter((path) => expected.get(path) !== found.get(path))
-        .map((path) => `${verb(path)} ${path.slice(this.site.path().length + 1)}`);
+        .map((path) => `${verb(path)} ${path.slice(this.probe.path().length + 1)}`);
     });
   }
 
   private async fingerprint(): Promise<Fingerprint> {
-    const { system, path } = this.site;
+    const { system, path } = this.probe;
     const entries = [
       ...[MEMORY_FILE, SYSTEM_PROMPT_FILE].map((name) => ({ at: path(name), kind: system.kind(path(name)) })),
       ...[...system.walk(path(".claude"))].map((entry) => ({

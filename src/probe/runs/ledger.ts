@@ -2,14 +2,14 @@ import { readJsonLines } from "../../store/jsonl.ts";
 import { checkRecord } from "../../store/records.ts";
 import { messageOf } from "../../refusal.ts";
 import { isObject } from "../../text/strings.ts";
-import type { Site } from "../site.ts";
+import type { ProbeContext } from "../context.ts";
 import { GroupLog } from "./group_log.ts";
 import { type Job, type LedgerLine, ledgerLineSchema, type Receipt, type Summary } from "./records.ts";
 import { queuedSummary } from "./summary.ts";
 
 const alertKey = ({ source, title }: { source: string; title: string }) => `${source}\n${title}`;
 
-function lineOf(value: unknown, path: string): LedgerLine | undefined {
+function parseLedgerLine(value: unknown, path: string): LedgerLine | undefined {
   if (!isObject(value)) return undefined;
   // Refuses a later release's log by name.
   if (Number(value.schemaVersion) > 1) checkRecord(value, { schema: ledgerLineSchema }, path);
@@ -20,7 +20,7 @@ function lineOf(value: unknown, path: string): LedgerLine | undefined {
 }
 
 /**
- * The queue, and an index of every run, in memory and in one log. A door decides from memory, records one
+ * The queue, and an index of every run, in memory and in one log. A webhook decides from memory, records one
  * line and answers when that line is flushed; the files in `results/` are written later.
  */
 export class Ledger {
@@ -34,14 +34,14 @@ export class Ledger {
   private readonly newest = new Map<string, string>();
   private readonly log: GroupLog;
 
-  constructor(private readonly site: Site) {
-    const path = site.path("ledger.jsonl");
-    const { values, skipped } = readJsonLines(site.system, path, (value) => lineOf(value, path));
+  constructor(private readonly probe: ProbeContext) {
+    const path = probe.path("ledger.jsonl");
+    const { values, skipped } = readJsonLines(probe.system, path, (value) => parseLedgerLine(value, path));
     for (const line of values) this.apply(line);
-    const size = site.system.stat(path)?.size;
+    const size = probe.system.stat(path)?.size;
     const live = Math.min(1, (this.runs.size + this.receipts.size + this.jobs.size) / (values.length || 1));
     const bytes = size ?? 0;
-    this.log = new GroupLog(site.system, path, () => this.snapshot(), bytes * live, bytes * (1 - live));
+    this.log = new GroupLog(probe.system, path, () => this.snapshot(), bytes * live, bytes * (1 - live));
     this.whole = size !== undefined && skipped === 0;
     if (!this.whole) this.log.rewriteSoon();
   }
@@ -58,7 +58,7 @@ export class Ledger {
 
   /** For lines that a restart can work out again, so that nobody need wait for them. */
   flushSoon(): void {
-    this.flush().catch((error) => this.site.log(`The ledger could not be written: ${messageOf(error)}`));
+    this.flush().catch((error) => this.probe.log(`The ledger could not be written: ${messageOf(error)}`));
   }
 
   /** The latest run that an alert with this source and title started. */

@@ -41,7 +41,7 @@ export const proposalSchema = z.looseObject({
 export type Proposal = z.infer<typeof proposalSchema>;
 
 /** The words of one plain command, with quotes removed. Undefined for anything that would need a shell. */
-export function argvOf(command: string): string[] | undefined {
+export function parseArgv(command: string): string[] | undefined {
   // Invisible characters could make the label say something else than what runs.
   if (/[`\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/u.test(command)) return undefined;
   const { commands: [statement, ...more], errors } = parse(command);
@@ -74,13 +74,13 @@ export function proposedSteps(report: string): { steps?: Proposal["steps"]; refu
       return { refused: `command ${at + 1} is over ${MAX_COMMAND} characters` };
     }
     if (command.includes("[redacted:")) return { refused: `command ${at + 1} holds a secret` };
-    if (!argvOf(command)) return { refused: `command ${at + 1} needs a shell` };
+    if (!parseArgv(command)) return { refused: `command ${at + 1} needs a shell` };
   }
   return steps.length ? { steps } : {};
 }
 
 /** Every command, whole: a button must say all that it will run. */
-export function labelOf({ steps }: Proposal): string {
+export function approvalLabel({ steps }: Proposal): string {
   const risk = RISKS.findLast((level) => steps.some((step) => step.risk === level));
   return `Approve (${risk} risk): ${steps.map((step) => step.command).join(" → ")}`;
 }

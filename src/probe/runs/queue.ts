@@ -1,34 +1,38 @@
 import { messageOf, Refusal } from "../../refusal.ts";
-import { pause, type Site } from "../site.ts";
+import { pause, type ProbeContext } from "../context.ts";
 import type { Job } from "./records.ts";
 import type { Runs } from "./store.ts";
 import { Interruption } from "./turn.ts";
 
 const RETRY_MS = 5000;
 
-interface Lane {
+interface QueueKind {
   waiting: Set<Job>;
   free: number;
 }
 
 /** Carries a job to its report. Called again if it throws, so it must pick up where the files stand. */
-export type Perform = (job: Job, control: AbortController) => Promise<void>;
+export type RunJob = (job: Job, control: AbortController) => Promise<void>;
 
 /** Starts the ledger's jobs in order, a few at a time. */
 export class Queue {
-  private readonly turns: Lane;
+  private readonly turns: QueueKind;
   /** Jobs that only have to report themselves do not wait behind investigations. */
-  private readonly reports: Lane = { waiting: new Set(), free: 1 };
+  private readonly reports: QueueKind = { waiting: new Set(), free: 1 };
   private readonly active = new Set<Promise<void>>();
   private readonly controls = new Map<string, AbortController>();
   private closed = false;
 
-  constructor(private readonly site: Site, private readonly runs: Runs, private readonly perform: Perform) {
-    this.turns = { waiting: new Set(), free: site.settings.maxConcurrent };
+  constructor(
+    private readonly probe: ProbeContext,
+    private readonly runs: Runs,
+    private readonly perform: RunJob,
+  ) {
+    this.turns = { waiting: new Set(), free: probe.settings.maxConcurrent };
   }
 
   get running(): number {
-    return this.site.settings.maxConcurrent - this.turns.free;
+    return this.probe.settings.maxConcurrent - this.turns.free;
   }
 
   get queued(): number {
@@ -42,14 +46,14 @@ export class Queue {
     this.pump(lane);
   }
 
-  /** Takes up the jobs of an earlier process. Those that it had started are orphans. */
+  /** Resumes the jobs of an earlier process. Those that it had started are orphans. */
   resume(): void {
     for (const job of [...this.runs.ledger.jobs.values()]) {
       let started = false;
       try {
         started = this.runs.get(job.session_key).started_at !== null;
       } catch (error) {
-        this.site.log(messageOf(error));
+        this.probe.log(messageOf(error));
       }
       this.add(job, job.refused || job.orphaned || started);
     }
@@ -77,7 +81,7 @@ export class Queue {
     return this.controls.get(run_id)!;
   }
 
-  private pump(lane: Lane): void {
+  private pump(lane: QueueKind): void {
     if (lane.free === 0 || this.closed) return;
     for (const job of lane.waiting) {
       if (lane.free === 0) return;
@@ -95,13 +99,13 @@ export class Queue {
 
   private async carry(job: Job): Promise<void> {
     const control = this.controlOf(job);
-    // The door answers first, and a run of quick jobs cannot starve it.
+    // Yield, so that a series of quick jobs cannot keep the webhooks from answering.
     await pause(0);
     while (true) {
       try {
         return await this.perform(job, control);
       } catch (error) {
-        this.site.log(`${job.session_key} could not be recorded, and is tried again: ${messageOf(error)}`);
+        this.probe.log(`${job.session_key} could not be recorded, and is tried again: ${messageOf(error)}`);
         if (this.closed) return;
         await pause(RETRY_MS);
       }

@@ -108,7 +108,7 @@ export const runSchema = z.looseObject({
 });
 export type Run = z.infer<typeof runSchema>;
 
-/** One turn that was promised and is not yet reported. */
+/** One turn that was accepted and is not yet reported. */
 const jobSchema = z.looseObject({
   run_id: z.string(),
   session_key: z.string(),
@@ -125,7 +125,7 @@ const jobSchema = z.looseObject({
 });
 export type Job = z.infer<typeof jobSchema>;
 
-/** What the doors, the budget and the list of runs need of a run, without opening its file. */
+/** What the webhooks, the budget and the list of runs need of a run, without opening its file. */
 const summarySchema = z.looseObject({
   session_key: z.string(),
   /** Its name in `results/`, where that is not the usual one. */

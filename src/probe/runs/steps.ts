@@ -4,44 +4,50 @@ import { PRIVATE } from "../../store/system.ts";
 import { clip, isObject, oneLine } from "../../text/strings.ts";
 import { guardTool } from "../guard/tools.ts";
 import type { ToolCall, Turn } from "../runtime.ts";
-import type { Site } from "../site.ts";
+import type { ProbeContext } from "../context.ts";
 import type { Run, Step } from "./records.ts";
 
 const KEPT_STEPS = 400;
 
 /** The one argument that tells a reader what a call did. */
-function detailOf({ input }: ToolCall): string {
+function describeCall({ input }: ToolCall): string {
   const text = (name: string) => typeof input[name] === "string" ? input[name] : undefined;
   const search = text("pattern") && [text("pattern"), text("path")].filter(Boolean).join(" in ");
   return text("command") ?? text("file_path") ?? text("skill") ?? search ?? JSON.stringify(input);
 }
 
 /** Cut before the scan to bound its work, and again after it so that no secret is left half. */
-function scrubbed(site: Site, text: string, max: number): string {
-  return clip(site.redact(clip(text, max + 4000)), max);
+function scrubbed(probe: ProbeContext, text: string, max: number): string {
+  return clip(probe.redact(clip(text, max + 4000)), max);
 }
 
 /** The two calls by which a runtime has its tools guarded, shown live and audited. */
 export function stepRecorder(
-  site: Site,
+  probe: ProbeContext,
   run: Run,
   skills: readonly string[],
   announce: (step: Step) => void,
 ): Pick<Turn, "toolRequested" | "toolFinished"> {
   return {
     toolRequested(call) {
-      const denial = guardTool(site, call, skills);
-      const detail = scrubbed(site, detailOf(call), 1000);
+      const denial = guardTool(probe, call, skills);
+      const detail = scrubbed(probe, describeCall(call), 1000);
       const refusal = denial &&
-        { denied: true, guard: denial.guard, reason: oneLine(site.redact(denial.reason), 300) };
-      const step: Step = { type: "tool_use", id: call.id, name: clip(call.name, 80), detail, ts: site.now() };
+        { denied: true, guard: denial.guard, reason: oneLine(probe.redact(denial.reason), 300) };
+      const step: Step = {
+        type: "tool_use",
+        id: call.id,
+        name: clip(call.name, 80),
+        detail,
+        ts: probe.now(),
+      };
       if (refusal) Object.assign(step, refusal, { error: true });
       // Before the tool runs: a call that cannot be audited does not happen.
       const line = { schemaVersion: 1, ts: step.ts, session: run.session_key, tool: step.name, detail };
-      const replayed = site.settings.runtime === "replay" || undefined;
-      const path = site.path("audit", `${dayOf(site.host.now())}.jsonl`);
+      const replayed = probe.settings.runtime === "replay" || undefined;
+      const path = probe.path("audit", `${dayOf(probe.host.now())}.jsonl`);
       appendJsonLines(
-        site.system,
+        probe.system,
         path,
         [{ ...line, error: Boolean(denial), ...refusal, replayed }],
         PRIVATE,
@@ -53,23 +59,23 @@ export function stepRecorder(
     toolFinished(id, { failed, output }) {
       const step = run.events.findLast((step) => step.id === id);
       if (!step || step.denied) return;
-      step.ms = Math.round((site.now() - step.ts) * 1000);
+      step.ms = Math.round((probe.now() - step.ts) * 1000);
       if (failed) step.error = true;
-      if (output) step.output = scrubbed(site, output, 600);
+      if (output) step.output = scrubbed(probe, output, 600);
       announce({ ...step, type: "tool_done" });
     },
   };
 }
 
 /** The newest audit lines, newest first. */
-export function auditTrail(site: Site, limit: number): Record<string, unknown>[] {
+export function auditTrail(probe: ProbeContext, limit: number): Record<string, unknown>[] {
   const lines: Record<string, unknown>[] = [];
-  const days = site.system.list(site.path("audit")).filter(({ name }) => name.endsWith(".jsonl"));
+  const days = probe.system.list(probe.path("audit")).filter(({ name }) => name.endsWith(".jsonl"));
   for (const { name } of days.reverse()) {
     if (lines.length >= limit) break;
     const day = readJsonLines(
-      site.system,
-      site.path("audit", name),
+      probe.system,
+      probe.path("audit", name),
       (line) => isObject(line) ? line : undefined,
     );
     lines.push(...day.values.slice(lines.length - limit).reverse());

@@ -2,10 +2,10 @@ import { sha256 } from "../../store/digest.ts";
 import { readRecord, writeRecord } from "../../store/records.ts";
 import { messageOf, Refusal } from "../../refusal.ts";
 import { PRIVATE } from "../../store/system.ts";
-import type { Site } from "../site.ts";
+import type { ProbeContext } from "../context.ts";
 import { Ledger } from "./ledger.ts";
 import { type Job, type Run, runSchema, type Step } from "./records.ts";
-import { queuedRun, summaryOf } from "./summary.ts";
+import { queuedRun, summarizeRun } from "./summary.ts";
 
 /** Keys that can be a file name as they are. Elsewhere than on Linux, letter case or `:` cannot. */
 const PLAIN = Deno.build.os === "linux"
@@ -30,18 +30,18 @@ export class Runs {
   /** Runs whose turn is under way. Their steps reach the file when it ends. */
   private readonly live = new Map<string, Run>();
 
-  constructor(private readonly site: Site) {
-    this.ledger = new Ledger(site);
+  constructor(private readonly probe: ProbeContext) {
+    this.ledger = new Ledger(probe);
     if (!this.ledger.whole) this.reindex();
   }
 
   pathOf(key: string): string {
-    return this.site.path("results", this.ledger.runs.get(key)?.file ?? runFileName(key));
+    return this.probe.path("results", this.ledger.runs.get(key)?.file ?? runFileName(key));
   }
 
   find(key: string): Run | undefined {
     if (!this.ledger.runs.has(key)) return undefined;
-    const run = this.live.get(key) ?? readRecord(this.site.system, this.pathOf(key), { schema: runSchema });
+    const run = this.live.get(key) ?? readRecord(this.probe.system, this.pathOf(key), { schema: runSchema });
     const job = this.ledger.jobs.get(key);
     return job && job.run_id !== run?.run_id ? queuedRun(job, run) : run;
   }
@@ -60,8 +60,8 @@ export class Runs {
     } catch (error) {
       if (!(error instanceof Refusal && error.reason === "corrupt-record")) throw error;
       const path = this.pathOf(job.session_key);
-      this.site.system.rename(path, `${path}.${job.run_id}.damaged`);
-      this.site.log(`${path} is damaged and was renamed`);
+      this.probe.system.rename(path, `${path}.${job.run_id}.damaged`);
+      this.probe.log(`${path} is damaged and was renamed`);
       run = queuedRun(job, undefined);
     }
     this.live.set(job.session_key, run);
@@ -74,8 +74,8 @@ export class Runs {
 
   save(run: Run): void {
     const key = run.session_key;
-    writeRecord(this.site.system, this.pathOf(key), run, PRIVATE);
-    this.ledger.record({ run: summaryOf(run, this.ledger.runs.get(key)?.file) });
+    writeRecord(this.probe.system, this.pathOf(key), run, PRIVATE);
+    this.ledger.record({ run: summarizeRun(run, this.ledger.runs.get(key)?.file) });
     this.ledger.flushSoon();
     this.announce(key);
   }
@@ -86,15 +86,15 @@ export class Runs {
 
   /** Indexes the files that the ledger does not know: all of them, in a folder that hookprobe filled. */
   private reindex(): void {
-    const { site, ledger } = this;
+    const { probe, ledger } = this;
     const known = new Set([...ledger.runs.values()].map((run) => run.file ?? runFileName(run.session_key)));
-    const found = site.system.list(site.path("results")).flatMap(({ name }) => {
+    const found = probe.system.list(probe.path("results")).flatMap(({ name }) => {
       if (!name.endsWith(".json") || known.has(name)) return [];
       try {
-        const run = readRecord(site.system, site.path("results", name), { schema: runSchema });
-        return run ? [summaryOf(run, name === runFileName(run.session_key) ? undefined : name)] : [];
+        const run = readRecord(probe.system, probe.path("results", name), { schema: runSchema });
+        return run ? [summarizeRun(run, name === runFileName(run.session_key) ? undefined : name)] : [];
       } catch (error) {
-        site.log(`Not indexed: ${messageOf(error)}`);
+        probe.log(`Not indexed: ${messageOf(error)}`);
         return [];
       }
     });

@@ -1,7 +1,7 @@
 import { oneLine } from "../../text/strings.ts";
 import type { Job, Run, Summary } from "./records.ts";
 
-function metaOf({ alert, message = "" }: Job): Pick<Summary, "title" | "level" | "source" | "event_id"> {
+function buildMeta({ alert, message = "" }: Job): Pick<Summary, "title" | "level" | "source" | "event_id"> {
   if (!alert) {
     return { title: oneLine(message.trim().split("\n")[0]!, 120), level: "", source: "", event_id: "" };
   }
@@ -18,7 +18,7 @@ export function queuedRun(job: Job, earlier: Run | undefined): Run {
     created_at: job.at,
     model: null,
     origin: job.alert ? "relay" : "",
-    meta: metaOf(job),
+    meta: buildMeta(job),
     engine_session_id: null,
     distilled: {},
     ruling: "",
@@ -40,12 +40,12 @@ export function queuedRun(job: Job, earlier: Run | undefined): Run {
 }
 
 export function queuedSummary(job: Job, earlier: Summary | undefined): Summary {
-  if (!earlier) return summaryOf(queuedRun(job, undefined), undefined);
+  if (!earlier) return summarizeRun(queuedRun(job, undefined), undefined);
   const waiting = { status: "running", failure: undefined, finished_at: null, return_status: "" } as const;
   return earlier.run_id === job.run_id ? earlier : { ...earlier, ...waiting, run_id: job.run_id };
 }
 
-export function summaryOf(run: Run, file: string | undefined): Summary {
+export function summarizeRun(run: Run, file: string | undefined): Summary {
   return {
     session_key: run.session_key,
     file,

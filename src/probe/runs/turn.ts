@@ -1,10 +1,10 @@
 import { messageOf } from "../../refusal.ts";
 import { oneLine } from "../../text/strings.ts";
 import type { Runtime, Turn, TurnResult } from "../runtime.ts";
-import { pause } from "../site.ts";
+import { pause } from "../context.ts";
 import type { Failure } from "./records.ts";
 
-/** What a runtime gets after an interruption to name the cost, and a little for it to end. */
+/** How long an interrupted runtime has to report its cost and end. */
 const GRACE_MS = 17_000;
 
 export class Interruption extends Error {
@@ -22,7 +22,7 @@ export function withoutResult(failure: Failure, error: string, costUsd: 0 | null
   return { text: "", error, failure, costUsd, messageCount: 0 };
 }
 
-/** Runs one turn against the clock. Always resolves, even if the runtime throws or hangs. */
+/** Runs one turn with a timeout. Always resolves, even if the runtime throws or hangs. */
 export async function runTurn(
   runtime: Runtime,
   turn: Omit<Turn, "signal">,

@@ -4,9 +4,9 @@ import { LineSplitter, tryParseJson } from "../../store/jsonl.ts";
 import { Refusal } from "../../refusal.ts";
 import { encode, isObject } from "../../text/strings.ts";
 import { signal } from "../actions/execute.ts";
-import type { Library } from "../runbooks/library.ts";
-import { type Site, within } from "../site.ts";
-import { claudeArguments, claudeEnvironment, inertPrompt, mirrorUserSkills } from "./claude_setup.ts";
+import type { RunbookLibrary } from "../runbooks/library.ts";
+import { type ProbeContext, within } from "../context.ts";
+import { claudeArguments, claudeEnvironment, escapePrompt, mirrorUserSkills } from "./claude_setup.ts";
 import { Conversation } from "./claude_stream.ts";
 import type { Runtime } from "../runtime.ts";
 import { CLAUDE_FOLDER } from "./sessions.ts";
@@ -15,14 +15,14 @@ import { CLAUDE_FOLDER } from "./sessions.ts";
 const INTERRUPT_MS = 15_000;
 const MAX_LINE = 64 << 20;
 
-async function* linesOf(stream: ReadableStream<Uint8Array>): AsyncGenerator<string | undefined> {
+async function* readLines(stream: ReadableStream<Uint8Array>): AsyncGenerator<string | undefined> {
   const splitter = new LineSplitter(MAX_LINE);
   for await (const bytes of stream) yield* splitter.push(bytes);
   yield* splitter.end();
 }
 
-export function claudeRuntime(site: Site, library: Library): Runtime {
-  const program = site.host.programs.claude;
+export function claudeRuntime(probe: ProbeContext, library: RunbookLibrary): Runtime {
+  const program = probe.host.programs.claude;
   if (!program) {
     throw new Refusal(
       "runtime-not-found",
@@ -32,13 +32,13 @@ export function claudeRuntime(site: Site, library: Library): Runtime {
   }
   return async (turn) => {
     // The client would make its folder, and the tool output that it saves there, readable by all.
-    site.system.mkdir(site.path(CLAUDE_FOLDER), 0o700);
-    mirrorUserSkills(site, library, turn.skills);
+    probe.system.mkdir(probe.path(CLAUDE_FOLDER), 0o700);
+    mirrorUserSkills(probe, library, turn.skills);
     const child = new Deno.Command(program, {
-      args: claudeArguments(site, turn),
-      cwd: site.settings.workdir,
+      args: claudeArguments(probe, turn),
+      cwd: probe.settings.workdir,
       clearEnv: true,
-      env: claudeEnvironment(site),
+      env: claudeEnvironment(probe),
       stdin: "piped",
       stdout: "piped",
       stderr: "piped",
@@ -51,10 +51,10 @@ export function claudeRuntime(site: Site, library: Library): Runtime {
 
     let complaint = "";
     const complaints = (async () => {
-      for await (const line of linesOf(child.stderr)) complaint = `${complaint}\n${line ?? ""}`.slice(-500);
+      for await (const line of readLines(child.stderr)) complaint = `${complaint}\n${line ?? ""}`.slice(-500);
     })().catch(() => {});
     const answered = (async () => {
-      for await (const line of linesOf(child.stdout)) {
+      for await (const line of readLines(child.stdout)) {
         const message = tryParseJson(line ?? "");
         if (isObject(message)) conversation.receive(message);
         if (conversation.result) input.close().catch(() => {});
@@ -66,7 +66,7 @@ export function claudeRuntime(site: Site, library: Library): Runtime {
       deadline = setTimeout(() => signal(child, "SIGKILL"), INTERRUPT_MS);
     };
 
-    conversation.begin(inertPrompt(turn.prompt));
+    conversation.begin(escapePrompt(turn.prompt));
     turn.signal.addEventListener("abort", interrupt);
     if (turn.signal.aborted) interrupt();
     try {

@@ -3,20 +3,20 @@ import { dirname, join } from "pathe";
 import { ancestors } from "../../store/paths.ts";
 import { agentEnv, CLAUDE_ENV, pickEnv } from "../child_env.ts";
 import { READ_ONLY_TOOLS } from "../guard/tools.ts";
-import type { Library } from "../runbooks/library.ts";
-import type { Site } from "../site.ts";
+import type { RunbookLibrary } from "../runbooks/library.ts";
+import type { ProbeContext } from "../context.ts";
 import type { OfferedSkill, Turn } from "../runtime.ts";
 import { CLAUDE_FOLDER } from "./sessions.ts";
 
 const INSTRUCTIONS = ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude/CLAUDE.md", ".claude/rules/**"];
 
 /** The client runs a leading `/word` as a command, and sends the file that `@word` names. */
-export function inertPrompt(prompt: string): string {
+export function escapePrompt(prompt: string): string {
   const text = prompt.replace(/(?<![A-Za-z0-9])@/g, "＠");
   return /^\s*[A-Za-z]/.test(text) ? text : `Message:\n${text}`;
 }
 
-export function claudeArguments({ settings, system }: Site, { resume }: Turn): string[] {
+export function claudeArguments({ settings, system }: ProbeContext, { resume }: Turn): string[] {
   const above = [settings.workdir, system.locate(settings.workdir)].flatMap((
     dir,
   ) => [...ancestors(dirname(dir))]);
@@ -41,7 +41,7 @@ export function claudeArguments({ settings, system }: Site, { resume }: Turn): s
   ];
 }
 
-export function claudeEnvironment({ settings, host, path }: Site): Record<string, string> {
+export function claudeEnvironment({ settings, host, path }: ProbeContext): Record<string, string> {
   return {
     ...agentEnv(settings, host.env),
     ...pickEnv(host.env, CLAUDE_ENV),
@@ -55,14 +55,14 @@ export function claudeEnvironment({ settings, host, path }: Site): Record<string
 
 /** Copies the user layer to where the client looks for it, and removes what no longer belongs there. */
 export function mirrorUserSkills(
-  { system, path }: Site,
-  library: Library,
+  { system, path }: ProbeContext,
+  library: RunbookLibrary,
   skills: readonly OfferedSkill[],
 ): void {
   const mirror = path(CLAUDE_FOLDER, "skills");
   const wanted = new Map(
     skills.filter(({ layer }) => layer === "user").flatMap(({ name, dir }) =>
-      library.filesOf(library.get(name)).map((file) => [join(name, file), join(dir, file)])
+      library.listFiles(library.get(name)).map((file) => [join(name, file), join(dir, file)])
     ),
   );
   for (const entry of [...system.walk(mirror)]) {

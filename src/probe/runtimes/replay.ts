@@ -4,7 +4,7 @@ import * as z from "zod";
 import { readConfig } from "../../store/config.ts";
 import { sha256 } from "../../store/digest.ts";
 import { Refusal } from "../../refusal.ts";
-import { pause, type Site } from "../site.ts";
+import { pause, type ProbeContext } from "../context.ts";
 import general from "./rehearsals/general.json" with { type: "json" };
 import disk from "./rehearsals/disk.json" with { type: "json" };
 import type { Runtime, Turn } from "../runtime.ts";
@@ -31,7 +31,7 @@ export const scriptSchema = z.looseObject({
 });
 type Script = z.infer<typeof scriptSchema>;
 
-function readScripts({ system, settings: { replayDir } }: Site): Script[] {
+function readScripts({ system, settings: { replayDir } }: ProbeContext): Script[] {
   if (!replayDir) return [disk, general].map((script) => scriptSchema.parse(script));
   const scripts = system.list(replayDir).filter(({ name }) => /^[^.].*\.json$/i.test(name))
     .flatMap(({ name }) => readConfig(system, join(replayDir, name), { schema: scriptSchema }) ?? []);
@@ -44,8 +44,8 @@ function readScripts({ system, settings: { replayDir } }: Site): Script[] {
   );
 }
 
-function sceneOf(scripts: readonly Script[], { title, prompt, resume, runbook }: Turn) {
-  // A pipe may write the whole brief itself, and send it as a task.
+function pickScene(scripts: readonly Script[], { title, prompt, resume, runbook }: Turn) {
+  // A sender may write the whole brief itself, and send it as a task.
   const subject = (/^Title:(.*)/m.exec(prompt)?.[1] ?? title).toLowerCase();
   const script = scripts.find(({ match }) => match.some((word) => subject.includes(word.toLowerCase()))) ??
     scripts.find((script) => script.default)!;
@@ -55,16 +55,16 @@ function sceneOf(scripts: readonly Script[], { title, prompt, resume, runbook }:
   return { ...script, steps: [load, ...script.with_runbook.steps], report: script.with_runbook.report };
 }
 
-export function replayRuntime(site: Site): Runtime {
-  const scripts = readScripts(site);
+export function replayRuntime(probe: ProbeContext): Runtime {
+  const scripts = readScripts(probe);
   return async (turn) => {
-    const { steps, report, cost_usd } = sceneOf(scripts, turn);
+    const { steps, report, cost_usd } = pickScene(scripts, turn);
     const result = { costUsd: cost_usd, messageCount: steps.length + 1, model: "replay" };
     turn.sessionStarted(`replay-${sha256(turn.sessionKey).slice(0, 16)}`);
     for (const [at, { tool, input, ms, output }] of steps.entries()) {
       const id = `replay-${at + 1}`;
       const denied = turn.toolRequested({ id, name: tool, input });
-      await pause(ms ?? site.settings.replayStepMs, turn.signal);
+      await pause(ms ?? probe.settings.replayStepMs, turn.signal);
       if (turn.signal.aborted) return { ...result, text: "", error: "interrupted" };
       if (!denied) turn.toolFinished(id, { failed: false, output });
     }

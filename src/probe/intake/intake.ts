@@ -4,9 +4,9 @@ import type { Budget } from "../runs/budget.ts";
 import type { Queue } from "../runs/queue.ts";
 import type { Job, LedgerLine } from "../runs/records.ts";
 import type { Runs } from "../runs/store.ts";
-import type { Site } from "../site.ts";
-import { admit, type Verdict } from "./admit.ts";
-import { alertOf, badRequest } from "./alert.ts";
+import type { ProbeContext } from "../context.ts";
+import { type Admission, admit } from "./admit.ts";
+import { badRequest, parseAlert } from "./alert.ts";
 
 export interface Question {
   message: string;
@@ -17,19 +17,19 @@ export interface Question {
 
 type Started = { runId: string; sessionKey: string };
 
-/** Every way to ask for work. Each decides without yielding, and answers once its promise is on disk. */
-export class Desk {
+/** Takes in alerts, tasks and follow-ups. Each is decided synchronously, and answered once its job is on disk. */
+export class Intake {
   constructor(
-    private readonly site: Site,
+    private readonly probe: ProbeContext,
     private readonly runs: Runs,
     private readonly budget: Budget,
     private readonly queue: Queue,
   ) {}
 
   /** The one path that spends money without a person asking, so the only one that the budget gates. */
-  async event(event: Record<string, unknown>): Promise<Verdict> {
-    const { settings, redact, now } = this.site;
-    const alert = alertOf(event, redact);
+  async event(event: Record<string, unknown>): Promise<Admission> {
+    const { settings, redact, now } = this.probe;
+    const alert = parseAlert(event, redact);
     if (!settings.escalateLevels.includes(alert.level)) {
       return { status: "skipped", reason: `level ${alert.level || "(none)"} is not escalated` };
     }
@@ -67,7 +67,7 @@ export class Desk {
 
   async rule(sessionKey: string, ruling: string, by: string): Promise<void> {
     this.runs.save(
-      Object.assign(this.runs.get(sessionKey), { ruling, ruled_at: this.site.now(), ruled_by: by }),
+      Object.assign(this.runs.get(sessionKey), { ruling, ruled_at: this.probe.now(), ruled_by: by }),
     );
     await this.commit(undefined);
   }
@@ -75,15 +75,15 @@ export class Desk {
   private jobOf(kind: Job["kind"], session_key: string, question: Question): Job {
     const { message, timeoutSeconds: timeout_seconds, askedBy: asked_by, runId: run_id = randomHex(6) } =
       question;
-    const at = this.site.now();
-    return { run_id, session_key, kind, at, message: this.site.redact(message), timeout_seconds, asked_by };
+    const at = this.probe.now();
+    return { run_id, session_key, kind, at, message: this.probe.redact(message), timeout_seconds, asked_by };
   }
 
-  /** Without a line it still waits: a redelivery must not be acknowledged before its original is safe. */
+  /** Waits for the flush even with no line to add: a redelivery must not be acknowledged before its original is safe. */
   private async commit(line: LedgerLine | undefined): Promise<void> {
     const { ledger } = this.runs;
     const job = line?.job && line.job as Job;
-    if (job && ledger.jobs.size >= this.site.settings.maxQueue) {
+    if (job && ledger.jobs.size >= this.probe.settings.maxQueue) {
       throw new Refusal("queue-full", `${ledger.jobs.size} turns are waiting`, "Send it again later.");
     }
     if (line) ledger.record(line);

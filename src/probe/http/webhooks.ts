@@ -1,15 +1,15 @@
 import { press } from "./press.ts";
-import { eventsOf } from "../intake/alertmanager.ts";
+import { toAlertEvents } from "../intake/alertmanager.ts";
 import { type Route, route } from "./route.ts";
 
-export const doorRoutes: readonly Route[] = [
-  route("POST /hooks/event", ({ service, body }) => service.desk.event(body), { access: "signed" }),
+export const webhookRoutes: readonly Route[] = [
+  route("POST /hooks/event", ({ service, body }) => service.intake.event(body), { access: "signed" }),
   route("POST /hooks/action", async ({ service, body, http }) => http.json(await press(service, body), 202), {
     access: "signed",
     maxKiB: 16,
   }),
   // If one event cannot be taken, Alertmanager sends all again, and the others are redeliveries.
   route("POST /hooks/alertmanager", async ({ service, body }) => (
-    { results: await Promise.all(eventsOf(body).map((event) => service.desk.event(event))) }
+    { results: await Promise.all(toAlertEvents(body).map((event) => service.intake.event(event))) }
   ), { access: "alertmanager", maxKiB: 1024 }),
 ];

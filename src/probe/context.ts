@@ -5,7 +5,7 @@ import type { System } from "../store/system.ts";
 import type { Settings } from "./settings.ts";
 
 /** What every part of the investigator shares: its settings, its folder, the clock and the log. */
-export interface Site {
+export interface ProbeContext {
   settings: Settings;
   host: Host;
   system: System;
@@ -18,7 +18,11 @@ export interface Site {
   redact(text: string): string;
 }
 
-export function siteOf(host: Host, settings: Settings, log: (message: string) => void): Site {
+export function createProbeContext(
+  host: Host,
+  settings: Settings,
+  log: (message: string) => void,
+): ProbeContext {
   const secrets = Object.entries(host.env).flatMap(([name, value = ""]) =>
     /(TOKEN|SECRET|PASSWORD|KEY)$/.test(name) && value.trim().length >= 12 ? [value.trim()] : []
   );
