@@ -1,5 +1,6 @@
 // The words that tell what kind of sentence a person wrote, a line or two for each language. They weigh a
 // sentence; repetition is also found in a language that is not here.
+import { INSTRUCTION_FILES } from "../../clients/files.ts";
 
 /** Scripts that put no space between words, or that attach their particles to the word. */
 const UNSPACED = /[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]/;
@@ -36,10 +37,15 @@ export const STANDING = anyOf(
   "ต่อไปนี้|จากนี้ไป|ตั้งแต่นี้|จำไว้|ครั้งต่อไป|ในโปรเจกต์นี้",
 );
 
+const FILE_STEMS = INSTRUCTION_FILES.flatMap((file) => /^(\w+)\.md$/.exec(file.toLowerCase())?.[1] ?? []);
+const INSTRUCTION_FILE = `(?:${FILE_STEMS.join("|")}) ?\\.?md`;
+
 /** The files and stores in which a person asks to have a rule kept. */
 export const MEMORY = anyOf(
-  "(?:to|in|into|update|edit|en|em|no|al|dans|в) (?:the |your |our )?[@`]?(?:(?:claude|agents|gemini) ?\\.?md|memory(?= ?[:,]| that))|(?:add|create|write|make(?: it| this)?) a rule(?= to (?:always|never)| that you|:|$)",
-  "(?:claude|agents|gemini)\\.md ?(?:に|에|里|裡|中)|(?:到|[进進入]) ?(?:claude|agents|gemini)\\.md",
+  "(?:to|in|into|update|edit|en|em|no|al|dans|в) (?:the |your |our )?[@`]?" +
+    `(?:${INSTRUCTION_FILE}|memory(?= ?[:,]| that))`,
+  "(?:add|create|write|make(?: it| this)?) a rule(?= to (?:always|never)| that you|:|$)",
+  `${INSTRUCTION_FILE} ?(?:に|에|里|裡|中)|(?:到|[进進入]) ?${INSTRUCTION_FILE}`,
 );
 
 /** "Always" and "never" as an order, at the head of a clause where the language puts them there. */
