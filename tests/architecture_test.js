@@ -49,14 +49,15 @@ Deno.test("a circle is found among files, among folders, and between a file and 
   assert.equal(circles("f/a>f/x/a f/x/a>f/b f/a>f/b"), 0);
 });
 
-scratchTest("a hook loads no built-in module and no heavy library", async (s) => {
+scratchTest("a hook is one file, with no built-in module and no heavy library", async (s) => {
   const { outputs } = await bundle(join(s.dir, "bundles"));
-  for (const entry of ["src/main.ts", "src/hooks/observe.ts", "src/hooks/context.ts"]) {
+  for (const entry of ["src/hooks/observe.ts", "src/hooks/context.ts"]) {
     const files = new Set([Object.keys(outputs).find((file) => outputs[file].entryPoint === entry)]);
     for (const file of files) {
       assert.ok(outputs[file], `${entry} loads ${file}`);
       for (const { kind, path } of outputs[file].imports) if (kind === "import-statement") files.add(path);
     }
+    assert.equal(files.size, 1, `${entry} is one file`);
     const inputs = [...files].flatMap((file) => Object.keys(outputs[file].inputs));
     const heavy = /node_modules\/(zod|yaml|openai|@anthropic-ai)\//;
     assert.deepEqual(inputs.filter((path) => heavy.test(path)), [], entry);

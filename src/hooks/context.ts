@@ -5,13 +5,13 @@ import { resolveGrant } from "../sandbox/resolve.ts";
 import { contextHookGrant } from "./grants.ts";
 import { revokeAll } from "../store/runtime.ts";
 import { System } from "../store/system.ts";
-import { Output } from "../terminal/output.ts";
+import { PlainOutput } from "../terminal/output.ts";
 import { answer } from "./context_answer.ts";
 import { clientOf, locateProject } from "./project.ts";
 
 export async function runHook(args: readonly string[]): Promise<void> {
   const forClient = args.length > 0;
-  const out = new Output(false);
+  const out = new PlainOutput(false);
   const { roots } = locateProject(clientOf(args));
   const system = new System(resolveGrant(contextHookGrant(roots), roots, {}).mounts);
   const store = { system, roots };

@@ -1,10 +1,10 @@
 // The half of `learn context` that runs with no permission at all.
 import { type Claim, verified } from "../learn/delivery/accepted.ts";
 import { deliveryOf } from "../learn/delivery/text.ts";
-import type { Output } from "../terminal/output.ts";
+import type { PlainOutput } from "../terminal/output.ts";
 
 /** Claude Code, Codex and Gemini CLI all read one shape of JSON. With nothing to say, a client gets nothing. */
-export function answer(claims: readonly Claim[], out: Output, forClient: boolean): void {
+export function answer(claims: readonly Claim[], out: PlainOutput, forClient: boolean): void {
   const { text } = deliveryOf(verified(claims));
   if (text === "") {
     if (!forClient) out.note("There is no accepted lesson to deliver. See `keryx learn review`.");

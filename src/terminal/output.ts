@@ -46,17 +46,10 @@ export function wrap(text: string, indent = ""): string {
   return lines.map((line) => indent + line).join("\n");
 }
 
-/** For standard error: a line too long for a terminal goes on, indented, unless it is a command set apart to copy. */
-function fitted(text: string): string {
-  return Deno.stderr.isTerminal()
-    ? text.replace(/^(?! {4}).{81,}/gm, (line) => fold(line, 78).join(line.startsWith(" ") ? "\n" : "\n  "))
-    : text;
-}
-
 type Stream = typeof Deno.stdout;
 
 /** Results go to standard output; messages and progress to standard error. All text is escaped. */
-export class Output {
+export class PlainOutput {
   private readonly started = performance.now();
   private lastProgress = 0;
   private progressShown = false;
@@ -101,11 +94,15 @@ export class Output {
     if (asJson) this.json({ ok: false, refusals });
     else {
       for (const [at, { reason, message, hint }] of refusals.entries()) {
-        this.note(fitted(`${red(`keryx: ${reason}:`)} ${message}`));
-        if (hint && hint !== refusals[at + 1]?.hint) this.note(fitted(`  ${hint}`));
+        this.note(this.fit(`${red(`keryx: ${reason}:`)} ${message}`));
+        if (hint && hint !== refusals[at + 1]?.hint) this.note(this.fit(`  ${hint}`));
       }
     }
     return error instanceof UsageError ? 2 : 1;
+  }
+
+  protected fit(message: string): string {
+    return message;
   }
 
   private render(stream: Stream, text: string): string {
@@ -123,5 +120,15 @@ export class Output {
       // A reader such as `head` has seen enough; the command still finishes its work.
       if (!(error instanceof Deno.errors.BrokenPipe)) throw error;
     }
+  }
+}
+
+/** Also wraps error messages. The context hook uses `PlainOutput`, and so does not load the wrapping code. */
+export class Output extends PlainOutput {
+  /** A line too long for a terminal goes on, indented, unless it is a command set apart to copy. */
+  protected override fit(text: string): string {
+    return Deno.stderr.isTerminal()
+      ? text.replace(/^(?! {4}).{81,}/gm, (line) => fold(line, 78).join(line.startsWith(" ") ? "\n" : "\n  "))
+      : text;
   }
 }
