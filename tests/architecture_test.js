@@ -37,8 +37,7 @@ Deno.test("imports point down the layers, and no feature imports another", () =>
 });
 
 Deno.test("no files and no folders import each other in a circle", () => {
-  const withinCapture = (pair) => pair.every((file) => file.startsWith("learn/capture/"));
-  assert.deepEqual(findCircles(IMPORTS.filter((pair) => !withinCapture(pair))), []);
+  assert.deepEqual(findCircles(IMPORTS), []);
 });
 
 Deno.test("a circle is found among files, among folders, and between a file and a folder", () => {

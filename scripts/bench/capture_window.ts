@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { Activity } from "../../src/learn/capture/event.ts";
 import { observationOf } from "../../src/learn/capture/observation.ts";
 import { DAY_MS, dayOf } from "../../src/store/days.ts";
-import { parseCommandLine } from "../../src/learn/capture/shell/parse.ts";
+import { parseCommandLine } from "../../src/text/shell/parse.ts";
 
 const EVENTS_PER_SESSION = 100;
 const OBSERVER = {

@@ -26,12 +26,16 @@ export interface Activity {
   output?: string;
   /** Left out where the client does not tell. */
   exitCode?: number;
-  /** A person or a rule stopped the call, so its failure says nothing about the command. */
+  /** A person or a permission rule stopped the call, so its failure says nothing about the command. */
   declined?: boolean;
+  /** The client or a hook refused the call before it ran. `output` holds the reason. */
+  blocked?: boolean;
+  /** One of the client's everyday refusals, such as an edit of a file that was not read first. */
+  routine?: boolean;
   hasLessons?: true;
 }
 
-export type Result = Pick<Activity, "event" | "output" | "exitCode" | "declined">;
+export type Result = Pick<Activity, "event" | "output" | "exitCode" | "declined" | "blocked" | "routine">;
 
 /** The client's text is left out, since it may go on with what the person said. */
 export const DECLINED: Result = { event: "tool-failed", declined: true };

@@ -1,4 +1,5 @@
 // The files of all clients together.
+import type { Roots } from "../store/roots.ts";
 import { CLIENTS } from "./registry.ts";
 
 /** What clients load, below a project or a home folder. The last are those of clients with no table. */
@@ -18,6 +19,12 @@ export const INSTRUCTION_FILES = [
   ".claude/CLAUDE.md",
   "CLAUDE.local.md",
 ];
+
+/** The files and folders of a project in which people write down what every agent should know. */
+export function instructionPaths({ project, meta }: Roots): string[] {
+  const others = [".github/copilot-instructions.md", ".cursorrules", ".claude/rules", ".cursor/rules"];
+  return [...[...INSTRUCTION_FILES, ...others].map((path) => `${project}/${path}`), `${meta}/rules`];
+}
 
 /** What clients load from folders that hold other things too. */
 export const STEERING_PLACES = CLIENT_FILES.filter((path) => /^\.(github\/|vscode\/mcp)/.test(path));

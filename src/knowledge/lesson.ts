@@ -19,6 +19,8 @@ const evidenceSchema = z.looseObject({
   weight: z.number().min(0).max(1.5).optional(),
   sessionId: z.string().optional(),
   note: z.string().optional(),
+  /** How many calls of the session failed. */
+  calls: z.number().int().min(0).optional(),
 });
 
 export const lessonSchema = z.looseObject({
@@ -58,6 +60,10 @@ export const lessonSchema = z.looseObject({
     usefulness: fraction,
     pattern: z.unknown().optional(),
   }).optional(),
+  /** An open question: a recurring mistake with no known fix. It cannot be accepted with this `action`. */
+  needsWording: z.boolean().optional(),
+  /** What the model extractor offers as the action of an open question. */
+  suggestedAction: lessonSentence.optional(),
   ttl: z.looseObject({ expiresAt: timestamp }).nullish(),
   redaction: z.looseObject({ scanned: z.boolean(), findings: z.array(z.unknown()) }),
   createdAt: timestamp,

@@ -3,6 +3,7 @@ import type { Domain } from "../knowledge/lesson_text.ts";
 import type { Host } from "../store/host.ts";
 import { writeRecord } from "../store/records.ts";
 import type { Draft } from "./candidates/draft.ts";
+import { readInstructions } from "./candidates/instructions.ts";
 import { mergeDrafts, type MergeReport } from "./candidates/merge.ts";
 import { observationFiles } from "./capture/files.ts";
 import { extractMarkPath } from "../store/layout.ts";
@@ -11,11 +12,14 @@ import { acceptedLessons } from "./delivery/accepted.ts";
 import { deliveryOf } from "./delivery/text.ts";
 import { expireObservations } from "./impact/ledger.ts";
 import { readLessons } from "./records/store.ts";
-import { draftsOf, followUpsOf, readingsOf, SIGNALS } from "./signals/readings.ts";
+import { Readings, SIGNALS } from "./signals/readings.ts";
 import { readSessions } from "./signals/sessions.ts";
 
-/** A signal that reads something other than sessions. It is called after old observations are deleted. */
-export type DraftSource = () => Iterable<Draft> | Promise<Iterable<Draft>>;
+/**
+ * A signal that reads something other than sessions. It is called after old observations are deleted, with the
+ * drafts found so far.
+ */
+export type DraftSource = (found: readonly Draft[]) => Iterable<Draft> | Promise<Iterable<Draft>>;
 
 export interface ExtractOptions {
   domain?: Domain;
@@ -52,22 +56,26 @@ export async function extract(host: Host, options: ExtractOptions = {}): Promise
     since,
     progress,
   });
-  const readings = readingsOf(sessions);
-  const drafts = draftsOf(readings);
-  for (const source of sources) for (const draft of await source()) drafts.push(draft);
+  const readings = new Readings(sessions, readInstructions(host));
+  const { lessons } = readLessons(host, "project");
+  const drafts = readings.drafts(lessons);
+  for (const source of sources) for (const draft of await source(drafts)) drafts.push(draft);
 
   const inDomain = (it: { domain: Domain }) => domain === undefined || it.domain === domain;
   const { delivered } = deliveryOf(acceptedLessons(host));
   const deliveredSince = new Map(delivered.map(({ id, acceptedAt }) => [id, acceptedAt]));
-  const stored = readLessons(host, "project").lessons.filter(inDomain);
+  const stored = lessons.filter(inDomain);
   const informed = sessions.filter(({ hasLessons }) => hasLessons || clientsGetLessons);
-  const followUps = followUpsOf(readings, informed, stored, deliveredSince);
+  const followUps = readings.followUps(informed, stored, deliveredSince);
   const report = await mergeDrafts(host, [...drafts.filter(inDomain), ...followUps], agedAt);
 
   if (domain === undefined && since === undefined) {
     writeRecord(host.system, extractMarkPath(host.roots), { schemaVersion: 1, at: host.now(), lines });
   }
-  const signals = { ...Object.fromEntries(SIGNALS.map(({ name }) => [name, 0])), ...report.signals };
+  const signals = {
+    ...Object.fromEntries(SIGNALS.flatMap(({ names }) => names.map((name) => [name, 0]))),
+    ...report.signals,
+  };
   return {
     ...report,
     signals,

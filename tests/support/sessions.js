@@ -26,6 +26,15 @@ export function edit(path, from, to) {
   };
 }
 
+export function tool(name, input) {
+  return { tool: name, input, output: "", exitCode: 0 };
+}
+
+/** A call that the client ends with an error of its own, and no exit code. */
+export function failed(name, input, error) {
+  return { tool: name, input, output: error, error, exitCode: 1 };
+}
+
 /** A call of a real tool, as it was recorded in `/srv/app`. */
 export function recorded(name) {
   const text = fs.readFileSync(join(ROOT, "tests/fixtures/tool_output", `${name}.txt`), "utf8");
@@ -47,9 +56,9 @@ export function transcript(calls, { id = `session-${++serial}`, cwd = "/srv/app"
       message: { role: type, content },
     });
   const lines = [NEXT_TURN, ...calls].flatMap(
-    ({ prompt, tool, input, output, exitCode, declined }, index) => {
+    ({ prompt, tool, input, output, exitCode, declined, error }, index) => {
       if (prompt) return line("user", prompt);
-      const content = exitCode ? `Exit code ${exitCode}\n${output}` : output;
+      const content = error ?? (exitCode ? `Exit code ${exitCode}\n${output}` : output);
       return [
         line("assistant", [{ type: "tool_use", id: `toolu_${index}`, name: tool, input }]),
         line("user", [{

@@ -1,3 +1,4 @@
+import { instructionPaths } from "../../clients/files.ts";
 import { clientChoices, CLIENTS, findClient } from "../../clients/registry.ts";
 import { observeHookGrant } from "../../hooks/grants.ts";
 import { DOMAINS } from "../../knowledge/lesson_text.ts";
@@ -51,7 +52,10 @@ export const commands: readonly Command[] = [
       return {
         ...transcripts,
         needsProject: true,
-        read: [promptChoicePath(roots)],
+        read: [
+          promptChoicePath(roots),
+          ...input.prompts || readsPrompts(roots) ? instructionPaths(roots) : [],
+        ],
         write: chooses || readsPrompts(roots) ? [learningDir(roots, "project")] : captureFolders(roots),
         writeFiles: chooses ? [promptChoicePath(roots)] : [],
         env: [...transcripts.env, ...input.prompts ? AGENT_MARKERS : []],

@@ -3,7 +3,12 @@ import type { Lesson } from "../../knowledge/lesson.ts";
 import { displayPath, type Scope, SCOPES } from "../../store/roots.ts";
 import { lessonLine } from "../../knowledge/lesson_text.ts";
 import { withdrawCopies } from "../../learn/apply/withdraw.ts";
-import { commandFor, requireSoundText, requireUndecided } from "../../learn/decisions/checks.ts";
+import {
+  commandFor,
+  requireSoundText,
+  requireUndecided,
+  requireWorded,
+} from "../../learn/decisions/checks.ts";
 import { acceptLesson, refreshLesson, rejectLesson, retireLesson } from "../../learn/decisions/decide.ts";
 import { promoteLesson, requirePromotable } from "../../learn/decisions/promote.ts";
 import { shareLesson } from "../../learn/apply/share.ts";
@@ -47,6 +52,7 @@ export async function accept(
     return report(context, green(`Indexed at confidence ${lesson.confidence.toFixed(2)}:`), lesson);
   }
   requireUndecided(context, lesson);
+  requireWorded(lesson);
   requireSoundText(lesson);
   out.line(`${lessonCard(context, lesson, EVIDENCE_SHOWN)}\n`);
   if (!await confirm(out, `Accept this lesson${scope === "user" ? " for all your projects" : ""}?`)) {

@@ -6,6 +6,7 @@ import type { Refusal } from "../../refusal.ts";
 import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
 import { columns, dim, wrap, yellow } from "../../terminal/output.ts";
+import { hiddenNotice } from "./lesson_view.ts";
 import { otherSources } from "./other_sources.ts";
 import { readNewPrompts } from "./prompts.ts";
 import { checkDay } from "./since.ts";
@@ -62,7 +63,8 @@ function print(report: ExtractReport, context: Context): void {
   const weak = hidden.length > 0 ? ` (and ${hidden.length} weak)` : "";
   if (shown.length > 0) {
     out.line(`${count(shown.length, "candidate")}${weak} to decide on: \`keryx learn review\`.`);
-  } else if (report.events === 0) out.line("Nothing is observed yet: see `keryx learn status`.");
+  } else if (hidden.length > 0) out.line(hiddenNotice(hidden));
+  else if (report.events === 0) out.line("Nothing is observed yet: see `keryx learn status`.");
 }
 
 export async function extractCommand(input: Selection & { json: boolean }, context: Context): Promise<void> {

@@ -1,5 +1,6 @@
 import { modelGrant } from "../../agent/providers/settings.ts";
 import type { Client } from "../../clients/client.ts";
+import { instructionPaths } from "../../clients/files.ts";
 import { HISTORY_VARIABLES, historyDirs } from "../../clients/history.ts";
 import { CLIENTS } from "../../clients/registry.ts";
 import { contextGrant } from "../../hooks/grants.ts";
@@ -101,6 +102,7 @@ export function extractGrant(
       sharedLessonsDir(roots),
       ledgerPath(roots),
       promptChoicePath(roots),
+      ...instructionPaths(roots),
       ...sources.read,
     ],
     write: [learningDir(roots, "project")],

@@ -74,6 +74,9 @@ function printEvents(report: ImportReport, input: Input, context: Context): void
   const skipped = skippedCounts(report);
   if (skipped.length > 0) context.out.line(dim(wrap(`Skipped ${skipped.join(", ")}.`)));
   printPassedOver(report, context);
+  if (report.updated > 0) {
+    context.out.line(wrap(`Updated ${count(report.updated, "event")} that an earlier release stored.`));
+  }
 }
 
 export async function importCommand(input: Input, context: Context): Promise<void> {
@@ -101,7 +104,7 @@ export async function importCommand(input: Input, context: Context): Promise<voi
   for (const { reason, message } of unreadableFiles) out.note(`${yellow(`Skipped (${reason}):`)} ${message}`);
   if (report) printEvents(report, input, context);
   if (prompts) out.line(wrap(describePrompts(prompts, noPrompts)));
-  if (report?.imported || prompts?.created) {
+  if (report?.imported || report?.updated || prompts?.created) {
     out.line("Next: `keryx learn review` at a terminal, or `keryx learn extract`.");
   }
 }

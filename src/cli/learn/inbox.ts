@@ -4,24 +4,37 @@ import { type Answer, type Card, REVIEW_KEYS, type ReviewTotals, runReview } fro
 import type { Lesson } from "../../knowledge/lesson.ts";
 import type { LessonText } from "../../knowledge/lesson_text.ts";
 import { collapse } from "../../text/strings.ts";
-import { requireSoundText } from "../../learn/decisions/checks.ts";
+import { isLintLesson, weaknessOf } from "../../learn/candidates/waiting.ts";
+import { requireSoundText, requireWorded } from "../../learn/decisions/checks.ts";
 import { requireConsent } from "../../security/consent.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Context } from "../command.ts";
 import { dim, green, type Output, red } from "../../terminal/output.ts";
 import { askKey } from "../../terminal/prompt.ts";
-import { lessonCard } from "./lesson_view.ts";
+import { lessonCard, lintCard } from "./lesson_view.ts";
 import { reword } from "./reword.ts";
 
 const EVIDENCE_SHOWN = 4;
-const QUESTION = "[a]ccept  [e]dit and accept  [r]eject  [s]kip  [q]uit:";
+const OTHER_KEYS = "[r]eject  [s]kip  [q]uit:";
 
-/** Undefined if the person gives up, or the scanner refuses what they wrote. */
-async function askEdit(out: Output, lesson: Lesson): Promise<LessonText | undefined> {
-  const [trigger, action] = await reword(out, { Situation: lesson.trigger, Action: lesson.action }) ?? [];
-  if (trigger === undefined || action === undefined) return undefined;
-  const edited = { trigger: collapse(trigger), action: collapse(action) };
+/** Undefined if the person gives up, or what they wrote cannot be accepted. */
+async function askWording(
+  out: Output,
+  lesson: Lesson,
+  withTrigger: boolean,
+): Promise<LessonText | undefined> {
+  const texts = {
+    ...withTrigger && { Situation: lesson.trigger },
+    Action: lesson.suggestedAction ?? lesson.action,
+  };
+  const typed = await reword(out, texts);
+  if (!typed) return undefined;
+  const edited = {
+    trigger: collapse(withTrigger ? typed[0]! : lesson.trigger),
+    action: collapse(typed.at(-1)!),
+  };
   try {
+    requireWorded(lesson, edited);
     requireSoundText(edited);
     return edited;
   } catch (error) {
@@ -30,36 +43,73 @@ async function askEdit(out: Output, lesson: Lesson): Promise<LessonText | undefi
 }
 
 async function askDecision(out: Output, lesson: Lesson): Promise<Answer> {
-  const key = await askKey(out, QUESTION, ["a", "e", "r", "s", "q"]) ?? "q";
-  if (key !== "e") return REVIEW_KEYS[key];
-  const edit = await askEdit(out, lesson);
+  const { needsWording, trigger, suggestedAction } = lesson;
+  const question = !needsWording
+    ? `[a]ccept  [e]dit and accept  ${OTHER_KEYS}`
+    : `[w]ord it  ${suggestedAction ? "[a]ccept the model's wording  " : ""}${OTHER_KEYS}`;
+  const key = await askKey(out, question, ["a", "e", "r", "s", "q", ...needsWording ? ["w" as const] : []]) ??
+    "q";
+  if (key === "a" && suggestedAction) return { action: "accept", edit: { trigger, action: suggestedAction } };
+  if (key !== "e" && key !== "w" && !(key === "a" && needsWording)) return REVIEW_KEYS[key];
+  const edit = await askWording(out, lesson, key === "e");
   return edit ? { action: "accept", edit } : askDecision(out, lesson);
 }
 
-function singleLessonCard(context: Context, lesson: Lesson, position: string): Card {
+function baseCard(
+  context: Context,
+  lessons: readonly Lesson[],
+  position: string,
+  text: () => string,
+): Omit<Card, "ask"> {
   const { out } = context;
   return {
-    items: [lessonItem(context, lesson)],
-    show() {
-      out.line(`\n${dim(`── ${position} `.padEnd(80, "─"))}`);
-      out.line(`${lessonCard(context, lesson, EVIDENCE_SHOWN)}\n`);
-    },
-    ask: () => askDecision(out, lesson),
-    report: (action) =>
+    items: lessons.map((lesson) => lessonItem(context, lesson)),
+    show: () => out.line(`\n${dim(`── ${position} `.padEnd(80, "─"))}\n${text()}\n`),
+    report(action, { length }) {
+      const [number, they] = lessons.length > 1 ? [` ${length}`, "They"] : ["", "It"];
       out.line(
-        action === "accept" ? green("Accepted.") : `${red("Rejected.")} It will not be proposed again.`,
-      ),
+        action === "accept"
+          ? green(`Accepted${number}.`)
+          : `${red(`Rejected${number}.`)} ${they} will not be proposed again.`,
+      );
+    },
   };
+}
+
+function singleCard(context: Context, lesson: Lesson, position: string): Card {
+  const card = baseCard(context, [lesson], position, () => lessonCard(context, lesson, EVIDENCE_SHOWN));
+  return { ...card, ask: () => askDecision(context.out, lesson) };
+}
+
+function groupCard(context: Context, lessons: readonly Lesson[], position: string): Card {
+  return {
+    ...baseCard(context, lessons, position, () => lintCard(lessons)),
+    async ask() {
+      const question = "[a]ccept all  [o]ne by one  [r]eject all  [s]kip  [q]uit:";
+      const key = await askKey(context.out, question, ["a", "o", "r", "s", "q"]) ?? "q";
+      if (key !== "o") return REVIEW_KEYS[key];
+      return lessons.map((lesson, at) => singleCard(context, lesson, `rule ${at + 1} of ${lessons.length}`));
+    },
+  };
+}
+
+/** One card a lesson, but one for all the lint lessons that are not weak. */
+function buildCards(context: Context, lessons: readonly Lesson[]): Card[] {
+  const lint = lessons.filter((it) => isLintLesson(it) && it.status === "candidate" && !weaknessOf(it));
+  const groups = lessons.flatMap((lesson) =>
+    !lint.includes(lesson) ? [[lesson]] : lesson === lint[0] ? [lint] : []
+  );
+  return groups.map((group, at) => {
+    const position = `${at + 1} of ${groups.length}`;
+    return group.length > 1 ? groupCard(context, group, position) : singleCard(context, group[0]!, position);
+  });
 }
 
 /** Shows each candidate and records what the person decides, at once. Needs `decisionRow`. */
 export async function inbox(context: Context, lessons: readonly Lesson[]): Promise<ReviewTotals> {
   requireConsent(context, "learn review");
   const { out } = context;
-  const cards = lessons.map((lesson, at) =>
-    singleLessonCard(context, lesson, `${at + 1} of ${lessons.length}`)
-  );
-  const totals = await runReview(cards, (error) => {
+  const totals = await runReview(buildCards(context, lessons), (error) => {
     // One lesson that cannot be decided, say because another terminal just did, does not end the review.
     if (!(error instanceof Refusal) || !error.reason.startsWith("learning-")) throw error;
     out.failure(error, false);

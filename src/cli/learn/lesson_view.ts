@@ -1,5 +1,6 @@
 // How a lesson looks at 80 columns.
 import type { Evidence, Lesson } from "../../knowledge/lesson.ts";
+import { describeCost } from "../../learn/candidates/cost.ts";
 import { tally, weaknessOf } from "../../learn/candidates/waiting.ts";
 import { levelOf } from "../../learn/confidence.ts";
 import { doubter, DOUBTS } from "../../learn/decisions/checks.ts";
@@ -10,7 +11,7 @@ import { bold, cyan, dim, type Output, wrap, yellow } from "../../terminal/outpu
 
 const WEAKNESS = {
   "one-off": "seen only once",
-  "no-concrete-action": "no concrete action",
+  "no-concrete-action": "of little use as it stands",
   contradicted: "mostly contradicted",
 } as const;
 
@@ -29,11 +30,12 @@ function origin({ scope, provenance }: Lesson): string {
 function facts(lesson: Lesson): string {
   const { reinforcements, contradictions } = tally(lesson);
   const weakness = lesson.status === "candidate" ? weaknessOf(lesson) : undefined;
+  const cost = describeCost(lesson) ??
+    count(reinforcements, UNITS[lesson.evidence.at(-1)!.sourceType] ?? "session");
   return [
+    cost + (contradictions ? `, ${contradictions} against` : ""),
     `confidence ${lesson.confidence.toFixed(2)} (${levelOf(lesson.confidence)})`,
-    count(reinforcements, UNITS[lesson.evidence.at(-1)!.sourceType] ?? "session") +
-    (contradictions ? `, ${contradictions} against` : ""),
-    origin(lesson),
+    lesson.needsWording ? "open question" : origin(lesson),
     ...(lesson.reviewerProfile ? [lesson.reviewerProfile.reviewerId] : []),
     ...(lesson.status === "candidate" ? [] : [lesson.status]),
     ...(weakness ? [`weak: ${WEAKNESS[weakness]}`] : []),
@@ -63,6 +65,9 @@ export function lessonCard(store: Store, lesson: Lesson, evidenceLimit = Infinit
   return [
     bold(wrap(collapse(lesson.trigger))),
     wrap(collapse(lesson.action), "  "),
+    ...(lesson.suggestedAction
+      ? [wrap(`The model suggests: ${collapse(lesson.suggestedAction)}`, "  ")]
+      : []),
     "",
     ...(doubt
       ? [yellow(wrap(`Not delivered until you accept it again, since ${DOUBTS[doubt]}.`, "  "))]
@@ -71,6 +76,18 @@ export function lessonCard(store: Store, lesson: Lesson, evidenceLimit = Infinit
     ...shown.map((item) => dim(evidenceLine(item, evidenceLimit === Infinity))),
     ...(more > 0 ? [dim(`  and ${more} more`)] : []),
     `  ${cyan(lesson.id)}`,
+  ].join("\n");
+}
+
+/** Several lessons that one key decides, each with its whole text. */
+export function lintCard(lessons: readonly Lesson[]): string {
+  return [
+    bold(`${lessons.length} lint rules that your agents' edits keep breaking`),
+    ...lessons.map((lesson) =>
+      `\n${wrap(`${collapse(lesson.trigger)} ${dim(`· ${describeCost(lesson)}`)}`, "  ")}\n${
+        wrap(collapse(lesson.action), "    ")
+      }`
+    ),
   ].join("\n");
 }
 

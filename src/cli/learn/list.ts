@@ -1,5 +1,5 @@
 import { type Domain, lessonLine, type Status, STATUSES } from "../../knowledge/lesson_text.ts";
-import { bestFirst } from "../../learn/candidates/waiting.ts";
+import { rankLessons } from "../../learn/candidates/waiting.ts";
 import { doubter } from "../../learn/decisions/checks.ts";
 import { visibleLessons } from "../../learn/records/find.ts";
 import type { Scope } from "../../store/roots.ts";
@@ -17,11 +17,11 @@ interface Input {
 export function list({ status, domain, scope, json }: Input, context: Context): void {
   const { out } = context;
   const { lessons, unreadable } = visibleLessons(context, scope && [scope]);
-  const chosen = lessons
+  const chosen = rankLessons(lessons)
     .filter((lesson) =>
       lesson.status === (status ?? lesson.status) && lesson.domain === (domain ?? lesson.domain)
     )
-    .sort((a, b) => STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status) || bestFirst(a, b));
+    .sort((a, b) => STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status));
   warnUnreadable(out, unreadable);
   if (json) return out.json(chosen);
   if (chosen.length === 0) out.note(lessons.length > 0 ? "No lesson matches." : "There are no lessons yet.");

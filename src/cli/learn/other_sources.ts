@@ -12,7 +12,11 @@ interface Window {
   domain?: string;
 }
 
-async function fromModel(context: Context, window: Window, skip: (why: Refusal) => void): Promise<Draft[]> {
+async function fromModel(
+  context: Context,
+  window: Window & { found: readonly Draft[] },
+  skip: (why: Refusal) => void,
+): Promise<Draft[]> {
   if (!modelExtractorEnabled(context.system, context.roots)) return [];
   const { requireModel } = await import("../../agent/providers/settings.ts");
   const { complete } = await import("../../agent/providers/complete.ts");
@@ -34,10 +38,10 @@ export function otherSources(context: Context, window: Window, warn: (why: Refus
   return [
     () => reviewerCommentDrafts(context, window.since, warn),
     () => healthRegressionDrafts(context, window.since, warn),
-    () => fromModel(context, window, warn),
-  ].map((source) => async () => {
+    (found: readonly Draft[]) => fromModel(context, { ...window, found }, warn),
+  ].map((source) => async (found) => {
     try {
-      return await source();
+      return await source(found);
     } catch (error) {
       refusalsOf(error).forEach(warn);
       return [];

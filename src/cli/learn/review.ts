@@ -1,5 +1,6 @@
 import type { Lesson } from "../../knowledge/lesson.ts";
 import { type Scope, SCOPES } from "../../store/roots.ts";
+import { costBasis, countCost, describeCost } from "../../learn/candidates/cost.ts";
 import { tally, waitingCandidates, weaknessOf } from "../../learn/candidates/waiting.ts";
 import { commandFor } from "../../learn/decisions/checks.ts";
 import { findLesson } from "../../learn/records/find.ts";
@@ -16,11 +17,17 @@ interface Input {
 }
 
 const EVIDENCE_SHOWN = 3;
-const NOTHING_WAITS = "No candidates wait. To find lessons in your past sessions:\n" +
-  "  keryx learn import --from claude && keryx learn extract";
+
+function describeEmpty(hidden: readonly Lesson[]): string {
+  return hidden.length > 0
+    ? `No candidates wait. ${hiddenNotice(hidden)}`
+    : "No candidates wait. To find lessons in your past sessions:\n" +
+      "  keryx learn import --from claude && keryx learn extract";
+}
 
 function asJson(lesson: Lesson): object {
-  return { ...lesson, ...tally(lesson), weak: weaknessOf(lesson) ?? null };
+  const cost = costBasis(lesson) && { sessions: countCost(lesson).sessions, text: describeCost(lesson) };
+  return { ...lesson, ...tally(lesson), cost: cost ?? null, weak: weaknessOf(lesson) ?? null };
 }
 
 function showOne(context: Context, id: string, { scope, json }: Input): void {
@@ -28,6 +35,7 @@ function showOne(context: Context, id: string, { scope, json }: Input): void {
   if (json) return context.out.json({ ok: true, candidates: [asJson(lesson)], hidden: 0, unreadable: [] });
   context.out.line(lessonCard(context, lesson));
   if (lesson.status !== "candidate") return;
+  if (lesson.needsWording) return context.out.note("\nWord it in `keryx learn review`, or reject it.");
   context.out.note(`\nDecide with \`${commandFor("accept", lesson)}\`, or \`reject\`.`);
 }
 
@@ -39,13 +47,13 @@ function showAll(context: Context, input: Input): void {
     return out.json({ ok: true, candidates: shown.map(asJson), hidden: hidden.length, unreadable: refusals });
   }
   warnUnreadable(out, unreadable);
-  if (!shown[0]) return out.line(NOTHING_WAITS);
+  if (!shown[0]) return out.line(describeEmpty(hidden));
   for (const lesson of shown) out.line(`${lessonCard(context, lesson, EVIDENCE_SHOWN)}\n`);
   out.line(`${count(shown.length, "candidate")}, best first.`);
   if (hidden.length > 0) out.line(hiddenNotice(hidden));
   out.note(
     `A person decides, in a terminal of their own: \`keryx learn review\`, or\n\`${
-      commandFor("accept", shown[0])
+      commandFor("accept", shown.find(({ needsWording }) => !needsWording) ?? shown[0])
     }\`.`,
   );
 }
@@ -56,7 +64,7 @@ async function openInbox(context: Context, input: Input): Promise<void> {
   if (input.scope !== "user") await (await import("./extract.ts")).runExtract(context);
   const { shown, hidden, unreadable } = waitingCandidates(context, input);
   warnUnreadable(out, unreadable);
-  if (shown.length === 0) return out.line(NOTHING_WAITS);
+  if (shown.length === 0) return out.line(describeEmpty(hidden));
   const { accepted } = await inbox(context, shown);
   if (hidden.length > 0) out.line(hiddenNotice(hidden));
   if (accepted > 0) out.line(DELIVERY_HINT);

@@ -14,6 +14,8 @@ export interface DraftEvidence {
   sessionId?: string;
   /** One short line on what happened, for the person who decides. */
   note?: string;
+  /** How many calls of the session failed. */
+  calls?: number;
 }
 
 /** What a signal has seen of one lesson in the whole window. Drafts of one lesson are merged. */
@@ -38,6 +40,13 @@ export interface Draft extends LessonText {
   usefulness: number;
   /** Any small JSON value by which the signal can recognise the mistake later. Kept as `signal.pattern`. */
   pattern?: unknown;
+  /** Not worth proposing, such as what the instruction files say. It founds no record, and weakens one that waits. */
+  isNoise?: boolean;
+  /** An open question, and the action that a model offers for it. */
+  needsWording?: true;
+  suggestedAction?: string;
+  /** An instruction file says the lesson if it names these together. By default, what the action has as code. */
+  mentions?: readonly string[];
   reviewerProfile?: { reviewerId: string; generalizedFrom: number };
 }
 

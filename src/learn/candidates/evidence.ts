@@ -12,7 +12,7 @@ function marks({ kind = "reinforcement", sourceRef, sessionId }: DraftEvidence):
 
 /** A note that the scanner objects to is left out; the item still counts. */
 function stored(item: DraftEvidence): Evidence {
-  const { kind = "reinforcement", sourceType, sourceRef, weight = 1, sessionId, note } = item;
+  const { kind = "reinforcement", sourceType, sourceRef, weight = 1, sessionId, note, calls } = item;
   return {
     kind,
     sourceType,
@@ -20,6 +20,7 @@ function stored(item: DraftEvidence): Evidence {
     observedAt: new Date(item.observedAt).toISOString(),
     weight: Math.min(weight, MAX_WEIGHT),
     sessionId,
+    calls,
     note: note && scanText(note).length === 0 ? oneLine(note, MAX_NOTE) : undefined,
   };
 }
@@ -30,10 +31,29 @@ export function freshEvidence(known: readonly Evidence[], offered: readonly Draf
   const dated = offered.map((item) => ({ item, time: Date.parse(item.observedAt) }))
     .filter(({ time }) => time >= 0 && time < Date.UTC(10_000, 0))
     .sort((a, b) => a.time - b.time || compareText(a.item.sourceRef, b.item.sourceRef));
-  return dated.flatMap(({ item }) => {
+  const fresh = dated.flatMap(({ item }) => {
     const own = marks(item);
     if (own.some((mark) => seen.has(mark))) return [];
     for (const mark of own) seen.add(mark);
     return [stored(item)];
+  });
+  return revisedEvidence(fresh, offered);
+}
+
+/**
+ * A record's items as the sessions now read: with the calls that have failed since, and without a contradiction
+ * whose very event now counts for the lesson.
+ */
+export function revisedEvidence(known: readonly Evidence[], offered: readonly DraftEvidence[]): Evidence[] {
+  const inFavour = offered.filter(({ kind }) => kind !== "contradiction");
+  const refs = new Set(inFavour.map(({ sourceRef }) => sourceRef));
+  const calls = new Map<string | undefined, number>();
+  for (const item of inFavour) {
+    calls.set(item.sessionId, Math.max(item.calls ?? 0, calls.get(item.sessionId) ?? 0));
+  }
+  return known.flatMap((item) => {
+    if (item.kind === "contradiction") return refs.has(item.sourceRef) ? [] : item;
+    const now = calls.get(item.sessionId) ?? 0;
+    return now > (item.calls ?? 0) ? { ...item, calls: now } : item;
   });
 }

@@ -24,7 +24,7 @@ export function founded(
   const inFavour = evidence.filter(({ kind }) => kind === "reinforcement");
   // A model chooses how much it cites, which must not lift its lesson over the seed.
   const founding = extractorKind === "model-backed" ? inFavour : inFavour.slice(0, minSessions);
-  if (founding.length < minSessions) return undefined;
+  if (founding.length < minSessions || draft.isNoise) return undefined;
   const later = evidence.filter((item) => !founding.includes(item));
   const confidence = later.reduce<number>(updated, SEED[extractorKind]);
   const provenance = { extractor: signal, extractorKind };
@@ -36,27 +36,48 @@ export function founded(
 }
 
 /** Only a candidate's own signal may improve its wording: text that a person chose or accepted stays. */
-function reworded(lesson: Lesson, draft: Draft): Lesson {
+export function reworded(lesson: Lesson, draft: Draft): Lesson {
   const { extractor, importedFrom, sharedIn } = lesson.provenance;
-  const sameSource = extractor === draft.signal && draft.key === lesson.signal?.key;
-  const wellFounded = draft.evidence.filter(({ kind }) => kind !== "contradiction").length >=
-    (draft.minSessions ?? 1);
-  if (lesson.status !== "candidate" || importedFrom || sharedIn) return lesson;
-  if (!sameSource || !wellFounded || draft.key === undefined) return lesson;
-  return { ...lesson, trigger: draft.trigger, action: draft.action, signal: signalOf(draft) };
+  const sameSource = draft.id === lesson.id ||
+    (extractor === draft.signal && draft.key === lesson.signal?.key);
+  if (lesson.status !== "candidate" || importedFrom || sharedIn || !sameSource) return lesson;
+  const wellFounded =
+    draft.evidence.filter(({ kind }) => kind !== "contradiction").length >= (draft.minSessions ?? 1);
+  // A fix stays known after the sessions that found it have expired.
+  const wouldForget = draft.needsWording && !lesson.needsWording;
+  if (draft.isNoise) return { ...lesson, signal: { ...lesson.signal, usefulness: 0 } };
+  if (draft.key === undefined || wouldForget || !wellFounded) return lesson;
+  return {
+    ...lesson,
+    trigger: draft.trigger,
+    action: draft.action,
+    provenance: { ...lesson.provenance, extractor: draft.signal },
+    signal: signalOf(draft),
+    needsWording: draft.needsWording,
+    suggestedAction: draft.needsWording && (draft.suggestedAction ?? lesson.suggestedAction),
+  };
+}
+
+/** The record with its items as they now read. Where one was withdrawn, the confidence is worked out anew. */
+export function withRevisedEvidence(lesson: Lesson, evidence: Evidence[]): Lesson {
+  if (evidence.length === lesson.evidence.length) return { ...lesson, evidence };
+  const confidence = evidence.slice(2).reduce<number>(
+    updated,
+    SEED[lesson.provenance.extractorKind ?? "deterministic"],
+  );
+  return { ...lesson, evidence, ...withLevel(confidence) };
 }
 
 /** The record with fresh evidence added. Evidence for an expired lesson makes it a candidate again. */
-export function withEvidence(lesson: Lesson, fresh: Evidence[], draft: Draft | undefined, now: Date): Lesson {
+export function withEvidence(lesson: Lesson, fresh: Evidence[], now: Date): Lesson {
   const revived = lesson.status === "expired" ? { status: "candidate" as const, ttl: candidateTtl(now) } : {};
-  const next: Lesson = {
+  return {
     ...lesson,
     ...revived,
     ...withLevel(fresh.reduce(updated, lesson.confidence)),
     evidence: [...lesson.evidence, ...fresh],
     updatedAt: now.toISOString(),
   };
-  return draft ? reworded(next, draft) : next;
 }
 
 /** Whether a record takes this evidence. What a person turned down never comes back, nor does an erased sentence. */

@@ -9,8 +9,9 @@ import { renewOverflow } from "../delivery/overflow.ts";
 import { type Lessons, readLessons, saveLesson, withLearnLock } from "../records/store.ts";
 import { Catalogue } from "./catalogue.ts";
 import type { Draft, DraftEvidence, FollowUp } from "./draft.ts";
-import { freshEvidence } from "./evidence.ts";
-import { founded, takes, withEvidence } from "./fold.ts";
+import { freshEvidence, revisedEvidence } from "./evidence.ts";
+import { founded, reworded, takes, withEvidence, withRevisedEvidence } from "./fold.ts";
+import { readInstructions } from "./instructions.ts";
 
 /** The lists hold lesson ids. */
 export interface MergeReport {
@@ -34,10 +35,12 @@ interface Finding {
 }
 
 /** Scans before cutting to length, so that a secret across the cut is caught. */
-function objections({ trigger, action, key, pattern }: Draft): string[] {
+function objections({ trigger, action, key, pattern, suggestedAction = "" }: Draft): string[] {
   const texts = [collapse(trigger), collapse(action)];
   if (texts.some((text) => text.length < MIN_TEXT)) return ["too-short"];
-  const findings = [...texts, JSON.stringify([key, pattern])].flatMap((text) => scanText(text));
+  const findings = [...texts, suggestedAction, JSON.stringify([key, pattern])].flatMap((text) =>
+    scanText(text)
+  );
   // What was redacted on the way in held a secret, and must not become a lesson even so.
   const redacted = [...texts.join().matchAll(/\[redacted:([a-z-]+)\]/g)].map((match) => match[1]!);
   return [...new Set([...findings.map(({ category }) => category), ...redacted])];
@@ -53,7 +56,9 @@ function gather(
   const add = (id: string, evidence: readonly DraftEvidence[], draft?: Draft) => {
     const finding = findings.get(id) ?? { evidence: [] };
     for (const item of evidence) finding.evidence.push(item);
-    if (draft && draft.usefulness > (finding.draft?.usefulness ?? -1)) finding.draft = draft;
+    if (draft && (draft.suggestedAction || draft.usefulness > (finding.draft?.usefulness ?? -1))) {
+      finding.draft = draft;
+    }
     findings.set(id, finding);
   };
   for (const given of drafts) {
@@ -121,8 +126,11 @@ export function planMerge(
       changed.set(id, created);
       report.created.push(id);
     } else if (!takes(lesson, fresh)) report.skippedDecided.push(id);
-    else if (fresh.length > 0) {
-      changed.set(id, withEvidence(lesson, fresh, draft, now));
+    else {
+      const revised = withRevisedEvidence(lesson, revisedEvidence(lesson.evidence, evidence));
+      const grown = fresh.length > 0 ? withEvidence(revised, fresh, now) : revised;
+      const next = draft ? reworded(grown, draft) : grown;
+      if (JSON.stringify(next) !== JSON.stringify(lesson)) changed.set(id, next);
       if (fresh.some(({ kind }) => kind === "reinforcement")) report.reinforced.push(id);
       if (fresh.some(({ kind }) => kind === "contradiction")) report.contradicted.push(id);
     }
@@ -136,10 +144,14 @@ export function mergeDrafts(
   drafts: Iterable<Draft | FollowUp>,
   agedAt = host.now(),
 ): Promise<MergeReport> {
+  const instructions = readInstructions(host);
+  const weighed = [...drafts].map((it) =>
+    "lessonId" in it || !instructions.says(it) ? it : { ...it, isNoise: true }
+  );
   return withLearnLock(host, "project", () => {
     const { changed, report } = planMerge(
       readLessons(host, "project"),
-      drafts,
+      weighed,
       { ...host.project },
       host.now(),
       agedAt,

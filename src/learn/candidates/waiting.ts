@@ -6,10 +6,15 @@ import { compareText } from "../../text/strings.ts";
 import { doubter } from "../decisions/checks.ts";
 import { visibleLessons } from "../records/find.ts";
 import type { Unreadable } from "../records/store.ts";
+import { costBasis, weighCost } from "./cost.ts";
 
 const CONCRETE = 0.5;
 /** For a record whose signal gave no figure. */
 const DEFAULT_USEFULNESS = 0.7;
+/** Someone's acceptance weighs as much as a mistake in three sessions. */
+const VOUCHED_COST = 3;
+/** These rest on what a person or a model stated, and not on what recurs. */
+const NEEDS_NO_REPEAT = ["stated-rule", "obeyed-correction", "reviewer-comment", "model-extractor"];
 
 export type Weakness = "one-off" | "no-concrete-action" | "contradicted";
 
@@ -23,27 +28,45 @@ function vouchedFor({ scope, provenance }: Lesson): boolean {
   return scope === "user" || provenance.sharedIn !== undefined || provenance.importedFrom !== undefined;
 }
 
+export function isLintLesson(lesson: Lesson): boolean {
+  return costBasis(lesson) === "findings";
+}
+
 function usefulness(lesson: Lesson): number {
-  return vouchedFor(lesson) ? 1 : lesson.signal?.usefulness ?? DEFAULT_USEFULNESS;
+  if (vouchedFor(lesson)) return 1;
+  const stated = lesson.signal?.usefulness ?? DEFAULT_USEFULNESS;
+  // Release 1.0.0 gave these figures to lessons that name a file or quote a message, and no action.
+  const wasOverrated = lesson.provenance.extractor === "failing-to-passing-test" ||
+    (isLintLesson(lesson) && stated < 0.6);
+  return wasOverrated ? Math.min(stated, 0.4) : stated;
 }
 
 export function weaknessOf(lesson: Lesson): Weakness | undefined {
   if (vouchedFor(lesson) || lesson.status === "accepted") return undefined;
   const { reinforcements, contradictions } = tally(lesson);
   if (usefulness(lesson) < CONCRETE) return "no-concrete-action";
-  if (reinforcements < 2) return "one-off";
+  if (reinforcements < 2 && !NEEDS_NO_REPEAT.includes(lesson.provenance.extractor)) return "one-off";
   return contradictions > reinforcements ? "contradicted" : undefined;
 }
 
-export function bestFirst(a: Lesson, b: Lesson): number {
-  return usefulness(b) * b.confidence - usefulness(a) * a.confidence ||
-    tally(b).reinforcements - tally(a).reinforcements || compareText(a.id, b.id);
+/** Lint lessons come last: a linter repeats them by itself. */
+export function rankLessons(lessons: readonly Lesson[]): Lesson[] {
+  const score = (lesson: Lesson) => {
+    const { reinforcements, contradictions } = tally(lesson);
+    const cost = weighCost(lesson) + (vouchedFor(lesson) || lesson.status === "accepted" ? VOUCHED_COST : 0);
+    return usefulness(lesson) * cost * reinforcements / (reinforcements + contradictions);
+  };
+  return lessons.map((lesson) => ({ lesson, last: Number(isLintLesson(lesson)), score: score(lesson) }))
+    .sort((a, b) =>
+      a.last - b.last || b.score - a.score || b.lesson.confidence - a.lesson.confidence ||
+      compareText(a.lesson.id, b.lesson.id)
+    ).map(({ lesson }) => lesson);
 }
 
 export interface Waiting {
   /** Best first. */
   shown: Lesson[];
-  /** The weak ones, when there are better ones to show and `all` is not set. */
+  /** The weak ones, unless `all` is set. */
   hidden: Lesson[];
   unreadable: Unreadable[];
 }
@@ -53,12 +76,10 @@ export function waitingCandidates(host: Host, options: { scope?: Scope; all?: bo
   const { lessons, unreadable } = visibleLessons(host, options.scope && [options.scope]);
   // An acceptance that does not hold is not delivered, so it waits like a candidate.
   const doubt = doubter(host);
-  const candidates = lessons.filter((lesson) => lesson.status === "candidate" || doubt(lesson)).sort(
-    bestFirst,
-  );
+  const candidates = rankLessons(lessons.filter((lesson) => lesson.status === "candidate" || doubt(lesson)));
   const strong = candidates.filter((lesson) => !weaknessOf(lesson));
   const weak = candidates.filter(weaknessOf);
-  return options.all || strong.length === 0
+  return options.all
     ? { shown: [...strong, ...weak], hidden: [], unreadable }
     : { shown: strong, hidden: weak, unreadable };
 }

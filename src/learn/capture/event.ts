@@ -7,4 +7,4 @@ export type Observation = z.infer<typeof observationSchema>;
 export type Facts = z.infer<typeof factsSchema>;
 export type TestRun = NonNullable<Facts["test"]>;
 export type Diagnostic = NonNullable<Facts["diagnostics"]>[number];
-export type CommandError = NonNullable<Facts["error"]>;
+export type CallError = NonNullable<Facts["error"]>;

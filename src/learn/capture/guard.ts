@@ -12,17 +12,18 @@ function isListOrAbsent(value: unknown, isItem: Check): boolean {
 }
 
 const isDiagnostic: Check = (it) =>
-  isObject(it) && isText(it.language) && isText(it.rule) && isText(it.message) && isTextOrAbsent(it.help);
+  isObject(it) && isText(it.language) && isText(it.rule) && isText(it.message) && isTextOrAbsent(it.help) &&
+  isListOrAbsent(it.files, isText);
 
 function isFacts(facts: unknown): boolean {
   if (!isObject(facts)) return false;
-  const { commands, files, silenced, diagnostics, test, error } = facts;
+  const { commands, filters, folder, files, silenced, diagnostics, test, error } = facts;
   return isListOrAbsent(commands, isText) && isListOrAbsent(files, isText) &&
-    isListOrAbsent(silenced, isText) &&
+    isListOrAbsent(silenced, isText) && isListOrAbsent(filters, isText) && isTextOrAbsent(folder) &&
     isListOrAbsent(diagnostics, isDiagnostic) &&
     (test === undefined || (isObject(test) && isTextOrAbsent(test.failing))) &&
     (error === undefined ||
-      (isObject(error) && isText(error.message) && Number.isInteger(error.command) &&
+      (isObject(error) && isText(error.message) && Number.isInteger(error.command ?? 0) &&
         isTextOrAbsent(error.names)));
 }
 

@@ -1,26 +1,16 @@
 // From what an agent did to the one line that may be kept of it. Pure: the hook, the shell and import share it.
 import { isAbsolute } from "pathe";
 import { hmacSha256, sha256 } from "../../store/digest.ts";
-import type { ProjectIdentity } from "../../store/identity.ts";
-import { clip } from "../../text/strings.ts";
 import type { Activity, Observation } from "./event.ts";
+import { toolError } from "./facts/signature.ts";
 import { silencedRules } from "./facts/silenced.ts";
-import { factText, type Places, preview, projectPath, SCANNED_CHARS, storedPath } from "./privacy.ts";
-import { describeShellCall } from "./shell/call.ts";
-import type { CommandLine } from "./shell/parse.ts";
+import { factText, type Places, preview, projectPath, storedError, storedPath } from "./privacy.ts";
+import { describeShellCall } from "./shell_call.ts";
+import type { Description, Observer } from "./observer.ts";
 import { commandOf, editsOf, type FileEdit, sortedJson, withoutContent } from "./tool_input.ts";
 
 const MAX_FILES = 8;
-
-export interface Observer {
-  key: string;
-  project: ProjectIdentity;
-  places: Places;
-  parse(source: string): CommandLine;
-}
-
-/** The part of an observation that depends on the tool. */
-export type Description = Pick<Observation, "inputPreview" | "outputPreview" | "edit" | "facts">;
+export const FACTS_VERSION = 2;
 
 function boundedId(id: string): string {
   return /^[A-Za-z0-9._:-]{1,128}$/.test(id) ? id : `h-${sha256(id).slice(0, 16)}`;
@@ -47,21 +37,26 @@ function editDescription(
   };
 }
 
+function storedFolder(cwd: string, places: Places): string | undefined {
+  const folder = projectPath(cwd, cwd, places);
+  return folder === "." || isAbsolute(folder) ? undefined : factText(folder, places);
+}
+
 /** What such a tool returns is a file, a page or a model's prose, so only a failure's first line is kept. */
 function describeToolCall(
-  { event, input, output = "" }: Activity,
+  activity: Activity,
   cwd: string,
   observer: Observer,
 ): Description {
+  const { event, input } = activity;
   const { places } = observer;
   const settings = withoutContent(input, (path) => storedPath(path, cwd, places));
   const inputPreview = preview(sortedJson(settings), places);
   if (event === "tool-start") return { inputPreview, outputPreview: null };
+  if (activity.declined) return { inputPreview, outputPreview: "", facts: {} };
   if (event === "tool-failed") {
-    return {
-      inputPreview,
-      outputPreview: preview(clip(output, SCANNED_CHARS).trim().split("\n")[0]!, places),
-    };
+    const error = storedError(toolError(activity), places);
+    return { inputPreview, outputPreview: error.message, facts: { error } };
   }
   const edits = editsOf(input);
   return {
@@ -98,6 +93,10 @@ export function observationOf(activity: Activity, observer: Observer, at: Date):
     project: { identity, identityKind },
     observedAt: at.toISOString(),
     edit: description.edit,
-    facts: description.facts,
+    facts: description.facts && {
+      version: FACTS_VERSION,
+      ...description.facts,
+      folder: command === undefined ? undefined : storedFolder(cwd, observer.places),
+    },
   };
 }

@@ -4,10 +4,11 @@ import { DayLog } from "./day_log.ts";
 import { DropLog } from "./drops.ts";
 import type { Activity } from "./event.ts";
 import { digestKey } from "./key.ts";
-import { observationOf, type Observer } from "./observation.ts";
+import { observationOf } from "./observation.ts";
+import type { Observer } from "./observer.ts";
 import { isSwitchedOff } from "./settings.ts";
-import { parsedPart } from "./shell/call.ts";
-import { plainCommandLine } from "./shell/plain.ts";
+import { parsedPart } from "./shell_call.ts";
+import { plainCommandLine } from "../../text/shell/plain.ts";
 import { commandOf } from "./tool_input.ts";
 
 export type CaptureHost = Pick<Host, "roots" | "project" | "system" | "env" | "now">;
@@ -25,7 +26,7 @@ export function observerOf({ system, roots, project }: CaptureHost, alias?: stri
 async function parserFor({ input }: Activity): Promise<Observer["parse"]> {
   // A call that is no command has nothing to parse, so any plain line will do for it.
   const plain = plainCommandLine(parsedPart(commandOf(input) ?? "true"));
-  return plain ? () => plain : (await import("./shell/parse.ts")).parseCommandLine;
+  return plain ? () => plain : (await import("../../text/shell/parse.ts")).parseCommandLine;
 }
 
 /**

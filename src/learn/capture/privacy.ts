@@ -3,6 +3,8 @@ import { basename, isAbsolute, normalize, relative, resolve } from "pathe";
 import { scanText } from "../../security/scan.ts";
 import { isWithin } from "../../store/paths.ts";
 import { clip } from "../../text/strings.ts";
+import type { CallError } from "./event.ts";
+import { withoutCloudIds } from "./cloud_ids.ts";
 
 const PREVIEW_CHARS = 200;
 /** How much is scanned before the cut. No secret that begins inside a preview needs more to be known. */
@@ -60,11 +62,11 @@ function withoutHomes(text: string, home: string): string {
   return placed.includes("home") || placed.includes("Users") ? placed.replace(ANY_HOME, "~") : placed;
 }
 
-/** Turns the project into `.`, home folders into `~`, and the person's login, addresses and keys into placeholders. */
+/** Turns the project into `.`, home folders into `~`, and logins, addresses, ids and keys into placeholders. */
 export function scrub(text: string, { projects, home }: Places): string {
   const longestFirst = projects.toSorted((a, b) => b.length - a.length);
   const inProject = longestFirst.reduce((done, project) => replaceFolder(done, project, "."), text);
-  const placed = withoutHomes(inProject, home).replace(/[A-Za-z\d]{20,}/g, withoutKey);
+  const placed = withoutCloudIds(withoutHomes(inProject, home)).replace(/[A-Za-z\d]{20,}/g, withoutKey);
   // An imported session may come from another machine, where its project lay in another home.
   const homes = [home, ...projects.flatMap((it) => /^(?:[A-Z]:)?\/(?:home|Users)\/[^/]+/.exec(it) ?? [])];
   return homes.map((it) => basename(it)).reduce(
@@ -105,4 +107,11 @@ export function factText(text: string, places: Places, max = PREVIEW_CHARS): str
   const scrubbed = scrub(text, places);
   if (scanText(text).length > 0) return undefined;
   return scrubbed.length > max ? `${clip(scrubbed, max - 1)}…` : scrubbed;
+}
+
+/** The error as it may be stored. One that the scanner objects to still counts, but tells nothing. */
+export function storedError(error: CallError, places: Places): CallError {
+  const message = factText(error.message, places)?.replace(/\p{Cs}/gu, "\ufffd");
+  if (message) return { ...error, message };
+  return { ...error, message: redaction(error.message) ?? "failed", names: undefined, silent: true };
 }

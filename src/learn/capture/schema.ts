@@ -6,8 +6,14 @@ const preview = z.string().max(200);
 
 /** What was read from a whole command and its output, before both were thrown away. */
 export const factsSchema = z.looseObject({
+  /** Absent in facts that release 1.0.0 read. An import of the same call replaces those. */
+  version: z.literal(2).optional(),
   /** The programs that the command line ran, without pipes' filters, redirections and free text. */
   commands: z.array(z.string()).optional(),
+  /** The name and flags of each filter in a pipe. */
+  filters: z.array(z.string()).optional(),
+  /** The folder in which the command line began, if below the project's top. */
+  folder: z.string().optional(),
   /** Absent when a pipe hid the exit code and the output did not tell. */
   outcome: z.enum(["passed", "failed"]).optional(),
   /** The files that an edit changed. */
@@ -21,6 +27,8 @@ export const factsSchema = z.looseObject({
     passed: z.boolean(),
     /** The name of the first test that failed. */
     failing: z.string().optional(),
+    /** How many tests ran, where the runner said so. */
+    count: z.number().int().min(0).optional(),
   }).optional(),
   diagnostics: z.array(z.looseObject({
     tool: z.string(),
@@ -28,15 +36,29 @@ export const factsSchema = z.looseObject({
     rule: z.string(),
     message: z.string(),
     help: z.string().optional(),
+    /** On a rule's first entry: the files that it was reported in, as the tool named them. */
+    files: z.array(z.string()).optional(),
   })).optional(),
   error: z.looseObject({
-    class: z.enum(["usage", "missing-program", "missing-path", "nothing-selected", "environment", "other"]),
-    /** The words of the error that do not vary from run to run. */
-    message: z.string(),
-    /** The index in `commands` of the one that failed. */
-    command: z.number().int().min(0),
-    /** The argument of that command which the error names. */
+    /** The signature: the line that says why the call failed. */
+    message: preview,
+    /** The index of the command that failed, in `commands` followed by `filters`. */
+    command: z.number().int().min(0).optional(),
+    /** The word of that command which the error names. */
     names: z.string().optional(),
+    /** The error is a fault in the code: a failed test, or a compiler's or linter's finding. */
+    inSource: z.literal(true).optional(),
+    /** The message tells only that the call failed, and not why. */
+    silent: z.literal(true).optional(),
+    /** The client or a hook refused the call before it ran. */
+    blocked: z.literal(true).optional(),
+    /** One of the client's everyday refusals. */
+    routine: z.literal(true).optional(),
+    /** The text that a failed edit looked for was indented with tabs. */
+    tabs: z.literal(true).optional(),
+    /** Only in facts without a version. */
+    class: z.enum(["usage", "missing-program", "missing-path", "nothing-selected", "environment", "other"])
+      .optional(),
   }).optional(),
 });
 

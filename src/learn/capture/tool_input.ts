@@ -82,3 +82,13 @@ export function withoutContent(input: unknown, storePath: (path: string) => stri
     }),
   );
 }
+
+/** The texts of a tool's input that `withoutContent` leaves out. */
+export function contentTexts(input: unknown): string[] {
+  if (!isObject(input)) return typeof input === "string" ? [input] : [];
+  const kept = withoutContent(input, (path) => path);
+  const texts = Object.entries(input).flatMap(([key, value]) =>
+    !(key in kept) && typeof value === "string" ? value : []
+  );
+  return [...texts, ...editsOf(input).flatMap(({ removed, added }) => [removed ?? "", added])];
+}

@@ -54,6 +54,16 @@ export function requireSoundText({ trigger, action }: LessonText): void {
   requireCleanText(collapse(`${trigger} ${action}`), "The lesson", "learning-text-refused");
 }
 
+/** An open question has a placeholder for an action, which must never reach an agent. */
+export function requireWorded(lesson: Lesson, { action }: LessonText = lesson): void {
+  if (!lesson.needsWording || collapse(action) !== collapse(lesson.action)) return;
+  throw new Refusal(
+    "learning-needs-wording",
+    `${lesson.id} is an open question: no fix for its mistake is known`,
+    "Run `keryx learn review`, press [w] on its card and say what an agent should do.",
+  );
+}
+
 /** A record that says `accepted` without the log's support is as undecided as a candidate. */
 export function requireUndecided(store: Store, lesson: Lesson): void {
   const { id, status } = lesson;

@@ -16,6 +16,7 @@ import {
   requireAccepted,
   requireSoundText,
   requireUndecided,
+  requireWorded,
 } from "./checks.ts";
 import { changeEntry, entryFor, type IndexEntry } from "./project_index.ts";
 
@@ -55,8 +56,10 @@ export function acceptLesson(host: Host, seen: Lesson, edited?: LessonText): Pro
   requireSoundText({ trigger, action });
   return decideOn(host, seen, (current) => {
     requireUndecided(host, current);
+    requireWorded(current, { trigger, action });
     const entry = entryFor(host, current, host.now().toISOString());
-    return recordAndIndex(host, "accept", { ...current, trigger, action }, entry);
+    const worded = { ...current, trigger, action, needsWording: undefined, suggestedAction: undefined };
+    return recordAndIndex(host, "accept", worded, entry);
   });
 }
 

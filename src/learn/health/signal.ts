@@ -6,7 +6,7 @@ import { oneLine } from "../../text/strings.ts";
 import type { Draft } from "../candidates/draft.ts";
 import { readFolder } from "../records/folder.ts";
 import { adviceFor } from "../signals/diagnostic/advice.ts";
-import { templateOf } from "../signals/template.ts";
+import { commonTemplate } from "../signals/template.ts";
 import { groupBy } from "../signals/signal.ts";
 import { healthHistoryDir } from "../../store/layout.ts";
 import { type Finding, NEWEST_SNAPSHOTS, snapshotSchema, WHOLE_PROJECT } from "./snapshot.ts";
@@ -15,7 +15,7 @@ const MIN_SNAPSHOTS = 2;
 const FILES_NAMED = 3;
 const MESSAGES_COMPARED = 60;
 
-interface Sighting {
+interface Occurrence {
   finding: Finding;
   snapshot: string;
   index: number;
@@ -54,7 +54,9 @@ function wording(findings: readonly Finding[]): LessonText & { usefulness: numbe
   if (suggestedAction && findings.every((other) => other.suggestedAction === suggestedAction)) {
     return { trigger, action: suggestedAction, usefulness: 0.75 };
   }
-  const advice = adviceFor(templateOf(findings.slice(0, MESSAGES_COMPARED).map(({ message }) => message)));
+  const advice = adviceFor(
+    commonTemplate(findings.slice(0, MESSAGES_COMPARED).map(({ message }) => message)),
+  );
   if (advice) {
     return {
       trigger,
@@ -62,17 +64,17 @@ function wording(findings: readonly Finding[]): LessonText & { usefulness: numbe
       usefulness: 0.7,
     };
   }
-  return { trigger, action: `Give ${tool} no cause to report ${quoted}.`, usefulness: 0.5 };
+  return { trigger, action: `${tool} reports ${quoted}, and does not say what to do.`, usefulness: 0.3 };
 }
 
-function draftOf([key, sightings]: [string, Sighting[]]): Draft {
-  const bySnapshot = new Map(sightings.map((sighting) => [sighting.snapshot, sighting]));
+function draftOf([key, occurrences]: [string, Occurrence[]]): Draft {
+  const bySnapshot = new Map(occurrences.map((sighting) => [sighting.snapshot, sighting]));
   return {
     signal: "health-regression",
     domain: "tooling",
     key,
     minSessions: MIN_SNAPSHOTS,
-    ...wording(sightings.map(({ finding }) => finding)),
+    ...wording(occurrences.map(({ finding }) => finding)),
     evidence: [...bySnapshot.values()].map(({ finding, snapshot, index, at }) => ({
       sourceType: "health",
       sourceRef: `health/history/${snapshot}#finding-${index}`,
@@ -90,11 +92,11 @@ export function healthRegressionDrafts(
   skip: (why: Refusal) => void,
 ): Draft[] {
   const snapshots = readFolder(host, healthHistoryDir(host.roots), snapshotSchema, skip, NEWEST_SNAPSHOTS);
-  const sightings = snapshots.filter(([, { generatedAt }]) => generatedAt >= (since ?? ""))
+  const occurrences = snapshots.filter(([, { generatedAt }]) => generatedAt >= (since ?? ""))
     .flatMap(([snapshot, { generatedAt: at, findings }]) =>
       findings.map((finding, index) => ({ finding, snapshot, index, at }))
     );
-  const recurring = [...groupBy(sightings, ({ finding }) => complaintKey(finding)).values()]
+  const recurring = [...groupBy(occurrences, ({ finding }) => complaintKey(finding)).values()]
     .filter((group) => new Set(group.map(({ snapshot }) => snapshot)).size >= MIN_SNAPSHOTS);
   return [...groupBy(recurring.flat(), ({ finding }) => lessonKey(finding))].map(draftOf);
 }

@@ -8,12 +8,13 @@ import { type Refusal, refusalsOf } from "../../refusal.ts";
 import { isObject } from "../../text/strings.ts";
 import type { Observation } from "../capture/event.ts";
 import { eventsIn, observationFiles } from "../capture/files.ts";
-import { observationOf, type Observer } from "../capture/observation.ts";
+import { observationOf } from "../capture/observation.ts";
+import type { Observer } from "../capture/observer.ts";
 import { observerOf } from "../capture/observe.ts";
 import { captureDir, observationsDir } from "../../store/layout.ts";
 import { MAX_EVENTS_PER_FILE } from "../capture/settings.ts";
 import { dayOf } from "../../store/days.ts";
-import { parseCommandLine } from "../capture/shell/parse.ts";
+import { parseCommandLine } from "../../text/shell/parse.ts";
 import {
   fileId,
   findProjectTop,
@@ -24,6 +25,7 @@ import {
   type Transcript,
 } from "./find.ts";
 import { KnownEvents } from "./known.ts";
+import { OutdatedEvents } from "./outdated.ts";
 import { readRecords } from "./records.ts";
 
 export interface ImportOptions {
@@ -41,6 +43,8 @@ export interface ImportReport {
   sessions: number;
   imported: number;
   duplicates: number;
+  /** Of the duplicates, those that an earlier release stored and that now have today's facts. */
+  updated: number;
   /** Torn, oversized or too deeply nested lines, and records of kinds that hold no event. */
   skipped: { unreadableLines: number; unknownRecords: number };
   unreadableFiles: Refusal[];
@@ -54,6 +58,7 @@ function emptyReport(passedOver: PassedOver[]): ImportReport {
     sessions: 0,
     imported: 0,
     duplicates: 0,
+    updated: 0,
     skipped,
     unreadableFiles: [],
     passedOver,
@@ -161,12 +166,17 @@ export async function importHistory(host: Host, options: ImportOptions): Promise
   const transcripts = path === undefined
     ? ownTranscripts(host, history, passedOver)
     : namedTranscripts(host, history, path, passedOver);
-  return host.system.withLock(`${captureDir(host.roots)}/import.lock`, () => {
+  return host.system.withLock(`${captureDir(host.roots)}/import.lock`, async () => {
     // A damaged key stops the import here, and is not blamed on each transcript in turn.
     observerOf(host);
     const known = new KnownEvents();
+    const outdated = new OutdatedEvents();
     for (const file of observationFiles(host)) {
-      for (const [event] of eventsIn(host, file)) if (event) known.add(event);
+      for (const [event, line] of eventsIn(host, file)) {
+        if (!event) continue;
+        known.add(event);
+        outdated.add(event, { file, line });
+      }
     }
     const report = emptyReport(passedOver);
     const sessions = new Set<string>();
@@ -178,8 +188,10 @@ export async function importHistory(host: Host, options: ImportOptions): Promise
       for (
         const event of guarded(eventsOf(host, options, reader, transcript, report), report.unreadableFiles)
       ) {
-        if (!known.admit(event)) report.duplicates++;
-        else {
+        if (!known.admit(event)) {
+          report.duplicates++;
+          if (outdated.update(event)) report.updated++;
+        } else {
           report.imported++;
           report.sessions = sessions.add(event.sessionId).size;
           if (batch.push(`${JSON.stringify(event)}\n`) === MAX_EVENTS_PER_FILE) save(host, batch.splice(0));
@@ -188,6 +200,7 @@ export async function importHistory(host: Host, options: ImportOptions): Promise
       }
     }
     save(host, batch);
+    await outdated.save(host);
     return report;
   });
 }

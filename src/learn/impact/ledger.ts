@@ -6,7 +6,7 @@ import { readRecord, writeRecord } from "../../store/records.ts";
 import { expiredFiles, observationFiles } from "../capture/files.ts";
 import { type AcceptedLesson, acceptedLessons } from "../delivery/accepted.ts";
 import { readLessons } from "../records/store.ts";
-import { readingsOf, sightingsOfLesson } from "../signals/readings.ts";
+import { Readings } from "../signals/readings.ts";
 import { readSessions } from "../signals/sessions.ts";
 import { merged, type Tally, tallyOf, tallySchema } from "./tally.ts";
 
@@ -31,12 +31,12 @@ export function tallies(host: Host): { lesson: AcceptedLesson; tally?: Tally }[]
   const ledger = readLedger(host);
   const records = { project: readLessons(host, "project").lessons, user: readLessons(host, "user").lessons };
   const { sessions } = readSessions(host, observationFiles(host));
-  const readings = readingsOf(sessions);
+  const readings = new Readings(sessions);
   return accepted.map((lesson) => {
     const record = records[lesson.scope].find(({ id }) => id === lesson.id);
-    const sightings = record && sightingsOfLesson(readings, record);
-    const tally = sightings &&
-      merged(ledger.lessons[lesson.id], tallyOf(sessions, sightings, lesson.acceptedAt));
+    const occurrences = record && readings.occurrences(record);
+    const tally = occurrences &&
+      merged(ledger.lessons[lesson.id], tallyOf(sessions, occurrences, lesson.acceptedAt));
     return { lesson, tally };
   });
 }

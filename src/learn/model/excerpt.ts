@@ -2,6 +2,7 @@
 import { scanText } from "../../security/scan.ts";
 import type { Host } from "../../store/host.ts";
 import { oneLine } from "../../text/strings.ts";
+import type { Draft } from "../candidates/draft.ts";
 import type { Observation } from "../capture/event.ts";
 import { eventsIn, observationFiles, observationRef } from "../capture/files.ts";
 
@@ -29,14 +30,25 @@ function failed({ event, facts }: Observation): boolean {
 
 function stepOf([event, sourceRef]: Seen): Step[] {
   const { tool, inputPreview, outputPreview, facts, sessionId, observedAt } = event;
-  const said = facts?.error?.message ??
-    facts?.diagnostics?.map(({ rule, message }) => `${rule}: ${message}`).join("; ");
+  const said = facts?.diagnostics?.map(({ rule, message }) => `${rule}: ${message}`).join("; ") ??
+    facts?.error?.message;
   const outcome = failed(event) ? `FAILED ${said || outputPreview || ""}` : "ok";
   const text = `${tool} ${inputPreview} => ${outcome}`;
   // Scanned once more, since this text leaves the machine.
   return scanText(text).length > 0
     ? []
     : [{ sessionId, sourceRef, observedAt, text: oneLine(text, MAX_LINE) }];
+}
+
+/** One step that stands for all the failures of an open question. */
+export function openQuestionSteps({ trigger, evidence }: Draft): Step[] {
+  const { sessionId = "", sourceRef, observedAt, note = trigger } = evidence[0]!;
+  return [{
+    sessionId,
+    sourceRef,
+    observedAt,
+    text: oneLine(`FAILED ${scanText(note).length > 0 ? "" : note}`, MAX_LINE),
+  }];
 }
 
 /** Each failure with the steps after it. A session without one gives only its last few steps. */

@@ -9,12 +9,13 @@ import { readRecord, writeRecord } from "../../store/records.ts";
 import { Refusal } from "../../refusal.ts";
 import { count } from "../../text/strings.ts";
 import type { Draft } from "../candidates/draft.ts";
-import { bestFirst } from "../candidates/waiting.ts";
+import { rankLessons } from "../candidates/waiting.ts";
 import { readLessons } from "../records/store.ts";
 import { draftsOfAnswer, type Question, questionOf } from "./dialogue.ts";
-import { excerptOf } from "./excerpt.ts";
+import { excerptOf, openQuestionSteps } from "./excerpt.ts";
 
 const KNOWN_LISTED = 40;
+const OPEN_LISTED = 5;
 
 /** Asks the configured model one question, and returns its answer. */
 export type Ask = (question: Question) => Promise<string>;
@@ -25,24 +26,37 @@ export const modelRunSchema = z.looseObject({ schemaVersion: z.literal(1), excer
 export async function modelDrafts(
   host: Host,
   ask: Ask,
-  { since, domain }: { since?: string; domain?: string },
+  { since, domain, found }: { since?: string; domain?: string; found: readonly Draft[] },
   skip: (why: Refusal) => void,
 ): Promise<Draft[]> {
-  const excerpt = excerptOf(host, since);
+  const { lessons } = readLessons(host, "project");
+  const decided = new Set(lessons.flatMap(({ id, status }) => status === "candidate" ? [] : id));
+  const open = found.filter(({ needsWording, usefulness, id = "" }) =>
+    needsWording && usefulness >= 0.5 && !decided.has(id)
+  )
+    .sort((a, b) => b.evidence.length - a.evidence.length).slice(0, OPEN_LISTED);
+  const excerpt = [...open.map(openQuestionSteps), ...excerptOf(host, since)];
   const excerptDigest = sha256(JSON.stringify([excerpt, domain]));
   const path = `${learningDir(host.roots, "project")}/model-extractor.json`;
   const last = readRecord(host.system, path, { schema: modelRunSchema });
   if (excerpt.length === 0 || last?.excerptDigest === excerptDigest) return [];
 
-  const known = readLessons(host, "project").lessons
+  const known = rankLessons(lessons)
     .filter((lesson) => !isFromPrompts(lesson))
-    .filter(({ domain, trigger }) => domain !== "review-conventions" && scanText(trigger).length === 0)
-    .sort(bestFirst).slice(0, KNOWN_LISTED);
-  const { drafts, dropped } = draftsOfAnswer(await ask(questionOf(excerpt, known)), excerpt);
+    .filter(({ domain, trigger, needsWording }) =>
+      !needsWording && domain !== "review-conventions" && scanText(trigger).length === 0
+    )
+    .slice(0, KNOWN_LISTED);
+  const { drafts, dropped } = draftsOfAnswer(await ask(questionOf(excerpt, known, open.length)), excerpt);
   if (dropped > 0) {
     const message = `Dropped ${count(dropped, "lesson")} of the model's, for a wrong shape or no evidence`;
     skip(new Refusal("model-answer-invalid", message, "Try a stronger model."));
   }
   writeRecord(host.system, path, { ...last, schemaVersion: 1, excerptDigest });
-  return drafts;
+  // What the model says of an open question is a wording on offer, and no lesson of its own.
+  return drafts.map((draft) => {
+    const cited = new Set(draft.evidence.map(({ sourceRef }) => sourceRef));
+    const question = open.find(({ evidence }) => evidence.some(({ sourceRef }) => cited.has(sourceRef)));
+    return question ? { ...question, suggestedAction: draft.action } : draft;
+  });
 }

@@ -10,6 +10,8 @@ interface Content extends LessonText {
   provenance: Lesson["provenance"];
   signal: Lesson["signal"];
   reviewerProfile?: Lesson["reviewerProfile"];
+  needsWording?: boolean;
+  suggestedAction?: string;
 }
 
 /** A project candidate as of now. It takes named fields only, so no source can bring a status along. */
@@ -32,6 +34,8 @@ export function newCandidate(content: Content, project: Lesson["project"], now: 
     graduation: null,
     provenance,
     signal,
+    needsWording: content.needsWording,
+    suggestedAction: content.suggestedAction,
     ttl: candidateTtl(now),
     redaction: { scanned: true, findings: [] },
     createdAt: now.toISOString(),

@@ -1,29 +1,34 @@
 // A stored command, taken apart so that two spellings of it compare equal.
-import { isAssignment, isFlag, programName, unwrapped } from "../capture/shell/programs.ts";
+import { isAssignment, isFlag, programName, unwrapped } from "../../text/shell/wrappers.ts";
 
 export interface Command {
   text: string;
   env: string[];
-  /** The program and its arguments. */
+  /** The program and its arguments, with whatever starts it. */
   words: string[];
-  /** The name of the program that really runs. */
+  /** The same from the program that really runs: `go test` for `docker exec app go test`. */
+  inner: readonly string[];
+  /** That program's name. */
   program: string;
   /** That name and its subcommands, such as `gh pr diff` or `npm run lint`. */
   head: string;
 }
 
+export type CommandReader = (text: string) => Command;
+
 /** Programs whose subcommands have subcommands, or name a task. */
 const TWO_LEVELS = /^(?:(?:gh|glab|aws|gcloud|az) \S+|\S+ (?:run|task|mod|compose|pip|tool|workspace))$/;
 const NO_SUBCOMMANDS =
-  /^(?:pytest|jest|eslint|mypy|pylint|rspec|rubocop|grep|rg|sed|awk|find|cat|ls|cd|source|rm|cp|mv)$/;
+  /^(?:pytest|jest|eslint|mypy|pylint|rspec|rubocop|grep|rg|sed|awk|find|cat|ls|cd|source|rm|cp|mv|mkdir|head|tail)$/;
+/** Options that say where to run, and may stand before the subcommand or the task. */
+const WHERE = /^(?:-[CF]|--filter|--prefix|--dir|--cwd|--workspace)$/;
 
-function headOf(words: readonly string[]): string {
-  const [program, ...rest] = unwrapped(words);
-  const args = /^(?:-C|--filter|--prefix|--dir|--cwd)$/.test(rest[0] ?? "") ? rest.slice(2) : rest;
+function commandHead([program = "", ...rest]: readonly string[]): string {
+  const args = rest.filter((word, at) => !WHERE.test(word.split("=")[0]!) && !WHERE.test(rest[at - 1] ?? ""));
   // A project's own `bin/rails` or `./gradlew` is known by its path.
-  const name = /^(?:\.\/(?=.*\/))?([\w.-]+\/[^/]+)$/.exec(program!)?.[1] ?? programName(program);
+  const name = /^(?:\.\/(?=.*\/))?([\w.-]+\/[^/]+)$/.exec(program)?.[1] ?? programName(program);
   const isName = (word = "") => /^[a-z][a-z\d:_-]*$/i.test(word);
-  if (/^(?:python[\d.]*|node|ruby|bash|sh|php|tsx)$/.test(name) && /^\w\S*\.\w+$/.test(args[0] ?? "")) {
+  if (/^(?:python[\d.]*|node|ruby|bash|sh|php|tsx)$/.test(name) && /^[\w.]\S*\.\w+$/.test(args[0] ?? "")) {
     return `${name} ${args[0]}`;
   }
   if (NO_SUBCOMMANDS.test(name) || !isName(args[0])) return name;
@@ -32,7 +37,7 @@ function headOf(words: readonly string[]): string {
 }
 
 /** Parses each distinct command once: agents run the same few again and again. */
-export function commandReader(): (text: string) => Command {
+export function commandReader(): CommandReader {
   const known = new Map<string, Command>();
   return (text) => {
     let command = known.get(text);
@@ -40,14 +45,30 @@ export function commandReader(): (text: string) => Command {
       const all = text.split(" ");
       const start = Math.max(0, all.findIndex((word) => !isAssignment(word)));
       const words = all.slice(start);
-      const head = headOf(words);
-      known.set(
+      const inner = unwrapped(words);
+      const head = commandHead(inner);
+      command = {
         text,
-        command = { text, env: all.slice(0, start), words, program: programName(head.split(" ")[0]), head },
-      );
+        env: all.slice(0, start),
+        words,
+        inner,
+        program: programName(head.split(" ")[0]),
+        head,
+      };
+      known.set(text, command);
     }
     return command;
   };
+}
+
+/** The words before the program that really runs. */
+export function wrapperWords({ words, inner }: Command): string[] {
+  return words.slice(0, words.length - inner.length);
+}
+
+/** Whether the words of `text` begin with those of `start`. */
+export function beginsWith(text: string, start: string): boolean {
+  return `${text} `.startsWith(`${start} `);
 }
 
 /** An argument without what changes from one use to the next: ids, a query, the spelling of a folder. */
@@ -63,9 +84,14 @@ function generalised(word: string): string {
 }
 
 /** The words to compare, with `--flag=value` as two. */
-export function tokensOf(words: readonly string[]): string[] {
+export function comparableWords(words: readonly string[]): string[] {
   return words.flatMap((word) => {
     const equals = isFlag(word) ? word.indexOf("=") : -1;
     return equals < 0 ? [word] : [word.slice(0, equals), word.slice(equals + 1)];
   }).map(generalised);
+}
+
+/** The words as a shell would need them typed, in a code span. */
+export function codeSpan(...words: (string | undefined)[]): string {
+  return `\`${words.filter(Boolean).join(" ")}\``;
 }

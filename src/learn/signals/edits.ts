@@ -1,7 +1,7 @@
 // An edit that is undone, or rewritten, soon after it was made. Only digests of the text are known.
 import * as z from "zod";
 import type { Act, Session } from "./sessions.ts";
-import { append, evidenceAt, groupBy, oncePerSession, type Sighting, type Signal } from "./signal.ts";
+import { append, evidenceAt, groupBy, type Occurrence, oncePerSession, type Signal } from "./signal.ts";
 
 const MAX_TURNS_APART = 3;
 /** Such a lesson can name the file, but not what was wrong with the edit. */
@@ -36,7 +36,7 @@ function redosIn({ acts }: Session): Redo[] {
 }
 
 /** A change that one session took back, made again in another and left standing. */
-function madeAgain(reverts: readonly Redo[], edits: readonly Act[]): Sighting[] {
+function madeAgain(reverts: readonly Redo[], edits: readonly Act[]): Occurrence[] {
   const change = ({ edit }: Act) => `${edit!.removedDigest}${edit!.addedDigest}`;
   const takenBack = new Map(reverts.map(({ earlier }) => [change(earlier), earlier.at]));
   const reverting = new Set(reverts.map(({ act }) => act.sessionId));
@@ -72,7 +72,7 @@ function editsIn(sessions: readonly Session[]): { redos: Redo[]; edits: Map<stri
 
 function editSignal({ name, counts, trigger, action, note }: Kind): Signal {
   return {
-    name,
+    names: [name],
     read(sessions) {
       const { redos: all, edits } = editsIn(sessions);
       const redos = groupBy(all.filter(counts), ({ act }) => fileOf(act));
@@ -86,15 +86,15 @@ function editSignal({ name, counts, trigger, action, note }: Kind): Signal {
           pattern: { file },
           evidence: oncePerSession(ofFile).map(({ act }) => evidenceAt(act, note)),
         })),
-        sightings(stored) {
+        occurrences(stored) {
           const file = patternSchema.safeParse(stored).data?.file;
           if (file === undefined) return undefined;
           const ofFile = redos.get(file) ?? [];
           const made = edits.get(file) ?? [];
           const against = madeAgain(ofFile.filter(({ isRevert }) => isRevert), made);
           return [
-            ...ofFile.map(({ act }): Sighting => ({ kind: "mistake", act })),
-            ...made.map((act): Sighting => ({ kind: "followed", act })),
+            ...ofFile.map(({ act }): Occurrence => ({ kind: "mistake", act })),
+            ...made.map((act): Occurrence => ({ kind: "followed", act })),
             ...against,
           ];
         },

@@ -8,9 +8,9 @@ import {
   append,
   bySupport,
   evidenceAt,
+  type Occurrence,
   oncePerSession,
   type Reading,
-  type Sighting,
   type Signal,
 } from "./signal.ts";
 
@@ -49,7 +49,7 @@ function runsByCommand(sessions: readonly Session[]): Map<string, Run[]> {
     for (const act of acts) {
       const { files = [], test, commands = [] } = act.facts;
       edited.push(...files);
-      const command = test && (commands.map(nameOf).find(Boolean) ?? commands.at(-1));
+      const command = test && test.count !== 0 && (commands.map(nameOf).find(Boolean) ?? commands.at(-1));
       if (!command) continue;
       append(runs, command, { act, edited: [...new Set(edited.slice(seenUpTo.get(command)))] });
       seenUpTo.set(command, edited.length);
@@ -85,8 +85,6 @@ function draftOf(command: string, recoveries: Recovery[]): Reading["drafts"][num
     file?.items ?? recoveries,
     ({ act }) => act.facts.test!.failing?.split("\n") ?? [],
   );
-  // A busy file is edited before many a pass. It is advice only if it keeps mending the same test.
-  const recurs = file !== undefined && (test ?? file).sessions > Math.max(1, counted.length / 2);
   return {
     domain: "testing",
     key: command,
@@ -94,18 +92,19 @@ function draftOf(command: string, recoveries: Recovery[]): Reading["drafts"][num
     action: file
       ? `Look at \`${file.value}\` first: an edit there fixed ${test ? `"${test.value}"` : "it"} before.`
       : `Fix the cause${test ? `, starting with "${test.value}",` : ""} and run it again until it passes.`,
-    usefulness: recurs ? 0.7 : file && counted.length === 1 ? 0.5 : 0.3,
+    // A busy file is edited before many a pass, so even one that recurs proves no cause.
+    usefulness: file ? 0.4 : 0.3,
     pattern: { command, file: file?.value },
     evidence: counted.map((it) => evidenceAt(it.act, noteOf(it), { sourceType: "test", weight: WEIGHT })),
   };
 }
 
 /** The advice proved wrong in a session where the file was edited after a failure and never mended it. */
-function sightingsIn(runs: readonly Run[], file = ""): Sighting[] {
+function occurrencesIn(runs: readonly Run[], file = ""): Occurrence[] {
   const followed = runs.filter(({ act, edited }) => act.facts.test!.passed && edited.includes(file));
   const mended = new Set(followed.map(({ act }) => act.sessionId));
   const note = `The tests still failed after an edit to ${file}`;
-  const failures = runs.flatMap(({ act, edited }, at): Sighting[] => {
+  const failures = runs.flatMap(({ act, edited }, at): Occurrence[] => {
     if (act.facts.test!.passed) return [];
     const before = runs[at - 1]?.act;
     const inVain = before?.sessionId === act.sessionId && !before.facts.test!.passed &&
@@ -113,11 +112,11 @@ function sightingsIn(runs: readonly Run[], file = ""): Sighting[] {
       !mended.has(act.sessionId);
     return inVain ? [{ kind: "mistake", act }, { kind: "against", act, note }] : [{ kind: "mistake", act }];
   });
-  return [...failures, ...followed.map(({ act }): Sighting => ({ kind: "followed", act }))];
+  return [...failures, ...followed.map(({ act }): Occurrence => ({ kind: "followed", act }))];
 }
 
 export const failingToPassingTest: Signal = {
-  name: "failing-to-passing-test",
+  names: ["failing-to-passing-test"],
   read(sessions) {
     const runs = runsByCommand(sessions);
     return {
@@ -125,9 +124,9 @@ export const failingToPassingTest: Signal = {
         const recoveries = recoveriesIn(ofCommand);
         return recoveries.length > 0 ? [draftOf(command, recoveries)] : [];
       }),
-      sightings(stored) {
+      occurrences(stored) {
         const pattern = patternSchema.safeParse(stored).data;
-        return pattern && sightingsIn(runs.get(pattern.command) ?? [], pattern.file);
+        return pattern && occurrencesIn(runs.get(pattern.command) ?? [], pattern.file);
       },
     };
   },

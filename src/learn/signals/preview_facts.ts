@@ -1,6 +1,6 @@
 import type { Facts, Observation } from "../capture/event.ts";
-import { describeShellCall } from "../capture/shell/call.ts";
-import { parseCommandLine } from "../capture/shell/parse.ts";
+import { describeShellCall } from "../capture/shell_call.ts";
+import { parseCommandLine } from "../../text/shell/parse.ts";
 
 const READER = { places: { projects: [], home: "" }, parse: parseCommandLine };
 

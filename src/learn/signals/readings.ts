@@ -1,79 +1,161 @@
 // Every signal that reads sessions, and what they say of lessons old and new.
 import type { Lesson } from "../../knowledge/lesson.ts";
+import { FOLLOWED } from "../candidates/cost.ts";
 import type { Draft, FollowUp } from "../candidates/draft.ts";
-import { commandCorrection } from "./correction/signal.ts";
+import { Instructions } from "../candidates/instructions.ts";
+import { observationRef } from "../capture/files.ts";
+import { changedTogether } from "./changed_together.ts";
 import { recurringDiagnostic } from "./diagnostic/signal.ts";
 import { repeatedCorrection, revertedEdit } from "./edits.ts";
 import { failingToPassingTest } from "./failing_test.ts";
+import { recurringMistake } from "./mistakes/signal.ts";
+import { projectCommands } from "./project_commands.ts";
 import type { Session } from "./sessions.ts";
-import { evidenceAt, oncePerSession, type Reading, type Sighting, type Signal } from "./signal.ts";
+import {
+  append,
+  evidenceAt,
+  evidenceBySession,
+  type Occurrence,
+  oncePerSession,
+  type Reading,
+  type Signal,
+} from "./signal.ts";
 
 export const SIGNALS: readonly Signal[] = [
-  commandCorrection,
+  recurringMistake,
+  projectCommands,
+  changedTogether,
   recurringDiagnostic,
   failingToPassingTest,
   revertedEdit,
   repeatedCorrection,
 ];
 
-/** By the signal's name. */
-export type Readings = ReadonlyMap<string, Reading>;
-
-export function readingsOf(sessions: readonly Session[]): Readings {
-  return new Map(SIGNALS.map((signal) => [signal.name, signal.read(sessions)]));
+function signalOfLesson({ provenance }: Lesson): Signal | undefined {
+  return SIGNALS.find(({ names }) => names.includes(provenance.extractor));
 }
 
-/** Undefined for a lesson whose mistake sessions cannot show, such as one from a review comment. */
-export function sightingsOfLesson(
-  readings: Readings,
-  { provenance, signal }: Lesson,
-): Sighting[] | undefined {
-  return readings.get(provenance.extractor)?.sightings(signal?.pattern);
-}
-
-function against(sightings: readonly Sighting[] = []): Draft["evidence"] {
-  return oncePerSession(sightings.filter(({ kind }) => kind === "against"))
+function against(occurrences: readonly Occurrence[] = []): Draft["evidence"] {
+  return oncePerSession(occurrences.filter(({ kind }) => kind === "against"))
     .map(({ act, note }) => evidenceAt(act, note, { kind: "contradiction" }));
 }
 
-export function draftsOf(readings: Readings): Draft[] {
-  return [...readings].flatMap(([signal, { drafts, sightings }]) =>
-    drafts.map((draft) => {
-      const founded = draft.evidence.length >= (draft.minSessions ?? 1);
-      return {
-        ...draft,
-        signal,
-        evidence: [...draft.evidence, ...against(founded ? sightings(draft.pattern) : [])],
-      };
-    })
-  );
+function repeats(occurrences: readonly Occurrence[]): Draft["evidence"] {
+  const mistakes = occurrences.filter(({ kind }) => kind === "mistake");
+  return evidenceBySession(mistakes.map(({ act }) => ({ act, note: "The mistake was made again" })));
 }
 
-/**
- * Evidence for stored lessons, which outlive the sessions that taught them: what speaks against one, and
- * each `informed` session that began after it was accepted, met its situation and did not make its mistake.
- */
-export function followUpsOf(
-  readings: Readings,
-  informed: readonly Session[],
-  lessons: readonly Lesson[],
-  deliveredSince: ReadonlyMap<string, string>,
-): FollowUp[] {
-  const starts = new Map(informed.map(({ id, startedAt }) => [id, startedAt]));
-  return lessons.flatMap((lesson) => {
-    const live = lesson.status === "candidate" || lesson.status === "accepted";
-    const sightings = live && sightingsOfLesson(readings, lesson) || [];
-    const since = deliveredSince.get(lesson.id);
-    const spoiled = new Set(sightings.flatMap(({ kind, act }) => kind === "followed" ? [] : act.sessionId));
-    const followed = since === undefined
-      ? []
-      : sightings.filter(({ act }) =>
-        !spoiled.has(act.sessionId) && (starts.get(act.sessionId) ?? "") > since
+/** What all signals read in one window of sessions. */
+export class Readings {
+  private readonly readings: Map<Signal, Reading>;
+  private readonly known = new Map<Lesson, Occurrence[] | undefined>();
+
+  constructor(sessions: readonly Session[], instructions = new Instructions([])) {
+    this.readings = new Map(SIGNALS.map((signal) => [signal, signal.read(sessions, instructions)]));
+  }
+
+  /** Undefined for a lesson whose mistake sessions cannot show, such as one from a review comment. */
+  occurrences(lesson: Lesson): Occurrence[] | undefined {
+    if (!this.known.has(lesson)) {
+      const signal = signalOfLesson(lesson);
+      this.known.set(lesson, signal && this.readings.get(signal)!.occurrences(lesson.signal?.pattern));
+    }
+    return this.known.get(lesson);
+  }
+
+  /** A draft about the same failed calls as a stored lesson is that lesson, however either is worded. */
+  drafts(stored: readonly Lesson[]): Draft[] {
+    const owners = this.lessonsByFailure(stored);
+    const keyed = new Map(stored.map((it) => [`${it.provenance.extractor} ${it.signal?.key}`, it]));
+    const all = [...this.readings.values()].flatMap(({ drafts }) => drafts);
+    const taken = new Set(all.flatMap(({ signal, key }) => keyed.get(`${signal} ${key}`) ?? []));
+    return [...this.readings].flatMap(([signal, { drafts, occurrences }]) =>
+      drafts.map((draft) => {
+        const name = draft.signal ?? signal.names[0];
+        const found = draft.evidence.length >= (draft.minSessions ?? 1) && occurrences(draft.pattern) || [];
+        if (!signal.mistakesReinforce) {
+          return { ...draft, signal: name, evidence: [...draft.evidence, ...against(found)] };
+        }
+        const twin = keyed.get(`${name} ${draft.key}`) ?? findTwin(draft.evidence, owners, taken);
+        const contradictions = against(found);
+        const inFavour = draft.evidence.filter((item) =>
+          !contradictions.some((it) => it.sourceRef === item.sourceRef)
+        );
+        const evidence = [...inFavour, ...repeats(found), ...contradictions];
+        return { ...draft, signal: name, id: twin?.id, evidence };
+      })
+    );
+  }
+
+  /**
+   * Evidence for stored lessons, which outlive the sessions that taught them: what speaks against one, its
+   * mistake made again, and each `informed` session that began after it was accepted and followed it.
+   */
+  followUps(
+    informed: readonly Session[],
+    lessons: readonly Lesson[],
+    deliveredSince: ReadonlyMap<string, string>,
+  ): FollowUp[] {
+    const starts = new Map(informed.map(({ id, startedAt }) => [id, startedAt]));
+    return lessons.flatMap((lesson) => {
+      const live = lesson.status === "candidate" || lesson.status === "accepted";
+      const occurrences = live && this.occurrences(lesson) || [];
+      const since = deliveredSince.get(lesson.id);
+      const spoiled = new Set(
+        occurrences.flatMap(({ kind, act }) => kind === "followed" ? [] : act.sessionId),
       );
-    const evidence = [
-      ...against(sightings),
-      ...oncePerSession(followed).map(({ act }) => evidenceAt(act, "The lesson was followed")),
-    ];
-    return evidence.length > 0 ? { signal: lesson.provenance.extractor, lessonId: lesson.id, evidence } : [];
-  });
+      const followed = since === undefined
+        ? []
+        : occurrences.filter(({ act }) =>
+          !spoiled.has(act.sessionId) && (starts.get(act.sessionId) ?? "") > since
+        );
+      const evidence = [
+        ...against(occurrences),
+        ...signalOfLesson(lesson)?.mistakesReinforce ? repeats(occurrences) : [],
+        ...oncePerSession(followed).map(({ act }) => evidenceAt(act, FOLLOWED)),
+      ];
+      return evidence.length > 0
+        ? { signal: lesson.provenance.extractor, lessonId: lesson.id, evidence }
+        : [];
+    });
+  }
+
+  /** By the reference of a failed call: the lessons whose mistake it is, or that were founded on it. */
+  private lessonsByFailure(stored: readonly Lesson[]): Map<string, Lesson[]> {
+    const owners = new Map<string, Lesson[]>();
+    for (const lesson of stored.filter((it) => signalOfLesson(it)?.mistakesReinforce)) {
+      const refs = [
+        ...this.occurrences(lesson)?.flatMap(({ kind, act }) =>
+          kind === "mistake" ? observationRef(act.file, act.line) : []
+        ) ?? [],
+        ...lesson.evidence.flatMap(({ sourceType, sourceRef }) => sourceType === "failure" ? sourceRef : []),
+      ];
+      for (const ref of new Set(refs)) append(owners, ref, lesson);
+    }
+    return owners;
+  }
+}
+
+/** The lesson that shares most of the draft's failures. One that a person has decided comes first. */
+function findTwin(
+  evidence: Draft["evidence"],
+  owners: ReadonlyMap<string, Lesson[]>,
+  taken: Set<Lesson>,
+): Lesson | undefined {
+  const shared = new Map<Lesson, number>();
+  for (const { sourceRef } of evidence) {
+    for (const lesson of owners.get(sourceRef) ?? []) shared.set(lesson, (shared.get(lesson) ?? 0) + 1);
+  }
+  const isDecided = ({ status }: Lesson) => status !== "candidate" && status !== "expired";
+  const founding = (lesson: Lesson) =>
+    lesson.evidence.filter(({ sourceType }) => sourceType === "failure").length;
+  // One record holds one wording, so a second draft about a waiting lesson's failures becomes its own.
+  const [twin] = [...shared]
+    .filter(([lesson, n]) =>
+      n * 2 >= Math.min(evidence.length, Math.max(founding(lesson), 3)) &&
+      (isDecided(lesson) || !taken.has(lesson))
+    )
+    .sort(([a, inA], [b, inB]) => Number(isDecided(b)) - Number(isDecided(a)) || inB - inA)[0] ?? [];
+  if (twin) taken.add(twin);
+  return twin;
 }

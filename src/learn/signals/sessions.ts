@@ -5,7 +5,10 @@ import type { Facts, Observation } from "../capture/event.ts";
 import { eventsIn, type ObservationFile } from "../capture/files.ts";
 import { PreviewFacts } from "./preview_facts.ts";
 
-/** A command that ran or an edit that was made. */
+/** How many calls after a tool's failure are kept, since one of them may be its fix. */
+const CALLS_AFTER_FAILURE = 6;
+
+/** A command that ran, an edit that was made, or another tool's call that failed or came soon after one that did. */
 export interface Act {
   sessionId: string;
   at: string;
@@ -15,6 +18,8 @@ export interface Act {
   turn: number;
   facts: Facts;
   edit: Observation["edit"];
+  /** Of a call that is no command and no edit made: the tool, and its paths and settings as JSON. */
+  call?: { tool: string; settings: string };
 }
 
 export interface Session {
@@ -38,6 +43,7 @@ export interface Window {
 
 interface Gathered extends Session {
   stops: string[];
+  callsWanted: number;
 }
 
 const byTime = (a: { at: string }, b: { at: string }) => compareText(a.at, b.at);
@@ -72,14 +78,19 @@ export function readSessions(
       if (at < since) continue;
       window.events++;
       let session = gathered.get(id);
-      if (!session) gathered.set(id, session = { id, startedAt: at, acts: [], stops: [] });
+      if (!session) gathered.set(id, session = { id, startedAt: at, acts: [], stops: [], callsWanted: 0 });
       if (at < session.startedAt) session.startedAt = at;
       if (event.hasLessons) session.hasLessons = true;
       if (event.event === "turn-stop") session.stops.push(at);
       if (event.event !== "tool-complete" && event.event !== "tool-failed") continue;
-      const facts = event.facts ?? fromPreviews.of(event);
-      if (!facts) continue;
       const edit = isObject(event.edit) ? event.edit : undefined;
+      const isCall = !edit && !event.facts?.commands && String(event.inputPreview).startsWith("{");
+      if (event.facts?.error && (isCall || event.facts.error.names?.includes("/"))) {
+        session.callsWanted = CALLS_AFTER_FAILURE;
+      }
+      const isWanted = isCall && event.event === "tool-complete" && session.callsWanted-- > 0;
+      const facts = event.facts ?? (isWanted ? {} : fromPreviews.of(event));
+      if (!facts) continue;
       session.acts.push({
         sessionId: session.id,
         at,
@@ -88,6 +99,9 @@ export function readSessions(
         turn: session.stops.length,
         facts,
         edit,
+        call: isCall && (isWanted || facts.error)
+          ? { tool: String(event.tool), settings: event.inputPreview }
+          : undefined,
       });
     }
     window.lines[file.name] = last;

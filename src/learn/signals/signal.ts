@@ -1,28 +1,32 @@
 import type { Draft, DraftEvidence } from "../candidates/draft.ts";
+import type { Instructions } from "../candidates/instructions.ts";
 import { observationRef } from "../capture/files.ts";
 import type { Act, Session } from "./sessions.ts";
 
 /** A moment that bears on a lesson: its mistake was made, its advice was followed, or it proved wrong. */
-export interface Sighting {
+export interface Occurrence {
   kind: "mistake" | "followed" | "against";
   act: Act;
   note?: string;
 }
 
 export interface Reading {
-  /** The lessons that the sessions teach, with the evidence for them. */
-  drafts: Omit<Draft, "signal">[];
+  /** The lessons that the sessions teach, with the evidence for them. `signal` defaults to the first name. */
+  drafts: (Omit<Draft, "signal"> & { signal?: string })[];
   /**
    * Where a lesson of this signal shows in the sessions, by the `pattern` that its draft had. A pattern may
    * come from a teammate's file, so it is checked first; undefined if it is not one of this signal's.
    */
-  sightings(pattern: unknown): Sighting[] | undefined;
+  occurrences(pattern: unknown): Occurrence[] | undefined;
 }
 
 /** A pure function of the observed sessions. */
 export interface Signal {
-  name: string;
-  read(sessions: readonly Session[]): Reading;
+  /** What its lessons are stored under. */
+  names: readonly [string, ...string[]];
+  /** Whether a stored lesson gains evidence from each session that makes its mistake again. */
+  mistakesReinforce?: true;
+  read(sessions: readonly Session[], instructions: Instructions): Reading;
 }
 
 export function evidenceAt(
@@ -39,6 +43,14 @@ export function evidenceAt(
     note,
     ...more,
   };
+}
+
+/** One item for each session, at its first failure, with the number of its failed calls. */
+export function evidenceBySession(failures: readonly { act: Act; note?: string }[]): DraftEvidence[] {
+  return [...groupBy(failures, ({ act }) => act.sessionId).values()].map((items) => {
+    const { act, note } = items.reduce((first, it) => it.act.at < first.act.at ? it : first);
+    return evidenceAt(act, note, { sourceType: "failure", calls: new Set(items.map((it) => it.act)).size });
+  });
 }
 
 export function append<K, V>(map: Map<K, V[]>, key: K, value: V): void {
@@ -60,13 +72,17 @@ export function oncePerSession<T extends { act: Act }>(items: readonly T[]): T[]
   return items.filter(({ act }) => !seen.has(act.sessionId) && seen.add(act.sessionId));
 }
 
+export function countSessions(items: readonly { act: Act }[]): number {
+  return new Set(items.map(({ act }) => act.sessionId)).size;
+}
+
 /** Each value that the items show, with the items that show it, those seen in most sessions first. */
 export function bySupport<T extends { act: Act }>(
   items: readonly T[],
-  valuesOf: (item: T) => readonly string[],
+  readValues: (item: T) => readonly string[],
 ): { value: string; items: T[]; sessions: number }[] {
   const groups = new Map<string, T[]>();
-  for (const item of items) for (const value of valuesOf(item)) append(groups, value, item);
-  return [...groups].map(([value, items]) => ({ value, items, sessions: oncePerSession(items).length }))
+  for (const item of items) for (const value of new Set(readValues(item))) append(groups, value, item);
+  return [...groups].map(([value, items]) => ({ value, items, sessions: countSessions(items) }))
     .sort((a, b) => b.sessions - a.sessions);
 }

@@ -26,15 +26,38 @@ export function alike(a: string, b: string): boolean {
   return left.filter((word) => right.includes(word)).length * 2 > Math.max(left.length, right.length);
 }
 
+/** What the words share up to a separator, with a gap for the rest: `tmp/clones/…`. Undefined if nothing. */
+export function sharedStart(words: readonly string[]): string | undefined {
+  const [first = ""] = words;
+  const differs = [...first].findIndex((_, at) => words.some((word) => word[at] !== first[at]));
+  if (differs < 0) return first;
+  const start = /^.*\w{2}.*(?:\/|::)/.exec(first.slice(0, differs))?.[0];
+  return start && start + GAP + (/^["'`]/.exec(start)?.[0] ?? "");
+}
+
 /** The first message, with a gap for each word that most of the others do not share. */
-export function templateOf(messages: readonly string[]): string {
+export function commonTemplate(messages: readonly string[]): string {
   const all = messages.map(wordsOf);
   const isShared = (word: string) => {
     const share = all.filter((words) => words.includes(word)).length / all.length;
     return share === 1 || (share > 0.6 && /^[A-Za-z][a-z]*$/.test(word));
   };
-  const words = (all[0] ?? []).map((word) =>
-    isShared(word) && word !== `\`${GAP}\`` ? word : GAP + (/[,;]$/.exec(word) ?? "")
+  const words = (all[0] ?? []).map((word, at) =>
+    isShared(word) && word !== `\`${GAP}\``
+      ? word
+      : word.includes("/") && sharedStart(all.map((words) => words[at] ?? "")) ||
+        GAP + (/[,;]$/.exec(word) ?? "")
   );
-  return words.join(" ").replace(/…(?:,? …)+/g, GAP);
+  return words.join(" ").replace(/(?<!\S)…(?:,? …)+/g, GAP);
+}
+
+/** Whether the message has the template's words in order, whatever stands in the gaps. */
+export function fitsTemplate(message: string, template: string): boolean {
+  const text = message.replaceAll('"', "'");
+  let at = 0;
+  return template.replaceAll('"', "'").split(/`…`|…["'`]?/).every((piece) => {
+    const found = text.indexOf(piece.trim(), at);
+    at = found + piece.trim().length;
+    return found >= 0;
+  });
 }

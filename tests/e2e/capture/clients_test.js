@@ -71,7 +71,7 @@ for (const [name, { runtime = name, run, shell, fix }] of Object.entries(CLIENTS
     assert.deepEqual(storyOf(eventsOf(s)), storyOf(live));
     assert.doesNotMatch(storedText(s), new RegExp(`private wish|export const|${s.dir}`));
     await s.ok("learn extract");
-    assert.match(await s.ok("learn review"), /Look at `add.mjs` first: an edit there fixed "adds"/);
+    assert.match(await s.ok("learn review --all"), /Look at `add.mjs` first: an edit there fixed "adds"/);
   }, { needs: REAL_CLIENT });
 }
 

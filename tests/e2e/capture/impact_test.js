@@ -49,7 +49,9 @@ scratchTest(
   "a clean lint run after an edit follows a lint lesson; a candidate gains nothing from one",
   async (s) => {
     const lint = recorded("mypy");
-    const [accepted, waiting] = await learnFrom(s, [[lint], [lint], [lint]]);
+    const session = [edit(/^\S+\.py/m.exec(lint.output)[0], "1", "2"), lint];
+    const found = await learnFrom(s, [session, session, session]);
+    const [accepted, waiting] = found.filter(({ domain }) => domain === "code-style");
     await accept(s, accepted);
     const clean = { ...lint, output: "Success: no issues found", exitCode: 0 };
     await learnFrom(s, [[edit("a.py", "1", "2"), clean], [clean], [edit("a.md", "1", "2"), clean]], {

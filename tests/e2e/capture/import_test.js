@@ -31,7 +31,7 @@ scratchTest("old history yields a candidate whose time starts now, and repeating
   assert.match(await s.ok("learn extract"), /Nothing new/);
   assert.equal(s.read(path), record);
   const { notExtracted, candidates } = await s.json("learn status");
-  assert.deepEqual([notExtracted, candidates.waiting], [0, 1]);
+  assert.deepEqual([notExtracted, candidates.weak], [0, 1]);
   assert.doesNotMatch(storedText(s), /private plan|a - b|\/work\/app/);
 });
 

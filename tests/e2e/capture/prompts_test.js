@@ -49,7 +49,7 @@ const candidates = async (s) => (await s.json("learn review --all")).candidates;
 const actions = async (s) => (await candidates(s)).map(({ action }) => action).sort();
 const threeSessions = (s) => named(s, [0, 1, 2].map((n) => [HABIT(n)]));
 const readsTranscripts = async (s) =>
-  (await s.json("permissions learn extract")).read.some((path) => path.includes(".claude"));
+  (await s.json("permissions learn extract")).read.some((path) => path.includes(".claude/projects"));
 
 scratchTest("without the opt-in no word of a prompt is stored, and no transcript can be read", async (s) => {
   own(s, 3, ["From now on, always update the changelog"]);

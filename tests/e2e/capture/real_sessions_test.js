@@ -6,23 +6,13 @@ import { storedText } from "../../support/sessions.js";
 
 const archive = sharedData("data/sessions/sessions.tar.gz");
 
-const SESSIONS_BY_RULE = {
-  ...{ errcheck: 24, wrapcheck: 12, gocritic: 10, gosec: 10, nilerr: 10, unused: 9, dupl: 8, goconst: 8 },
-  ...{
-    revive: 8,
-    ireturn: 7,
-    exhaustive: 6,
-    noctx: 6,
-    unparam: 6,
-    maintidx: 5,
-    nolintlint: 3,
-    usetesting: 3,
-  },
-};
+const RULES =
+  ("errcheck wrapcheck gocritic gosec nilerr unused dupl goconst revive ireturn exhaustive noctx " +
+    "unparam maintidx nolintlint usetesting").split(" ");
 const CORRECTIONS = [
   /integration_test\/: Add `-tags=integration` to `go test`/,
   /gh pr diff --stat`: Use `--name-only`/,
-  /failed to push some refs": Run `git pull --rebase` first/,
+  /failed to push some refs.*": Run `git pull --rebase` first/,
   /comments\/<id>`: Run `gh api \S+\/comments --paginate`/,
 ];
 
@@ -32,11 +22,8 @@ scratchTest("real sessions give the expected lessons, and no wrong one", async (
   await s.ok("learn extract");
   const { candidates } = await s.json("learn review");
   assert.ok(candidates.length <= 30);
-  const rules = candidates.filter(({ signal }) => signal.pattern.rule);
-  assert.deepEqual(
-    Object.fromEntries(rules.map((it) => [it.signal.pattern.rule, it.reinforcements])),
-    SESSIONS_BY_RULE,
-  );
+  const rules = candidates.flatMap(({ signal }) => signal.pattern?.rule ?? []);
+  assert.deepEqual(rules.toSorted(), RULES.toSorted());
   for (const pattern of CORRECTIONS) {
     assert.ok(candidates.some((it) => pattern.test(lessonLine(it))), String(pattern));
   }

@@ -12,7 +12,9 @@ scratchTest("review puts the best first, and the weak behind a count", async (s)
     confidence: 0.9,
     signal: { usefulness: 0.1 },
   });
-  assert.deepEqual(ids((await s.json("learn review")).candidates), ids([oneOff, vague]));
+  assert.deepEqual((await s.json("learn review")).candidates, [], "no filler");
+  assert.match(await s.ok("learn review"), /^No candidates wait. 2 weak/);
+  assert.deepEqual((await s.json("learn status")).candidates, { waiting: 0, weak: 2 });
 
   const good = seedLesson(s, { trigger: "When it happened twice" });
   const best = seedLesson(s, { trigger: "When it happens all the time", sessions: 6, confidence: 0.85 });
@@ -21,6 +23,7 @@ scratchTest("review puts the best first, and the weak behind a count", async (s)
   assert.deepEqual([ids(candidates), hidden], [ids([best, good]), 2]);
   assert.match(await s.ok("learn review"), /2 weak candidates not shown.*--all/);
   const all = (await s.json("learn review --all")).candidates;
+  assert.deepEqual(ids(all), ids([best, good, oneOff, vague]));
   assert.deepEqual(all.map(({ weak }) => weak), [null, null, "one-off", "no-concrete-action"]);
   assert.match(await s.ok(`learn review ${best.id}`), /what session 1 saw\n +observations\/day.jsonl#L1/);
   await s.refused("learn review tooling.when-it-happen", "ambiguous-id");

@@ -29,8 +29,13 @@ for (const [name, runner, failing] of RUNS) {
           bash("make test | cat", call.output),
         ]
       ) {
-        const { test, error } = observed(form).facts;
-        assert.deepEqual({ test, error }, { test: { runner, ...want }, error: undefined });
+        const { test: { count, ...test }, error } = observed(form).facts;
+        assert.deepEqual(test, { runner, ...want });
+        assert.notEqual(count, 0);
+        assert.deepEqual(
+          error && [error.message, error.inSource],
+          want.passed ? undefined : [`Failed test: ${failing}`, true],
+        );
       }
     }
   });

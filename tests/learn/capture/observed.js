@@ -1,6 +1,6 @@
 import { observationOf } from "../../../src/learn/capture/observation.ts";
 import { activityOf } from "../../../src/learn/capture/payload.ts";
-import { parseCommandLine } from "../../../src/learn/capture/shell/parse.ts";
+import { parseCommandLine } from "../../../src/text/shell/parse.ts";
 import { payloadOf } from "../../support/sessions.js";
 
 const OBSERVER = {

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { observationSchema } from "../../../src/learn/capture/schema.ts";
-import { parseCommandLine } from "../../../src/learn/capture/shell/parse.ts";
-import { plainCommandLine } from "../../../src/learn/capture/shell/plain.ts";
+import { parseCommandLine } from "../../../src/text/shell/parse.ts";
+import { plainCommandLine } from "../../../src/text/shell/plain.ts";
 import { bash, edit, recorded } from "../../support/sessions.js";
 import { observed } from "./observed.js";
 
@@ -125,7 +125,7 @@ Deno.test("no tool's content, result or quoted source is kept", () => {
 Deno.test("what a person says when declining a call is not kept, and is no test failure", () => {
   const error = `The user doesn't want to proceed with this tool use. The user said: ${MARK}`;
   const { outputPreview, facts } = observed(bash("npm test", "", 1), { error });
-  assert.deepEqual([outputPreview, facts], ["", {}]);
+  assert.deepEqual([outputPreview, facts], ["", { version: 2 }]);
 });
 
 Deno.test("no part of a secret is kept, wherever it stands", () => {

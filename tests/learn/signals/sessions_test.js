@@ -24,10 +24,15 @@ scratchTest("a test that fails and then passes names the file that mended it", a
     lessonLine(once),
     'When `npm test` fails: Look at `src/add.js` first: an edit there fixed "足し算ができる" before.',
   );
-  assert.deepEqual([once.confidence, weaknessOf(once)], [0.4, "one-off"]);
+  assert.deepEqual([once.confidence, weaknessOf(once)], [0.4, "no-concrete-action"]);
   const piped = bash("cd app && CI=1 npm test 2>&1 | tail -30", FAILS.output);
   const [twice, ...others] = await learnFrom(s, [[piped, ...FIX.slice(1)]]);
-  assert.deepEqual([twice.id, twice.confidence, weaknessOf(twice), others], [once.id, 0.715, undefined, []]);
+  assert.deepEqual([twice.id, twice.confidence, weaknessOf(twice), others], [
+    once.id,
+    0.715,
+    "no-concrete-action",
+    [],
+  ]);
 });
 
 scratchTest("a pass in a later session closes a failure, but another command's pass does not", async (s) => {
@@ -85,5 +90,8 @@ scratchTest("events without facts still teach, and damaged lines are only counte
     [...damaged, ...events.map((it) => JSON.stringify(it))].join("\n"),
   );
   assert.equal((await extract(host)).skippedLines, 3);
-  assert.deepEqual(signalsOf(waitingCandidates(host).shown), ["failing-to-passing-test", "reverted-edit"]);
+  assert.deepEqual(signalsOf(waitingCandidates(host, { all: true }).shown), [
+    "failing-to-passing-test",
+    "reverted-edit",
+  ]);
 });

@@ -15,7 +15,7 @@ export interface Format {
   line: RegExp;
   /** The tool's name, where the format tells it. */
   tool?: string;
-  /** Stands in for the file where the format names none, or any name will do. */
+  /** Stands in for the file where the output names none, and tells the language. */
   file?: string;
   /** Reads the rest of a finding from the lines after it. */
   more?(found: Found, following: readonly string[]): Found;
@@ -23,7 +23,7 @@ export interface Format {
 
 const r = String.raw;
 const FILE = r`(?<file>[^\s:(][^:(]{0,250})`;
-const PLACE = r`^${FILE}:\d+(?::\d+)?:? `;
+const PLACE = r`^(?: at )?${FILE}:\d+(?::\d+)?:? `;
 const CODE = r`(?<rule>[A-Z]{1,5}\d{3,4})`;
 const at = (rest: string) => new RegExp(PLACE + rest);
 
@@ -69,7 +69,7 @@ export const FORMATS: readonly Format[] = [
     cue: " TS",
     tool: "tsc",
     file: ".ts",
-    line: /^\S.{0,250}?(?:\(\d+,\d+\):|:\d+:\d+ -) error (?<rule>TS\d+): (?<message>.+)/,
+    line: /^(?<file>\S.{0,250}?)(?:\(\d+,\d+\):|:\d+:\d+ -) error (?<rule>TS\d+): (?<message>.+)/,
   },
   { cue: "TS", tool: "tsc", file: ".ts", line: /^(?:error: )?(?<rule>TS\d+) \[ERROR\]: (?<message>.+)/ },
   { cue: " lint/", tool: "biome", line: at(r`(?<rule>lint/\w+/\w+) `), more: underBiomeRule },

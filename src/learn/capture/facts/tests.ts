@@ -1,6 +1,6 @@
 // Reads whether tests passed from the runner's own words, since a pipe hides the exit code.
 import type { TestRun } from "../event.ts";
-import type { ShellRun } from "../shell/call.ts";
+import type { ShellRun } from "../shell/run.ts";
 import { testProgram } from "../shell/programs.ts";
 
 /** A runner's name, the line that says that it failed, and the line that says that it passed. */
@@ -10,8 +10,8 @@ const RUNNERS: readonly (readonly [string, RegExp, RegExp])[] = [
   ["deno", /^FAILED \| \d+ passed/, /^ok \| \d+ passed/],
   ["cargo", /^test result: FAILED|^error: (?:test failed|could not compile)/, /^test result: ok/],
   ["jest", /^(?:Tests|Test Suites): +[1-9]\d* failed/, /^Tests: .*\d passed/],
-  ["vitest", /^ *(?:Tests|Test Files) +[1-9]\d* failed/, /^ *Tests +\d+ passed/],
-  ["bun", /^ *[1-9]\d* fail$/, /^ *0 fail$/],
+  ["vitest", /^ *(?:(?:Tests|Test Files) +[1-9]\d* failed|Errors +[1-9]\d* error)/, /^ *Tests +\d+ passed/],
+  ["bun", /^ *[1-9]\d* (?:fail|errors?)$/, /^ *0 fail$/],
   ["mocha", /^ *[1-9]\d* failing$/, /^ *\d+ passing \(/],
   [
     "pytest",
@@ -31,6 +31,7 @@ const RUNNERS: readonly (readonly [string, RegExp, RegExp])[] = [
     /^(?:Failed! +- Failed:|Test summary: .*failed: [1-9])/,
     /^(?:Passed! +- Failed:|Test summary: .*failed: 0)/,
   ],
+  ["xcodebuild", /^\*\* TEST FAILED \*\*/, /^\*\* TEST SUCCEEDED \*\*/],
   ["phpunit", /^(?:FAILURES|ERRORS)!$/, /^OK \(\d+ tests?/],
   ["mix", /^(?:\d+ \w+, )+[1-9]\d* failures?/, /^(?:\d+ \w+, )+0 failures/],
 ];
@@ -52,15 +53,58 @@ function firstFailing(lines: readonly string[]): string | undefined {
   }
 }
 
+const NO_TESTS =
+  /\b(?:(?:running|ran|executed|collected|found) 0 (?:tests|items)|no (?:tests?|test files|specs|examples)(?: were)? (?:found|ran|to run|match|executed|available)|no test (?:matches|is available)|matched no packages|0 (?:examples|passing)\b|Tests run: 0,|[#ℹ] tests 0$)|\[no test files\]$/i;
+const COUNTED =
+  /(?<![\w.])(\d+) (?:pass(?:ed|ing)?|fail(?:ed|ing)?|examples?)\b|^[#ℹ] (?:pass|fail) (\d+)|^Tests run: (\d+)|\b(?:Passed|Failed): +(\d+)/g;
+const SOME_RAN =
+  /^ok\s+\S+\s+(?:[\d.]+s|\(cached\))(?!.*no tests to run)|--- (?:PASS|FAIL)|(?:ran|executed|running) [1-9]\d* test/i;
+
+export function noTestsLine(lines: readonly string[]): string | undefined {
+  return lines.find((line) => NO_TESTS.test(line))?.trim();
+}
+
+/** The lines after the last count of tests, where a later step's output stands. */
+export function afterLastSummary(lines: readonly string[]): readonly string[] {
+  return lines.slice(lines.findLastIndex((line) => /pass|\bok\b|success|\btests?\b.*\d/i.test(line)) + 1);
+}
+
+/** How many tests ran, where the runner says so. Only comparable between runs of one runner. */
+function countTests(summaries: readonly string[]): number | undefined {
+  const counts = summaries.flatMap((line) =>
+    [...line.matchAll(COUNTED)].map((match) => Number(match.slice(1).find(Boolean)))
+  );
+  const total = counts.reduce((sum, count) => sum + count, 0);
+  if (total > 0) return total;
+  return noTestsLine(summaries) && !summaries.some((line) => SOME_RAN.test(line)) ? 0 : undefined;
+}
+
 /** The outcome of the tests that the command ran. Undefined if it ran none, or did not show how they ended. */
-export function testRunIn({ commands, lines, failed }: ShellRun): TestRun | undefined {
-  const program = commands.map(testProgram).find(Boolean);
-  const summaries = lines.filter((line) => /fail|pass|error|ok|cancel|test|success/i.test(line));
+export function testRunIn(run: ShellRun): TestRun | undefined {
+  const program = run.commands.map(testProgram).find(Boolean);
+  const summaries = run.lines.filter((line) =>
+    /fail|pass|error|ok|cancel|test|success|example|packages/i.test(line)
+  );
+  const outcome = testOutcome(run, program, summaries);
+  const count = outcome || program ? countTests(summaries) : undefined;
+  // A run that selects no test may exit 0, or print no summary at all.
+  if (!outcome) return count === 0 ? { runner: program!, passed: false, count } : undefined;
+  return { ...outcome, count };
+}
+
+function testOutcome(
+  { commands, lines, failed }: ShellRun,
+  program: string | undefined,
+  summaries: readonly string[],
+): TestRun | undefined {
   const says = (pattern: RegExp) => summaries.some((line) => pattern.test(line));
   if (summaries.length > 0) {
     // A bare `OK` or a failed build means tests only under a command that runs some.
     const runners = program ? RUNNERS : RUNNERS.filter(([name]) => name !== "unittest" && name !== "cargo");
-    const failing = runners.find(([, fails]) => says(fails));
+    // A count of errors is also a compiler's last word, so for bun it needs the count of tests beside it.
+    const failing = runners.find(([name, fails]) =>
+      says(fails) && (name !== "bun" || says(/^ *\d+ (?:pass|fail)$/))
+    );
     if (failing) return { runner: failing[0], passed: false, failing: firstFailing(lines) };
     const passing = runners.find(([, , passes]) => says(passes));
     if (passing && !(failed && working(commands) === 1)) return { runner: passing[0], passed: true };

@@ -14,9 +14,13 @@ export function plainText(output: string): string {
   return output.includes("\x1b") ? output.replace(ESCAPES, "") : output;
 }
 
-/** The lines of a tool's own output, whichever task runner passed them on. */
-export function messageLines(text: string): string[] {
-  return text.split(/\r?\n|\r/).map((line) => clip(line, MAX_LINE_CHARS).trimEnd().replace(TASK_PREFIX, ""));
+export function outputLines(text: string): string[] {
+  return text.split(/\r?\n|\r/).map((line) => clip(line, MAX_LINE_CHARS).trimEnd());
+}
+
+/** The line as its tool wrote it, whichever task runner passed it on. */
+export function withoutTaskPrefix(line: string): string {
+  return line.replace(TASK_PREFIX, "");
 }
 
 const POINTER = /^[\s|│]*[\^~][\^~-]*(?:\s|$)/;

@@ -1,11 +1,7 @@
 // What is known of programs by their names. Works on plain words, so stored commands can be asked too.
+import { programName, unwrapped } from "../../../text/shell/wrappers.ts";
 
 const set = (names: string) => new Set(names.split(" "));
-
-/** Programs that only start the one named after them. */
-const WRAPPERS = set("sudo env time timeout nice nohup command exec xargs npx bunx pnpx uvx stdbuf xvfb-run");
-const WRAPPER_PAIR =
-  /^(?:(?:uv|poetry|pipenv|pdm|hatch|rye|conda|pixi) run|(?:bundle|npm|pnpm|yarn|mise|asdf|rbenv) (?:exec|dlx|x))$/;
 
 /** Programs that print a file when they are given one, and otherwise filter their input. */
 const FILTERS = set(
@@ -26,40 +22,17 @@ const VIEWING_SUBCOMMAND = new RegExp(
     "(?:docker|podman|kubectl|helm|compose) (?:compose )?(?:logs|exec|inspect|get|describe|config|template)|" +
     "(?:aws|gcloud|gsutil|az) \\S+|(?:go|deno) doc|terraform (?:show|output))(?: |$)",
 );
+/** Of the viewers, those that answer a query or list names. Their errors are their own, and no file's text. */
+const QUERY = new RegExp(
+  "^(?:ls|tree|stat|find|fd|ps|sqlite3|psql|mysql|redis-cli|mongosh|aws|gcloud|az|(?:gh|glab) (?:api|search|\\S+ (?:view|list))|" +
+    "(?:docker|podman|kubectl|helm) (?:inspect|get|describe))(?: |$)",
+);
 /** Formatters print the file or its diff unless they write in place. */
 const FORMATTER = /^(?:gofmt|gofumpt|goimports|prettier|clang-format|shfmt|yapf|autopep8|json\.tool)$/;
 const INTERPRETER = /^(?:python[\d.]*|node|deno|bun|ruby|perl|php|(?:ba|z|da)?sh|pwsh|powershell|eval)$/;
 
 /** Programs that do nothing worth learning from. */
 const TRIVIAL = set("echo printf true false : sleep pwd exit test [ read wait date clear which");
-
-export function isFlag(word: string): boolean {
-  return /^--?[^-\d]/.test(word);
-}
-
-export function isAssignment(word: string): boolean {
-  return /^\w+=/.test(word);
-}
-
-export function programName(word = ""): string {
-  return word.slice(word.lastIndexOf("/") + 1).replace(/\.(?:exe|cmd|bat)$/, "");
-}
-
-/** How many of the first words only start another program. */
-function wrapperLength(words: readonly string[]): number {
-  const name = programName(words[0]);
-  if (isAssignment(words[0] ?? "") || WRAPPERS.has(name)) return 1;
-  if (/^python[\d.]*$/.test(name)) return words.slice(0, 3).indexOf("-m") + 1;
-  return WRAPPER_PAIR.test(`${name} ${words[1]}`) ? 2 : 0;
-}
-
-/** The words from the program that really runs: `uv run pytest -q` gives `pytest -q`. */
-export function unwrapped(words: readonly string[]): readonly string[] {
-  const skipped = wrapperLength(words);
-  const start = skipped &&
-    words.findIndex((word, at) => at >= skipped && !/^(?:-|[\d.]+[smh]?$|\{\}$)/.test(word));
-  return start > 0 ? unwrapped(words.slice(start)) : words;
-}
 
 /** The program's name and its operands, without the options that come before a subcommand. */
 function spoken([program, ...args]: readonly string[]): string {
@@ -100,14 +73,16 @@ export function printsContent(command: readonly string[], piped = false): boolea
   if (name === "echo" || name === "printf") return args.some((word) => /\$[\w{]/.test(word));
   if (FORMATTER.test(name)) return !args.some((word) => /^(?:-[wli]|--write|--check)$/.test(word));
   return VIEWERS.has(name) || VIEWING_SUBCOMMAND.test(spoken(words)) || runsInlineCode(words) ||
-    args.includes("--diff") ||
-    (/^(?:docker|podman|kubectl)$/.test(name) && args.some((word) => isFilter([word])));
+    args.includes("--diff") || (command[0] === "rtk" && name === "read");
 }
 
-/** Whether it only shows what is there already. A command in a container may show a file, or do work. */
+export function isQuery(command: readonly string[]): boolean {
+  return QUERY.test(spoken(unwrapped(command)));
+}
+
+/** Whether it only shows what is there already. */
 export function onlyViews(words: readonly string[]): boolean {
-  const inContainer = /^(?:docker|podman|kubectl)\S* .*\b(?:exec|run) /.test(words.join(" "));
-  return inContainer ? words.some((word) => isFilter([word])) : words[0] === "cd" || printsContent(words);
+  return words[0] === "cd" || printsContent(words);
 }
 
 const REPORTER = new RegExp(
@@ -138,7 +113,7 @@ const RUNNER =
   /^(?:jest|vitest|mocha|ava|pytest|py\.test|unittest|tox|nox|rspec|phpunit|pest|ctest|gotestsum|bats)$/;
 const TEST_TASK = new RegExp(
   "^(?:(?:npm|pnpm|yarn|bun|deno|mise|make|just|task|rake|turbo|nx|composer|poe|go|cargo|dotnet|mix|swift|zig|" +
-    "flutter|dart|bazel|sbt|rails|playwright|mvnw?|gradlew?)(?: \\S+){0,3}? (?:[\\w:-]*[:_-])?(?:tests?|spec|nextest)" +
+    "flutter|dart|bazel|sbt|rails|playwright|xcodebuild|cabal|stack|lein|mvnw?|gradlew?)(?: \\S+){0,3}? (?:[\\w:-]*[:_-])?(?:tests?|spec|nextest)" +
     "(?:[:_-]\\S*)?|npm t|mvnw?(?: \\S+)* verify|gradlew? check|python[\\d.]* manage\\.py test|php artisan test)(?: |$)",
 );
 

@@ -1,6 +1,7 @@
 // The parts of a command line that may be stored. A command can carry a file's content or a person's prose.
-import type { CommandLine, Step, Word } from "./parse.ts";
-import { isFilter, isTrivial, programName, runsInlineCode, unwrapped } from "./programs.ts";
+import type { CommandLine, Step, Word } from "../../../text/shell/parse.ts";
+import { isFilter, isTrivial, runsInlineCode } from "./programs.ts";
+import { isFlag, programName, unwrapped } from "../../../text/shell/wrappers.ts";
 
 const MAX_STEPS = 8;
 const MAX_WORDS = 24;
@@ -35,12 +36,16 @@ function contentWords(step: Step, next: Step | undefined): Word[] {
   return [...step.env, ...args].filter(({ value }) => isText(value));
 }
 
-/** The command line with here-documents, inline programs and text written to files left out. */
-export function withoutContent(source: string, { steps, documents }: CommandLine): string {
-  const spans = [...documents, ...steps.flatMap((step, at) => contentWords(step, steps[at + 1]))];
+/** Where the command line holds here-documents, inline programs and text written to files, in order. */
+export function contentSpans({ steps, documents }: CommandLine): Word[] {
+  return [...documents, ...steps.flatMap((step, at) => contentWords(step, steps[at + 1]))]
+    .sort((a, b) => a.pos - b.pos);
+}
+
+export function withoutSpans(source: string, spans: readonly Word[]): string {
   let text = "";
   let at = 0;
-  for (const { pos, end } of spans.sort((a, b) => a.pos - b.pos)) {
+  for (const { pos, end } of spans) {
     if (pos >= at) text += source.slice(at, pos) + ELIDED + (source[end - 1] === "\n" ? "\n" : "");
     at = Math.max(at, end);
   }
@@ -59,8 +64,17 @@ export function shapesOf({ steps }: CommandLine): string[][] {
     const words = valuesOf(step.words);
     return !step.nested && !isTrivial(words) && !(step.piped && isFilter(words));
   }).slice(0, MAX_STEPS).map((step) => {
-    const content = contentWords(step, undefined);
+    const content = new Set(contentWords(step, undefined));
     return [...step.env, ...step.words].slice(0, MAX_WORDS)
-      .map((word) => content.includes(word) ? ELIDED : shapeOfWord(word.value));
+      .map((word) => content.has(word) ? ELIDED : shapeOfWord(word.value));
   });
+}
+
+/** The name and the flags of each filter in a pipe, since a flag that it lacks fails the whole line. */
+export function filterShapes({ steps }: CommandLine): string[][] {
+  return steps.filter((step) => step.piped && !step.nested).flatMap((step) => {
+    const [program = "", ...args] = valuesOf(step.words);
+    const flags = args.filter((word) => isFlag(word) && /^[\w-]{2,24}$/.test(word));
+    return isFilter([program]) && flags.length > 0 ? [[program, ...flags]] : [];
+  }).slice(0, MAX_STEPS);
 }

@@ -5,7 +5,7 @@ import type { Diagnostic } from "../../capture/event.ts";
 import type { Act } from "../sessions.ts";
 import { bySupport, groupBy, oncePerSession } from "../signal.ts";
 import { type Advice, adviceFor, lowerFirst } from "./advice.ts";
-import { alike, splitCheck, templateOf, tidied } from "../template.ts";
+import { alike, commonTemplate, splitCheck, tidied } from "../template.ts";
 
 const MAX_POINTS = 3;
 /** Enough to see what the messages share, however long the window is. */
@@ -13,6 +13,8 @@ const SAMPLE = 60;
 
 export interface Report extends Diagnostic {
   act: Act;
+  /** Whether an edit of its own session caused it. */
+  isCaused: boolean;
 }
 
 /** One thing that the rule asks for. A linter that bundles checks has several. */
@@ -42,8 +44,8 @@ function pointsOf(reports: readonly Report[]): Point[] {
     }
   }
   const points = clusters.map(({ check, texts, reports }) => {
-    const message = templateOf(texts);
-    const help = templateOf(reports.flatMap((report) => report.help ?? []));
+    const message = commonTemplate(texts);
+    const help = commonTemplate(reports.flatMap((report) => report.help ?? []));
     // "Use … instead of …" advises nothing, so there the commonest message stands for the rest.
     const [commonest] = [...groupBy(texts, (text) => text).values()].sort((a, b) => b.length - a.length)[0]!;
     return { check, message, advice: adviceFor(message, help) ?? ownOrder(commonest!), reports };
@@ -63,7 +65,12 @@ export function actionFor(seen: readonly Report[]): { action: string; concrete: 
   const [main, ...rest] = pointsOf(reports) as [Point, ...Point[]];
   const tool = bySupport(reports, ({ tool }) => tool ? [tool] : [])[0]?.value ?? "the linter";
   const quote = `"${oneLine(main.message, 140)}"`;
-  if (!main.advice) return { action: `Give ${tool} no cause to report ${quote}.`, concrete: false };
+  if (!main.advice) {
+    return {
+      action: `${tool.replace(/^the/, "The")} reports ${quote}, and does not say what to do.`,
+      concrete: false,
+    };
+  }
   const points = [main, ...rest.filter((point) => point.advice && oncePerSession(point.reports).length > 1)]
     .slice(0, MAX_POINTS)
     .map(({ advice, check }, at) =>

@@ -1,14 +1,15 @@
 // Whether one command is a small change of another, and which change.
-import type { CommandError } from "../../capture/event.ts";
-import { isFlag, printsContent, programName, testProgram, unwrapped } from "../../capture/shell/programs.ts";
+import { printsContent, testProgram } from "../../capture/shell/programs.ts";
 import { ELIDED } from "../../capture/shell/shape.ts";
-import { type Command, tokensOf } from "../command.ts";
+import { isFlag, programName } from "../../../text/shell/wrappers.ts";
+import { type Command, comparableWords, wrapperWords } from "../command.ts";
+import { commandJob } from "../jobs.ts";
 
 const MAX_CHANGES = 3;
 
 /** They change what is printed, or when a run stops or is repeated, not whether a command works. */
 const COSMETIC =
-  /^(?:-v+|-[qxs]|--?(?:verbose|quiet|silent|debug|info|stacktrace|(?:no-)?colou?r|no-pager|tb|reporter|count|bail|maxfail|lf|retr(?:y|ies)|reruns))$/;
+  /^(?:-v+|-[qxs]|--?(?:verbose|verbosity|quiet|silent|debug|info|stacktrace|nologo|nocapture|(?:no-)?colou?r|no-pager|tb|reporter|count|bail|maxfail|lf|retr(?:y|ies)|reruns))$/;
 const COSMETIC_VARIABLE = /^\w*(?:DEBUG|VERBOSE|BACKTRACE|_LOG|LOG_LEVEL|COLOR|PAGER)=/;
 
 /** Programs that stand in for each other. */
@@ -28,6 +29,10 @@ export interface Change {
   /** The arguments that came. A flag and its value are one, joined by a space. */
   added: string[];
   env: string[];
+}
+
+export function isCosmetic(flag: string): boolean {
+  return COSMETIC.test(flag);
 }
 
 function stems(text: string): string[] {
@@ -59,12 +64,9 @@ function launcherLength([program, next]: readonly string[], later: readonly stri
   const onlyNames = same > 0 &&
     (later.slice(1, same).some((word) => INSTALLS.test(word)) || printsContent(later.slice(0, same + 1)));
   if (same >= 0) return onlyNames ? 0 : same + 1;
-  const standsIn = (word: string | undefined) =>
-    related(name, programName(word)) ||
-    FAMILIES.some((it) => it.includes(name) && it.includes(programName(word)));
-  if (standsIn(later[0])) return Math.max(1, later.slice(0, 3).indexOf(next ?? ""));
-  const inner = unwrapped(later);
-  return standsIn(inner[0]) ? later.length - inner.length + 1 : 0;
+  const other = programName(later[0]);
+  const standsIn = related(name, other) || FAMILIES.some((it) => it.includes(name) && it.includes(other));
+  return standsIn ? Math.max(1, later.slice(0, 3).indexOf(next ?? "")) : 0;
 }
 
 /** The tokens of `from` that `other` lacks, with a flag and the value after it as one. */
@@ -73,43 +75,59 @@ function unitsOnlyIn(from: readonly string[], other: readonly string[], named: s
   const units: string[] = [];
   let flagAt = -2;
   // In `--tb short`, the second word is as cosmetic as the first.
-  const isCosmetic = (token: string, before = "") =>
+  const isNoise = (token: string, before = "") =>
     token !== named &&
     (COSMETIC.test(token) || (/^-\S\S/.test(before) && COSMETIC.test(before) && /^\w+$/.test(token)));
   for (const [at, token] of from.entries()) {
     const index = left.indexOf(token);
     const before = from[at - 1] ?? "";
     // In `-tags e2e ./e2e`, the shared word is the second.
-    const isValue = flagAt === at - 1 && !isFlag(token) && (index < 0 || from.includes(token, at + 1));
+    const isValue = flagAt === at - 1 && !isFlag(token) && token !== "--" &&
+      (index < 0 || from.includes(token, at + 1));
     if (isValue) units.push(`${units.pop()} ${token}`);
     else if (index >= 0) left.splice(index, 1);
-    else if (isFlag(token) && !isCosmetic(token)) flagAt = (units.push(token), at);
+    else if (isFlag(token) && !isNoise(token)) flagAt = (units.push(token), at);
     else if (isFlag(before) && !COSMETIC.test(before) && !token.includes("/")) {
       // Another value for a flag that both have, such as the name of a test, matters only if it was the fault.
       const wasFault = from.concat(other).some((it, i, all) => it === named && all[i - 1] === before);
       if (wasFault || token === "''") units.push(`${before} ${token}`);
-    } else if (!isCosmetic(token, before)) units.push(token);
+    } else if (!isNoise(token, before)) units.push(token);
   }
   return units;
+}
+
+/** A flag that the error names is gone. What the command now works on does not matter then. */
+function flagChange(
+  before: readonly string[],
+  after: readonly string[],
+  blamed: string,
+): Pick<Change, "removed" | "added"> {
+  const flags = after.filter((word) => isFlag(word) && !before.includes(word));
+  const units = unitsOnlyIn(after, before, flags.length === 1 ? flags[0] : blamed).filter(isFlag);
+  // The word after a flag may be the next file, and no value.
+  return {
+    removed: blamed,
+    added: units.map((unit) => unit.replace(/ \S*[/.]\S*$/, "")).slice(0, MAX_CHANGES),
+  };
 }
 
 /** What went and what came among the arguments. Undefined if they now ask for something else. */
 function argumentChange(
   before: readonly string[],
   after: readonly string[],
-  { class: kind, names }: CommandError,
-  laterHead: string,
+  blamed: string | undefined,
+  later: Command,
   bothTest: boolean,
 ): Pick<Change, "removed" | "added"> | undefined {
-  const blamed = names && tokensOf([names])[0];
   // `npm run test` and `npm test` are one command.
-  const gone = unitsOnlyIn(before, after, blamed).filter((unit) => unit !== "run");
+  const gone = unitsOnlyIn(before, after, blamed).filter((unit) => unit !== "run" && unit !== "--");
   const added = unitsOnlyIn(after, before, blamed);
   const lost = gone.find((unit) => !isFlag(unit));
   if (lost !== undefined) {
-    // After an error of no known kind, a like-named task that passes is only another task.
-    const swapped = gone.length === 1 && (kind !== "other" || lost === blamed) &&
-      added.some((unit) => !isFlag(unit) && (related(lost, unit) || (bothTest && kind === "usage")));
+    // Unless the error names it, a like-named task or a smaller folder that passes is only another check.
+    const maySwap = lost === blamed || (lost.includes("/") && !commandJob(later));
+    const swapped = gone.length === 1 && maySwap &&
+      added.some((unit) => !isFlag(unit) && (related(lost, unit) || (bothTest && lost === blamed)));
     return swapped && added.length <= MAX_CHANGES ? { removed: lost, added } : undefined;
   }
 
@@ -117,64 +135,83 @@ function argumentChange(
   const [word = ""] = added;
   const next = after[after.indexOf(word) + 1];
   if (
-    kind === "usage" && added.length === 1 && next !== undefined && (next === blamed || next === before[0]) &&
+    blamed && added.length === 1 && next !== undefined && (next === blamed || next === before[0]) &&
     !isFlag(word)
   ) {
     return /^[^-].*[./]/.test(next) ? { added } : { removed: next, added: [`${word} ${next}`] };
   }
-  if (gone.length + added.length > MAX_CHANGES || added.some((unit) => laterHead.split(" ").includes(unit))) {
+  const kept = added.filter((unit) => unit !== "--");
+  if (
+    gone.length + kept.length > MAX_CHANGES ||
+    kept.some((unit) => unit !== "run" && later.head.split(" ").includes(unit))
+  ) {
     return undefined;
   }
   const faulty = gone.find((unit) => unit.split(" ").includes(blamed ?? ""));
-  if (faulty !== undefined) return { removed: faulty.startsWith(`${blamed} `) ? blamed : faulty, added };
-  return { removed: gone.length === 1 && added.length === 0 ? gone[0] : undefined, added };
+  const others = kept.filter((unit) => unit !== "run");
+  if (faulty !== undefined) {
+    return { removed: faulty.startsWith(`${blamed} `) ? blamed : faulty, added: others };
+  }
+  return { removed: gone.length === 1 ? gone[0] : undefined, added: others };
 }
 
-/** `start` is the index of the failed command's word that is taken for its program. */
-function changeFrom(
-  start: number,
+/** How the program was started and is now, without the words at the end that only repeat. */
+function launcherChange(
   failed: Command,
   later: Command,
-  error: CommandError,
+  length: number,
+): Pick<Change, "launcher" | "replaced"> {
+  const [before, after] = [wrapperWords(failed), wrapperWords(later)];
+  // A time limit put before a command mends nothing.
+  const starters = before.length === 0 && /^g?time(?:out)?$/.test(after[0] ?? "") ? [] : after;
+  const [replaced, launcher] = [[...before, failed.inner[0]], [...starters, ...later.inner.slice(0, length)]];
+  if (replaced.join() === launcher.join()) return {};
+  if (replaced.slice(1).join() === launcher.slice(1).join()) {
+    return { replaced: replaced[0], launcher: launcher[0] };
+  }
+  return { replaced: replaced.join(" "), launcher: launcher.join(" ") };
+}
+
+/**
+ * The change from a failed command to a later one: empty if they are the same, undefined if unrelated.
+ * `names` is the word of the failed command that its error names.
+ */
+export function changeBetween(
+  failed: Command,
+  later: Command,
+  names: string | undefined,
   ranTests: boolean,
 ): Change | undefined {
-  const length = launcherLength(failed.words.slice(start), later.words);
+  if (later.words.some((word) => /^(?:-h|--help|--version|help)$/.test(word))) return undefined;
+  const length = launcherLength(failed.inner, later.inner);
   if (length === 0) return undefined;
-  const [before, after] = [tokensOf(failed.words.slice(start + 1)), tokensOf(later.words.slice(length))];
-  const [replaced, launcher] = [
-    failed.words.slice(0, start + 1).join(" "),
-    later.words.slice(0, length).join(" "),
+  const [before, after] = [
+    comparableWords(failed.inner.slice(1)),
+    comparableWords(later.inner.slice(length)),
   ];
+  const started = launcherChange(failed, later, length);
+  const blamed = names && comparableWords([names])[0];
   // A program that was not there never saw its arguments, and each installer has its own word for adding.
-  const wasAbsent = error.class === "missing-program" &&
-    programName(later.words[length - 1]).startsWith(programName(failed.words[start]));
+  const wasAbsent = names !== undefined && [...wrapperWords(failed), failed.inner[0]].includes(names) &&
+    programName(later.inner[length - 1]).startsWith(programName(failed.inner[0]));
   const installs = [before, after].every(([word = ""]) => INSTALLS.test(word));
   // Any task that runs the tests stands in for `test`, but not for `test:e2e`.
   const bothTest = ranTests && before.includes("test") && testProgram(failed.words) !== undefined;
-  const change = launcher !== replaced && (wasAbsent || installs)
+  const lostFlag = blamed !== undefined && isFlag(blamed) && before.includes(blamed) &&
+    !after.includes(blamed) &&
+    later.head === failed.head;
+  const change = lostFlag
+    ? flagChange(before, after, blamed)
+    : started.launcher !== undefined && (wasAbsent || installs)
     ? { added: [] }
-    : argumentChange(before, after, error, later.head, bothTest);
+    : argumentChange(before, after, blamed, later, bothTest);
   const isKnown = (unit: string) => !unit.replace(/^…\//, "").includes(ELIDED);
   return change && {
-    ...launcher !== replaced && { launcher, replaced },
+    ...!lostFlag && started,
     removed: change.removed,
     added: change.added.filter(isKnown),
     env: later.env.filter((word) =>
       !failed.env.includes(word) && !COSMETIC_VARIABLE.test(word) && isKnown(word)
     ),
   };
-}
-
-/** The change from a failed command to a later one: empty if they are the same, undefined if unrelated. */
-export function changeBetween(
-  failed: Command,
-  later: Command,
-  error: CommandError,
-  ranTests: boolean,
-): Change | undefined {
-  if (later.words.some((word) => /^(?:-h|--help|--version|help)$/.test(word))) return undefined;
-  // In `python -m pytest` and `timeout 60 make`, the fault may be in what starts the program.
-  const wrappers = failed.words.length - unwrapped(failed.words).length;
-  return changeFrom(0, failed, later, error, ranTests) ??
-    (wrappers > 0 && error.message ? changeFrom(wrappers, failed, later, error, ranTests) : undefined);
 }

@@ -49,11 +49,11 @@ const LESSONS = [
       bash("npm run"),
       bash("npm run test:unit"),
     ],
-    'When about to run `npm test`: Run `npm run test:unit` instead, to avoid "Missing script".',
+    "When about to run `npm test`: Run `npm run test:unit` instead, to avoid \"Missing script: 'test'\".",
   ],
   [
     () => [bash("npm lint", 'Unknown command: "lint"', 1), bash("npm run lint")],
-    'When about to run `npm lint`: Run `npm run lint` instead, to avoid "Unknown command".',
+    "When about to run `npm lint`: Run `npm run lint` instead, to avoid \"Unknown command: 'lint'\".",
   ],
   [
     (
@@ -62,7 +62,7 @@ const LESSONS = [
       bash(`npm install ${n}`, "npm error code ERESOLVE", 1),
       bash(`npm install ${n} --legacy-peer-deps`),
     ],
-    'When `npm install` fails with "ERESOLVE": Add `--legacy-peer-deps` to `npm install`.',
+    'When `npm install` fails with "code ERESOLVE": Add `--legacy-peer-deps` to `npm install`.',
   ],
   [
     (
@@ -80,11 +80,11 @@ const LESSONS = [
       bash(`cargo test ${n} --nocapture`, "error: unexpected argument '--nocapture' found", 1),
       bash(`cargo test ${n} -- --nocapture`),
     ],
-    'When about to run `cargo test --nocapture`: Use `-- --nocapture` instead of `--nocapture`, which fails with "unexpected argument".',
+    "When about to run `cargo test --nocapture`: Use `-- --nocapture` instead of `--nocapture`, which fails with \"unexpected argument '--nocapture' found\".",
   ],
   [
     (n) => [bash(`grep -P ${n} a.txt`, "grep: invalid option -- P", 2), bash(`grep -E ${n} a.txt`, "text")],
-    'When about to run `grep -P`: Use `-E` instead of `-P`, which fails with "invalid option".',
+    'When about to run `grep -P`: Use `-E` instead of `-P`, which fails with "invalid option -- P".',
   ],
   [
     () => [
@@ -92,7 +92,7 @@ const LESSONS = [
       bash("ls"),
       bash("cd /srv/app/engine && cargo build"),
     ],
-    'When `cargo build` fails with "could not find `Cargo.toml`": Run `cargo build` from `engine`.',
+    'When `cargo build` fails with "could not find `Cargo.toml` in `.`": Run `cargo build` from `engine`.',
   ],
   [
     (
@@ -101,7 +101,7 @@ const LESSONS = [
       bash("git push", `fatal: The current branch ${n} has no upstream branch.`, 128),
       bash(`git push -u origin ${n}`),
     ],
-    'When `git push` fails with "has no upstream branch": Add `-u origin <name>` to `git push`.',
+    'When `git push` fails with "The current branch … has no upstream branch": Add `-u origin <name>` to `git push`.',
   ],
   [
     () => [bash("bin/seed", "Error: the schema is out of date", 1), bash("bin/migrate"), bash("bin/seed")],
@@ -119,7 +119,7 @@ const LESSONS = [
         "ok  \tapp/e2e\t0.1s",
       ),
     ],
-    'When running the tests under e2e/: Add `-tags=e2e` to `go test`, or it stops with "matched no packages".',
+    "When running the tests under e2e/: Add `-tags=e2e` to `go test`, or it stops with \"'./e2e/...' matched no packages\".",
   ],
   [
     () => [notFound("pytest"), bash("pip install pytest"), bash("pytest", PASSED)],
@@ -140,7 +140,7 @@ const LESSONS = [
   ],
   [
     () => [bash("python a.py", "bash: python: コマンドが見つかりません", 127), bash("python3 a.py")],
-    'When about to run `python`: Run `python3` instead of `python`, which fails with "command not found".',
+    'When about to run `python`: Run `python3` instead of `python`, which fails with "コマンドが見つかりません".',
   ],
   [
     (
@@ -159,7 +159,7 @@ const LESSONS = [
       bash("mise trust"),
       bash(`mise run ${n}`),
     ],
-    'When `mise run` fails with "not trusted": Run `mise trust` first, then `mise run` again.',
+    'When a `mise run` command fails with "Config files are not trusted": Run `mise trust` first, then the command again.',
   ],
   [
     () => [
@@ -168,23 +168,119 @@ const LESSONS = [
       bash("docker compose up -d db"),
       bash("pytest", PASSED),
     ],
-    "When `pytest` fails: Run `docker compose up -d db` first, then `pytest` again.",
+    'When `pytest` fails with "Failed test: test_adds": Run `docker compose up -d db` first, then `pytest` again.',
   ],
   [
     () => [
       bash("make test", "make: *** No rule to make target 'test'.  Stop.", 2),
       bash("make check", PASSED),
     ],
-    'When about to run `make test`: Run `make check` instead, to avoid "No rule to make target".',
+    "When about to run `make test`: Run `make check` instead, to avoid \"No rule to make target 'test'\".",
   ],
   [
     (n) => [bash(`ruff ${n}.py`, `error: unrecognized subcommand '${n}.py'`, 2), bash(`ruff check ${n}.py`)],
     'When `ruff` fails with "unrecognized subcommand": Add `check` to `ruff`.',
   ],
+  [
+    (
+      n,
+    ) => [
+      bash(
+        `shim ${n === "one" ? "bun" : "npx"} jest`,
+        `error: unrecognized subcommand '${n === "one" ? "bun" : "npx"}'`,
+        2,
+      ),
+      bash(`${n === "one" ? "bun" : "npx"} jest`),
+    ],
+    'When about to run `shim bun`: Run `bun` without `shim`, or it fails with "unrecognized subcommand".',
+  ],
+  [
+    (n) => [bash(`timeout 60 make ${n}`, "zsh: command not found: timeout", 127), bash(`make ${n}`)],
+    'When about to run `timeout`: Run the command without `timeout`, or it fails with "command not found: timeout".',
+  ],
+  [
+    (
+      n,
+    ) => [
+      bash(`sed -n 1p ${n}.c | cat -A | head`, "cat: illegal option -- A\nusage: cat [-belnstuv]"),
+      bash(`cat -et lib/${n}.c`),
+    ],
+    'When about to run `cat -A`: Use `-et` instead of `-A`, which fails with "illegal option -- A".',
+  ],
+  [
+    (n) => [
+      bash(
+        `cargo test --lib cli::${n}`,
+        "running 0 tests\ntest result: ok. 0 passed; 0 failed; 9 filtered out",
+      ),
+      bash(`cargo test --bin app cli::${n}`, "test result: ok. 4 passed; 0 failed"),
+      bash("cargo test --lib db", "test result: ok. 9 passed; 0 failed"),
+    ],
+    "When `cargo test --lib cli::…` runs 0 tests: Use `--bin app` instead of `--lib`.",
+  ],
+  [
+    (n) => [
+      bash(
+        "./tools/bauen",
+        `Lese Konfiguration\nPrüfe ${n}\nBereite Ausgabe vor\nDer Katalog wurde noch nie erzeugt`,
+        3,
+      ),
+      bash("./tools/katalog erzeugen"),
+      bash("./tools/bauen"),
+    ],
+    'When `tools/bauen` fails with "Der Katalog wurde noch nie erzeugt": Run `./tools/katalog erzeugen` first, then `tools/bauen` again.',
+  ],
+  [
+    (
+      n,
+    ) => [
+      bash("mix format --check-formatted", `(Mix) lib/${n}.ex is out of shape`, 1),
+      bash("mix format"),
+      bash("mix format --check-formatted"),
+    ],
+    'When `mix format --check-formatted` fails with "(Mix) lib/… is out of shape": Run `mix format` first, then the command again.',
+  ],
+  [
+    (n) => [
+      bash("pnpm build", `Error: Cannot find module './.next/cache/${n}.js'`, 1),
+      bash("rm -rf .next"),
+      bash("pnpm build"),
+    ],
+    "When `pnpm build` fails with \"Cannot find module './.next/cache/…'\": Run `rm -rf .next` first, then `pnpm build` again.",
+  ],
+  [
+    () => [
+      bash("terraform plan", "Error: No valid credential sources found", 1),
+      bash("AWS_ROLE_ARN=arn:aws:iam::123456789012:role/deploy terraform plan"),
+    ],
+    'When `terraform plan` fails with "No valid credential sources found": Set `AWS_ROLE_ARN=arn:aws:iam::<id>:role/deploy` for `terraform plan`.',
+  ],
+  ...[
+    "docker compose exec app",
+    "docker compose exec -T -e CI=1 node",
+    "kubectl exec web --",
+    "rtk",
+    "direnv exec .",
+    "nix develop -c",
+    "dotenv --",
+    "dotenv -e .env.test --",
+    "aws-vault exec staging --",
+    "./scripts/with-db.sh",
+  ].map((wrapper) => [
+    () => [
+      bash(
+        `${wrapper} go test ./it/...`,
+        "package app/it: build constraints exclude all Go files in /srv/app/it",
+        1,
+      ),
+      bash(`${wrapper} go test -tags=integration ./it/...`, "ok  \tapp/it\t0.1s"),
+    ],
+    'When running the tests under it/: Add `-tags=integration` to `go test`, or it stops with "package app/it: build constraints exclude all Go files in ./it".',
+  ]),
 ];
 
 for (const [session, line] of LESSONS) {
-  scratchTest(line, async (s) => {
+  scratchTest(`${session("one")[0].input.command}: ${line}`, async (s) => {
     assert.deepEqual(
       corrections(await learnFrom(s, [[...session("one"), ...session("one")]])),
       [],
@@ -267,6 +363,20 @@ const NO_LESSON = {
     bash("git push"),
   ],
   "a smaller task passes": [bash("make check-all", "Error: the licence is missing", 2), bash("make check")],
+  "the fix ran no test": [
+    lacking("go test ./it"),
+    bash("go test -tags=none ./it", "?   \tapp/it\t[no test files]"),
+  ],
+  "the fix ran fewer tests": [
+    bash("jest", "Error: connect ECONNREFUSED\nTests:       2 failed, 40 passed, 42 total", 1),
+    bash("jest --config unit.json", "Tests:       12 passed, 12 total"),
+  ],
+  "a check was made less strict": [
+    bash("eslint . --max-warnings 0", "Too many warnings (maximum: 0)", 1),
+    bash("eslint ."),
+  ],
+  "only some tests were picked": [lacking("pytest"), bash("pytest -m fast", PASSED)],
+  "a failing test was deleted": [lacking("npm test"), bash("rm test/a.test.js"), bash("npm test")],
   "fewer tests were run": [bash("pytest", recorded("pytest_fail").output, 1), bash("pytest -k fast", PASSED)],
 };
 

@@ -1,0 +1,75 @@
+// What the project's instruction files already tell every agent, and so needs no lesson.
+import { instructionPaths } from "../../clients/files.ts";
+import { Refusal } from "../../refusal.ts";
+import type { Host } from "../../store/host.ts";
+import { collapse } from "../../text/strings.ts";
+import { termsOf } from "../../text/terms.ts";
+import type { Draft } from "./draft.ts";
+
+const MAX_FILE_BYTES = 1 << 20;
+const MAX_FILES_PER_FOLDER = 100;
+const MIN_SHARED_TERMS = 0.75;
+const NEGATION = /\b(?:not|no|never|avoid|without|instead|leave out|\w+n['’]t)\b/i;
+
+/** A paragraph, a list item or a table row. */
+interface Passage {
+  text: string;
+  terms: Set<string>;
+}
+
+/** `npm test` and `npm run test` are one command, and so are `-tags=x` and `-tags x`. */
+function plainCommand(text: string): string {
+  return collapse(
+    text.replace(/\b(npm|pnpm|yarn|bun) run\b/g, "$1").replace(/\b(?:npx|bunx) /g, "").replace(/["']/g, "")
+      .replaceAll("=", " "),
+  );
+}
+
+function mentions(text: string, words: string): boolean {
+  const wanted = plainCommand(words);
+  return text.split(wanted).slice(1).some((rest) => !/^[\w:-]/.test(rest));
+}
+
+export class Instructions {
+  private readonly passages: Passage[];
+
+  constructor(texts: readonly string[]) {
+    this.passages = texts.flatMap((text) => text.split(/\r?\n(?:\s*\n|(?=\s*(?:[-*+#|]|\d+\.)))/))
+      .map((text) => ({ text: plainCommand(text), terms: new Set(termsOf(text)) }));
+  }
+
+  hasCommand(line: string): boolean {
+    return this.passages.some(({ text }) => mentions(text, line));
+  }
+
+  /** Whether one passage names all that the action names, or else has nearly all its words, and agrees with it. */
+  says({ action, mentions: names, needsWording }: Draft): boolean {
+    if (needsWording || this.passages.length === 0) return false;
+    const advice = action.replace(/"[^"]*"|\([^)]*\)/g, "");
+    const spans = names ?? [...advice.matchAll(/`([^`]+)`/g)].map((match) => match[1]!);
+    const terms = termsOf(advice);
+    return this.passages.some((passage) => {
+      if (names === undefined && NEGATION.test(advice) && !NEGATION.test(passage.text)) return false;
+      if (spans.length > 1 || spans[0]?.includes(" ")) {
+        return spans.every((span) => mentions(passage.text, span));
+      }
+      return terms.length > 1 &&
+        terms.filter((term) => passage.terms.has(term)).length >= terms.length * MIN_SHARED_TERMS;
+    });
+  }
+}
+
+/** Needs read access to `instructionPaths`. A file that cannot be read says nothing. */
+export function readInstructions({ system, roots }: Host): Instructions {
+  const read = (path: string): string[] => {
+    try {
+      if (system.stat(path)?.isFile !== false) return [system.readText(path, MAX_FILE_BYTES) ?? ""];
+      return system.list(path).filter(({ kind, name }) => kind === "file" && /\.mdc?$/i.test(name))
+        .slice(0, MAX_FILES_PER_FOLDER).flatMap(({ name }) => read(`${path}/${name}`));
+    } catch (error) {
+      if (error instanceof Refusal) return [];
+      throw error;
+    }
+  };
+  return new Instructions(instructionPaths(roots).flatMap(read));
+}

@@ -1,0 +1,114 @@
+// Files that nearly always change together.
+import { basename } from "pathe";
+import * as z from "zod";
+import { codeSpan } from "./command.ts";
+import type { Act, Session } from "./sessions.ts";
+import { append, evidenceAt, type Occurrence, type Reading, type Signal } from "./signal.ts";
+
+export const CHANGED_TOGETHER = "changed-together";
+
+const MIN_SESSIONS = 4;
+/** Of the sessions that change either file of a pair, this share changes both. */
+const MIN_SHARE = 0.7;
+/** A session that edits more files is a sweep, in which everything changes together. */
+const MAX_FILES_PER_SESSION = 40;
+const MAX_GROUP = 4;
+/** More groups than this would fill the inbox with a map of the project. */
+const MAX_SHOWN = 2;
+/** One piece of work touches the same files for a day or two. A habit outlasts that. */
+const MIN_DAYS = 3;
+
+const patternSchema = z.object({ files: z.array(z.string()) });
+
+/** By file: its first edit in each session. */
+type Edits = Map<string, Map<string, Act>>;
+
+function indexEdits(sessions: readonly Session[]): { edits: Edits; pairs: Map<string, Act[]> } {
+  const edits: Edits = new Map();
+  const lists = sessions.map(({ acts }) =>
+    new Map(acts.flatMap((act) => (act.facts.files ?? []).map((file) => [file, act] as const)).reverse())
+  ).filter(({ size }) => size <= MAX_FILES_PER_SESSION);
+  for (const files of lists) {
+    for (const [file, act] of files) edits.set(file, (edits.get(file) ?? new Map()).set(act.sessionId, act));
+  }
+  const pairs = new Map<string, Act[]>();
+  for (const files of lists) {
+    const busy = [...files.keys()].filter((file) => edits.get(file)!.size >= MIN_SESSIONS).sort();
+    for (const [at, a] of busy.entries()) {
+      for (const b of busy.slice(at + 1)) append(pairs, `${a}\n${b}`, files.get(b)!);
+    }
+  }
+  return { edits, pairs };
+}
+
+/** Groups in which every two files are a close pair, the most often seen first. */
+function findGroups(edits: Edits, pairs: ReadonlyMap<string, Act[]>): { files: string[]; acts: Act[] }[] {
+  const isClose = (a: string, b: string) => {
+    const both = pairs.get([a, b].sort().join("\n"))?.length ?? 0;
+    return both >= MIN_SESSIONS && both >= MIN_SHARE * (edits.get(a)!.size + edits.get(b)!.size - both);
+  };
+  const groups: { files: string[]; acts: Act[] }[] = [];
+  for (const [key, acts] of [...pairs].sort((a, b) => b[1].length - a[1].length)) {
+    const pair = key.split("\n") as [string, string];
+    if (!isClose(...pair)) continue;
+    const group = groups.find(({ files }) => pair.some((file) => files.includes(file)));
+    const newcomer = pair.find((file) => !group?.files.includes(file));
+    if (!group) groups.push({ files: pair, acts });
+    else if (
+      newcomer && group.files.length < MAX_GROUP && group.files.every((file) => isClose(file, newcomer))
+    ) {
+      group.files.push(newcomer);
+    }
+  }
+  return groups;
+}
+
+function draftLessons(edits: Edits, pairs: ReadonlyMap<string, Act[]>): Reading["drafts"] {
+  return findGroups(edits, pairs).map(({ files, acts }, rank) => {
+    const [first, ...others] = files.toSorted((a, b) =>
+      edits.get(b)!.size - edits.get(a)!.size || a.length - b.length
+    );
+    const days = new Set(acts.map(({ at }) => at.slice(0, 10))).size;
+    // Every agent knows to look at a file's own test.
+    const isThin = days < MIN_DAYS || files.some((file) => /test|spec/i.test(basename(file)));
+    return {
+      domain: "architecture",
+      key: files.slice(0, 2).join(" "),
+      minSessions: MIN_SESSIONS,
+      trigger: `When changing ${codeSpan(first)}`,
+      action: `Update ${
+        others.map((file) => codeSpan(file)).join(" and ")
+      } with it: they nearly always change together.`,
+      usefulness: rank >= MAX_SHOWN || (isThin && acts.length <= MIN_SESSIONS) ? 0.4 : isThin ? 0.5 : 0.7,
+      pattern: { files },
+      mentions: files.map((file) => basename(file)),
+      evidence: acts.map((act) =>
+        evidenceAt(act, `${files.slice(0, 2).map((file) => basename(file)).join(" and ")} were both edited`)
+      ),
+    };
+  });
+}
+
+/** A session that changes some of the files and not the others may have forgotten them. */
+function findOccurrences(files: readonly string[], edits: Edits): Occurrence[] {
+  const bySession = new Map<string, Act[]>();
+  for (const file of files) for (const [id, act] of edits.get(file) ?? []) append(bySession, id, act);
+  return [...bySession.values()].map((acts) => ({
+    kind: acts.length > 1 ? "followed" : "mistake",
+    act: acts[0]!,
+  }));
+}
+
+export const changedTogether: Signal = {
+  names: [CHANGED_TOGETHER],
+  read(sessions) {
+    const { edits, pairs } = indexEdits(sessions);
+    return {
+      drafts: draftLessons(edits, pairs),
+      occurrences(stored) {
+        const files = patternSchema.safeParse(stored).data?.files;
+        return files && findOccurrences(files, edits);
+      },
+    };
+  },
+};

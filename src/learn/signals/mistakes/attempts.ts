@@ -1,0 +1,109 @@
+// How a session got past a failed command: by a change of the command, a step before it, an edit or a retry.
+import { printsContent } from "../../capture/shell/programs.ts";
+import { isFlag } from "../../../text/shell/wrappers.ts";
+import type { Command, CommandReader } from "../command.ts";
+import { commandJob, isFixer } from "../jobs.ts";
+import type { Act } from "../sessions.ts";
+import { type Change, changeBetween, sharesStem } from "./change.ts";
+import { blamesCall, callError, commandTexts, type Failure, isFailedTest, isVague } from "./failures.ts";
+import { evades, isRemedy, passesByItself, selectsLess } from "./remedies.ts";
+
+const MAX_STEPS = 2;
+
+export interface Attempt extends Change, Failure {
+  command: Command;
+  worked: Command;
+  /** What was run in between, where the command itself stayed the same. */
+  steps: Command[];
+}
+
+/** `edit`: it worked after the code was changed, which is ordinary work and no mistake. */
+export type Recovery = Attempt | "edit" | undefined;
+
+/** Whether it did its job. A check that finds faults has, but one that ran no test has not. */
+export function didItsJob(act: Act): boolean {
+  const error = callError(act);
+  return act.facts.test?.count !== 0 && (error === undefined || error.inSource === true);
+}
+
+/** Whether the later run covers less than the one that failed. */
+function checksLess(
+  failure: Failure & { command: Command },
+  { added, removed }: Change,
+  later: Act,
+): boolean {
+  const [before, after] = [failure.act.facts.test?.count, later.facts.test?.count];
+  if (before === 0 || removed === failure.error.names && removed !== undefined) return false;
+  if (before !== undefined && after !== undefined && after < before) return true;
+  const narrows = added.some((unit) => selectsLess(unit) || /^[\w.][^=]*$/.test(unit));
+  return narrows && commandJob(failure.command) !== undefined && !blamesCall(failure);
+}
+
+/** Whether the change of arguments can be why the error went. */
+function explains(failure: Failure, { removed, added }: Change): boolean {
+  if (blamesCall(failure) || (removed === undefined && added.length === 0)) return true;
+  // Tests that ran and failed may pass on any second run, whatever its flags.
+  if (isVague(failure) || failure.act.facts.test?.failing) {
+    return added.some((unit) => isFlag(unit) && sharesStem(unit, failure.error.message));
+  }
+  return added.some(isFlag) || (removed !== undefined && added.length > 0);
+}
+
+export function findRecovery(failure: Failure, parse: CommandReader): Recovery {
+  const { act, error, command } = failure;
+  if (!command || command.program === "cd" || error.blocked || error.routine || passesByItself(error)) {
+    return undefined;
+  }
+  // Looking for a file in the wrong place is no fault of the command.
+  if (
+    printsContent(command.inner) && error.names !== undefined && !isFlag(error.names) &&
+    command.inner.includes(error.names, 1)
+  ) {
+    return undefined;
+  }
+  const own = commandTexts(act);
+  const mustPass = isVague(failure) || act.facts.test?.failing !== undefined;
+  const steps: Command[] = [];
+  let edited = false;
+  for (const later of failure.following()) {
+    edited ||= later.edit !== undefined || later.facts.mayEdit === true;
+    const laterError = callError(later);
+    // The same error again: what was tried so far did not help, and that failure has its own recovery.
+    if (laterError?.message === error.message && !error.silent) {
+      return edited && !blamesCall(failure) && !isFailedTest(failure) ? "edit" : undefined;
+    }
+    const works = didItsJob(later) && !(mustPass && laterError);
+    for (const worked of works ? commandTexts(later).map(parse) : []) {
+      // `cargo fmt` after `cargo fmt --check` is a step towards the check, and no other form of it.
+      const isStep = isFixer(worked) && !isFixer(command) && !blamesCall(failure);
+      const change = !isStep && changeBetween(command, worked, error.names, later.facts.test !== undefined);
+      if (!change) {
+        if (!own.includes(worked.text) && !steps.includes(worked) && isRemedy(worked, failure)) {
+          steps.push(worked);
+        }
+        continue;
+      }
+      if (edited && !blamesCall(failure)) return "edit";
+      if (checksLess({ ...failure, command }, change, later)) continue;
+      const attempt: Attempt = { ...failure, ...change, command, worked, steps: [] };
+      if (!explains(failure, change)) Object.assign(attempt, { removed: undefined, added: [] });
+      const isChanged =
+        (attempt.launcher ?? attempt.removed ?? attempt.added[0] ?? attempt.env[0]) !== undefined;
+      // After a step, a change that the error did not ask for is more likely chance than the step is.
+      if (!isChanged || (steps.length > 0 && !blamesCall(failure))) {
+        if (edited) return "edit";
+        if (steps.length === 0 || steps.length > MAX_STEPS) return undefined;
+        Object.assign(attempt, {
+          launcher: undefined,
+          replaced: undefined,
+          removed: undefined,
+          added: [],
+          env: [],
+          steps,
+        });
+      }
+      return evades(command, worked, attempt.steps) ? undefined : attempt;
+    }
+  }
+  return edited && error.inSource && !isFailedTest(failure) ? "edit" : undefined;
+}

@@ -1,0 +1,143 @@
+// The failed calls of all sessions, and the cause that makes two of them one mistake.
+import { oneLine } from "../../../text/strings.ts";
+import type { CallError } from "../../capture/event.ts";
+import { codeSpan, type Command, type CommandReader } from "../command.ts";
+import type { Act, Session } from "../sessions.ts";
+import { bySupport, countSessions, groupBy } from "../signal.ts";
+import { commonTemplate, GAP } from "../template.ts";
+
+/** How many acts later a call can still be the answer to the error. */
+const LOOK_AHEAD = 10;
+const MIN_QUOTED_CHARS = 10;
+const MAX_QUOTED_CHARS = 110;
+/** Enough to see what the messages share, however long the window is. */
+const SAMPLE = 40;
+
+export interface Failure {
+  act: Act;
+  error: CallError;
+  /** Undefined for a tool other than the shell. */
+  command: Command | undefined;
+  /** The command's program, or the tool's name. */
+  program: string;
+  /** The error without what varies from run to run. Equal for two failures that are one mistake. */
+  cause: string;
+  /** What the session did next. */
+  following(): readonly Act[];
+}
+
+/** A quoted name, a path or an address. */
+const SPECIFIC = /(?<!\w)(?:`[^`]*`|'[^']*'|"[^"]*"|‘[^’]*’)|[^\s'"`]*\/[^\s'"`]*/g;
+
+/** The first name in a message is its subject, and tells two mistakes apart. In a compiler's, any name varies. */
+function readCause({ message, inSource }: CallError): string {
+  let names = 0;
+  return message.replace(SPECIFIC, (name) => names++ === 0 && !inSource ? name : GAP)
+    .replace(/\b(?=[a-z]*\d)[\da-z]{7,}\b|(?<![A-Za-z\d]|HTTP )\d+(?:\.\d+)*/g, "#");
+}
+
+/** The commands of an act, followed by its filters, as an error's `command` counts them. */
+export function commandTexts({ facts: { commands = [], filters } }: Act): readonly string[] {
+  return filters ? [...commands, ...filters] : commands;
+}
+
+/** Release 1.0.0 kept an error only where it knew the words, and then only those. */
+export function callError(
+  { facts: { error, outcome, commands = [], diagnostics, test } }: Act,
+): CallError | undefined {
+  if (error || outcome !== "failed") return error;
+  const inSource = diagnostics !== undefined || test?.failing !== undefined || undefined;
+  return { message: "", silent: true, inSource, command: commands.length - 1 };
+}
+
+/** Whether the command line itself is at fault, which no edit of the code would mend. */
+export function blamesCall({ act, error }: Failure): boolean {
+  return error.class === undefined
+    ? error.names !== undefined || act.facts.test?.count === 0
+    : /^(?:usage|missing-program|nothing-selected)$/.test(error.class);
+}
+
+export function isFailedTest({ error, act }: Failure): boolean {
+  return error.inSource === true && act.facts.test?.failing !== undefined &&
+    error.message.endsWith(act.facts.test.failing);
+}
+
+/** A cause so general that two failures with it may have nothing in common. */
+export function isVague({ error }: Failure): boolean {
+  return error.silent === true || error.inSource === true;
+}
+
+export function findFailures(sessions: readonly Session[], parse: CommandReader): Failure[] {
+  const causes = new Map<string, string>();
+  return sessions.flatMap(({ acts }) =>
+    acts.flatMap((act, at): Failure | [] => {
+      const error = callError(act);
+      if (!error) return [];
+      const text = commandTexts(act)[error.command ?? 0];
+      const command = text === undefined ? undefined : parse(text);
+      const key = `${error.inSource}${error.message}`;
+      if (!causes.has(key)) causes.set(key, readCause(error));
+      return {
+        act,
+        error,
+        command,
+        program: act.call?.tool ?? command?.program ?? "",
+        // "exit code 1" and "timed out" mean something else for each command.
+        cause: error.silent || error.message.includes("timed out")
+          ? `${command?.head}: ${causes.get(key)}`
+          : causes.get(key)!,
+        following: () => acts.slice(at + 1, at + 1 + LOOK_AHEAD),
+      };
+    })
+  );
+}
+
+/** The lesson names the command, so its error need not: `make: *** No rule` is quoted as `No rule`. */
+function withoutSigner({ error: { message }, command }: Failure): string {
+  const [prefix = "", signer] =
+    /^(?:([\w./-]+): (?:warning: |\*\*\* )?)(?=\S+ \S|\P{ASCII})/u.exec(message) ?? [];
+  const isOwn = signer !== undefined && (command?.words.includes(signer) || /[a-z]Error$/.test(signer));
+  return isOwn && message.length - prefix.length >= MIN_QUOTED_CHARS ? message.slice(prefix.length) : message;
+}
+
+/** The words that these failures' errors share, short enough to quote. Empty if they name no cause. */
+export function sharedError(failures: readonly Failure[]): string {
+  const telling = [
+    ...groupBy(failures.filter(({ error }) => !error.silent), ({ act }) => act.sessionId).values(),
+  ];
+  const messages = telling.slice(-SAMPLE).map(([failure]) => withoutSigner(failure!).replaceAll('"', "'"));
+  const template = commonTemplate(messages);
+  const text = (/\p{L}{3}/u.test(template) ? template : messages[0] ?? "").replace(
+    /(?<=\S{3})\. \p{Lu}.*/u,
+    "",
+  );
+  const short = text.length > MAX_QUOTED_CHARS
+    ? text.replace(/\S*\/\S*\/\S*/g, GAP).replace(/^\S+ … /, "")
+    : text;
+  return oneLine(short.replace(/^… |(?::| in| of| to| at| for| from)? …$|[.:]$/g, ""), MAX_QUOTED_CHARS);
+}
+
+/** The words that the failed commands of most sessions begin with. Empty if they are different programs. */
+export function sharedHead(failures: readonly Failure[]): string {
+  const starts = bySupport(failures, ({ command, program }) => {
+    const words = (command?.head ?? program).split(" ");
+    return words.map((_, at) => words.slice(0, at + 1).join(" ")).reverse();
+  });
+  const sessions = countSessions(failures);
+  const common = starts.filter((it) => it.sessions >= sessions * 0.75).map(({ value }) => value);
+  return common.sort((a, b) => b.length - a.length)[0] ?? "";
+}
+
+/** The failed calls in a few words, such as "`npm test` or `npm run lint`". */
+export function describeCalls(failures: readonly Failure[]): string {
+  const head = sharedHead(failures);
+  const heads = bySupport(failures, ({ command, program }) => [command?.head ?? program]);
+  const namesWork = head.includes(" ") && !head.endsWith(" run");
+  if (namesWork || heads[0]!.value === head) return head ? codeSpan(head) : "a command";
+  const commonest = heads.filter(({ sessions }) => sessions > 1).slice(0, 2);
+  const covered = countSessions(commonest.flatMap(({ items }) => items));
+  if (covered >= countSessions(failures) * 0.75) {
+    return commonest.map(({ value }) => codeSpan(value)).join(" or ");
+  }
+  return head ? `a ${codeSpan(head)} command` : "a command";
+}

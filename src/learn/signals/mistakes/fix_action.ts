@@ -1,0 +1,105 @@
+// What to do, in words: the parts of a fix that most sessions used, as they typed them.
+import { isFlag } from "../../../text/shell/wrappers.ts";
+import { codeSpan } from "../command.ts";
+import { bySupport, countSessions } from "../signal.ts";
+import type { Attempt } from "./attempts.ts";
+import { commonStep, droppedWrapper, fixParts, MIN_SESSIONS } from "./fixes.ts";
+
+/** The parts of the fix that most of the sessions used. */
+export interface Fix {
+  launcher?: string;
+  replaced?: string;
+  wrapper?: string;
+  removed?: string;
+  added: string[];
+  env: string[];
+  steps: string[];
+}
+
+/** The value that more than half of the sessions share. */
+export function usual(
+  attempts: readonly Attempt[],
+  read: (attempt: Attempt) => string | undefined,
+): string | undefined {
+  const [best] = bySupport(attempts, (it) => [read(it) ?? []].flat());
+  return best && best.sessions * 2 > countSessions(attempts) ? best.value : undefined;
+}
+
+export function sharedParts(attempts: readonly Attempt[]): Fix {
+  const total = countSessions(attempts);
+  const parts = bySupport(attempts, fixParts)
+    .filter(({ sessions }) => sessions * 2 >= total && sessions >= Math.min(total, MIN_SESSIONS));
+  const of = (kind: string) =>
+    parts.flatMap(({ value }) => value.startsWith(`${kind} `) ? value.slice(kind.length + 1) : []);
+  const [start] = bySupport(attempts, ({ replaced }) => [replaced ?? []].flat());
+  // Agents replace a missing flag in several ways, and any that two of them found will do.
+  const [substitute] = of("drop").length > 0 ? bySupport(attempts, ({ added }) => added) : [];
+  return {
+    replaced: start?.value,
+    launcher: start?.items[0]?.launcher,
+    wrapper: start && droppedWrapper(start.items[0]!),
+    removed: usual(attempts, ({ removed }) => removed),
+    added: of("add").length === 0 && substitute && substitute.sessions >= MIN_SESSIONS
+      ? [substitute.value]
+      : of("add"),
+    env: of("env"),
+    steps: of("step"),
+  };
+}
+
+/** The arguments as the agents typed them: with `=` if any used that, and a place for a name that each gave. */
+function shownArguments(added: readonly string[], attempts: readonly Attempt[]): string[] {
+  const spelled = added.map((unit) => {
+    const joined = unit.replace(" ", "=");
+    return attempts.some(({ worked }) => worked.words.includes(joined)) ? joined : unit;
+  });
+  const needsName = added.length > 0 &&
+    attempts.every((it) => it.added.some((unit) => !isFlag(unit) && !added.includes(unit)));
+  return needsName ? [...spelled, "<name>"] : spelled;
+}
+
+function describeSteps(steps: readonly string[], head: string): string {
+  const [only = ""] = steps;
+  const command = head ? codeSpan(head) : "the command";
+  if (steps.length === 1 && only.startsWith("cd ")) {
+    return `Run ${command} from ${only === "cd ." ? "the project's top folder" : codeSpan(only.slice(3))}.`;
+  }
+  return `Run ${steps.map((step) => codeSpan(step)).join(" and ")} first, then ${command} again.`;
+}
+
+function describeParts(
+  { launcher, replaced, wrapper, removed, added, env, steps }: Fix,
+  head: string,
+  error?: string,
+): string {
+  const quoted = error && ` with "${error}"`;
+  const fails = error === undefined ? "" : `, which fails${quoted}`;
+  if (steps.length > 0) return describeSteps(steps, head);
+  if (wrapper !== undefined) {
+    return `Run ${launcher ? codeSpan(launcher) : "the command"} without ${codeSpan(wrapper)}${
+      error === undefined ? "" : `, or it fails${quoted}`
+    }.`;
+  }
+  if (launcher !== undefined) return `Run ${codeSpan(launcher)} instead of ${codeSpan(replaced)}${fails}.`;
+  if (removed !== undefined && !isFlag(removed)) {
+    return `Run ${codeSpan(...env, head, ...added)} instead${error ? `, to avoid "${error}"` : ""}.`;
+  }
+  const others = [...env, ...added];
+  if (removed !== undefined) {
+    return `${others.length > 0 ? `Use ${codeSpan(...others)} instead of` : "Leave out"} ${
+      codeSpan(removed)
+    }${fails}.`;
+  }
+  const target = head ? codeSpan(head) : "the command";
+  const adding = `${codeSpan(...added)} to ${target}`;
+  const change = env.length === 0
+    ? `Add ${adding}`
+    : `Set ${codeSpan(...env)} ${added.length > 0 ? `and add ${adding}` : `for ${target}`}`;
+  return `${change}${error ? `, or it stops${quoted}` : ""}.`;
+}
+
+/** `head` is empty where the trigger names several commands. `error` is given where it names none. */
+export function describeFix(fix: Fix, attempts: readonly Attempt[], head: string, error?: string): string {
+  const steps = fix.steps.map((name) => commonStep(name, attempts));
+  return describeParts({ ...fix, added: shownArguments(fix.added, attempts), steps }, head, error);
+}

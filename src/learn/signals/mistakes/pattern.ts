@@ -1,0 +1,161 @@
+// A mistake in a form that can be stored with its lesson and looked for in later sessions.
+import * as z from "zod";
+import { beginsWith, type Command, type CommandReader, comparableWords } from "../command.ts";
+import type { Act, Session } from "../sessions.ts";
+import { append, groupBy, type Occurrence } from "../signal.ts";
+import { fitsTemplate } from "../template.ts";
+import { didItsJob } from "./attempts.ts";
+import { commandTexts, type Failure } from "./failures.ts";
+
+export const patternSchema = z.object({
+  /** What the failed commands begin with, or the tool's name. Empty for any. */
+  head: z.string(),
+  /** The programs that the wrong and the right command run, or the tool. None stands for any. */
+  programs: z.array(z.string()),
+  /** Templates of the errors that the mistake gives. An empty one stands for a failure that names no cause. */
+  errors: z.array(z.string()),
+  /** The mistake is to start this program, to pass this argument, or to run it bare on this folder. */
+  program: z.string().optional(),
+  removed: z.string().optional(),
+  folder: z.string().optional(),
+  /** Otherwise, the command lines that failed. */
+  bare: z.array(z.string()).optional(),
+  /** The path that was not there. */
+  path: z.string().optional(),
+  /** The words that a corrected command has, or else the step to run before it. */
+  fix: z.array(z.string()),
+  step: z.string().optional(),
+});
+
+export type Pattern = z.infer<typeof patternSchema>;
+
+/** One command of an act. */
+interface Use {
+  act: Act;
+  command: Command;
+  /** The command before it in its session. */
+  previous: Use | undefined;
+}
+
+function has({ env, words }: Command, units: readonly string[]): boolean {
+  const tokens = [...env, ...comparableWords(words)];
+  return units.flatMap((unit) => unit.split(" ")).every((token) => tokens.includes(token));
+}
+
+/** Whether the lesson says that this very command fails. One that starts from an error says no such thing. */
+export function isForetold(
+  { program, removed, folder, bare = [], step }: Pattern,
+  command: Command,
+): boolean {
+  if (step !== undefined) return false;
+  if (program !== undefined) return beginsWith(command.words.join(" "), program);
+  return removed !== undefined
+    ? has(command, [removed])
+    : folder !== undefined || bare.includes(command.text);
+}
+
+function isFixed(pattern: Pattern, { command, previous }: Use): boolean {
+  const { fix, step, removed, program, bare } = pattern;
+  if (step !== undefined) return [previous, previous?.previous].some((use) => use?.command.head === step);
+  if (bare?.includes(command.text) || (program !== undefined && isForetold(pattern, command))) return false;
+  const mustGo = removed !== undefined && !fix.some((unit) => unit.endsWith(` ${removed}`));
+  return (fix.length > 0 || mustGo) && has(command, fix) && !(mustGo && has(command, [removed]));
+}
+
+function isAbout({ folder, head, program, removed }: Pattern, command: Command): boolean {
+  if (folder !== undefined && !command.words.some((word) => word.split("/").includes(folder))) return false;
+  // Release 1.0.0 took some wrappers for the program.
+  return head === "" || program !== undefined || beginsWith(command.head, head) ||
+    beginsWith(command.words.join(" "), head) || (removed !== undefined && command.head.startsWith(head));
+}
+
+function hasError(pattern: Pattern, { error, command, act }: Failure): boolean {
+  const { errors, path, program, removed } = pattern;
+  if (path !== undefined && !(act.call?.settings ?? error.names)?.includes(path)) return false;
+  const named = error.names !== undefined && (program ?? removed)?.split(" ").includes(error.names);
+  return (named === true && command !== undefined && isForetold(pattern, command)) ||
+    errors.some((it) => it ? fitsTemplate(error.message, it) : error.silent === true);
+}
+
+/** Finds where patterns show in the sessions. Indexed by program, since a window can hold many of both. */
+export class PatternIndex {
+  private readonly uses = new Map<string, Use[]>();
+  private readonly useByAct = new Map<Act, Use[]>();
+  private readonly failuresByProgram: Map<string, Failure[]>;
+
+  constructor(
+    sessions: readonly Session[],
+    private readonly failures: readonly Failure[],
+    parse: CommandReader,
+  ) {
+    for (const { acts } of sessions) {
+      let previous: Use | undefined;
+      for (const act of acts) {
+        for (const text of commandTexts(act)) {
+          previous = { act, command: parse(text), previous };
+          append(this.uses, previous.command.program, previous);
+          if (act.facts.outcome === "failed") append(this.useByAct, act, previous);
+        }
+      }
+    }
+    this.failuresByProgram = new Map();
+    for (const failure of failures) {
+      const wrapper = failure.command?.words[0];
+      for (const name of new Set([failure.program, wrapper ?? failure.program])) {
+        append(this.failuresByProgram, name, failure);
+      }
+    }
+  }
+
+  /** The commands that the pattern says must fail, and that passed all the same. */
+  passes(pattern: Pattern): Use[] {
+    return this.usesIn(pattern).filter((use) =>
+      use.act.facts.outcome === "passed" && isForetold(pattern, use.command) && !isFixed(pattern, use)
+    );
+  }
+
+  occurrences(pattern: Pattern): Occurrence[] {
+    const found = this.failuresIn(pattern).flatMap((failure): Occurrence | [] => {
+      const { act, command, error } = failure;
+      const use = this.useByAct.get(act)?.find((it) => it.command === command);
+      if (!use || !isFixed(pattern, use)) {
+        const mustBeForetold = (pattern.removed ?? pattern.program) !== undefined &&
+          pattern.step === undefined;
+        return !mustBeForetold || (command && isForetold(pattern, command)) ? { kind: "mistake", act } : [];
+      }
+      // A failure that names no cause may have any, and a fault in the code may have come after the fix.
+      const tellsNothing = error.silent || error.inSource || (pattern.fix.length === 0 && !pattern.step);
+      return tellsNothing
+        ? []
+        : { kind: "against", act, note: `\`${use.command.text}\` failed in the same way despite the fix` };
+    });
+    for (const { act, command } of this.passes(pattern)) {
+      found.push({ kind: "against", act, note: `\`${command.text}\` worked without the fix` });
+    }
+    for (const use of this.usesIn(pattern)) {
+      if (isFixed(pattern, use) && didItsJob(use.act)) found.push({ kind: "followed", act: use.act });
+    }
+    // What worked before the first failure, or in a session that also needed the fix, says nothing against it.
+    const needed = groupBy(found.filter(({ kind }) => kind === "mistake"), ({ act }) => act.sessionId);
+    const [first = ""] = [...needed.values()].map(([it]) => it!.act.at).sort();
+    return found.filter(({ kind, act }) =>
+      kind !== "against" || (!needed.has(act.sessionId) && act.at > first)
+    );
+  }
+
+  private usesIn(pattern: Pattern): Use[] {
+    return pattern.programs.flatMap((name) => this.uses.get(name) ?? []).filter(({ command }) =>
+      isAbout(pattern, command)
+    );
+  }
+
+  private failuresIn(pattern: Pattern): Failure[] {
+    const { programs } = pattern;
+    const candidates = programs.length === 0
+      ? this.failures
+      : new Set(programs.flatMap((name) => this.failuresByProgram.get(name) ?? []));
+    return [...candidates].filter((failure) =>
+      (!failure.command || isAbout(pattern, failure.command)) && hasError(pattern, failure)
+    );
+  }
+}

@@ -1,0 +1,84 @@
+// A failure whose signature recurs across sessions, and the fix that the sessions which got past it share.
+import { codeSpan, type CommandReader, commandReader } from "../command.ts";
+import type { Session } from "../sessions.ts";
+import { countSessions, evidenceBySession, groupBy, type Reading, type Signal } from "../signal.ts";
+import { findRecovery, type Recovery } from "./attempts.ts";
+import { type Failure, findFailures, isVague } from "./failures.ts";
+import { wordFix } from "./fix_lesson.ts";
+import { findSharedFixes, MIN_SESSIONS } from "./fixes.ts";
+import type { MistakeLesson } from "./lesson.ts";
+import { PatternIndex, patternSchema } from "./pattern.ts";
+import { wordMovedFiles, wordToolFix } from "./tool_fixes.ts";
+import { wordTraps } from "./traps.ts";
+import { groupByMistake, mayTeach, wordUnfixed } from "./unfixed.ts";
+
+/** A mistake that another command mends, and any other. */
+export const COMMAND_CORRECTION = "command-correction";
+export const RECURRING_MISTAKE = "recurring-mistake";
+
+const MAX_OPEN_QUESTIONS = 4;
+
+function describeFailure({ command, program, error }: Failure): string {
+  return `${codeSpan(command?.text ?? program)}${error.silent ? " failed" : `: ${error.message}`}`;
+}
+
+function toDraft({ failures, notes, ...lesson }: MistakeLesson, signal: string): Reading["drafts"][number] {
+  const items = failures.map((it) => ({ act: it.act, note: notes?.get(it.act) ?? describeFailure(it) }));
+  return { ...lesson, signal, minSessions: MIN_SESSIONS, evidence: evidenceBySession(items) };
+}
+
+function findLessons(
+  sessions: readonly Session[],
+  recoveries: ReadonlyMap<Failure, Recovery>,
+  index: PatternIndex,
+  parse: CommandReader,
+): Reading["drafts"] {
+  const all = [...recoveries.keys()];
+  // Each failure counts for one lesson: the first below that explains it.
+  const explained = new Set<Failure["act"]>();
+  const unexplained = () => all.filter(({ act }) => !explained.has(act));
+  const claim = (lessons: MistakeLesson[], signal: string) => {
+    for (const { failures } of lessons) for (const { act } of failures) explained.add(act);
+    return lessons.map((lesson) => toDraft(lesson, signal));
+  };
+  const known = claim([...wordTraps(all), ...wordMovedFiles(all)], RECURRING_MISTAKE);
+
+  const attempts = unexplained().map((it) => recoveries.get(it)).filter((it) => typeof it === "object");
+  const fixes = findSharedFixes(attempts, groupBy(unexplained(), ({ cause }) => cause));
+  const corrections = claim(fixes.flatMap((fix) => wordFix(fix, index) ?? []), COMMAND_CORRECTION);
+
+  const others = groupByMistake(unexplained().filter(mayTeach)).flatMap((failures) => {
+    const edited = failures.filter((it) => recoveries.get(it) === "edit");
+    // What an edit of the code mends is the work itself.
+    if (countSessions(edited) * 2 >= countSessions(failures)) return [];
+    return failures[0]!.act.call && wordToolFix(failures, parse) || wordUnfixed(failures, sessions, parse);
+  });
+  // Each open question asks for the person's time, so only the costliest are put to them.
+  const open = others.filter(({ needsWording }) => needsWording).sort((a, b) =>
+    b.failures.length - a.failures.length
+  );
+  for (const question of open.slice(MAX_OPEN_QUESTIONS)) {
+    question.usefulness = Math.min(question.usefulness, 0.4);
+  }
+  return [...known, ...corrections, ...claim(others, RECURRING_MISTAKE)];
+}
+
+export const recurringMistake: Signal = {
+  names: [COMMAND_CORRECTION, RECURRING_MISTAKE],
+  mistakesReinforce: true,
+  read(sessions) {
+    const parse = commandReader();
+    const failures = findFailures(sessions, parse);
+    const recoveries = new Map(failures.map((failure) => [failure, findRecovery(failure, parse)]));
+    // A compiler's error that an edit mended was a fault in the code, whatever it meant elsewhere.
+    const mistakes = failures.filter((it) => !isVague(it) || recoveries.get(it) !== "edit");
+    const index = new PatternIndex(sessions, mistakes, parse);
+    return {
+      drafts: findLessons(sessions, recoveries, index, parse),
+      occurrences(stored) {
+        const pattern = patternSchema.safeParse(stored).data;
+        return pattern && index.occurrences(pattern);
+      },
+    };
+  },
+};

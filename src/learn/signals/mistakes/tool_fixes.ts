@@ -1,0 +1,115 @@
+// Fixes for the mistakes that are no failed command: a wrong path, a wrong setting, a tool that is not there.
+import { basename } from "pathe";
+import { tryParseJson } from "../../../store/jsonl.ts";
+import { isObject } from "../../../text/strings.ts";
+import { printsContent } from "../../capture/shell/programs.ts";
+import { codeSpan, type CommandReader } from "../command.ts";
+import type { Act } from "../sessions.ts";
+import { bySupport, countSessions } from "../signal.ts";
+import { sharesStem } from "./change.ts";
+import { type Failure, sharedError } from "./failures.ts";
+import { MIN_SESSIONS } from "./fixes.ts";
+import type { MistakeLesson } from "./lesson.ts";
+
+function readSettings({ call }: Act): Record<string, unknown> {
+  const settings = call && tryParseJson(call.settings);
+  return isObject(settings) ? settings : {};
+}
+
+function calledPath(act: Act): string | undefined {
+  const [, path] = Object.entries(readSettings(act)).find(([key]) => /path$/i.test(key)) ?? [];
+  return typeof path === "string" ? path : act.facts.files?.[0];
+}
+
+/** The project's file that a failed call looked for. */
+function missingPath({ act, error, command }: Failure): string | undefined {
+  if (!/not exist|no such file|ENOENT|not found: /i.test(error.message)) return undefined;
+  const path = command ? printsContent(command.inner) ? error.names : undefined : calledPath(act);
+  return path && /^(?:\.\/)?([\w.@-]+(?:\/[^*]+)?\.\w+)$/.exec(path)?.[1];
+}
+
+/** `a/b.ts` may really be `a/c/b.ts`, `a/b.tsx` or `a/b/index.ts`. */
+function isSameFile(missing: string, found: string): boolean {
+  const stem = (path: string) => path.replace(/(?:\/(?:index|mod|__init__))?\.\w+$/, "");
+  return found !== missing && (stem(found) === stem(missing) || basename(found) === basename(missing));
+}
+
+/** The same file, looked for in the same wrong place by several sessions. */
+export function wordMovedFiles(failures: readonly Failure[]): MistakeLesson[] {
+  return bySupport(failures, (it) => [missingPath(it) ?? []].flat()).flatMap(
+    ({ value: path, items, sessions }) => {
+      if (sessions < MIN_SESSIONS) return [];
+      const [found] = bySupport(items, ({ following }) =>
+        following().filter(({ facts }) => !facts.error)
+          .flatMap((act) => [calledPath(act) ?? [], act.facts.commands?.join(" ").split(" ") ?? []].flat())
+          .map((word) => word.replace(/^\.\//, "")).filter((word) => isSameFile(path, word)).slice(0, 1));
+      if (!found) return [];
+      return {
+        key: `path ${path}`,
+        domain: "architecture",
+        trigger: `When looking for ${codeSpan(path)}`,
+        action: `Use ${codeSpan(found.value)}: there is no ${codeSpan(path)}.`,
+        usefulness: found.sessions >= MIN_SESSIONS ? 0.8 : 0.45,
+        pattern: {
+          head: "",
+          programs: [...new Set(items.map(({ program }) => program))],
+          errors: ["exist", "such file", "ENOENT"],
+          path,
+          fix: [],
+        },
+        failures: items,
+      };
+    },
+  );
+}
+
+/** The settings of the tool's next call that worked, where they differ from the failed call's. */
+function changedSettings({ act, following }: Failure): string[] {
+  const next = following().find(({ call, facts }) => call?.tool === act.call!.tool && !facts.error);
+  const before = readSettings(act);
+  return Object.entries(next ? readSettings(next) : {})
+    .filter(([key, value]) => before[key] !== value && !/path$|sandbox|danger|force/i.test(key))
+    .map(([key, value]) => `${key}: ${value}`);
+}
+
+/** The lesson for one recurring error of a tool other than the shell, if sessions got past it alike. */
+export function wordToolFix(failures: readonly Failure[], parse: CommandReader): MistakeLesson | undefined {
+  const [{ act, program: tool, error, cause }] = failures as [Failure];
+  const quoted = sharedError(failures);
+  const [key, value] = Object.entries(readSettings(act))
+    .find(([, it]) => typeof it === "string" && it.length > 2 && quoted.split(/[\s'"`]+/).includes(it)) ?? [];
+  const named = value === undefined ? undefined : String(value);
+  const [setting] = bySupport(
+    failures,
+    (it) =>
+      changedSettings(it).filter((change) =>
+        named === undefined || (change.startsWith(`${key}: `) && sharesStem(named, change.slice(key!.length)))
+      ),
+  );
+  // What was asked for by name and is not there, such as a `commit` skill, is then done by hand.
+  const commands = named === undefined
+    ? []
+    : bySupport(failures, ({ following }) =>
+      following().flatMap(({ facts }) =>
+        facts.error ? [] : facts.commands ?? []
+      ).map((text) => parse(text).head)
+        .filter((head) =>
+          head.split(" ").some((word) => named.split(/[^a-z]+/i).includes(word))
+        ))
+      .filter(({ sessions }) => sessions >= MIN_SESSIONS).slice(0, 3).map(({ value }) => codeSpan(value));
+  const fix = setting && setting.sessions >= MIN_SESSIONS && setting.sessions * 2 >= countSessions(failures)
+    ? `Pass ${codeSpan(setting.value)}`
+    : commands.length > 0 && `Run ${commands.join(", ")} yourself`;
+  if (!fix || error.blocked) return undefined;
+  return {
+    key: `${tool}: ${cause}`,
+    domain: "tooling",
+    trigger: `When about to call ${codeSpan(tool)}${named ? ` with ${codeSpan(named)}` : ""}`,
+    action: named
+      ? `${fix} instead: that call fails with "${quoted}".`
+      : `${fix}, or it fails with "${quoted}".`,
+    usefulness: 0.9,
+    pattern: { head: tool, programs: [tool], errors: [quoted], fix: [] },
+    failures,
+  };
+}

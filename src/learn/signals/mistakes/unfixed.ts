@@ -1,0 +1,158 @@
+// Recurring mistakes that no session mended: a guard's own advice, or an open question for the person.
+import { printsContent, runsInlineCode } from "../../capture/shell/programs.ts";
+import { isFlag } from "../../../text/shell/wrappers.ts";
+import { codeSpan, type CommandReader } from "../command.ts";
+import { commandJob, taskName } from "../jobs.ts";
+import type { Session } from "../sessions.ts";
+import { bySupport, countSessions, groupBy } from "../signal.ts";
+import { alike, commonTemplate } from "../template.ts";
+import { describeCalls, type Failure, isFailedTest, isVague, sharedError } from "./failures.ts";
+import { MIN_SESSIONS } from "./fixes.ts";
+import type { MistakeLesson } from "./lesson.ts";
+import { didItsJob } from "./attempts.ts";
+import { looksAround, passesByItself } from "./remedies.ts";
+
+/** An open question asks for the person's time, so it needs this many sessions, or this many calls in two. */
+const COSTLY_SESSIONS = 3;
+const COSTLY_CALLS = 5;
+const DETOUR_ACTS = 3;
+const MAX_GROUPS_PER_COMMAND = 50;
+
+/** States of a repository that come with the work, and that every agent knows its way out of. */
+const EVERYDAY_GIT =
+  /conflict|could not apply|nothing (?:added )?to commit|no changes added|not staged|unstaged|pathspec|already exists|no stash|local changes|no checks reported|not fully merged/i;
+
+/** Whether it could be a lesson at all, as opposed to a fault in the code, a guess at a path or a hiccup. */
+export function mayTeach(failure: Failure): boolean {
+  const { error, command, program } = failure;
+  // One test that fails in session after session, and that nobody mends, was broken before them.
+  if (isFailedTest(failure)) return true;
+  // A run that selects no test, with no fix in common, is a mistyped name.
+  if (isVague(failure) || error.routine || passesByItself(error) || failure.act.facts.test?.count === 0) {
+    return false;
+  }
+  // A throw-away script has its own bugs, but a module that it lacks is lacking for the next one too.
+  if (
+    command && runsInlineCode(command.inner) && !error.blocked && !/module|not found/i.test(error.message)
+  ) return false;
+  const guessesPath = command && (program === "cd" || printsContent(command.inner)) &&
+    error.names !== undefined &&
+    !isFlag(error.names) && command.inner.includes(error.names, 1);
+  return !guessesPath && !(/^(?:git|gh)$/.test(program) && EVERYDAY_GIT.test(error.message));
+}
+
+/** Groups by cause. Causes that are each met once may be one sentence with another name in it. */
+export function groupByMistake(failures: readonly Failure[]): Failure[][] {
+  const causes = [...groupBy(failures, ({ cause, act }) => `${act.call?.tool}\n${cause}`).values()];
+  const rare = causes.filter((it) =>
+    countSessions(it) < MIN_SESSIONS && !isVague(it[0]!) && !it[0]!.error.names?.includes("/")
+  );
+  const merged = [...groupBy(rare, ([first]) => first!.command?.head ?? first!.program).values()].flatMap(
+    (ofCommand) => {
+      const groups: Failure[][] = [];
+      for (const items of ofCommand) {
+        const { message, blocked } = items[0]!.error;
+        const like = groups.find(([first]) =>
+          alike(first!.error.message, message) &&
+          (blocked || commonTemplate([first!.error.message, message]).length >= 30)
+        );
+        if (like) like.push(...items);
+        else if (groups.length < MAX_GROUPS_PER_COMMAND) groups.push([...items]);
+      }
+      return groups;
+    },
+  );
+  return [...causes, ...merged].filter((it) => countSessions(it) >= MIN_SESSIONS);
+}
+
+/** Tasks that ran the tests in several sessions, whole, and never gave this error. A lead, and no proof. */
+function workingAlternatives(
+  failures: readonly Failure[],
+  sessions: readonly Session[],
+  parse: CommandReader,
+): string[] {
+  if (
+    !failures.every(({ command }) => command && commandJob(command) !== undefined) ||
+    !failures.some(({ act }) => act.facts.test)
+  ) return [];
+  const failing = new Set(failures.map(({ command }) => taskName(command!)));
+  const runs = sessions.flatMap(({ acts }) =>
+    acts.filter(({ facts }) => facts.test?.passed && facts.outcome === "passed")
+  )
+    .flatMap((act) => {
+      const [command, other] = (act.facts.commands ?? []).map(parse).filter(commandJob);
+      const isWhole = command && !other && command.head === command.inner.join(" ");
+      return isWhole && !failing.has(taskName(command)) && command.program === failures[0]!.program
+        ? { act, command }
+        : [];
+    });
+  return bySupport(runs, ({ command }) => [taskName(command)]).filter((it) => it.sessions >= MIN_SESSIONS)
+    .slice(0, 2)
+    .map(({ items }) => codeSpan(...items[0]!.command.words));
+}
+
+/** What a guard or a tool says to do instead, in the whole sentences after its refusal. */
+function findAdvice(failures: readonly Failure[]): string | undefined {
+  const message = commonTemplate(failures.slice(0, 20).map(({ error }) => error.message));
+  const [, ...sentences] = message.replace(/ \(e\.g\. [^)]*\)/g, "").split(/(?<=\S[.!]) +(?=\p{Lu})/u);
+  const whole = sentences.filter((sentence) => !sentence.includes("…")).join(" ");
+  return /\b(?:use|call|run|edit|pass|set|instead)\b/i.test(whole) ? whole : undefined;
+}
+
+/** The same program's other command, with which several sessions went on. A lead, and no proof. */
+function findDetour(failures: readonly Failure[], parse: CommandReader): string | undefined {
+  const [detour] = bySupport(failures, ({ command, following }) => {
+    const next = following().slice(0, DETOUR_ACTS).filter(didItsJob).flatMap(({ facts }) =>
+      facts.commands ?? []
+    ).map(parse)
+      .find(({ program }) => program === command?.program);
+    const isOther = next && next.head !== command!.head && commandJob(next) === commandJob(command!);
+    return isOther && !looksAround(next) ? [next.head] : [];
+  });
+  return detour && detour.sessions >= MIN_SESSIONS
+    ? ` ${detour.sessions} sessions went on with ${codeSpan(detour.value)}.`
+    : undefined;
+}
+
+export function wordUnfixed(
+  failures: readonly Failure[],
+  sessions: readonly Session[],
+  parse: CommandReader,
+): MistakeLesson {
+  const { cause, error: { blocked }, act } = failures[0]!;
+  const [calls, error] = [describeCalls(failures), sharedError(failures)];
+  const lesson = {
+    key: `${act.call?.tool ?? "shell"}: ${cause}`,
+    domain: "tooling" as const,
+    pattern: {
+      head: "",
+      programs: [...new Set(failures.map(({ program }) => program))],
+      errors: [error],
+      fix: [],
+    },
+    failures,
+  };
+  const advice = (blocked || act.call) && findAdvice(failures);
+  if (advice) {
+    const trigger = `When about to make a call that is refused with "${error}"`;
+    return {
+      ...lesson,
+      trigger,
+      action: `Do not try it. ${advice}`,
+      usefulness: blocked || countSessions(failures) > MIN_SESSIONS ? 0.85 : 0.45,
+    };
+  }
+  const isCostly = countSessions(failures) >= COSTLY_SESSIONS ||
+    (failures.length >= COSTLY_CALLS && !isVague(failures[0]!));
+  const leads = workingAlternatives(failures, sessions, parse);
+  const lead = leads.length > 0
+    ? ` ${leads.join(" and ")} ran the tests without it.`
+    : findDetour(failures, parse) ?? "";
+  return {
+    ...lesson,
+    trigger: `When ${calls} ${blocked ? "is refused" : "fails"} with "${error}"`,
+    action: `No fix is known yet for this error.${lead} What should an agent do?`,
+    usefulness: isCostly ? 0.6 : 0.4,
+    needsWording: true,
+  };
+}

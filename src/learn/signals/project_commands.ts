@@ -1,0 +1,186 @@
+// The commands that really test, lint and build this project, as one lesson.
+import { MAX_TEXT } from "../../knowledge/lesson_text.ts";
+import { shellQuote } from "../../text/strings.ts";
+import type { Instructions } from "../candidates/instructions.ts";
+import { ELIDED } from "../capture/shell/shape.ts";
+import { isFlag } from "../../text/shell/wrappers.ts";
+import { codeSpan, type Command, commandReader } from "./command.ts";
+import { commandJob, isFixer, type Job, taskName } from "./jobs.ts";
+import { didItsJob } from "./mistakes/attempts.ts";
+import { isCosmetic } from "./mistakes/change.ts";
+import type { Act, Session } from "./sessions.ts";
+import {
+  bySupport,
+  countSessions,
+  evidenceAt,
+  groupBy,
+  oncePerSession,
+  type Reading,
+  type Signal,
+} from "./signal.ts";
+
+export const PROJECT_COMMANDS = "project-commands";
+
+const MIN_SESSIONS = 3;
+/** One plain command, such as `npm test`, is what an agent tries first, and is worth saying only if much used. */
+const MIN_SESSIONS_ALONE = 8;
+const MAX_PER_JOB = 2;
+/** In the order in which they are said. */
+const VERBS: Record<Job, string> = {
+  test: "test",
+  lint: "lint",
+  typecheck: "type-check",
+  build: "build",
+  check: "check",
+  format: "format",
+  generate: "after adding or changing sources, regenerate first",
+};
+
+interface Run {
+  act: Act;
+  command: Command;
+  job: Job;
+  /** Where it ran, if not in the project's top folder. */
+  folder: string;
+  worked: boolean;
+}
+
+interface Usual {
+  job: Job;
+  line: string;
+  folder: string;
+  runs: Run[];
+  sessions: number;
+  /** Whether most sessions first ran its task wrongly, so that it is the fix of a recurring mistake. */
+  isFix: boolean;
+}
+
+function changeFolder(folder: string, target = "~"): string {
+  if (target === "." || target.startsWith("./")) return target.slice(2).replace(/\/$/, "");
+  // A session's own `cd ui` may already be counted in the folder that the client reports.
+  const name = target.replace(/\/$/, "");
+  return folder === "" || folder === name || /^[/~$.]/.test(name) ? name : `${folder}/${name}`;
+}
+
+function findRuns(sessions: readonly Session[]): Run[] {
+  const parse = commandReader();
+  const jobs = new Map<Command, Job | undefined>();
+  return sessions.flatMap(({ acts }) =>
+    acts.flatMap((act) => {
+      let folder = act.facts.folder ?? "";
+      return (act.facts.commands ?? []).flatMap((text): Run | [] => {
+        const command = parse(text);
+        if (command.program === "cd") folder = changeFolder(folder, command.inner[1]);
+        if (!jobs.has(command)) jobs.set(command, text.includes(ELIDED) ? undefined : commandJob(command));
+        const job = jobs.get(command);
+        return job && (job === "format" || !isFixer(command))
+          ? { act, command, job, folder, worked: didItsJob(act) }
+          : [];
+      });
+    })
+  );
+}
+
+/** A flag with the word after it, or a word alone. What only changes the printing is left out. */
+function splitUnits({ env, words }: Command): string[] {
+  const all = [...env, ...words];
+  return all.flatMap((word, at) => {
+    const takesValue = (index: number) =>
+      isFlag(all[index] ?? "") && !all[index]!.includes("=") && !/[=:]/.test(all[index]!) &&
+      all[index + 1] !== undefined && !all[index + 1]!.startsWith("-");
+    if (takesValue(at - 1)) return [];
+    const isNoise = isCosmetic(word.split("=")[0]!);
+    // `-v ./...` is a flag and a path, but `-v minimal` is one setting.
+    if (isNoise) return takesValue(at) && !/^\w+$/.test(all[at + 1]!) ? all[at + 1]! : [];
+    return takesValue(at) ? `${word} ${all[at + 1]}` : word;
+  });
+}
+
+/** The command as most sessions ran it, without the names of single tests and files. */
+function usualLine(runs: readonly Run[]): string {
+  const units = new Map(runs.map(({ command }) => [command, splitUnits(command)]));
+  const ranked = bySupport(runs, ({ command }) => units.get(command)!);
+  const common = new Set(
+    ranked.filter(({ sessions }) => sessions * 2 >= countSessions(runs)).map(({ value }) => value),
+  );
+  const lines = bySupport(runs, ({ command }) => [units.get(command)!.join(" ")]);
+  const [{ value: core }] = bySupport(runs, ({ command }) => [
+    units.get(command)!.filter((unit) => common.has(unit)).join(" ").replace(/ --$/, ""),
+  ]) as [typeof lines[0]];
+  // Only a line that was really run is known to work. `go test` may always have come with a package.
+  const used = lines.filter(({ sessions }) => sessions > 1);
+  const best = used.find(({ value }) => value === core) ??
+    used.find(({ value, sessions }) => sessions * 5 >= countSessions(runs) && !/\/\S+\.\w+$/.test(value));
+  const quoted = (best?.value ?? core).split(" ").map((word) =>
+    /[|&;()<>*?]/.test(word) ? shellQuote(word) : word
+  );
+  return [...quoted, ...best || lines.some(({ value }) => value === core) ? [] : ["<target>"]].join(" ");
+}
+
+function findUsual(all: readonly Run[]): Usual[] {
+  const found = [...groupBy(all, ({ job, command }) => `${job} ${taskName(command)}`).values()].flatMap(
+    (ofTask): Usual | [] => {
+      const runs = ofTask.filter(({ worked }) => worked);
+      const sessions = countSessions(runs);
+      const line = sessions >= MIN_SESSIONS && usualLine(runs);
+      // A command that fails for its own reasons in most sessions is a mistake, and no way of working.
+      if (
+        !line || (line.endsWith(">") && runs[0]!.job === "generate") || sessions * 2 <= countSessions(ofTask)
+      ) return [];
+      const [place] = bySupport(runs, ({ folder }) => [folder]);
+      const folder = place!.sessions * 4 >= sessions * 3 && !/^[/~$.]/.test(place!.value) ? place!.value : "";
+      const isFix = countSessions(ofTask.filter(({ worked }) => !worked)) * 2 > sessions;
+      return { job: runs[0]!.job, line, folder, runs, sessions, isFix };
+    },
+  ).sort((a, b) => b.sessions - a.sessions);
+  return Object.keys(VERBS).flatMap((job) => {
+    const ofJob = found.filter((it) => it.job === job);
+    // A second command for a job is another part of the project, or a task that is run about as often.
+    return ofJob.filter((it, at) =>
+      ofJob.slice(0, at).every((other) => other.folder !== it.folder || it.sessions * 3 >= other.sessions * 2)
+    ).slice(0, MAX_PER_JOB);
+  });
+}
+
+function describe(commands: readonly Usual[]): string {
+  const text = [...groupBy(commands, ({ job }) => job)].map(([job, ofJob]) =>
+    `${VERBS[job]} with ${
+      ofJob.map(({ line, folder }) => codeSpan(line) + (folder && ` from ${folder}/`)).join(" and ")
+    }`
+  ).join("; ");
+  return `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
+}
+
+function draftLesson(sessions: readonly Session[], instructions: Instructions): Reading["drafts"] {
+  const usual = findUsual(findRuns(sessions));
+  if (usual.length === 0) return [];
+  const unsaid = usual.filter(({ line }) => !instructions.hasCommand(line));
+  const commands = unsaid.length > 0 ? unsaid : usual;
+  while (commands.length > 1 && describe(commands).length > MAX_TEXT) {
+    commands.splice(
+      commands.indexOf(commands.reduce((rarest, it) => it.sessions < rarest.sessions ? it : rarest)),
+      1,
+    );
+  }
+  const runs = oncePerSession(commands.flatMap((it) => it.runs));
+  const [{ line, folder, runs: [first] }] = commands as [Usual];
+  const isPlain = commands.length === 1 && line === first!.command.head && !folder;
+  return [{
+    domain: "testing",
+    key: PROJECT_COMMANDS,
+    minSessions: MIN_SESSIONS,
+    isNoise: unsaid.every(({ isFix }) => isFix),
+    trigger: "When checking a change in this project",
+    action: describe(commands),
+    usefulness: isPlain && runs.length < MIN_SESSIONS_ALONE ? 0.4 : 0.9,
+    evidence: runs.map(({ act, command }) => evidenceAt(act, codeSpan(command.text))),
+  }];
+}
+
+export const projectCommands: Signal = {
+  names: [PROJECT_COMMANDS],
+  read: (sessions, instructions) => ({
+    drafts: draftLesson(sessions, instructions),
+    occurrences: () => undefined,
+  }),
+};
