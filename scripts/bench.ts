@@ -1,7 +1,7 @@
-// Runs every benchmark, or those whose names are given, and prints a Markdown table.
-import { readdirSync, realpathSync } from "node:fs";
+// Runs every benchmark, or those whose names are given, and prints a Markdown table. `lessons` takes a folder.
+import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { cpus } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type Benchmark, type Figure, invoke, KERYX } from "./bench/measure.ts";
 import { build } from "./build.ts";
@@ -9,7 +9,7 @@ import { ROOT } from "./paths.ts";
 
 function row({ name, value, against, baseline, unit, atMost, atLeast }: Figure): string {
   const ratio = value / baseline;
-  const amount = (n: number) => `${n < 10 ? n.toFixed(1) : Math.round(n)} ${unit}`;
+  const amount = (n: number) => `${n < 10 && !Number.isInteger(n) ? n.toFixed(1) : Math.round(n)} ${unit}`;
   const met = ratio <= (atMost ?? Infinity) && ratio >= (atLeast ?? 0);
   const bound = atMost !== undefined
     ? `≤ ${Number(atMost.toFixed(2))}`
@@ -22,9 +22,13 @@ function row({ name, value, against, baseline, unit, atMost, atLeast }: Figure):
 
 const folder = join(ROOT, "scripts/bench");
 const names = readdirSync(folder).sort().flatMap((file) => /^(.+)_bench\.ts$/.exec(file)?.[1] ?? []);
-const unknown = Deno.args.find((name) => !names.includes(name));
+const chosen = Deno.args.filter((name) => names.includes(name));
+// Tasks run in the project's top folder, and `INIT_CWD` is where the person typed the path.
+const others = Deno.args.filter((name) => !names.includes(name));
+const paths = others.map((path) => resolve(Deno.env.get("INIT_CWD") ?? ".", path));
+const unknown = others.find((_, at) => !existsSync(paths[at]!));
 if (unknown) {
-  console.error(`No benchmark is named ${unknown}. Choose from: ${names.join(", ")}.`);
+  console.error(`No benchmark or folder is named ${unknown}. Choose from: ${names.join(", ")}.`);
   Deno.exit(2);
 }
 
@@ -34,11 +38,11 @@ const versions = [
   `Node ${await invoke({ argv: ["node", "-v"] })}`,
 ];
 console.log(`${versions.map((text) => text.trim()).join(", ")}, ${cpus().length} × ${cpus()[0]?.model}`);
-for (const name of Deno.args.length ? Deno.args : names) {
+for (const name of chosen.length ? chosen : names) {
   const benchmark: Benchmark = (await import(pathToFileURL(join(folder, `${name}_bench.ts`)).href)).default;
   const dir = realpathSync(Deno.makeTempDirSync({ prefix: "keryx-bench-" }));
   try {
-    const figures = await benchmark(dir);
+    const figures = await benchmark(dir, paths[0]);
     console.log(
       `\n### ${name}\n\n| Measure | keryx | Compared with | Ratio | Target |\n|---|---|---|---|---|`,
     );

@@ -16,8 +16,11 @@ export interface Figure {
   atLeast?: number;
 }
 
-/** Each `*_bench.ts` file in this folder exports one as its default. `dir` is an empty scratch folder. */
-export type Benchmark = (dir: string) => Promise<Figure[]>;
+/**
+ * Each `*_bench.ts` file in this folder exports one as its default. `dir` is an empty scratch folder, and
+ * `data` a folder that the command line names.
+ */
+export type Benchmark = (dir: string, data?: string) => Promise<Figure[]>;
 
 export interface Invocation {
   argv: string[];

@@ -1,0 +1,97 @@
+// Scores the inbox of each project in a folder against that folder's labels.
+import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { ROOT } from "../paths.ts";
+import { matchLabels, parseLabels } from "./labels.ts";
+import { type Benchmark, type Figure, invoke, KERYX } from "./measure.ts";
+
+const SHOWN = 25;
+const FIRST_SCREEN = 10;
+
+interface Card {
+  trigger: string;
+  action: string;
+  cost: { text: string } | null;
+}
+
+/** Each project is `<name>.tar.gz`, which holds `<name>/`, or that folder itself. */
+async function findProjects(folder: string, dir: string): Promise<[name: string, path: string][]> {
+  const projects: [string, string][] = [];
+  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+    const name = entry.name.replace(/\.tar\.gz$/, "");
+    if (entry.isDirectory()) projects.push([name, join(folder, name)]);
+    else if (name !== entry.name) {
+      mkdirSync(join(dir, "history", name), { recursive: true });
+      await invoke({ argv: ["tar", "xzf", join(folder, entry.name), "-C", join(dir, "history", name)] });
+      projects.push([name, join(dir, "history", name)]);
+    }
+  }
+  return projects.sort();
+}
+
+/** What a new user sees after importing this history, with their prompts, into a store of its own. */
+async function readInbox(name: string, history: string, dir: string): Promise<Card[]> {
+  const cwd = join(dir, name);
+  mkdirSync(cwd);
+  const keryx = (...words: string[]) =>
+    invoke({ argv: [KERYX, ...words], cwd, env: { HOME: join(dir, "home") } });
+  await keryx("init");
+  await keryx("learn", "import", "--from", "claude", history, "--prompts");
+  await keryx("learn", "extract");
+  return JSON.parse(await keryx("learn", "review", "--json")).candidates.slice(0, SHOWN);
+}
+
+const benchmark: Benchmark = async (dir, folder = join(ROOT, "../shared/data/projects")) => {
+  if (!existsSync(join(folder, "README.md"))) {
+    console.log(`\nSkipped lessons: ${folder} has no README.md with labels. Name a folder that has.`);
+    return [];
+  }
+  const { expected, wrong } = parseLabels(readFileSync(join(folder, "README.md"), "utf8"));
+  const totals = { found: 0, expected: 0, wrong: 0, shown: 0 };
+  mkdirSync(join(dir, "home"));
+  for (const [name, history] of await findProjects(resolve(folder), dir)) {
+    const cards = await readInbox(name, history, dir);
+    const lines = cards.map(({ trigger, action }) => `${trigger}: ${action}`);
+    const own = (labels: typeof expected) =>
+      labels.filter(({ projects }) => projects.some((it) => it === name || it === "all"));
+    const [found, suspect] = [matchLabels(own(expected), lines), matchLabels(own(wrong), lines, "whole")];
+    console.log(`\n#### ${name}\n`);
+    for (const [at, line] of lines.entries()) {
+      console.log(
+        `${at + 1}. ${line} (${cards[at]!.cost?.text ?? "no cost"})${at + 1 === FIRST_SCREEN ? "\n" : ""}`,
+      );
+    }
+    console.log();
+    for (const { text, card } of found) {
+      console.log(`- ${card === undefined ? "missed" : `card ${card + 1}`}: ${text}`);
+    }
+    for (const { text, card } of suspect) {
+      if (card !== undefined) console.log(`- WRONG, card ${card + 1}: ${text}`);
+    }
+    totals.found += found.filter(({ card }) => card !== undefined).length;
+    totals.expected += found.length;
+    totals.wrong += suspect.filter(({ card }) => card !== undefined).length;
+    totals.shown += cards.length;
+  }
+  const unit = "lessons";
+  return [
+    {
+      name: "Expected lessons found",
+      value: totals.found,
+      against: "expected",
+      baseline: totals.expected,
+      unit,
+      atLeast: 0.5,
+    },
+    {
+      name: "Wrong lessons shown",
+      value: totals.wrong,
+      against: "shown",
+      baseline: totals.shown,
+      unit,
+      atMost: 0,
+    },
+  ] satisfies Figure[];
+};
+
+export default benchmark;
