@@ -16,6 +16,12 @@ const PROJECT = {
 `,
 };
 
+const PROMPTS = [
+  "Add a price for coffee, and update the changelog",
+  "Round prices to whole cents and update the changelog",
+  "Fix the price of tea, then update the changelog",
+];
+
 function isStale(): boolean {
   const changed = (path: string) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
   const sources = readdirSync(join(ROOT, "src"), { recursive: true, encoding: "utf8" });
@@ -47,31 +53,37 @@ async function play(stage: Stage): Promise<void> {
     show(line, await stage.run(line), { quiet: true });
   }
 
-  heading("2. A scripted agent makes the same mistake in two sessions");
-  for (const number of [1, 2]) {
+  heading("2. A scripted agent keeps making one mistake, and you keep saying one thing");
+  for (const [at, prompt] of PROMPTS.entries()) {
     const session = new AgentSession(stage);
     await session.start();
+    await session.prompt(prompt);
+    console.log(`  session ${at + 1}: "${prompt}"`);
     for (const command of ["deno test", "deno test --allow-read"]) {
       const { code } = await session.bash(command);
-      console.log(`  session ${number}: ${command.padEnd(24)} ${code === 0 ? "passes" : "fails"}`);
+      console.log(`    ${command.padEnd(24)} ${code === 0 ? "passes" : "fails"}`);
     }
   }
 
-  heading("3. keryx finds a lesson in what its hook observed");
-  show("keryx learn extract", await stage.run("keryx learn extract"));
-  const [best] = JSON.parse((await stage.run("keryx learn review --json")).stdout).candidates;
-  if (!best) throw new Error("No lesson was found");
-  const accept = `keryx learn accept ${best.id.slice(-8)}`;
+  heading("3. keryx finds the mistake in what its hook observed, and your words once you opt in");
+  for (const line of ["keryx learn import --prompts", "keryx learn extract"]) {
+    show(line, await stage.run(line), { quiet: true });
+  }
+  show("keryx learn review", await stage.run("keryx learn review"));
+  const lessons: { id: string; action: string }[] =
+    JSON.parse((await stage.run("keryx learn review --json")).stdout).candidates;
+  const accepts = lessons.map(({ id }) => `keryx learn accept ${id.slice(-8)}`);
+  if (!accepts[0]) throw new Error("No lesson was found");
 
-  heading("4. The agent cannot accept it");
-  show(accept, await new AgentSession(stage).bash(accept), { expected: 1 });
+  heading("4. The agent cannot accept a lesson");
+  show(accepts[0], await new AgentSession(stage).bash(accepts[0]), { expected: 1 });
 
   heading("5. A person can. The demo plays one, in a terminal of its own");
-  show(accept, await stage.runInTerminal(accept, "[y/N]", "y"));
+  for (const accept of accepts) show(accept, await stage.runInTerminal(accept, "[y/N]", "y"));
 
-  heading("6. The next session starts with the lesson in its context");
+  heading("6. The next session starts with the lessons in its context");
   const context = await new AgentSession(stage).start();
-  if (!context.includes(best.action)) throw new Error("The lesson was not delivered");
+  if (!lessons.every(({ action }) => context.includes(action))) throw new Error("A lesson was not delivered");
   console.log(indented(context));
 }
 

@@ -1,4 +1,5 @@
 // Stands in for Claude Code: runs real commands, and calls the installed hooks as that client does.
+import { appendFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Result, Stage } from "./stage.ts";
 
@@ -29,6 +30,23 @@ export class AgentSession {
   async start(): Promise<string> {
     const printed = await this.fire("SessionStart", { source: "startup" });
     return printed && JSON.parse(printed).hookSpecificOutput.additionalContext;
+  }
+
+  /** The person types a prompt. Its words go to the client's own transcript, where keryx may later read them. */
+  async prompt(text: string): Promise<void> {
+    const { home, project } = this.stage;
+    const folder = join(home, ".claude/projects", project.replace(/[^A-Za-z0-9]/g, "-"));
+    const line = {
+      type: "user",
+      uuid: crypto.randomUUID(),
+      sessionId: this.id,
+      cwd: project,
+      timestamp: new Date().toISOString(),
+      message: { role: "user", content: text },
+    };
+    mkdirSync(folder, { recursive: true });
+    appendFileSync(join(folder, `${this.id}.jsonl`), `${JSON.stringify(line)}\n`);
+    await this.fire("UserPromptSubmit", { prompt: text });
   }
 
   async bash(command: string): Promise<Result> {

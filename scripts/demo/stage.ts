@@ -17,14 +17,14 @@ interface Options {
 export class Stage {
   readonly dir = realpathSync(Deno.makeTempDirSync({ prefix: "keryx-demo-" }));
   readonly project = join(this.dir, "shop");
+  readonly home = join(this.dir, "home");
   private readonly env: Record<string, string>;
 
   /** Nothing of the caller's environment but PATH comes along, so the demo cannot reach real lessons. */
   constructor(keryx: string) {
-    const home = join(this.dir, "home");
-    for (const dir of [this.project, home]) mkdirSync(dir);
+    for (const dir of [this.project, this.home]) mkdirSync(dir);
     const path = [dirname(keryx), dirname(Deno.execPath()), Deno.env.get("PATH")].join(delimiter);
-    this.env = { PATH: path, HOME: home, NO_COLOR: "1", DENO_NO_UPDATE_CHECK: "1", SHELL: "/bin/sh" };
+    this.env = { PATH: path, HOME: this.home, NO_COLOR: "1", DENO_NO_UPDATE_CHECK: "1", SHELL: "/bin/sh" };
   }
 
   private spawn(program: string, args: string[], env?: Record<string, string>): Deno.ChildProcess {

@@ -9,7 +9,6 @@ const SRC = join(ROOT, "src");
 const NAMES = [/claude|codex|gemini|copilot|kiro|windsurf|opencode/i, /["'/]\.?cursor\b|\bCursor\b|CURSOR_/];
 
 const EXCEPTIONS = [
-  [/^learn\/prompts\/cues\.ts$/, "people ask for a rule to be added to an instruction file by its name"],
   [/(^|\/)probe[/.]/, "the investigator has a `claude` runtime"],
   [/^agent\/providers\//, "Anthropic's models are named claude"],
   [/^security\/audit\/(?!paths)/, "the audit's rules match what hostile files say of clients"],

@@ -5,21 +5,16 @@ import { MIN_TEXT } from "../../knowledge/lesson_text.ts";
 import { isFromPrompts } from "../../knowledge/own_words.ts";
 import type { Draft } from "../candidates/draft.ts";
 import { type Habit, isSameHabit } from "./habits.ts";
+import { wordAsOrder } from "./order.ts";
 import type { Digest } from "./sayings.ts";
 
 const TRIGGER = "When working in this project";
-
-/** What tied a clause to the rest of its sentence. */
-const JOINER = /^(?:(?:and|then|but|so|also|y|et|und|и),? )+/i;
 
 const patternSchema = z.object({ marks: z.array(z.string()).min(1), clarity: z.number() });
 
 function newDraft({ signal, text, usefulness, marks, clarity, sayings }: Habit, digest: Digest): Draft {
   const key = digest(marks.toSorted().join());
-  const action = text.replace(JOINER, "").replace(
-    /^\p{Ll}+(?= )/u,
-    (word) => word[0]!.toUpperCase() + word.slice(1),
-  );
+  const action = wordAsOrder(text);
   return {
     id: `workflow.you-said-${key}`,
     signal,
@@ -30,9 +25,13 @@ function newDraft({ signal, text, usefulness, marks, clarity, sayings }: Habit, 
     action: action.length < MIN_TEXT ? `You said: ${action}` : action,
     usefulness: Math.round(usefulness * 100) / 100,
     pattern: { marks, clarity: Math.round(clarity * 100) / 100 },
-    evidence: sayings.map(({ sessionId, at, origins }) => (
-      { sourceType: "observation", sourceRef: `prompt:${origins[0]}`, observedAt: at, sessionId }
-    )),
+    evidence: sayings.map(({ sessionId, at, origins }) => ({
+      sourceType: "observation",
+      sourceRef: `prompt:${origins[0]}`,
+      observedAt: at,
+      sessionId,
+      note: `said in session ${sessionId}`,
+    })),
   };
 }
 

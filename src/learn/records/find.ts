@@ -19,7 +19,7 @@ export function visibleLessons(host: Host, scopes: readonly Scope[] = SCOPES): L
 
 /** The hash that ends an id. Ids begin alike, so this is the short way to name one. */
 export function shortId(id: string): string {
-  return /-([0-9a-f]{8})$/.exec(id)?.[1] ?? id;
+  return /-[0-9a-f]*([0-9a-f]{8})$/.exec(id)?.[1] ?? id;
 }
 
 function idAmong(given: string, ids: string[]): string | undefined {
