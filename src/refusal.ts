@@ -26,7 +26,7 @@ export class UsageError extends Refusal {
   }
 }
 
-export function messageOf(error: unknown): string {
+export function errorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
@@ -39,10 +39,10 @@ const SYSTEM_FAULTS: readonly (readonly [RegExp, string, string])[] = [
 ];
 
 /** Names any error for the edge (CLI, MCP, HTTP), where no stack trace is shown. */
-export function refusalsOf(error: unknown): readonly Refusal[] {
+export function toRefusals(error: unknown): readonly Refusal[] {
   if (error instanceof Refusals) return error.refusals;
   if (error instanceof Refusal) return [error];
-  const message = messageOf(error).replace(/, (run again with|specify the required permissions).*/s, "");
+  const message = errorMessage(error).replace(/, (run again with|specify the required permissions).*/s, "");
   const fault = SYSTEM_FAULTS.find(([pattern]) => pattern.test(message));
   return [
     new Refusal(

@@ -2,8 +2,8 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Activity } from "../../src/learn/capture/event.ts";
-import { observationOf } from "../../src/learn/capture/observation.ts";
-import { DAY_MS, dayOf } from "../../src/store/days.ts";
+import { buildObservation } from "../../src/learn/capture/observation.ts";
+import { DAY_MS, utcDay } from "../../src/store/days.ts";
 import { parseCommandLine } from "../../src/text/shell/parse.ts";
 
 const EVENTS_PER_SESSION = 100;
@@ -65,12 +65,12 @@ export function writeWindow(project: string, days: number, eventsPerDay: number)
         lines.push(
           `${
             JSON.stringify(
-              observationOf({ ...activity, ...ids, event }, OBSERVER, new Date(start + lines.length)),
+              buildObservation({ ...activity, ...ids, event }, OBSERVER, new Date(start + lines.length)),
             )
           }\n`,
         );
       }
     }
-    writeFileSync(join(dir, `${dayOf(new Date(start))}.jsonl`), lines.join(""));
+    writeFileSync(join(dir, `${utcDay(new Date(start))}.jsonl`), lines.join(""));
   }
 }

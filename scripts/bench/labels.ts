@@ -1,5 +1,5 @@
 // Reads lessons' labels from a README, and finds each among the cards of an inbox by the words that they share.
-import { termsOf } from "../../src/text/terms.ts";
+import { searchTerms } from "../../src/text/terms.ts";
 
 /** A card must hold this share of a label's words, with code counting double. A wrong lesson is quoted, so it needs all. */
 const MIN_SHARE = { part: 0.4, whole: 1 };
@@ -39,7 +39,7 @@ export function matchLabels(
   cards: readonly string[],
   need: keyof typeof MIN_SHARE = "part",
 ): (Label & { card?: number })[] {
-  const terms = (text: string) => new Set(termsOf(text, { singles: true }));
+  const terms = (text: string) => new Set(searchTerms(text, { singles: true }));
   const held = cards.map(terms);
   // A word that many cards have, such as the project's name, tells little.
   const weight = (term: string) => 1 / Math.sqrt(Math.max(1, held.filter((card) => card.has(term)).length));

@@ -1,5 +1,5 @@
 import type { Spec } from "../../src/cli/command.ts";
-import { parametersOf, usageOf } from "../../src/cli/describe.ts";
+import { describeParameters, usageLine } from "../../src/cli/describe.ts";
 import { allCommands } from "../../src/cli/groups.ts";
 import { PERMISSIONS } from "../../src/cli/help.ts";
 
@@ -16,13 +16,15 @@ const prose = (text: string) => text.replace(/`[^`]*`|[<*]/g, (part) => part.len
 const cell = (text: string) => prose(text).replaceAll("|", "\\|");
 
 function section(spec: Spec): string {
-  const rows = parametersOf(spec).map(([name, meaning]) => `| ${cell(`\`${name}\``)} | ${cell(meaning)} |`);
+  const rows = describeParameters(spec).map(([name, meaning]) =>
+    `| ${cell(`\`${name}\``)} | ${cell(meaning)} |`
+  );
   // Details with aligned columns are laid out for a terminal.
   const details = spec.details &&
     (/ {2}/.test(spec.details) ? `\`\`\`text\n${spec.details}\n\`\`\`` : prose(spec.details));
   return [
     `## keryx ${spec.name}`,
-    `\`${usageOf(spec)}\``,
+    `\`${usageLine(spec)}\``,
     prose(`${spec.brief}.`),
     details,
     rows.length > 0 && ["| Argument or flag | Meaning |", "|---|---|", ...rows].join("\n"),

@@ -1,9 +1,9 @@
-import type { Sources } from "../integrations/work.ts";
+import type { Sources } from "../integrations/plan.ts";
 import { acceptedLessons } from "../learn/delivery/accepted.ts";
-import { deliveryOf } from "../learn/delivery/text.ts";
+import { renderDelivery } from "../learn/delivery/text.ts";
 import type { Host } from "../store/host.ts";
 
 /** A block holds the same text that a SessionStart hook delivers. */
 export function integrationSources(host: Host): Sources {
-  return { lessons: (scopes) => deliveryOf(acceptedLessons(host, scopes)).text };
+  return { lessons: (scopes) => renderDelivery(acceptedLessons(host, scopes)).text };
 }

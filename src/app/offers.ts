@@ -30,7 +30,7 @@ export function pastClients({ roots, env, found = [] }: Host): Client[] {
   );
 }
 
-export function offersFor(host: Host): Offer[] {
+export function findOffers(host: Host): Offer[] {
   const { roots, found = [] } = host;
   const clients = detectClients(host);
   const installed = installedSurfaces(host).filter(({ state }) => state === "installed");

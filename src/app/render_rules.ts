@@ -1,6 +1,6 @@
 import { selectedClients } from "../integrations/selection.ts";
 import type { Host } from "../store/host.ts";
-import { type Refusal, Refusals, refusalsOf } from "../refusal.ts";
+import { type Refusal, Refusals, toRefusals } from "../refusal.ts";
 import { integrationSources } from "./integration_sources.ts";
 
 export interface Rendered {
@@ -26,7 +26,7 @@ export async function renderRules(host: Host, named: readonly string[]): Promise
       if (report.problems.length > 0) throw new Refusals(report.problems);
       rendered.push(...report.surfaces.map(({ path }) => ({ runtime, status: "rendered" as const, path })));
     } catch (error) {
-      const refusals = refusalsOf(error);
+      const refusals = toRefusals(error);
       // Unless clients are named, the grant covers only the files that have an index.
       if (refusals[0]?.reason !== "outside-grant") rendered.push({ runtime, status: "failed", refusals });
     }

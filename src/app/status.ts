@@ -12,7 +12,7 @@ import { listSkills } from "../knowledge/skills.ts";
 import { auditAcceptedRecords } from "../learn/decisions/audit.ts";
 import { acceptedLessons } from "../learn/delivery/accepted.ts";
 import { captureStatus } from "../learn/status.ts";
-import { scopesOf } from "../store/roots.ts";
+import { selectScopes } from "../store/roots.ts";
 import { count } from "../text/strings.ts";
 import { integrationSources } from "./integration_sources.ts";
 import { pastClients } from "./offers.ts";
@@ -75,7 +75,7 @@ async function readState(host: Host): Promise<ProjectState> {
     },
     memory: {
       entries: await countItems(() => markdownFiles(system, memoryDir(roots, "project"))),
-      waiting: await countItems(() => scopesOf(roots).flatMap((scope) => waitingEntries(host, scope))),
+      waiting: await countItems(() => selectScopes(roots).flatMap((scope) => waitingEntries(host, scope))),
     },
     workspaces: {
       active: listed.workspaces.length,

@@ -1,8 +1,8 @@
 import { setField } from "../text/frontmatter.ts";
-import { editable } from "../text/editable.ts";
+import { openEditable } from "../text/editable.ts";
 
 /** An agent definition that says which bundle it came in. Every other byte is kept. */
 export function withOrigin(bytes: Uint8Array, bundleId: string): Uint8Array {
-  const { text, toBytes } = editable(bytes);
+  const { text, toBytes } = openEditable(bytes);
   return toBytes(setField(text, "origin", { kind: "imported", sourceRef: bundleId }));
 }

@@ -23,7 +23,7 @@ function flagMeaning({ brief, kind, values, default: fallback }: Flag): string {
   return [brief, ...notes].filter(Boolean).join(". ");
 }
 
-export function usageOf({ name, args = {}, flags = {} }: Spec): string {
+export function usageLine({ name, args = {}, flags = {} }: Spec): string {
   const required = Object.entries(flags).filter(([, flag]) => flag.required);
   return [
     `keryx ${name}`,
@@ -34,7 +34,7 @@ export function usageOf({ name, args = {}, flags = {} }: Spec): string {
 }
 
 /** A name and its meaning for each argument, then for each flag. */
-export function parametersOf({ args = {}, flags = {} }: Spec): [string, string][] {
+export function describeParameters({ args = {}, flags = {} }: Spec): [string, string][] {
   return [
     ...Object.entries(args).map((
       [key, argument],

@@ -1,8 +1,8 @@
 import { UsageError } from "../refusal.ts";
-import { fold } from "../terminal/flow.ts";
+import { wrapLines } from "../terminal/wrap.ts";
 import { findNearest } from "../text/similarity.ts";
 import { json, type Spec } from "./command.ts";
-import { parametersOf, usageOf } from "./describe.ts";
+import { describeParameters, usageLine } from "./describe.ts";
 import { GROUPS } from "./groups.ts";
 import { bold } from "../terminal/output.ts";
 
@@ -22,7 +22,7 @@ const WIDTH = 80;
 function table(rows: readonly (readonly [string, string])[]): string {
   const indent = Math.max(...rows.map(([name]) => name.length)) + 4;
   return rows.map(([name, meaning]) =>
-    `  ${name}`.padEnd(indent) + fold(meaning, WIDTH - indent).join(`\n${" ".repeat(indent)}`)
+    `  ${name}`.padEnd(indent) + wrapLines(meaning, WIDTH - indent).join(`\n${" ".repeat(indent)}`)
   ).join("\n");
 }
 
@@ -34,8 +34,8 @@ function page(
   examples: readonly string[],
 ): string {
   return [
-    about.split("\n").flatMap((line) => line.length > WIDTH ? fold(line, WIDTH) : line).join("\n"),
-    `${bold("USAGE")}\n  ${fold(usage, WIDTH - 4).join("\n    ")}`,
+    about.split("\n").flatMap((line) => line.length > WIDTH ? wrapLines(line, WIDTH) : line).join("\n"),
+    `${bold("USAGE")}\n  ${wrapLines(usage, WIDTH - 4).join("\n    ")}`,
     ...rows.length ? [`${bold(title)}\n${table(rows)}`] : [],
     `${bold("EXAMPLES")}\n${examples.map((example) => `  ${example}`).join("\n")}`,
   ].join("\n\n");
@@ -65,7 +65,7 @@ export function groupHelp(words: readonly string[], commands: readonly Spec[]): 
 
 export function commandHelp(spec: Spec): string {
   const about = [`${spec.brief}.`, spec.details].filter(Boolean).join("\n\n");
-  return page(usageOf(spec), about, "ARGUMENTS AND FLAGS", parametersOf(spec), spec.examples);
+  return page(usageLine(spec), about, "ARGUMENTS AND FLAGS", describeParameters(spec), spec.examples);
 }
 
 export function unknownCommand(

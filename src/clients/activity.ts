@@ -54,16 +54,16 @@ export function parseRecord(line: string): unknown {
   return isTooDeep(record) ? undefined : record;
 }
 
-export function textOf(value: unknown): string | undefined {
+export function asText(value: unknown): string | undefined {
   return typeof value === "string" ? value : undefined;
 }
 
 /** The text of a string, a text block or a list of them. */
 export function joinedText(content: unknown): string {
   const blocks = Array.isArray(content) ? content : [content];
-  return blocks.flatMap((block) => textOf(isObject(block) ? block.text : block) ?? []).join("\n");
+  return blocks.flatMap((block) => asText(isObject(block) ? block.text : block) ?? []).join("\n");
 }
 
-export function exited(output: string, exitCode: number | undefined): Result {
+export function exitResult(output: string, exitCode: number | undefined): Result {
   return { event: exitCode ? "tool-failed" : "tool-complete", output, exitCode };
 }

@@ -1,18 +1,18 @@
 // `learn context [--hook <client>]`: reads the accepted lessons' files, gives up every permission, then answers.
-import { readClaims } from "../learn/delivery/accepted.ts";
+import { readUnverifiedLessons } from "../learn/delivery/accepted.ts";
 import { readOverflow } from "../learn/delivery/overflow.ts";
 import { resolveGrant } from "../sandbox/resolve.ts";
 import { contextHookGrant } from "./grants.ts";
 import { revokeAll } from "../store/runtime.ts";
 import { System } from "../store/system.ts";
 import { PlainOutput } from "../terminal/output.ts";
-import { answer } from "./context_answer.ts";
-import { clientOf, locateProject } from "./project.ts";
+import { renderAnswer } from "./context_answer.ts";
+import { hookClient, locateProject } from "./project.ts";
 
 export async function runHook(args: readonly string[]): Promise<void> {
   const forClient = args.length > 0;
   const out = new PlainOutput(false);
-  const { roots } = locateProject(clientOf(args));
+  const { roots } = locateProject(hookClient(args));
   const system = new System(resolveGrant(contextHookGrant(roots), roots, {}).mounts);
   const store = { system, roots };
   // What cannot be read costs only its own lessons.
@@ -24,11 +24,11 @@ export async function runHook(args: readonly string[]): Promise<void> {
       return [];
     }
   };
-  const user = attempt(() => readClaims(store, "user"));
+  const user = attempt(() => readUnverifiedLessons(store, "user"));
   // The project's wording of a user's lesson wins, however low it ranks.
   const twins = new Set(user.map(({ id }) => id));
   const unread = attempt(() => readOverflow(store)).filter((id) => !twins.has(id));
-  const project = attempt(() => readClaims(store, "project", unread));
+  const project = attempt(() => readUnverifiedLessons(store, "project", unread));
   revokeAll();
-  await answer([...project, ...user], out, forClient);
+  await renderAnswer([...project, ...user], out, forClient);
 }

@@ -1,22 +1,22 @@
 // `learn observe --hook`. It runs on every tool call, so it takes no worker: it opens its files, gives up
 // every permission, and only then reads what the client sends.
-import { record } from "../learn/capture/observe.ts";
+import { recordActivity } from "../learn/capture/observe.ts";
 import { captureFolders } from "../store/layout.ts";
 import { isSwitchedOff, OFF_SWITCH } from "../learn/capture/settings.ts";
 import { resolveGrant } from "../sandbox/resolve.ts";
-import { identify } from "../store/identity.ts";
+import { identifyProject } from "../store/identity.ts";
 import { revokeAll } from "../store/runtime.ts";
 import { System } from "../store/system.ts";
-import { clientOf, locateProject } from "./project.ts";
+import { hookClient, locateProject } from "./project.ts";
 import { readActivity } from "./observe_input.ts";
 
 export async function runHook(args: readonly string[]): Promise<void> {
   const env = { [OFF_SWITCH]: Deno.env.get(OFF_SWITCH) };
   if (isSwitchedOff({ env })) return;
-  const client = clientOf(args);
+  const client = hookClient(args);
   const { roots, alias } = locateProject(client);
   const system = new System(resolveGrant({ write: captureFolders(roots) }, roots, {}).mounts);
-  await record({ roots, system, env, project: identify(roots), now: () => new Date() }, () => {
+  await recordActivity({ roots, system, env, project: identifyProject(roots), now: () => new Date() }, () => {
     revokeAll();
     return readActivity(client);
   }, alias);

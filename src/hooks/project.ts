@@ -3,7 +3,7 @@ import { DEFAULT_CLIENT, findClient } from "../clients/registry.ts";
 import { findRoots, type Roots } from "../store/roots.ts";
 
 /** The value of `--hook`. */
-export function clientOf(args: readonly string[]): string {
+export function hookClient(args: readonly string[]): string {
   return /--hook[= ](\S*)/.exec(args.join(" "))?.[1] ?? "";
 }
 

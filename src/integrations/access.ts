@@ -6,7 +6,7 @@ import { learningDir } from "../store/layout.ts";
 import { peekList, peekText } from "../store/peek.ts";
 import { type Roots, SCOPES } from "../store/roots.ts";
 import { ancestors, isWithin } from "../store/paths.ts";
-import { type Selection, type Slot, slotsOf } from "./selection.ts";
+import { type ClientSurface, selectClientSurfaces, type Selection } from "./selection.ts";
 import { clientPath, ledgerDir, manifestPath, placePath, sharedCopiesPath } from "./paths.ts";
 
 export interface Access {
@@ -16,11 +16,15 @@ export interface Access {
   find: string[];
 }
 
-function isFolder({ place }: Slot): boolean {
+function isFolder({ place }: ClientSurface): boolean {
   return place.kind === "skills" || place.kind === "agents";
 }
 
-function pathsOf(roots: Roots, slots: Slot[], scopes: readonly InstallScope[] = INSTALL_SCOPES): string[] {
+function slotPaths(
+  roots: Roots,
+  slots: ClientSurface[],
+  scopes: readonly InstallScope[] = INSTALL_SCOPES,
+): string[] {
   return [...new Set(slots.flatMap(({ place }) => scopes.map((scope) => placePath(roots, place, scope))))];
 }
 
@@ -30,7 +34,7 @@ function fileHolds(path: string, text: string): boolean {
 }
 
 /** What a surface is made from. */
-function sourcesOf(roots: Roots, { surface, place }: Slot): string[] {
+function sourcePaths(roots: Roots, { surface, place }: ClientSurface): string[] {
   if (place.kind === "skills") {
     return [join(roots.meta, "skills"), join(roots.meta, "project-skills"), join(roots.user, "skills")];
   }
@@ -43,7 +47,7 @@ function sourcesOf(roots: Roots, { surface, place }: Slot): string[] {
 
 /** For `installSurfaces`, `uninstallSurfaces` and, with no selection, `refreshSurfaces`. */
 export function writeAccess(roots: Roots, selection: Selection & { scope?: InstallScope } = {}): Access {
-  const slots = slotsOf(selection);
+  const slots = selectClientSurfaces(selection);
   const files = slots.filter((slot) => !isFolder(slot));
   const { git } = roots;
   const hooks = files.filter(({ place }) => place.kind === "hooks");
@@ -51,16 +55,18 @@ export function writeAccess(roots: Roots, selection: Selection & { scope?: Insta
     read: [
       manifestPath(roots),
       sharedCopiesPath(roots),
-      ...pathsOf(roots, hooks),
-      ...slots.flatMap((slot) => sourcesOf(roots, slot)),
+      ...slotPaths(roots, hooks),
+      ...slots.flatMap((slot) => sourcePaths(roots, slot)),
       ...git ? [join(git.gitDir, "index")] : [],
     ],
-    write: [ledgerDir(roots), ...pathsOf(roots, slots.filter(isFolder))],
+    write: [ledgerDir(roots), ...slotPaths(roots, slots.filter(isFolder))],
     writeFiles: [
       // A block moves from one scope's file to the other's; hooks stay in the file of their scope.
-      ...pathsOf(roots, files.filter((slot) => !hooks.includes(slot))),
-      ...pathsOf(roots, hooks, [selection.scope ?? "local"]),
-      ...selection.scope ? [] : pathsOf(roots, hooks, ["shared"]).filter((path) => fileHolds(path, "keryx")),
+      ...slotPaths(roots, files.filter((slot) => !hooks.includes(slot))),
+      ...slotPaths(roots, hooks, [selection.scope ?? "local"]),
+      ...selection.scope
+        ? []
+        : slotPaths(roots, hooks, ["shared"]).filter((path) => fileHolds(path, "keryx")),
       ...slots.some(isFolder) ? [sharedCopiesPath(roots)] : [],
       ...git ? [join(git.commonDir, "info/exclude")] : [],
     ],
@@ -71,7 +77,7 @@ export function writeAccess(roots: Roots, selection: Selection & { scope?: Insta
 /** For `installedSurfaces`, `detectClients` and dry runs. */
 export function readAccess(roots: Roots, selection: Selection = {}): Access {
   const { read, write, writeFiles, find } = writeAccess(roots, selection);
-  const signs = CLIENTS.flatMap(({ signs }) => signs.map((sign) => signOf(roots, sign)));
+  const signs = CLIENTS.flatMap(({ signs }) => signs.map((sign) => signPath(roots, sign)));
   return { read: [...read, ...write, ...writeFiles], write: [], writeFiles: [], find: [...find, ...signs] };
 }
 
@@ -81,7 +87,7 @@ export function checkAccess(roots: Roots): Access {
   const settings = CLIENTS.flatMap(({ userSettings }) =>
     userSettings ? [clientPath(roots, userSettings)] : []
   );
-  const inMain = slotsOf().flatMap(({ place }) =>
+  const inMain = selectClientSurfaces().flatMap(({ place }) =>
     place.kind === "hooks" && place.fromMainCheckout ? [join(roots.mainProject, place.path)] : []
   );
   return { ...access, read: [...access.read, ...settings, ...inMain] };
@@ -90,11 +96,11 @@ export function checkAccess(roots: Roots): Access {
 /** The clients whose instruction file has a rule index. Runs in the launcher, to narrow a row to them. */
 export function runtimesWithRuleIndex(roots: Roots): string[] {
   const hasIndex = (path: string) => fileHolds(path, "<!-- keryx:rules -->");
-  const slots = slotsOf({ surfaces: ["rules-export"] });
-  return slots.filter((slot) => pathsOf(roots, [slot]).some(hasIndex)).map(({ client }) => client.id);
+  const slots = selectClientSurfaces({ surfaces: ["rules-export"] });
+  return slots.filter((slot) => slotPaths(roots, [slot]).some(hasIndex)).map(({ client }) => client.id);
 }
 
-export function signOf(roots: Roots, sign: string): string {
+export function signPath(roots: Roots, sign: string): string {
   return sign.startsWith("~/") ? clientPath(roots, sign) : sign;
 }
 

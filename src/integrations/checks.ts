@@ -7,9 +7,9 @@ import { checkExcludes, checkFreshness } from "./checks/freshness.ts";
 import { checkHiddenFiles } from "./checks/hidden.ts";
 import { findPendingChange } from "./journal.ts";
 import { selectedClients, type Selection } from "./selection.ts";
-import { sightings } from "./sightings.ts";
+import { inspectSurfaces } from "./inspect.ts";
 import { readStored } from "./stored.ts";
-import { type Sources, Work } from "./work.ts";
+import { InstallPlan, type Sources } from "./plan.ts";
 
 export type { Finding };
 
@@ -30,16 +30,14 @@ export function checkIntegrations(host: Host, sources: Sources, selection: Selec
   const findings = attempt(() => {
     const pending = findPendingChange(host);
     if (pending) throw pending;
-    const work = new Work(host, sources, readStored(host));
-    const ofSurfaces = sightings(work, selection).flatMap((sighting) => {
-      const name = displayPath(host.roots, sighting.target.path);
-      const runs = sighting.state === "installed"
-        ? attempt(() => checkRuns(work, sighting.target, name))
-        : [];
-      return [...checkFreshness(work, sighting, name), ...runs];
+    const plan = new InstallPlan(host, sources, readStored(host));
+    const ofSurfaces = inspectSurfaces(plan, selection).flatMap((found) => {
+      const name = displayPath(host.roots, found.target.path);
+      const runs = found.state === "installed" ? attempt(() => checkRuns(plan, found.target, name)) : [];
+      return [...checkFreshness(plan, found, name), ...runs];
     });
-    const hidden = clients.flatMap((client) => attempt(() => checkHiddenFiles(work, client)));
-    return [...ofSurfaces, ...attempt(() => checkExcludes(work)), ...hidden];
+    const hidden = clients.flatMap((client) => attempt(() => checkHiddenFiles(plan, client)));
+    return [...ofSurfaces, ...attempt(() => checkExcludes(plan)), ...hidden];
   });
   return [...new Map(findings.map((finding) => [finding.message, finding])).values()];
 }

@@ -1,9 +1,9 @@
 import { dirname } from "pathe";
-import { Refusal, Refusals, refusalsOf } from "../refusal.ts";
+import { Refusal, Refusals, toRefusals } from "../refusal.ts";
 import { sha256 } from "../store/digest.ts";
 import type { Host } from "../store/host.ts";
 import { type Commit, withJournal } from "../store/journal.ts";
-import type { Undone } from "../store/journal_undo.ts";
+import type { UndoResult } from "../store/journal_undo.ts";
 import { recordText } from "../store/records.ts";
 import { displayPath } from "../store/roots.ts";
 import { compareText, encode } from "../text/strings.ts";
@@ -12,7 +12,7 @@ import type { Change } from "./files/changes.ts";
 import { findPendingChange, integrationsJournal, stepPath } from "./journal.ts";
 import type { Ledger } from "./ledger.ts";
 import { ledgerPath, manifestPath, ownsMeta, sharedCopiesPath } from "./paths.ts";
-import { type Kept, type Sources, Work } from "./work.ts";
+import { InstallPlan, type KeptFile, type Sources } from "./plan.ts";
 
 export interface FileChange {
   path: string;
@@ -22,12 +22,12 @@ export interface FileChange {
 export interface Outcome {
   dryRun: boolean;
   changes: FileChange[];
-  kept: Kept[];
+  kept: KeptFile[];
   notes: string[];
 }
 
 /** Moves the shared copies out of this machine's ledger, into the file that the team commits. */
-function saveSharedCopies({ host: { roots }, ledger, stored, files }: Work): void {
+function saveSharedCopies({ host: { roots }, ledger, stored, files }: InstallPlan): void {
   if (!ownsMeta(roots)) return;
   const before = stored.shared?.copies ?? {};
   const folders = new Set(ledger.installs.filter(({ scope }) => scope === "shared").map(({ path }) => path));
@@ -48,24 +48,24 @@ function ledgerBytes(ledger: Ledger): Uint8Array | undefined {
   return isEmpty ? undefined : encode(recordText(ledger));
 }
 
-async function write(work: Work, commit: Commit): Promise<void> {
-  const { files, host: { roots } } = work;
-  files.setBytes(ledgerPath(roots), ledgerBytes(work.ledger));
+async function write(plan: InstallPlan, commit: Commit): Promise<void> {
+  const { files, host: { roots } } = plan;
+  files.setBytes(ledgerPath(roots), ledgerBytes(plan.ledger));
   // git's exclude list changes after files go and before they come, so that `git add` never finds a private one.
-  const rank = ({ path, after }: Change) => !after ? 0 : path === excludePath(work) ? 1 : 2;
+  const rank = ({ path, after }: Change) => !after ? 0 : path === excludePath(plan) ? 1 : 2;
   const changes = files.list().sort((a, b) => rank(a) - rank(b)).map(({ path, before, after, mode }) => (
     { path: stepPath(roots, path), before: before ? sha256(before) : null, bytes: after ?? null, mode }
   ));
   await commit("the change to your clients' files", changes).catch((error) => {
     // These commands report the cause first, and have their own name for a file that a client saved meanwhile.
-    const causes = refusalsOf(error).toReversed().map((it) =>
+    const causes = toRefusals(error).toReversed().map((it) =>
       it.reason === "target-changed" ? new Refusal("changed-meanwhile", it.message, it.hint, it.path) : it
     );
     throw new Refusals(causes);
   });
 }
 
-function recoveryNotes({ roots }: Host, { what, kept }: Undone): string[] {
+function recoveryNotes({ roots }: Host, { what, kept }: UndoResult): string[] {
   const name = (path: string) => displayPath(roots, integrationsJournal(roots).resolve(path));
   return [
     `Undid ${what}, which was interrupted.`,
@@ -78,26 +78,30 @@ function recoveryNotes({ roots }: Host, { what, kept }: Undone): string[] {
 }
 
 /** Makes a plan, brings git's exclude list and the ledger in line with it, and writes all of it or nothing. */
-export async function carryOut<T>(
+export async function applyPlan<T>(
   host: Host,
   sources: Sources,
   dryRun: boolean,
-  plan: (work: Work) => T,
+  fill: (plan: InstallPlan) => T,
 ): Promise<T & Outcome> {
   const { system, roots } = host;
-  const run = async (commit?: Commit, undone?: Undone): Promise<T & Outcome> => {
+  const run = async (commit?: Commit, undone?: UndoResult): Promise<T & Outcome> => {
     const isFirst = ![ledgerPath, manifestPath, sharedCopiesPath].some((path) => system.exists(path(roots)));
-    const work = new Work(host, sources, isFirst ? {} : (await import("./stored.ts")).readStored(host));
-    const former = work.fork().ledger;
-    const result = plan(work);
-    updateExcludes(work, [...privateNames(former), ...work.released]);
-    saveSharedCopies(work);
-    const changes = work.files.list().map(({ path, before, after }): FileChange => (
+    const plan = new InstallPlan(
+      host,
+      sources,
+      isFirst ? {} : (await import("./stored.ts")).readStored(host),
+    );
+    const former = plan.fork().ledger;
+    const result = fill(plan);
+    updateExcludes(plan, [...privateNames(former), ...plan.released]);
+    saveSharedCopies(plan);
+    const changes = plan.files.list().map(({ path, before, after }): FileChange => (
       { path: displayPath(roots, path), action: !before ? "create" : after ? "update" : "remove" }
     ));
-    if (commit) await write(work, commit);
-    const notes = [...undone ? recoveryNotes(host, undone) : [], ...work.notes];
-    return { dryRun, ...result, changes, kept: [...work.kept.values()], notes };
+    if (commit) await write(plan, commit);
+    const notes = [...undone ? recoveryNotes(host, undone) : [], ...plan.notes];
+    return { dryRun, ...result, changes, kept: [...plan.kept.values()], notes };
   };
   if (!dryRun) return await withJournal(system, integrationsJournal(roots), run);
   const pending = findPendingChange(host);

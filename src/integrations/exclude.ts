@@ -3,7 +3,7 @@ import { dirname, isAbsolute, join, relative } from "pathe";
 import { hashMarkers, readRegion, removeRegion, setRegion } from "../text/regions.ts";
 import type { Ledger } from "./ledger.ts";
 import { checkoutSuffix } from "./paths.ts";
-import type { Work } from "./work.ts";
+import type { InstallPlan } from "./plan.ts";
 
 /** The ledger's names for what must not be committed. */
 export function privateNames({ installs, copies }: Ledger): string[] {
@@ -17,26 +17,26 @@ export function privateNames({ installs, copies }: Ledger): string[] {
     .filter((name) => !name.startsWith("~/") && !isAbsolute(name));
 }
 
-export function excludePath(work: Work): string | undefined {
-  const { git } = work.host.roots;
+export function excludePath(plan: InstallPlan): string | undefined {
+  const { git } = plan.host.roots;
   return git && join(git.commonDir, "info/exclude");
 }
 
 /** Drops only the lines of `former` names, so that a lost ledger exposes nothing. */
-export function updateExcludes(work: Work, former: readonly string[]): void {
-  const { roots } = work.host;
-  const path = excludePath(work);
+export function updateExcludes(plan: InstallPlan, former: readonly string[]): void {
+  const { roots } = plan.host;
+  const path = excludePath(plan);
   if (!path || !roots.git) return;
   const top = roots.git.root;
   const pattern = (name: string) =>
     `/${relative(top, join(roots.project, name)).replace(/[\\*?[\]]| $/g, "\\$&").replace(/[\r\n]/g, "?")}`;
   const markers = hashMarkers(`integrations${checkoutSuffix(roots)}`);
   const dropped = new Set(former.map(pattern));
-  work.edit(path, (text) => {
+  plan.edit(path, (text) => {
     const present = readRegion(text, markers, path)?.split("\n") ?? [];
     const lines = new Set([
       ...present.filter((line) => line && !dropped.has(line)),
-      ...privateNames(work.ledger).map(pattern),
+      ...privateNames(plan.ledger).map(pattern),
     ]);
     return lines.size
       ? setRegion(text, markers, [...lines].sort().join("\n"), path)

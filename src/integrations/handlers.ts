@@ -4,7 +4,7 @@ import { block } from "./surfaces/blocks.ts";
 import { hooks } from "./surfaces/hooks.ts";
 import { mcpJson, mcpToml } from "./surfaces/mcp.ts";
 import { skills } from "./surfaces/skills.ts";
-import type { Handler } from "./work.ts";
+import type { Handler } from "./plan.ts";
 
 const HANDLERS: Record<Place["kind"], Handler<Place>> = {
   hooks,
@@ -15,6 +15,6 @@ const HANDLERS: Record<Place["kind"], Handler<Place>> = {
   agents,
 };
 
-export function handlerOf(place: Place): Handler<Place> {
+export function placeHandler(place: Place): Handler<Place> {
   return HANDLERS[place.kind];
 }

@@ -1,21 +1,27 @@
 // Installing, uninstalling and refreshing. Each needs `writeAccess` for its selection, or `readAccess` for a dry run.
 import type { InstallScope } from "../clients/client.ts";
 import type { Host } from "../store/host.ts";
-import { Refusal, Refusals, refusalsOf } from "../refusal.ts";
-import { carryOut, type Outcome } from "./commit.ts";
-import { handlerOf } from "./handlers.ts";
+import { Refusal, Refusals, toRefusals } from "../refusal.ts";
+import { applyPlan, type Outcome } from "./commit.ts";
+import { placeHandler } from "./handlers.ts";
 import {
+  type ClientSurface,
   isNamed,
+  selectClientSurfaces,
   selectedClients,
   selectedSurfaces,
   type Selection,
-  type Slot,
-  slotsOf,
 } from "./selection.ts";
-import { entryOf, sightingOf, sightings, type SurfaceEntry, targetsOf } from "./sightings.ts";
+import {
+  inspectSurfaces,
+  inspectTarget,
+  type SurfaceEntry,
+  surfaceTargets,
+  toSurfaceEntry,
+} from "./inspect.ts";
 import { chooseScope, holdsPrivate } from "./scope.ts";
 import { install, refresh, uninstall } from "./steps.ts";
-import type { Sources, Target, Work } from "./work.ts";
+import type { InstallPlan, Sources, Target } from "./plan.ts";
 
 export interface Request extends Selection {
   scope?: InstallScope;
@@ -33,7 +39,7 @@ function faultsOf<T>(items: readonly T[], action: (item: T) => void): Refusal[] 
       action(item);
       return [];
     } catch (error) {
-      return refusalsOf(error);
+      return toRefusals(error);
     }
   });
   return [...new Map(faults.map((fault) => [fault.message, fault])).values()];
@@ -71,45 +77,45 @@ function notesFor({ found, roots }: Host, target: Target): string[] {
 
 export function installSurfaces(host: Host, sources: Sources, request: Request): Promise<Report> {
   refuseUnsupported(request);
-  return carryOut(host, sources, request.dryRun ?? false, (work) => {
+  return applyPlan(host, sources, request.dryRun ?? false, (plan) => {
     const targets: Target[] = [];
     // A file in the home folder affects every project, so `all` does not reach it.
-    const slots = slotsOf(request).filter(({ place }) =>
+    const slots = selectClientSurfaces(request).filter(({ place }) =>
       isNamed(request.runtimes) || !place.path.startsWith("~/")
     );
     const faults = faultsOf(slots, (slot) => {
-      const target = work.target(slot, chooseScope(work, slot, request.scope));
-      install(work, target);
+      const target = plan.target(slot, chooseScope(plan, slot, request.scope));
+      install(plan, target);
       targets.push(target);
-      for (const note of notesFor(host, target)) work.notes.add(note);
+      for (const note of notesFor(host, target)) plan.notes.add(note);
     });
     if (faults.length > 0) throw new Refusals(faults);
-    return { surfaces: targets.map((target) => entryOf(host, target)) };
+    return { surfaces: targets.map((target) => toSurfaceEntry(host, target)) };
   });
 }
 
 /** The scopes of a surface that uninstall takes out. */
-function installedAt(work: Work, slot: Slot, { scope, surfaces }: Request): Target[] {
-  const candidates = targetsOf(work, slot).filter((target) =>
+function installedAt(plan: InstallPlan, slot: ClientSurface, { scope, surfaces }: Request): Target[] {
+  const candidates = surfaceTargets(plan, slot).filter((target) =>
     !scope || !slot.place.localPath || target.scope === scope
   );
-  const present = candidates.flatMap((target) => sightingOf(work, target)?.target ?? []);
+  const present = candidates.flatMap((target) => inspectTarget(plan, target)?.target ?? []);
   // Who names a surface should hear that its file is broken, not that nothing is installed.
-  if (present.length === 0 && isNamed(surfaces)) handlerOf(slot.place).find(work, candidates[0]!);
+  if (present.length === 0 && isNamed(surfaces)) placeHandler(slot.place).find(plan, candidates[0]!);
   if (scope) return present.filter((target) => target.scope === scope || slot.place.only);
   const [local, shared] = present;
-  if (!local || !shared || work.recordOf(shared)) return present;
-  work.notes.add(`A teammate's part of ${work.name(shared.path)} stays. To take it out, use --scope shared.`);
+  if (!local || !shared || plan.findRecord(shared)) return present;
+  plan.notes.add(`A teammate's part of ${plan.name(shared.path)} stays. To take it out, use --scope shared.`);
   return [local];
 }
 
 export function uninstallSurfaces(host: Host, sources: Sources, request: Request): Promise<Report> {
-  return carryOut(host, sources, request.dryRun ?? false, (work) => {
+  return applyPlan(host, sources, request.dryRun ?? false, (plan) => {
     const surfaces: SurfaceEntry[] = [];
-    const faults = faultsOf(slotsOf(request), (slot) => {
-      for (const target of installedAt(work, slot, request)) {
-        uninstall(work, target);
-        surfaces.push(entryOf(host, target));
+    const faults = faultsOf(selectClientSurfaces(request), (slot) => {
+      for (const target of installedAt(plan, slot, request)) {
+        uninstall(plan, target);
+        surfaces.push(toSurfaceEntry(host, target));
       }
     });
     if (faults.length > 0) throw new Refusals(faults);
@@ -123,13 +129,13 @@ export function refreshSurfaces(
   sources: Sources,
   request: Omit<Request, "scope"> = {},
 ): Promise<Report & { problems: Refusal[] }> {
-  return carryOut(host, sources, request.dryRun ?? false, (work) => {
+  return applyPlan(host, sources, request.dryRun ?? false, (plan) => {
     const surfaces: SurfaceEntry[] = [];
-    const problems = faultsOf(sightings(work, request), ({ target, state, problem }) => {
+    const problems = faultsOf(inspectSurfaces(plan, request), ({ target, state, problem }) => {
       if (problem) throw problem;
       if (state !== "installed") return;
-      refresh(work, target);
-      surfaces.push(entryOf(host, target));
+      refresh(plan, target);
+      surfaces.push(toSurfaceEntry(host, target));
     });
     return { surfaces, problems };
   });

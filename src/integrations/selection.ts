@@ -6,7 +6,7 @@ import { UsageError } from "../refusal.ts";
 export const DEFAULT_SURFACES: readonly Surface[] = ["skills", "mcp"];
 
 /** One surface of one client. */
-export interface Slot<P extends Place = Place> {
+export interface ClientSurface<P extends Place = Place> {
   client: Client;
   surface: Surface;
   place: P;
@@ -58,7 +58,7 @@ export function selectedSurfaces(names?: readonly string[]): Surface[] {
 }
 
 /** The selected surfaces that the selected clients have, in the table's order. */
-export function slotsOf({ runtimes, surfaces }: Selection = {}): Slot[] {
+export function selectClientSurfaces({ runtimes, surfaces }: Selection = {}): ClientSurface[] {
   const wanted = selectedSurfaces(surfaces);
   return selectedClients(runtimes).flatMap((client) =>
     wanted.flatMap((surface) => {
@@ -68,6 +68,6 @@ export function slotsOf({ runtimes, surfaces }: Selection = {}): Slot[] {
   );
 }
 
-export function confidenceOf(place: Place): "verified" | "experimental" {
+export function placeConfidence(place: Place): "verified" | "experimental" {
   return place.unconfirmed ? "experimental" : "verified";
 }

@@ -10,7 +10,7 @@ export interface AgentProblem {
 }
 
 /** What a definition may refer to. */
-export interface Known {
+export interface KnownNames {
   skills: ReadonlySet<string>;
   hasLesson(id: string): boolean;
 }
@@ -28,7 +28,7 @@ const ORIGINS = ["authored", "generated", "imported", "learned"];
 const error = (reason: string, message: string): AgentProblem => ({ severity: "error", reason, message });
 const warning = (reason: string, message: string): AgentProblem => ({ severity: "warning", reason, message });
 
-function* originProblems(origin: unknown, known: Known): Generator<AgentProblem> {
+function* originProblems(origin: unknown, known: KnownNames): Generator<AgentProblem> {
   if (origin === undefined) return;
   const [kind = "", sourceRef, generatedAt] = ["kind", "sourceRef", "generatedAt"].map((key) =>
     isObject(origin) ? textField(origin, key) : undefined
@@ -51,7 +51,7 @@ function* originProblems(origin: unknown, known: Known): Generator<AgentProblem>
  * A definition that uses any of keryx's own fields must have them all. One written for another client is
  * held only to what every client needs.
  */
-export function* agentProblems({ present, fields, body }: Agent, known: Known): Generator<AgentProblem> {
+export function* agentProblems({ present, fields, body }: Agent, known: KnownNames): Generator<AgentProblem> {
   if (!present) return yield error("missing-frontmatter", "the file does not open with a closed --- block");
   const own = OWN_FIELDS.some((key) => field(fields, key) !== undefined);
   const strictly = own ? error : warning;

@@ -1,4 +1,4 @@
-import { messageOf } from "../refusal.ts";
+import { errorMessage } from "../refusal.ts";
 import type { System } from "../store/system.ts";
 import { type Frontmatter, parseFrontmatter } from "../text/frontmatter.ts";
 
@@ -29,7 +29,7 @@ export function readDocuments<T>(
       const text = system.readText(path, MAX_DOCUMENT_BYTES);
       if (text !== undefined) listing.items.push(itemOf(path, parseFrontmatter(text)));
     } catch (error) {
-      listing.problems.push({ path, message: messageOf(error) });
+      listing.problems.push({ path, message: errorMessage(error) });
     }
   }
   return listing;

@@ -1,5 +1,5 @@
 import { readConfig } from "../store/config.ts";
-import { editable } from "../text/editable.ts";
+import { openEditable } from "../text/editable.ts";
 import type { Host } from "../store/host.ts";
 import type { Scope } from "../store/roots.ts";
 import { Settings } from "../store/settings.ts";
@@ -17,7 +17,7 @@ export function switchHook(
 ): boolean {
   const path = hooksPath(roots, scope);
   const config = readConfig(system, path, HOOKS_FORMAT);
-  const file = editable(system.readBytes(path));
+  const file = openEditable(system.readBytes(path));
   const places = HOOK_EVENTS.flatMap((event) =>
     (config?.hooks?.[event] ?? []).flatMap((hook, at) =>
       hook.id === id ? [{ hook, keys: ["hooks", event, at] }] : []

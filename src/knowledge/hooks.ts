@@ -63,7 +63,7 @@ export function hooksPath(roots: Roots, scope: Scope): string {
 }
 
 /** A file's entries, with their defaults filled in. */
-export function hooksOf(file: HooksFile | undefined, scope: Scope): Hook[] {
+export function listHooks(file: HooksFile | undefined, scope: Scope): Hook[] {
   return HOOK_EVENTS.flatMap((event) =>
     (file?.hooks?.[event] ?? []).map((hook) => ({
       id: hook.id,
@@ -79,7 +79,7 @@ export function hooksOf(file: HooksFile | undefined, scope: Scope): Hook[] {
 }
 
 export function readHooks({ system, roots }: Pick<Host, "system" | "roots">, scope: Scope): Hook[] {
-  return hooksOf(readConfig(system, hooksPath(roots, scope), HOOKS_FORMAT), scope);
+  return listHooks(readConfig(system, hooksPath(roots, scope), HOOKS_FORMAT), scope);
 }
 
 /** A built-in hook is off once any entry, in either scope and under any event, disables it. */

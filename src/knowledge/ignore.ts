@@ -1,6 +1,6 @@
 // What must never be committed, as a managed block in git's ignore files.
 import { join } from "pathe";
-import { editable } from "../text/editable.ts";
+import { openEditable } from "../text/editable.ts";
 import type { Host } from "../store/host.ts";
 import { displayPath, META, type Roots } from "../store/roots.ts";
 import { hashMarkers, setRegion } from "../text/regions.ts";
@@ -44,7 +44,7 @@ export function renewIgnoreFiles(
   // All are read before any is written, so that a refusal changes nothing.
   const stale = ignoreFiles(roots).flatMap(({ path, patterns }) => {
     const before = system.readBytes(path);
-    const file = editable(before);
+    const file = openEditable(before);
     const text = setRegion(file.text, hashMarkers("ignore"), patterns.join("\n"), path);
     return text === file.text ? [] : [{ path, before, bytes: file.toBytes(text) }];
   });

@@ -35,7 +35,7 @@ export interface LessonText {
 
 const MAX_SLUG = 60;
 
-function slugOf(trigger: string): string {
+function triggerSlug(trigger: string): string {
   const slug = trigger.replace(/[^a-z0-9]+/g, "-").replace(/^-|-$/g, "");
   if (slug.length <= MAX_SLUG) return slug || "lesson";
   const lastGap = slug.lastIndexOf("-", MAX_SLUG);
@@ -45,7 +45,7 @@ function slugOf(trigger: string): string {
 /** Depends on the domain and the trigger alone, so that one lesson has one id in every project. */
 export function lessonId(domain: Domain, trigger: string): string {
   const text = collapse(trigger).toLowerCase();
-  return `${domain}.${slugOf(text)}-${sha256(`${domain}\n${text}`).slice(0, 8)}`;
+  return `${domain}.${triggerSlug(text)}-${sha256(`${domain}\n${text}`).slice(0, 8)}`;
 }
 
 /** What a decision records of the text that the person saw. */

@@ -2,7 +2,7 @@
 import type { Line } from "../text/editable.ts";
 import { collapse, splitLines } from "../text/strings.ts";
 import { parseFrontmatter, textField } from "../text/frontmatter.ts";
-import { headingOf, proseLines, scanFences } from "../text/markdown.ts";
+import { parseHeading, proseLines, scanFences } from "../text/markdown.ts";
 
 export interface Header {
   /** Lower case, with hyphens between its words. */
@@ -29,7 +29,7 @@ export const BOOKKEEPING = ["provenance", "changelog"];
 /** The header lines of the top of a page. Any other line with a colon is prose. */
 const TOP_KEYS = /^(version|type|status|confidence|source-harness|target-harnesses|tags|module)$/;
 
-function keyOf(name: string): string {
+function headerKey(name: string): string {
   return name.trim().replace(/[ _]|(?<=[a-z])(?=[A-Z])/g, "-").toLowerCase()
     .replace(/^target-harness$/, "target-harnesses");
 }
@@ -54,7 +54,7 @@ function listAfter(lines: readonly Line[], at: number, value: string): { items: 
 export function parsePage(text: string): Page {
   const { fields, body } = parseFrontmatter(text);
   const headers = Object.keys(fields).map((key) => ({
-    key: keyOf(key),
+    key: headerKey(key),
     value: textField(fields, key) ?? "",
     section: "",
   }));
@@ -68,7 +68,7 @@ export function parsePage(text: string): Page {
   };
   const lines = proseLines(body);
   for (const [at, line] of lines.entries()) {
-    const heading = headingOf(line.text);
+    const heading = parseHeading(line.text);
     if (heading?.level === 1 && !titled && section === "") {
       titled = true;
       page.title = heading.title;
@@ -80,8 +80,8 @@ export function parsePage(text: string): Page {
       const [, name, value] = HEADER.exec(line.text) ?? [];
       if (!name) continue;
       const { items, last } = listAfter(lines, at, value!.trim());
-      headers.push({ key: keyOf(name), value: items.join(", "), section });
-      if (section === "" && TOP_KEYS.test(keyOf(name))) keep(line.start, lines[last]!.end);
+      headers.push({ key: headerKey(name), value: items.join(", "), section });
+      if (section === "" && TOP_KEYS.test(headerKey(name))) keep(line.start, lines[last]!.end);
     }
   }
   keep(body.length, body.length);
@@ -90,7 +90,7 @@ export function parsePage(text: string): Page {
 }
 
 /** The first such header at the top of the page, or in the named section. */
-export function headerOf(page: Page, key: string, section = ""): string | undefined {
+export function findHeader(page: Page, key: string, section = ""): string | undefined {
   return page.headers.find((header) => header.key === key && header.section === section)?.value || undefined;
 }
 
@@ -98,17 +98,17 @@ export function headerOf(page: Page, key: string, section = ""): string | undefi
  * In lower case: the header at the top, else a Status section, as decision records have, else the `Status:`
  * lines further down if they agree.
  */
-export function statusOf(page: Page): string | undefined {
+export function pageStatus(page: Page): string | undefined {
   const lines = new Set(
     page.headers.filter(({ key }) => key === "status").map(({ value }) => value.toLowerCase()),
   );
   const section = page.sections.get("status")?.replace(/^\W*status\W*:|\n.*/gis, "").trim();
-  const stated = headerOf(page, "status") ?? section;
+  const stated = findHeader(page, "status") ?? section;
   return stated?.toLowerCase() || (lines.size === 1 ? [...lines][0] : undefined);
 }
 
 /** The Summary section, else the page's first paragraph of prose. */
-export function summaryOf(page: Page): string {
+export function findSummary(page: Page): string {
   const lists = [...BOOKKEEPING, "status", "related scopes", "tags"];
   const [, first = ""] = [...page.sections].find(([name, text]) => text && !lists.includes(name)) ?? [];
   return page.sections.get("summary") || first.split(/\n\s*\n/)[0]!;
@@ -127,8 +127,8 @@ function containedText(text: string): string {
   const lines = clean.split("\n");
   const { prose, openFence } = scanFences(clean);
   for (const { number, text } of prose) {
-    const key = keyOf(HEADER.exec(text)?.[1] ?? "");
-    if ((headingOf(text)?.level ?? 3) < 3) lines[number - 1] = text.replace(/#+/, "###");
+    const key = headerKey(HEADER.exec(text)?.[1] ?? "");
+    if ((parseHeading(text)?.level ?? 3) < 3) lines[number - 1] = text.replace(/#+/, "###");
     else if (/^(source-harness|target-harnesses)$/.test(key)) lines[number - 1] = `> ${text}`;
   }
   return [...lines, ...(openFence ? [openFence] : [])].join("\n");

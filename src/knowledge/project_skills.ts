@@ -1,13 +1,13 @@
 // The one writer of `project-skills/<module>/<name>/`: a SKILL.md and its changelog.
 import { join } from "pathe";
 import { requireCleanText } from "../security/scan.ts";
-import { dayOf } from "../store/days.ts";
-import { editable, lineEndOf } from "../text/editable.ts";
+import { utcDay } from "../store/days.ts";
+import { detectLineEnd, openEditable } from "../text/editable.ts";
 import { Refusal } from "../refusal.ts";
 import type { System } from "../store/system.ts";
 import { collapse } from "../text/strings.ts";
 import { renderFrontmatter } from "../text/frontmatter.ts";
-import { headingOf, proseLines, slugOf } from "../text/markdown.ts";
+import { parseHeading, proseLines, slugify } from "../text/markdown.ts";
 import { renderPage } from "./page.ts";
 
 export interface SkillRef {
@@ -61,7 +61,7 @@ const VERSION_LINE = /^(Version:[ \t]*\d+\.\d+\.)(\d+)/im;
 
 function newSkill(ref: SkillRef, { description, title, target, sections }: SkillChange["create"]): string {
   const headers = { Version: "0.1.0", Target: target ?? ref.module, Module: ref.module, Status: "accepted" };
-  const frontmatter = renderFrontmatter({ name: slugOf(ref.name, 64), description });
+  const frontmatter = renderFrontmatter({ name: slugify(ref.name, 64), description });
   return `${frontmatter}\n${renderPage({ title: title ?? ref.name, headers, sections: sections ?? {} })}`;
 }
 
@@ -71,10 +71,12 @@ function bulletLine(bullet: string): string {
 
 /** Adds a bullet at the end of a section, which is appended if missing. Undefined if it is there already. */
 export function addBullet(text: string, section: string, bullet: string): string | undefined {
-  const eol = lineEndOf(text);
+  const eol = detectLineEnd(text);
   const line = bulletLine(bullet);
-  const headings = proseLines(text).filter(({ text }) => (headingOf(text)?.level ?? 3) <= 2);
-  const at = headings.findIndex(({ text }) => headingOf(text)!.title.toLowerCase() === section.toLowerCase());
+  const headings = proseLines(text).filter(({ text }) => (parseHeading(text)?.level ?? 3) <= 2);
+  const at = headings.findIndex(({ text }) =>
+    parseHeading(text)!.title.toLowerCase() === section.toLowerCase()
+  );
   const heading = headings[at];
   if (!heading) {
     return `${text}${/[\r\n]$/.test(text) ? "" : eol}${eol}## ${section}${eol}${eol}${line}${eol}`;
@@ -106,7 +108,7 @@ export function planProjectSkill(
   );
   const bytes = system.readBytes(path);
   const created = bytes === undefined;
-  const skill = editable(bytes);
+  const skill = openEditable(bytes);
   let text = created ? newSkill(ref, change.create) : (change.drop ?? []).reduce(removeBullet, skill.text);
   const added = new Set<string>();
   for (const [section, bullets] of Object.entries(change.bullets ?? {})) {
@@ -130,8 +132,8 @@ export function planProjectSkill(
   if (unchanged) return { ...plan, files: [] };
 
   const logPath = join(dir, "skill-changelog.md");
-  const log = editable(system.readBytes(logPath));
-  const heading = `${version} (${dayOf(change.at)})`;
+  const log = openEditable(system.readBytes(logPath));
+  const heading = `${version} (${utcDay(change.at)})`;
   const logText = log.text || "# Changelog\n";
   return {
     ...plan,

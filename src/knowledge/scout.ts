@@ -3,7 +3,7 @@ import type { Host } from "../store/host.ts";
 import { compareText } from "../text/strings.ts";
 import { listField } from "../text/frontmatter.ts";
 import { listSkills } from "./skills.ts";
-import { termsOf } from "../text/terms.ts";
+import { searchTerms } from "../text/terms.ts";
 
 const THRESHOLDS = { use: 0.55, fork: 0.3 } as const;
 export type ScoutDecision = "use" | "fork" | "create";
@@ -41,9 +41,9 @@ export function localSkills({ system, roots }: Pick<Host, "system" | "roots">): 
 /** The query's own spelling of each of its terms. */
 function spellings(query: string): Map<string, string> {
   const words = query.toLowerCase().split(/[^\p{L}\p{M}\p{N}]+/u).filter((word) =>
-    termsOf(word).length === 1
+    searchTerms(word).length === 1
   );
-  return new Map(words.map((word) => [termsOf(word)[0]!, word]));
+  return new Map(words.map((word) => [searchTerms(word)[0]!, word]));
 }
 
 /** An inverted index: a query costs the skills that share a word with it, not all of them. */
@@ -52,7 +52,7 @@ export class ScoutIndex {
 
   constructor(private readonly skills: readonly Scoutable[]) {
     for (const [at, { text }] of skills.entries()) {
-      for (const term of termsOf(text)) {
+      for (const term of searchTerms(text)) {
         this.postings.set(term, (this.postings.get(term) ?? new Set()).add(at));
       }
     }
@@ -62,7 +62,7 @@ export class ScoutIndex {
   scout(query: string): ScoutResult {
     const weight = (term: string) =>
       Math.log((this.skills.length + 1) / ((this.postings.get(term)?.size ?? 0) + 1)) + 1;
-    const terms = [...new Set(termsOf(query))].sort((a, b) => weight(b) - weight(a));
+    const terms = [...new Set(searchTerms(query))].sort((a, b) => weight(b) - weight(a));
     const scores = new Map<number, number>();
     let total = 0;
     for (const term of terms) {

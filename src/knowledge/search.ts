@@ -1,6 +1,6 @@
 import MiniSearch from "minisearch";
 import { compareText } from "../text/strings.ts";
-import { termsOf } from "../text/terms.ts";
+import { searchTerms } from "../text/terms.ts";
 
 export interface Searchable {
   id: string;
@@ -22,9 +22,9 @@ export class SearchIndex<T extends Searchable> {
   constructor(only?: ReadonlySet<string>) {
     this.index = new MiniSearch<T>({
       fields: ["title", "text"],
-      tokenize: (text) => termsOf(text, { singles: true }),
+      tokenize: (text) => searchTerms(text, { singles: true }),
       processTerm: (term) => !only || only.has(term) ? term : null,
-      searchOptions: { boost: { title: 3 }, tokenize: (query) => [...new Set(termsOf(query))] },
+      searchOptions: { boost: { title: 3 }, tokenize: (query) => [...new Set(searchTerms(query))] },
     });
   }
 
@@ -52,7 +52,7 @@ export class SearchIndex<T extends Searchable> {
 
 /** Ranks items for one query. Those that share no term with it are left out. */
 export function rank<T extends Searchable>(items: Iterable<T>, query: string, limit = Infinity): Hit<T>[] {
-  const index = new SearchIndex<T>(new Set(termsOf(query)));
+  const index = new SearchIndex<T>(new Set(searchTerms(query)));
   for (const item of items) index.set(item);
   return index.search(query, limit);
 }

@@ -4,7 +4,7 @@ import type { System } from "../store/system.ts";
 import { type Listing, markdownFiles, readDocuments } from "./documents.ts";
 import { textField } from "../text/frontmatter.ts";
 import { type Provenance, provenanceLines } from "./memory/entry.ts";
-import { headerOf, parsePage, renderPage, statusOf, summaryOf } from "./page.ts";
+import { findHeader, findSummary, pageStatus, parsePage, renderPage } from "./page.ts";
 
 export interface WikiPage {
   /** The path below the root, such as `wiki/decisions/retry.md`. */
@@ -24,14 +24,14 @@ export interface WikiPage {
 export function listWikiPages(system: System, root: string): Listing<WikiPage> {
   return readDocuments(system, markdownFiles(system, join(root, "wiki")), (path, { fields, body }) => {
     const page = parsePage(body);
-    const header = (key: string) => headerOf(page, key) ?? textField(fields, key);
+    const header = (key: string) => findHeader(page, key) ?? textField(fields, key);
     return {
       id: relative(root, path),
       title: page.title ?? header("title") ?? basename(path, ".md"),
       type: header("type")?.toLowerCase(),
-      status: textField(fields, "status")?.toLowerCase() ?? statusOf(page),
-      summary: summaryOf(page),
-      module: headerOf(page, "module", "related scopes") ?? header("module"),
+      status: textField(fields, "status")?.toLowerCase() ?? pageStatus(page),
+      summary: findSummary(page),
+      module: findHeader(page, "module", "related scopes") ?? header("module"),
       text: body,
       path,
     };

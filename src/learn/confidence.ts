@@ -15,24 +15,27 @@ function settle(confidence: number): number {
   return Math.round(Math.min(1, Math.max(0, confidence)) * 1e12) / 1e12;
 }
 
-export function updated(confidence: number, { kind, weight = 1 }: Pick<Evidence, "kind" | "weight">): number {
+export function updateConfidence(
+  confidence: number,
+  { kind, weight = 1 }: Pick<Evidence, "kind" | "weight">,
+): number {
   const step = kind === "reinforcement"
     ? (1 - confidence) * REINFORCEMENT_RATE
     : -confidence * CONTRADICTION_RATE;
   return settle(confidence + step * Math.min(weight, MAX_WEIGHT));
 }
 
-export function levelOf(confidence: number): "low" | "medium" | "high" {
+export function toConfidenceLevel(confidence: number): "low" | "medium" | "high" {
   return confidence < 0.5 ? "low" : confidence < 0.8 ? "medium" : "high";
 }
 
 /** The two fields together, since the level is always derived. */
 export function withLevel(confidence: number): Confidence {
-  return { confidence, confidenceLevel: levelOf(confidence) };
+  return { confidence, confidenceLevel: toConfidenceLevel(confidence) };
 }
 
 /** The same object if no whole day has passed. `updatedAt` moves by whole days, so no day decays twice. */
-export function decayed(lesson: Lesson, now: Date): Lesson {
+export function applyDecay(lesson: Lesson, now: Date): Lesson {
   const since = Date.parse(lesson.updatedAt);
   const days = Math.floor((now.getTime() - since) / DAY_MS);
   if (days < 1) return lesson;

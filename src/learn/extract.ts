@@ -9,10 +9,10 @@ import { observationFiles } from "./capture/files.ts";
 import { extractMarkPath } from "../store/layout.ts";
 import { settleAgingTime } from "./clock.ts";
 import { acceptedLessons } from "./delivery/accepted.ts";
-import { deliveryOf } from "./delivery/text.ts";
+import { renderDelivery } from "./delivery/text.ts";
 import { expireObservations } from "./impact/ledger.ts";
 import { readLessons } from "./records/store.ts";
-import { Readings, SIGNALS } from "./signals/readings.ts";
+import { SignalResults, SIGNALS } from "./signals/registry.ts";
 import { readSessions } from "./signals/sessions.ts";
 
 /**
@@ -56,13 +56,13 @@ export async function extract(host: Host, options: ExtractOptions = {}): Promise
     since,
     progress,
   });
-  const readings = new Readings(sessions, readInstructions(host));
+  const readings = new SignalResults(sessions, readInstructions(host));
   const { lessons } = readLessons(host, "project");
   const drafts = readings.drafts(lessons);
   for (const source of sources) for (const draft of await source(drafts)) drafts.push(draft);
 
   const inDomain = (it: { domain: Domain }) => domain === undefined || it.domain === domain;
-  const { delivered } = deliveryOf(acceptedLessons(host));
+  const { delivered } = renderDelivery(acceptedLessons(host));
   const deliveredSince = new Map(delivered.map(({ id, acceptedAt }) => [id, acceptedAt]));
   const stored = lessons.filter(inDomain);
   const informed = sessions.filter(({ hasLessons }) => hasLessons || clientsGetLessons);

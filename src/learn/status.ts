@@ -2,15 +2,15 @@
 import type { Host } from "../store/host.ts";
 import { readJsonLines } from "../store/jsonl.ts";
 import { readRecord } from "../store/records.ts";
-import { type Refusal, refusalsOf } from "../refusal.ts";
+import { type Refusal, toRefusals } from "../refusal.ts";
 import { waitingCandidates } from "./candidates/waiting.ts";
 import { DayLog } from "./capture/day_log.ts";
 import { dropLogPath } from "./capture/drops.ts";
-import { eventsIn, linesIn, observationFiles } from "./capture/files.ts";
+import { countLines, observationFiles, readEvents } from "./capture/files.ts";
 import { digestKey } from "./capture/key.ts";
 import { captureFolders, extractMarkPath, observationsDir } from "../store/layout.ts";
 import { isSwitchedOff, RETENTION_DAYS } from "./capture/settings.ts";
-import { dayOf } from "../store/days.ts";
+import { utcDay } from "../store/days.ts";
 import { dropSchema } from "./capture/schema.ts";
 import { extractMarkSchema } from "./extract.ts";
 import { promptsEnabled } from "./prompts/choice.ts";
@@ -39,14 +39,14 @@ function tryWriting(host: Host): true {
     system.remove(`${folder}/.probe`);
   }
   digestKey(system, roots);
-  if (system.kind(`${observationsDir(roots)}/${dayOf(host.now())}.jsonl`)) {
+  if (system.kind(`${observationsDir(roots)}/${utcDay(host.now())}.jsonl`)) {
     new DayLog(system, roots, host.now()).close();
   }
   return true;
 }
 
-function dropsOf(host: Host): CaptureStatus["dropped"] {
-  const oldest = dayOf(host.now(), -RETENTION_DAYS);
+function countDrops(host: Host): CaptureStatus["dropped"] {
+  const oldest = utcDay(host.now(), -RETENTION_DAYS);
   const drops = readJsonLines(host.system, dropLogPath(host.roots), (line) => dropSchema.safeParse(line).data)
     .values.filter(({ at }) => at >= oldest);
   const reasons: Record<string, number> = {};
@@ -56,7 +56,7 @@ function dropsOf(host: Host): CaptureStatus["dropped"] {
 
 export function lastLiveEvent(host: Host): string | undefined {
   for (const file of observationFiles(host).filter(({ imported }) => !imported).reverse()) {
-    const last = [...eventsIn(host, file)].findLast(([event]) => event)?.[0];
+    const last = [...readEvents(host, file)].findLast(([event]) => event)?.[0];
     if (last) return last.observedAt;
   }
 }
@@ -69,7 +69,7 @@ export function captureStatus(host: Host, { readOnly = false } = {}): CaptureSta
       return action();
     } catch (error) {
       problems.push(
-        ...refusalsOf(error).filter(({ reason }) => !problems.some((it) => it.reason === reason)),
+        ...toRefusals(error).filter(({ reason }) => !problems.some((it) => it.reason === reason)),
       );
     }
   };
@@ -78,7 +78,9 @@ export function captureStatus(host: Host, { readOnly = false } = {}): CaptureSta
     readRecord(host.system, extractMarkPath(host.roots), { schema: extractMarkSchema })
   );
   const files =
-    attempt(() => observationFiles(host).map(({ name, path }) => ({ name, lines: linesIn(host, path) }))) ??
+    attempt(() =>
+      observationFiles(host).map(({ name, path }) => ({ name, lines: countLines(host, path) }))
+    ) ??
       [];
   const waiting = attempt(() => waitingCandidates(host));
   return {
@@ -93,7 +95,7 @@ export function captureStatus(host: Host, { readOnly = false } = {}): CaptureSta
       0,
     ),
     lastExtractAt: mark?.at ?? null,
-    dropped: attempt(() => dropsOf(host)) ?? { total: 0, reasons: {}, lastAt: null },
+    dropped: attempt(() => countDrops(host)) ?? { total: 0, reasons: {}, lastAt: null },
     candidates: { waiting: waiting?.shown.length ?? 0, weak: waiting?.hidden.length ?? 0 },
   };
 }

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { scopesOf } from "../store/roots.ts";
+import { selectScopes } from "../store/roots.ts";
 import { rank } from "../knowledge/search.ts";
 import { acceptedLessons } from "../learn/delivery/accepted.ts";
 import { type Tool, tool } from "./tool.ts";
@@ -15,7 +15,7 @@ export const lessonTools: readonly Tool[] = [
     }),
     readOnly: true,
     call({ query, limit }, { host }) {
-      const all = acceptedLessons(host, scopesOf(host.roots));
+      const all = acceptedLessons(host, selectScopes(host.roots));
       const matching = query
         ? rank(all.map((lesson) => ({ ...lesson, title: lesson.trigger, text: lesson.action })), query)
           .map(({ item }) => item)

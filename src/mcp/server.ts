@@ -1,5 +1,5 @@
 import { type CallToolResult, McpServer } from "@modelcontextprotocol/server";
-import { refusalsOf } from "../refusal.ts";
+import { toRefusals } from "../refusal.ts";
 import { VERSION } from "../version.ts";
 import { lessonTools } from "./lesson_tools.ts";
 import { memoryTools } from "./memory_tools.ts";
@@ -21,7 +21,7 @@ export function createServer(connection: Connection): McpServer {
         // The SDK has checked `args` against this tool's own schema.
         return textResult(await call(args as never, connection));
       } catch (error) {
-        return { ...textResult({ ok: false, refusals: refusalsOf(error) }), isError: true };
+        return { ...textResult({ ok: false, refusals: toRefusals(error) }), isError: true };
       }
     });
   }

@@ -1,5 +1,5 @@
 import { sha256 } from "../store/digest.ts";
-import { messageOf } from "../refusal.ts";
+import { errorMessage } from "../refusal.ts";
 import { clip } from "../text/strings.ts";
 import { proposedSteps } from "./runs/proposal.ts";
 import type { Remediations } from "./actions/remediations.ts";
@@ -55,7 +55,7 @@ function earlierCases({ runs, remediations, probe }: InvestigatorParts, run: Run
   return alike.slice(-EARLIER_CASES).reverse().flatMap(({ session_key }) => {
     try {
       const earlier = runs.get(session_key);
-      const path = runs.pathOf(session_key).slice(probe.path().length + 1);
+      const path = runs.recordPath(session_key).slice(probe.path().length + 1);
       return [{ path, run: earlier, proposal: remediations.of(earlier).at(-1)?.status }];
     } catch {
       // A case file that was deleted or damaged is no reason to leave today's alert alone.
@@ -111,7 +111,9 @@ async function investigate(
     control,
     Math.min(job.timeout_seconds ?? settings.defaultTimeoutSeconds, settings.maxTimeoutSeconds),
   );
-  const inputChanges = await inputs.changes(expected).catch((error) => [`unreadable: ${messageOf(error)}`]);
+  const inputChanges = await inputs.changes(expected).catch((
+    error,
+  ) => [`unreadable: ${errorMessage(error)}`]);
   return { ...outcome, inputChanges };
 }
 
@@ -193,7 +195,7 @@ export async function perform(parts: InvestigatorParts, job: Job, control: Abort
     ? undefined
     : cancelled(parts, run, job, control.signal) ??
       await investigate(parts, run, job, control).catch((error) =>
-        withoutResult("crashed", messageOf(error), 0)
+        withoutResult("crashed", errorMessage(error), 0)
       );
   // With no `await` between, so that whoever sees the run finished also sees its proposal and runbook.
   await parts.editor.inputs.locked(() => {

@@ -30,7 +30,7 @@ export function prune(probe: ProbeContext, runs: Runs, remediations: Remediation
       .filter((run) => (run.finished_at ?? Infinity) < cutoff && !runs.ledger.jobs.has(run.session_key))
       .map((run) => run.session_key),
   );
-  for (const key of gone) probe.system.remove(runs.pathOf(key));
+  for (const key of gone) probe.system.remove(runs.recordPath(key));
   if (gone.size) {
     remediations.forget(gone);
     runs.ledger.forget(gone);

@@ -1,4 +1,4 @@
-import { messageOf, Refusal } from "../refusal.ts";
+import { errorMessage, Refusal } from "../refusal.ts";
 import { count } from "../text/strings.ts";
 import { ActionClaims } from "./actions/claims.ts";
 import { Remediations } from "./actions/remediations.ts";
@@ -57,7 +57,7 @@ export async function openService(
       const removed = prune(probe, runs, remediations);
       if (removed) probe.log(`Retention removed ${count(removed, "run")}`);
     } catch (error) {
-      probe.log(`Retention failed: ${messageOf(error)}`);
+      probe.log(`Retention failed: ${errorMessage(error)}`);
     }
   }
 

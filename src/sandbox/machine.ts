@@ -1,7 +1,7 @@
 import { join } from "pathe";
 import { readGitConfig } from "../store/git.ts";
 import type { Env, Machine } from "../store/host.ts";
-import { identify } from "../store/identity.ts";
+import { identifyProject } from "../store/identity.ts";
 import type { Roots } from "../store/roots.ts";
 import { selfCommand } from "../store/runtime.ts";
 import type { ResolvedGrant } from "./resolve.ts";
@@ -26,7 +26,7 @@ function gitEmail(roots: Roots, env: Env): string | undefined {
 export function describeMachine(roots: Roots, env: Env, grant: ResolvedGrant): Machine {
   return {
     roots,
-    project: identify(roots),
+    project: identifyProject(roots),
     env: grant.env,
     programs: grant.programs,
     found: grant.found,

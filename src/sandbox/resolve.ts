@@ -34,7 +34,7 @@ function contained(roots: Roots, path: string, access: Mount["access"]): Mount {
     : { path, real, access, escapes: root };
 }
 
-function mountsOf(grant: Grant, roots: Roots): Mount[] {
+function grantMounts(grant: Grant, roots: Roots): Mount[] {
   const kinds = [["read", "read"], ["write", "write"], ["writeFiles", "write-file"]] as const;
   return kinds.flatMap(([key, access]) => [
     ...(grant.named?.[key] ?? []).map((path) => ({ path, real: tryRealPath(path), access })),
@@ -66,7 +66,7 @@ export function findProgram(name: string, env: Env, cwd: string): string | undef
 
 /** Resolves a grant against this machine. Runs in the launcher, which can still see above the grants. */
 export function resolveGrant(grant: Grant, roots: Roots, env: Env): ResolvedGrant {
-  const mounts = mountsOf(grant, roots);
+  const mounts = grantMounts(grant, roots);
   const granted = mounts.filter((mount) => !mount.escapes);
   const write = granted.flatMap(({ access, real }) =>
     access === "read" ? [] : access === "write" ? [real] : [real, real + TEMP_SUFFIX]

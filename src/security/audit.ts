@@ -75,10 +75,10 @@ export async function auditFiles(
   findings.sort((a, b) =>
     rank(a) - rank(b) || compareText(a.path, b.path) || a.location.line - b.location.line
   );
-  return reportOf({ filesScanned, findings, unscanned });
+  return buildReport({ filesScanned, findings, unscanned });
 }
 
-export function reportOf({ filesScanned, findings, unscanned }: Omit<AuditReport, "gate">): AuditReport {
+export function buildReport({ filesScanned, findings, unscanned }: Omit<AuditReport, "gate">): AuditReport {
   return {
     gate: unscanned.length || findings.some(blocks) ? "fail" : "pass",
     filesScanned,

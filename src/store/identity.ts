@@ -20,7 +20,7 @@ export function normalizeRemote(url: string): string {
 }
 
 /** Needs read access to git's config. Without a remote, all worktrees take the main checkout's path. */
-export function identify({ git, mainProject }: Roots): ProjectIdentity {
+export function identifyProject({ git, mainProject }: Roots): ProjectIdentity {
   const url = git && findRemoteUrl(readGitConfig(join(git.commonDir, "config")));
   const name = url ? normalizeRemote(url) : mainProject;
   return {

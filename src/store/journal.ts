@@ -4,7 +4,7 @@
 // flush; rename; remove the journal's file. That removal is the commit: while the file is there, the
 // change is undone, at once or by the next command.
 import { dirname } from "pathe";
-import { messageOf, Refusal, Refusals, refusalsOf } from "../refusal.ts";
+import { errorMessage, Refusal, Refusals, toRefusals } from "../refusal.ts";
 import { sha256Bulk } from "./digest.ts";
 import type { Progress } from "./host.ts";
 import {
@@ -18,7 +18,7 @@ import {
 } from "./journal_files.ts";
 import type { JournalPlace } from "./journal_place.ts";
 import { type Journal, JOURNAL_FILE } from "./journal_record.ts";
-import { undo, type Undone } from "./journal_undo.ts";
+import { undo, type UndoResult } from "./journal_undo.ts";
 import { TEMP_SUFFIX } from "./paths.ts";
 import type { System, WriteOptions } from "./system.ts";
 
@@ -114,10 +114,10 @@ async function apply(
 }
 
 function failure(what: string, error: unknown, undoError?: unknown): Refusals {
-  const causes = refusalsOf(error);
+  const causes = toRefusals(error);
   const outcome = undoError === undefined
     ? "Nothing was changed"
-    : `It could not be undone yet (${messageOf(undoError)}); the next keryx command will do that`;
+    : `It could not be undone yet (${errorMessage(undoError)}); the next keryx command will do that`;
   const message = `${what[0]!.toUpperCase()}${what.slice(1)} failed. ${outcome}`;
   return new Refusals([new Refusal("apply-failed", message, causes[0]!.hint), ...causes]);
 }
@@ -152,7 +152,7 @@ async function commit(
 export function withJournal<T>(
   system: System,
   place: JournalPlace,
-  action: (commit: Commit, undone: Undone | undefined) => T | Promise<T>,
+  action: (commit: Commit, undone: UndoResult | undefined) => T | Promise<T>,
 ): Promise<T> {
   const run = async () => action((...change) => commit(system, place, ...change), await undo(system, place));
   // Transient, so that a change that was refused or undone leaves no file.
@@ -160,6 +160,6 @@ export function withJournal<T>(
 }
 
 /** Undoes an interrupted change, after waiting for one that is still under way. */
-export async function recover(system: System, place: JournalPlace): Promise<Undone | undefined> {
+export async function recover(system: System, place: JournalPlace): Promise<UndoResult | undefined> {
   return system.exists(place.folder) ? await withJournal(system, place, (_, undone) => undone) : undefined;
 }

@@ -14,7 +14,7 @@ import { TEMP_SUFFIX } from "./paths.ts";
 import { corruptRecord, readRecord } from "./records.ts";
 import type { System } from "./system.ts";
 
-export interface Undone {
+export interface UndoResult {
   what: string;
   /** Files that someone changed after the interruption. They stay, and `earlier` holds what they replaced. */
   kept: { path: string; earlier?: string }[];
@@ -37,7 +37,7 @@ async function undoSteps(
   place: JournalPlace,
   steps: Step[],
   folders: string[],
-): Promise<Undone["kept"]> {
+): Promise<UndoResult["kept"]> {
   // New files go first: on a full disk they hold the space, and a new folder may stand where an old file was.
   const batch = system.batch();
   for (const { target, before, after } of steps) {
@@ -45,7 +45,7 @@ async function undoSteps(
     if (before === null && await fileState(batch, target) === after) batch.remove(target);
   }
   removeEmptyFolders(system, folders.map(place.resolve));
-  const kept: Undone["kept"] = [];
+  const kept: UndoResult["kept"] = [];
   for (const step of steps) {
     const { path, before, after, target, backup } = step;
     const now = await fileState(system, target);
@@ -87,7 +87,11 @@ async function finishSteps(system: System, place: JournalPlace, steps: Step[]): 
   return true;
 }
 
-async function settle(system: System, place: JournalPlace, journal: Journal): Promise<Undone | undefined> {
+async function settle(
+  system: System,
+  place: JournalPlace,
+  journal: Journal,
+): Promise<UndoResult | undefined> {
   const { folder, outsideStore } = place;
   const { what, folders } = journal;
   const steps = journal.steps.map((step, at) => (
@@ -104,7 +108,7 @@ async function settle(system: System, place: JournalPlace, journal: Journal): Pr
     : barred[0] && `it names ${barred[0].target}, which is not keryx's to restore`;
   if (fault) throw corruptRecord(JOURNAL_FORMAT, `${folder}/${JOURNAL_FILE}`, fault);
 
-  let undone: Undone | undefined;
+  let undone: UndoResult | undefined;
   if (!await someInState(system, barred, "after")) {
     undone = { what, kept: await undoSteps(system, place, writable, folders) };
   } else if (await someInState(system, barred, "before") || !await finishSteps(system, place, writable)) {
@@ -120,7 +124,7 @@ async function settle(system: System, place: JournalPlace, journal: Journal): Pr
  * already is outside the command's grant, it finishes the change instead. Undefined if nothing was taken back.
  * The caller holds the journal's lock.
  */
-export async function undo(system: System, place: JournalPlace): Promise<Undone | undefined> {
+export async function undo(system: System, place: JournalPlace): Promise<UndoResult | undefined> {
   const { folder } = place;
   if (!system.exists(folder)) return undefined;
   // Without its file, the journal is of a change that had not begun or was complete.

@@ -1,5 +1,5 @@
 import type { ZodError, ZodType } from "zod";
-import { messageOf, Refusal } from "../refusal.ts";
+import { errorMessage, Refusal } from "../refusal.ts";
 import type { System, WriteOptions } from "./system.ts";
 import { isObject } from "../text/strings.ts";
 
@@ -56,7 +56,7 @@ export function readJson(system: System, path: string, format: { corrupt?: strin
   try {
     return text === undefined ? undefined : JSON.parse(text);
   } catch (error) {
-    throw corruptRecord(format, path, messageOf(error));
+    throw corruptRecord(format, path, errorMessage(error));
   }
 }
 

@@ -105,7 +105,7 @@ export function stateDir(roots: Roots, scope: Scope): string {
 }
 
 /** The one scope that was asked for, else every scope that there is here. */
-export function scopesOf(roots: Roots, asked?: Scope): Scope[] {
+export function selectScopes(roots: Roots, asked?: Scope): Scope[] {
   return asked ? [asked] : roots.initialised ? ["project", "user"] : ["user"];
 }
 

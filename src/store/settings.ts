@@ -1,6 +1,6 @@
 import { getNodeValue, type Node, parseTree } from "jsonc-parser";
 import { parseLooseJson } from "./config.ts";
-import { lineEndOf } from "../text/editable.ts";
+import { detectLineEnd } from "../text/editable.ts";
 import { Refusal } from "../refusal.ts";
 import { addMember, innerText, removeMember, splice, withInnerText } from "../text/json.ts";
 
@@ -82,7 +82,7 @@ export class Settings {
     const whole = key === undefined ? [value] : { [key]: value };
     if (!container && keys.length > 0) return this.set(keys, whole);
     if (!container) {
-      const eol = lineEndOf(this.body);
+      const eol = detectLineEnd(this.body);
       // Before any comment, since one on a last line without an end would swallow it.
       this.body = JSON.stringify(whole, null, 2).replaceAll("\n", eol) + eol + this.body;
       return;

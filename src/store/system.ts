@@ -3,7 +3,7 @@ import { randomHex } from "./digest.ts";
 import { CheckedPath, type Entry, type EntryKind, entryKind } from "./entry.ts";
 import { findMount, locate, type Mount } from "./mounts.ts";
 import { isWithin, TEMP_SUFFIX } from "./paths.ts";
-import { messageOf, Refusal } from "../refusal.ts";
+import { errorMessage, Refusal } from "../refusal.ts";
 import { isAbsent, lockWithin, orAbsent, writeAll } from "./runtime.ts";
 import { decode, encode } from "../text/strings.ts";
 
@@ -321,7 +321,7 @@ export class System {
       file.close();
       Deno.removeSync(temp);
       // The runtime names no path for an open file.
-      throw new Error(`${messageOf(error)}, write '${path}'`, { cause: error });
+      throw new Error(`${errorMessage(error)}, write '${path}'`, { cause: error });
     }
   }
 }

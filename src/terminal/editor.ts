@@ -1,9 +1,9 @@
 import { cutMiddle } from "../text/strings.ts";
 import { bold, cyan, dim } from "./output.ts";
 import type { Keyboard } from "./keyboard.ts";
-import { edited, layOut, type Line } from "./line.ts";
+import { applyKey, layOut, type Line } from "./line.ts";
 import type { Screen } from "./screen.ts";
-import { fit } from "./width.ts";
+import { truncateToWidth } from "./width.ts";
 
 const ECHOED_CHARS = 2000;
 
@@ -46,7 +46,7 @@ export async function readLine(
     const first = Math.max(0, row - (height - 3));
     const hint = leaving ? "Press Ctrl-C again to leave." : completions().join("  ");
     const shown = signed(rows).slice(first, first + height - 2);
-    screen.paint(hint ? [...shown, dim(fit(`  ${hint}`, columns - 1))] : shown, {
+    screen.paint(hint ? [...shown, dim(truncateToWidth(`  ${hint}`, columns - 1))] : shown, {
       row: row - first,
       column: column + 2,
     });
@@ -79,7 +79,7 @@ export async function readLine(
     else if (name === "down" || name === "ctrl-n") await recall(1);
     else if (name === "tab" && completions().length) {
       replace(commonStart(completions()) + (completions().length === 1 ? " " : ""));
-    } else line = edited(line, key);
+    } else line = applyKey(line, key);
   }
   const echo = { ...line, before: cutMiddle(whole(), ECHOED_CHARS), after: "" };
   screen.print(`${signed(layOut(echo, screen.size.columns - 3).rows).join("\n")}\n`);

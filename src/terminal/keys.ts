@@ -42,7 +42,7 @@ const TOKEN = /\x1b(?:\[[0-?]*[ -/]*[@-~]|O[A-Z]|[\]P_^][^\x07\x1b]*(?:\x07|\x1b
 // deno-lint-ignore no-control-regex
 const UNFINISHED = /\x1b(?:\[[0-?]*[ -/]*|O)?$/y;
 
-function keyOf(token: string): Key {
+function parseKey(token: string): Key {
   const plain = (char: string) =>
     char < " " || char === "\x7f"
       ? NAMED[char] ?? `ctrl-${String.fromCharCode(char.charCodeAt(0) + 96)}`
@@ -77,7 +77,7 @@ export function decodeKeys(input: string, flush = false): { keys: Key[]; rest: s
     UNFINISHED.lastIndex = TOKEN.lastIndex = at;
     if (!flush && UNFINISHED.test(input)) break;
     const [token] = TOKEN.exec(input)!;
-    keys.push({ ...keyOf(token), sent: token });
+    keys.push({ ...parseKey(token), sent: token });
     at += token.length;
   }
   return { keys, rest: input.slice(at) };

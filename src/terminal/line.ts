@@ -1,6 +1,6 @@
 // Line editing, as pure functions.
 import type { Key } from "./keys.ts";
-import { characters, characterWidth, widthOf } from "./width.ts";
+import { characters, characterWidth, displayWidth } from "./width.ts";
 
 /** The text before and after the cursor, and what was last cut. */
 export interface Line {
@@ -46,7 +46,7 @@ const BINDINGS: Readonly<Record<string, readonly ["move" | "drop" | "cut", Reach
   "ctrl-k": ["cut", on(ROW)],
 };
 
-export function edited(line: Line, { name, text }: Key): Line {
+export function applyKey(line: Line, { name, text }: Key): Line {
   const typed = name === "ctrl-y" ? line.cut : name === "alt-enter" ? "\n" : text;
   if (typed) return { ...line, before: line.before + typed };
   const [effect, reach] = BINDINGS[name] ?? [];
@@ -82,16 +82,16 @@ function rowLength(cells: readonly string[], start: number, width: number): numb
 /** Breaks the line into rows of at most `width` columns. */
 export function layOut({ before, after }: Line, width: number): Layout {
   // A tab or a direction mark has no width that could be known.
-  const cellsOf = (text: string) =>
+  const toCells = (text: string) =>
     characters(text.replace(/(?!\n)[\p{Cc}\u202a-\u202e\u2066-\u2069\ufdd0-\ufdef]/gu, " "));
-  const head = cellsOf(before);
-  const cells = head.concat(cellsOf(after));
+  const head = toCells(before);
+  const cells = head.concat(toCells(after));
   const layout: Layout = { rows: [], row: 0, column: 0 };
   for (let start = 0, more = true; more;) {
     const end = start + rowLength(cells, start, width);
     if (start <= head.length) {
       layout.row = layout.rows.length;
-      layout.column = widthOf(cells.slice(start, Math.min(head.length, end)).join(""));
+      layout.column = displayWidth(cells.slice(start, Math.min(head.length, end)).join(""));
     }
     layout.rows.push(cells.slice(start, end).join("").replace("\n", ""));
     more = end < cells.length || (end > start && cells[end - 1] === "\n");

@@ -1,8 +1,8 @@
-import { refusalsOf, UsageError } from "../refusal.ts";
+import { toRefusals, UsageError } from "../refusal.ts";
 import { writeAll } from "../store/runtime.ts";
 import { encode, escapeUnit } from "../text/strings.ts";
-import { fold } from "./flow.ts";
-import { STYLE_MARKS, widthOf } from "./width.ts";
+import { wrapLines } from "./wrap.ts";
+import { displayWidth, STYLE_MARKS } from "./width.ts";
 
 // Styles travel as Unicode noncharacters until after escaping, so that no escape byte is ever let through.
 const CODES = ["0", "1", "2", "31", "32", "33", "36"];
@@ -25,24 +25,29 @@ export function escapeControls(text: string): string {
 /** Aligns rows into columns. The last column is not padded. */
 export function columns(rows: readonly (readonly string[])[], indent = ""): string {
   const widths: number[] = [];
-  for (const row of rows) row.forEach((cell, at) => widths[at] = Math.max(widths[at] ?? 0, widthOf(cell)));
-  const pad = (cell: string, at: number) => cell + " ".repeat(widths[at]! - widthOf(cell));
+  for (const row of rows) {
+    row.forEach((cell, at) => widths[at] = Math.max(widths[at] ?? 0, displayWidth(cell)));
+  }
+  const pad = (cell: string, at: number) => cell + " ".repeat(widths[at]! - displayWidth(cell));
   return rows.map((row) => (indent + row.map(pad).join("  ")).trimEnd()).join("\n");
 }
 
 /** Someone else's text, with no way left to drive the terminal or to borrow keryx's styles. */
-export function inert(text: string): string {
+export function escapeForeign(text: string): string {
   return escapeControls(text).replace(/[\ufdd0-\ufdef]/g, "\ufffd");
 }
 
 /** Someone else's text, wrapped and indented, without a last line end. */
-export function wrapped(text: string, width: number, indent = ""): string {
-  return fold(inert(text.replaceAll("\r", "")), width - indent.length).join("\n").replace(/^(?=.)/gm, indent);
+export function wrapForeign(text: string, width: number, indent = ""): string {
+  return wrapLines(escapeForeign(text.replaceAll("\r", "")), width - indent.length).join("\n").replace(
+    /^(?=.)/gm,
+    indent,
+  );
 }
 
 /** Breaks a paragraph at spaces to fit 80 columns. In a pipe it stays one line, which `grep` can find. */
 export function wrap(text: string, indent = ""): string {
-  const lines = Deno.stdout.isTerminal() ? fold(text, 80 - indent.length) : [text];
+  const lines = Deno.stdout.isTerminal() ? wrapLines(text, 80 - indent.length) : [text];
   return lines.map((line) => indent + line).join("\n");
 }
 
@@ -90,7 +95,7 @@ export class PlainOutput {
 
   /** Prints why a command stopped, and returns its exit code. */
   failure(error: unknown, asJson: boolean): number {
-    const refusals = refusalsOf(error);
+    const refusals = toRefusals(error);
     if (asJson) this.json({ ok: false, refusals });
     else {
       for (const [at, { reason, message, hint }] of refusals.entries()) {
@@ -128,7 +133,10 @@ export class Output extends PlainOutput {
   /** A line too long for a terminal goes on, indented, unless it is a command set apart to copy. */
   protected override fit(text: string): string {
     return Deno.stderr.isTerminal()
-      ? text.replace(/^(?! {4}).{81,}/gm, (line) => fold(line, 78).join(line.startsWith(" ") ? "\n" : "\n  "))
+      ? text.replace(
+        /^(?! {4}).{81,}/gm,
+        (line) => wrapLines(line, 78).join(line.startsWith(" ") ? "\n" : "\n  "),
+      )
       : text;
   }
 }

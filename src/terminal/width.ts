@@ -37,7 +37,7 @@ export function characterWidth(character: string): number {
 }
 
 /** The terminal columns that one line takes. */
-export function widthOf(text: string): number {
+export function displayWidth(text: string): number {
   return characters(text.replace(STYLE_MARKS, "")).reduce(
     (sum, character) => sum + characterWidth(character),
     0,
@@ -45,9 +45,9 @@ export function widthOf(text: string): number {
 }
 
 /** Cut to `max` columns, with an ellipsis where it was. */
-export function fit(text: string, max: number): string {
+export function truncateToWidth(text: string, max: number): string {
   const start = text.slice(0, max * 8);
-  if (start === text && widthOf(text) <= max) return text;
+  if (start === text && displayWidth(text) <= max) return text;
   let used = 0;
-  return `${characters(start).filter((character) => (used += widthOf(character)) < max).join("")}…`;
+  return `${characters(start).filter((character) => (used += displayWidth(character)) < max).join("")}…`;
 }

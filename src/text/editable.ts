@@ -27,7 +27,7 @@ function opaqueBytes(bytes: Uint8Array): Editable {
 }
 
 /** Opens a file that people own so that `toBytes(text)` gives back every byte that an edit left alone. */
-export function editable(bytes: Uint8Array = new Uint8Array()): Editable {
+export function openEditable(bytes: Uint8Array = new Uint8Array()): Editable {
   const encoding = getBOMEncoding(bytes) ?? "utf-8";
   const text = new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes);
   const toBytes = (text: string) =>
@@ -38,7 +38,7 @@ export function editable(bytes: Uint8Array = new Uint8Array()): Editable {
 }
 
 /** The line end that a text uses first, so that added lines match. */
-export function lineEndOf(text: string): string {
+export function detectLineEnd(text: string): string {
   return /\r\n|\n|\r/.exec(text)?.[0] ?? "\n";
 }
 
@@ -50,7 +50,7 @@ export interface Line {
 }
 
 /** The lines of a text with their offsets. A byte order mark belongs to no line. */
-export function* linesOf(text: string): Generator<Line> {
+export function* indexLines(text: string): Generator<Line> {
   const pattern = /([^\r\n]*)(?:\r\n|\n|\r|$)/y;
   pattern.lastIndex = text.startsWith("\ufeff") ? 1 : 0;
   while (pattern.lastIndex < text.length) {

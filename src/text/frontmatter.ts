@@ -1,7 +1,7 @@
 // Most real frontmatter is not valid YAML (`globs: **/*.go`, `description: Use when: ...`). So each
 // top-level key is read alone: as YAML where it is written as YAML, and else as the text that it is.
 import { parse } from "yaml";
-import { type Line, lineEndOf, linesOf } from "./editable.ts";
+import { detectLineEnd, indexLines, type Line } from "./editable.ts";
 import { escapeUnit } from "./strings.ts";
 
 /** Values are text, or lists and maps of text. Keys are as written; the accessors ignore their case. */
@@ -26,7 +26,7 @@ const KEY = /^(["']?)([A-Za-z_][\w.-]*)\1[ \t]*:(?!\/\/)[ \t]*(.*)$/s;
 function split(text: string): { entries: Entry[]; closing: Line } | undefined {
   let entries: Entry[] | undefined;
   let indent: string | undefined;
-  for (const line of linesOf(text)) {
+  for (const line of indexLines(text)) {
     if (!entries) {
       if (line.text.trim() === "---") entries = [];
       else if (line.text.trim() !== "") return undefined;
@@ -46,7 +46,7 @@ function split(text: string): { entries: Entry[]; closing: Line } | undefined {
   }
 }
 
-function valueOf({ lines }: Entry): unknown {
+function parseValue({ lines }: Entry): unknown {
   const first = lines[0]!.trim();
   const plain = lines.map((line) => line.trim()).filter(Boolean).join(" ");
   if (plain === "") return "";
@@ -78,7 +78,7 @@ export function parseFrontmatter(text: string): Frontmatter {
   const pairs = block.entries.filter((entry, at, all) =>
     at < 1000 && all.findIndex(({ key }) => key === entry.key) === at
   );
-  const fields = Object.fromEntries(pairs.map((entry) => [entry.key, valueOf(entry)]));
+  const fields = Object.fromEntries(pairs.map((entry) => [entry.key, parseValue(entry)]));
   return { present: true, fields, body: text.slice(block.closing.end) };
 }
 
@@ -144,7 +144,7 @@ export function renderFrontmatter(fields: Readonly<Record<string, FieldValue | u
 
 /** Sets one field and keeps every other byte. A text without frontmatter gets a block. */
 export function setField(text: string, key: string, value: FieldValue): string {
-  const eol = lineEndOf(text);
+  const eol = detectLineEnd(text);
   const lines = fieldLines(key, value).join(eol) + eol;
   const block = split(text);
   if (!block) return text.replace(/^\ufeff?/, (mark) => `${mark}---${eol}${lines}---${eol}`);

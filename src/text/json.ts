@@ -1,7 +1,7 @@
 // Adds and removes one member of a JSON object or list, such that removing undoes adding byte for byte.
 // jsonc-parser's own `modify` reformats the lines around an edit.
 import { createScanner, type Node } from "jsonc-parser";
-import { lineEndOf } from "./editable.ts";
+import { detectLineEnd } from "./editable.ts";
 
 const end = (node: Node) => node.offset + node.length;
 
@@ -42,7 +42,7 @@ export function addMember(text: string, container: Node, key: string | undefined
   const last = container.children?.at(-1);
   const close = end(container) - 1;
   const at = spaceStart(text, close);
-  const eol = lineEndOf(text);
+  const eol = detectLineEnd(text);
   const unit = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
   const outer = indentAt(text, container.offset);
   const siblings = last ? container : container.parent?.parent;

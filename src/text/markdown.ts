@@ -1,4 +1,4 @@
-import { type Line, linesOf } from "./editable.ts";
+import { indexLines, type Line } from "./editable.ts";
 import { oneLine } from "./strings.ts";
 
 export interface ProseLine extends Line {
@@ -11,7 +11,7 @@ export function scanFences(text: string): { prose: ProseLine[]; openFence?: stri
   const prose: ProseLine[] = [];
   let fence: { marks: string; held: ProseLine[] } | undefined;
   let number = 0;
-  for (const plain of linesOf(text)) {
+  for (const plain of indexLines(text)) {
     const line = { ...plain, number: ++number };
     const [, marks = "", info = ""] = /^\s*(`{3,}|~{3,})(.*)$/s.exec(line.text) ?? [];
     if (fence) {
@@ -28,7 +28,7 @@ export function proseLines(text: string): ProseLine[] {
 }
 
 /** The level and text of a `#` heading. */
-export function headingOf(line: string): { level: number; title: string } | undefined {
+export function parseHeading(line: string): { level: number; title: string } | undefined {
   const match = /^ {0,3}(#{1,6})[ \t\u00a0\u3000]+(\S.*)$/s.exec(line);
   return match
     ? { level: match[1]!.length, title: match[2]!.trimEnd().replace(/ #+$/, "").trim() }
@@ -37,7 +37,7 @@ export function headingOf(line: string): { level: number; title: string } | unde
 
 export function firstHeading(text: string): string | undefined {
   for (const line of proseLines(text)) {
-    const heading = headingOf(line.text);
+    const heading = parseHeading(line.text);
     if (heading) return heading.title;
   }
 }
@@ -54,7 +54,7 @@ export function inertLine(text: string, max: number): string {
 }
 
 /** Lower-case words joined by hyphens, cut at a word. Letters of every script are kept. */
-export function slugOf(text: string, max = 60): string {
+export function slugify(text: string, max = 60): string {
   const words = text.normalize("NFC").toLowerCase().match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? [];
   const whole = [...words.join("-")];
   const cut = whole.slice(0, max).join("");

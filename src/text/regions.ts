@@ -1,5 +1,5 @@
 // keryx's own block in a file that people own. Setting and then removing it gives back the same text.
-import { lineEndOf } from "./editable.ts";
+import { detectLineEnd } from "./editable.ts";
 import { Refusal } from "../refusal.ts";
 import { splitLines } from "./strings.ts";
 import { type ProseLine, proseLines } from "./markdown.ts";
@@ -51,7 +51,7 @@ export function readRegion(text: string, markers: Markers, path: string): string
 
 /** Replaces the block's content, or appends the block, in the text's own line ends. */
 export function setRegion(text: string, markers: Markers, body: string, path: string): string {
-  const eol = lineEndOf(text);
+  const eol = detectLineEnd(text);
   const lines = splitLines(body.trimEnd());
   const content = lines.join(eol) + eol;
   const region = findRegion(text, markers, path);
@@ -77,7 +77,7 @@ export function setRegion(text: string, markers: Markers, body: string, path: st
 export function removeRegion(text: string, markers: Markers, path: string): string {
   const region = findRegion(text, markers, path);
   if (!region) return text;
-  const eol = lineEndOf(text);
+  const eol = detectLineEnd(text);
   const before = text.slice(0, region.open.start);
   const after = text.slice(region.close.end);
   if (/^\ufeff?$/.test(before)) return before + (after.startsWith(eol) ? after.slice(eol.length) : after);

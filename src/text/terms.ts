@@ -31,7 +31,7 @@ const STOP_WORDS = new Set(
 /** Words repeat, and splitting and stemming are the slow part. */
 const known = new Map<string, string[]>();
 
-function stemOf(word: string): string {
+function stemWord(word: string): string {
   // Without its accents, "café" is found as "cafe".
   return stemmer(word.toLowerCase().normalize("NFD").replace(patternsFor(word).accents, "").normalize("NFC"));
 }
@@ -42,7 +42,7 @@ function wordTerms(run: string): string[] {
   if (terms) return terms;
   const parts = run.length > 100 ? [] : run.split(patternsFor(run).wordBreak).filter(Boolean);
   const words = parts.length > 1 ? [...parts, parts.join("")] : parts;
-  terms = words.filter((word) => !STOP_WORDS.has(word.toLowerCase())).map(stemOf);
+  terms = words.filter((word) => !STOP_WORDS.has(word.toLowerCase())).map(stemWord);
   if (known.size > 100_000) known.clear();
   known.set(run, terms);
   return terms;
@@ -52,7 +52,7 @@ function wordTerms(run: string): string[] {
  * The search terms of a text: stemmed words without stop words. Chinese, Japanese and Korean have no spaces
  * to split at, so they give each pair of neighbours, and with `singles` each character as well.
  */
-export function termsOf(text: string, { singles = false } = {}): string[] {
+export function searchTerms(text: string, { singles = false } = {}): string[] {
   const terms: string[] = [];
   for (const [run, cjk] of text.normalize("NFKC").matchAll(patternsFor(text).run)) {
     if (!cjk) {

@@ -32,7 +32,7 @@ export function maxTokenCount(text: string): number {
 }
 
 /** The cost of a value as it is printed: indented JSON, `depth` levels down, on lines of its own. */
-export function costOf(value: unknown, depth = 0): number {
+export function jsonTokenCost(value: unknown, depth = 0): number {
   return maxTokenCount(`\n${JSON.stringify(value, null, 2)},`.replaceAll("\n", `\n${"  ".repeat(depth)}`));
 }
 

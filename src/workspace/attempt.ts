@@ -1,8 +1,8 @@
-import { refusalsOf } from "../refusal.ts";
+import { toRefusals } from "../refusal.ts";
 import type { Skipped } from "./ports.ts";
 
-export function skippedFor(id: string, error: unknown): Skipped {
-  const { reason, message, hint } = refusalsOf(error)[0]!;
+export function toSkipped(id: string, error: unknown): Skipped {
+  const { reason, message, hint } = toRefusals(error)[0]!;
   return { id, reason, message, hint };
 }
 
@@ -11,7 +11,7 @@ export function attempt<T>(id: string, skipped: Skipped[], read: () => readonly 
   try {
     return read();
   } catch (error) {
-    skipped.push(skippedFor(id, error));
+    skipped.push(toSkipped(id, error));
     return [];
   }
 }

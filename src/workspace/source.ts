@@ -2,7 +2,7 @@
 import { sha256, sha256Bulk } from "../store/digest.ts";
 import type { CheckedPath } from "../store/entry.ts";
 import type { Host } from "../store/host.ts";
-import { Refusal, refusalsOf } from "../refusal.ts";
+import { Refusal, toRefusals } from "../refusal.ts";
 import { compareText, decode } from "../text/strings.ts";
 import { invalidReference, splitReference } from "./reference.ts";
 
@@ -82,7 +82,7 @@ export class Sources {
       const bytes = readChecked(uri, path, info);
       return { state: "file", bytes, digest: await sha256Bulk(bytes) };
     } catch (error) {
-      return { state: "refused", refusal: refusalsOf(error)[0]! };
+      return { state: "refused", refusal: toRefusals(error)[0]! };
     }
   }
 

@@ -4,7 +4,7 @@ import { posix } from "node:path";
 import { parseManifest } from "../../src/bundle/format/manifest.ts";
 import { isUnfitForWindows } from "../../src/bundle/format/paths.ts";
 import { classifyFile } from "../../src/bundle/install/bucket.ts";
-import { refusalsOf } from "../../src/refusal.ts";
+import { toRefusals } from "../../src/refusal.ts";
 import { encode } from "../../src/text/strings.ts";
 import { manifestOf } from "../support/bundles.js";
 
@@ -16,7 +16,7 @@ function outcomeOf(manifest) {
     parseManifest(encode(typeof manifest === "string" ? manifest : JSON.stringify(manifest)));
     return "ok";
   } catch (error) {
-    return refusalsOf(error)[0].reason;
+    return toRefusals(error)[0].reason;
   }
 }
 

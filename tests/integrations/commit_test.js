@@ -4,7 +4,7 @@ import fs from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { planRun } from "../../src/cli/plan.ts";
 import { route } from "../../src/cli/route.ts";
-import { carryOut } from "../../src/integrations/commit.ts";
+import { applyPlan } from "../../src/integrations/commit.ts";
 import { installSurfaces, refreshSurfaces, uninstallSurfaces } from "../../src/integrations/install.ts";
 import { integrationsJournal } from "../../src/integrations/journal.ts";
 import { recover } from "../../src/store/journal.ts";
@@ -164,7 +164,7 @@ scratchTest("a journal that came with a repository restores nothing", async (scr
 
 scratchTest("a file that someone saved in the meantime is not overwritten", async (scratch) => {
   scratch.write("edited", "old");
-  const error = await carryOut(hostOf(scratch), SOURCES, false, ({ files }) => {
+  const error = await applyPlan(hostOf(scratch), SOURCES, false, ({ files }) => {
     for (const name of ["edited", "new/created", "last"]) files.setText(scratch.path(name), "new");
     scratch.write("last", "theirs");
   }).catch((error) => error);

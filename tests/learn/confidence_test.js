@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { decayed, levelOf, updated } from "../../src/learn/confidence.ts";
+import { applyDecay, toConfidenceLevel, updateConfidence } from "../../src/learn/confidence.ts";
 import { lessonRecord } from "../support/lessons.js";
 
 const steps = [
@@ -12,17 +12,17 @@ const steps = [
 ];
 
 for (const [name, before, kind, weight, after] of steps) {
-  Deno.test(name, () => assert.equal(updated(before, { kind, weight }), after));
+  Deno.test(name, () => assert.equal(updateConfidence(before, { kind, weight }), after));
 }
 
 Deno.test("levels change at 0.5 and 0.8", () => {
-  assert.deepEqual([0.499, 0.5, 0.799, 0.8].map(levelOf), ["low", "medium", "medium", "high"]);
+  assert.deepEqual([0.499, 0.5, 0.799, 0.8].map(toConfidenceLevel), ["low", "medium", "medium", "high"]);
 });
 
 Deno.test("decay counts whole days, however often it runs", async () => {
   const start = Date.UTC(2026, 0, 1, 12);
   const lesson = lessonRecord({ confidence: 0.9, updatedAt: new Date(start).toISOString() });
-  const after = (record, hours) => decayed(record, new Date(start + hours * 3_600_000));
+  const after = (record, hours) => applyDecay(record, new Date(start + hours * 3_600_000));
   assert.equal(after(lesson, 23), lesson);
   await fc.assert(
     fc.property(fc.array(fc.nat(2000), { minLength: 1 }), (hours) => {

@@ -140,7 +140,7 @@ scratchTest("sessions expire after a week, though runs are kept for ever", async
 scratchTest("a re-fire whose case file was lost gets the whole brief", async (scratch) => {
   const { fire, runs, close } = await serviceOf(scratch, {});
   const { sessionKey } = await fire(alert("a", { title: "Backup late" }));
-  scratch.write(runs.pathOf(sessionKey), "{");
+  scratch.write(runs.recordPath(sessionKey), "{");
   await fire(alert("b", { title: "Backup late" }));
   assert.match(runs.get(sessionKey).current_message, /^Investigate this alert/);
   await close();

@@ -2,7 +2,7 @@ import * as fc from "fast-check";
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { findRemoteUrl, parseGitConfig } from "../../src/store/git.ts";
-import { identify, normalizeRemote } from "../../src/store/identity.ts";
+import { identifyProject, normalizeRemote } from "../../src/store/identity.ts";
 import { findRoots } from "../../src/store/roots.ts";
 import { scratchTest } from "../support/scratch.js";
 
@@ -46,14 +46,14 @@ scratchTest("worktrees share the main checkout's data and identity", (s) => {
   for (const path of ["src", "../linked/src", "nested/tree/src"]) {
     assert.equal(rootsAt(path).data, s.path(".metaproject/data"));
     assert.equal(rootsAt(path).meta, s.path(".metaproject"));
-    assert.deepEqual(identify(rootsAt(path)), identify(rootsAt(".")));
+    assert.deepEqual(identifyProject(rootsAt(path)), identifyProject(rootsAt(".")));
   }
   assert.equal(rootsAt("../linked/app").meta, s.path("../linked/app/.metaproject"));
   assert.equal(rootsAt("../linked/app").data, s.path("app/.metaproject/data"));
 
-  assert.equal(identify(rootsAt(".")).identityKind, "path-hash");
+  assert.equal(identifyProject(rootsAt(".")).identityKind, "path-hash");
   s.git("remote add origin git@example.com:team/app.git");
-  assert.equal(identify(rootsAt("../linked")).identityKind, "remote-hash");
+  assert.equal(identifyProject(rootsAt("../linked")).identityKind, "remote-hash");
 
   fs.mkdirSync(s.path("vendor"));
   s.git("init -q", { cwd: "vendor" });

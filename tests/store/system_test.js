@@ -4,7 +4,7 @@ import { Buffer } from "node:buffer";
 import fs from "node:fs";
 import * as z from "zod";
 import { resolveGrant } from "../../src/sandbox/resolve.ts";
-import { editable } from "../../src/text/editable.ts";
+import { openEditable } from "../../src/text/editable.ts";
 import { appendJsonLines, LineSplitter, readJsonLines } from "../../src/store/jsonl.ts";
 import { readRecord } from "../../src/store/records.ts";
 import { System } from "../../src/store/system.ts";
@@ -116,7 +116,7 @@ Deno.test("any bytes survive an edit that leaves them alone, and no cut halves a
   );
   await fc.assert(
     fc.property(fc.oneof(fc.uint8Array(), utf16), (bytes) => {
-      const { text, toBytes } = editable(bytes);
+      const { text, toBytes } = openEditable(bytes);
       assert.deepEqual(toBytes(text), bytes);
     }),
     { seed: 3 },

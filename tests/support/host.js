@@ -1,4 +1,4 @@
-import { identify } from "../../src/store/identity.ts";
+import { identifyProject } from "../../src/store/identity.ts";
 import { findRoots } from "../../src/store/roots.ts";
 import { System } from "../../src/store/system.ts";
 
@@ -8,7 +8,7 @@ export function hostOf(scratch, overrides = {}) {
   const mounts = [scratch.project, scratch.home].map((path) => ({ path, real: path, access: "write" }));
   return {
     roots,
-    project: identify(roots),
+    project: identifyProject(roots),
     system: new System(mounts),
     env: {},
     programs: {},

@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { Flow, fold } from "../../src/terminal/flow.ts";
-import { bold, columns, inert, wrapped } from "../../src/terminal/output.ts";
+import { StreamWrapper, wrapLines } from "../../src/terminal/wrap.ts";
+import { bold, columns, escapeForeign, wrapForeign } from "../../src/terminal/output.ts";
 import { decodeKeys } from "../../src/terminal/keys.ts";
-import { edited, layOut } from "../../src/terminal/line.ts";
-import { characters, widthOf } from "../../src/terminal/width.ts";
+import { applyKey, layOut } from "../../src/terminal/line.ts";
+import { characters, displayWidth } from "../../src/terminal/width.ts";
 
 const SEEDED = { seed: 1, numRuns: 300 };
-const typed = (input) => decodeKeys(input, true).keys.reduce(edited, { before: "", after: "", cut: "" });
+const typed = (input) => decodeKeys(input, true).keys.reduce(applyKey, { before: "", after: "", cut: "" });
 const joined = (...pieces) =>
   fc.array(fc.constantFrom(...pieces), { maxLength: 60, size: "max" }).map((it) => it.join(""));
 
@@ -59,9 +59,12 @@ Deno.test("a laid-out line fits, loses nothing and holds the cursor", () => {
     fc.property(keystrokes, fc.integer({ min: 4, max: 40 }), (input, width) => {
       const line = typed(input);
       const { rows, row, column } = layOut(line, width);
-      assert.ok(rows.every((it) => widthOf(it) <= width));
+      assert.ok(rows.every((it) => displayWidth(it) <= width));
       assert.equal(rows.join(""), (line.before + line.after).replaceAll("\n", ""));
-      assert.equal(widthOf(rows.slice(0, row).join("")) + column, widthOf(line.before.replaceAll("\n", "")));
+      assert.equal(
+        displayWidth(rows.slice(0, row).join("")) + column,
+        displayWidth(line.before.replaceAll("\n", "")),
+      );
     }),
     SEEDED,
   );
@@ -70,9 +73,10 @@ Deno.test("a laid-out line fits, loses nothing and holds the cursor", () => {
 Deno.test("streamed text wraps alike however it is cut, and keeps every word", () => {
   return fc.assert(
     fc.property(joined("word ", "longer-word ", "\n", "- ", "\x1b "), (text) => {
-      const flow = new Flow(40);
-      const streamed = ([...text].map((letter) => flow.push(inert(letter))).join("") + flow.end()).trimEnd();
-      assert.equal(streamed, wrapped(text, 40));
+      const flow = new StreamWrapper(40);
+      const streamed = ([...text].map((letter) => flow.push(escapeForeign(letter))).join("") + flow.end())
+        .trimEnd();
+      assert.equal(streamed, wrapForeign(text, 40));
       assert.ok(streamed.split("\n").every((line) => line.length <= 40));
       assert.equal(streamed.replace(/\s/g, ""), text.replaceAll("\x1b", "\\u001b").replace(/\s/g, ""));
     }),
@@ -93,18 +97,18 @@ Deno.test("characters are found alike in pieces and whole", () => {
 
 Deno.test("list items hang, and fenced code is not wrapped", () => {
   assert.equal(
-    wrapped("- one two three\n```\n  one two three four\n```", 10),
+    wrapForeign("- one two three\n```\n  one two three four\n```", 10),
     "- one two\n  three\n```\n  one two three four\n```",
   );
 });
 
 Deno.test("width counts columns, not units or styles", () => {
   const texts = ["a…", "語", "e\u0301", "👩‍👩‍👧", "🇯🇵", "❤️", "ｱ", bold("ab")];
-  assert.deepEqual(texts.map(widthOf), [2, 2, 1, 2, 2, 2, 1, 2]);
+  assert.deepEqual(texts.map(displayWidth), [2, 2, 1, 2, 2, 2, 1, 2]);
   assert.equal(columns([["語", "a"], ["abc", "b"]]), "語   a\nabc  b");
 });
 
 Deno.test("a folded text keeps a short code span whole, and wide characters within the width", () => {
-  assert.deepEqual(fold("then run `keryx init` here", 14), ["then run", "`keryx init`", "here"]);
-  assert.deepEqual(fold("日本語 日本語 語", 10), ["日本語", "日本語 語"]);
+  assert.deepEqual(wrapLines("then run `keryx init` here", 14), ["then run", "`keryx init`", "here"]);
+  assert.deepEqual(wrapLines("日本語 日本語 語", 10), ["日本語", "日本語 語"]);
 });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import * as fc from "fast-check";
-import { editable } from "../../src/text/editable.ts";
+import { openEditable } from "../../src/text/editable.ts";
 import { decode } from "../../src/text/strings.ts";
 
 const ENCODINGS = {
@@ -17,7 +17,7 @@ for (const [name, save] of Object.entries(ENCODINGS)) {
       fc.property(fc.string({ unit: "binary" }), (rest) => {
         const text = `é\ufffd${rest}`;
         assert.equal(decode(save(text)), text);
-        const file = editable(save(text));
+        const file = openEditable(save(text));
         assert.deepEqual(Buffer.from(file.toBytes(`${file.text}日本`)), save(`${text}日本`));
       }),
       { seed: 1 },

@@ -2,7 +2,7 @@ import { resolve } from "pathe";
 import type { Hook, HookEvent } from "../../knowledge/hooks.ts";
 import type { Host } from "../../store/host.ts";
 import { tryParseJson } from "../../store/jsonl.ts";
-import { messageOf } from "../../refusal.ts";
+import { errorMessage } from "../../refusal.ts";
 import { cutMiddle, isObject, oneLine } from "../../text/strings.ts";
 import { clientName } from "../loop/tool.ts";
 import { agentEnvironment, runProcess } from "../process.ts";
@@ -93,7 +93,7 @@ async function runHook(
       ? parseHookOutput(stdout)
       : { objection: stderr.trim() || stdout.trim() || `exit code ${code}` };
   } catch (error) {
-    return { objection: messageOf(error) };
+    return { objection: errorMessage(error) };
   }
 }
 

@@ -1,6 +1,6 @@
 // A project's hooks are commands that arrive with a clone or a pull. They run only once a person has seen them.
 import * as z from "zod";
-import { type Hook, HOOKS_FORMAT, hooksOf, hooksPath } from "../../knowledge/hooks.ts";
+import { type Hook, HOOKS_FORMAT, hooksPath, listHooks } from "../../knowledge/hooks.ts";
 import { parseConfig } from "../../store/config.ts";
 import { sha256 } from "../../store/digest.ts";
 import type { Host } from "../../store/host.ts";
@@ -29,7 +29,7 @@ export interface ProjectHooks {
 export function projectHooks(host: Host): ProjectHooks {
   const path = hooksPath(host.roots, "project");
   const text = host.system.readText(path, 1 << 20) ?? "";
-  const hooks = hooksOf(parseConfig(text, path, HOOKS_FORMAT), "project");
+  const hooks = listHooks(parseConfig(text, path, HOOKS_FORMAT), "project");
   const digest = sha256(text);
   return {
     hooks,

@@ -1,5 +1,5 @@
 // What a failed request means, and whether to try it again. Both SDKs throw errors of the same shape.
-import { messageOf, Refusal } from "../../refusal.ts";
+import { errorMessage, Refusal } from "../../refusal.ts";
 import { isObject, oneLine } from "../../text/strings.ts";
 import type { ModelSettings } from "./settings.ts";
 
@@ -16,7 +16,7 @@ const OUT_OF_CREDIT = /insufficient_quota|exceeded your current quota|credit bal
 const CERTIFICATE = /certificate|UnknownIssuer/i;
 
 function errorDetail(error: unknown): string {
-  if (!isObject(error)) return messageOf(error);
+  if (!isObject(error)) return errorMessage(error);
   const inner = error.error ?? error.cause;
   return inner
     ? errorDetail(inner)

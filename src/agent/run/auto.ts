@@ -4,7 +4,7 @@ import { redactSecrets } from "../../security/scan.ts";
 import { randomHex } from "../../store/digest.ts";
 import type { Host } from "../../store/host.ts";
 import { writeRecord } from "../../store/records.ts";
-import { messageOf } from "../../refusal.ts";
+import { errorMessage } from "../../refusal.ts";
 import { count, oneLine } from "../../text/strings.ts";
 import { Blocked } from "../loop/blocked.ts";
 import type { Conversation } from "../loop/conversation.ts";
@@ -75,7 +75,7 @@ function startFlow(
     begun = true;
     if (!workspace) return;
     await workspaces.linkFlow(workspace.id, ref, GOAL_FLOW)
-      .catch((error) => view.notice(`The workspace does not show this goal's flow: ${messageOf(error)}`));
+      .catch((error) => view.notice(`The workspace does not show this goal's flow: ${errorMessage(error)}`));
   };
 }
 

@@ -8,7 +8,7 @@ import { listRules } from "../../knowledge/rules.ts";
 import { listSkills } from "../../knowledge/skills.ts";
 import { listWikiPages } from "../../knowledge/wiki.ts";
 import type { Host } from "../../store/host.ts";
-import { messageOf } from "../../refusal.ts";
+import { errorMessage } from "../../refusal.ts";
 import type { FileAccess } from "../tools/file_access.ts";
 import { instructions } from "./instructions.ts";
 
@@ -37,7 +37,7 @@ export function brief(host: Host, fileAccess: FileAccess, lessons: () => string,
     try {
       return read();
     } catch (error) {
-      problems.push(messageOf(error));
+      problems.push(errorMessage(error));
       return fallback;
     }
   };

@@ -3,7 +3,7 @@ import { dirname, join, resolve } from "pathe";
 import { INSTRUCTION_FILES } from "../../clients/files.ts";
 import { proseLines } from "../../text/markdown.ts";
 import { ancestors, isWithin } from "../../store/paths.ts";
-import { messageOf } from "../../refusal.ts";
+import { errorMessage } from "../../refusal.ts";
 import { cutMiddle } from "../../text/strings.ts";
 import { looksBinary } from "../tools/binary.ts";
 import type { FileAccess } from "../tools/file_access.ts";
@@ -60,7 +60,7 @@ export function instructions(
       if (!byText.has(text)) byText.set(text, fileAccess.name(path));
       for (const imported of parseImports(text)) load(imported, dirname(system.locate(path)), hops + 1);
     } catch (error) {
-      if (hops === 0) problems.push(messageOf(error));
+      if (hops === 0) problems.push(errorMessage(error));
       else if (/\.md$/i.test(given)) problems.push(`@${given}, which cannot be read within the project`);
     }
   }

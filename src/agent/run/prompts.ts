@@ -1,6 +1,6 @@
 // Every standing sentence that keryx says to the model.
 import { inertLine } from "../../text/markdown.ts";
-import { dayOf } from "../../store/days.ts";
+import { utcDay } from "../../store/days.ts";
 import type { Host } from "../../store/host.ts";
 import type { Message } from "../providers/types.ts";
 import type { Delegation } from "../tools/subagent.ts";
@@ -18,7 +18,7 @@ export function note(content: string): Message {
 
 function place({ roots, now }: Host): string {
   const started = roots.cwd === roots.project ? "" : ` The user is in ${roots.cwd}.`;
-  return `The project is ${roots.project}, on ${Deno.build.os}.${started} Today is ${dayOf(now())}.`;
+  return `The project is ${roots.project}, on ${Deno.build.os}.${started} Today is ${utcDay(now())}.`;
 }
 
 const CONDUCT = "Read before you edit, make the smallest change that does the job, and check it. " +

@@ -5,7 +5,7 @@ import type { Host } from "../../store/host.ts";
 import { matchId } from "../../store/ids.ts";
 import { readJsonLines } from "../../store/jsonl.ts";
 import { readRecord } from "../../store/records.ts";
-import { Refusal, refusalsOf } from "../../refusal.ts";
+import { Refusal, toRefusals } from "../../refusal.ts";
 import { compareText } from "../../text/strings.ts";
 import { holdSession } from "./lock.ts";
 import { sessionFile, sessionsDir } from "../../store/layout.ts";
@@ -52,7 +52,7 @@ export function listSessions(host: Host): SessionList {
       const summary = readPart(host, id, "summary");
       if (summary) list.sessions.push({ ...summary, id });
     } catch (error) {
-      list.unreadable.push({ id, message: refusalsOf(error)[0]!.message });
+      list.unreadable.push({ id, message: toRefusals(error)[0]!.message });
     }
   }
   list.sessions.sort((a, b) => compareText(b.updatedAt, a.updatedAt));

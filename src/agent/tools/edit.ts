@@ -1,7 +1,7 @@
 import { structuredPatch } from "diff";
 import * as z from "zod";
 import { sha256 } from "../../store/digest.ts";
-import { editable } from "../../text/editable.ts";
+import { openEditable } from "../../text/editable.ts";
 import { Refusal } from "../../refusal.ts";
 import { escapeRegExp, splitLines } from "../../text/strings.ts";
 import { type Action, type Tool, tool } from "../loop/tool.ts";
@@ -55,7 +55,7 @@ function change(
   const { path, steers } = fileAccess.forWriting(given);
   const name = fileAccess.name(path);
   const bytes = system.exists(path) ? readTextFile(fileAccess, path) : undefined;
-  const { text, toBytes } = editable(bytes);
+  const { text, toBytes } = openEditable(bytes);
   const after = rewrite(bytes && text);
   if (bytes && after === text) throw new Refusal("no-change", `${name} has that content already`, "Go on.");
   const diff = renderDiff(text, after);

@@ -1,6 +1,6 @@
 import type { Finding } from "../../integrations/checks.ts";
 import type { Host } from "../../store/host.ts";
-import { refusalsOf } from "../../refusal.ts";
+import { toRefusals } from "../../refusal.ts";
 import { META } from "../../store/roots.ts";
 import { type Check, refusalToFinding, warning } from "./check.ts";
 import { anyRecord, OTHER_RECORDS, PROJECT_RECORDS } from "./records.ts";
@@ -10,7 +10,7 @@ async function attempt(check: Check, host: Host): Promise<Finding[]> {
   try {
     return await check(host);
   } catch (cause) {
-    return refusalsOf(cause).map(refusalToFinding);
+    return toRefusals(cause).map(refusalToFinding);
   }
 }
 

@@ -19,7 +19,7 @@ import { readBaseline } from "../../security/audit/baseline.ts";
 import { parseLooseJson } from "../../store/config.ts";
 import type { Host } from "../../store/host.ts";
 import { corruptRecord } from "../../store/records.ts";
-import { scopeRoot, scopesOf } from "../../store/roots.ts";
+import { scopeRoot, selectScopes } from "../../store/roots.ts";
 import { verifyReceipts } from "../../workspace/receipts/ledger.ts";
 import { listWorkspaces } from "../../workspace/registry.ts";
 import { type Check, error, refusalToFinding, warning } from "./check.ts";
@@ -42,7 +42,7 @@ const acceptances: Check = (host) =>
   );
 
 const memory: Check = ({ system, roots }) =>
-  scopesOf(roots).flatMap((scope) =>
+  selectScopes(roots).flatMap((scope) =>
     [memoryDir, memoryProposalsDir].map((dirOf) => scanFolder(system, dirOf(roots, scope), scope))
   ).flatMap(({ entries, problems }) => [
     ...problems.map(({ path, reason }) =>
@@ -74,7 +74,7 @@ const externalSkills: Check = (host) =>
   );
 
 const documents: Check = ({ system, roots }) =>
-  scopesOf(roots).flatMap((scope) =>
+  selectScopes(roots).flatMap((scope) =>
     [listSkills, listAgents, listRules].flatMap((list) => list(system, scopeRoot(roots, scope)).problems)
   ).map(({ path, message }) => error("unreadable-file", message, REPAIR_HINT, path));
 

@@ -1,6 +1,6 @@
 // Lessons, memory entries and workspace proposals as items of the review queue.
 import type { Lesson } from "../../knowledge/lesson.ts";
-import { decide, type Waiting } from "../../knowledge/memory/review.ts";
+import { decideEntry, type WaitingEntry } from "../../knowledge/memory/review.ts";
 import { acceptLesson, rejectLesson } from "../../learn/decisions/decide.ts";
 import type { Host } from "../../store/host.ts";
 import { Refusal } from "../../refusal.ts";
@@ -20,8 +20,11 @@ export function lessonItem(host: Host, lesson: Lesson): ReviewItem<Lesson> {
 }
 
 /** Both decisions return the entry's id. */
-export function memoryItem(host: Host, waiting: Waiting): ReviewItem<string> {
-  return { accept: () => decide(host, waiting, "accept"), reject: () => decide(host, waiting, "reject") };
+export function memoryItem(host: Host, waiting: WaitingEntry): ReviewItem<string> {
+  return {
+    accept: () => decideEntry(host, waiting, "accept"),
+    reject: () => decideEntry(host, waiting, "reject"),
+  };
 }
 
 /** `shown` is what the person was shown. Without it, the proposal can only be rejected. */

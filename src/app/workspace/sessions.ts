@@ -5,7 +5,7 @@ import { sessionFile } from "../../store/layout.ts";
 import type { SessionSummary } from "../../agent/session/records.ts";
 import { findSession, listSessions, readPart } from "../../agent/session/store.ts";
 import type { Host } from "../../store/host.ts";
-import { skippedFor } from "../../workspace/attempt.ts";
+import { toSkipped } from "../../workspace/attempt.ts";
 import type { SessionReport, Sessions, SessionState } from "../../workspace/ports.ts";
 
 function report(host: Host, given: string): SessionReport {
@@ -50,7 +50,7 @@ export function workspaceSessions(host: Host): Sessions {
       const fates = await Promise.all(
         sessions.filter(({ source }) => source === "keryx").map((summary) =>
           readSessionState(host, summary).catch((error) => {
-            unreadable.push(skippedFor(summary.id, error));
+            unreadable.push(toSkipped(summary.id, error));
             return undefined;
           })
         ),

@@ -4,7 +4,7 @@ import * as z from "zod";
 import { hmacSha256, sameSecret } from "../../store/digest.ts";
 import type { Host } from "../../store/host.ts";
 import { checkRecord, writeRecord } from "../../store/records.ts";
-import { messageOf, Refusal } from "../../refusal.ts";
+import { errorMessage, Refusal } from "../../refusal.ts";
 import { PRIVATE } from "../../store/system.ts";
 import { compareText } from "../../text/strings.ts";
 import { fold } from "../format/paths.ts";
@@ -95,7 +95,7 @@ function readRegistry(store: Store): Registry | undefined {
   try {
     registry = JSON.parse(text);
   } catch (error) {
-    throw corrupt(`is not JSON: ${messageOf(error)}`);
+    throw corrupt(`is not JSON: ${errorMessage(error)}`);
   }
   checkRecord(registry, { schema: registrySchema, corrupt: CORRUPT }, path);
   const key = readKey(store);

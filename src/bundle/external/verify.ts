@@ -1,6 +1,6 @@
 // Checks that referenced skills are still what was vetted.
 import { sha256Bulk } from "../../store/digest.ts";
-import { messageOf } from "../../refusal.ts";
+import { errorMessage } from "../../refusal.ts";
 import type { System } from "../../store/system.ts";
 import { listSkillFiles } from "./catalog.ts";
 import type { ExternalImport } from "./registry.ts";
@@ -45,7 +45,7 @@ export async function verifyImport(
   entry: ExternalImport,
 ): Promise<ImportStatus> {
   const problems = await findProblems(system, entry)
-    .catch((error): Problem[] => [{ path: ".", status: "unresolvable", message: messageOf(error) }]);
+    .catch((error): Problem[] => [{ path: ".", status: "unresolvable", message: errorMessage(error) }]);
   const status = FAULTS.find((fault) => problems.some(({ status }) => status === fault)) ?? "ok";
   return { name, sourceRef: entry.sourceRef, status, problems };
 }

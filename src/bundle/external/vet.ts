@@ -5,7 +5,7 @@ import type { ScoutDecision, ScoutIndex, ScoutMatch } from "../../knowledge/scou
 import { auditFiles, type AuditReport } from "../../security/audit.ts";
 import type { Baseline } from "../../security/audit/baseline.ts";
 import { sha256Bulk } from "../../store/digest.ts";
-import { refusalsOf } from "../../refusal.ts";
+import { toRefusals } from "../../refusal.ts";
 import type { System } from "../../store/system.ts";
 import { decode } from "../../text/strings.ts";
 import { readWithinLimits } from "../gather.ts";
@@ -156,7 +156,7 @@ export async function vetCatalog(gates: Gates, root: string, found: Iterable<Fou
     const candidate = !skillFile
       ? rejected(dir, "symlink-refused", "it is a symbolic link")
       : await vetSkill(gates, dir, skillFile, seen).catch((error) => {
-        const { reason, message } = refusalsOf(error)[0]!;
+        const { reason, message } = toRefusals(error)[0]!;
         return rejected(dir, reason, message);
       });
     if (candidate) candidates.push(candidate);

@@ -1,6 +1,6 @@
 import { createTarDecoder, type TarHeader, unpackTar } from "modern-tar";
 import type { Progress } from "../../store/host.ts";
-import { messageOf, Refusal } from "../../refusal.ts";
+import { errorMessage, Refusal } from "../../refusal.ts";
 import { MANIFEST } from "../places.ts";
 import { type BundleFile, isStray, linkRefusal, specialFileRefusal } from "./files.ts";
 import { claimedSize, inflate, inflateAsClaimed, isGzip, possibleEnds } from "./gzip.ts";
@@ -101,7 +101,7 @@ export async function readArchive(
   const hint = "Fetch or export it again. If `tar xf` unpacks it, name the folder instead.";
   throw new Refusal(
     "archive-invalid",
-    `The archive ${describeArchiveError(compressed, messageOf(cause))}`,
+    `The archive ${describeArchiveError(compressed, errorMessage(cause))}`,
     hint,
   );
 }

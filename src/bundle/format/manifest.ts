@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { describeIssues } from "../../store/records.ts";
-import { messageOf, Refusal, Refusals } from "../../refusal.ts";
+import { errorMessage, Refusal, Refusals } from "../../refusal.ts";
 import { decode, isObject } from "../../text/strings.ts";
 import { ADOPTED, BUNDLE_SCOPES, KINDS, MANIFEST } from "../places.ts";
 import { MAX_ENTRIES } from "./limits.ts";
@@ -57,7 +57,7 @@ function parseJson(bytes: Uint8Array): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    throw invalid(messageOf(error));
+    throw invalid(errorMessage(error));
   }
 }
 

@@ -5,7 +5,7 @@ import type { Change } from "../../store/journal.ts";
 import { storePath } from "../../store/journal_place.ts";
 import type { Store } from "../../store/host.ts";
 import { checkRecord, corruptRecord, recordText } from "../../store/records.ts";
-import { messageOf } from "../../refusal.ts";
+import { errorMessage } from "../../refusal.ts";
 import type { Scope } from "../../store/roots.ts";
 import { compareText, decode, encode } from "../../text/strings.ts";
 import { sha256Schema } from "../format/manifest.ts";
@@ -48,7 +48,7 @@ function parse(bytes: Uint8Array, path: string): z.infer<typeof ledgerSchema> {
   try {
     value = JSON.parse(decode(bytes));
   } catch (error) {
-    throw corruptRecord(FORMAT, path, messageOf(error));
+    throw corruptRecord(FORMAT, path, errorMessage(error));
   }
   return checkRecord(value, FORMAT, path);
 }

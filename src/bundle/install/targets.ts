@@ -2,7 +2,7 @@
 import { sha256Bulk } from "../../store/digest.ts";
 import { storePath } from "../../store/journal_place.ts";
 import type { Store } from "../../store/host.ts";
-import { messageOf, Refusal } from "../../refusal.ts";
+import { errorMessage, Refusal } from "../../refusal.ts";
 import { type Scope, scopeRoot } from "../../store/roots.ts";
 import type { Entry } from "../../store/entry.ts";
 import { fold } from "../format/paths.ts";
@@ -37,7 +37,7 @@ export class Targets {
       const [bytes, mode] = [file.read(), file.stat()?.mode ?? null];
       return { path, file: { bytes, mode, sha256: await sha256Bulk(bytes) } };
     } catch (error) {
-      return error instanceof Refusal ? error : unreadable(wanted, `cannot be read: ${messageOf(error)}`);
+      return error instanceof Refusal ? error : unreadable(wanted, `cannot be read: ${errorMessage(error)}`);
     }
   }
 

@@ -1,5 +1,5 @@
 // OpenSSH's signature format (PROTOCOL.sshsig), as `ssh-keygen -Y sign` writes it, for Ed25519 keys.
-import { messageOf, Refusal } from "../../refusal.ts";
+import { errorMessage, Refusal } from "../../refusal.ts";
 import { decode, encode } from "../../text/strings.ts";
 import { MANIFEST, SIGNATURE } from "../places.ts";
 import { armour, type Bytes, concat, dearmour, ED25519, strings, uint32, WireReader } from "./wire.ts";
@@ -70,7 +70,7 @@ export async function verifySignature(message: Uint8Array, signature: Uint8Array
     const hint = "Do not trust this copy. Ask its author for a newly signed one.";
     return new Refusal(
       "signature-invalid",
-      `${SIGNATURE} does not hold: ${messageOf(error)}`,
+      `${SIGNATURE} does not hold: ${errorMessage(error)}`,
       hint,
       SIGNATURE,
     );

@@ -16,7 +16,7 @@ interface Input {
   json: boolean;
 }
 
-function foldersOf(given: string | undefined, context: Context): string[] {
+function sourceFolders(given: string | undefined, context: Context): string[] {
   if (given === undefined) return ADOPT_FOLDERS.map((folder) => join(context.roots.project, folder));
   if (context.system.stat(context.path(given))?.isDirectory) return [context.path(given)];
   const hint = "Name a folder that holds skills, agents or rules. For a bundle, use `keryx bundle import`.";
@@ -26,7 +26,7 @@ function foldersOf(given: string | undefined, context: Context): string[] {
 export async function adopt(input: Input, context: Context): Promise<number | void> {
   const { out } = context;
   const { incoming, skipped } = await gatherAdoption(context, {
-    folders: foldersOf(input.folder, context),
+    folders: sourceFolders(input.folder, context),
     include: input.include,
     isKeryxCopy: ownCopies(context),
   });

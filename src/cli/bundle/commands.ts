@@ -6,7 +6,14 @@ import { clientChoices } from "../../clients/registry.ts";
 import { namedPaths, stores } from "../../sandbox/grant.ts";
 import { peekStat } from "../../store/peek.ts";
 import { type Command, command, dryRun, json } from "../command.ts";
-import { changing, inputs, recording, rendering, unlessDry, withoutLinks } from "./grants.ts";
+import {
+  changeGrant,
+  externalRegistryGrant,
+  inputs,
+  unlessDry,
+  withoutLinks,
+  withRuleIndexes,
+} from "./grants.ts";
 
 const bundle = { brief: "A bundle: a folder or a .tar.gz" } as const;
 const targetScope = {
@@ -123,8 +130,8 @@ export const commands: readonly Command[] = [
       ...unlessDry(
         call,
         call.input.external
-          ? recording(call.roots)
-          : rendering(call, changing(call.roots, call.input.targetScope)),
+          ? externalRegistryGrant(call.roots)
+          : withRuleIndexes(call, changeGrant(call.roots, call.input.targetScope)),
       ),
       ...inputs(call),
     }),
@@ -143,7 +150,7 @@ export const commands: readonly Command[] = [
     },
     grant: (call) => ({
       needsProject: call.input.targetScope !== "user",
-      ...unlessDry(call, changing(call.roots, call.input.targetScope)),
+      ...unlessDry(call, changeGrant(call.roots, call.input.targetScope)),
     }),
     load: async () => (await import("./uninstall.ts")).uninstallBundle,
   }),
@@ -208,7 +215,7 @@ export const commands: readonly Command[] = [
     examples: ["keryx recover"],
     flags: { quiet: { kind: "boolean", brief: "Report only what was undone, on standard error" }, json },
     skipsRecovery: true,
-    grant: ({ roots }) => changing(roots, undefined, false),
+    grant: ({ roots }) => changeGrant(roots, undefined, false),
     load: async () => (await import("./recover.ts")).recoverStores,
   }),
 ];

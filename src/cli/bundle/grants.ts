@@ -46,7 +46,7 @@ export function withoutLinks(roots: Roots, scope: Scope, paths: readonly string[
 }
 
 /** With `lockingLessons`, for a change that may touch them. Recovery judges by content and takes no such lock. */
-export function changing(roots: Roots, given?: string, lockingLessons = true): Grant {
+export function changeGrant(roots: Roots, given?: string, lockingLessons = true): Grant {
   const scopes = typeof given === "string" ? [storeScope(given)] : ["project", "user"] as const;
   const present = scopes.filter((scope) => scope === "user" || roots.initialised);
   return {
@@ -58,12 +58,12 @@ export function changing(roots: Roots, given?: string, lockingLessons = true): G
   };
 }
 
-export function recording(roots: Roots): Grant {
+export function externalRegistryGrant(roots: Roots): Grant {
   return { read: stores(roots), writeFiles: externalRegistryFiles(roots) };
 }
 
 /** Adds the instruction files of the clients whose rule index an import may write. */
-export function rendering(
+export function withRuleIndexes(
   { roots, input }: Call<{ renderFor: string[]; targetScope: string | undefined }>,
   grant: Grant,
 ): Grant {

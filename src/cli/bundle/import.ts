@@ -4,7 +4,7 @@ import type { BundleScope } from "../../bundle/places.ts";
 import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
 import { renderRules } from "../../app/render_rules.ts";
-import { receive } from "./arrival.ts";
+import { prepareImport } from "./prepare.ts";
 import { remindOfClients } from "./clients.ts";
 import { reportOutcome } from "./plan_report.ts";
 import { printRefusals, refuse, signatureLine } from "./report.ts";
@@ -24,7 +24,7 @@ interface ImportInput {
 export async function importBundle(input: ImportInput, context: Context): Promise<number> {
   if (input.external) return (await import("./external.ts")).importExternal(input, context);
   const { out } = context;
-  const { incoming, damage, trust: { signature, refusal }, warnings } = await receive(input, context);
+  const { incoming, damage, trust: { signature, refusal }, warnings } = await prepareImport(input, context);
   if (refusal || damage.length > 0) return refuse(out, [...refusal ? [refusal] : [], ...damage], input.json);
 
   const terms = { ...input, progress: (text: string) => out.progress(text) };

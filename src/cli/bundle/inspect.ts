@@ -4,11 +4,11 @@ import { privateGitignore, requireNoPendingJournal } from "../../bundle/install/
 import { findLeftoverFiles, type Plan, planInstall, type Step } from "../../bundle/install/plan.ts";
 import { type BundleScope, storeScope } from "../../bundle/places.ts";
 import type { SignatureReport } from "../../bundle/signing/trust.ts";
-import { type Refusal, refusalsOf } from "../../refusal.ts";
+import { type Refusal, toRefusals } from "../../refusal.ts";
 import { oneLine } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
 import { bold, columns, cyan, dim, green, type Output, red } from "../../terminal/output.ts";
-import { receive } from "./arrival.ts";
+import { prepareImport } from "./prepare.ts";
 import { entryJson, planWarnings, printPlan } from "./plan_report.ts";
 import { contentsSummary, printRefusals, printWarnings, signatureLine } from "./report.ts";
 
@@ -34,7 +34,7 @@ function gitignoreRefusals(context: Context, plan: Plan): readonly Refusal[] {
     privateGitignore(context, plan);
     return [];
   } catch (error) {
-    return refusalsOf(error);
+    return toRefusals(error);
   }
 }
 
@@ -62,7 +62,7 @@ function printDiff(out: Output, diff: string): void {
 
 export async function inspect(input: Input, context: Context): Promise<number> {
   const { out } = context;
-  const { manifest, incoming, damage, trust, warnings } = await receive(input, context);
+  const { manifest, incoming, damage, trust, warnings } = await prepareImport(input, context);
   const scope = storeScope(input.targetScope ?? incoming.sourceScope);
   requireNoPendingJournal(context, scope);
   const plan = await planInstall(context, incoming, {

@@ -4,7 +4,7 @@ import { requireProject, type Scope } from "../../store/roots.ts";
 import type { Context } from "../command.ts";
 import { columns, dim, yellow } from "../../terminal/output.ts";
 
-function changesOf({ modified, missing }: Installed): string {
+function describeChanges({ modified, missing }: Installed): string {
   const parts = [
     modified.length && `${modified.length} edited`,
     missing.length && `${missing.length} missing`,
@@ -26,6 +26,6 @@ export async function list(
     ["BUNDLE", "SCOPE", "FILES", "IMPORTED", "SINCE THEN"].map(dim),
     ...bundles.map((
       it,
-    ) => [it.bundleId, it.scope, String(it.files), it.appliedAt.slice(0, 10), changesOf(it)]),
+    ) => [it.bundleId, it.scope, String(it.files), it.appliedAt.slice(0, 10), describeChanges(it)]),
   ]));
 }

@@ -1,15 +1,15 @@
 import { findPendingChange } from "../../integrations/journal.ts";
 import { recover } from "../../store/journal.ts";
 import { journalPlace } from "../../store/journal_place.ts";
-import type { Undone } from "../../store/journal_undo.ts";
-import { type Refusal, refusalsOf } from "../../refusal.ts";
+import type { UndoResult } from "../../store/journal_undo.ts";
+import { type Refusal, toRefusals } from "../../refusal.ts";
 import { displayPath, type Roots, type Scope } from "../../store/roots.ts";
 import type { Context } from "../command.ts";
 import { printRefusals } from "./report.ts";
 
-type UndoneInStore = Undone & { scope: Scope };
+type UndoneInStore = UndoResult & { scope: Scope };
 
-function linesOf(roots: Roots, { scope, what, kept }: UndoneInStore): string[] {
+function describeUndone(roots: Roots, { scope, what, kept }: UndoneInStore): string[] {
   return [
     `Undid ${what} in the ${scope} store, which was interrupted.`,
     ...kept.map(({ path, earlier }) =>
@@ -31,7 +31,7 @@ export async function recoverStores(
     // One store's damaged journal must not hold up the other's.
     await recover(context.system, journalPlace(roots, scope)).then(
       (it) => it && undone.push({ scope, ...it }),
-      (error) => refusals.push(...refusalsOf(error)),
+      (error) => refusals.push(...toRefusals(error)),
     );
   }
   // Clients' files are outside this command's grant, so it can only name the command that recovers them.
@@ -41,7 +41,9 @@ export async function recoverStores(
     out.json({ ok: refusals.length === 0, undone, refusals });
     return refusals.length > 0 ? 1 : 0;
   }
-  for (const line of undone.flatMap((it) => linesOf(roots, it))) out[input.quiet ? "note" : "line"](line);
+  for (const line of undone.flatMap((it) => describeUndone(roots, it))) {
+    out[input.quiet ? "note" : "line"](line);
+  }
   if (!input.quiet && undone.length + refusals.length === 0) out.line("Nothing to recover.");
   return printRefusals(out, refusals);
 }

@@ -48,14 +48,16 @@ const NOUNS: Record<Kind, [string, string?]> = {
 };
 
 /** The folder of the skill that a path belongs to, or else the path. */
-export function unitOf(path: string): string {
+export function skillFolderOrPath(path: string): string {
   return /^(?:skills|project-skills\/[^/]+)\/[^/]+(?=\/)/.exec(path)?.[0] ?? path;
 }
 
 /** "2 skills, 1 rule", where a skill counts once however many files it has. */
 export function contentsSummary(entries: readonly { path: string; kind: Kind }[]): string {
   return Object.entries(NOUNS).flatMap(([kind, [one, many]]) => {
-    const units = new Set(entries.filter((entry) => entry.kind === kind).map(({ path }) => unitOf(path)));
+    const units = new Set(
+      entries.filter((entry) => entry.kind === kind).map(({ path }) => skillFolderOrPath(path)),
+    );
     return units.size > 0 ? count(units.size, one, many) : [];
   }).join(", ");
 }

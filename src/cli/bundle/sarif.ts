@@ -1,9 +1,9 @@
 import { join, relative } from "pathe";
-import { reportOf } from "../../security/audit.ts";
+import { buildReport } from "../../security/audit.ts";
 import { toSarif } from "../../security/audit/sarif.ts";
-import { refusalsOf } from "../../refusal.ts";
+import { toRefusals } from "../../refusal.ts";
 import type { Context } from "../command.ts";
-import { examine } from "./examine.ts";
+import { checkBundle } from "./check.ts";
 import { printRefusals } from "./report.ts";
 
 /** Prints a log also for a bundle that cannot be opened, so that a CI job always has one to upload. */
@@ -11,15 +11,15 @@ export async function verifyAsSarif(
   input: { bundle: string; signers: string | undefined },
   context: Context,
 ): Promise<number> {
-  const { audit, faults, refusals } = await examine({ ...input, audit: true }, context).catch((error) => (
-    { audit: undefined, faults: refusalsOf(error), refusals: refusalsOf(error) }
+  const { audit, faults, refusals } = await checkBundle({ ...input, audit: true }, context).catch((error) => (
+    { audit: undefined, faults: toRefusals(error), refusals: toRefusals(error) }
   ));
   const path = context.path(input.bundle);
   const place = relative(context.roots.cwd, path) || ".";
   // Code scanning links a result to a file of the checkout, which for all of an archive is the archive.
   const isFolder = context.system.kind(path) === "directory";
   const at = (inner: string) => isFolder ? join(place, inner) : place;
-  const report = reportOf({
+  const report = buildReport({
     filesScanned: audit?.filesScanned ?? 0,
     findings: (audit?.findings ?? []).map(({ path, location, message, ...finding }) => ({
       ...finding,

@@ -2,7 +2,7 @@ import { UsageError } from "../../refusal.ts";
 import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
 import { columns, green, type Output, red } from "../../terminal/output.ts";
-import { type Examination, examine } from "./examine.ts";
+import { type BundleCheck, checkBundle } from "./check.ts";
 import { printRefusals, signatureLine } from "./report.ts";
 
 interface VerifyInput {
@@ -18,7 +18,7 @@ const CHECKSUMS_ONLY = "Checksums show damage but not authorship. Check that wit
 
 async function print(
   out: Output,
-  { bundleId, entries, unlisted, items, audit, signature }: Examination,
+  { bundleId, entries, unlisted, items, audit, signature }: BundleCheck,
 ): Promise<void> {
   out.line(columns([
     ...entries.map(({ path, status }) => [(status === "ok" ? green : red)(status), path]),
@@ -46,7 +46,7 @@ export async function verify(input: VerifyInput, context: Context): Promise<numb
   if (input.sarif) return (await import("./sarif.ts")).verifyAsSarif({ bundle, signers }, context);
 
   const { out } = context;
-  const examination = await examine({ ...input, bundle }, context);
+  const examination = await checkBundle({ ...input, bundle }, context);
   const { bundleId, entries, unlisted, signature, audit, refusals } = examination;
   const note = signers === undefined ? CHECKSUMS_ONLY : undefined;
   if (input.json) {

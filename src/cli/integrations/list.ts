@@ -1,4 +1,9 @@
-import { confidenceOf, isNamed, selectedClients, slotsOf } from "../../integrations/selection.ts";
+import {
+  isNamed,
+  placeConfidence,
+  selectClientSurfaces,
+  selectedClients,
+} from "../../integrations/selection.ts";
 import { detectClients, installedSurfaces } from "../../integrations/installed.ts";
 import type { Context } from "../command.ts";
 import { bold, columns, dim, green, red } from "../../terminal/output.ts";
@@ -11,10 +16,12 @@ export function list(input: { runtime: string[]; surface: string[]; json: boolea
     id: client.id,
     name: client.name,
     detected: detected.includes(client),
-    surfaces: slotsOf({ runtimes: [client.id], surfaces: input.surface }).map(({ surface, place }) => ({
+    surfaces: selectClientSurfaces({ runtimes: [client.id], surfaces: input.surface }).map((
+      { surface, place },
+    ) => ({
       surface,
       path: place.localPath ?? place.path,
-      confidence: confidenceOf(place),
+      confidence: placeConfidence(place),
       unconfirmed: place.unconfirmed,
       installed: installed.filter((entry) => entry.runtime === client.id && entry.surface === surface)
         .map(({ scope, path, state }) => ({ scope, path, state })),

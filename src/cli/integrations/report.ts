@@ -1,10 +1,10 @@
 import type { FileChange, Outcome } from "../../integrations/commit.ts";
-import type { Kept } from "../../integrations/work.ts";
+import type { KeptFile } from "../../integrations/plan.ts";
 import { count } from "../../text/strings.ts";
 import { columns, dim, type Output, wrap, yellow } from "../../terminal/output.ts";
 
 const DONE = { create: "created", update: "updated", remove: "removed" };
-const WHY: Record<Kept["reason"], string> = {
+const WHY: Record<KeptFile["reason"], string> = {
   "user-modified": "you edited it",
   "unmanaged-differs": "it is not keryx's copy",
   "name-taken": "another has its name",

@@ -4,7 +4,7 @@ import { displayPath, type Scope, SCOPES } from "../../store/roots.ts";
 import { lessonLine } from "../../knowledge/lesson_text.ts";
 import { withdrawCopies } from "../../learn/apply/withdraw.ts";
 import {
-  commandFor,
+  lessonCommand,
   requireSoundText,
   requireUndecided,
   requireWorded,
@@ -78,7 +78,7 @@ export async function retire({ id, scope }: Input, context: Context): Promise<vo
   const twin = acceptedLessons(context).find(({ id }) => id === lesson.id);
   if (twin) {
     return out.line(
-      `It is still accepted in ${twin.scope} scope, until you run\n  ${commandFor("retire", twin)}`,
+      `It is still accepted in ${twin.scope} scope, until you run\n  ${lessonCommand("retire", twin)}`,
     );
   }
   for (const path of withdrawCopies(context, lesson)) out.line(`Removed it from ${displayPath(roots, path)}`);
@@ -117,7 +117,7 @@ export async function promote({ id }: { id: string }, context: Context): Promise
   const promoted = await promoteLesson(context, lesson);
   out.line(
     `${green("Promoted.")} It is a candidate for all your projects, until you run\n  ${
-      commandFor("accept", promoted)
+      lessonCommand("accept", promoted)
     }`,
   );
 }

@@ -13,7 +13,14 @@ import {
 } from "../../store/layout.ts";
 import { SCOPES } from "../../store/roots.ts";
 import { type Command, command, dryRun, json } from "../command.ts";
-import { copying, deciding, extractGrant, indexing, learningDirs, listing } from "./grants.ts";
+import {
+  copyGrant,
+  extractGrant,
+  learningDirs,
+  lessonDecisionGrant,
+  listGrant,
+  withProjectIndex,
+} from "./grants.ts";
 
 const id = { brief: "The lesson's id, a unique start of it, or the 8 characters that end it" } as const;
 const scope = {
@@ -35,10 +42,10 @@ export const commands: readonly Command[] = [
     args: { id: { ...id, optional: true } },
     flags: { scope: anyScope, all: { kind: "boolean", brief: "Include the weak candidates" }, json },
     grant: ({ roots, env, input: { json, id, scope } }) => {
-      if (json || id !== undefined) return { ...deciding(roots, scope), env: [] };
-      if (scope === "user") return deciding(roots, scope, learningDir(roots, scope));
+      if (json || id !== undefined) return { ...lessonDecisionGrant(roots, scope), env: [] };
+      if (scope === "user") return lessonDecisionGrant(roots, scope, learningDir(roots, scope));
       const extracting = extractGrant({ roots, env });
-      return { ...extracting, write: indexing(roots), env: [...extracting.env, ...AGENT_MARKERS] };
+      return { ...extracting, write: withProjectIndex(roots), env: [...extracting.env, ...AGENT_MARKERS] };
     },
     load: async () => (await import("./review.ts")).review,
   }),
@@ -47,7 +54,7 @@ export const commands: readonly Command[] = [
     brief: "List lessons of any status",
     examples: ["keryx learn list", "keryx learn list --status accepted --json"],
     flags: { status: { brief: "Only this status", values: STATUSES }, domain, scope: anyScope, json },
-    grant: ({ roots, input }) => ({ ...deciding(roots, input.scope), env: [] }),
+    grant: ({ roots, input }) => ({ ...lessonDecisionGrant(roots, input.scope), env: [] }),
     load: async () => (await import("./list.ts")).list,
   }),
   command({
@@ -64,7 +71,8 @@ export const commands: readonly Command[] = [
       scope,
       refresh: { kind: "boolean", brief: "Only update this project's confidence in the promotion index" },
     },
-    grant: ({ roots, input }) => deciding(roots, input.scope, ...indexing(roots, input.scope)),
+    grant: ({ roots, input }) =>
+      lessonDecisionGrant(roots, input.scope, ...withProjectIndex(roots, input.scope)),
     load: async () => (await import("./decide.ts")).accept,
   }),
   command({
@@ -74,7 +82,7 @@ export const commands: readonly Command[] = [
     examples: ["keryx learn reject 1c9e04b7"],
     args: { id },
     flags: { scope },
-    grant: ({ roots, input }) => deciding(roots, input.scope, learningDir(roots, input.scope)),
+    grant: ({ roots, input }) => lessonDecisionGrant(roots, input.scope, learningDir(roots, input.scope)),
     load: async () => (await import("./decide.ts")).reject,
   }),
   command({
@@ -87,7 +95,7 @@ export const commands: readonly Command[] = [
     flags: { scope },
     grant: ({ roots, input }) => {
       const copies = [projectSkillsDir, reviewerProfilesDir, agentsDir].map((dir) => dir(roots));
-      return deciding(roots, input.scope, ...indexing(roots, input.scope), ...copies);
+      return lessonDecisionGrant(roots, input.scope, ...withProjectIndex(roots, input.scope), ...copies);
     },
     load: async () => (await import("./decide.ts")).retire,
   }),
@@ -118,7 +126,7 @@ export const commands: readonly Command[] = [
     },
     grant: ({ roots, input }) => {
       if (!input.dryRun) {
-        return copying(
+        return copyGrant(
           roots,
           learningDir(roots, "project"),
           projectSkillsDir(roots),
@@ -127,7 +135,7 @@ export const commands: readonly Command[] = [
       }
       return {
         needsProject: true,
-        read: [...listing(roots), reviewConfigPath(roots), projectSkillsDir(roots)],
+        read: [...listGrant(roots), reviewConfigPath(roots), projectSkillsDir(roots)],
       };
     },
     load: async () => (await import("./apply.ts")).apply,
@@ -138,7 +146,7 @@ export const commands: readonly Command[] = [
     details: `Writes it, without its evidence, to .metaproject/lessons/.\n${PERSON}`,
     examples: ["keryx learn share 1c9e04b7"],
     args: { id },
-    grant: ({ roots }) => copying(roots, ...indexing(roots), sharedLessonsDir(roots)),
+    grant: ({ roots }) => copyGrant(roots, ...withProjectIndex(roots), sharedLessonsDir(roots)),
     load: async () => (await import("./decide.ts")).share,
   }),
   command({
@@ -147,7 +155,7 @@ export const commands: readonly Command[] = [
     details: `Takes two projects that accepted it at confidence 0.8 or more.\n${PERSON}`,
     examples: ["keryx learn promote 1c9e04b7"],
     args: { id },
-    grant: ({ roots }) => deciding(roots, "project", learningDir(roots, "user")),
+    grant: ({ roots }) => lessonDecisionGrant(roots, "project", learningDir(roots, "user")),
     load: async () => (await import("./decide.ts")).promote,
   }),
   command({
@@ -169,7 +177,7 @@ export const commands: readonly Command[] = [
     details: PERSON,
     examples: ["keryx learn graduate apply grad-agent-3f2a9c41d07e"],
     args: { proposalId: { brief: "The proposal's id, or a unique start of it" } },
-    grant: ({ roots }) => copying(roots, learningDir(roots, "project"), agentsDir(roots)),
+    grant: ({ roots }) => copyGrant(roots, learningDir(roots, "project"), agentsDir(roots)),
     load: async () => (await import("./graduate.ts")).apply,
   }),
   command({

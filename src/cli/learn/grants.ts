@@ -24,22 +24,25 @@ import type { Roots, Scope } from "../../store/roots.ts";
 import { System } from "../../store/system.ts";
 
 /** Every lesson that a person can list. */
-export function listing(roots: Roots): string[] {
+export function listGrant(roots: Roots): string[] {
   return [...contextGrant(roots).read, sharedLessonsDir(roots)];
 }
 
 /** A decision that writes only these folders. The user's own lessons can be decided outside a project. */
-export function deciding(roots: Roots, scope: Scope | undefined, ...write: string[]): Grant {
-  return { needsProject: scope !== "user", read: listing(roots), write, env: AGENT_MARKERS };
+export function lessonDecisionGrant(roots: Roots, scope: Scope | undefined, ...write: string[]): Grant {
+  return { needsProject: scope !== "user", read: listGrant(roots), write, env: AGENT_MARKERS };
 }
 
 /** For a command that copies a lesson into a tracked file, where no reviewer's login may go. */
-export function copying(roots: Roots, ...write: string[]): Grant {
-  return { ...deciding(roots, "project", ...write), read: [...listing(roots), reviewConfigPath(roots)] };
+export function copyGrant(roots: Roots, ...write: string[]): Grant {
+  return {
+    ...lessonDecisionGrant(roots, "project", ...write),
+    read: [...listGrant(roots), reviewConfigPath(roots)],
+  };
 }
 
 /** With the user's folder, where the index is. */
-export function indexing(roots: Roots, scope: Scope = "project"): string[] {
+export function withProjectIndex(roots: Roots, scope: Scope = "project"): string[] {
   return [learningDir(roots, scope), learningDir(roots, "user")];
 }
 

@@ -1,14 +1,14 @@
 import { lessonLine } from "../../knowledge/lesson_text.ts";
-import { type Impact, impactOf, MIN_SESSIONS, type Side } from "../../learn/impact/impact.ts";
+import { type Impact, measureImpact, MIN_SESSIONS, type PeriodCount } from "../../learn/impact/impact.ts";
 import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
 import { bold, columns, cyan, dim, green, red, wrap } from "../../terminal/output.ts";
 
 const BAR = 16;
 
-function chart(before: Side, after: Side): string {
+function chart(before: PeriodCount, after: PeriodCount): string {
   const top = Math.max(before.perSession ?? 0, after.perSession ?? 0);
-  const row = (name: string, { perSession, mistakes, sessions }: Side) => {
+  const row = (name: string, { perSession, mistakes, sessions }: PeriodCount) => {
     const filled = perSession ? Math.ceil(BAR * perSession / top) : 0;
     const rate = perSession === null ? "   –" : perSession.toFixed(2);
     const counts = `${count(mistakes, "mistake")} in ${count(sessions, "session")}`;
@@ -36,7 +36,7 @@ function conclusion({ verdict, before, after, couldBeChance }: Impact): string {
 
 export function impact({ json }: { json: boolean }, context: Context): void {
   const { out } = context;
-  const lessons = impactOf(context);
+  const lessons = measureImpact(context);
   if (json) return out.json({ ok: true, lessons });
   if (lessons.length === 0) {
     return out.line("No lesson is accepted yet. Decide on some with `keryx learn review`.");

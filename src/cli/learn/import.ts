@@ -1,6 +1,6 @@
 import { historyDirs } from "../../clients/history.ts";
 import { findClient } from "../../clients/registry.ts";
-import type { PassedOver } from "../../learn/history/find.ts";
+import type { SkippedFile } from "../../learn/history/find.ts";
 import { importHistory, type ImportReport } from "../../learn/history/import.ts";
 import { promptsEnabled } from "../../learn/prompts/choice.ts";
 import { Refusal, UsageError } from "../../refusal.ts";
@@ -28,7 +28,7 @@ function nothingFound({ from, path }: Input, { roots, env }: Context): string {
 }
 
 const NAMED_FILES = 3;
-const PASSED_OVER: Record<PassedOver["reason"], (files: string) => string> = {
+const PASSED_OVER: Record<SkippedFile["reason"], (files: string) => string> = {
   "other-project": (files) => `Passed over ${files} of other projects`,
   "not-a-transcript": (files) => `Passed over ${files} not named like a transcript`,
   "not-a-plain-file": (files) => `Passed over ${files} (links or special files)`,

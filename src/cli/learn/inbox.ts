@@ -4,7 +4,7 @@ import { type Answer, type Card, REVIEW_KEYS, type ReviewTotals, runReview } fro
 import type { Lesson } from "../../knowledge/lesson.ts";
 import type { LessonText } from "../../knowledge/lesson_text.ts";
 import { collapse } from "../../text/strings.ts";
-import { isLintLesson, weaknessOf } from "../../learn/candidates/waiting.ts";
+import { findWeakness, isLintLesson } from "../../learn/candidates/waiting.ts";
 import { requireSoundText, requireWorded } from "../../learn/decisions/checks.ts";
 import { requireConsent } from "../../security/consent.ts";
 import { Refusal } from "../../refusal.ts";
@@ -95,7 +95,7 @@ function groupCard(context: Context, lessons: readonly Lesson[], position: strin
 
 /** One card a lesson, but one for all the lint lessons that are not weak. */
 function buildCards(context: Context, lessons: readonly Lesson[]): Card[] {
-  const lint = lessons.filter((it) => isLintLesson(it) && it.status === "candidate" && !weaknessOf(it));
+  const lint = lessons.filter((it) => isLintLesson(it) && it.status === "candidate" && !findWeakness(it));
   const groups = lessons.flatMap((lesson) =>
     !lint.includes(lesson) ? [[lesson]] : lesson === lint[0] ? [lint] : []
   );

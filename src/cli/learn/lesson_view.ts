@@ -1,9 +1,9 @@
 // How a lesson looks at 80 columns.
 import type { Evidence, Lesson } from "../../knowledge/lesson.ts";
 import { describeCost } from "../../learn/candidates/cost.ts";
-import { tally, weaknessOf } from "../../learn/candidates/waiting.ts";
-import { levelOf } from "../../learn/confidence.ts";
-import { doubter, DOUBTS } from "../../learn/decisions/checks.ts";
+import { countEvidence, findWeakness } from "../../learn/candidates/waiting.ts";
+import { toConfidenceLevel } from "../../learn/confidence.ts";
+import { ACCEPTANCE_PROBLEMS, acceptanceChecker } from "../../learn/decisions/checks.ts";
 import type { Store } from "../../learn/records/decisions.ts";
 import type { Unreadable } from "../../learn/records/store.ts";
 import { collapse, count, oneLine } from "../../text/strings.ts";
@@ -28,13 +28,13 @@ function origin({ scope, provenance }: Lesson): string {
 }
 
 function facts(lesson: Lesson): string {
-  const { reinforcements, contradictions } = tally(lesson);
-  const weakness = lesson.status === "candidate" ? weaknessOf(lesson) : undefined;
+  const { reinforcements, contradictions } = countEvidence(lesson);
+  const weakness = lesson.status === "candidate" ? findWeakness(lesson) : undefined;
   const cost = describeCost(lesson) ??
     count(reinforcements, UNITS[lesson.evidence.at(-1)!.sourceType] ?? "session");
   return [
     cost + (contradictions ? `, ${contradictions} against` : ""),
-    `confidence ${lesson.confidence.toFixed(2)} (${levelOf(lesson.confidence)})`,
+    `confidence ${lesson.confidence.toFixed(2)} (${toConfidenceLevel(lesson.confidence)})`,
     lesson.needsWording ? "open question" : origin(lesson),
     ...(lesson.reviewerProfile ? [lesson.reviewerProfile.reviewerId] : []),
     ...(lesson.status === "candidate" ? [] : [lesson.status]),
@@ -61,7 +61,7 @@ function sample(evidence: readonly Evidence[], limit: number): Evidence[] {
 export function lessonCard(store: Store, lesson: Lesson, evidenceLimit = Infinity): string {
   const shown = sample(lesson.evidence, evidenceLimit);
   const more = lesson.evidence.length - shown.length;
-  const doubt = doubter(store)(lesson);
+  const doubt = acceptanceChecker(store)(lesson);
   return [
     bold(wrap(collapse(lesson.trigger))),
     wrap(collapse(lesson.action), "  "),
@@ -70,7 +70,7 @@ export function lessonCard(store: Store, lesson: Lesson, evidenceLimit = Infinit
       : []),
     "",
     ...(doubt
-      ? [yellow(wrap(`Not delivered until you accept it again, since ${DOUBTS[doubt]}.`, "  "))]
+      ? [yellow(wrap(`Not delivered until you accept it again, since ${ACCEPTANCE_PROBLEMS[doubt]}.`, "  "))]
       : []),
     dim(wrap(facts(lesson), "  ")),
     ...shown.map((item) => dim(evidenceLine(item, evidenceLimit === Infinity))),

@@ -1,6 +1,6 @@
 import { type Domain, lessonLine, type Status, STATUSES } from "../../knowledge/lesson_text.ts";
 import { rankLessons } from "../../learn/candidates/waiting.ts";
-import { doubter } from "../../learn/decisions/checks.ts";
+import { acceptanceChecker } from "../../learn/decisions/checks.ts";
 import { visibleLessons } from "../../learn/records/find.ts";
 import type { Scope } from "../../store/roots.ts";
 import type { Context } from "../command.ts";
@@ -25,7 +25,7 @@ export function list({ status, domain, scope, json }: Input, context: Context): 
   warnUnreadable(out, unreadable);
   if (json) return out.json(chosen);
   if (chosen.length === 0) out.note(lessons.length > 0 ? "No lesson matches." : "There are no lessons yet.");
-  const doubt = doubter(context);
+  const doubt = acceptanceChecker(context);
   const entries = chosen.map((lesson) => {
     const state = doubt(lesson) ? "not delivered until accepted again" : lesson.status;
     const facts = `  ${state} · ${lesson.scope} · confidence ${lesson.confidence.toFixed(2)}`;

@@ -4,7 +4,7 @@ import type { DraftSource } from "../../learn/extract.ts";
 import { healthRegressionDrafts } from "../../learn/health/signal.ts";
 import { modelExtractorEnabled } from "../../learn/model/config.ts";
 import { reviewerCommentDrafts } from "../../learn/reviews/signal.ts";
-import { type Refusal, refusalsOf } from "../../refusal.ts";
+import { type Refusal, toRefusals } from "../../refusal.ts";
 import type { Context } from "../command.ts";
 
 interface Window {
@@ -43,7 +43,7 @@ export function otherSources(context: Context, window: Window, warn: (why: Refus
     try {
       return await source(found);
     } catch (error) {
-      refusalsOf(error).forEach(warn);
+      toRefusals(error).forEach(warn);
       return [];
     }
   });

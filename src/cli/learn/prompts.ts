@@ -7,7 +7,7 @@ import { mergeDrafts } from "../../learn/candidates/merge.ts";
 import { enablePrompts, promptsEnabled } from "../../learn/prompts/choice.ts";
 import { disablePrompts } from "../../learn/prompts/disable.ts";
 import { type PromptFindings, type PromptSource, readPrompts } from "../../learn/prompts/read.ts";
-import { type Refusal, refusalsOf } from "../../refusal.ts";
+import { type Refusal, toRefusals } from "../../refusal.ts";
 import { agentMarker } from "../../security/consent.ts";
 import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
@@ -34,7 +34,7 @@ export async function readNewPrompts(
     await expireCandidates(context, "project", settleAgingTime(context).agedAt, false, isFromPrompts);
     if (promptsEnabled(context)) return await readPrompts(context, { histories: ALL_HISTORIES, since }, warn);
   } catch (error) {
-    refusalsOf(error).forEach(warn);
+    toRefusals(error).forEach(warn);
   }
 }
 

@@ -1,8 +1,8 @@
 import type { Lesson } from "../../knowledge/lesson.ts";
 import { type Scope, SCOPES } from "../../store/roots.ts";
 import { costBasis, countCost, describeCost } from "../../learn/candidates/cost.ts";
-import { tally, waitingCandidates, weaknessOf } from "../../learn/candidates/waiting.ts";
-import { commandFor } from "../../learn/decisions/checks.ts";
+import { countEvidence, findWeakness, waitingCandidates } from "../../learn/candidates/waiting.ts";
+import { lessonCommand } from "../../learn/decisions/checks.ts";
 import { findLesson } from "../../learn/records/find.ts";
 import { agentMarker } from "../../security/consent.ts";
 import { count } from "../../text/strings.ts";
@@ -27,7 +27,7 @@ function describeEmpty(hidden: readonly Lesson[]): string {
 
 function asJson(lesson: Lesson): object {
   const cost = costBasis(lesson) && { sessions: countCost(lesson).sessions, text: describeCost(lesson) };
-  return { ...lesson, ...tally(lesson), cost: cost ?? null, weak: weaknessOf(lesson) ?? null };
+  return { ...lesson, ...countEvidence(lesson), cost: cost ?? null, weak: findWeakness(lesson) ?? null };
 }
 
 function showOne(context: Context, id: string, { scope, json }: Input): void {
@@ -36,7 +36,7 @@ function showOne(context: Context, id: string, { scope, json }: Input): void {
   context.out.line(lessonCard(context, lesson));
   if (lesson.status !== "candidate") return;
   if (lesson.needsWording) return context.out.note("\nWord it in `keryx learn review`, or reject it.");
-  context.out.note(`\nDecide with \`${commandFor("accept", lesson)}\`, or \`reject\`.`);
+  context.out.note(`\nDecide with \`${lessonCommand("accept", lesson)}\`, or \`reject\`.`);
 }
 
 function showAll(context: Context, input: Input): void {
@@ -53,7 +53,7 @@ function showAll(context: Context, input: Input): void {
   if (hidden.length > 0) out.line(hiddenNotice(hidden));
   out.note(
     `A person decides, in a terminal of their own: \`keryx learn review\`, or\n\`${
-      commandFor("accept", shown.find(({ needsWording }) => !needsWording) ?? shown[0])
+      lessonCommand("accept", shown.find(({ needsWording }) => !needsWording) ?? shown[0])
     }\`.`,
   );
 }

@@ -1,7 +1,7 @@
 import { clientChoices } from "../../clients/registry.ts";
 import { stores } from "../../sandbox/grant.ts";
 import { memoryProposalsDir } from "../../store/layout.ts";
-import { scopesOf } from "../../store/roots.ts";
+import { selectScopes } from "../../store/roots.ts";
 import { type Command, command } from "../command.ts";
 import { workspaceGrants } from "../workspace/grants.ts";
 
@@ -30,7 +30,7 @@ export const commands: readonly Command[] = [
       return {
         needsProject: input.project !== undefined,
         read: [...stores(roots), ...workspace.read],
-        write: [...scopesOf(roots).map((scope) => memoryProposalsDir(roots, scope)), ...workspace.write],
+        write: [...selectScopes(roots).map((scope) => memoryProposalsDir(roots, scope)), ...workspace.write],
         net: input.http && Number(input.port) <= 65535 ? [`127.0.0.1:${input.port}`] : [],
         env: ["KERYX_HARNESS", ...(input.http ? ["KERYX_MCP_TOKEN"] : [])],
       };

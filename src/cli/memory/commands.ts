@@ -3,7 +3,7 @@ import { MEMORY_STATUSES, MEMORY_TYPES } from "../../knowledge/memory/types.ts";
 import type { Call, Grant } from "../../sandbox/grant.ts";
 import { AGENT_MARKERS, agentMarker } from "../../security/consent.ts";
 import { memoryDataDir, memoryDir, memoryProposalsDir } from "../../store/layout.ts";
-import { type Scope, scopesOf } from "../../store/roots.ts";
+import { type Scope, selectScopes } from "../../store/roots.ts";
 import { type Command, command, json } from "../command.ts";
 
 const SCOPES = ["project", "user"] as const;
@@ -14,7 +14,7 @@ const id = { brief: "The entry's id or file name, or a unique start of either" }
 function reading({ roots, input }: Call<{ scope: Scope | undefined }>): Grant & { read: string[] } {
   return {
     needsProject: input.scope === "project",
-    read: scopesOf(roots, input.scope)
+    read: selectScopes(roots, input.scope)
       .flatMap((scope) => [memoryDir(roots, scope), memoryDataDir(roots, scope)]),
   };
 }

@@ -10,9 +10,9 @@ export function findEntry<T extends { entry: MemoryEntry }>(
 ): T {
   const wanted = given.replace(/^.*memory\//, "").replace(/\.md$/i, "");
   const ids = items.map(({ entry }) => entry.id);
-  const nameOf = (id: string) => id.slice(id.indexOf("/") + 1);
-  const name = wanted.includes("/") ? undefined : matchId(wanted, ids.map(nameOf));
-  const sameName = [...new Set(ids.filter((id) => nameOf(id) === name))];
+  const entryName = (id: string) => id.slice(id.indexOf("/") + 1);
+  const name = wanted.includes("/") ? undefined : matchId(wanted, ids.map(entryName));
+  const sameName = [...new Set(ids.filter((id) => entryName(id) === name))];
   if (sameName.length > 1) {
     throw new Refusal("ambiguous-id", `${given} could be ${sameName.join(" or ")}`, "Give the folder too.");
   }

@@ -1,8 +1,8 @@
 import type { ClientId } from "../../clients/registry.ts";
-import { idOf, renderEntry } from "../../knowledge/memory/entry.ts";
+import { newEntryId, renderEntry } from "../../knowledge/memory/entry.ts";
 import { proposeEntry } from "../../knowledge/memory/review.ts";
 import { MAX_ENTRY_BYTES } from "../../knowledge/memory/scan.ts";
-import { folderOf, MEMORY_TYPES } from "../../knowledge/memory/types.ts";
+import { MEMORY_TYPES, typeFolder } from "../../knowledge/memory/types.ts";
 import { addEntry } from "../../knowledge/memory/write.ts";
 import { agentMarker } from "../../security/consent.ts";
 import { UsageError } from "../../refusal.ts";
@@ -26,7 +26,7 @@ interface Input {
 export async function newEntry(input: Input, context: Context): Promise<void> {
   const { out } = context;
   const { title, slug, summary, module, scope } = input;
-  const type = MEMORY_TYPES.find((type) => [type, folderOf(type)].includes(input.type.toLowerCase()));
+  const type = MEMORY_TYPES.find((type) => [type, typeFolder(type)].includes(input.type.toLowerCase()));
   if (!type) {
     throw new UsageError(`${input.type} is not a type of entry`, `Use one of: ${MEMORY_TYPES.join(", ")}.`);
   }
@@ -46,7 +46,12 @@ export async function newEntry(input: Input, context: Context): Promise<void> {
       `Proposed ${id}. It is not recalled until a person accepts it with \`keryx memory review\`.`,
     );
   }
-  const { id, path } = addEntry(context, scope, idOf(draft), renderEntry({ ...draft, status: "accepted" }));
+  const { id, path } = addEntry(
+    context,
+    scope,
+    newEntryId(draft),
+    renderEntry({ ...draft, status: "accepted" }),
+  );
   if (input.json) {
     out.json({ ok: true, id, scope, status: "accepted", path: displayPath(context.roots, path) });
   } else out.line(`Wrote ${displayPath(context.roots, path)}`);

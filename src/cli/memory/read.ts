@@ -2,7 +2,7 @@ import type { ClientId } from "../../clients/registry.ts";
 import { waitingEntries } from "../../knowledge/memory/review.ts";
 import { scanMemory } from "../../knowledge/memory/scan.ts";
 import { completeness, entryView, handoff as handoffOf } from "../../knowledge/memory/views.ts";
-import { type Scope, scopesOf } from "../../store/roots.ts";
+import { type Scope, selectScopes } from "../../store/roots.ts";
 import type { Context } from "../command.ts";
 import { findEntry } from "./find.ts";
 import { printEntries, printHeading, printProblems } from "./print.ts";
@@ -12,7 +12,7 @@ export function list(
   context: Context,
 ): void {
   const { roots, out } = context;
-  const scans = scopesOf(roots, input.scope).map((scope) => scanMemory(context, scope));
+  const scans = selectScopes(roots, input.scope).map((scope) => scanMemory(context, scope));
   const entries = scans.flatMap((scan) => scan.entries)
     .filter(({ type, status }) => type === (input.type ?? type) && status === (input.status ?? status))
     .map((entry) => entryView(roots, entry));
@@ -24,7 +24,7 @@ export function list(
 }
 
 export function show(input: { id: string; scope?: Scope; json: boolean }, context: Context): void {
-  const entries = scopesOf(context.roots, input.scope).flatMap((scope) => [
+  const entries = selectScopes(context.roots, input.scope).flatMap((scope) => [
     ...scanMemory(context, scope).entries.map((entry) => ({ entry })),
     ...waitingEntries(context, scope),
   ]);

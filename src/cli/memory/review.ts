@@ -1,10 +1,10 @@
 import { memoryItem } from "../../app/review/items.ts";
 import { type Card, REVIEW_KEYS, runReview } from "../../app/review/queue.ts";
-import { decide, type Waiting, waitingEntries } from "../../knowledge/memory/review.ts";
+import { decideEntry, waitingEntries, type WaitingEntry } from "../../knowledge/memory/review.ts";
 import { entryView } from "../../knowledge/memory/views.ts";
 import { agentMarker, requireConsent } from "../../security/consent.ts";
 import { Refusal } from "../../refusal.ts";
-import { type Scope, scopesOf } from "../../store/roots.ts";
+import { type Scope, selectScopes } from "../../store/roots.ts";
 import type { Context } from "../command.ts";
 import { bold, dim } from "../../terminal/output.ts";
 import { askKey, confirm } from "../../terminal/prompt.ts";
@@ -12,13 +12,13 @@ import { findEntry } from "./find.ts";
 
 const WHY = { proposed: "proposed", draft: "a draft", edited: "edited since it was accepted" };
 
-function waiting(context: Context, { id, scope }: { id?: string; scope?: Scope }): Waiting[] {
-  const all = scopesOf(context.roots, scope).flatMap((scope) => waitingEntries(context, scope));
+function waiting(context: Context, { id, scope }: { id?: string; scope?: Scope }): WaitingEntry[] {
+  const all = selectScopes(context.roots, scope).flatMap((scope) => waitingEntries(context, scope));
   return id === undefined ? all : [findEntry(all, id, "See what waits with `keryx memory review`.")];
 }
 
 /** The whole file, since all of it is what gets accepted. */
-function print({ out }: Context, { entry, why }: Waiting): void {
+function print({ out }: Context, { entry, why }: WaitingEntry): void {
   out.line(`${bold(entry.id)} ${dim(`${entry.scope} · ${WHY[why]}`)}`);
   out.line(`${entry.source.trimEnd().replace(/^(?=.)/gm, "  ")}\n`);
 }
@@ -27,7 +27,7 @@ function report({ out }: Context, action: "accept" | "reject", id: string): void
   out.line(`${action === "accept" ? "Accepted" : "Rejected"} ${id}.`);
 }
 
-function* memoryCards(context: Context, entries: readonly Waiting[]): Iterable<Card<string>> {
+function* memoryCards(context: Context, entries: readonly WaitingEntry[]): Iterable<Card<string>> {
   const { out } = context;
   for (const entry of entries) {
     yield {
@@ -72,7 +72,7 @@ function decision(action: "accept" | "reject") {
     if (action === "accept" && !await confirm(context.out, "Accept this entry?")) {
       throw new Refusal("accept-cancelled", "Nothing was accepted", "The entry is still waiting.");
     }
-    report(context, action, await decide(context, item, action));
+    report(context, action, await decideEntry(context, item, action));
   };
 }
 

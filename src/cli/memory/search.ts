@@ -1,8 +1,8 @@
 import { currentMemory } from "../../knowledge/memory/recall.ts";
 import { scanMemory } from "../../knowledge/memory/scan.ts";
-import { searchable, searchView } from "../../knowledge/memory/views.ts";
+import { searchView, toSearchable } from "../../knowledge/memory/views.ts";
 import { rank } from "../../knowledge/search.ts";
-import { type Scope, scopesOf } from "../../store/roots.ts";
+import { type Scope, selectScopes } from "../../store/roots.ts";
 import type { Context } from "../command.ts";
 import { printEntries, printProblems } from "./print.ts";
 
@@ -12,10 +12,10 @@ export function search(
 ): void {
   const { roots, out } = context;
   const query = input.query.join(" ");
-  const scans = scopesOf(roots, input.scope).map((scope) =>
+  const scans = selectScopes(roots, input.scope).map((scope) =>
     (input.all ? scanMemory : currentMemory)(context, scope)
   );
-  const hits = rank(scans.flatMap((scan) => scan.entries).map(searchable), query, input.limit);
+  const hits = rank(scans.flatMap((scan) => scan.entries).map(toSearchable), query, input.limit);
   const result = searchView(roots, query, hits, scans.flatMap((scan) => scan.problems));
   if (input.json) return out.json(result);
   printEntries(out, result.results);

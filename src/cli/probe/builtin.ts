@@ -10,7 +10,7 @@ import { agentEnv } from "../../probe/child_env.ts";
 import type { Runtime } from "../../probe/runtime.ts";
 import { builtinSessionFile } from "../../probe/runtimes/sessions.ts";
 import type { ProbeContext } from "../../probe/context.ts";
-import { messageOf } from "../../refusal.ts";
+import { errorMessage } from "../../refusal.ts";
 
 export function builtinRuntime(probe: ProbeContext): Runtime {
   const { host, settings, log } = probe;
@@ -38,7 +38,7 @@ export function builtinRuntime(probe: ProbeContext): Runtime {
       });
       outcome = { text };
     } catch (error) {
-      outcome = { text: "", error: messageOf(error) };
+      outcome = { text: "", error: errorMessage(error) };
     }
     const { input, output, cacheRead, cacheWrite } = meter.usage;
     return {

@@ -4,7 +4,7 @@ import { namedPaths } from "../../sandbox/grant.ts";
 import { AGENT_MARKERS } from "../../security/consent.ts";
 import { baselinePaths } from "../../store/layout.ts";
 import { type Command, command, json } from "../command.ts";
-import { reading, serving, SKILLS, withWorkdir, writing } from "./grants.ts";
+import { readRunbooksGrant, serveGrant, SKILLS, withWorkdir, writeRunbooksGrant } from "./grants.ts";
 
 const name = { brief: "The runbook's name" };
 const runbooks = () => import("./runbook.ts");
@@ -15,7 +15,7 @@ export const commands: readonly Command[] = [
     brief: "Take alerts over HTTP, investigate them and report back",
     details: "Settings come from HOOKPROBE_* variables (see docs/investigator.md). The console is at /ui.",
     examples: ["keryx probe serve"],
-    grant: serving,
+    grant: serveGrant,
     load: async () => (await import("./serve.ts")).serve,
   }),
   command({
@@ -31,7 +31,7 @@ export const commands: readonly Command[] = [
     brief: "List the runbooks and skills that runs can load",
     examples: ["keryx probe runbook list"],
     flags: { json },
-    grant: reading,
+    grant: readRunbooksGrant,
     load: async () => (await runbooks()).list,
   }),
   command({
@@ -40,7 +40,7 @@ export const commands: readonly Command[] = [
     examples: ["keryx probe runbook show disk-almost-full"],
     args: { name, stamp: { brief: "A version from `history`", optional: true } },
     flags: { json },
-    grant: reading,
+    grant: readRunbooksGrant,
     load: async () => (await runbooks()).show,
   }),
   command({
@@ -49,7 +49,7 @@ export const commands: readonly Command[] = [
     examples: ["keryx probe runbook history disk-almost-full"],
     args: { name },
     flags: { json },
-    grant: reading,
+    grant: readRunbooksGrant,
     load: async () => (await runbooks()).history,
   }),
   command({
@@ -58,7 +58,7 @@ export const commands: readonly Command[] = [
     examples: ["keryx probe runbook restore disk-almost-full 1786700000"],
     args: { name, stamp: { brief: "A version from `history`" } },
     flags: { json },
-    grant: (call) => writing(call, { env: AGENT_MARKERS }),
+    grant: (call) => writeRunbooksGrant(call, { env: AGENT_MARKERS }),
     load: async () => (await runbooks()).restore,
   }),
   command({
@@ -87,7 +87,10 @@ export const commands: readonly Command[] = [
       json,
     },
     grant: (call) =>
-      writing(call, { read: baselinePaths(call.roots), named: { read: namedPaths(call, "archive") } }),
+      writeRunbooksGrant(call, {
+        read: baselinePaths(call.roots),
+        named: { read: namedPaths(call, "archive") },
+      }),
     load: async () => (await import("./transfer.ts")).install,
   }),
 ];

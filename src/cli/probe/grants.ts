@@ -28,7 +28,7 @@ export function withWorkdir(call: Call, access: "read" | "write", parts: string[
   };
 }
 
-export function serving(call: Call): Grant {
+export function serveGrant(call: Call): Grant {
   const { settings } = parseSettings(call.env, call.roots);
   const claude = settings.runtime === "claude";
   const model = settings.runtime === "builtin" ? modelGrant(call) : undefined;
@@ -57,5 +57,6 @@ export function serving(call: Call): Grant {
 }
 
 export const SKILLS = ".claude/skills";
-export const reading = (call: Call) => withWorkdir(call, "read", [SKILLS]);
-export const writing = (call: Call, grant: Grant) => withWorkdir(call, "write", [SKILLS, "locks"], grant);
+export const readRunbooksGrant = (call: Call) => withWorkdir(call, "read", [SKILLS]);
+export const writeRunbooksGrant = (call: Call, grant: Grant) =>
+  withWorkdir(call, "write", [SKILLS, "locks"], grant);

@@ -20,7 +20,7 @@ export function openRunbooks(
   return { probe, library, editor: new RunbookEditor(probe, library, new InstructionFiles(probe)) };
 }
 
-function stateOf({ problem, reviewed, loaded }: SkillInfo): string {
+function describeState({ problem, reviewed, loaded }: SkillInfo): string {
   const review = problem ? red("needs mending") : reviewed ? "reviewed" : yellow("unreviewed");
   return loaded ? review : `${review}, not loaded`;
 }
@@ -34,7 +34,9 @@ export function list({ json }: { json: boolean }, context: Context): void {
   }
   out.line(
     columns(
-      skills.map((skill) => [bold(skill.name), dim(skill.layer), count(skill.cases, "case"), stateOf(skill)]),
+      skills.map((
+        skill,
+      ) => [bold(skill.name), dim(skill.layer), count(skill.cases, "case"), describeState(skill)]),
     ),
   );
   for (const { problem } of skills) if (problem) out.note(problem);

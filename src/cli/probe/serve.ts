@@ -3,7 +3,7 @@ import { listNotices } from "../../probe/notices.ts";
 import { openService, type Service } from "../../probe/service.ts";
 import { readSettings, requireSafeAddress } from "../../probe/settings.ts";
 import { createProbeContext } from "../../probe/context.ts";
-import { messageOf, Refusal } from "../../refusal.ts";
+import { errorMessage, Refusal } from "../../refusal.ts";
 import { displayPath } from "../../store/roots.ts";
 import type { Context } from "../command.ts";
 import { dim, yellow } from "../../terminal/output.ts";
@@ -15,7 +15,7 @@ function listen(service: Service): Promise<number> {
     try {
       Deno.serve({ hostname, port, onListen: (address) => resolve(address.port) }, createApp(service).fetch);
     } catch (error) {
-      const message = `Cannot listen on ${hostname}:${port}: ${messageOf(error)}`;
+      const message = `Cannot listen on ${hostname}:${port}: ${errorMessage(error)}`;
       reject(new Refusal("address-unavailable", message, "Choose another HOOKPROBE_PORT or HOOKPROBE_HOST."));
     }
   });

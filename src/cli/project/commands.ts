@@ -8,7 +8,7 @@ import { AGENT_MARKERS } from "../../security/consent.ts";
 import { captureFolders, promptChoicePath, trustDir } from "../../store/layout.ts";
 import { hasOwnStore } from "../../store/roots.ts";
 import { type Command, command, dryRun, json } from "../command.ts";
-import { findingHistory, hooksFiles, ignorePaths, switchingHook } from "./grants.ts";
+import { historyGrant, hooksFiles, hookSwitchGrant, ignorePaths } from "./grants.ts";
 
 const hookSwitch = {
   args: { id: { brief: "The hook's id, or a unique start of it", suggests: ["keryx.learning-observer"] } },
@@ -32,7 +32,7 @@ export const commands: readonly Command[] = [
         { read: [promptChoicePath(roots)], writeFiles: ignorePaths(roots), find, env: AGENT_MARKERS },
         { write: roots.data === roots.bareData ? [roots.data] : [] },
         readAccess(roots),
-        findingHistory(call),
+        historyGrant(call),
       );
     },
     load: async () => (await import("./init.ts")).init,
@@ -62,7 +62,7 @@ export const commands: readonly Command[] = [
       combineGrants(
         { read: stores(call.roots), env: [OFF_SWITCH] },
         checkAccess(call.roots),
-        findingHistory(call),
+        historyGrant(call),
       ),
     load: async () => (await import("./status.ts")).status,
   }),
@@ -94,7 +94,7 @@ export const commands: readonly Command[] = [
     brief: "Turn a hook on",
     examples: ["keryx hooks enable keryx.learning-observer"],
     ...hookSwitch,
-    grant: switchingHook,
+    grant: hookSwitchGrant,
     load: async () => (await import("./hooks.ts")).enable,
   }),
   command({
@@ -102,7 +102,7 @@ export const commands: readonly Command[] = [
     brief: "Turn a hook off",
     examples: ["keryx hooks disable keryx.learning-observer"],
     ...hookSwitch,
-    grant: switchingHook,
+    grant: hookSwitchGrant,
     load: async () => (await import("./hooks.ts")).disable,
   }),
   command({

@@ -5,7 +5,7 @@ import { type Context, kebab, type Spec } from "../command.ts";
 /** What may follow a command's words (`learn`), or its words and a flag (`learn list --scope`). */
 type Table = Map<string, { words: Set<string>; files: boolean }>;
 
-function tableOf(commands: readonly Spec[]): Table {
+function buildTable(commands: readonly Spec[]): Table {
   const table: Table = new Map();
   const add = (after: string, words: readonly string[], files = false) => {
     const known = table.get(after);
@@ -119,5 +119,5 @@ export async function completions(
   if (!Object.hasOwn(SCRIPTS, shell)) {
     throw new UsageError(`There are no completions for ${shell}`, "Choose bash, zsh or fish.");
   }
-  out.line(SCRIPTS[shell]!(tableOf(await listCommands())));
+  out.line(SCRIPTS[shell]!(buildTable(await listCommands())));
 }

@@ -10,7 +10,7 @@ import {
 } from "../../knowledge/hooks.ts";
 import { matchId } from "../../store/ids.ts";
 import { Refusal } from "../../refusal.ts";
-import { displayPath, type Scope, scopesOf } from "../../store/roots.ts";
+import { displayPath, type Scope, selectScopes } from "../../store/roots.ts";
 import { oneLine, shellQuote } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
 import { columns, dim, green } from "../../terminal/output.ts";
@@ -20,7 +20,7 @@ const OTHER_OBSERVERS =
   "or run `keryx integrations uninstall --runtime all --surface observe`.";
 
 function configured(context: Context, scope?: Scope): Hook[] {
-  return scopesOf(context.roots, scope).flatMap((scope) => readHooks(context, scope));
+  return selectScopes(context.roots, scope).flatMap((scope) => readHooks(context, scope));
 }
 
 export function list(input: { json: boolean }, context: Context): void {
@@ -65,7 +65,7 @@ function switching(on: boolean) {
     if (!id) throw new Refusal("hook-not-found", `No hook is named ${input.id}`, "See `keryx hooks list`.");
     const named = [...new Set(hooks.filter((hook) => hook.id === id).map((hook) => hook.scope))];
     // One entry turns a built-in off, so it goes in the nearest scope; turning it on must clear them all.
-    const scopes = id === LEARNING_OBSERVER && !on ? scopesOf(roots, input.scope).slice(0, 1) : named;
+    const scopes = id === LEARNING_OBSERVER && !on ? selectScopes(roots, input.scope).slice(0, 1) : named;
     const changed = scopes.filter((scope) => switchHook(context, scope, id, on))
       .map((scope) => displayPath(roots, hooksPath(roots, scope)));
     const state = on ? "enabled" : "disabled";

@@ -5,15 +5,15 @@ import type { Context } from "../command.ts";
 import { printOutcome } from "../integrations/report.ts";
 import { dim, wrap } from "../../terminal/output.ts";
 import { askKey } from "../../terminal/prompt.ts";
-import { type Offer, offersFor } from "../../app/offers.ts";
+import { findOffers, type Offer } from "../../app/offers.ts";
 
-const commandOf = ({ words }: Offer) => `keryx ${words.join(" ")}`;
+const offerCommand = ({ words }: Offer) => `keryx ${words.join(" ")}`;
 
 async function ask(context: Context, offers: readonly Offer[]): Promise<void> {
   const { out } = context;
   const chosen: Offer[] = [];
   for (const offer of offers) {
-    out.line(`\n${dim(commandOf(offer))}`);
+    out.line(`\n${dim(offerCommand(offer))}`);
     const [keys, byDefault] = offer.optIn ? ["[y/N]", "n"] : ["[Y/n]", "y"];
     const key = await askKey(out, wrap(`${offer.question} ${keys}`), ["y", "n"], byDefault);
     if (key === undefined) return out.line("Stopped. Nothing else was changed.");
@@ -28,14 +28,14 @@ export async function init({ json }: { json: boolean }, context: Context): Promi
   const changes = renewIgnoreFiles(context);
   // This is how the other worktrees know that the project is set up.
   if (roots.data === roots.bareData) context.system.mkdir(roots.data);
-  const offers = offersFor(context);
+  const offers = findOffers(context);
   if (json) {
     return out.json({
       ok: true,
       created: !roots.initialised,
       root: roots.meta,
       changes,
-      next: offers.map(commandOf),
+      next: offers.map(offerCommand),
     });
   }
   const place = roots.cwd === roots.project ? displayPath(roots, roots.meta) : roots.meta;
@@ -43,5 +43,5 @@ export async function init({ json }: { json: boolean }, context: Context): Promi
   printOutcome(out, { changes, kept: [], notes: [], dryRun: false });
   if (offers.length === 0) return out.line("\nRun `keryx` at any time to see the next step.");
   if (context.terminal && !agentMarker(context.env)) return await ask(context, offers);
-  out.line(`\nNext:\n${offers.map((offer) => `  ${commandOf(offer)}`).join("\n")}`);
+  out.line(`\nNext:\n${offers.map((offer) => `  ${offerCommand(offer)}`).join("\n")}`);
 }

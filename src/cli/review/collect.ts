@@ -1,7 +1,7 @@
 import { type Comment, type PullRequest, REPO, saveComments } from "../../learn/reviews/comments.ts";
 import { readReviewConfig } from "../../learn/reviews/config.ts";
 import { fetchComments } from "../../learn/reviews/github_api.ts";
-import { commentsIn, type Found, splitJsonValues } from "../../learn/reviews/github_json.ts";
+import { parseComments, type ParsedComments, splitJsonValues } from "../../learn/reviews/github_json.ts";
 import { UsageError } from "../../refusal.ts";
 import { displayPath } from "../../store/roots.ts";
 import { count } from "../../text/strings.ts";
@@ -30,7 +30,7 @@ async function pagesOf({ file, repo, pr }: Input, context: Context, configured?:
 }
 
 function byPullRequest(
-  found: readonly Found[],
+  found: readonly ParsedComments[],
   place: (linked?: PullRequest) => PullRequest,
 ): [PullRequest, Comment[]][] {
   const groups = new Map<string, [PullRequest, Comment[]]>();
@@ -49,7 +49,7 @@ export async function collect(input: Input, context: Context): Promise<void> {
   if (named !== undefined && !REPO.test(named)) {
     throw new UsageError(`${named} does not name a repository`, "Write it as <owner>/<name>.");
   }
-  const { found, skipped } = commentsIn(await pagesOf(input, context, named));
+  const { found, skipped } = parseComments(await pagesOf(input, context, named));
   const place = (linked?: PullRequest) => ({
     repo: input.repo ?? linked?.repo ?? named ?? UNKNOWN.repo,
     pr: input.pr ?? linked?.pr ?? UNKNOWN.pr,

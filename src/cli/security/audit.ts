@@ -1,7 +1,7 @@
 import { relative } from "pathe";
 import { readLedger } from "../../bundle/install/ledger.ts";
 import { isArchiveName } from "../../bundle/places.ts";
-import { type AuditFile, auditFiles, type AuditFinding, reportOf } from "../../security/audit.ts";
+import { type AuditFile, auditFiles, type AuditFinding, buildReport } from "../../security/audit.ts";
 import { type Baseline, readBaseline } from "../../security/audit/baseline.ts";
 import { filesOnDisk } from "../../security/audit/disk.ts";
 import type { Surface } from "../../security/audit/finding.ts";
@@ -12,9 +12,9 @@ import { isWithin } from "../../store/paths.ts";
 import { Refusal, UsageError } from "../../refusal.ts";
 import { displayPath, type Scope } from "../../store/roots.ts";
 import type { Context } from "../command.ts";
-import { printReport, type Reporting } from "./report.ts";
+import { printReport, type ReportOptions } from "./report.ts";
 
-type Options = Reporting & { ignoreBaseline: boolean; trustBaseline: boolean };
+type Options = ReportOptions & { ignoreBaseline: boolean; trustBaseline: boolean };
 
 function baselineFor(options: Options, context: Context, audited?: string): Baseline | undefined {
   const { json, sarif, ignoreBaseline, trustBaseline } = options;
@@ -57,11 +57,11 @@ async function importedFiles(context: Context, scope: Scope): Promise<Set<string
 
 export async function scan(input: Options & { path: string }, context: Context): Promise<number> {
   const { cwd } = context.roots;
-  const nameOf = (path: string) => isWithin(cwd, path) ? relative(cwd, path) : path;
+  const shownPath = (path: string) => isWithin(cwd, path) ? relative(cwd, path) : path;
   const path = existing(context, input.path);
   const baseline = baselineFor(input, context, path);
   const packed = isArchiveName(path) && context.system.stat(path)?.isFile;
-  const files = packed ? await bundleFiles(context, path) : filesOnDisk(context.system, [path], nameOf);
+  const files = packed ? await bundleFiles(context, path) : filesOnDisk(context.system, [path], shownPath);
   const surface = packed ? "imported-bundles" : undefined;
   return printReport(
     context.out,
@@ -83,12 +83,12 @@ export async function auditHarness(input: HarnessInput, context: Context): Promi
     throw new UsageError(`${input.root} is not a folder`, "Audit one file with `keryx security scan`.");
   }
   const baseline = baselineFor(input, context, root);
-  const nameOf = (path: string) => root ? relative(root, path) : displayPath(roots, path);
-  const files = filesOnDisk(system, harnessPaths(roots, input.scope, root), nameOf);
+  const shownPath = (path: string) => root ? relative(root, path) : displayPath(roots, path);
+  const files = filesOnDisk(system, harnessPaths(roots, input.scope, root), shownPath);
   const report = await auditFiles(withProgress(context, files), { baseline });
   const imported = root ? new Set() : await importedFiles(context, input.scope);
   const findings = report.findings.map((finding): AuditFinding =>
     imported.has(finding.path) ? { ...finding, surface: "imported-bundles" } : finding
   ).filter(({ surface }) => input.surface.length === 0 || input.surface.includes(surface));
-  return printReport(context.out, reportOf({ ...report, findings }), input);
+  return printReport(context.out, buildReport({ ...report, findings }), input);
 }

@@ -6,7 +6,7 @@ import { baselinePath } from "../../store/layout.ts";
 import { baselineScope, harnessPaths } from "../../security/audit/paths.ts";
 import { refuseAgentShell } from "../../security/consent.ts";
 import { corruptRecord } from "../../store/records.ts";
-import { messageOf, UsageError } from "../../refusal.ts";
+import { errorMessage, UsageError } from "../../refusal.ts";
 import { displayPath, type Scope } from "../../store/roots.ts";
 import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
@@ -19,7 +19,7 @@ interface AllowInput {
   json: boolean;
 }
 
-function expiryOf(given: string | undefined, now: Date): string | undefined {
+function parseExpiry(given: string | undefined, now: Date): string | undefined {
   if (given === undefined) return undefined;
   if (/^\d{4}-\d\d-\d\d/.test(given) && Date.parse(given) > now.getTime()) {
     return new Date(given).toISOString();
@@ -39,7 +39,7 @@ export async function allow(input: AllowInput, context: Context): Promise<void> 
     );
   }
   if (!justification) throw new UsageError("--reason is empty", "Say why the finding is safe.");
-  const entry = { findingId, justification, expiresAt: expiryOf(input.expires, context.now()) };
+  const entry = { findingId, justification, expiresAt: parseExpiry(input.expires, context.now()) };
   const scope = baselineScope(roots, input.scope);
   await allowFinding(context, scope, entry);
   const path = displayPath(roots, baselinePath(roots, scope));
@@ -58,7 +58,7 @@ export async function pinMcp(
     try {
       return serversIn(displayPath(roots, path), text);
     } catch (error) {
-      throw corruptRecord({ corrupt: "audit-incomplete" }, path, messageOf(error));
+      throw corruptRecord({ corrupt: "audit-incomplete" }, path, errorMessage(error));
     }
   });
   const mcpServers = Object.fromEntries(servers.map((server) => [server.key, digestServer(server)]));

@@ -4,7 +4,7 @@ import { toSarif } from "../../security/audit/sarif.ts";
 import { count } from "../../text/strings.ts";
 import { bold, dim, green, type Output, red, wrap, yellow } from "../../terminal/output.ts";
 
-export interface Reporting {
+export interface ReportOptions {
   json: boolean;
   sarif: boolean;
   all: boolean;
@@ -33,7 +33,7 @@ function summary({ gate, findings, filesScanned, unscanned }: AuditReport): stri
 }
 
 /** Prints the report in the form that was asked for, and returns the exit code. */
-export function printReport(out: Output, report: AuditReport, { json, sarif, all }: Reporting): number {
+export function printReport(out: Output, report: AuditReport, { json, sarif, all }: ReportOptions): number {
   if (sarif) out.json(toSarif(report));
   else if (json) out.json({ ok: report.gate === "pass", ...report });
   else {

@@ -1,7 +1,7 @@
 // The person at the terminal: what they see, and how they are asked.
 import type { Step } from "../../agent/loop/tool.ts";
 import type { Person } from "../../agent/run/ports.ts";
-import { bold, dim, type Output, wrapped } from "../../terminal/output.ts";
+import { bold, dim, type Output, wrapForeign } from "../../terminal/output.ts";
 import { type Prompt, readLine } from "../../terminal/editor.ts";
 import { Keyboard } from "../../terminal/keyboard.ts";
 import { Screen } from "../../terminal/screen.ts";
@@ -48,7 +48,7 @@ export class Console implements Person {
   async choose<K extends string>(question: string, keys: readonly K[]): Promise<K | undefined> {
     const { signal, view, screen } = this;
     view.settle();
-    screen.paint(wrapped(question, view.width, "  ").split("\n").map(bold));
+    screen.paint(wrapForeign(question, view.width, "  ").split("\n").map(bold));
     try {
       const key = await this.keyboard.choose([...keys, "escape", "ctrl-c", "ctrl-d"], {
         signal,
@@ -69,7 +69,7 @@ export class Console implements Person {
 
   readonly ask = async (question: string, options: readonly string[]): Promise<string> => {
     const listed = options.map((option, at) => `${at + 1}. ${option.replace(/\s+/g, " ")}`);
-    this.view.say(wrapped([question, ...listed].join("\n"), this.view.width, "  "));
+    this.view.say(wrapForeign([question, ...listed].join("\n"), this.view.width, "  "));
     return await this.keyboard.fresh(() => this.read({ sign: "?", signal: this.signal })) ?? "";
   };
 }

@@ -3,9 +3,9 @@ import { projectHooks, trustHooks } from "../../agent/hooks/trust.ts";
 import { type Goal, parseGoal } from "../../agent/run/goal.ts";
 import type { Run } from "../../agent/run/run.ts";
 import { agentMarker } from "../../security/consent.ts";
-import { refusalsOf, UsageError } from "../../refusal.ts";
+import { toRefusals, UsageError } from "../../refusal.ts";
 import { count, oneLine } from "../../text/strings.ts";
-import { columns, dim, wrapped } from "../../terminal/output.ts";
+import { columns, dim, wrapForeign } from "../../terminal/output.ts";
 import type { Console } from "./console.ts";
 import { HELP } from "./help.ts";
 import { History } from "./history.ts";
@@ -50,7 +50,7 @@ export class Dialog {
       await this.obey(line);
     } catch (error) {
       if (error instanceof DOMException && error.name === "AbortError") view.notice("Stopped.");
-      else for (const refusal of refusalsOf(error)) view.refusal(refusal);
+      else for (const refusal of toRefusals(error)) view.refusal(refusal);
     }
   }
 
@@ -133,8 +133,8 @@ export class Dialog {
     view.say(`Resumed with ${count(messages.length, "message")}. The last exchange:`, dim);
     const asked = messages.findLastIndex(({ role, kind }) => role === "user" && !kind);
     const answer = messages.slice(asked + 1).findLast(({ role, content }) => role === "assistant" && content);
-    view.say(wrapped(`> ${oneLine(messages[asked]?.content ?? "", 200)}`, view.width), dim);
-    view.say(wrapped(oneLine(answer?.content ?? "(It had no answer yet.)", 400), view.width), dim);
+    view.say(wrapForeign(`> ${oneLine(messages[asked]?.content ?? "", 200)}`, view.width), dim);
+    view.say(wrapForeign(oneLine(answer?.content ?? "(It had no answer yet.)", 400), view.width), dim);
     view.gap();
   }
 }

@@ -25,12 +25,12 @@ function logView(out: Output, quiet: boolean): View {
   };
 }
 
-function causeOf(ending: Ending): { reason?: string; message?: string; hint?: string } {
+function endingCause(ending: Ending): { reason?: string; message?: string; hint?: string } {
   if (ending.status === "blocked") return { reason: ending.blocked.reason, message: ending.blocked.message };
   return ending.status === "failed" ? ending.refusal.toJSON() : {};
 }
 
-function totalsOf({ settings, modelName, requests, usage, estimated, costUsd }: Meter): object {
+function meterTotals({ settings, modelName, requests, usage, estimated, costUsd }: Meter): object {
   return {
     provider: settings.provider,
     model: modelName,
@@ -54,13 +54,13 @@ export async function harnessRun(input: Input, context: Context): Promise<number
       schemaVersion: 1,
       ok: completed !== undefined,
       status: ending.status,
-      ...causeOf(ending),
+      ...endingCause(ending),
       sessionId: run.sessionId ?? null,
       workspaceId: run.handover.workspace?.id ?? null,
       answer: completed ? redactSecrets(completed.answer) : null,
       changedFiles: [...run.handover.changedFiles],
       wrapUp: completed?.wrapUps ?? [],
-      ...totalsOf(launch.meter),
+      ...meterTotals(launch.meter),
     });
     return completed ? 0 : 1;
   });

@@ -4,7 +4,7 @@ import type { HookEvent } from "../../knowledge/hooks.ts";
 import type { EventName } from "../../learn/capture/event.ts";
 import { observe } from "../../learn/capture/observe.ts";
 import { acceptedLessons } from "../../learn/delivery/accepted.ts";
-import { deliveryOf } from "../../learn/delivery/text.ts";
+import { renderDelivery } from "../../learn/delivery/text.ts";
 import type { Host } from "../../store/host.ts";
 
 const OBSERVED: Partial<Record<HookEvent, EventName>> = {
@@ -18,9 +18,9 @@ const OBSERVED: Partial<Record<HookEvent, EventName>> = {
 };
 
 /** Accepted lessons are delivered whether or not the session is observed. */
-export function learningOf(host: Host, observing: boolean): Learning {
+export function connectLearning(host: Host, observing: boolean): Learning {
   return {
-    lessons: () => deliveryOf(acceptedLessons(host)).text,
+    lessons: () => renderDelivery(acceptedLessons(host)).text,
     async observe(sessionId, { event: hookEvent, tool, toolUseId, input, prompt, output, exitCode }) {
       const event = OBSERVED[hookEvent];
       if (!observing || !event) return;

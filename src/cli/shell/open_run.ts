@@ -9,7 +9,7 @@ import { builtinEnabled, LEARNING_OBSERVER, readHooks } from "../../knowledge/ho
 import { Refusal } from "../../refusal.ts";
 import type { Context } from "../command.ts";
 import type { Launch, RunFlags } from "./launch.ts";
-import { learningOf } from "./learning.ts";
+import { connectLearning } from "./learning.ts";
 import { agentWorkspaces } from "../../app/workspace/for_agent.ts";
 
 async function openSession(
@@ -48,7 +48,7 @@ export async function openRun(launch: Launch, view: View, person?: Person): Prom
       resumed: messages,
       maxTurns: flags.maxTurns,
       hooks: [...userHooks, ...project.trusted ? project.commands : []],
-      learning: learningOf(context, observing),
+      learning: connectLearning(context, observing),
       workspaces: context.roots.initialised ? agentWorkspaces(context) : undefined,
     });
   } catch (error) {

@@ -3,7 +3,7 @@ import type { Meter } from "../../agent/loop/meter.ts";
 import type { WrapUp } from "../../agent/run/handover.ts";
 import type { Ending, Run } from "../../agent/run/run.ts";
 import { count } from "../../text/strings.ts";
-import { columns, green, inert, wrapped } from "../../terminal/output.ts";
+import { columns, escapeForeign, green, wrapForeign } from "../../terminal/output.ts";
 import type { TerminalView } from "./view.ts";
 
 export const CATCH_UP = "`keryx workspace catch-up`";
@@ -38,7 +38,7 @@ export function totalsLine(meter: Meter, run: Run): string {
 export function costTable(meter: Meter, run: Run): string {
   const { usage, costUsd, modelName, requests, contextWindow } = meter;
   return columns([
-    ["Model", `${inert(modelName)}, ${count(requests, "request")}`],
+    ["Model", `${escapeForeign(modelName)}, ${count(requests, "request")}`],
     ["Input", `${usage.input} tokens; cache: ${usage.cacheRead} read, ${usage.cacheWrite} written`],
     ["Output", `${usage.output} tokens`],
     ...meter.estimated ? [["", "estimated: the server does not count tokens"]] : [],
@@ -50,7 +50,7 @@ export function costTable(meter: Meter, run: Run): string {
 /** `how` is the way to review from where the person is. */
 export function showWrapUps(view: TerminalView, wrapUps: readonly WrapUp[], how = "/review"): void {
   for (const { kind, proposalId, error } of wrapUps) {
-    if (proposalId) view.say(wrapped(`Proposed ${proposalId} (${kind}). See ${how}.`, view.width), green);
+    if (proposalId) view.say(wrapForeign(`Proposed ${proposalId} (${kind}). See ${how}.`, view.width), green);
     else if (error) view.notice(`The wrap-up (${kind}) was not proposed: ${error}.`);
     else view.notice(`No workspace is bound, so the wrap-up (${kind}) waits in ${CATCH_UP}.`);
   }

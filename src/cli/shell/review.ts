@@ -2,12 +2,12 @@
 import { type Answer, type Card, runReview } from "../../app/review/queue.ts";
 import { requireConsent } from "../../security/consent.ts";
 import type { Host } from "../../store/host.ts";
-import { refusalsOf } from "../../refusal.ts";
+import { toRefusals } from "../../refusal.ts";
 import { oneLine } from "../../text/strings.ts";
-import { bold, cyan, dim, green, inert } from "../../terminal/output.ts";
+import { bold, cyan, dim, escapeForeign, green } from "../../terminal/output.ts";
 import type { Console } from "./console.ts";
 import { type Row, waitingRows } from "./review_list.ts";
-import { fit } from "../../terminal/width.ts";
+import { truncateToWidth } from "../../terminal/width.ts";
 
 const LEAVE = ["q", "escape", "ctrl-c", "ctrl-d"] as const;
 const ACTIONS = "[a] accept  [s] accept with security acknowledgement  [d] decline  [q] back";
@@ -28,13 +28,13 @@ async function pick(
     const height = Math.min(10, screen.size.rows - 4);
     const first = at - at % height;
     const rows = items.slice(first, first + height).map(({ kind, summary, flagged }, offset) => {
-      const row = fit(
-        `${kind.padEnd(kindWidth)}  ${flagged ? "[findings] " : ""}${inert(oneLine(summary, 400))}`,
+      const row = truncateToWidth(
+        `${kind.padEnd(kindWidth)}  ${flagged ? "[findings] " : ""}${escapeForeign(oneLine(summary, 400))}`,
         view.width - 2,
       );
       return first + offset === at ? cyan(`› ${row}`) : `  ${row}`;
     });
-    const help = dim(fit("  Up and Down choose, Enter opens, q closes", view.width));
+    const help = dim(truncateToWidth("  Up and Down choose, Enter opens, q closes", view.width));
     screen.paint([bold(`Review ${at + 1} of ${items.length}`), ...rows, help]);
     const key = await keyboard.choose(["up", "k", "down", "j", "enter", ...LEAVE]);
     screen.erase();
@@ -71,7 +71,7 @@ async function askDecision(console: Console, acceptable: boolean): Promise<Answe
 }
 
 function showError({ view }: Console, error: unknown): "retry" {
-  for (const refusal of refusalsOf(error)) view.refusal(refusal);
+  for (const refusal of toRefusals(error)) view.refusal(refusal);
   return "retry";
 }
 
@@ -90,7 +90,7 @@ async function* pickedCards(host: Host, console: Console): AsyncIterable<Card> {
       items: [item],
       show: () => text && view.say(text),
       ask: () => askDecision(console, text !== undefined),
-      report: (action, [result]) => view.say(inert(describe(action, result)), green),
+      report: (action, [result]) => view.say(escapeForeign(describe(action, result)), green),
     };
   }
 }

@@ -9,7 +9,7 @@ import type { Inspection } from "../../workspace/proposals/confirm.ts";
 import type { ListedProposal } from "../../workspace/proposals/list.ts";
 import type { Review } from "../../workspace/proposals/review.ts";
 import { lessonCard } from "../learn/lesson_view.ts";
-import { bold, dim, inert, wrapped, yellow } from "../../terminal/output.ts";
+import { bold, dim, escapeForeign, wrapForeign, yellow } from "../../terminal/output.ts";
 import { type Workspaces, workspaces } from "../../app/workspace/services.ts";
 
 const EVIDENCE_SHOWN = 4;
@@ -34,14 +34,14 @@ function proposalText(
   workspace: string,
   width: number,
 ): string {
-  const paragraph = (words: string) => wrapped(words, width, "  ");
+  const paragraph = (words: string) => wrapForeign(words, width, "  ");
   const found = findings.map(({ category, rule, evidenceRef }) =>
     paragraph(`- ${category} (${rule}) in ${evidenceRef}`)
   );
   return [
-    `${bold(inert(proposal.id))}\n${dim(paragraph(`${proposal.kind} for ${workspace}`))}`,
+    `${bold(escapeForeign(proposal.id))}\n${dim(paragraph(`${proposal.kind} for ${workspace}`))}`,
     ...[note, text].filter(Boolean).map(paragraph),
-    dim(`Evidence:\n${proposal.evidence.map(({ uri }) => `  ${inert(uri)}`).join("\n")}`),
+    dim(`Evidence:\n${proposal.evidence.map(({ uri }) => `  ${escapeForeign(uri)}`).join("\n")}`),
     ...gate === "pass"
       ? []
       : [[yellow("Security findings. Read the evidence before [s]:"), ...found].join("\n")],

@@ -2,16 +2,16 @@
 import { hooksUndecided } from "../../agent/hooks/undecided.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Context } from "../command.ts";
-import { bold, dim, inert } from "../../terminal/output.ts";
+import { bold, dim, escapeForeign } from "../../terminal/output.ts";
 import { Console } from "./console.ts";
 import { WORDS } from "./help.ts";
 import { type Launch, prepareLaunch, type RunFlags } from "./launch.ts";
 import { catchingSignals } from "./signals.ts";
-import { fit } from "../../terminal/width.ts";
+import { truncateToWidth } from "../../terminal/width.ts";
 
 function greet({ context: { roots, project }, meter: { settings }, flags }: Launch, { view }: Console): void {
   const about = ` · ${project.displayName} · ${settings.model} at ${new URL(settings.baseUrl).host}`;
-  view.say(bold("keryx shell") + dim(fit(inert(about), view.width - 11)));
+  view.say(bold("keryx shell") + dim(truncateToWidth(escapeForeign(about), view.width - 11)));
   view.say(`/help for commands, Ctrl-D to leave.${flags.noArchive ? " Nothing is archived." : ""}`, dim);
   if (!roots.initialised) view.notice("No lessons or workspaces here until you run `keryx init`.");
 }

@@ -5,14 +5,14 @@ import { Refusal } from "../../refusal.ts";
 import { displayPath } from "../../store/roots.ts";
 import { count, shellQuote } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
-import { bold, dim, inert } from "../../terminal/output.ts";
+import { bold, dim, escapeForeign } from "../../terminal/output.ts";
 import { confirm } from "../../terminal/prompt.ts";
 
 export const TRUST_QUESTION = "Run them with your rights, until the file changes?";
 
 /** Every word that decides what runs, uncut. A line break in a word cannot pose as another entry. */
 export function describeHooks({ roots }: Context, { commands }: ProjectHooks): string {
-  const shown = (text: string) => inert(text).replaceAll("\n", "\\n");
+  const shown = (text: string) => escapeForeign(text).replaceAll("\n", "\\n");
   const entries = commands.flatMap(({ id, event, matcher, class: kind, command }) => {
     const { argv = [], cwd, env = {} } = command ?? {};
     const settings = Object.entries(env).map(([name, value]) => `${shellQuote(name)}=${shellQuote(value)}`);

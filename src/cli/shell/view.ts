@@ -3,10 +3,10 @@ import type { ToolResult } from "../../agent/loop/tool.ts";
 import type { View } from "../../agent/run/ports.ts";
 import type { Refusal } from "../../refusal.ts";
 import { count, oneLine } from "../../text/strings.ts";
-import { bold, cyan, dim, green, inert, red, wrapped, yellow } from "../../terminal/output.ts";
-import { Flow } from "../../terminal/flow.ts";
+import { bold, cyan, dim, escapeForeign, green, red, wrapForeign, yellow } from "../../terminal/output.ts";
+import { StreamWrapper } from "../../terminal/wrap.ts";
 import type { Screen } from "../../terminal/screen.ts";
-import { fit } from "../../terminal/width.ts";
+import { truncateToWidth } from "../../terminal/width.ts";
 
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const TICK_MS = 120;
@@ -16,7 +16,7 @@ const OUTPUT_LINES = 6;
 const DIFF_STYLES: Readonly<Record<string, (text: string) => string>> = { "+": green, "-": red, "@": dim };
 
 export class TerminalView implements View {
-  private flow?: Flow;
+  private flow?: StreamWrapper;
   private streaming = false;
   private ticker?: ReturnType<typeof setInterval>;
   /** What was printed last. Text and tool calls are set apart by an empty line. */
@@ -38,22 +38,24 @@ export class TerminalView implements View {
       const status = `${SPINNER[tick++ % SPINNER.length]} ${what}${
         seconds ? ` ${seconds} s` : ""
       } · Ctrl-C stops`;
-      this.screen.paint([dim(fit(status, this.width))]);
+      this.screen.paint([dim(truncateToWidth(status, this.width))]);
     }, TICK_MS);
   }
 
   text(piece: string): void {
-    const printed = (this.flow ??= new Flow(this.width)).push(inert(piece.replaceAll("\r", "")));
+    const printed = (this.flow ??= new StreamWrapper(this.width)).push(
+      escapeForeign(piece.replaceAll("\r", "")),
+    );
     if (printed) this.printText(printed);
   }
 
   notice(text: string): void {
-    this.say(wrapped(text, this.width), yellow);
+    this.say(wrapForeign(text, this.width), yellow);
   }
 
   refusal({ reason, message, hint }: Refusal): void {
-    this.say(wrapped(reason === "usage" ? message : `${reason}: ${message}`, this.width), red);
-    if (hint) this.say(wrapped(hint, this.width, "  "));
+    this.say(wrapForeign(reason === "usage" ? message : `${reason}: ${message}`, this.width), red);
+    if (hint) this.say(wrapForeign(hint, this.width, "  "));
   }
 
   step(
@@ -63,14 +65,14 @@ export class TerminalView implements View {
     const indent = nested ? "  " : "";
     // What a person approves is shown whole.
     const shown = asking
-      ? inert(subject).replaceAll("\n", `\n${indent}  `)
-      : fit(inert(oneLine(subject, 1000)), this.width - indent.length - name.length - 3);
-    this.say(`${indent}${cyan("•")} ${bold(inert(name))} ${shown}`.trimEnd());
+      ? escapeForeign(subject).replaceAll("\n", `\n${indent}  `)
+      : truncateToWidth(escapeForeign(oneLine(subject, 1000)), this.width - indent.length - name.length - 3);
+    this.say(`${indent}${cyan("•")} ${bold(escapeForeign(name))} ${shown}`.trimEnd());
     if (!diff) return;
-    const lines = inert(diff).replaceAll("\t", "    ").split("\n");
+    const lines = escapeForeign(diff).replaceAll("\t", "    ").split("\n");
     const kept = asking
       ? lines
-      : lines.slice(0, DIFF_LINES).map((line) => fit(line, this.width - indent.length - 2));
+      : lines.slice(0, DIFF_LINES).map((line) => truncateToWidth(line, this.width - indent.length - 2));
     this.say(kept.map((line) => `${indent}  ${DIFF_STYLES[line[0]!]?.(line) ?? line}`).join("\n"));
     if (kept.length < lines.length) {
       this.say(`${indent}  … ${count(lines.length - kept.length, "more line")}`, dim);
@@ -81,7 +83,7 @@ export class TerminalView implements View {
     const indent = nested ? "    " : "  ";
     const lines = (summary ?? text).trim().split("\n");
     if (lines.length === 1) {
-      const line = wrapped(oneLine(lines[0]!, 400), this.width, indent);
+      const line = wrapForeign(oneLine(lines[0]!, 400), this.width, indent);
       return line ? this.say(line, failed ? red : dim) : this.settle();
     }
     const earlier = lines.length - OUTPUT_LINES;
@@ -90,7 +92,7 @@ export class TerminalView implements View {
       ...lines.slice(-OUTPUT_LINES),
     ];
     for (const [at, line] of shown.entries()) {
-      const row = fit(indent + inert(line).replaceAll("\t", "    "), this.width);
+      const row = truncateToWidth(indent + escapeForeign(line).replaceAll("\t", "    "), this.width);
       this.say(row, failed && at === shown.length - 1 ? red : dim);
     }
   }

@@ -1,6 +1,6 @@
 import { basename } from "pathe";
 import { localSkills, type Scoutable, ScoutIndex } from "../../knowledge/scout.ts";
-import { termsOf } from "../../text/terms.ts";
+import { searchTerms } from "../../text/terms.ts";
 import { requireCleanText } from "../../security/scan.ts";
 import { UsageError } from "../../refusal.ts";
 import { displayPath } from "../../store/roots.ts";
@@ -25,7 +25,7 @@ const ADVICE = {
 };
 
 function checkUsage(query: string, { record, skillName, origin, sourceRef }: Input): void {
-  if (termsOf(query).length === 0) {
+  if (searchTerms(query).length === 0) {
     throw new UsageError("The query has no word to search for", "Give the skill's name or description.");
   }
   if (record === undefined && (skillName ?? origin ?? sourceRef) !== undefined) {

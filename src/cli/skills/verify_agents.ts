@@ -1,5 +1,5 @@
 import { basename } from "pathe";
-import { type AgentProblem, agentProblems, type Known } from "../../knowledge/agent_check.ts";
+import { type AgentProblem, agentProblems, type KnownNames } from "../../knowledge/agent_check.ts";
 import { type Agent, listAgents } from "../../knowledge/agents.ts";
 import { lessonsDir } from "../../store/layout.ts";
 import { displayPath, type Scope, scopeRoot, SCOPES } from "../../store/roots.ts";
@@ -18,7 +18,7 @@ interface Verdict {
   problems: AgentProblem[];
 }
 
-function knownHere({ system, roots }: Context): Known {
+function knownHere({ system, roots }: Context): KnownNames {
   const skills = SCOPES.flatMap((scope) => listSkills(system, scopeRoot(roots, scope)).items);
   const lessons = new Set(
     SCOPES.flatMap((scope) => system.list(lessonsDir(roots, scope))).map(({ name }) => name),
@@ -46,7 +46,7 @@ async function verdictsOf(
   context: Context,
   scope: Scope,
   only: string | undefined,
-  known: Known,
+  known: KnownNames,
 ): Promise<Verdict[]> {
   const { items, problems: unreadable } = listAgents(context.system, scopeRoot(context.roots, scope));
   const verdicts = unreadable.map(({ path, message }): Verdict => (

@@ -9,7 +9,7 @@ import {
   ROLES,
 } from "../../workspace/kinds.ts";
 import { type Command, command, json as asJson } from "../command.ts";
-import { changing, listing, registering, reviewing, takingText, viewing } from "./grants.ts";
+import { changeGrant, listGrant, registerGrant, reviewGrant, viewGrant, withTextInput } from "./grants.ts";
 
 /** Most of these commands always answer in JSON. */
 const json = { kind: "boolean", brief: "Print a refusal as JSON too" } as const;
@@ -44,7 +44,7 @@ export const commands: readonly Command[] = [
     brief: "Start a workspace for a piece of work",
     examples: ['keryx workspace create --title "Payments retry" --component ./src/payments'],
     flags: { title, component: { brief: "The folder or file that it is about", placeholder: "path" }, json },
-    grant: registering,
+    grant: registerGrant,
     load: async () => (await registry()).create,
   }),
   command({
@@ -52,7 +52,7 @@ export const commands: readonly Command[] = [
     brief: "List your workspaces",
     examples: ["keryx workspace list"],
     flags: { includeArchived: { kind: "boolean", brief: "List archived ones too" }, json },
-    grant: listing,
+    grant: listGrant,
     load: async () => (await registry()).list,
   }),
   command({
@@ -61,7 +61,7 @@ export const commands: readonly Command[] = [
     examples: ["keryx workspace show workspace-3f"],
     args: { workspaceId },
     flags: { json },
-    grant: listing,
+    grant: listGrant,
     load: async () => (await registry()).show,
   }),
   command({
@@ -84,7 +84,7 @@ export const commands: readonly Command[] = [
       replace: { kind: "boolean", brief: "Register it anew, so that it is fresh again" },
       json,
     },
-    grant: registering,
+    grant: registerGrant,
     load: async () => (await registry()).add,
   }),
   command({
@@ -93,7 +93,7 @@ export const commands: readonly Command[] = [
     examples: ["keryx workspace remove-resource workspace-3f --uri ./src/payments/retry.ts"],
     args: { workspaceId },
     flags: { uri, json },
-    grant: changing,
+    grant: changeGrant,
     load: async () => (await registry()).remove,
   }),
   command({
@@ -102,7 +102,7 @@ export const commands: readonly Command[] = [
     examples: ['keryx workspace rename workspace-3f --title "Payment backoff"'],
     args: { workspaceId },
     flags: { title, json },
-    grant: changing,
+    grant: changeGrant,
     load: async () => (await registry()).rename,
   }),
   command({
@@ -111,7 +111,7 @@ export const commands: readonly Command[] = [
     examples: ["keryx workspace archive workspace-3f"],
     args: { workspaceId },
     flags: { undo: { kind: "boolean", brief: "Make it active again" }, json },
-    grant: changing,
+    grant: changeGrant,
     load: async () => (await registry()).archive,
   }),
   command({
@@ -121,7 +121,7 @@ export const commands: readonly Command[] = [
     examples: ["keryx workspace join workspace-3f", "keryx workspace join workspace-3f --role owner"],
     args: { workspaceId },
     flags: { role: { brief: "With owner, the present one becomes an editor", values: ROLES }, json },
-    grant: (call) => ({ ...changing(call), env: AGENT_MARKERS }),
+    grant: (call) => ({ ...changeGrant(call), env: AGENT_MARKERS }),
     load: async () => (await registry()).join,
   }),
   command({
@@ -135,7 +135,7 @@ export const commands: readonly Command[] = [
       explain,
       json,
     },
-    grant: viewing,
+    grant: viewGrant,
     load: async () => (await view()).overview,
   }),
   command({
@@ -153,7 +153,7 @@ export const commands: readonly Command[] = [
       explain,
       json,
     },
-    grant: viewing,
+    grant: viewGrant,
     load: async () => (await view()).read,
   }),
   command({
@@ -172,7 +172,7 @@ export const commands: readonly Command[] = [
       proposalRevision: { brief: "A label for this version of the proposal" },
       json,
     },
-    grant: (call) => ({ ...takingText(call), read: [sessionsDir(call.roots)] }),
+    grant: (call) => ({ ...withTextInput(call), read: [sessionsDir(call.roots)] }),
     load: async () => (await proposals()).propose,
   }),
   command({
@@ -197,7 +197,7 @@ export const commands: readonly Command[] = [
       ...words,
       json,
     },
-    grant: (call) => ({ ...takingText(call), read: [call.roots.meta], env: AGENT_MARKERS }),
+    grant: (call) => ({ ...withTextInput(call), read: [call.roots.meta], env: AGENT_MARKERS }),
     load: async () => (await proposals()).confirmReview,
   }),
   command({
@@ -216,7 +216,7 @@ export const commands: readonly Command[] = [
       judge: { kind: "boolean", brief: "Ask the configured model for a note on likely duplicates" },
       json,
     },
-    grant: reviewing,
+    grant: reviewGrant,
     load: async () => (await proposals()).review,
   }),
   command({
@@ -225,7 +225,7 @@ export const commands: readonly Command[] = [
     examples: ["keryx workspace collaboration workspace-3f"],
     args: { workspaceId },
     flags: { json },
-    grant: listing,
+    grant: listGrant,
     load: async () => (await registry()).collaboration,
   }),
   command({

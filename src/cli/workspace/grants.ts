@@ -41,23 +41,26 @@ export function workspaceGrants(roots: Roots): { read: string[]; write: string[]
   };
 }
 
-export const listing = ({ roots }: Call): Grant => ({ needsProject: true, read: [workspacesDir(roots)] });
-export const changing = ({ roots }: Call): Grant => ({ needsProject: true, write: [workspacesDir(roots)] });
-export const registering = (call: Call): Grant => ({
-  ...changing(call),
+export const listGrant = ({ roots }: Call): Grant => ({ needsProject: true, read: [workspacesDir(roots)] });
+export const changeGrant = ({ roots }: Call): Grant => ({
+  needsProject: true,
+  write: [workspacesDir(roots)],
+});
+export const registerGrant = (call: Call): Grant => ({
+  ...changeGrant(call),
   read: [call.roots.project, call.roots.meta],
 });
-export const viewing = ({ roots }: Call): Grant => ({
+export const viewGrant = ({ roots }: Call): Grant => ({
   needsProject: true,
   read: viewReads(roots),
   write: [operationsDir(roots)],
 });
-export const takingText = (call: Call<{ textFile: string | undefined }>): Grant => ({
-  ...changing(call),
+export const withTextInput = (call: Call<{ textFile: string | undefined }>): Grant => ({
+  ...changeGrant(call),
   named: { read: namedPaths(call, "textFile") },
 });
 
-export function reviewing(call: Call<{ judge: boolean }>): Grant {
+export function reviewGrant(call: Call<{ judge: boolean }>): Grant {
   const { roots, input } = call;
   const model = input.judge ? modelGrant(call) : undefined;
   return {

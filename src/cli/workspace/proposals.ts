@@ -14,7 +14,7 @@ const JUDGE_TIMEOUT_MS = 15_000;
 
 type WordFlags = Partial<ProposalText> & { textFile?: string };
 
-async function wordsOf(
+async function readProposalText(
   { note, text, textFile }: WordFlags,
   context: Context,
 ): Promise<Partial<ProposalText>> {
@@ -29,7 +29,7 @@ export async function propose(
   input: WordFlags & { workspaceId: string; kind: ProposalKind; session: string; proposalRevision?: string },
   context: Context,
 ): Promise<void> {
-  const request = { ...input, ...await wordsOf(input, context), sessionId: input.session };
+  const request = { ...input, ...await readProposalText(input, context), sessionId: input.session };
   context.out.json(await workspaces(context).propose(request));
 }
 
@@ -59,14 +59,14 @@ export async function confirmReview(
 ): Promise<void> {
   requireReviewer(context);
   const services = workspaces(context);
-  const request = { ...input, ...await wordsOf(input, context) };
+  const request = { ...input, ...await readProposalText(input, context) };
   const inspection = await services.inspect(request);
   // Standard output is the stream that is known to be the person's terminal.
   context.out.line(reading(inspection));
   context.out.json(await services.confirm({ ...request, proposalHash: inspection.proposalHash }));
 }
 
-function judgeOf(context: Context): Judge {
+function createJudge(context: Context): Judge {
   return async (question) => {
     const { requireModel } = await import("../../agent/providers/settings.ts");
     const { complete } = await import("../../agent/providers/complete.ts");
@@ -76,7 +76,7 @@ function judgeOf(context: Context): Judge {
 
 /** Exits 1 if the proposal went stale, so that a script does not take that for an acceptance. */
 export async function review(input: ReviewRequest & { judge: boolean }, context: Context): Promise<number> {
-  const result = await workspaces(context).review(input, input.judge ? judgeOf(context) : undefined);
+  const result = await workspaces(context).review(input, input.judge ? createJudge(context) : undefined);
   context.out.json(result);
   if (result.event.toStatus !== "stale") return 0;
   context.out.note(`Nothing was written, and the proposal is now stale: ${result.event.reason}`);

@@ -2,7 +2,7 @@ import { count, oneLine } from "../../text/strings.ts";
 import type { OverviewRequest, ReadRequest } from "../../workspace/view/access.ts";
 import type { Entry } from "../../workspace/view/item.ts";
 import type { Overflow, Reply } from "../../workspace/view/reply.ts";
-import { costOf } from "../../text/tokens.ts";
+import { jsonTokenCost } from "../../text/tokens.ts";
 import type { Context } from "../command.ts";
 import { bold, columns, dim, yellow } from "../../terminal/output.ts";
 import { workspaces } from "../../app/workspace/services.ts";
@@ -32,7 +32,7 @@ function explanation(reply: Reply | Overflow, maxTokens: number): string {
   const footer = [
     ...work.state === "unbound" ? ["No flow is registered."] : [],
     ...reply.omittedCount ? [`${count(reply.omittedCount, "item")} left out.`] : [],
-    `About ${costOf(reply)} of ${maxTokens} tokens.`,
+    `About ${jsonTokenCost(reply)} of ${maxTokens} tokens.`,
   ];
   const rest = reply.nextOffset === undefined ? [] : [`The rest: ${reply.more}`];
   return [...title ? [bold(title)] : [], ...sections, footer.join(" "), ...rest].join("\n\n");

@@ -1,5 +1,5 @@
 import { isObject } from "../../text/strings.ts";
-import { DECLINED, exited, joinedText, type Result } from "../activity.ts";
+import { DECLINED, exitResult, joinedText, type Result } from "../activity.ts";
 
 const CLAUDE_DECLINED =
   /^(?:Error: )?(?:The user |User rejected|\[Request interrupted|Permission (?:to use|for this)|Claude requested perm|This command requires|<tool_use_error>(?:Sibling|Cancelled))/;
@@ -10,13 +10,13 @@ const CLAUDE_ROUTINE =
   /^(?:File (?:has not been read|has been (?:unexpectedly )?modified|does not exist|content \(.*\) exceeds)|String to replace not found|Found \d+ matches|No changes to make|(?:Path|Directory) does not exist|EISDIR|InputValidationError|No (?:task|shell) found|Task \S+ is not running|You are not in plan mode|Request failed with status code)/;
 
 export function claudeSuccess(response: unknown): Result {
-  if (!isObject(response)) return exited(joinedText(response), 0);
+  if (!isObject(response)) return exitResult(joinedText(response), 0);
   const output = joinedText(
     [response.stdout, response.stderr, response.output, response.content].filter(Boolean),
   );
   // A command that was stopped or sent to the background has not shown that it works.
   const unfinished = response.interrupted === true || response.backgroundTaskId !== undefined;
-  return unfinished ? { event: "tool-complete", output } : exited(output, 0);
+  return unfinished ? { event: "tool-complete", output } : exitResult(output, 0);
 }
 
 export function claudeFailure(error: string): Result {

@@ -4,7 +4,7 @@ import type { Host } from "../../store/host.ts";
 import { streamLines } from "../../store/jsonl.ts";
 import { isWithin } from "../../store/paths.ts";
 import { Refusal } from "../../refusal.ts";
-import { parseRecord, textOf } from "../activity.ts";
+import { asText, parseRecord } from "../activity.ts";
 import { parseMessage } from "./transcript.ts";
 import { CLIENT_TEXT } from "./typed.ts";
 
@@ -18,7 +18,7 @@ function* readMessages(lines: Iterable<string | undefined>): Generator<Message> 
 }
 
 function* toSessionMessages({ role, at, texts, calls, results, isAside, isSynthetic }: Message) {
-  const ts = new Date(textOf(at) ?? "").toJSON() ?? undefined;
+  const ts = new Date(asText(at) ?? "").toJSON() ?? undefined;
   const base = { ts, kind: isAside || isSynthetic ? "aside" : undefined };
   for (const result of results) yield { ...base, role: "tool" as const, ...result };
   const content = texts.filter((text) => !CLIENT_TEXT.test(text)).join("\n");

@@ -1,6 +1,6 @@
 // Claude Code: one JSON object a line, with API messages in the `user` and `assistant` ones.
 import { isObject } from "../../text/strings.ts";
-import { joinedText, textOf } from "../activity.ts";
+import { asText, joinedText } from "../activity.ts";
 import { OpenCalls, type TimedActivity, type TranscriptReader } from "../transcript.ts";
 import { claudeFailure, claudeSuccess } from "./results.ts";
 import { typedPrompt, typedRefusal } from "./typed.ts";
@@ -14,15 +14,15 @@ export function parseMessage(record: unknown) {
   const ofType = (wanted: string) => blocks.filter(({ type }) => type === wanted);
   return {
     role,
-    sessionId: textOf(record.sessionId),
-    cwd: textOf(record.cwd),
+    sessionId: asText(record.sessionId),
+    cwd: asText(record.cwd),
     at: record.timestamp,
-    texts: [message.content].flat().flatMap((part) => textOf(isObject(part) ? part.text : part) ?? []),
+    texts: [message.content].flat().flatMap((part) => asText(isObject(part) ? part.text : part) ?? []),
     calls: ofType("tool_use").map(({ id, name, input }) => (
-      { toolUseId: textOf(id), tool: textOf(name) ?? "other", input }
+      { toolUseId: asText(id), tool: asText(name) ?? "other", input }
     )),
     results: ofType("tool_result").map(({ tool_use_id: id, content, is_error: isError }) => (
-      { toolCallId: textOf(id), content: joinedText(content), isError: isError === true }
+      { toolCallId: asText(id), content: joinedText(content), isError: isError === true }
     )),
     endsTurn: message.stop_reason === "end_turn",
     /** A subagent's message, or context that the client injected. */

@@ -1,13 +1,13 @@
 // Turns a finished item of a rollout back into the call that Codex's hooks saw.
 import { isObject } from "../../text/strings.ts";
-import { DECLINED, exited, joinedText, type Result, textOf } from "../activity.ts";
+import { asText, DECLINED, exitResult, joinedText, type Result } from "../activity.ts";
 
 type Item = Record<string, unknown>;
 
 /** The line that the shell was given, which is the last word after `-c`, `-lc`, `-Command` or `/c`. */
 function unwrapCommand(command: unknown): unknown {
-  return Array.isArray(command) && /^(?:-l?c|-command|\/c)$/i.test(textOf(command.at(-2)) ?? "") &&
-      /(?:sh|powershell|cmd)(?:\.exe)?$/i.test(textOf(command[0]) ?? "")
+  return Array.isArray(command) && /^(?:-l?c|-command|\/c)$/i.test(asText(command.at(-2)) ?? "") &&
+      /(?:sh|powershell|cmd)(?:\.exe)?$/i.test(asText(command[0]) ?? "")
     ? command.at(-1)
     : command;
 }
@@ -36,9 +36,10 @@ function renderPatch(changes: unknown, script: string): string {
 /** `script` is the latest that the model ran. */
 export function readItem(item: Item, script: string): { tool: string; input: unknown; result: Result } {
   const ended = (output: unknown, exitCode?: number): Result =>
-    item.status === "declined"
-      ? DECLINED
-      : { ...exited(joinedText(output), exitCode), ...item.status === "failed" && { event: "tool-failed" } };
+    item.status === "declined" ? DECLINED : {
+      ...exitResult(joinedText(output), exitCode),
+      ...item.status === "failed" && { event: "tool-failed" },
+    };
   if (item.type === "FileChange") {
     const input = { command: renderPatch(item.changes, script) };
     return { tool: "apply_patch", input, result: ended(item.stderr || item.stdout) };
@@ -46,7 +47,7 @@ export function readItem(item: Item, script: string): { tool: string; input: unk
   if (item.type === "McpToolCall") {
     const output = isObject(item.error) ? item.error.message : isObject(item.result) && item.result.content;
     return {
-      tool: `mcp__${textOf(item.server)}__${textOf(item.tool)}`.replace(/\W/g, "_"),
+      tool: `mcp__${asText(item.server)}__${asText(item.tool)}`.replace(/\W/g, "_"),
       input: item.arguments,
       result: ended(output),
     };

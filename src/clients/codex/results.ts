@@ -1,4 +1,4 @@
-import { DECLINED, exited, type Result } from "../activity.ts";
+import { DECLINED, exitResult, type Result } from "../activity.ts";
 
 export function codexResult(text: string): Result {
   if (/^(?:aborted by user|(?:exec command|patch) rejected)/.test(text)) return DECLINED;
@@ -10,5 +10,5 @@ export function codexResult(text: string): Result {
   const header =
     /^(?:Chunk ID|Exit code|Wall time):.*\n(?:.*\n){0,6}?Output:\n?/.exec(text.slice(0, 1000))?.[0] ?? "";
   const code = /(?:Exit code:|exited with code) (-?\d+)/.exec(header)?.[1];
-  return exited(text.slice(header.length), code === undefined ? undefined : Number(code));
+  return exitResult(text.slice(header.length), code === undefined ? undefined : Number(code));
 }

@@ -1,7 +1,7 @@
 // Codex: a `session_meta` line, then the model's items and the client's events, each in a `payload`.
 import { tryParseJson } from "../../store/jsonl.ts";
 import { isObject } from "../../text/strings.ts";
-import { exited, joinedText, type Result, textOf } from "../activity.ts";
+import { asText, exitResult, joinedText, type Result } from "../activity.ts";
 import { readItem } from "./items.ts";
 import { codexResult } from "./results.ts";
 import { OpenCalls, type TimedActivity, type TranscriptReader } from "../transcript.ts";
@@ -13,11 +13,11 @@ const SHELL_TOOLS = new Set(["exec_command", "shell", "shell_command", "local_sh
 const SCRIPT_TOOLS = new Set(["exec", "wait"]);
 
 /** Older versions wrap the output and its exit code in JSON. Undefined while the command still runs. */
-function resultOf(output: unknown): Result | undefined {
+function parseResult(output: unknown): Result | undefined {
   const text = joinedText(output);
   const wrapped = text.startsWith('{"output"') && tryParseJson(text);
   if (isObject(wrapped) && isObject(wrapped.metadata)) {
-    return exited(joinedText(wrapped.output), Number(wrapped.metadata.exit_code) || 0);
+    return exitResult(joinedText(wrapped.output), Number(wrapped.metadata.exit_code) || 0);
   }
   return /^Process running with session ID/m.test(text.slice(0, 200)) ? undefined : codexResult(text);
 }
@@ -43,8 +43,8 @@ export function codexReader(fileId: string): TranscriptReader {
   return {
     read({ type, payload, timestamp: at }) {
       if (!isObject(payload)) return undefined;
-      if (type === "session_meta") sessionId = textOf(payload.id) ?? sessionId;
-      if (type === "session_meta" || type === "turn_context") cwd = textOf(payload.cwd) ?? cwd;
+      if (type === "session_meta") sessionId = asText(payload.id) ?? sessionId;
+      if (type === "session_meta" || type === "turn_context") cwd = asText(payload.cwd) ?? cwd;
       const base = { sessionId, cwd, at };
       const item = isObject(payload.item) ? payload.item : {};
       if (type === "session_meta") typedFrom = Math.max(typedFrom, firstTypedTime(payload, at));
@@ -64,10 +64,10 @@ export function codexReader(fileId: string): TranscriptReader {
           return [{ ...base, event: "turn-stop" }];
         case "function_call":
         case "custom_tool_call": {
-          const name = textOf(payload.name) ?? "other";
+          const name = asText(payload.name) ?? "other";
           const input = payload.input ?? tryParseJson(String(payload.arguments));
           if (SCRIPT_TOOLS.has(name)) {
-            script = textOf(input) ?? script;
+            script = asText(input) ?? script;
             return [];
           }
           direct.add(payload.call_id);
@@ -76,7 +76,7 @@ export function codexReader(fileId: string): TranscriptReader {
             ...base,
             event: "tool-start",
             tool,
-            toolUseId: textOf(payload.call_id),
+            toolUseId: asText(payload.call_id),
             input,
           });
         }
@@ -88,19 +88,19 @@ export function codexReader(fileId: string): TranscriptReader {
           if (direct.has(item.id)) return tool === "Bash" ? calls.end(item.id, { ...result, at }) : [];
           // The person ran this one, with `!`.
           if (item.source === "user_shell") return [];
-          const call = { ...base, tool, input, toolUseId: textOf(item.id) };
+          const call = { ...base, tool, input, toolUseId: asText(item.id) };
           const started = new Date(Number(payload.started_at_ms)).toJSON() ?? at;
           return [{ ...call, event: "tool-start", at: started }, { ...call, ...result }];
         }
         case "function_call_output":
         case "custom_tool_call_output": {
           if (direct.has(payload.call_id)) {
-            const result = resultOf(payload.output);
+            const result = parseResult(payload.output);
             return result ? calls.end(payload.call_id, { ...result, at }) : [];
           }
           // A patch that does not apply leaves no item, only the script's error.
           const output = /^Script error:\n(apply_patch .*)/m.exec(joinedText(payload.output))?.[1];
-          const toolUseId = textOf(payload.call_id);
+          const toolUseId = asText(payload.call_id);
           return output ? [{ ...base, event: "tool-failed", tool: "apply_patch", toolUseId, output }] : [];
         }
       }

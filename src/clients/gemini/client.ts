@@ -1,7 +1,7 @@
 import { type Client, inFolder } from "../client.ts";
 import { sha256 } from "../../store/digest.ts";
 import { isObject } from "../../text/strings.ts";
-import { joinedText, textOf } from "../activity.ts";
+import { asText, joinedText } from "../activity.ts";
 import { geminiResult } from "./results.ts";
 
 const path = ".gemini/settings.json";
@@ -29,7 +29,7 @@ export const gemini: Client<"gemini-cli"> = {
     },
     readResult(response) {
       const { llmContent, error }: Record<string, unknown> = isObject(response) ? response : {};
-      return geminiResult(joinedText(llmContent), textOf(isObject(error) ? error.message : error));
+      return geminiResult(joinedText(llmContent), asText(isObject(error) ? error.message : error));
     },
   },
   history: {

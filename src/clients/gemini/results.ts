@@ -1,4 +1,4 @@
-import { exited, type Result } from "../activity.ts";
+import { exitResult, type Result } from "../activity.ts";
 
 const BLOCKED = /^Tool execution blocked: /;
 /** Refusals that any agent meets in any project, and gets past by itself. */
@@ -15,5 +15,5 @@ export function geminiResult(text: string, error: string | undefined): Result {
   const end = body.slice(-400);
   const footer = /(?:\n(?:Exit Code|Signal|Background PIDs|Process Group PGID): .*)+$/.exec(end)?.[0] ?? "";
   const output = body.slice(0, body.length - footer.length).replace(/^Output: (?:\(empty\)$)?/, "");
-  return exited(output, Number(/Exit Code: (-?\d+)/.exec(footer)?.[1] ?? 0));
+  return exitResult(output, Number(/Exit Code: (-?\d+)/.exec(footer)?.[1] ?? 0));
 }

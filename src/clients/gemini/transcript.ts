@@ -1,6 +1,6 @@
 // Gemini CLI: a header, then messages. A message is written again each time one of its tool calls moves on.
 import { isObject } from "../../text/strings.ts";
-import { DECLINED, joinedText, textOf } from "../activity.ts";
+import { asText, DECLINED, joinedText } from "../activity.ts";
 import { geminiResult } from "./results.ts";
 import type { TimedActivity, TranscriptReader } from "../transcript.ts";
 
@@ -15,9 +15,9 @@ function finishedCall(call: Record<string, unknown>, base: Base): TimedActivity[
     ? part.functionResponse
     : { response: {} };
   const { output, error } = isObject(response) ? response : {} as Record<string, unknown>;
-  const failure = textOf(error) ?? (call.status === "success" ? undefined : "");
+  const failure = asText(error) ?? (call.status === "success" ? undefined : "");
   const result = call.status === "cancelled" ? DECLINED : geminiResult(joinedText(output), failure);
-  const start = { ...base, tool: textOf(call.name) ?? "other", toolUseId: textOf(call.id), input: call.args };
+  const start = { ...base, tool: asText(call.name) ?? "other", toolUseId: asText(call.id), input: call.args };
   return [
     { ...start, event: "tool-start" },
     { ...start, ...result, at: call.timestamp ?? base.at },

@@ -3,19 +3,19 @@ import { join } from "pathe";
 import type { Client } from "../../clients/client.ts";
 import { isObject } from "../../text/strings.ts";
 import { parseToml } from "../files/toml.ts";
-import { handlerOf } from "../handlers.ts";
+import { placeHandler } from "../handlers.ts";
 import { clientPath } from "../paths.ts";
-import type { Target, Work } from "../work.ts";
+import type { InstallPlan, Target } from "../plan.ts";
 import { type Finding, installCommand } from "./finding.ts";
 
 /** A value in one of the client's settings files. A file that cannot be read says nothing. */
-export function settingIn(work: Work, file: string, keys: readonly string[]): unknown {
-  const path = clientPath(work.host.roots, file);
+export function readSetting(plan: InstallPlan, file: string, keys: readonly string[]): unknown {
+  const path = clientPath(plan.host.roots, file);
   try {
-    if (!file.endsWith(".toml")) return work.settings(path).get(keys);
+    if (!file.endsWith(".toml")) return plan.settings(path).get(keys);
     return keys.reduce<unknown>(
       (at, key) => isObject(at) ? at[key] : undefined,
-      parseToml(work.files.text(path), file),
+      parseToml(plan.files.text(path), file),
     );
   } catch {
     return undefined;
@@ -28,11 +28,14 @@ export function settingsFiles({ places: { observe, mcp }, userSettings }: Client
   return [...project, userSettings].filter((file): file is string => file !== undefined);
 }
 
-function switchedOff(work: Work, client: Client): Pick<Finding, "path" | "message" | "remedy"> | undefined {
+function switchedOff(
+  plan: InstallPlan,
+  client: Client,
+): Pick<Finding, "path" | "message" | "remedy"> | undefined {
   if (!client.hooksOff) return undefined;
   const { keys, value } = client.hooksOff;
-  const path = settingsFiles(client).find((file) => settingIn(work, file, keys) !== undefined);
-  if (!path || settingIn(work, path, keys) !== value) return undefined;
+  const path = settingsFiles(client).find((file) => readSetting(plan, file, keys) !== undefined);
+  if (!path || readSetting(plan, path, keys) !== value) return undefined;
   return {
     path,
     message: `${client.name} runs no hooks: ${path} sets ${keys.join(".")} to ${value}`,
@@ -41,39 +44,39 @@ function switchedOff(work: Work, client: Client): Pick<Finding, "path" | "messag
 }
 
 /** The file that the client takes the hooks from. */
-function effectivePath({ host }: Work, { place, path }: Target): string {
+function effectivePath({ host }: InstallPlan, { place, path }: Target): string {
   return place.kind === "hooks" && place.fromMainCheckout ? join(host.roots.mainProject, place.path) : path;
 }
 
 /** A client notes each trusted hook under its file's path. Whether the hook has changed since, only it can tell. */
-function awaitsTrust(work: Work, target: Target, keys: readonly string[]): boolean {
+function awaitsTrust(plan: InstallPlan, target: Target, keys: readonly string[]): boolean {
   const { userSettings = "" } = target.client;
-  const names = (keys: readonly string[]) => Object.keys(settingIn(work, userSettings, keys) ?? {});
+  const names = (keys: readonly string[]) => Object.keys(readSetting(plan, userSettings, keys) ?? {});
   // With no settings where they usually are, the client keeps them elsewhere or has not run here.
   return names([]).length > 0 &&
-    !names(keys).some((key) => key.startsWith(`${effectivePath(work, target)}:`));
+    !names(keys).some((key) => key.startsWith(`${effectivePath(plan, target)}:`));
 }
 
-export function checkRuns(work: Work, target: Target, path: string): Finding[] {
+export function checkRuns(plan: InstallPlan, target: Target, path: string): Finding[] {
   const { client, place, scope } = target;
   if (place.kind !== "hooks" && target.surface !== "mcp") return [];
   const base = { severity: "error", runtime: client.id, path } as const;
   const findings: Finding[] = [];
-  const hasOwn = place.localPath && work.recordOf({ ...target, scope: "local" });
-  if (scope === "shared" && !hasOwn && !work.host.found?.includes("keryx")) {
+  const hasOwn = place.localPath && plan.findRecord({ ...target, scope: "local" });
+  if (scope === "shared" && !hasOwn && !plan.host.found?.includes("keryx")) {
     const message = `${path} calls keryx by name, and it is not on PATH`;
     findings.push({ ...base, check: "not-on-path", message, remedy: "Put keryx in a folder on your PATH." });
   }
   if (place.kind !== "hooks") return findings;
-  const off = switchedOff(work, client);
+  const off = switchedOff(plan, client);
   if (off) findings.push({ ...base, check: "hooks-disabled", ...off });
-  const read = effectivePath(work, target);
-  if (read !== target.path && !handlerOf(place).find(work, { ...target, path: read })) {
+  const read = effectivePath(plan, target);
+  if (read !== target.path && !placeHandler(place).find(plan, { ...target, path: read })) {
     const message =
       `In a worktree ${client.name} runs the main checkout's hooks, which lack ${target.surface}`;
-    const remedy = `Run ${installCommand(target)} in ${work.host.roots.mainProject}.`;
+    const remedy = `Run ${installCommand(target)} in ${plan.host.roots.mainProject}.`;
     findings.push({ ...base, check: "hooks-not-in-main-checkout", message, remedy });
-  } else if (place.trust && awaitsTrust(work, target, place.trust.keys)) {
+  } else if (place.trust && awaitsTrust(plan, target, place.trust.keys)) {
     const message = `${client.name} has not been told to trust the hooks in ${path}`;
     findings.push({
       ...base,

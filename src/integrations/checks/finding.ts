@@ -1,4 +1,4 @@
-import type { Target } from "../work.ts";
+import type { Target } from "../plan.ts";
 
 export interface Finding {
   /** A stable kebab-case name. */

@@ -9,23 +9,23 @@ import {
   RULES,
   teamCopy,
 } from "../surfaces/team_text.ts";
-import type { Work } from "../work.ts";
-import { settingIn, settingsFiles } from "./dead_hooks.ts";
+import type { InstallPlan } from "../plan.ts";
+import { readSetting, settingsFiles } from "./dead_hooks.ts";
 import type { Finding } from "./finding.ts";
 
-export function checkHiddenFiles(work: Work, client: Client): Finding[] {
-  const text = (file: string) => neighbourText(work, file) ?? "";
+export function checkHiddenFiles(plan: InstallPlan, client: Client): Finding[] {
+  const text = (file: string) => neighbourText(plan, file) ?? "";
   const ownText = (file: string) => removeRegion(text(file), RULES, file).trim();
   const place = client.places["rules-export"];
   const project: ProjectView = {
-    text: (file) => neighbourText(work, file),
+    text: (file) => neighbourText(plan, file),
     ownText,
     hasBlock: (file) => text(file).includes(RULES.open),
     importsTeamText: (file) => importsTeamText(text(file)),
-    copiesTeamText: (file) => text(file).includes(COPY_NOTE) || ownText(file).includes(teamCopy(work)),
-    otherTeamFiles: () => place?.kind === "block" ? otherTeamFiles(work, place) : [],
+    copiesTeamText: (file) => text(file).includes(COPY_NOTE) || ownText(file).includes(teamCopy(plan)),
+    otherTeamFiles: () => place?.kind === "block" ? otherTeamFiles(plan, place) : [],
     setting: (keys, only) =>
-      (only ? [only] : settingsFiles(client)).map((file) => settingIn(work, file, keys)).find((value) =>
+      (only ? [only] : settingsFiles(client)).map((file) => readSetting(plan, file, keys)).find((value) =>
         value !== undefined
       ),
   };

@@ -1,4 +1,4 @@
-import { type Editable, editable } from "../../text/editable.ts";
+import { type Editable, openEditable } from "../../text/editable.ts";
 import type { System } from "../../store/system.ts";
 import { sameBytes } from "../../text/strings.ts";
 
@@ -54,7 +54,7 @@ export class Changes {
   }
 
   private editable(path: string): Editable {
-    return editable(this.entry(path, MAX_TEXT_BYTES).after);
+    return openEditable(this.entry(path, MAX_TEXT_BYTES).after);
   }
 
   private entry(path: string, maxBytes?: number): Change {

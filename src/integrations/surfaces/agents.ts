@@ -3,10 +3,10 @@ import { stringify } from "smol-toml";
 import type { Ability, AgentsPlace } from "../../clients/client.ts";
 import { type Agent, listAgents } from "../../knowledge/agents.ts";
 import { field, listField, renderFrontmatter, setField, textField } from "../../text/frontmatter.ts";
-import { slugOf } from "../../text/markdown.ts";
+import { slugify } from "../../text/markdown.ts";
 import { encode } from "../../text/strings.ts";
-import type { Handler, Work } from "../work.ts";
-import { copiesOf, type Unit } from "./copies.ts";
+import type { Handler, InstallPlan } from "../plan.ts";
+import { copyHandler, type CopySource } from "./copies.ts";
 import { strictFrontmatter } from "./strict_frontmatter.ts";
 
 /** Tool names of keryx and of the clients, in lower case and without punctuation. */
@@ -28,7 +28,7 @@ const isReadOnly = ({ fields }: Agent) =>
   textField(fields, "policy_profile") === "read-only" || textField(fields, "readonly") === "true";
 
 /** Undefined for an agent without limits. A tool that keryx does not know, or `Bash(git:*)`, allows nothing. */
-function abilitiesOf(agent: Agent): Ability[] | undefined {
+function agentAbilities(agent: Agent): Ability[] | undefined {
   const listed = Array.isArray(field(agent.fields, "tools")) || agent.tools.length > 0;
   const allowed = listed && !agent.tools.includes("*") ? abilitiesIn(agent.tools) : undefined;
   const denied = abilitiesIn([
@@ -47,14 +47,14 @@ function isNative(agent: Agent): boolean {
     !field(agent.fields, "role");
 }
 
-function render(work: Work, agent: Agent, name: string, place: AgentsPlace): string {
+function render(plan: InstallPlan, agent: Agent, name: string, place: AgentsPlace): string {
   const description = agent.description || agent.name;
   if (place.native && isNative(agent) && agent.present) {
-    const text = strictFrontmatter(work.host.system.readText(agent.path) ?? "");
+    const text = strictFrontmatter(plan.host.system.readText(agent.path) ?? "");
     const named = textField(agent.fields, "name") ? text : setField(text, "name", name);
     return agent.description ? named : setField(named, "description", description);
   }
-  const abilities = abilitiesOf(agent);
+  const abilities = agentAbilities(agent);
   const { tools } = place;
   const limits = !abilities
     ? {}
@@ -71,14 +71,14 @@ function render(work: Work, agent: Agent, name: string, place: AgentsPlace): str
     : `${renderFrontmatter({ name, description, ...limits })}\n${prompt}\n`;
 }
 
-export const agents: Handler<AgentsPlace> = copiesOf((work, { place }) => {
-  const { system, roots } = work.host;
+export const agents: Handler<AgentsPlace> = copyHandler((plan, { place }) => {
+  const { system, roots } = plan.host;
   return [roots.meta, roots.user].flatMap((root) => {
-    const { items, problems } = work.once(`agents ${root}`, () => listAgents(system, root));
-    for (const { path } of problems) work.keep(path, "unreadable");
-    return items.map((agent): Unit => {
+    const { items, problems } = plan.once(`agents ${root}`, () => listAgents(system, root));
+    for (const { path } of problems) plan.keep(path, "unreadable");
+    return items.map((agent): CopySource => {
       const name = agent.id + place.suffix;
-      const bytes = encode(render(work, agent, slugOf(agent.name, 64) || agent.id, place));
+      const bytes = encode(render(plan, agent, slugify(agent.name, 64) || agent.id, place));
       return { name, source: agent.path, personal: root === roots.user, files: [{ path: name, bytes }] };
     });
   });

@@ -7,20 +7,21 @@ import { commentMarkers, type Markers, readRegion, removeRegion, setRegion } fro
 import { listRules } from "../../knowledge/rules.ts";
 import { META } from "../../store/roots.ts";
 import { splitLines } from "../../text/strings.ts";
-import type { Handler, Target, Work } from "../work.ts";
+import type { Handler, InstallPlan, Target } from "../plan.ts";
 import { RULES, teamText } from "./team_text.ts";
 
 const MAX_DESCRIPTION = 200;
 
 type Block = Target<BlockPlace>;
 
-const markersOf = ({ surface }: Block): Markers => surface === "lessons" ? commentMarkers("lessons") : RULES;
-const headOf = ({ place }: Block) => place.frontmatter ? renderFrontmatter(place.frontmatter) : "";
+const blockMarkers = ({ surface }: Block): Markers =>
+  surface === "lessons" ? commentMarkers("lessons") : RULES;
+const blockHeader = ({ place }: Block) => place.frontmatter ? renderFrontmatter(place.frontmatter) : "";
 
-function ruleIndex(work: Work, base: string): string[] {
-  const { system, roots } = work.host;
+function ruleIndex(plan: InstallPlan, base: string): string[] {
+  const { system, roots } = plan.host;
   const { items, problems } = listRules(system, roots.meta);
-  for (const { path } of problems) work.keep(path, "unreadable");
+  for (const { path } of problems) plan.keep(path, "unreadable");
   const bullets = items.map(({ id, description }) => {
     const path = `${base}/${id}`;
     const shown = /[`<>\p{Cc}\u2028\u2029]/u.test(path) ? inertLine(path, 1000) : path;
@@ -32,42 +33,42 @@ function ruleIndex(work: Work, base: string): string[] {
   return ["## Project rules", ...list];
 }
 
-function rules(work: Work, target: Block): string[] {
-  const { project, meta } = work.host.roots;
+function rules(plan: InstallPlan, target: Block): string[] {
+  const { project, meta } = plan.host.roots;
   // A worktree may use the main checkout's rules, but a committed file must hold for every checkout.
   const base = target.scope === "local" ? relative(project, meta) : META;
-  return [...teamText(work, target), ...work.once(`index ${base}`, () => ruleIndex(work, base))];
+  return [...teamText(plan, target), ...plan.once(`index ${base}`, () => ruleIndex(plan, base))];
 }
 
-function lessons(work: Work, { scope }: Block): string[] {
+function lessons(plan: InstallPlan, { scope }: Block): string[] {
   const scopes = scope === "local" ? ["project", "user"] as const : ["project"] as const;
-  const text = work.once(`lessons ${scope}`, () => work.sources.lessons(scopes));
+  const text = plan.once(`lessons ${scope}`, () => plan.sources.lessons(scopes));
   // Outside a code span, a word that starts with @ is an import to some clients.
   const inert = text.replace(/<!-{2,}/g, "<!-").replace(/(`[^`\n]*`)|(?<!\S)@/g, (_, code) => code ?? "＠");
   return ["## Lessons", inert || "None has been accepted yet."];
 }
 
 export const block: Handler<BlockPlace> = {
-  find(work, target) {
-    const region = readRegion(work.files.text(target.path), markersOf(target), work.name(target.path));
-    return region === undefined ? undefined : work.recordOf(target)?.scope ?? "shared";
+  find(plan, target) {
+    const region = readRegion(plan.files.text(target.path), blockMarkers(target), plan.name(target.path));
+    return region === undefined ? undefined : plan.findRecord(target)?.scope ?? "shared";
   },
 
-  apply(work, target) {
-    const parts = (target.surface === "lessons" ? lessons : rules)(work, target);
-    const name = work.name(target.path);
-    work.edit(
+  apply(plan, target) {
+    const parts = (target.surface === "lessons" ? lessons : rules)(plan, target);
+    const name = plan.name(target.path);
+    plan.edit(
       target.path,
-      (text) => setRegion(text || headOf(target), markersOf(target), parts.join("\n\n"), name),
+      (text) => setRegion(text || blockHeader(target), blockMarkers(target), parts.join("\n\n"), name),
     );
   },
 
-  remove(work, target) {
+  remove(plan, target) {
     // CLAUDE.md may be a link to AGENTS.md, and then two clients have one block.
-    if (work.neighboursOf(target).some(({ surface }) => surface === target.surface)) return;
-    work.edit(target.path, (text) => {
-      const rest = removeRegion(text, markersOf(target), work.name(target.path));
-      return rest !== text && splitLines(rest).join("\n") === headOf(target) ? "" : rest;
+    if (plan.findNeighbours(target).some(({ surface }) => surface === target.surface)) return;
+    plan.edit(target.path, (text) => {
+      const rest = removeRegion(text, blockMarkers(target), plan.name(target.path));
+      return rest !== text && splitLines(rest).join("\n") === blockHeader(target) ? "" : rest;
     });
   },
 };

@@ -4,10 +4,10 @@ import type { Place } from "../../clients/client.ts";
 import { sha256 } from "../../store/digest.ts";
 import { isWithin, TEMP_SUFFIX } from "../../store/paths.ts";
 import { sameBytes } from "../../text/strings.ts";
-import type { Handler, Target, Work } from "../work.ts";
+import type { Handler, InstallPlan, Target } from "../plan.ts";
 
 /** A skill or an agent, as the client is to get it. */
-export interface Unit {
+export interface CopySource {
   /** Its folder or file in the client's folder. */
   name: string;
   source: string;
@@ -17,112 +17,116 @@ export interface Unit {
 }
 
 /** The ledger's copies in the folder, by their path below it. */
-function copiesIn(work: Work, folder: string): string[] {
-  const prefix = `${work.name(folder)}/`;
-  return Object.keys(work.ledger.copies).filter((name) =>
+function copiesIn(plan: InstallPlan, folder: string): string[] {
+  const prefix = `${plan.name(folder)}/`;
+  return Object.keys(plan.ledger.copies).filter((name) =>
     name.startsWith(prefix) && !name.split("/").includes("..")
   )
     .map((name) => name.slice(prefix.length));
 }
 
-function drop(work: Work, folder: string, below: string): void {
+function drop(plan: InstallPlan, folder: string, below: string): void {
   const path = join(folder, below);
-  const name = `${work.name(folder)}/${below}`;
+  const name = `${plan.name(folder)}/${below}`;
   // A link in the copy's place is a person's, and so is the file that it leads to.
-  const bytes = work.name(path) === name ? work.files.bytes(path) : undefined;
-  if (bytes && sha256(bytes) !== work.ledger.copies[name]?.sha256) return work.keep(path, "user-modified");
-  if (bytes) work.files.setBytes(path, undefined);
-  delete work.ledger.copies[name];
+  const bytes = plan.name(path) === name ? plan.files.bytes(path) : undefined;
+  if (bytes && sha256(bytes) !== plan.ledger.copies[name]?.sha256) return plan.keep(path, "user-modified");
+  if (bytes) plan.files.setBytes(path, undefined);
+  delete plan.ledger.copies[name];
 }
 
 /** Removes the temporary files that a killed keryx 1.0.0 left, which no journal names. */
-function sweep(work: Work, folder: string): void {
-  for (const { path, kind } of work.host.system.walk(folder, ({ name }) => name !== "node_modules")) {
-    if (kind === "file" && path.endsWith(TEMP_SUFFIX)) work.files.setBytes(join(folder, path), undefined);
+function sweep(plan: InstallPlan, folder: string): void {
+  for (const { path, kind } of plan.host.system.walk(folder, ({ name }) => name !== "node_modules")) {
+    if (kind === "file" && path.endsWith(TEMP_SUFFIX)) plan.files.setBytes(join(folder, path), undefined);
   }
 }
 
 /** Whether a folder holds more than a killed command may have left. */
-function holdsFiles(work: Work, folder: string): boolean {
-  for (const { name, kind } of work.host.system.walk(folder)) {
+function holdsFiles(plan: InstallPlan, folder: string): boolean {
+  for (const { name, kind } of plan.host.system.walk(folder)) {
     if (kind !== "directory" && !name.endsWith(TEMP_SUFFIX)) return true;
   }
   return false;
 }
 
-function place(work: Work, folder: string, unit: Unit): void {
-  const { copies } = work.ledger;
-  const { system } = work.host;
+function place(plan: InstallPlan, folder: string, unit: CopySource): void {
+  const { copies } = plan.ledger;
+  const { system } = plan.host;
   const root = join(folder, unit.name);
-  const owner = `${work.name(folder)}/${unit.name}`;
+  const owner = `${plan.name(folder)}/${unit.name}`;
   const kind = system.kind(root);
   if (kind === "symlink") return;
   const isOurs = Object.values(copies).some((copy) => copy.unit === owner);
-  if (kind && !isOurs && (kind !== "directory" || holdsFiles(work, root))) {
+  if (kind && !isOurs && (kind !== "directory" || holdsFiles(plan, root))) {
     // Equal bytes do not make it ours: uninstall would then delete what the person had before.
     const differs = unit.files.some(({ path, bytes }) =>
-      !sameBytes(work.files.bytes(join(folder, path)), bytes)
+      !sameBytes(plan.files.bytes(join(folder, path)), bytes)
     );
-    return differs ? work.keep(root, "unmanaged-differs") : undefined;
+    return differs ? plan.keep(root, "unmanaged-differs") : undefined;
   }
   for (const { path: below, bytes, executable = false } of unit.files) {
     const path = join(folder, below);
-    const name = `${work.name(folder)}/${below}`;
-    const present = work.files.bytes(path);
+    const name = `${plan.name(folder)}/${below}`;
+    const present = plan.files.bytes(path);
     const record = copies[name];
     const current = sameBytes(present, bytes);
     if (present && !record && current) continue;
-    if (work.name(path) !== name || (present && !current && sha256(present) !== record?.sha256)) {
-      work.keep(path, "user-modified");
+    if (plan.name(path) !== name || (present && !current && sha256(present) !== record?.sha256)) {
+      plan.keep(path, "user-modified");
       continue;
     }
     const runs = ((system.stat(path)?.mode ?? 0) & 0o100) !== 0;
-    work.files.setBytes(path, bytes, runs === executable ? undefined : executable ? 0o755 : 0o644);
+    plan.files.setBytes(path, bytes, runs === executable ? undefined : executable ? 0o755 : 0o644);
     copies[name] = { ...record, sha256: sha256(bytes), unit: owner, personal: unit.personal };
   }
 }
 
 /** No exclude list keeps a personal skill out of a file that git already tracks. */
-function wouldPublish(work: Work, folder: string, { personal, files }: Unit): boolean {
-  return personal && work.trackedFiles() !== undefined &&
-    files.some(({ path }) => work.isTracked(join(folder, path)));
+function wouldPublish(plan: InstallPlan, folder: string, { personal, files }: CopySource): boolean {
+  return personal && plan.trackedFiles() !== undefined &&
+    files.some(({ path }) => plan.isTracked(join(folder, path)));
 }
 
 /** Of two units with one name, the first counts. */
-export function copiesOf<P extends Place>(unitsOf: (work: Work, target: Target<P>) => Unit[]): Handler<P> {
+export function copyHandler<P extends Place>(
+  unitsOf: (plan: InstallPlan, target: Target<P>) => CopySource[],
+): Handler<P> {
   return {
-    find(work, target) {
-      const record = work.recordOf(target);
+    find(plan, target) {
+      const record = plan.findRecord(target);
       // The shared copies do not say which of the folder's readers they were made for.
-      if (!record && work.neighboursOf(target).length > 0) return undefined;
-      return work.hasSharedCopies(target.path) ? "shared" : record?.scope;
+      if (!record && plan.findNeighbours(target).length > 0) return undefined;
+      return plan.hasSharedCopies(target.path) ? "shared" : record?.scope;
     },
 
-    apply(work, target) {
-      const { roots, system } = work.host;
+    apply(plan, target) {
+      const { roots, system } = plan.host;
       if (isWithin(roots.meta, system.locate(target.path))) {
-        return void work.notes.add(
+        return void plan.notes.add(
           `${target.place.path} is a link into keryx's own files, so nothing is copied.`,
         );
       }
-      sweep(work, target.path);
-      const units = new Map<string, Unit>();
+      sweep(plan, target.path);
+      const units = new Map<string, CopySource>();
       // A teammate's install is no consent to copy this person's own skills.
-      for (const unit of unitsOf(work, target).filter(({ personal }) => !personal || work.recordOf(target))) {
-        if (units.has(unit.name.toLowerCase()) || wouldPublish(work, target.path, unit)) {
-          work.keep(unit.source, "name-taken");
+      for (
+        const unit of unitsOf(plan, target).filter(({ personal }) => !personal || plan.findRecord(target))
+      ) {
+        if (units.has(unit.name.toLowerCase()) || wouldPublish(plan, target.path, unit)) {
+          plan.keep(unit.source, "name-taken");
         } else units.set(unit.name.toLowerCase(), unit);
       }
       const wanted = new Set([...units.values()].flatMap(({ files }) => files.map(({ path }) => path)));
-      for (const below of copiesIn(work, target.path)) if (!wanted.has(below)) drop(work, target.path, below);
-      for (const unit of units.values()) place(work, target.path, unit);
+      for (const below of copiesIn(plan, target.path)) if (!wanted.has(below)) drop(plan, target.path, below);
+      for (const unit of units.values()) place(plan, target.path, unit);
     },
 
-    remove(work, target) {
+    remove(plan, target) {
       // Codex, Gemini CLI and Cursor read one skills folder.
-      if (work.neighboursOf(target).length > 0) return;
-      sweep(work, target.path);
-      for (const below of copiesIn(work, target.path)) drop(work, target.path, below);
+      if (plan.findNeighbours(target).length > 0) return;
+      sweep(plan, target.path);
+      for (const below of copiesIn(plan, target.path)) drop(plan, target.path, below);
     },
   };
 }

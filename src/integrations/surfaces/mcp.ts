@@ -5,29 +5,29 @@ import { Refusal } from "../../refusal.ts";
 import { isObject } from "../../text/strings.ts";
 import { invalidSettings } from "../../store/settings.ts";
 import { parseToml } from "../files/toml.ts";
-import type { Handler, Target, Work } from "../work.ts";
+import type { Handler, InstallPlan, Target } from "../plan.ts";
 
 const NAME = "keryx";
 const MARKERS = hashMarkers("mcp");
 
 type Mcp = Target<McpPlace>;
 
-const wordsOf = ({ client }: Mcp) => ["serve-mcp", "--harness", client.id];
+const serverArgs = ({ client }: Mcp) => ["serve-mcp", "--harness", client.id];
 
-function serverOf(work: Work, target: Mcp): { type?: string; command: string; args: string[] } {
+function serverEntry(plan: InstallPlan, target: Mcp): { type?: string; command: string; args: string[] } {
   const { place, scope } = target;
-  const [command = "keryx", ...args] = scope === "shared" ? [] : work.host.self;
-  const project = place.startsElsewhere && scope === "local" ? ["--project", work.host.roots.project] : [];
-  return { ...place.typed && { type: "stdio" }, command, args: [...args, ...wordsOf(target), ...project] };
+  const [command = "keryx", ...args] = scope === "shared" ? [] : plan.host.self;
+  const project = place.startsElsewhere && scope === "local" ? ["--project", plan.host.roots.project] : [];
+  return { ...place.typed && { type: "stdio" }, command, args: [...args, ...serverArgs(target), ...project] };
 }
 
 /** Undefined unless the entry is one that keryx writes. */
-function scopeOf(server: unknown, target: Mcp): InstallScope | undefined {
+function serverScope(server: unknown, target: Mcp): InstallScope | undefined {
   if (!isObject(server) || !Array.isArray(server.args) || typeof server.command !== "string") {
     return undefined;
   }
   const args = server.args.at(-2) === "--project" ? server.args.slice(0, -2) : server.args;
-  if (args.slice(-3).join(" ") !== wordsOf(target).join(" ")) return undefined;
+  if (args.slice(-3).join(" ") !== serverArgs(target).join(" ")) return undefined;
   return server.command === "keryx" ? "shared" : /[\\/]/.test(server.command) ? "local" : undefined;
 }
 
@@ -41,23 +41,23 @@ function nameTaken(name: string): Refusal {
 }
 
 export const mcpJson: Handler<McpPlace> = {
-  find: (work, target) => scopeOf(work.settings(target.path).get([target.place.key, NAME]), target),
+  find: (plan, target) => serverScope(plan.settings(target.path).get([target.place.key, NAME]), target),
 
-  apply(work, target) {
+  apply(plan, target) {
     const keys = [target.place.key, NAME];
-    const server = serverOf(work, target);
-    work.editSettings(target.path, (settings) => {
+    const server = serverEntry(plan, target);
+    plan.editSettings(target.path, (settings) => {
       const present = settings.get(keys);
       if (present === undefined) return settings.set(keys, server);
-      if (!scopeOf(present, target)) throw nameTaken(work.name(target.path));
+      if (!serverScope(present, target)) throw nameTaken(plan.name(target.path));
       // What a person added to the entry, such as `env`, stays.
       for (const [key, value] of Object.entries(server)) settings.set([...keys, key], value);
     });
   },
 
-  remove(work, target) {
-    if (!this.find(work, target)) return;
-    work.editSettings(target.path, (settings) => settings.remove([target.place.key, NAME]));
+  remove(plan, target) {
+    if (!this.find(plan, target)) return;
+    plan.editSettings(target.path, (settings) => settings.remove([target.place.key, NAME]));
   },
 };
 
@@ -67,24 +67,24 @@ function tomlServer(text: string, name: string, { place }: Mcp): unknown {
 }
 
 export const mcpToml: Handler<McpPlace> = {
-  find(work, target) {
-    const name = work.name(target.path);
-    const region = readRegion(work.files.text(target.path), MARKERS, name);
+  find(plan, target) {
+    const name = plan.name(target.path);
+    const region = readRegion(plan.files.text(target.path), MARKERS, name);
     return region === undefined
       ? undefined
-      : scopeOf(tomlServer(region, name, target), target) ?? target.scope;
+      : serverScope(tomlServer(region, name, target), target) ?? target.scope;
   },
 
-  apply(work, target) {
-    const name = work.name(target.path);
+  apply(plan, target) {
+    const name = plan.name(target.path);
     const { key } = target.place;
-    work.edit(target.path, (text) => {
+    plan.edit(target.path, (text) => {
       const taken = tomlServer(text, name, target) !== undefined;
       const region = readRegion(text, MARKERS, name);
       if (taken && region === undefined) throw nameTaken(name);
       const present = region === undefined ? {} : parseToml(region, name);
       const servers = isObject(present[key]) ? present[key] : {};
-      const server = { ...isObject(servers[NAME]) && servers[NAME], ...serverOf(work, target) };
+      const server = { ...isObject(servers[NAME]) && servers[NAME], ...serverEntry(plan, target) };
       if (JSON.stringify(server) === JSON.stringify(servers[NAME])) return text;
       const next = setRegion(
         text,
@@ -101,9 +101,9 @@ export const mcpToml: Handler<McpPlace> = {
     });
   },
 
-  remove(work, target) {
-    const name = work.name(target.path);
-    work.edit(target.path, (text) => {
+  remove(plan, target) {
+    const name = plan.name(target.path);
+    plan.edit(target.path, (text) => {
       const region = readRegion(text, MARKERS, name);
       if (region === undefined) return text;
       const next = removeRegion(text, MARKERS, name);

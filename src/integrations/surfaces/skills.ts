@@ -1,11 +1,11 @@
 import { basename, join } from "pathe";
 import type { SkillsPlace } from "../../clients/client.ts";
 import { setField, textField } from "../../text/frontmatter.ts";
-import { firstHeading, slugOf } from "../../text/markdown.ts";
+import { firstHeading, slugify } from "../../text/markdown.ts";
 import { listSkills, type Skill } from "../../knowledge/skills.ts";
 import { decode, encode } from "../../text/strings.ts";
-import type { Handler, Work } from "../work.ts";
-import { copiesOf, type Unit } from "./copies.ts";
+import type { Handler, InstallPlan } from "../plan.ts";
+import { copyHandler, type CopySource } from "./copies.ts";
 import { strictFrontmatter } from "./strict_frontmatter.ts";
 
 const LITTER = /^(\.git|\.DS_Store|\._.*|__MACOSX|__pycache__)$/s;
@@ -18,10 +18,10 @@ function loadable(skill: Skill, bytes: Uint8Array, rename: string | undefined): 
   return encode(text);
 }
 
-function unitOf(work: Work, skill: Skill, personal: boolean, rename?: string): Unit {
-  const { system } = work.host;
+function skillCopy(plan: InstallPlan, skill: Skill, personal: boolean, rename?: string): CopySource {
+  const { system } = plan.host;
   const name = rename ?? basename(skill.dir);
-  const files: Unit["files"] = [];
+  const files: CopySource["files"] = [];
   for (const entry of system.walk(skill.dir, ({ name }) => !LITTER.test(name))) {
     if (entry.kind === "directory" || LITTER.test(entry.name)) continue;
     const source = join(skill.dir, entry.path);
@@ -33,26 +33,26 @@ function unitOf(work: Work, skill: Skill, personal: boolean, rename?: string): U
         files.push({ path: `${name}/SKILL.md`, bytes: loadable(skill, bytes, rename) });
       } else files.push({ path: `${name}/${entry.path}`, bytes, executable });
     } catch {
-      work.keep(source, "unreadable");
+      plan.keep(source, "unreadable");
     }
   }
   return { name, source: skill.dir, personal, files };
 }
 
-function unitsIn(work: Work, root: string, personal: boolean): Unit[] {
-  const { items, problems } = listSkills(work.host.system, root, personal ? ["skills"] : undefined);
-  for (const { path } of problems) work.keep(path, "unreadable");
+function unitsIn(plan: InstallPlan, root: string, personal: boolean): CopySource[] {
+  const { items, problems } = listSkills(plan.host.system, root, personal ? ["skills"] : undefined);
+  for (const { path } of problems) plan.keep(path, "unreadable");
   const seen = new Set<string>();
   return items.map((skill) => {
     const name = basename(skill.dir).toLowerCase();
     // A client's folder is flat, so after `api/testing`, `web/testing` becomes `web-testing`.
-    const rename = seen.has(name) ? slugOf(skill.id.replace(/^[^/]*\//, ""), 64) : undefined;
+    const rename = seen.has(name) ? slugify(skill.id.replace(/^[^/]*\//, ""), 64) : undefined;
     seen.add(name);
-    return unitOf(work, skill, personal, rename);
+    return skillCopy(plan, skill, personal, rename);
   });
 }
 
-export const skills: Handler<SkillsPlace> = copiesOf((work) => {
-  const { meta, user } = work.host.roots;
-  return work.once("skills", () => [...unitsIn(work, meta, false), ...unitsIn(work, user, true)]);
+export const skills: Handler<SkillsPlace> = copyHandler((plan) => {
+  const { meta, user } = plan.host.roots;
+  return plan.once("skills", () => [...unitsIn(plan, meta, false), ...unitsIn(plan, user, true)]);
 });

@@ -1,10 +1,10 @@
 import { type ClientId, findClientId } from "../../clients/registry.ts";
 import { requireCleanText } from "../../security/scan.ts";
-import { dayOf } from "../../store/days.ts";
+import { utcDay } from "../../store/days.ts";
 import { splitList } from "../../text/frontmatter.ts";
-import { slugOf } from "../../text/markdown.ts";
-import { BOOKKEEPING, headerOf, type Page, parsePage, renderPage, summaryOf } from "../page.ts";
-import { folderOf, MEMORY_TYPES, type MemoryType } from "./types.ts";
+import { slugify } from "../../text/markdown.ts";
+import { BOOKKEEPING, findHeader, findSummary, type Page, parsePage, renderPage } from "../page.ts";
+import { MEMORY_TYPES, type MemoryType, typeFolder } from "./types.ts";
 
 export interface EntryContent {
   title: string;
@@ -59,22 +59,22 @@ export function parseEntry(text: string, folder: string): EntryContent | EntryFa
   const clients = parseClientHeaders(page);
   if (typeof clients === "string") return clients;
   // A status in another script is still a status, and so is not "accepted".
-  const word = (key: string) => /\p{L}[\p{L}-]*/u.exec(headerOf(page, key)?.toLowerCase() ?? "")?.[0];
-  const tags = [headerOf(page, "tags") ?? "", ...(page.sections.get("tags") ?? "").split("\n")]
+  const word = (key: string) => /\p{L}[\p{L}-]*/u.exec(findHeader(page, key)?.toLowerCase() ?? "")?.[0];
+  const tags = [findHeader(page, "tags") ?? "", ...(page.sections.get("tags") ?? "").split("\n")]
     .flatMap((line) => splitList(line.replace(/^\s*[-*+]\s+/, ""))).map(unwrapped);
-  const module = headerOf(page, "module", "related scopes") ?? headerOf(page, "module");
+  const module = findHeader(page, "module", "related scopes") ?? findHeader(page, "module");
   const searched = [...page.sections].filter(([name]) => !BOOKKEEPING.includes(name));
   return {
     title: page.title,
-    type: word("type") ?? MEMORY_TYPES.find((type) => folderOf(type) === folder.toLowerCase()) ?? folder,
+    type: word("type") ?? MEMORY_TYPES.find((type) => typeFolder(type) === folder.toLowerCase()) ?? folder,
     status: word("status") ?? "accepted",
-    summary: summaryOf(page),
+    summary: findSummary(page),
     details: page.sections.get("details") ?? "",
     tags,
     module: module && unwrapped(module),
-    files: splitList(headerOf(page, "files", "related scopes") ?? "").map(unwrapped),
+    files: splitList(findHeader(page, "files", "related scopes") ?? "").map(unwrapped),
     ...clients,
-    text: [...searched.map(([, content]) => content), headerOf(page, "tags") ?? ""].join("\n"),
+    text: [...searched.map(([, content]) => content), findHeader(page, "tags") ?? ""].join("\n"),
   };
 }
 
@@ -89,7 +89,7 @@ export interface Provenance {
 export function provenanceLines(
   { source, link, hash, created }: Provenance,
 ): Record<string, string | undefined> {
-  const day = dayOf(created);
+  const day = utcDay(created);
   return { Source: source, Link: link, Hash: hash, Created: day, Updated: day };
 }
 
@@ -140,7 +140,7 @@ export function renderEntry(draft: EntryDraft): string {
 }
 
 /** `<folder>/<name>` for a new entry. A name of 50 characters fits a file name in every script. */
-export function idOf({ type, title, slug }: Pick<EntryDraft, "type" | "title" | "slug">): string {
-  const name = slugOf(slug ?? title, 50);
-  return `${folderOf(type)}/${name === "" || name === "readme" ? `${name}-entry`.replace(/^-/, "") : name}`;
+export function newEntryId({ type, title, slug }: Pick<EntryDraft, "type" | "title" | "slug">): string {
+  const name = slugify(slug ?? title, 50);
+  return `${typeFolder(type)}/${name === "" || name === "readme" ? `${name}-entry`.replace(/^-/, "") : name}`;
 }

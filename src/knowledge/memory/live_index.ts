@@ -1,6 +1,6 @@
 import type { ClientId } from "../../clients/registry.ts";
 import type { Host } from "../../store/host.ts";
-import { type Scope, scopesOf } from "../../store/roots.ts";
+import { type Scope, selectScopes } from "../../store/roots.ts";
 import { compareText } from "../../text/strings.ts";
 import { FolderWatch } from "../../store/watch.ts";
 import { SearchIndex } from "../search.ts";
@@ -8,7 +8,7 @@ import { acceptedDigests } from "./decisions.ts";
 import { memoryDir } from "../../store/layout.ts";
 import { isCurrent, isMeantFor } from "./recall.ts";
 import { type MemoryEntry, type MemoryProblem, readEntry, scanMemory } from "./scan.ts";
-import { searchable, type SearchView, searchView } from "./views.ts";
+import { type SearchView, searchView, toSearchable } from "./views.ts";
 
 interface Folder {
   scope: Scope;
@@ -21,11 +21,11 @@ interface Folder {
 
 /** Memory search for a long-running server: indexed once, then only the files that changed are read again. */
 export class LiveMemory {
-  private readonly index = new SearchIndex<ReturnType<typeof searchable>>();
+  private readonly index = new SearchIndex<ReturnType<typeof toSearchable>>();
   private readonly folders: Folder[];
 
   constructor(private readonly host: Pick<Host, "roots" | "system">) {
-    this.folders = scopesOf(host.roots).map((scope) => {
+    this.folders = selectScopes(host.roots).map((scope) => {
       const dir = memoryDir(host.roots, scope);
       return { scope, dir, watch: new FolderWatch(host.system, dir), seen: new Map(), problems: new Map() };
     });
@@ -74,7 +74,7 @@ export class LiveMemory {
     if (seen.get(path)?.source === entry?.source) return;
     if (entry) {
       seen.set(path, entry);
-      this.index.set(searchable(entry));
+      this.index.set(toSearchable(entry));
     } else {
       seen.delete(path);
       this.index.delete(path);

@@ -6,15 +6,15 @@ import { acceptedDigests } from "./decisions.ts";
 import { entryDigest, type MemoryEntry, type MemoryScan, scanMemory } from "./scan.ts";
 import { CURRENT_STATUSES } from "./types.ts";
 
-export type Accepted = ReadonlyMap<string, ReadonlySet<unknown>>;
+export type AcceptedDigests = ReadonlyMap<string, ReadonlySet<unknown>>;
 
 /** Text that changed after a person accepted it is not the accepted text. */
-export function editedSinceAccepted(entry: MemoryEntry, accepted: Accepted): boolean {
+export function editedSinceAccepted(entry: MemoryEntry, accepted: AcceptedDigests): boolean {
   return accepted.get(entry.id)?.has(entryDigest(entry.source)) === false;
 }
 
 /** Accepted, and neither withdrawn nor waiting for review. */
-export function isCurrent(entry: MemoryEntry, accepted: Accepted): boolean {
+export function isCurrent(entry: MemoryEntry, accepted: AcceptedDigests): boolean {
   return CURRENT_STATUSES.includes(entry.status) && !editedSinceAccepted(entry, accepted);
 }
 

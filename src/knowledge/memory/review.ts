@@ -1,14 +1,14 @@
 // What an agent proposes waits outside `memory/` until a person decides.
 import { basename, join } from "pathe";
-import { editable, linesOf } from "../../text/editable.ts";
+import { indexLines, openEditable } from "../../text/editable.ts";
 import type { Host } from "../../store/host.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Scope } from "../../store/roots.ts";
 import { PRIVATE } from "../../store/system.ts";
 import { decode } from "../../text/strings.ts";
-import { headingOf } from "../../text/markdown.ts";
+import { parseHeading } from "../../text/markdown.ts";
 import { acceptedDigests, logDecision } from "./decisions.ts";
-import { type EntryDraft, idOf, renderEntry, requireCleanEntry } from "./entry.ts";
+import { type EntryDraft, newEntryId, renderEntry, requireCleanEntry } from "./entry.ts";
 import { memoryDataDir, memoryDir, memoryProposalsDir } from "../../store/layout.ts";
 import { ensurePrivateGitignore } from "./private_dir.ts";
 import { editedSinceAccepted } from "./recall.ts";
@@ -19,7 +19,7 @@ import { addEntry, createUnder, freeId } from "./write.ts";
 /** An agent in a loop must not bury the review or fill the disk. */
 const MAX_PROPOSALS = 200;
 
-export interface Waiting {
+export interface WaitingEntry {
   entry: MemoryEntry;
   /** `draft` and `edited` entries are already in `memory/`; a `proposed` one is not. */
   why: "proposed" | "draft" | "edited";
@@ -41,12 +41,12 @@ export function proposeEntry(host: Store, scope: Scope, draft: Omit<EntryDraft, 
       "A person must clear some with `keryx memory review` first.",
     );
   }
-  return createUnder(host.system, memoryProposalsDir(host.roots, scope), idOf(draft), text, PRIVATE);
+  return createUnder(host.system, memoryProposalsDir(host.roots, scope), newEntryId(draft), text, PRIVATE);
 }
 
-export function waitingEntries(host: Store, scope: Scope): Waiting[] {
+export function waitingEntries(host: Store, scope: Scope): WaitingEntry[] {
   const accepted = acceptedDigests(host, scope);
-  const inPlace = scanMemory(host, scope).entries.flatMap((entry): Waiting[] =>
+  const inPlace = scanMemory(host, scope).entries.flatMap((entry): WaitingEntry[] =>
     entry.status === "draft"
       ? [{ entry, why: "draft" }]
       : CURRENT_STATUSES.includes(entry.status) && editedSinceAccepted(entry, accepted)
@@ -60,7 +60,7 @@ export function waitingEntries(host: Store, scope: Scope): Waiting[] {
 function withStatus(text: string, status: string): string {
   const line = /^([^\w\r\n>#]*_*status[*_]*\s?[:：][*_]*[^\w\r\n]*)[a-z-]+/im;
   if (line.test(text)) return text.replace(line, `$1${status}`);
-  const title = [...linesOf(text)].find(({ text }) => headingOf(text)?.level === 1);
+  const title = [...indexLines(text)].find(({ text }) => parseHeading(text)?.level === 1);
   if (status === "accepted" || !title) return text;
   const eol = text.slice(title.start + title.text.length, title.end) || "\n";
   return `${text.slice(0, title.start)}${title.text}${eol}Status: ${status}${eol}${text.slice(title.end)}`;
@@ -70,7 +70,11 @@ function withStatus(text: string, status: string): string {
  * Carries out a person's decision on the text that they saw, and returns the entry's id. The caller has passed
  * the consent check. A rejected proposal is deleted; a rejected file in `memory/` is kept, as `deprecated`.
  */
-export function decide(host: Host, { entry, why }: Waiting, action: "accept" | "reject"): Promise<string> {
+export function decideEntry(
+  host: Host,
+  { entry, why }: WaitingEntry,
+  action: "accept" | "reject",
+): Promise<string> {
   const { system, roots } = host;
   const { scope, path } = entry;
   return system.withLock(join(memoryDataDir(roots, scope), "review.lock"), () => {
@@ -79,7 +83,7 @@ export function decide(host: Host, { entry, why }: Waiting, action: "accept" | "
       const message = `${basename(path)} changed while it was on screen`;
       throw new Refusal("memory-entry-changed", message, "Review it again.", path);
     }
-    const file = editable(bytes);
+    const file = openEditable(bytes);
     const next = file.toBytes(withStatus(file.text, action === "accept" ? "accepted" : "deprecated"));
     const text = decode(next);
     if (action === "accept") requireCleanEntry(text);

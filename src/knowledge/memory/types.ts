@@ -16,7 +16,7 @@ export type MemoryType = typeof MEMORY_TYPES[number];
 
 export const MEMORY_STATUSES = ["draft", "accepted", "deprecated", "conflict", "superseded"] as const;
 
-export function folderOf(type: MemoryType): string {
+export function typeFolder(type: MemoryType): string {
   return type === "historical-context" ? type : `${type}s`;
 }
 

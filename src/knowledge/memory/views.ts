@@ -84,7 +84,7 @@ export function handoff(
 }
 
 /** An entry as the search index takes it. */
-export function searchable(
+export function toSearchable(
   entry: MemoryEntry,
 ): { id: string; title: string; text: string; entry: MemoryEntry } {
   return { id: entry.path, title: entry.title, text: entry.text, entry };

@@ -13,7 +13,7 @@ import { requireSoundText, trustedRecords } from "../decisions/checks.ts";
 import { withLearnLock } from "../records/store.ts";
 import { requireNoAttribution } from "../reviews/attribution.ts";
 import { readReviewConfig } from "../reviews/config.ts";
-import { skillOfLessons } from "./skill.ts";
+import { newLessonSkill } from "./skill.ts";
 
 function planConventions(host: Host): SkillPlan {
   const { skill } = readReviewConfig(host);
@@ -34,7 +34,7 @@ function planConventions(host: Host): SkillPlan {
   const conventions = accepted.map(lessonLine);
   requireNoAttribution(host, conventions.join("\n"));
   return planProjectSkill(host.system, host.roots.meta, ref, {
-    create: skillOfLessons(ref),
+    create: newLessonSkill(ref),
     bullets: { "Review Lessons": conventions },
     note: "Added accepted review conventions",
     at: host.now(),

@@ -3,8 +3,8 @@ import { renderFrontmatter } from "../../text/frontmatter.ts";
 import { lessonLine } from "../../knowledge/lesson_text.ts";
 import { addBullet } from "../../knowledge/project_skills.ts";
 import { refuseAgentShell } from "../../security/consent.ts";
-import { dayOf } from "../../store/days.ts";
-import { editable } from "../../text/editable.ts";
+import { utcDay } from "../../store/days.ts";
+import { openEditable } from "../../text/editable.ts";
 import type { Host } from "../../store/host.ts";
 import { Refusal } from "../../refusal.ts";
 import { count } from "../../text/strings.ts";
@@ -47,11 +47,11 @@ function withConventions(before: string, conventions: readonly string[], at: Dat
     text = text.replace(VERSION, (_, head, major, minor) => `${head}${major}.${Number(minor) + 1}.0`);
   }
   const version = VERSION.exec(text)?.[0].replace(/.*: */, "");
-  const entry = `${version ?? "unversioned"} (${dayOf(at)}): ${count(added.length, "convention")} added`;
+  const entry = `${version ?? "unversioned"} (${utcDay(at)}): ${count(added.length, "convention")} added`;
   return { version, added, text: added.length > 0 ? addBullet(text, "Changelog", entry) ?? text : text };
 }
 
-function conventionsOf(host: Host, reviewerId: string): string[] {
+function readConventions(host: Host, reviewerId: string): string[] {
   const accepted = trustedRecords(host, "project").filter(({ domain }) => domain === "review-conventions");
   const own = accepted.filter(({ reviewerProfile }) => reviewerProfile?.reviewerId === reviewerId);
   own.forEach(requireSoundText);
@@ -76,10 +76,10 @@ export function learnReviewer(host: Host, reviewerId: string, dryRun: boolean): 
     );
   }
   const path = `${reviewerProfilesDir(host.roots)}/${reviewerId}.mdc`;
-  const file = editable(host.system.readBytes(path));
+  const file = openEditable(host.system.readBytes(path));
   const profile = withConventions(
     file.text || emptyProfile(reviewerId),
-    conventionsOf(host, reviewerId),
+    readConventions(host, reviewerId),
     host.now(),
   );
   requireNoAttribution(host, profile.text, "reviewer-profile-attribution-refused");

@@ -7,12 +7,12 @@ import { writeRecord } from "../../store/records.ts";
 import { logDecision } from "../records/decisions.ts";
 import { type SharedLesson, sharedLessonPath, sharedLessonSchema } from "../records/shared.ts";
 import { requireNoAttribution } from "../reviews/attribution.ts";
-import { decideOn, requireAccepted } from "../decisions/checks.ts";
+import { requireAccepted, withLessonLocked } from "../decisions/checks.ts";
 
 /** Writes an accepted lesson, without its evidence, to a tracked file, and returns that file's path. */
 export function shareLesson(host: Host, seen: Lesson): Promise<string> {
   requireConsent(host, "learn share");
-  return decideOn(host, seen, (lesson) => {
+  return withLessonLocked(host, seen, (lesson) => {
     requireAccepted(host, lesson);
     requireNoAttribution(host, lessonLine(lesson));
     const { id, domain, trigger, action, signal, reviewerProfile, provenance } = lesson;

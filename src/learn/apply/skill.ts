@@ -14,7 +14,7 @@ import type { Host } from "../../store/host.ts";
 import { writeRecord } from "../../store/records.ts";
 import { Refusal } from "../../refusal.ts";
 import { displayPath } from "../../store/roots.ts";
-import { levelOf } from "../confidence.ts";
+import { toConfidenceLevel } from "../confidence.ts";
 import { requireAccepted } from "../decisions/checks.ts";
 import { withLearnLock } from "../records/store.ts";
 import { requireNoAttribution } from "../reviews/attribution.ts";
@@ -41,32 +41,37 @@ export const skillProposalSchema = z.looseObject({
   dryRun: z.boolean(),
 });
 
-export interface Applied {
+export interface SkillUpdate {
   proposal: z.infer<typeof skillProposalSchema>;
   plan: SkillPlan;
 }
 
-function sourceTypeOf({ evidence, domain }: Lesson): keyof typeof SECTIONS {
+function lessonSourceType({ evidence, domain }: Lesson): keyof typeof SECTIONS {
   const { sourceType } = evidence[0]!;
   if (domain === "testing") return "test";
   return sourceType === "observation" || sourceType === "reviewer-comment" ? "memory" : sourceType;
 }
 
 /** A skill that gathers lessons. An agent sees only the description until it opens the skill. */
-export function skillOfLessons({ module, name }: SkillRef): { description: string } {
+export function newLessonSkill({ module, name }: SkillRef): { description: string } {
   return {
     description: `Reviewed lessons about ${name} in ${module}, from earlier sessions in this project. ` +
       `Use when a task touches ${module} or ${name}.`,
   };
 }
 
-function planApply(host: Host, lesson: Lesson, ref: SkillRef, dryRun: boolean): Applied & { file: string } {
+function planApply(
+  host: Host,
+  lesson: Lesson,
+  ref: SkillRef,
+  dryRun: boolean,
+): SkillUpdate & { file: string } {
   const { roots } = host;
   const at = host.now();
-  const sourceType = sourceTypeOf(lesson);
+  const sourceType = lessonSourceType(lesson);
   const lessons = [lessonLine(lesson)];
   const plan = planProjectSkill(host.system, roots.meta, ref, {
-    create: skillOfLessons(ref),
+    create: newLessonSkill(ref),
     bullets: { [SECTIONS[sourceType]]: lessons },
     note: `Added the lesson ${lesson.id}`,
     at,
@@ -80,7 +85,7 @@ function planApply(host: Host, lesson: Lesson, ref: SkillRef, dryRun: boolean): 
     sourceType,
     sourcePath: inMain(lessonPath(roots, lesson.scope, lesson.id)),
     skill: { ...ref, path: displayPath(roots, plan.path), target: ref.module },
-    confidence: levelOf(lesson.confidence),
+    confidence: toConfidenceLevel(lesson.confidence),
     lessons,
     suggestedSections: [SECTIONS[sourceType]],
     proposalPath: inMain(file),
@@ -96,7 +101,7 @@ export async function applyToSkill(
   lesson: Lesson,
   ref: SkillRef,
   dryRun: boolean,
-): Promise<Applied> {
+): Promise<SkillUpdate> {
   if (!dryRun) refuseAgentShell(host, "learn apply");
   requireAccepted(host, lesson);
   if (lesson.domain === "review-conventions") {

@@ -1,10 +1,10 @@
 // Takes a retired lesson back out of the files that `apply`, `review learn` and `graduate apply` put it in.
 import { lessonLine, type LessonText } from "../../knowledge/lesson_text.ts";
 import { planProjectSkill, removeBullet, writeProjectSkill } from "../../knowledge/project_skills.ts";
-import { editable } from "../../text/editable.ts";
+import { openEditable } from "../../text/editable.ts";
 import type { Host } from "../../store/host.ts";
 import { agentsDir, projectSkillsDir, reviewerProfilesDir } from "../../store/layout.ts";
-import { skillOfLessons } from "./skill.ts";
+import { newLessonSkill } from "./skill.ts";
 
 function fromSkills(host: Host, id: string, bullet: string): string[] {
   const { system, roots } = host;
@@ -13,7 +13,7 @@ function fromSkills(host: Host, id: string, bullet: string): string[] {
     if (!module || !name || kind !== "file") return [];
     const ref = { module, name };
     const change = {
-      create: skillOfLessons(ref),
+      create: newLessonSkill(ref),
       drop: [bullet],
       note: `Retired the lesson ${id}`,
       at: host.now(),
@@ -28,7 +28,7 @@ function fromPages({ system }: Host, dir: string, bullet: string): string[] {
   return system.list(dir).filter(({ name, kind }) => kind === "file" && /\.mdc?$/.test(name)).flatMap(
     ({ name }) => {
       const path = `${dir}/${name}`;
-      const { text, toBytes } = editable(system.readBytes(path));
+      const { text, toBytes } = openEditable(system.readBytes(path));
       const next = removeBullet(text, bullet);
       if (next === text) return [];
       system.write(path, toBytes(next));

@@ -3,15 +3,15 @@ import type { Lesson } from "../../knowledge/lesson.ts";
 import { count } from "../../text/strings.ts";
 
 /** What the evidence of a lesson counts. */
-type Basis = "failures" | "findings" | "sayings" | "uses" | "edits";
+type Basis = "failures" | "findings" | "statements" | "uses" | "edits";
 
 const BASES: Record<string, Basis> = {
   "command-correction": "failures",
   "recurring-mistake": "failures",
   "recurring-diagnostic": "findings",
-  "repeated-instruction": "sayings",
-  "stated-rule": "sayings",
-  "obeyed-correction": "sayings",
+  "repeated-instruction": "statements",
+  "stated-rule": "statements",
+  "obeyed-correction": "statements",
   "project-commands": "uses",
   "changed-together": "edits",
 };
@@ -45,7 +45,7 @@ export function weighCost(lesson: Lesson): number {
   const weights = {
     failures: (sessions + calls) / 2,
     findings: (sessions + calls) / 2,
-    sayings: 2 + sessions,
+    statements: 2 + sessions,
     uses: 3 + Math.sqrt(sessions),
     edits: 1.5 * Math.sqrt(sessions),
   };
@@ -59,7 +59,7 @@ export function describeCost(lesson: Lesson): string | undefined {
   const texts = {
     failures: count(calls, "failed call"),
     findings: `reported ${count(calls, "time")}`,
-    sayings: "you said this",
+    statements: "you said this",
     uses: "used",
     edits: "changed together",
   };

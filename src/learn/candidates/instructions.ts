@@ -3,7 +3,7 @@ import { instructionPaths } from "../../clients/files.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Host } from "../../store/host.ts";
 import { collapse } from "../../text/strings.ts";
-import { termsOf } from "../../text/terms.ts";
+import { searchTerms } from "../../text/terms.ts";
 import type { Draft } from "./draft.ts";
 
 const MAX_FILE_BYTES = 1 << 20;
@@ -35,7 +35,7 @@ export class Instructions {
 
   constructor(texts: readonly string[]) {
     this.passages = texts.flatMap((text) => text.split(/\r?\n(?:\s*\n|(?=\s*(?:[-*+#|]|\d+\.)))/))
-      .map((text) => ({ text: plainCommand(text), terms: new Set(termsOf(text)) }));
+      .map((text) => ({ text: plainCommand(text), terms: new Set(searchTerms(text)) }));
   }
 
   hasCommand(line: string): boolean {
@@ -47,7 +47,7 @@ export class Instructions {
     if (needsWording || this.passages.length === 0) return false;
     const advice = action.replace(/"[^"]*"|\([^)]*\)/g, "");
     const spans = names ?? [...advice.matchAll(/`([^`]+)`/g)].map((match) => match[1]!);
-    const terms = termsOf(advice);
+    const terms = searchTerms(advice);
     return this.passages.some((passage) => {
       if (names === undefined && NEGATION.test(advice) && !NEGATION.test(passage.text)) return false;
       if (spans.length > 1 || spans[0]?.includes(" ")) {

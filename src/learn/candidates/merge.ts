@@ -4,13 +4,19 @@ import { scanText } from "../../security/scan.ts";
 import type { Host } from "../../store/host.ts";
 import type { Refusal } from "../../refusal.ts";
 import { collapse, oneLine } from "../../text/strings.ts";
-import { decayed } from "../confidence.ts";
+import { applyDecay } from "../confidence.ts";
 import { renewOverflow } from "../delivery/overflow.ts";
 import { type Lessons, readLessons, saveLesson, withLearnLock } from "../records/store.ts";
-import { Catalogue } from "./catalogue.ts";
+import { LessonMatcher } from "./matcher.ts";
 import type { Draft, DraftEvidence, FollowUp } from "./draft.ts";
 import { freshEvidence, revisedEvidence } from "./evidence.ts";
-import { founded, reworded, takes, withEvidence, withRevisedEvidence } from "./fold.ts";
+import {
+  acceptsEvidence,
+  createCandidate,
+  withDraftWording,
+  withEvidence,
+  withRevisedEvidence,
+} from "./apply_draft.ts";
 import { readInstructions } from "./instructions.ts";
 
 /** The lists hold lesson ids. */
@@ -51,7 +57,7 @@ function gather(
   drafts: Iterable<Draft | FollowUp>,
   report: MergeReport,
 ): Map<string, Finding> {
-  const catalogue = new Catalogue(lessons);
+  const catalogue = new LessonMatcher(lessons);
   const findings = new Map<string, Finding>();
   const add = (id: string, evidence: readonly DraftEvidence[], draft?: Draft) => {
     const finding = findings.get(id) ?? { evidence: [] };
@@ -105,7 +111,7 @@ export function planMerge(
   const changed = new Map<string, Lesson>();
   for (const lesson of lessons) {
     const next = lesson.status === "candidate" || lesson.status === "accepted"
-      ? decayed(lesson, agedAt)
+      ? applyDecay(lesson, agedAt)
       : lesson;
     if (next === lesson) continue;
     changed.set(lesson.id, next);
@@ -121,15 +127,15 @@ export function planMerge(
     }
     const fresh = freshEvidence(lesson?.evidence ?? [], evidence);
     if (!lesson) {
-      const created = draft && founded(id, draft, fresh, project, now);
+      const created = draft && createCandidate(id, draft, fresh, project, now);
       if (!created) continue;
       changed.set(id, created);
       report.created.push(id);
-    } else if (!takes(lesson, fresh)) report.skippedDecided.push(id);
+    } else if (!acceptsEvidence(lesson, fresh)) report.skippedDecided.push(id);
     else {
       const revised = withRevisedEvidence(lesson, revisedEvidence(lesson.evidence, evidence));
       const grown = fresh.length > 0 ? withEvidence(revised, fresh, now) : revised;
-      const next = draft ? reworded(grown, draft) : grown;
+      const next = draft ? withDraftWording(grown, draft) : grown;
       if (JSON.stringify(next) !== JSON.stringify(lesson)) changed.set(id, next);
       if (fresh.some(({ kind }) => kind === "reinforcement")) report.reinforced.push(id);
       if (fresh.some(({ kind }) => kind === "contradiction")) report.contradicted.push(id);

@@ -3,7 +3,7 @@ import type { Lesson } from "../../knowledge/lesson.ts";
 import type { Host } from "../../store/host.ts";
 import type { Scope } from "../../store/roots.ts";
 import { compareText } from "../../text/strings.ts";
-import { doubter } from "../decisions/checks.ts";
+import { acceptanceChecker } from "../decisions/checks.ts";
 import { visibleLessons } from "../records/find.ts";
 import type { Unreadable } from "../records/store.ts";
 import { costBasis, weighCost } from "./cost.ts";
@@ -18,7 +18,7 @@ const NEEDS_NO_REPEAT = ["stated-rule", "obeyed-correction", "reviewer-comment",
 
 export type Weakness = "one-off" | "no-concrete-action" | "contradicted";
 
-export function tally({ evidence }: Lesson): { reinforcements: number; contradictions: number } {
+export function countEvidence({ evidence }: Lesson): { reinforcements: number; contradictions: number } {
   const reinforcements = evidence.filter(({ kind }) => kind === "reinforcement").length;
   return { reinforcements, contradictions: evidence.length - reinforcements };
 }
@@ -41,9 +41,9 @@ function usefulness(lesson: Lesson): number {
   return wasOverrated ? Math.min(stated, 0.4) : stated;
 }
 
-export function weaknessOf(lesson: Lesson): Weakness | undefined {
+export function findWeakness(lesson: Lesson): Weakness | undefined {
   if (vouchedFor(lesson) || lesson.status === "accepted") return undefined;
-  const { reinforcements, contradictions } = tally(lesson);
+  const { reinforcements, contradictions } = countEvidence(lesson);
   if (usefulness(lesson) < CONCRETE) return "no-concrete-action";
   if (reinforcements < 2 && !NEEDS_NO_REPEAT.includes(lesson.provenance.extractor)) return "one-off";
   return contradictions > reinforcements ? "contradicted" : undefined;
@@ -52,7 +52,7 @@ export function weaknessOf(lesson: Lesson): Weakness | undefined {
 /** Lint lessons come last: a linter repeats them by itself. */
 export function rankLessons(lessons: readonly Lesson[]): Lesson[] {
   const score = (lesson: Lesson) => {
-    const { reinforcements, contradictions } = tally(lesson);
+    const { reinforcements, contradictions } = countEvidence(lesson);
     const cost = weighCost(lesson) + (vouchedFor(lesson) || lesson.status === "accepted" ? VOUCHED_COST : 0);
     return usefulness(lesson) * cost * reinforcements / (reinforcements + contradictions);
   };
@@ -63,7 +63,7 @@ export function rankLessons(lessons: readonly Lesson[]): Lesson[] {
     ).map(({ lesson }) => lesson);
 }
 
-export interface Waiting {
+export interface WaitingCandidates {
   /** Best first. */
   shown: Lesson[];
   /** The weak ones, unless `all` is set. */
@@ -72,13 +72,16 @@ export interface Waiting {
 }
 
 /** Only reads: both learning folders and the shared lessons. */
-export function waitingCandidates(host: Host, options: { scope?: Scope; all?: boolean } = {}): Waiting {
+export function waitingCandidates(
+  host: Host,
+  options: { scope?: Scope; all?: boolean } = {},
+): WaitingCandidates {
   const { lessons, unreadable } = visibleLessons(host, options.scope && [options.scope]);
   // An acceptance that does not hold is not delivered, so it waits like a candidate.
-  const doubt = doubter(host);
+  const doubt = acceptanceChecker(host);
   const candidates = rankLessons(lessons.filter((lesson) => lesson.status === "candidate" || doubt(lesson)));
-  const strong = candidates.filter((lesson) => !weaknessOf(lesson));
-  const weak = candidates.filter(weaknessOf);
+  const strong = candidates.filter((lesson) => !findWeakness(lesson));
+  const weak = candidates.filter(findWeakness);
   return options.all
     ? { shown: [...strong, ...weak], hidden: [], unreadable }
     : { shown: strong, hidden: weak, unreadable };

@@ -7,7 +7,7 @@ import { decode, encode, isObject } from "../../text/strings.ts";
 import type { Observation } from "./event.ts";
 import { captureDir, observationsDir } from "../../store/layout.ts";
 import { MAX_EVENTS_PER_FILE } from "./settings.ts";
-import { dayOf } from "../../store/days.ts";
+import { utcDay } from "../../store/days.ts";
 
 /** Hooks that run at once could fill a file with less room than this, so the next one is opened too. */
 const SPARE_ROOM = 256;
@@ -19,7 +19,7 @@ const LOCK_WAIT_MS = 1000;
 /** By day: so many lines in the file's first so many bytes. Only a cache, which spares counting them. */
 type Counts = Record<string, [lines: number, bytes: number]>;
 
-function sizeOf(file: Deno.FsFile): number {
+function fileSize(file: Deno.FsFile): number {
   return file.seekSync(0, Deno.SeekMode.End);
 }
 
@@ -33,7 +33,7 @@ function readAt(file: Deno.FsFile, start: number, length: number): Uint8Array {
 }
 
 function countLines(file: Deno.FsFile, cached: unknown): number {
-  const size = sizeOf(file);
+  const size = fileSize(file);
   if (Array.isArray(cached) && cached[1] === size && Number.isInteger(cached[0])) return cached[0];
   let lines = 0;
   for (let start = 0; start < size; start += 1 << 18) {
@@ -64,7 +64,7 @@ export class DayLog {
     try {
       const counts = this.readCounts();
       for (let ahead = 0;; ahead++) {
-        const day = dayOf(now, ahead);
+        const day = utcDay(now, ahead);
         const file = system.open(`${observationsDir(roots)}/${day}.jsonl`, { ...options, append: true });
         this.days.push({ day, file });
         if (countLines(file, counts[day]) < MAX_EVENTS_PER_FILE - SPARE_ROOM) break;
@@ -83,7 +83,7 @@ export class DayLog {
     const counts: Counts = {};
     for (const [index, { day, file }] of this.days.entries()) {
       const lines = countLines(file, cached[day]);
-      const size = sizeOf(file);
+      const size = fileSize(file);
       const tail = decode(readAt(file, Math.max(0, size - TAIL_BYTES), Math.min(size, TAIL_BYTES)));
       if (holds(tail, event)) return;
       counts[day] = [lines, size];
@@ -96,7 +96,7 @@ export class DayLog {
       break;
     }
     // Padded over the old counts: emptying the file first would make some file systems flush it.
-    const length = sizeOf(this.counter);
+    const length = fileSize(this.counter);
     this.counter.seekSync(0, Deno.SeekMode.Start);
     writeAll(this.counter, encode(JSON.stringify(counts).padEnd(Math.min(length, COUNTER_BYTES))));
   }

@@ -1,4 +1,4 @@
-import { refusalsOf } from "../../refusal.ts";
+import { toRefusals } from "../../refusal.ts";
 import type { Roots } from "../../store/roots.ts";
 import { writeAll } from "../../store/runtime.ts";
 import type { System } from "../../store/system.ts";
@@ -23,7 +23,7 @@ export class DropLog {
   /** Keeps only the fault's name: its message could quote the event. Needs no permission. */
   note(fault: unknown, at: Date): void {
     if (this.file.seekSync(0, Deno.SeekMode.End) > MAX_BYTES) this.file.truncateSync(0);
-    const drop = { schemaVersion: 1, at, reason: refusalsOf(fault)[0]!.reason };
+    const drop = { schemaVersion: 1, at, reason: toRefusals(fault)[0]!.reason };
     writeAll(this.file, encode(`${JSON.stringify(drop)}\n`));
   }
 

@@ -5,7 +5,7 @@ import type { Observation } from "./event.ts";
 import { isObservation } from "./guard.ts";
 import { observationsDir } from "../../store/layout.ts";
 import { RETENTION_DAYS } from "./settings.ts";
-import { dayOf } from "../../store/days.ts";
+import { utcDay } from "../../store/days.ts";
 
 type Store = Pick<Host, "system" | "roots">;
 
@@ -33,12 +33,12 @@ export function observationFiles({ system, roots }: Store): ObservationFile[] {
 }
 
 export function expiredFiles(host: Store, agedAt: Date): ObservationFile[] {
-  const oldest = dayOf(agedAt, -RETENTION_DAYS);
+  const oldest = utcDay(agedAt, -RETENTION_DAYS);
   return observationFiles(host).filter(({ day }) => day < oldest);
 }
 
 /** Streams a file's events with their line numbers. A torn or foreign line comes as undefined. */
-export function* eventsIn(
+export function* readEvents(
   { system }: Store,
   file: ObservationFile,
 ): Generator<[Observation | undefined, number]> {
@@ -51,7 +51,7 @@ export function* eventsIn(
   }
 }
 
-export function linesIn(host: Store, path: string): number {
+export function countLines(host: Store, path: string): number {
   let lines = 0;
   for (const line of streamLines(host.system, path)) if (line !== "") lines++;
   return lines;

@@ -6,8 +6,8 @@ import { toolError } from "./facts/signature.ts";
 import { silencedRules } from "./facts/silenced.ts";
 import { factText, type Places, preview, projectPath, storedError, storedPath } from "./privacy.ts";
 import { describeShellCall } from "./shell_call.ts";
-import type { Description, Observer } from "./observer.ts";
-import { commandOf, editsOf, type FileEdit, sortedJson, withoutContent } from "./tool_input.ts";
+import type { CallDescription, Observer } from "./observer.ts";
+import { type FileEdit, fileEdits, shellCommand, sortedJson, withoutContent } from "./tool_input.ts";
 
 const MAX_FILES = 8;
 export const FACTS_VERSION = 2;
@@ -20,7 +20,7 @@ function editDescription(
   edits: FileEdit[],
   cwd: string,
   { key, places }: Observer,
-): Omit<Description, "inputPreview"> {
+): Omit<CallDescription, "inputPreview"> {
   const [{ path, removed, added }] = edits as [FileEdit];
   const files = edits.slice(0, MAX_FILES).map((edit) => projectPath(edit.path, cwd, places))
     .flatMap((file) => isAbsolute(file) ? [] : factText(file, places) ?? []);
@@ -47,7 +47,7 @@ function describeToolCall(
   activity: Activity,
   cwd: string,
   observer: Observer,
-): Description {
+): CallDescription {
   const { event, input } = activity;
   const { places } = observer;
   const settings = withoutContent(input, (path) => storedPath(path, cwd, places));
@@ -58,7 +58,7 @@ function describeToolCall(
     const error = storedError(toolError(activity), places);
     return { inputPreview, outputPreview: error.message, facts: { error } };
   }
-  const edits = editsOf(input);
+  const edits = fileEdits(input);
   return {
     inputPreview,
     ...(edits.length > 0 ? editDescription(edits, cwd, observer) : { outputPreview: "" }),
@@ -66,12 +66,12 @@ function describeToolCall(
 }
 
 /** Undefined for keryx's own commands and tools, whose output quotes what it has already learned. */
-export function observationOf(activity: Activity, observer: Observer, at: Date): Observation | undefined {
+export function buildObservation(activity: Activity, observer: Observer, at: Date): Observation | undefined {
   const { event, tool, toolUseId, eventId, input } = activity;
   if (tool !== undefined && /^mcp_+keryx_/.test(tool)) return undefined;
   const cwd = activity.cwd ?? observer.places.projects[0]!;
-  const command = commandOf(input);
-  const description: Description | undefined = !event.startsWith("tool-")
+  const command = shellCommand(input);
+  const description: CallDescription | undefined = !event.startsWith("tool-")
     ? { inputPreview: "", outputPreview: null }
     : command === undefined
     ? describeToolCall(activity, cwd, observer)

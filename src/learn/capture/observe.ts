@@ -4,12 +4,12 @@ import { DayLog } from "./day_log.ts";
 import { DropLog } from "./drops.ts";
 import type { Activity } from "./event.ts";
 import { digestKey } from "./key.ts";
-import { observationOf } from "./observation.ts";
+import { buildObservation } from "./observation.ts";
 import type { Observer } from "./observer.ts";
 import { isSwitchedOff } from "./settings.ts";
 import { parsedPart } from "./shell_call.ts";
 import { plainCommandLine } from "../../text/shell/plain.ts";
-import { commandOf } from "./tool_input.ts";
+import { shellCommand } from "./tool_input.ts";
 
 export type CaptureHost = Pick<Host, "roots" | "project" | "system" | "env" | "now">;
 
@@ -18,14 +18,17 @@ function projectSpellings(roots: Roots, alias?: string): string[] {
 }
 
 /** `alias` is the project's folder as a client spells it, which may go through a link. */
-export function observerOf({ system, roots, project }: CaptureHost, alias?: string): Omit<Observer, "parse"> {
+export function createObserver(
+  { system, roots, project }: CaptureHost,
+  alias?: string,
+): Omit<Observer, "parse"> {
   const places = { projects: projectSpellings(roots, alias), home: roots.home };
   return { key: digestKey(system, roots), project, places };
 }
 
 async function parserFor({ input }: Activity): Promise<Observer["parse"]> {
   // A call that is no command has nothing to parse, so any plain line will do for it.
-  const plain = plainCommandLine(parsedPart(commandOf(input) ?? "true"));
+  const plain = plainCommandLine(parsedPart(shellCommand(input) ?? "true"));
   return plain ? () => plain : (await import("../../text/shell/parse.ts")).parseCommandLine;
 }
 
@@ -33,7 +36,7 @@ async function parserFor({ input }: Activity): Promise<Observer["parse"]> {
  * Opens the store, then records the activity that `next` gives; after `next` is called no permission is
  * needed. Never throws: a lost event is noted in the drop log, if that much can be written.
  */
-export async function record(
+export async function recordActivity(
   host: CaptureHost,
   next: () => Promise<Activity | undefined>,
   alias?: string,
@@ -43,11 +46,11 @@ export async function record(
   let log: DayLog | undefined;
   try {
     drops = new DropLog(host.system, host.roots);
-    const observer = observerOf(host, alias);
+    const observer = createObserver(host, alias);
     log = new DayLog(host.system, host.roots, host.now());
     const activity = await next();
     const event = activity &&
-      observationOf(activity, { ...observer, parse: await parserFor(activity) }, host.now());
+      buildObservation(activity, { ...observer, parse: await parserFor(activity) }, host.now());
     if (event) await log.append(event);
   } catch (fault) {
     try {
@@ -63,5 +66,5 @@ export async function record(
 
 /** Records one activity of keryx's own shell. Needs write access to `captureFolders`. Never throws. */
 export function observe(host: CaptureHost, activity: Activity): Promise<void> {
-  return record(host, () => Promise.resolve({ ...activity, hasLessons: true }));
+  return recordActivity(host, () => Promise.resolve({ ...activity, hasLessons: true }));
 }

@@ -12,4 +12,4 @@ export interface Observer {
 }
 
 /** The part of an observation that depends on the tool. */
-export type Description = Pick<Observation, "inputPreview" | "outputPreview" | "edit" | "facts">;
+export type CallDescription = Pick<Observation, "inputPreview" | "outputPreview" | "edit" | "facts">;

@@ -1,5 +1,5 @@
 // Maps the JSON that a client hands to its hooks.
-import { DECLINED, isTooDeep, textOf } from "../../clients/activity.ts";
+import { asText, DECLINED, isTooDeep } from "../../clients/activity.ts";
 import { findClient } from "../../clients/registry.ts";
 import { tryParseJson } from "../../store/jsonl.ts";
 import { Refusal } from "../../refusal.ts";
@@ -18,37 +18,37 @@ const EVENTS = new Map<unknown, EventName>([
 ]);
 
 /** A lost event. Only its name is ever kept, in the drop log. */
-export function dropped(reason: string): Refusal {
+export function droppedEvent(reason: string): Refusal {
   return new Refusal(reason, "The event was dropped", "See `keryx learn status`.");
 }
 
-export function activityOf(client: string, text: string): Activity {
+export function parsePayload(client: string, text: string): Activity {
   const codec = findClient(client)?.hooks;
-  if (!codec) throw dropped("unknown-client");
-  if (text.trim() === "") throw dropped("empty-input");
+  if (!codec) throw droppedEvent("unknown-client");
+  if (text.trim() === "") throw droppedEvent("empty-input");
   const payload = tryParseJson(text);
-  if (!isObject(payload)) throw dropped("invalid-json");
-  if (isTooDeep(payload)) throw dropped("input-too-deep");
+  if (!isObject(payload)) throw droppedEvent("invalid-json");
+  if (isTooDeep(payload)) throw droppedEvent("input-too-deep");
   const event = new Map([...EVENTS, ...Object.entries(codec.events ?? {})]).get(payload.hook_event_name);
-  if (!event) throw dropped("unknown-event");
+  if (!event) throw droppedEvent("unknown-event");
   const activity = {
     event,
-    sessionId: textOf(payload.session_id) ?? "",
-    cwd: textOf(payload.cwd),
-    eventId: textOf(payload.prompt_id ?? payload.turn_id ?? payload.timestamp),
+    sessionId: asText(payload.session_id) ?? "",
+    cwd: asText(payload.cwd),
+    eventId: asText(payload.prompt_id ?? payload.turn_id ?? payload.timestamp),
   };
-  if (event === "user-prompt") return { ...activity, input: textOf(payload.prompt) };
+  if (event === "user-prompt") return { ...activity, input: asText(payload.prompt) };
   if (!event.startsWith("tool-")) return activity;
-  const toolUseId = textOf(payload.tool_use_id);
+  const toolUseId = asText(payload.tool_use_id);
   return {
     ...activity,
-    tool: textOf(payload.tool_name) ?? "other",
+    tool: asText(payload.tool_name) ?? "other",
     toolUseId,
     // A turn has many calls, so only the time tells one from the next.
-    eventId: textOf(payload.timestamp),
+    eventId: asText(payload.timestamp),
     input: payload.tool_input,
     ...(event === "tool-complete" && codec.readResult(payload.tool_response)),
     ...(event === "tool-failed" &&
-      (payload.is_interrupt ? DECLINED : codec.readFailure?.(textOf(payload.error) ?? ""))),
+      (payload.is_interrupt ? DECLINED : codec.readFailure?.(asText(payload.error) ?? ""))),
   };
 }

@@ -1,6 +1,6 @@
 // Replaces lines of an observation file. Every line keeps its number, since evidence refers to events by it.
 import type { Host } from "../../store/host.ts";
-import { dayOf } from "../../store/days.ts";
+import { utcDay } from "../../store/days.ts";
 import { appendJsonLines, tryParseJson } from "../../store/jsonl.ts";
 import { decode } from "../../text/strings.ts";
 import type { ObservationFile } from "./files.ts";
@@ -28,7 +28,7 @@ export async function rewriteObservations(
     const after = before.split("\n").map((line, at) => line && replace(line, at + 1)).join("\n");
     if (after === before) return;
     system.write(path, after);
-    if (imported || day < dayOf(now())) return;
+    if (imported || day < utcDay(now())) return;
     // A hook that had the old file open writes its event there, so that is carried over.
     await new Promise((resolve) => setTimeout(resolve, HOOK_PATIENCE_MS));
     const late = decode(readRest(old)).split("\n").flatMap((line) => tryParseJson(line) ?? []);

@@ -1,9 +1,9 @@
 import { clip, collapse } from "../../text/strings.ts";
 import type { Facts } from "./event.ts";
-import { diagnosticsIn } from "./facts/diagnostics.ts";
+import { findDiagnostics } from "./facts/diagnostics.ts";
 import { shellError, withoutEcho } from "./facts/signature.ts";
-import { testRunIn } from "./facts/tests.ts";
-import type { Description, Observer } from "./observer.ts";
+import { findTestRun } from "./facts/tests.ts";
+import type { CallDescription, Observer } from "./observer.ts";
 import type { ShellRun } from "./shell/run.ts";
 import { factText, type Places, preview, redaction, SCANNED_CHARS, scrub, storedError } from "./privacy.ts";
 import type { Result } from "../../clients/activity.ts";
@@ -16,11 +16,11 @@ import {
   isTrivial,
   onlyViews,
   printsContent,
-  reports,
+  printsReport,
   runsInlineCode,
 } from "./shell/programs.ts";
-import { contentSpans, ELIDED, filterShapes, shapesOf, valuesOf, withoutSpans } from "./shell/shape.ts";
-import { unwrapped } from "../../text/shell/wrappers.ts";
+import { contentSpans, ELIDED, filterShapes, stepShapes, withoutSpans, wordValues } from "./shell/shape.ts";
+import { stripWrappers } from "../../text/shell/wrappers.ts";
 
 const MAX_COMMAND_CHARS = 32 << 10;
 const MAX_SUBSTITUTIONS = 100;
@@ -38,30 +38,30 @@ function contentShown({ steps, readsFile }: CommandLine): ShellRun["content"] {
   const printers = steps.filter(({ words, piped, writesFile, nested }) => {
     // The `cat` of `"$(cat <<EOF ...)"` passes on text that the command line itself holds.
     const passesOn = (nested || writesFile) && words.length === 1 && words[0]!.value === "cat";
-    return !passesOn && printsContent(valuesOf(words), piped);
+    return !passesOn && printsContent(wordValues(words), piped);
   });
-  if (readsFile || printers.some(({ words }) => !isQuery(valuesOf(words)))) return "file";
+  if (readsFile || printers.some(({ words }) => !isQuery(wordValues(words)))) return "file";
   return printers.length > 0 ? "answer" : undefined;
 }
 
 /** `head` and `tail` drop nothing from an output that is shorter than their limit. */
 function showsAll({ steps }: CommandLine, lines: number): boolean {
   return steps.filter(({ piped }) => piped).every(({ words }) => {
-    const limit = /^(?:head|tail)(?: -n ?| -)?(\d+)?$/.exec(valuesOf(words).join(" "));
+    const limit = /^(?:head|tail)(?: -n ?| -)?(\d+)?$/.exec(wordValues(words).join(" "));
     return limit ? lines < Number(limit[1] ?? 10) : /^(?:tee|cat)$/.test(words[0]?.value ?? "");
   });
 }
 
 function onlyReports({ steps }: CommandLine): boolean {
   return steps.every((step) => {
-    const words = valuesOf(step.words);
-    return step.nested || isTrivial(words) || isFilter(words) || reports(words);
+    const words = wordValues(step.words);
+    return step.nested || isTrivial(words) || isFilter(words) || printsReport(words);
   });
 }
 
 function mayEdit({ steps }: CommandLine): boolean {
   return steps.some(({ words, writesFile, piped }) => {
-    const values = valuesOf(words);
+    const values = wordValues(words);
     return (!piped && runsInlineCode(values)) ||
       (writesFile ? /^(?:echo|printf|cat)\b/ : /^(?:g?sed -i|perl -\w*i|patch\b|git apply)/).test(
         values.join(" "),
@@ -73,8 +73,8 @@ function readFacts(run: ShellRun, places: Places): Facts {
   const clean = (text: string | undefined) => text && factText(text, places);
   // `cat build.log` shows what an earlier command found, and is no run of its own.
   const isView = run.commands.every(onlyViews);
-  const test = isView ? undefined : testRunIn(run);
-  const diagnostics = (isView ? [] : diagnosticsIn(run)).flatMap((found) => {
+  const test = isView ? undefined : findTestRun(run);
+  const diagnostics = (isView ? [] : findDiagnostics(run)).flatMap((found) => {
     const message = clean(found.rule) && clean(found.message);
     const files = found.files?.flatMap((file) => clean(file) ?? []);
     return message ? [{ ...found, message, help: clean(found.help), files }] : [];
@@ -91,9 +91,9 @@ function readFacts(run: ShellRun, places: Places): Facts {
 
 /** Of a command line that holds a secret, only the programs' names are kept. */
 function storedCommands(line: CommandLine, holdsSecret: boolean, places: Places): string[][] {
-  return shapesOf(line).map((words) => {
+  return stepShapes(line).map((words) => {
     const text = holdsSecret ? undefined : factText(words.join(" "), places, MAX_SHAPE_CHARS);
-    return text?.split(" ") ?? [/^[\w.-]{1,20}$/.exec(unwrapped(words)[0]!)?.[0] ?? ELIDED, ELIDED];
+    return text?.split(" ") ?? [/^[\w.-]{1,20}$/.exec(stripWrappers(words)[0]!)?.[0] ?? ELIDED, ELIDED];
   });
 }
 
@@ -102,10 +102,10 @@ export function describeShellCall(
   command: string,
   { event, output = "", exitCode, declined, blocked, routine }: Result,
   { places, parse }: Pick<Observer, "places" | "parse">,
-): Description | undefined {
+): CallDescription | undefined {
   const source = parsedPart(command);
   const line = parse(source);
-  if (line.steps.some((step) => isKeryx(valuesOf(step.words)))) return undefined;
+  if (line.steps.some((step) => isKeryx(wordValues(step.words)))) return undefined;
   const spans = contentSpans(line);
   const kept = withoutSpans(source, spans);
   const keptPreview = preview(kept, places);

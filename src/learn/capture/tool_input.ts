@@ -18,14 +18,14 @@ function textAt(input: Record<string, unknown>, ...keys: string[]): string | und
   return keys.map((key) => input[key]).find((value) => typeof value === "string");
 }
 
-function patchOf(input: unknown): string | undefined {
+function patchText(input: unknown): string | undefined {
   const text = isObject(input) ? textAt(input, "command", "input", "patch") : input;
   return typeof text === "string" && text.trimStart().startsWith("*** Begin Patch") ? text : undefined;
 }
 
 /** The command line, if this is a call of a shell tool. */
-export function commandOf(input: unknown): string | undefined {
-  if (!isObject(input) || patchOf(input) !== undefined) return undefined;
+export function shellCommand(input: unknown): string | undefined {
+  if (!isObject(input) || patchText(input) !== undefined) return undefined;
   const command = input.command ?? input.cmd;
   // `/review the login page` is a slash command, whose arguments are prose.
   if (typeof command === "string" && /^\/[\w:-]+(?: |$)/.test(command)) return undefined;
@@ -46,8 +46,8 @@ function patchEdits(patch: string): FileEdit[] {
 }
 
 /** What the call changes, if it is a call of an editing tool. */
-export function editsOf(input: unknown): FileEdit[] {
-  const patch = patchOf(input);
+export function fileEdits(input: unknown): FileEdit[] {
+  const patch = patchText(input);
   if (patch !== undefined) return patchEdits(patch);
   if (!isObject(input)) return [];
   const path = textAt(input, ...PATH_KEYS);
@@ -90,5 +90,5 @@ export function contentTexts(input: unknown): string[] {
   const texts = Object.entries(input).flatMap(([key, value]) =>
     !(key in kept) && typeof value === "string" ? value : []
   );
-  return [...texts, ...editsOf(input).flatMap(({ removed, added }) => [removed ?? "", added])];
+  return [...texts, ...fileEdits(input).flatMap(({ removed, added }) => [removed ?? "", added])];
 }

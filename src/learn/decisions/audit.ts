@@ -1,7 +1,7 @@
 import { type Scope, SCOPES } from "../../store/roots.ts";
 import { type Store } from "../records/decisions.ts";
 import { readLessons } from "../records/store.ts";
-import { commandFor, doubter, DOUBTS } from "./checks.ts";
+import { ACCEPTANCE_PROBLEMS, acceptanceChecker, lessonCommand } from "./checks.ts";
 
 export interface AuditFinding {
   id: string;
@@ -15,15 +15,15 @@ export interface AuditFinding {
 export function auditAcceptedRecords(store: Store): { accepted: number; findings: AuditFinding[] } {
   let accepted = 0;
   const findings: AuditFinding[] = [];
-  const doubt = doubter(store);
+  const doubt = acceptanceChecker(store);
   for (const scope of SCOPES) {
     const { lessons, unreadable } = readLessons(store, scope);
     for (const lesson of lessons.filter(({ status }) => status === "accepted")) {
       accepted++;
       const reason = doubt(lesson);
       if (!reason) continue;
-      const message = `It is not delivered, since ${DOUBTS[reason]}`;
-      const hint = `Read it and decide with \`${commandFor("accept", lesson)}\`, or reject it.`;
+      const message = `It is not delivered, since ${ACCEPTANCE_PROBLEMS[reason]}`;
+      const hint = `Read it and decide with \`${lessonCommand("accept", lesson)}\`, or reject it.`;
       findings.push({ id: lesson.id, scope, reason, message, hint });
     }
     for (const { id, refusal: { reason, message, hint } } of unreadable) {

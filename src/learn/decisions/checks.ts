@@ -11,26 +11,26 @@ import { findLesson, shortId } from "../records/find.ts";
 import { readLessons, withLearnLock } from "../records/store.ts";
 
 /** The command line that applies a `learn` verb to this lesson. */
-export function commandFor(verb: string, { id, scope }: Pick<Lesson, "id" | "scope">): string {
+export function lessonCommand(verb: string, { id, scope }: Pick<Lesson, "id" | "scope">): string {
   return `keryx learn ${verb} ${shortId(id)}${scope === "user" ? " --scope user" : ""}`;
 }
 
-export const DOUBTS = {
+export const ACCEPTANCE_PROBLEMS = {
   "no-accept-decision": "the decisions log holds no standing accept for it",
   "no-digest": "its accept decision does not say which text was accepted",
   "text-changed": "its text has changed since it was accepted",
 } as const;
 
-export type Doubt = keyof typeof DOUBTS;
+export type AcceptanceProblem = keyof typeof ACCEPTANCE_PROBLEMS;
 
-function doubtAbout(lesson: Lesson, acceptance: Acceptance | undefined): Doubt | undefined {
+function doubtAbout(lesson: Lesson, acceptance: Acceptance | undefined): AcceptanceProblem | undefined {
   if (!acceptance) return "no-accept-decision";
   if (!acceptance.digest) return "no-digest";
   return acceptance.digest === textDigest(lesson) ? undefined : "text-changed";
 }
 
 /** Tells why a record that says `accepted` is not believed. Reads a scope's log once, if at all. */
-export function doubter(store: Store): (lesson: Lesson) => Doubt | undefined {
+export function acceptanceChecker(store: Store): (lesson: Lesson) => AcceptanceProblem | undefined {
   const logs: Partial<Record<Scope, Map<string, Acceptance>>> = {};
   return (lesson) =>
     lesson.status === "accepted"
@@ -40,7 +40,7 @@ export function doubter(store: Store): (lesson: Lesson) => Doubt | undefined {
 
 /** The whole records of the lessons that are accepted as they now read. */
 export function trustedRecords(store: Store, scope: Scope): Lesson[] {
-  const doubt = doubter(store);
+  const doubt = acceptanceChecker(store);
   return readLessons(store, scope).lessons.filter((lesson) => lesson.status === "accepted" && !doubt(lesson));
 }
 
@@ -67,12 +67,12 @@ export function requireWorded(lesson: Lesson, { action }: LessonText = lesson): 
 /** A record that says `accepted` without the log's support is as undecided as a candidate. */
 export function requireUndecided(store: Store, lesson: Lesson): void {
   const { id, status } = lesson;
-  if (status === "candidate" || doubter(store)(lesson)) return;
+  if (status === "candidate" || acceptanceChecker(store)(lesson)) return;
   throw new Refusal(
     "learning-not-a-candidate",
     `${id} is ${status}, not a candidate`,
     status === "accepted"
-      ? `To withdraw it, run \`${commandFor("retire", lesson)}\`.`
+      ? `To withdraw it, run \`${lessonCommand("retire", lesson)}\`.`
       : "See what waits with `keryx learn review`.",
   );
 }
@@ -83,7 +83,7 @@ export function notAccepted(lesson: Lesson, cause = `it is ${lesson.status}`): R
     "learning-not-accepted",
     `${lesson.id} is not an accepted lesson: ${cause}`,
     open
-      ? `Read it and decide with \`${commandFor("accept", lesson)}\`.`
+      ? `Read it and decide with \`${lessonCommand("accept", lesson)}\`.`
       : "See the accepted ones with `keryx learn list --status accepted`.",
   );
 }
@@ -92,12 +92,12 @@ export function notAccepted(lesson: Lesson, cause = `it is ${lesson.status}`): R
 export function requireAccepted(store: Store, lesson: Lesson): void {
   if (lesson.status !== "accepted") throw notAccepted(lesson);
   requireSoundText(lesson);
-  const doubt = doubter(store)(lesson);
-  if (doubt) throw notAccepted(lesson, DOUBTS[doubt]);
+  const doubt = acceptanceChecker(store)(lesson);
+  if (doubt) throw notAccepted(lesson, ACCEPTANCE_PROBLEMS[doubt]);
 }
 
 /** Runs a decision under the scope's lock, on the record as it is now, if that still reads as `seen` did. */
-export function decideOn<T>(
+export function withLessonLocked<T>(
   host: Host,
   seen: Lesson,
   decide: (current: Lesson) => T | Promise<T>,

@@ -10,15 +10,15 @@ import { renewOverflow } from "../delivery/overflow.ts";
 import { logDecision } from "../records/decisions.ts";
 import { saveLesson } from "../records/store.ts";
 import {
-  decideOn,
-  doubter,
+  acceptanceChecker,
   notAccepted,
   requireAccepted,
   requireSoundText,
   requireUndecided,
   requireWorded,
+  withLessonLocked,
 } from "./checks.ts";
-import { changeEntry, entryFor, type IndexEntry } from "./project_index.ts";
+import { changeEntry, type IndexEntry, newIndexEntry } from "./project_index.ts";
 
 const STATUS_AFTER = { accept: "accepted", reject: "rejected", retire: "retired" } as const;
 
@@ -39,7 +39,7 @@ async function recordAndIndex(
   if (lesson.scope === "user") return record(host, action, lesson);
   // The public implementation, whose accepts have no digest, hashed the remote in another way. Left in the
   // index, its entry would let this one project count as two.
-  const former = doubter(host)(lesson) === "no-digest" ? lesson.project.identity : undefined;
+  const former = acceptanceChecker(host)(lesson) === "no-digest" ? lesson.project.identity : undefined;
   let decided = lesson;
   await changeEntry(host, lesson.id, () => {
     decided = record(host, action, lesson);
@@ -54,10 +54,10 @@ export function acceptLesson(host: Host, seen: Lesson, edited?: LessonText): Pro
   requireConsent(host, "learn accept");
   const { trigger, action } = edited ?? seen;
   requireSoundText({ trigger, action });
-  return decideOn(host, seen, (current) => {
+  return withLessonLocked(host, seen, (current) => {
     requireUndecided(host, current);
     requireWorded(current, { trigger, action });
-    const entry = entryFor(host, current, host.now().toISOString());
+    const entry = newIndexEntry(host, current, host.now().toISOString());
     const worded = { ...current, trigger, action, needsWording: undefined, suggestedAction: undefined };
     return recordAndIndex(host, "accept", worded, entry);
   });
@@ -66,7 +66,7 @@ export function acceptLesson(host: Host, seen: Lesson, edited?: LessonText): Pro
 /** The record stays, so that the lesson is not proposed again. */
 export function rejectLesson(host: Host, seen: Lesson): Promise<Lesson> {
   requireConsent(host, "learn reject");
-  return decideOn(host, seen, (current) => {
+  return withLessonLocked(host, seen, (current) => {
     requireUndecided(host, current);
     return record(host, "reject", eraseSentence(current));
   });
@@ -75,7 +75,7 @@ export function rejectLesson(host: Host, seen: Lesson): Promise<Lesson> {
 /** Withdraws an accepted lesson from delivery, and this project's support for promoting it. */
 export function retireLesson(host: Host, seen: Lesson): Promise<Lesson> {
   requireConsent(host, "learn retire");
-  return decideOn(host, seen, (current) => {
+  return withLessonLocked(host, seen, (current) => {
     if (current.status !== "accepted") throw notAccepted(current);
     return recordAndIndex(host, "retire", current, undefined);
   });
@@ -84,7 +84,7 @@ export function retireLesson(host: Host, seen: Lesson): Promise<Lesson> {
 /** Overwrites this project's index entry with the record's confidence of today. */
 export function refreshLesson(host: Host, seen: Lesson): Promise<void> {
   requireConsent(host, "learn accept");
-  return decideOn(host, seen, (current) => {
+  return withLessonLocked(host, seen, (current) => {
     requireAccepted(host, current);
     return changeEntry(host, current.id, (entry) => {
       if (!entry) {
@@ -95,7 +95,7 @@ export function refreshLesson(host: Host, seen: Lesson): Promise<void> {
         );
       }
       logDecision(host, "refresh", current, textDigest(current));
-      return { ...entry, ...entryFor(host, current, entry.acceptedAt) };
+      return { ...entry, ...newIndexEntry(host, current, entry.acceptedAt) };
     });
   });
 }

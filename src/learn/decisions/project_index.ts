@@ -27,7 +27,7 @@ export function readIndex({ system, roots }: Store): Map<string, IndexEntry[]> {
   return new Map(Object.entries(readRecord(system, indexPath(roots), { schema: indexSchema }) ?? {}));
 }
 
-export function entryFor({ project }: Host, { confidence }: Lesson, acceptedAt: string): IndexEntry {
+export function newIndexEntry({ project }: Host, { confidence }: Lesson, acceptedAt: string): IndexEntry {
   return { projectIdentity: project.identity, identityKind: project.identityKind, confidence, acceptedAt };
 }
 

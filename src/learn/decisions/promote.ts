@@ -7,7 +7,7 @@ import { count } from "../../text/strings.ts";
 import { withLevel } from "../confidence.ts";
 import { logDecision } from "../records/decisions.ts";
 import { readLesson, saveLesson, withLearnLock } from "../records/store.ts";
-import { commandFor, requireAccepted } from "./checks.ts";
+import { lessonCommand, requireAccepted } from "./checks.ts";
 import { type IndexEntry, readIndex } from "./project_index.ts";
 
 const MIN_PROJECTS = 2;
@@ -29,7 +29,7 @@ export function requirePromotable(host: Host, lesson: Lesson): IndexEntry[] {
       `${lesson.id} is indexed at ${MIN_CONFIDENCE} or more in ${count(entries.length, "project")}, ` +
         `and promotion takes ${MIN_PROJECTS}`,
       "Accept it in another project. Where it has gained confidence since, run " +
-        `\`${commandFor("accept --refresh", lesson)}\`.`,
+        `\`${lessonCommand("accept --refresh", lesson)}\`.`,
     );
   }
   const existing = readLesson(host, "user", lesson.id);
@@ -37,11 +37,11 @@ export function requirePromotable(host: Host, lesson: Lesson): IndexEntry[] {
   throw new Refusal(
     "already-promoted",
     `${lesson.id} is already in your user scope, as ${existing.status}`,
-    `See it with \`${commandFor("review", existing)}\`.`,
+    `See it with \`${lessonCommand("review", existing)}\`.`,
   );
 }
 
-function evidenceOf({ projectIdentity, confidence }: IndexEntry, observedAt: string): Evidence {
+function projectEvidence({ projectIdentity, confidence }: IndexEntry, observedAt: string): Evidence {
   return {
     kind: "reinforcement",
     sourceType: "review",
@@ -62,7 +62,7 @@ export function promoteLesson(host: Host, lesson: Lesson): Promise<Lesson> {
       scope: "user",
       status: "candidate",
       ...withLevel(Math.min(...entries.map(({ confidence }) => confidence))),
-      evidence: entries.map((entry) => evidenceOf(entry, now)),
+      evidence: entries.map((entry) => projectEvidence(entry, now)),
       reviewerProfile: null,
       graduation: null,
       provenance: { ...lesson.provenance, sharedIn: undefined },

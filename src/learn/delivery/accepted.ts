@@ -16,8 +16,8 @@ export interface AcceptedLesson extends LessonText {
   path: string;
 }
 
-/** The file of a lesson that the log says was accepted, read but not yet believed. */
-export interface Claim {
+/** The file of a lesson that the log says was accepted, read but not yet verified. */
+export interface UnverifiedLesson {
   id: string;
   scope: Scope;
   path: string;
@@ -26,28 +26,34 @@ export interface Claim {
 }
 
 /** Reads no candidate. A file that cannot be read costs only its own lesson; `learn audit` names it. */
-export function readClaims(store: Store, scope: Scope, except: Iterable<string> = []): Claim[] {
+export function readUnverifiedLessons(
+  store: Store,
+  scope: Scope,
+  except: Iterable<string> = [],
+): UnverifiedLesson[] {
   const standing = standingAcceptances(store, scope);
   for (const id of except) standing.delete(id);
   if (standing.size === 0) return [];
   const dir = lessonsDir(store.roots, scope);
   // Located once, and not listed: either would cost the hook more than the reading.
   const folder = store.system.check(dir);
-  const claims: Claim[] = [];
+  const unverified: UnverifiedLesson[] = [];
   for (const [id, acceptance] of standing) {
     const file = folder.child(`${id}.json`);
     try {
       if (!file.stat()?.isFile) continue;
-      claims.push({ id, scope, path: `${dir}/${id}.json`, acceptance, text: decode(file.read()) });
+      unverified.push({ id, scope, path: `${dir}/${id}.json`, acceptance, text: decode(file.read()) });
     } catch {
       continue;
     }
   }
-  return claims;
+  return unverified;
 }
 
 /** The lesson, if its record is whole, says `accepted` and holds the text that was accepted. */
-function believed({ id, scope, path, acceptance, text }: Claim): AcceptedLesson | undefined {
+function verifyAcceptedLesson(
+  { id, scope, path, acceptance, text }: UnverifiedLesson,
+): AcceptedLesson | undefined {
   const record = tryParseJson(text);
   if (!isObject(record) || record.schemaVersion !== 1 || record.status !== "accepted") return undefined;
   const { trigger, action, domain, confidence } = record;
@@ -58,27 +64,27 @@ function believed({ id, scope, path, acceptance, text }: Claim): AcceptedLesson 
 }
 
 /** Parsing every record only to order them took as long as reading them. A wrong figure costs only a place. */
-function peekConfidence({ text }: Claim): number {
+function peekConfidence({ text }: UnverifiedLesson): number {
   return Number(/"confidence"\s*:\s*([\d.eE+-]+)/.exec(text)?.[1]) || 0;
 }
 
-/** The claims that hold, best first, each id once. Lazy, so that a caller with a budget checks none beyond it. */
-export function* verified(claims: readonly Claim[]): Generator<AcceptedLesson> {
-  const ranked = claims.map((claim) => ({ claim, confidence: peekConfidence(claim) })).sort((a, b) =>
-    b.confidence - a.confidence || compareText(b.claim.acceptance.at, a.claim.acceptance.at)
+/** The lessons that pass verification, best first, each id once. Lazy, so that a caller with a budget checks none beyond it. */
+export function* verifyLessons(unverified: readonly UnverifiedLesson[]): Generator<AcceptedLesson> {
+  const ranked = unverified.map((entry) => ({ entry, confidence: peekConfidence(entry) })).sort((a, b) =>
+    b.confidence - a.confidence || compareText(b.entry.acceptance.at, a.entry.acceptance.at)
   );
   const inProject = new Map(
-    claims.filter(({ scope }) => scope === "project").map((claim) => [claim.id, claim]),
+    unverified.filter(({ scope }) => scope === "project").map((entry) => [entry.id, entry]),
   );
-  for (const { claim } of ranked) {
+  for (const { entry } of ranked) {
     // The project's wording of a lesson wins over the user's.
-    const twin = claim.scope === "user" && inProject.get(claim.id);
-    const lesson = twin && believed(twin) ? undefined : believed(claim);
+    const twin = entry.scope === "user" && inProject.get(entry.id);
+    const lesson = twin && verifyAcceptedLesson(twin) ? undefined : verifyAcceptedLesson(entry);
     if (lesson) yield lesson;
   }
 }
 
 /** Every lesson that a person accepted and nobody has edited or retired since, best first. Only reads. */
 export function acceptedLessons(store: Store, scopes: readonly Scope[] = SCOPES): AcceptedLesson[] {
-  return [...verified(scopes.flatMap((scope) => readClaims(store, scope)))];
+  return [...verifyLessons(scopes.flatMap((scope) => readUnverifiedLessons(store, scope)))];
 }

@@ -3,7 +3,7 @@
 import { overflowPath } from "../../store/layout.ts";
 import type { Store } from "../records/decisions.ts";
 import { acceptedLessons } from "./accepted.ts";
-import { DELIVERY_BUDGET, deliveryOf } from "./text.ts";
+import { DELIVERY_BUDGET, renderDelivery } from "./text.ts";
 
 /** Room for others to move up when a lesson is edited by hand, and so drops out. */
 const MARGIN = 1.5;
@@ -16,7 +16,7 @@ export function readOverflow({ system, roots }: Store): string[] {
 export function renewOverflow(store: Store): void {
   const { system, roots } = store;
   const lessons = acceptedLessons(store, ["project"]);
-  const near = deliveryOf(lessons, DELIVERY_BUDGET * MARGIN).delivered.length;
+  const near = renderDelivery(lessons, DELIVERY_BUDGET * MARGIN).delivered.length;
   const text = lessons.slice(near).map(({ id }) => `${id}\n`).sort().join("");
   if (text !== (system.readText(overflowPath(roots)) ?? "")) system.write(overflowPath(roots), text);
 }

@@ -6,7 +6,7 @@ const HEADING = "Lessons from earlier sessions, each reviewed and accepted by th
   "Follow one when its situation comes up.";
 
 /** Whole lessons in the given order, up to the first that does not fit. The text is empty if none does. */
-export function deliveryOf<L extends LessonText>(
+export function renderDelivery<L extends LessonText>(
   lessons: Iterable<L>,
   budget = DELIVERY_BUDGET,
 ): { text: string; delivered: L[] } {

@@ -15,7 +15,7 @@ import { logDecision } from "../records/decisions.ts";
 import { findLesson } from "../records/find.ts";
 import { withLearnLock } from "../records/store.ts";
 import { requireNoAttribution } from "../reviews/attribution.ts";
-import { nameOf } from "./cluster.ts";
+import { clusterName } from "./cluster.ts";
 import { type Graduation, graduationDir, graduationSchema, nextSteps } from "./proposal.ts";
 
 function findProposal({ system, roots }: Host, given: string): Graduation {
@@ -31,7 +31,7 @@ function findProposal({ system, roots }: Host, given: string): Graduation {
 }
 
 /** Made of accepted text and fixed words only: the proposal's file could have been edited. */
-function definitionOf(name: string, members: readonly Lesson[], at: Date): string {
+function renderAgent(name: string, members: readonly Lesson[], at: Date): string {
   const { id, domain } = members[0]!;
   const topic = name.replaceAll("-", ", ");
   const frontmatter = renderFrontmatter({
@@ -71,9 +71,9 @@ export function applyGraduation(host: Host, proposalId: string): Promise<string>
     const members = proposal.members.map((id) => findLesson(host, id, ["project"]));
     for (const lesson of members) requireAccepted(host, lesson);
     requireNoAttribution(host, members.map(lessonLine).join("\n"));
-    const name = nameOf(members);
+    const name = clusterName(members);
     const path = `${agentsDir(host.roots)}/${name}.md`;
-    const text = definitionOf(name, members, host.now());
+    const text = renderAgent(name, members, host.now());
     if (!host.system.create(path, text)) {
       const hint = "Rename or delete it, then try again. keryx has not changed it.";
       throw new Refusal(

@@ -19,7 +19,7 @@ const EMPTY_WORDS = new Set(
 const MIN_SHARED = 2;
 const MIN_JACCARD = 0.5;
 
-function keywordsOf(trigger: string): Set<string> {
+function triggerKeywords(trigger: string): Set<string> {
   const words = trigger.toLowerCase().match(/[\p{L}\p{N}]{4,}/gu) ?? [];
   return new Set(words.filter((word) => !EMPTY_WORDS.has(word)));
 }
@@ -36,8 +36,8 @@ function linked(a: Node, b: Node): boolean {
 }
 
 /** Single linkage: a chain of links makes one cluster. Members are sorted by id. */
-export function clustersOf(lessons: readonly Lesson[]): Lesson[][] {
-  const free = new Set(lessons.map((lesson) => ({ lesson, keywords: keywordsOf(lesson.trigger) })));
+export function clusterLessons(lessons: readonly Lesson[]): Lesson[][] {
+  const free = new Set(lessons.map((lesson) => ({ lesson, keywords: triggerKeywords(lesson.trigger) })));
   const clusters: Lesson[][] = [];
   for (const first of free) {
     const members = [first];
@@ -50,7 +50,7 @@ export function clustersOf(lessons: readonly Lesson[]): Lesson[][] {
   return clusters;
 }
 
-export function targetOf(members: readonly Lesson[]): Target | undefined {
+export function chooseTarget(members: readonly Lesson[]): Target | undefined {
   const { domain } = members[0]!;
   const mean = members.reduce((sum, { confidence }) => sum + confidence, 0) / members.length;
   // The tolerance is for the division's rounding.
@@ -60,9 +60,9 @@ export function targetOf(members: readonly Lesson[]): Target | undefined {
 }
 
 /** The three commonest keywords, as a name that an agent or a skill may have. */
-export function nameOf(members: readonly Lesson[]): string {
+export function clusterName(members: readonly Lesson[]): string {
   const counts = new Map<string, number>();
-  for (const word of members.flatMap(({ trigger }) => [...keywordsOf(trigger)])) {
+  for (const word of members.flatMap(({ trigger }) => [...triggerKeywords(trigger)])) {
     if (/^[a-z][a-z0-9]{0,19}$/.test(word)) counts.set(word, (counts.get(word) ?? 0) + 1);
   }
   const top = [...counts].sort((a, b) => b[1] - a[1]).slice(0, 3).map(([word]) => word);

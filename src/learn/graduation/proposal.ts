@@ -13,7 +13,7 @@ import { shortId } from "../records/find.ts";
 import { saveLesson, withLearnLock } from "../records/store.ts";
 import { namesLogin } from "../reviews/attribution.ts";
 import { readReviewConfig } from "../reviews/config.ts";
-import { clustersOf, nameOf, type Target, targetOf, TARGETS } from "./cluster.ts";
+import { chooseTarget, clusterLessons, clusterName, type Target, TARGETS } from "./cluster.ts";
 
 export const graduationSchema = z.looseObject({
   schemaVersion: z.literal(1),
@@ -46,10 +46,10 @@ export function nextSteps(
   ];
 }
 
-function proposalOf(lessons: readonly Lesson[], target: Target): Graduation {
+function buildProposal(lessons: readonly Lesson[], target: Target): Graduation {
   const members = lessons.map(({ id }) => id);
   const { domain } = lessons[0]!;
-  const suggestedName = nameOf(lessons);
+  const suggestedName = clusterName(lessons);
   const core = {
     proposalId: `grad-${target}-${sha256(members.join(",")).slice(0, 12)}`,
     target,
@@ -71,10 +71,10 @@ export function graduate(host: Host, domain?: Domain): Promise<Graduation[]> {
     const lessons = trustedRecords(host, "project").filter((it) =>
       it.domain === (domain ?? it.domain) && fit(it)
     );
-    return clustersOf(lessons).flatMap((members) => {
-      const target = targetOf(members);
+    return clusterLessons(lessons).flatMap((members) => {
+      const target = chooseTarget(members);
       if (!target) return [];
-      const proposal = proposalOf(members, target);
+      const proposal = buildProposal(members, target);
       const name = `${proposal.proposalId}.json`;
       const proposalPath = `.metaproject/data/learning/graduation/${name}`;
       writeRecord(host.system, `${graduationDir(host.roots)}/${name}`, proposal);

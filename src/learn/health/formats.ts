@@ -1,6 +1,6 @@
 import { readJunit } from "./junit.ts";
 import { readLcov } from "./lcov.ts";
-import { type Complaint, invalidReport } from "./report.ts";
+import { invalidReport, type ReportIssue } from "./report.ts";
 import { readSarif } from "./sarif.ts";
 
 /** Tells the format by the content, since these files go by many names. */
@@ -8,7 +8,7 @@ export function readReport(
   text: string,
   name: string,
   minCoverage: number,
-): { format: string; complaints: Complaint[] } {
+): { format: string; complaints: ReportIssue[] } {
   const first = text.trimStart()[0];
   if (first === "{" || first === "[") return { format: "sarif", complaints: readSarif(text, name) };
   if (first === "<") return { format: "junit", complaints: readJunit(text, name) };

@@ -1,17 +1,17 @@
 import { parseXml, XmlElement } from "@rgrove/parse-xml";
-import { messageOf } from "../../refusal.ts";
+import { errorMessage } from "../../refusal.ts";
 import { splitLines } from "../../text/strings.ts";
-import { type Complaint, invalidReport } from "./report.ts";
+import { invalidReport, type ReportIssue } from "./report.ts";
 
 /** Runners copy a test's colour codes into their reports, although XML forbids them. */
 const FORBIDDEN = /(?![\t\n\r])\p{Cc}|&#(?:x0*(?:[0-8bcef]|1[0-9a-f])|0*(?:[0-8]|1[124-9]|2\d|3[01]));/giu;
 
-function elementsOf(parent: XmlElement): XmlElement[] {
+function childElements(parent: XmlElement): XmlElement[] {
   return parent.children.filter((child) => child instanceof XmlElement);
 }
 
-function failuresIn(element: XmlElement): Complaint[] {
-  const children = elementsOf(element);
+function failuresIn(element: XmlElement): ReportIssue[] {
+  const children = childElements(element);
   if (element.name !== "testcase") return children.flatMap(failuresIn);
   const has = (...names: string[]) => children.some(({ name }) => names.includes(name));
   if (!has("failure", "error") || has("skipped")) return [];
@@ -24,7 +24,7 @@ function failuresIn(element: XmlElement): Complaint[] {
 }
 
 /** The tests that failed. What they printed is not kept: it varies, and it can hold a file's content. */
-export function readJunit(text: string, name: string): Complaint[] {
+export function readJunit(text: string, name: string): ReportIssue[] {
   try {
     const { root } = parseXml(text.trimStart().replace(FORBIDDEN, ""), { ignoreUndefinedEntities: true });
     if (root?.name !== "testsuites" && root?.name !== "testsuite") {
@@ -32,6 +32,6 @@ export function readJunit(text: string, name: string): Complaint[] {
     }
     return failuresIn(root);
   } catch (error) {
-    throw invalidReport(name, splitLines(messageOf(error))[0]!);
+    throw invalidReport(name, splitLines(errorMessage(error))[0]!);
   }
 }

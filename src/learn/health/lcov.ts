@@ -1,5 +1,5 @@
 import { splitLines } from "../../text/strings.ts";
-import { type Complaint, invalidReport } from "./report.ts";
+import { invalidReport, type ReportIssue } from "./report.ts";
 
 interface Coverage {
   /** By line number, whether any test ran it. A file can have a record for each test. */
@@ -9,13 +9,13 @@ interface Coverage {
   hit: number;
 }
 
-function percentOf({ lines, found, hit }: Coverage): number {
+function coveragePercent({ lines, found, hit }: Coverage): number {
   if (lines.size > 0) return 100 * [...lines.values()].filter(Boolean).length / lines.size;
   return found > 0 ? 100 * hit / found : 100;
 }
 
 /** The files whose line coverage is under `minPercent`, worst first. */
-export function readLcov(text: string, name: string, minPercent: number): Complaint[] {
+export function readLcov(text: string, name: string, minPercent: number): ReportIssue[] {
   const files = new Map<string, Coverage>();
   let open: Coverage | undefined;
   for (const line of splitLines(text)) {
@@ -31,7 +31,7 @@ export function readLcov(text: string, name: string, minPercent: number): Compla
     }
   }
   if (open) throw invalidReport(name, "its last record is cut off");
-  return [...files].map(([file, coverage]) => ({ file, percent: percentOf(coverage) }))
+  return [...files].map(([file, coverage]) => ({ file, percent: coveragePercent(coverage) }))
     .filter(({ percent }) => percent < minPercent).sort((a, b) => a.percent - b.percent)
     .map(({ file }) => ({ kind: "coverage", message: `Line coverage is under ${minPercent}%`, file }));
 }

@@ -1,7 +1,7 @@
 import { Refusal } from "../../refusal.ts";
 
 /** One thing that a lint, test or coverage report complains of. */
-export interface Complaint {
+export interface ReportIssue {
   kind: "lint" | "test" | "coverage";
   /** Equal from run to run for as long as the complaint stands. */
   message: string;

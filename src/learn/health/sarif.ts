@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { tryParseJson } from "../../store/jsonl.ts";
-import { type Complaint, invalidReport } from "./report.ts";
+import { invalidReport, type ReportIssue } from "./report.ts";
 
 // Many serializers write null for a property that has no value.
 const words = z.object({ text: z.string().nullish() }).nullish();
@@ -45,7 +45,7 @@ function stands({ kind, level, baselineState, suppressions }: z.infer<typeof res
  * Where advice should be, many tools put a page of documentation, a link or the message again. A fix that
  * quotes a name is about one place only.
  */
-function adviceOf(
+function ruleAdvice(
   described: z.infer<typeof rule> | undefined,
   fix: string | null | undefined,
 ): string | undefined {
@@ -59,7 +59,7 @@ function adviceOf(
     ) ?? undefined;
 }
 
-function pathOf(uri: string): string {
+function uriToPath(uri: string): string {
   const path = uri.replace(/^file:\/\/[^/]*(\/(?=[A-Z]:))?/i, "");
   try {
     return decodeURIComponent(path);
@@ -68,7 +68,7 @@ function pathOf(uri: string): string {
   }
 }
 
-function complaintsOf({ tool, results }: z.infer<typeof run>): Complaint[] {
+function readIssues({ tool, results }: z.infer<typeof run>): ReportIssue[] {
   const components = [tool.driver, ...tool.extensions ?? []];
   const rules = new Map(components.flatMap(({ rules }) => rules ?? []).map((rule) => [rule.id, rule]));
   return (results ?? []).filter(stands).flatMap((result) => {
@@ -79,7 +79,7 @@ function complaintsOf({ tool, results }: z.infer<typeof run>): Complaint[] {
     const message = (text ?? rule?.messageStrings?.[template ?? ""]?.text ?? rule?.shortDescription?.text)
       ?.replace(/\{(\d+)\}/g, (all, at) => values?.[Number(at)] ?? all);
     const uri = result.locations?.[0]?.physicalLocation?.artifactLocation?.uri;
-    const suggestedAction = adviceOf(rule, result.fixes?.[0]?.description?.text);
+    const suggestedAction = ruleAdvice(rule, result.fixes?.[0]?.description?.text);
     return message
       ? [{
         kind: "lint" as const,
@@ -87,18 +87,18 @@ function complaintsOf({ tool, results }: z.infer<typeof run>): Complaint[] {
         suggestedAction,
         tool: tool.driver.name ?? undefined,
         rule: id,
-        file: uri ? pathOf(uri) : undefined,
+        file: uri ? uriToPath(uri) : undefined,
       }]
       : [];
   });
 }
 
 /** The results that stand: not passed, suppressed or gone since the baseline. */
-export function readSarif(text: string, name: string): Complaint[] {
+export function readSarif(text: string, name: string): ReportIssue[] {
   const value = tryParseJson(text);
   if (value === undefined) throw invalidReport(name, "it is cut off, or is not JSON");
   const { data, error } = log.safeParse(value);
-  if (data) return data.runs.flatMap(complaintsOf);
+  if (data) return data.runs.flatMap(readIssues);
   throw invalidReport(
     name,
     `it is not SARIF (${error.issues[0]!.path.join(".")}: ${error.issues[0]!.message})`,

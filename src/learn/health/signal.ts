@@ -5,7 +5,7 @@ import type { Refusal } from "../../refusal.ts";
 import { oneLine } from "../../text/strings.ts";
 import type { Draft } from "../candidates/draft.ts";
 import { readFolder } from "../records/folder.ts";
-import { adviceFor } from "../signals/diagnostic/advice.ts";
+import { findAdvice } from "../signals/diagnostic/advice.ts";
 import { commonTemplate } from "../signals/template.ts";
 import { groupBy } from "../signals/signal.ts";
 import { healthHistoryDir } from "../../store/layout.ts";
@@ -22,20 +22,24 @@ interface Occurrence {
   at: string;
 }
 
-const skillOf = (finding: Finding) => finding.scope?.skill || WHOLE_PROJECT;
+const findingSkill = (finding: Finding) => finding.scope?.skill || WHOLE_PROJECT;
 
 function complaintKey(finding: Finding): string {
-  return JSON.stringify([skillOf(finding), finding.message, finding.kind === "coverage" && finding.file]);
+  return JSON.stringify([
+    findingSkill(finding),
+    finding.message,
+    finding.kind === "coverage" && finding.file,
+  ]);
 }
 
 /** All the messages of one rule make one lesson, and so do all the files that lack coverage. */
 function lessonKey(finding: Finding): string {
-  return JSON.stringify([skillOf(finding), finding.tool, finding.rule ?? finding.message]);
+  return JSON.stringify([findingSkill(finding), finding.tool, finding.rule ?? finding.message]);
 }
 
 function wording(findings: readonly Finding[]): LessonText & { usefulness: number } {
   const { kind, tool = "the linter", rule, suggestedAction, message } = findings[0]!;
-  const skill = skillOf(findings[0]!);
+  const skill = findingSkill(findings[0]!);
   const changing = `When changing ${skill === WHOLE_PROJECT ? "code" : skill}`;
   const quoted = `"${oneLine(message, 200)}"`;
   if (kind === "coverage") {
@@ -54,7 +58,7 @@ function wording(findings: readonly Finding[]): LessonText & { usefulness: numbe
   if (suggestedAction && findings.every((other) => other.suggestedAction === suggestedAction)) {
     return { trigger, action: suggestedAction, usefulness: 0.75 };
   }
-  const advice = adviceFor(
+  const advice = findAdvice(
     commonTemplate(findings.slice(0, MESSAGES_COMPARED).map(({ message }) => message)),
   );
   if (advice) {
@@ -67,8 +71,8 @@ function wording(findings: readonly Finding[]): LessonText & { usefulness: numbe
   return { trigger, action: `${tool} reports ${quoted}, and does not say what to do.`, usefulness: 0.3 };
 }
 
-function draftOf([key, occurrences]: [string, Occurrence[]]): Draft {
-  const bySnapshot = new Map(occurrences.map((sighting) => [sighting.snapshot, sighting]));
+function buildDraft([key, occurrences]: [string, Occurrence[]]): Draft {
+  const bySnapshot = new Map(occurrences.map((occurrence) => [occurrence.snapshot, occurrence]));
   return {
     signal: "health-regression",
     domain: "tooling",
@@ -98,5 +102,5 @@ export function healthRegressionDrafts(
     );
   const recurring = [...groupBy(occurrences, ({ finding }) => complaintKey(finding)).values()]
     .filter((group) => new Set(group.map(({ snapshot }) => snapshot)).size >= MIN_SNAPSHOTS);
-  return [...groupBy(recurring.flat(), ({ finding }) => lessonKey(finding))].map(draftOf);
+  return [...groupBy(recurring.flat(), ({ finding }) => lessonKey(finding))].map(buildDraft);
 }

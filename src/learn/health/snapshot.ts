@@ -7,7 +7,7 @@ import { writeRecord } from "../../store/records.ts";
 import { clip, collapse } from "../../text/strings.ts";
 import { factText, SCANNED_CHARS, storedPath } from "../capture/privacy.ts";
 import { healthHistoryDir } from "../../store/layout.ts";
-import type { Complaint } from "./report.ts";
+import type { ReportIssue } from "./report.ts";
 
 export const WHOLE_PROJECT = "project";
 /** How many the signal reads, and so how many are kept. */
@@ -35,7 +35,7 @@ export const snapshotSchema = z.looseObject({
 export type Finding = z.infer<typeof findingSchema>;
 
 /** Undefined if the scanner objects to the message. Another part that it objects to is only left out. */
-function findingOf({ roots }: Host, complaint: Complaint, skill: string): Finding | undefined {
+function toFinding({ roots }: Host, complaint: ReportIssue, skill: string): Finding | undefined {
   const places = { projects: [roots.project, roots.mainProject], home: roots.home };
   const clean = (text?: string) => text && factText(collapse(clip(text, SCANNED_CHARS)), places, 300);
   const { kind, tool, rule, file, suggestedAction } = complaint;
@@ -52,7 +52,7 @@ function findingOf({ roots }: Host, complaint: Complaint, skill: string): Findin
   };
 }
 
-export interface Recorded {
+export interface RecordedSnapshot {
   path: string;
   findings: number;
   /** Left out by the scanner. */
@@ -70,14 +70,14 @@ function dropOldest({ system, roots }: Host): void {
 /** Writes one snapshot. A lint message counts once, in however many files it stands. */
 export function recordSnapshot(
   host: Host,
-  complaints: readonly Complaint[],
+  complaints: readonly ReportIssue[],
   skill = WHOLE_PROJECT,
-): Recorded {
-  const keyOf = ({ kind, tool, rule, message, file }: Complaint) =>
+): RecordedSnapshot {
+  const issueKey = ({ kind, tool, rule, message, file }: ReportIssue) =>
     JSON.stringify([tool, rule, message, kind === "coverage" && file]);
-  const distinct = [...new Map(complaints.map((complaint) => [keyOf(complaint), complaint])).values()];
+  const distinct = [...new Map(complaints.map((complaint) => [issueKey(complaint), complaint])).values()];
   const kept = distinct.slice(0, MAX_FINDINGS);
-  const findings = kept.flatMap((complaint) => findingOf(host, complaint, skill) ?? []);
+  const findings = kept.flatMap((complaint) => toFinding(host, complaint, skill) ?? []);
   const generatedAt = host.now().toISOString();
   const path = `${healthHistoryDir(host.roots)}/${generatedAt.replace(/[:.]/g, "-")}-${randomHex(2)}.json`;
   writeRecord(host.system, path, { schemaVersion: 1, generatedAt, findings });

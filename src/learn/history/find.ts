@@ -18,7 +18,7 @@ export function fileId({ path }: Transcript): string {
 }
 
 /** A file that gave no events, or not all of them. */
-export interface PassedOver {
+export interface SkippedFile {
   path: string;
   reason: "other-project" | "not-a-transcript" | "not-a-plain-file" | "no-session" | "unreadable-lines";
 }
@@ -45,7 +45,12 @@ export function findProjectTop(project: Project, path: string): string | undefin
   return lengths.length > 0 ? spelled.slice(0, Math.max(...lengths)) : undefined;
 }
 
-function transcriptsBelow(host: Host, history: History, dir: string, passedOver: PassedOver[]): Transcript[] {
+function transcriptsBelow(
+  host: Host,
+  history: History,
+  dir: string,
+  passedOver: SkippedFile[],
+): Transcript[] {
   const marks = new Map<string, string | undefined>();
   const found: Transcript[] = [];
   for (const { name, kind, path } of host.system.walk(dir)) {
@@ -65,7 +70,7 @@ export function namedTranscripts(
   host: Host,
   history: History,
   path: string,
-  passedOver: PassedOver[],
+  passedOver: SkippedFile[],
 ): Transcript[] {
   const info = host.system.stat(path);
   if (info?.isDirectory) return transcriptsBelow(host, history, path, passedOver);
@@ -78,7 +83,7 @@ export function namedTranscripts(
  * The transcripts that may be this project's. Folder names are not proof: `/a/b` and `/a-b` can share one, and
  * some clients sort by date alone. So each session's own folder is checked as it is read.
  */
-export function ownTranscripts(host: Host, history: History, passedOver: PassedOver[]): Transcript[] {
+export function ownTranscripts(host: Host, history: History, passedOver: SkippedFile[]): Transcript[] {
   const { system, roots, env } = host;
   const { projectFolder, projectFile } = history;
   return historyDirs(history, roots, env).flatMap((dir) => {

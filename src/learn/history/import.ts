@@ -4,16 +4,16 @@ import type { History } from "../../clients/client.ts";
 import type { TimedActivity, TranscriptReader } from "../../clients/transcript.ts";
 import type { Host } from "../../store/host.ts";
 import { isWithin } from "../../store/paths.ts";
-import { type Refusal, refusalsOf } from "../../refusal.ts";
+import { type Refusal, toRefusals } from "../../refusal.ts";
 import { isObject } from "../../text/strings.ts";
 import type { Observation } from "../capture/event.ts";
-import { eventsIn, observationFiles } from "../capture/files.ts";
-import { observationOf } from "../capture/observation.ts";
+import { observationFiles, readEvents } from "../capture/files.ts";
+import { buildObservation } from "../capture/observation.ts";
 import type { Observer } from "../capture/observer.ts";
-import { observerOf } from "../capture/observe.ts";
+import { createObserver } from "../capture/observe.ts";
 import { captureDir, observationsDir } from "../../store/layout.ts";
 import { MAX_EVENTS_PER_FILE } from "../capture/settings.ts";
-import { dayOf } from "../../store/days.ts";
+import { utcDay } from "../../store/days.ts";
 import { parseCommandLine } from "../../text/shell/parse.ts";
 import {
   fileId,
@@ -21,7 +21,7 @@ import {
   namedTranscripts,
   normalizeFolder,
   ownTranscripts,
-  type PassedOver,
+  type SkippedFile,
   type Transcript,
 } from "./find.ts";
 import { KnownEvents } from "./known.ts";
@@ -48,10 +48,10 @@ export interface ImportReport {
   /** Torn, oversized or too deeply nested lines, and records of kinds that hold no event. */
   skipped: { unreadableLines: number; unknownRecords: number };
   unreadableFiles: Refusal[];
-  passedOver: PassedOver[];
+  passedOver: SkippedFile[];
 }
 
-function emptyReport(passedOver: PassedOver[]): ImportReport {
+function emptyReport(passedOver: SkippedFile[]): ImportReport {
   const skipped = { unreadableLines: 0, unknownRecords: 0 };
   return {
     transcripts: 0,
@@ -66,7 +66,7 @@ function emptyReport(passedOver: PassedOver[]): ImportReport {
 }
 
 /** A file is named once, for the last reason found. */
-function passOver({ passedOver }: ImportReport, { path }: Transcript, reason: PassedOver["reason"]): void {
+function passOver({ passedOver }: ImportReport, { path }: Transcript, reason: SkippedFile["reason"]): void {
   if (passedOver.at(-1)?.path === path) passedOver.pop();
   passedOver.push({ path, reason });
 }
@@ -80,7 +80,7 @@ function tryRead(reader: TranscriptReader, record: unknown): TimedActivity[] | u
   }
 }
 
-function* activitiesOf(
+function* streamActivities(
   host: Host,
   reader: TranscriptReader,
   transcript: Transcript,
@@ -107,7 +107,7 @@ export function* readActivities(
   ownOnly: boolean,
 ): Generator<TimedActivity> {
   let admitted = !ownOnly;
-  for (const activity of activitiesOf(host, reader, transcript, emptyReport([]))) {
+  for (const activity of streamActivities(host, reader, transcript, emptyReport([]))) {
     admitted ||= findProjectTop(host, activity.cwd ?? "") !== undefined;
     if (!admitted) return;
     yield activity;
@@ -126,7 +126,7 @@ function observerAt(host: Host, observer: Observer, cwd: string | undefined): Ob
   return { ...observer, places: { ...observer.places, projects } };
 }
 
-function* eventsOf(
+function* streamEvents(
   host: Host,
   { path, since = "" }: ImportOptions,
   reader: TranscriptReader,
@@ -135,15 +135,15 @@ function* eventsOf(
 ): Generator<Observation> {
   let observer: Observer | undefined;
   let time = host.system.stat(transcript.path)?.mtime ?? host.now();
-  for (const activity of activitiesOf(host, reader, transcript, report)) {
+  for (const activity of streamActivities(host, reader, transcript, report)) {
     if (!observer && path === undefined && !findProjectTop(host, activity.cwd ?? "")) {
       return passOver(report, transcript, "other-project");
     }
     if (!observer) report.transcripts++;
-    observer ??= observerAt(host, { ...observerOf(host), parse: parseCommandLine }, activity.cwd);
+    observer ??= observerAt(host, { ...createObserver(host), parse: parseCommandLine }, activity.cwd);
     const stated = new Date(String(activity.at));
     if (stated.getUTCFullYear() < 10_000) time = stated;
-    const event = dayOf(time) >= since && observationOf(activity, observer, time);
+    const event = utcDay(time) >= since && buildObservation(activity, observer, time);
     if (event) yield event;
   }
   if (!observer) passOver(report, transcript, "no-session");
@@ -152,7 +152,7 @@ function* eventsOf(
 /** Imported events go in files of today's date, so that they last as long as today's live ones. */
 function save(host: Host, lines: readonly string[]): void {
   const path = (n: number) =>
-    `${observationsDir(host.roots)}/${dayOf(host.now())}.import-${String(n).padStart(4, "0")}.jsonl`;
+    `${observationsDir(host.roots)}/${utcDay(host.now())}.import-${String(n).padStart(4, "0")}.jsonl`;
   let n = 1;
   while (host.system.exists(path(n))) n++;
   if (lines.length > 0) host.system.write(path(n), lines.join(""));
@@ -162,17 +162,17 @@ function save(host: Host, lines: readonly string[]): void {
 export async function importHistory(host: Host, options: ImportOptions): Promise<ImportReport> {
   const { history, path, progress } = options;
   const newReader = await history.loadReader();
-  const passedOver: PassedOver[] = [];
+  const passedOver: SkippedFile[] = [];
   const transcripts = path === undefined
     ? ownTranscripts(host, history, passedOver)
     : namedTranscripts(host, history, path, passedOver);
   return host.system.withLock(`${captureDir(host.roots)}/import.lock`, async () => {
     // A damaged key stops the import here, and is not blamed on each transcript in turn.
-    observerOf(host);
+    createObserver(host);
     const known = new KnownEvents();
     const outdated = new OutdatedEvents();
     for (const file of observationFiles(host)) {
-      for (const [event, line] of eventsIn(host, file)) {
+      for (const [event, line] of readEvents(host, file)) {
         if (!event) continue;
         known.add(event);
         outdated.add(event, { file, line });
@@ -186,7 +186,10 @@ export async function importHistory(host: Host, options: ImportOptions): Promise
       known.nextTranscript();
       const reader = newReader(fileId(transcript), transcript.cwd);
       for (
-        const event of guarded(eventsOf(host, options, reader, transcript, report), report.unreadableFiles)
+        const event of guarded(
+          streamEvents(host, options, reader, transcript, report),
+          report.unreadableFiles,
+        )
       ) {
         if (!known.admit(event)) {
           report.duplicates++;
@@ -210,6 +213,6 @@ function* guarded<T>(items: Iterable<T>, faults: Refusal[]): Generator<T> {
   try {
     yield* items;
   } catch (error) {
-    faults.push(...refusalsOf(error));
+    faults.push(...toRefusals(error));
   }
 }

@@ -4,7 +4,7 @@ import type { Observation } from "../capture/event.ts";
 const RANDOM_ID_CHARS = 24;
 
 /** Clients disagree with their own hooks on whether a call failed, so both ends are one phase. */
-function phaseOf({ event }: Observation): string {
+function eventPhase({ event }: Observation): string {
   return event === "tool-failed" ? "tool-complete" : event;
 }
 
@@ -40,13 +40,13 @@ export class KnownEvents {
   }
 
   private likeness(event: Observation): string {
-    return [event.sessionId, phaseOf(event), String(event.inputDigest).slice(0, 16)].join();
+    return [event.sessionId, eventPhase(event), String(event.inputDigest).slice(0, 16)].join();
   }
 
   /** A resumed or forked session begins with a copy of its parent's calls, under a new session id. */
   private callKeys(event: Observation): string[] {
     const { sessionId, toolUseId, observedAt } = event;
     const owners = toolUseId!.length >= RANDOM_ID_CHARS ? [sessionId, observedAt] : [sessionId];
-    return owners.map((owner) => [owner, phaseOf(event), toolUseId].join());
+    return owners.map((owner) => [owner, eventPhase(event), toolUseId].join());
   }
 }

@@ -1,14 +1,14 @@
 import type { Host } from "../../store/host.ts";
 import type { Scope } from "../../store/roots.ts";
-import { tallies } from "./ledger.ts";
-import { type Count, sum } from "./tally.ts";
+import { readTallies } from "./ledger.ts";
+import { type Count, sumCounts } from "./tally.ts";
 
 /** With fewer sessions than this on either side, no comparison is made. */
 export const MIN_SESSIONS = 3;
 const SIGNIFICANCE = 0.05;
 
 export type Verdict = "fewer" | "more" | "unchanged" | "too-little-data" | "not-measurable";
-export type Side = Count & { perSession: number | null };
+export type PeriodCount = Count & { perSession: number | null };
 
 export interface Impact {
   id: string;
@@ -17,14 +17,14 @@ export interface Impact {
   action: string;
   acceptedAt: string;
   verdict: Verdict;
-  before?: Side;
-  after?: Side;
+  before?: PeriodCount;
+  after?: PeriodCount;
   /** Whether a difference this large in the sessions with the mistake could well arise by luck. */
   couldBeChance?: boolean;
 }
 
-function sideOf(days: Record<string, Count>): Side {
-  const count = sum(Object.values(days));
+function countPeriod(days: Record<string, Count>): PeriodCount {
+  const count = sumCounts(Object.values(days));
   return { ...count, perSession: count.sessions > 0 ? count.mistakes / count.sessions : null };
 }
 
@@ -35,7 +35,7 @@ function logChoose(n: number, k: number): number {
 }
 
 /** Fisher's exact test: the chance that the `better` side gets so few of the sessions with the mistake. */
-function chanceOf(better: Count, worse: Count): number {
+function pValue(better: Count, worse: Count): number {
   const hits = better.sessionsWithMistake + worse.sessionsWithMistake;
   let chance = 0;
   for (let k = Math.max(0, hits - worse.sessions); k <= better.sessionsWithMistake; k++) {
@@ -47,20 +47,20 @@ function chanceOf(better: Count, worse: Count): number {
   return chance;
 }
 
-function compare(before: Side, after: Side): Pick<Impact, "verdict" | "couldBeChance"> {
+function compare(before: PeriodCount, after: PeriodCount): Pick<Impact, "verdict" | "couldBeChance"> {
   if (Math.min(before.sessions, after.sessions) < MIN_SESSIONS) return { verdict: "too-little-data" };
   if (after.perSession === before.perSession) return { verdict: "unchanged" };
   const fewer = after.perSession! < before.perSession!;
-  const chance = fewer ? chanceOf(after, before) : chanceOf(before, after);
+  const chance = fewer ? pValue(after, before) : pValue(before, after);
   return { verdict: fewer ? "fewer" : "more", couldBeChance: chance > SIGNIFICANCE + 1e-9 };
 }
 
 /** How often each accepted lesson's mistake was made per session, before and after it was accepted. */
-export function impactOf(host: Host): Impact[] {
-  return tallies(host).map(({ lesson: { id, scope, trigger, action, acceptedAt }, tally }) => {
+export function measureImpact(host: Host): Impact[] {
+  return readTallies(host).map(({ lesson: { id, scope, trigger, action, acceptedAt }, tally }) => {
     const lesson = { id, scope, trigger, action, acceptedAt };
     if (!tally) return { ...lesson, verdict: "not-measurable" };
-    const [before, after] = [sideOf(tally.before), sideOf(tally.after)];
+    const [before, after] = [countPeriod(tally.before), countPeriod(tally.after)];
     return { ...lesson, ...compare(before, after), before, after };
   });
 }

@@ -6,9 +6,9 @@ import { readRecord, writeRecord } from "../../store/records.ts";
 import { expiredFiles, observationFiles } from "../capture/files.ts";
 import { type AcceptedLesson, acceptedLessons } from "../delivery/accepted.ts";
 import { readLessons } from "../records/store.ts";
-import { Readings } from "../signals/readings.ts";
+import { SignalResults } from "../signals/registry.ts";
 import { readSessions } from "../signals/sessions.ts";
-import { merged, type Tally, tallyOf, tallySchema } from "./tally.ts";
+import { buildTally, mergeTallies, type Tally, tallySchema } from "./tally.ts";
 
 export const ledgerSchema = z.looseObject({
   schemaVersion: z.literal(1),
@@ -25,18 +25,18 @@ function readLedger(host: Host): z.infer<typeof ledgerSchema> {
 }
 
 /** Each accepted lesson, with its counts unless sessions cannot show its mistake. Only reads. */
-export function tallies(host: Host): { lesson: AcceptedLesson; tally?: Tally }[] {
+export function readTallies(host: Host): { lesson: AcceptedLesson; tally?: Tally }[] {
   const accepted = acceptedLessons(host);
   if (accepted.length === 0) return [];
   const ledger = readLedger(host);
   const records = { project: readLessons(host, "project").lessons, user: readLessons(host, "user").lessons };
   const { sessions } = readSessions(host, observationFiles(host));
-  const readings = new Readings(sessions);
+  const readings = new SignalResults(sessions);
   return accepted.map((lesson) => {
     const record = records[lesson.scope].find(({ id }) => id === lesson.id);
     const occurrences = record && readings.occurrences(record);
     const tally = occurrences &&
-      merged(ledger.lessons[lesson.id], tallyOf(sessions, occurrences, lesson.acceptedAt));
+      mergeTallies(ledger.lessons[lesson.id], buildTally(sessions, occurrences, lesson.acceptedAt));
     return { lesson, tally };
   });
 }
@@ -45,7 +45,9 @@ export function tallies(host: Host): { lesson: AcceptedLesson; tally?: Tally }[]
 export function expireObservations(host: Host, agedAt: Date, { dryRun = false } = {}): string[] {
   const expired = expiredFiles(host, agedAt);
   if (expired.length > 0 && !dryRun) {
-    const counted = tallies(host).flatMap(({ lesson, tally }) => tally ? [[lesson.id, tally] as const] : []);
+    const counted = readTallies(host).flatMap(({ lesson, tally }) =>
+      tally ? [[lesson.id, tally] as const] : []
+    );
     if (counted.length > 0) {
       const ledger = readLedger(host);
       writeRecord(host.system, ledgerPath(host), {

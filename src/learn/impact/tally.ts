@@ -17,7 +17,7 @@ export type Count = z.infer<typeof countSchema>;
 /** By the day on which a session began. */
 export type Tally = z.infer<typeof tallySchema>;
 
-export function sum(counts: readonly Count[]): Count {
+export function sumCounts(counts: readonly Count[]): Count {
   const total = (name: keyof typeof countSchema.shape) => counts.reduce((sum, count) => sum + count[name], 0);
   return {
     sessions: total("sessions"),
@@ -28,7 +28,7 @@ export function sum(counts: readonly Count[]): Count {
 }
 
 /** A session that ran no command and made no edit had no chance to err, and is not counted. */
-export function tallyOf(
+export function buildTally(
   sessions: readonly Session[],
   occurrences: readonly Occurrence[],
   acceptedAt: string,
@@ -42,13 +42,13 @@ export function tallyOf(
     const count = { sessions: 1, sessionsWithMistake: Math.min(1, mistakes), mistakes, followed };
     const side = startedAt > acceptedAt ? tally.after : tally.before;
     const day = startedAt.slice(0, 10);
-    side[day] = sum([count, side[day] ?? sum([])]);
+    side[day] = sumCounts([count, side[day] ?? sumCounts([])]);
   }
   return tally;
 }
 
 /** For each day, whichever of the two saw more of it. A tally of an earlier acceptance is dropped. */
-export function merged(kept: Tally | undefined, current: Tally): Tally {
+export function mergeTallies(kept: Tally | undefined, current: Tally): Tally {
   if (kept?.acceptedAt !== current.acceptedAt) return current;
   const side = (name: "before" | "after") => ({
     ...kept[name],

@@ -29,7 +29,7 @@ export interface Question {
 }
 
 /** The log travels as JSON, so that no text in it can pass for a part of the prompt. Its open steps come first. */
-export function questionOf(
+export function buildQuestion(
   excerpt: readonly Step[][],
   known: readonly LessonText[],
   openCount: number,
@@ -69,7 +69,7 @@ function listIn(answer: string): unknown[] {
 }
 
 /** A lesson of the wrong shape, or one that cites no step that was sent, is dropped and counted. */
-export function draftsOfAnswer(
+export function parseAnswer(
   answer: string,
   excerpt: readonly Step[][],
 ): { drafts: Draft[]; dropped: number } {

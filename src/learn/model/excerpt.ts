@@ -4,7 +4,7 @@ import type { Host } from "../../store/host.ts";
 import { oneLine } from "../../text/strings.ts";
 import type { Draft } from "../candidates/draft.ts";
 import type { Observation } from "../capture/event.ts";
-import { eventsIn, observationFiles, observationRef } from "../capture/files.ts";
+import { observationFiles, observationRef, readEvents } from "../capture/files.ts";
 
 /** About 6,000 tokens, which a small local model can take. */
 const MAX_CHARS = 20_000;
@@ -28,7 +28,7 @@ function failed({ event, facts }: Observation): boolean {
     Boolean(facts?.error ?? facts?.diagnostics?.length);
 }
 
-function stepOf([event, sourceRef]: Seen): Step[] {
+function toSteps([event, sourceRef]: Seen): Step[] {
   const { tool, inputPreview, outputPreview, facts, sessionId, observedAt } = event;
   const said = facts?.diagnostics?.map(({ rule, message }) => `${rule}: ${message}`).join("; ") ??
     facts?.error?.message;
@@ -60,12 +60,12 @@ function notable(session: readonly Seen[]): Seen[] {
 }
 
 /** The steps of each session, newest files first and sessions with a failure first, up to the budget. */
-export function excerptOf(host: Host, since = ""): Step[][] {
+export function buildExcerpt(host: Host, since = ""): Step[][] {
   const excerpt: Step[][] = [];
   let size = 0;
   for (const file of observationFiles(host).toReversed()) {
     const sessions = new Map<string, Seen[]>();
-    for (const [event, line] of eventsIn(host, file)) {
+    for (const [event, line] of readEvents(host, file)) {
       if (event?.event !== "tool-complete" && event?.event !== "tool-failed") continue;
       if (event.observedAt < since) continue;
       const seen: Seen = [event, observationRef(file.name, line)];
@@ -73,7 +73,7 @@ export function excerptOf(host: Host, since = ""): Step[][] {
     }
     const calm = (session: Seen[]) => Number(!session.some(([event]) => failed(event)));
     for (const session of [...sessions.values()].map(notable).reverse().sort((a, b) => calm(a) - calm(b))) {
-      const steps = session.flatMap(stepOf);
+      const steps = session.flatMap(toSteps);
       size += steps.reduce((sum, { text }) => sum + text.length, 0);
       if (size > MAX_CHARS) return excerpt;
       if (steps.length > 0) excerpt.push(steps);

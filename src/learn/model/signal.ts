@@ -11,8 +11,8 @@ import { count } from "../../text/strings.ts";
 import type { Draft } from "../candidates/draft.ts";
 import { rankLessons } from "../candidates/waiting.ts";
 import { readLessons } from "../records/store.ts";
-import { draftsOfAnswer, type Question, questionOf } from "./dialogue.ts";
-import { excerptOf, openQuestionSteps } from "./excerpt.ts";
+import { buildQuestion, parseAnswer, type Question } from "./dialogue.ts";
+import { buildExcerpt, openQuestionSteps } from "./excerpt.ts";
 
 const KNOWN_LISTED = 40;
 const OPEN_LISTED = 5;
@@ -35,7 +35,7 @@ export async function modelDrafts(
     needsWording && usefulness >= 0.5 && !decided.has(id)
   )
     .sort((a, b) => b.evidence.length - a.evidence.length).slice(0, OPEN_LISTED);
-  const excerpt = [...open.map(openQuestionSteps), ...excerptOf(host, since)];
+  const excerpt = [...open.map(openQuestionSteps), ...buildExcerpt(host, since)];
   const excerptDigest = sha256(JSON.stringify([excerpt, domain]));
   const path = `${learningDir(host.roots, "project")}/model-extractor.json`;
   const last = readRecord(host.system, path, { schema: modelRunSchema });
@@ -47,7 +47,7 @@ export async function modelDrafts(
       !needsWording && domain !== "review-conventions" && scanText(trigger).length === 0
     )
     .slice(0, KNOWN_LISTED);
-  const { drafts, dropped } = draftsOfAnswer(await ask(questionOf(excerpt, known, open.length)), excerpt);
+  const { drafts, dropped } = parseAnswer(await ask(buildQuestion(excerpt, known, open.length)), excerpt);
   if (dropped > 0) {
     const message = `Dropped ${count(dropped, "lesson")} of the model's, for a wrong shape or no evidence`;
     skip(new Refusal("model-answer-invalid", message, "Try a stronger model."));

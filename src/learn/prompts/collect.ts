@@ -1,7 +1,7 @@
 import type { TimedActivity } from "../../clients/transcript.ts";
 import { clip } from "../../text/strings.ts";
-import { commandOf } from "../capture/tool_input.ts";
-import type { Prompt } from "./sayings.ts";
+import { shellCommand } from "../capture/tool_input.ts";
+import type { Prompt } from "./statements.ts";
 
 /** An agent may look around once before it does as it was told. */
 const COMMANDS_AFTER = 2;
@@ -12,7 +12,7 @@ export function* collectPrompts(activities: Iterable<TimedActivity>, fileTime: D
   let open: Prompt | undefined;
   let before: string | undefined;
   for (const { event, sessionId, cwd, at, input, typed, declined } of activities) {
-    const command = (event === "tool-start" || declined) && commandOf(input);
+    const command = (event === "tool-start" || declined) && shellCommand(input);
     if (command) before = clip(command, COMMAND_CHARS);
     if (command && !declined && open && open.after.length < COMMANDS_AFTER) open.after.push(before!);
     if (!typed) continue;

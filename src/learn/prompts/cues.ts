@@ -7,21 +7,21 @@ const UNSPACED = /[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]/;
 const LETTER = "[a-z0-9_а-яёіїєґ]";
 
 /** The form in which cues are matched: lower case, no apostrophes, no accents on Latin letters. */
-export function fold(text: string): string {
+export function normalizeForCues(text: string): string {
   const lower = text.toLowerCase().replace(/(?<=[a-z])['’](?=[a-z])/g, "");
   if (!/[^\0-~]/.test(lower)) return lower;
   return lower.normalize("NFKD").replace(/(?<=[a-z])[\u0300-\u036f]+/g, "").normalize("NFC");
 }
 
 /** Matches any of the alternatives in folded text, as whole words where the script has them. `~` is any ending. */
-export function anyOf(...lines: string[]): RegExp {
+export function cuePattern(...lines: string[]): RegExp {
   const spaced = lines.filter((line) => !UNSPACED.test(line)).join("|").replaceAll("~", `${LETTER}*`);
   const unspaced = lines.filter((line) => UNSPACED.test(line));
   return new RegExp([`(?<!${LETTER})(?:${spaced})(?!${LETTER})`, ...unspaced].join("|"));
 }
 
 /** Says outright that what follows holds beyond this task. */
-export const STANDING = anyOf(
+export const STANDING = cuePattern(
   "from now on|from here on|going forward|moving forward|(?<=^|, )(?:in|for) (?:the )?future(?=,? (?:please|always|never|dont|do not|use|make sure|you))|for (?:all )?future (?:reference|prs|commits|sessions|changes|work)|next time(?=,| you| please| use| run| ask| dont| just)",
   "(?<!(?:i|you|to|dont|cant|not|should|will|it|and|we) )remember(?! (?:me|when|what|how|if|where|we had|the (?:last|user|sel|state|pos)~))|as a (?:general )?rule|rule of thumb|(?:new|general|golden|house|project) rule(?= ?[:,])",
   "(?:i|ive) (?:already |have |just )?(?:told|keep telling) you|how many times (?:do|have|must) i|(?:our|the|project|team) (?:convention|policy) is|by convention",
@@ -41,7 +41,7 @@ const FILE_STEMS = INSTRUCTION_FILES.flatMap((file) => /^(\w+)\.md$/.exec(file.t
 const INSTRUCTION_FILE = `(?:${FILE_STEMS.join("|")}) ?\\.?md`;
 
 /** The files and stores in which a person asks to have a rule kept. */
-export const MEMORY = anyOf(
+export const MEMORY = cuePattern(
   "(?:to|in|into|update|edit|en|em|no|al|dans|в) (?:the |your |our )?[@`]?" +
     `(?:${INSTRUCTION_FILE}|memory(?= ?[:,]| that))`,
   "(?:add|create|write|make(?: it| this)?) a rule(?= to (?:always|never)| that you|:|$)",
@@ -49,7 +49,7 @@ export const MEMORY = anyOf(
 );
 
 /** "Always" and "never" as an order, at the head of a clause where the language puts them there. */
-export const ALWAYS = anyOf(
+export const ALWAYS = cuePattern(
   "(?<=^|(?:you|we) (?:should |must |need to |have to |want to |will )?|(?:sure|remember|you) to |please |should we )(?:always|never)(?! (?:mind|been|seen|had|got|get|gets|said|asked|on|the|a|in|\\w+ed)\\b)",
   "(?:whenever|every ?time|each time|any ?time) (?:you|we)|(?:before|after|with|for|on) (?:each|every|any) (?:commit|push|pr|pull request|change|edit|task|step|feature|release|phase|fix)~",
   "we (?:only|dont|do not) (?:ever )?(?:use|do|allow|commit|push|write|ship|release|support|merge|mock)|i (?:always |generally |usually |strongly )?prefer|dont ever|(?:naming|coding) conventions?",
@@ -64,7 +64,7 @@ export const ALWAYS = anyOf(
 );
 
 /** An order not to do something. */
-export const PROHIBITION = anyOf(
+export const PROHIBITION = cuePattern(
   "^(?:dont|do not|never|avoid|stop \\w+ing|no more|no need (?:to|for))(?! (?:forget|worry|got|seen|been|need|have|like|get|want|know|care|think|see|understand|mind))|(?:you|we) (?:(?:should|must) ?(?:not|never|nt)|cant use|(?:should |need to |want to )?avoid|never|dont (?:use|want))|i dont (?:want|like)(?! to (?!use))|we dont need(?! to)|^no(?= \\w+s\\b)(?! (?:worries|errors|problems|changes|tests|results|its|thats|this|thanks|es|mas|puedes|tienes|estas))",
   "^no (?:me |lo )?(?!puedes|tienes|estas)[a-z]{2,}[ea]s|^nao (?:use|faca|adicione|crie|coloque|altere|mexa|rode|escreva|commite|inclua|execute|remova)|^(?:nunca|jamas|evit[ae]~|non [a-z]+re|n(?:e )?(?!marche|fonctionne|est)[a-z]+ (?:pas|jamais))",
   "nicht|nie|niemals|keine?[nmr]?|vermeide|^(?:никогда )?не (?!забуд|забыв|работа|зна|мог|виж|поня)~|избегай|nigdy|jangan|asla",
@@ -75,20 +75,20 @@ export const PROHIBITION = anyOf(
 );
 
 /** Sets one way against another. */
-export const INSTEAD = anyOf(
+export const INSTEAD = cuePattern(
   "instead|rather than|(?<=, |\\w )not (?:with |via |the )?[`\\w-]+(?=[.!`]*$)",
   "en (?:vez|lugar) de|em vez de|ao inves de|au lieu d~|plutot|invece|(?:an)?statt|sondern|вместо|а не|замість|zamiast|yerine",
   "ではなく|じゃなく|代わりに|而不是|改用|말고|대신|แทน",
 );
 
 /** Objects to what the agent has just done. */
-export const CONTRAST = anyOf(
+export const CONTRAST = cuePattern(
   "^(?:no|nope|wrong|nein|non|nao|нет|nie|hayir)(?= ?[,.!:;—-]| use)|actually|(?:should|must|need to|have to) (?:use|run|be run)|we use",
   "^(?:いや|いいえ|違う|ちがう|不[,对對是]|错了|錯了|아니|ไม่(?:ใช่| ))|[应應][该該]要?[用跑]",
 );
 
 /** Ties an order to a moment of the work, which is how a habit differs from a task. */
-export const WHEN = anyOf(
+export const WHEN = cuePattern(
   "(?:before|after|when|once|until|prior to|while) (?:you |we |its |it is |youre |you are |the |a |any |each |every )?(?:commit|push|merg|creat|open|finish|done|complet|implement|releas|writ|add|chang|edit|mak|cod|start|mark|test|run|pr\\b)~|if (?:its |it is )?(?:all |fully )?(?:finished|done|implemented)|at the end|afterwards",
   "antes d[eoa]|despues de|depois d[eoa]|al terminar|cuando termines|ao (?:final|terminar)|quando terminar|avant d~|apres|prima di|dopo|bevor|nachdem|vor (?:dem|jedem)|nach (?:dem|jede[mr])|wenn du fertig|перед|после|прежде чем|przed",
   "前に|後に|後は|たら|[時際]は|ときは",
@@ -98,13 +98,13 @@ export const WHEN = anyOf(
 );
 
 /** The moments at which work leaves the agent's hands. What must come before one is a rule, even if said once. */
-export const HANDOVER = anyOf(
+export const HANDOVER = cuePattern(
   "(?:before|antes d[eoa]|avant de|prima di|bevor|vor dem|перед|przed) (?:\\S+ ){0,3}(?:commit~|push~|prs?|pull requests?|коммит~|пуш~)",
   "(?:コミット|プッシュ|pr).{0,5}前|(?:提交|推送|commit|push) ?(?:代[码碼])?之?前|(?:커밋|푸시).{0,4}전에|ก่อน ?(?:commit|คอมมิต)",
 );
 
 /** Says that the agent should have known, how all things of a kind must be, or how to answer. */
-export const EXPECTATION = anyOf(
+export const EXPECTATION = cuePattern(
   "you (?:should have (?:\\w+ed|run)|keep \\w+ing|were supposed to)|^(?:respond|reply|answer|speak|talk)(?: to me| with me)? in",
   "^(?:(?:all|every) (?!the )(?:\\S+ ){1,3}|(?:commit messages|pr \\w+|prs|(?:\\w+ )?tests|comments|commits|\\w+ names|branches|migrations|imports|docs) )(?:should|must|needs? to|ha(?:ve|s) to)(?! (?:pass|fail|build|compile|work|be green|now|still))",
   "(?:responde|contesta|hablame) en|(?:responda|fale) em|reponds(?:-moi)? en|antworte auf|отвечай на|ты (?:опять|снова)",
@@ -112,7 +112,7 @@ export const EXPECTATION = anyOf(
 );
 
 /** Limits an order to this once. */
-export const ONCE = anyOf(
+export const ONCE = cuePattern(
   "this time|(?:just |only )?(?:this|for) once|for now|right now|for the moment|temporar~|today|yet|in this case|(?:just|only) for this|for this (?:one|run)|this session|one-off",
   "est[ae] vez|dest[ae] vez|dessa vez|por ahora|por enquanto|de momento|todavia|cette fois|pour linstant|pour le moment|questa volta|per ora|diesmal|dieses mal|vorerst|erstmal|ausnahmsweise|noch nicht|(?:в|на) этот раз|пока|временно|tym razem",
   "今回|一旦|いったん|とりあえず|今は|まだ",
@@ -125,7 +125,7 @@ export const ONCE = anyOf(
 export const BYPASS =
   /no-verify|no-gpg-sign|--force(?!-with)|force[ -]push|dangerously|(?:disable|bypass|without|outside|turn off) (?:the )?sandbox|--admin|(?:skip|bypass|ignore|disable) (?:the |all |any )?(?:failing |pre-commit |git )?(?:hooks?|tests?|ci|checks?|lint)/;
 
-export const QUESTION = anyOf(
+export const QUESTION = cuePattern(
   "^(?:why|what|whats|how|where|which|who|(?:is|are|was|were|does|did|didnt|doesnt|isnt|arent|has|should|shouldnt|shall) (?:i|we|you|it|this|that|there|the|they|your|our|all)|(?:do|dont|have|can|could|would|will) (?:i|we|they|it|there)|(?:do|have) you)",
   "^(?:por ?que|como|cual|donde|onde|pourquoi|comment|est-ce|perche|warum|wieso|wie|почему|зачем|как|что|где)",
   "[?¿]\\W*$|(?:ですか|ますか|かな|のか)[。]?$|なぜ",
@@ -135,13 +135,13 @@ export const QUESTION = anyOf(
 );
 
 /** A request or a reminder in the form of a question. */
-export const POLITE = anyOf(
+export const POLITE = cuePattern(
   "(?:can|could|would|will) (?:you|u)|^(?:why )?did(?:nt)? you|puedes|podrias|(?:voce )?pode|peux-tu|pourrais-tu|kannst du|можешь",
   "(?:もらえ|くれ|いただけ)ますか|可以[帮幫]我|줄래|주실",
 );
 
 /** Tells how things are, or wonders: no order. */
-export const REPORT = anyOf(
+export const REPORT = cuePattern(
   "still|seems?|looks? like|maybe|perhaps|probably|i (?:already|think|guess|feel|wonder|see|saw|get|got|just|tried|noticed|am|was|have)|im|ive|(?:doesnt|does not|didnt|isnt|not) work~|fails|failed|crash(?:es|ed)|broken|keeps|was|were",
   "sigue|parece|creo que|quizas?|acho que|talvez|ainda|falla|falha|no funciona|nao funciona|toujours pas|je pense|peut-etre|immer noch|noch immer|vielleicht|scheint|funktioniert|schlagt|sturzt|(?:все|всё) (?:еще|ещё)|кажется|может быть|не работает|падает",
   "かも|ようです|みたい|てしまう|てしまい|ています|ている[。]?$|ません|ました|った[。]?$|になる|になります",
@@ -151,7 +151,7 @@ export const REPORT = anyOf(
 );
 
 /** What a program shows or does for its users: the stuff of feature requests. */
-export const PRODUCT = anyOf(
+export const PRODUCT = cuePattern(
   "buttons?|click~|screens?|pages?|modals?|dialog~|menus?|sidebar|toolbar|tooltip|dropdown|icons?|tabs? bar|panel|windows?|visible|hidden|shown?|shows|display~|render~|scroll~|hover~|drag~|zoom~|animat~|colou?rs?|fonts?|on top|users?(?!-facing)|customers?|players?|(?:the|our|this) (?:app|ui|api|form|list|endpoint|server|function|game)|redirect~|returns?|sort(?:ed)?|popup|banner|header|footer|cursor|selected",
   "boton~|botao|botoes|pantalla|tela|pagina|usuari~|m[uo]e?str[ae]~|exib~|visivel|bouton~|ecran|utilisateur~|affich~|pulsante|schaltflache|seite|(?:be)?nutzer~|an(?:ge)?zeig~|zeige?|sichtbar|кнопк~|экран~|страниц~|пользовател~|показыва~|отобража~|меню",
   "ボタン|画面|表示|ページ|ユーザー?|クリック|メニュー",
@@ -161,7 +161,7 @@ export const PRODUCT = anyOf(
 );
 
 /** How the work is done, as against what is built. */
-export const PRACTICE = anyOf(
+export const PRACTICE = cuePattern(
   "tests?|testing|tdd|lint~|format~|typecheck~|type check~|verif~|coverage|mocks?|commit~|push~|branch~|rebas~|squash~|amend|worktrees?|prs?|pull requests?|git|gh|change ?(?:log|set)s?|releases?|version~|bump|migrations?|deploy~|ci|docs?|document~|readme|comments?|docstrings?|jsdoc|(?:sub-?)?agents?|skills?|mcp|tools?|plan~|specs?|review~|todos?|parallel|dependenc~|packages?|librar~|imports?|exports?|types?|naming|names?|suffix~|prefix~|conventions?|emojis?|english|language|logg~|hard-?cod~|fallbacks?|backwards?|scripts?|docker|venv|secrets?|ask|confirm~|approv~|permission|co-?author~|code|codebase|class(?:es)?|refactor~|translat~|i18n|japanese|chinese|korean|spanish|barrel|build|install~|npm|pnpm|yarn|bun|uv|pip|make(?:file)|sudo",
   "prueba~|teste~|rama|coment~|commentaire~|kommentar~|dokument~|revis~|ingles|espanol|portugues|anglais|francais|englisch|deutsch|dependen~|abhangig~|migra~|codigo|pregunt~|pergunt~|frag~",
   "тест~|коммит~|закоммит~|пуш~|ветк~|документ~|коммент~|линт~|ревью|агент~|план~|миграц~|зависимост~|английск~|русск~|код~|спрашива~|верси~",
@@ -173,17 +173,17 @@ export const PRACTICE = anyOf(
 
 /** Verbs that people use for one another. Each becomes one term, so that two wordings of a habit meet. */
 export const VERBS = {
-  use: anyOf(
+  use: cuePattern(
     "use|using|via|run|running|rerun|execute|invoke|spawn|launch|leverage",
     "us[ae]r?|uses|usando|usamos|utili[sz]~|ejecut~|execut[ae]r?|corre|rod[ae]r?|lance[rz]?|esegui|(?:be)?nutze?|verwende~|nimm|fuhre?|использ~|запус[кт]~|прого[нн]~|uzy[jw]~|kullan~|gunakan",
     "使用|使[っうわい]|実行|[运運][执執]?行|[执執]行|跑|(?<![不作应應费費通引调調])用(?![户戶意])|사용|실행|돌려|써|ใช้|รัน",
   ),
-  write: anyOf(
+  write: cuePattern(
     "add|adding|create|creating|generate|write|writing|update|updating|include",
     "anad[ea]~|agreg~|cre[ae]r?|cri[ae]r?|escrib~|escrev~|actuali[zc]~|atuali[zs]~|adicion[ae]r?|ajoute[rz]?|ecri[st]|mets? a jour|aggiorna|aggiungi|aktualisier~|erstelle?|schreibe?|erganze?|fuge?|добав~|созда[йвт]~|напиши|пиши|обнов[илья]~|dodaj|zaktualizuj",
     "更新|追加|追記|作成|書[いくき]|添加|新增|[创創]建|建立|[写寫]|업데이트|갱신|추가|작성|생성|อัปเดต|อัพเดท|เพิ่ม|เขียน",
   ),
-  delete: anyOf(
+  delete: cuePattern(
     "delete|remove|clean up",
     "elimin[ae]r?|borr[ae]r?|remov[ae]r?|apag[au]e?|supprime[rz]?|losche?|entferne?|удал[ия]~",
     "削除|[删刪]除|移除|삭제|ลบ",
@@ -191,7 +191,7 @@ export const VERBS = {
 };
 
 /** Other orders about the way of working. */
-export const ORDER = anyOf(
+export const ORDER = cuePattern(
   "^(?:keep|follow|check|double check|verify|validate|ensure|lint|commit|push|open|checkout|rebase|squash|bump|mark|ask|wait|tell|explain|answer|respond|reply|speak|talk|read|consult|search|research|prefer|stick|put|prefix|suffix|split|skip|let|leave|be|think|discuss|present|propose|summari[sz]e|rebuild|restart|regenerate|sync|save|delegate|do|go|start|stay|treat|reuse|pin|sign|track|mention|reference|monitor|watch|take|give|gather|look)",
   "^(?:test|format|plan|review|name|list|report|log|link|tag|work|place|document|record|store) (?:the|it|them|all|your|an?|each|every~|in|on|with|first|before|this)",
   "(?:you|we) (?:should|must|need to|have to|want to|can|only)|(?:should|must) (?:be|have|use|go|stay|follow)|needs? to be",
@@ -203,14 +203,16 @@ export const ORDER = anyOf(
 );
 
 /** Orders for one piece of work. */
-export const TASK = anyOf(
+export const TASK = cuePattern(
   "^(?:fix|implement|investigate|debug|resolve|address|continue|proceed|retry|try|find|analy[sz]e|refactor|change|move|rename|make|build|execute the plan|merge|improve|help|show|finish|complete|revert|undo|pick)",
   "^(?:arregla|corrige|corrija|implement[ae]|continu[ae]|behebe|repariere|implementiere|исправь|почини|реализуй|продолж~)",
   "修正|直して|実装|続け|修[复復]|[实實][现現作]|[继繼][续續]|수정|고쳐|구현|계속|แก้",
 );
 
 /** In English `ORDER` knows most orders, so a clause that it does not match is seldom one. */
-export const ENGLISH = anyOf("the|and|is|are|of|for|with|this|that|it|you|from|should|not|at|be|we|some|our");
+export const ENGLISH = cuePattern(
+  "the|and|is|are|of|for|with|this|that|it|you|from|should|not|at|be|we|some|our",
+);
 
 /** What people put before an order. The rest of the clause says what kind it is. */
 export const LEAD_IN = new RegExp(

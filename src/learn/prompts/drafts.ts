@@ -6,13 +6,16 @@ import { isFromPrompts } from "../../knowledge/own_words.ts";
 import type { Draft } from "../candidates/draft.ts";
 import { type Habit, isSameHabit } from "./habits.ts";
 import { wordAsOrder } from "./order.ts";
-import type { Digest } from "./sayings.ts";
+import type { DigestFunction } from "./statements.ts";
 
 const TRIGGER = "When working in this project";
 
 const patternSchema = z.object({ marks: z.array(z.string()).min(1), clarity: z.number() });
 
-function newDraft({ signal, text, usefulness, marks, clarity, sayings }: Habit, digest: Digest): Draft {
+function newDraft(
+  { signal, text, usefulness, marks, clarity, statements }: Habit,
+  digest: DigestFunction,
+): Draft {
   const key = digest(marks.toSorted().join());
   const action = wordAsOrder(text);
   return {
@@ -25,7 +28,7 @@ function newDraft({ signal, text, usefulness, marks, clarity, sayings }: Habit, 
     action: action.length < MIN_TEXT ? `You said: ${action}` : action,
     usefulness: Math.round(usefulness * 100) / 100,
     pattern: { marks, clarity: Math.round(clarity * 100) / 100 },
-    evidence: sayings.map(({ sessionId, at, origins }) => ({
+    evidence: statements.map(({ sessionId, at, origins }) => ({
       sourceType: "observation",
       sourceRef: `prompt:${origins[0]}`,
       observedAt: at,
@@ -35,7 +38,11 @@ function newDraft({ signal, text, usefulness, marks, clarity, sayings }: Habit, 
   };
 }
 
-export function habitDrafts(habits: readonly Habit[], lessons: readonly Lesson[], digest: Digest): Draft[] {
+export function habitDrafts(
+  habits: readonly Habit[],
+  lessons: readonly Lesson[],
+  digest: DigestFunction,
+): Draft[] {
   const records = lessons.filter(isFromPrompts).flatMap((lesson) => {
     const pattern = patternSchema.safeParse(lesson.signal?.pattern).data;
     return pattern ? [{ lesson, pattern }] : [];

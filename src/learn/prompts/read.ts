@@ -1,12 +1,12 @@
 // Reads the person's prompts from transcripts where they lie, and drafts lessons from them.
 import type { History } from "../../clients/client.ts";
-import { type Refusal, refusalsOf } from "../../refusal.ts";
+import { type Refusal, toRefusals } from "../../refusal.ts";
 import { sha256 } from "../../store/digest.ts";
 import type { Host } from "../../store/host.ts";
 import { isWithin } from "../../store/paths.ts";
 import type { Draft } from "../candidates/draft.ts";
 import { digestKey } from "../capture/key.ts";
-import { observerOf } from "../capture/observe.ts";
+import { createObserver } from "../capture/observe.ts";
 import { factText } from "../capture/privacy.ts";
 import { fileId, namedTranscripts, normalizeFolder, ownTranscripts } from "../history/find.ts";
 import { readActivities } from "../history/import.ts";
@@ -14,7 +14,7 @@ import { readLessons } from "../records/store.ts";
 import { collectPrompts } from "./collect.ts";
 import { habitDrafts } from "./drafts.ts";
 import { findHabits } from "./habits.ts";
-import { type Digest, readSayings, type Saying } from "./sayings.ts";
+import { type DigestFunction, readStatements, type Statement } from "./statements.ts";
 import { readTraces, saveTraces } from "./traces.ts";
 
 const MAX_SENTENCE = 380;
@@ -36,7 +36,7 @@ export interface PromptFindings {
   saveTraces(): void;
 }
 
-function keyedDigest(host: Host): Digest {
+function keyedDigest(host: Host): DigestFunction {
   const key = digestKey(host.system, host.roots);
   const known = new Map<string, string>();
   return (text) => {
@@ -45,8 +45,8 @@ function keyedDigest(host: Host): Digest {
   };
 }
 
-/** A transcript that is read again gives the same sayings, which take the place of their traces. */
-const sayingKey = ({ sessionId, origins, marks }: Saying) => [sessionId, origins[0], marks].join();
+/** A transcript that is read again gives the same statements, which take the place of their traces. */
+const statementKey = ({ sessionId, origins, marks }: Statement) => [sessionId, origins[0], marks].join();
 
 /** Needs read access to the transcripts, and write access to the capture folder for its key. */
 export async function readPrompts(
@@ -56,7 +56,7 @@ export async function readPrompts(
 ): Promise<PromptFindings> {
   const digest = keyedDigest(host);
   const stored = readTraces(host);
-  const sayings = new Map<string, Saying>(stored.traces.map((trace) => [sayingKey(trace), trace]));
+  const statements = new Map<string, Statement>(stored.traces.map((trace) => [statementKey(trace), trace]));
   const sizes = { ...stored.sizes };
   const folders = new Set<string>();
   let prompts = 0;
@@ -80,22 +80,24 @@ export async function readPrompts(
           if (prompt.at < since) continue;
           prompts++;
           if (prompt.cwd) folders.add(normalizeFolder(prompt.cwd));
-          for (const saying of readSayings(prompt, digest)) sayings.set(sayingKey(saying), saying);
+          for (const statement of readStatements(prompt, digest)) {
+            statements.set(statementKey(statement), statement);
+          }
         }
         sizes[name] = info.size;
         changed = true;
       } catch (error) {
-        refusalsOf(error).forEach(skip);
+        toRefusals(error).forEach(skip);
       }
     }
   }
 
-  const { home, projects } = observerOf(host).places;
+  const { home, projects } = createObserver(host).places;
   // A session from elsewhere had a project of its own: the outermost folder that it ran in.
   const tops = [...folders].filter((it) => !isWithin(it, home));
   const foreign = tops.filter((it) => ![...projects, ...tops].some((top) => top !== it && isWithin(top, it)));
   const places = { home, projects: [...projects, ...foreign] };
-  const all = [...sayings.values()];
+  const all = [...statements.values()];
   const habits = (prompts > 0 ? findHabits(all) : []).flatMap((habit) => {
     const text = factText(habit.text, places, MAX_SENTENCE);
     return text === undefined ? [] : [{ ...habit, text }];

@@ -1,6 +1,6 @@
 // The words of a clause that carry its meaning, in any script, and the pairs of them that can name a habit.
 import { stemmer } from "stemmer";
-import { fold, STANDING, VERBS } from "./cues.ts";
+import { normalizeForCues, STANDING, VERBS } from "./cues.ts";
 
 const STOP_WORDS = new Set(
   [
@@ -58,7 +58,7 @@ export function clauseTerms(folded: string): string[] {
 }
 
 /** What is said in any project's sessions. Two of these together are a task order, never a habit. */
-const ROUTINE = new Set(clauseTerms(fold(
+const ROUTINE = new Set(clauseTerms(normalizeForCues(
   [
     "use write delete fix implement implementation continue proceed retry try start finish finished done make get see look check find show tell give help work working works change changes file files code thing things issue issues problem error errors bug bugs failing failure failures fail new current last latest next following above below step steps task tasks phase option approach feature everything commit push pr open merge rebase main master remote origin git github repo repository project pull ci resolve conflicts investigate review plan address recommendations suggestions detail detailed logs attached image link removed redacted think know way right back part actions existing app staged uncommitted",
     "arregla corrige corrija continua cambios archivo haz faz faca mudancas alteracoes arquivo erro problema fais fichier mach weiter behebe fehler datei anderungen committe pushe исправь продолжай сделай ошибку файл изменения закоммить коммит запушь",

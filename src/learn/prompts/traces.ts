@@ -2,7 +2,7 @@
 import type { Host } from "../../store/host.ts";
 import { promptTracesPath } from "../../store/layout.ts";
 import { readRecord } from "../../store/records.ts";
-import type { Saying } from "./sayings.ts";
+import type { Statement } from "./statements.ts";
 import { type PromptTraces, promptTracesSchema } from "./schema.ts";
 
 /** The newest are kept. A person who types 100 prompts a day takes months to reach it. */
@@ -13,8 +13,12 @@ export function readTraces({ system, roots }: Host): PromptTraces {
     { schemaVersion: 1, sizes: {}, traces: [] };
 }
 
-export function saveTraces({ system, roots }: Host, stored: PromptTraces, sayings: readonly Saying[]): void {
-  const traces = sayings.toSorted((a, b) => Date.parse(a.at) - Date.parse(b.at)).slice(-MAX_TRACES)
+export function saveTraces(
+  { system, roots }: Host,
+  stored: PromptTraces,
+  statements: readonly Statement[],
+): void {
+  const traces = statements.toSorted((a, b) => Date.parse(a.at) - Date.parse(b.at)).slice(-MAX_TRACES)
     .map(({ sessionId, at, origins, marks, head, weight }) => ({
       sessionId,
       at,

@@ -4,10 +4,10 @@ import { clauseTerms, isRoutine } from "./terms.ts";
 
 /** Running or mending these is an everyday order, unless it is tied to a moment or comes with another task. */
 const CHECKS = new Set(
-  clauseTerms(cues.fold("tests lint build pruebas testes тесты テスト 測試 测试 테스트 빌드")),
+  clauseTerms(cues.normalizeForCues("tests lint build pruebas testes тесты テスト 測試 测试 테스트 빌드")),
 );
 /** Points at something on the screen, so that the sentence means nothing in a later session. */
-const POINTER = cues.anyOf(
+const POINTER = cues.cuePattern(
   "(?:this|these|those)(?! (?:repo|project|codebase|team|machine|is))|(?<!just )(?:do|did|commit|push|fix|like|change|touch|use|need|want|remove|delete) (?:that|it|them)|here|above|option \\w|#\\d+|line \\d+",
   "これ|それ|ここ|[这這那][个個样樣里裡些](?!项目|專案)|이거|그거|여기",
 );
@@ -34,8 +34,8 @@ export interface Clause {
 }
 
 export function readClause(text: string): Clause {
-  const head = cues.fold(text.replace(QUOTED, " ")).replace(cues.LEAD_IN, "");
-  const terms = clauseTerms(cues.fold(text).replace(cues.LEAD_IN, ""));
+  const head = cues.normalizeForCues(text.replace(QUOTED, " ")).replace(cues.LEAD_IN, "");
+  const terms = clauseTerms(cues.normalizeForCues(text).replace(cues.LEAD_IN, ""));
   return { text, head, terms, forbids: cues.PROHIBITION.test(head) };
 }
 
@@ -47,14 +47,14 @@ function isOrder({ head, terms, forbids }: Clause): boolean {
 
 /** A question, a permission for this once or a way round a check: never a lesson, however often it is said. */
 export function isExcluded(sentence: string, clauses: readonly Clause[]): boolean {
-  const folded = cues.fold(sentence);
+  const folded = cues.normalizeForCues(sentence);
   if (cues.ONCE.test(folded) && !cues.STANDING.test(folded)) return true;
   if (clauses.some(({ head, forbids }) => cues.BYPASS.test(head) && !forbids)) return true;
   const asks = cues.QUESTION.test(folded.replace(cues.LEAD_IN, ""));
   return asks && !cues.POLITE.test(folded);
 }
 
-/** What one saying of the clause adds to the case for a habit. `rides` says that the prompt has another task. */
+/** What one statement of the clause adds to the case for a habit. `rides` says that the prompt has another task. */
 export function habitWeight(clause: Clause, sentence: string, rides: boolean): number {
   const { head, terms, forbids } = clause;
   const timed = cues.WHEN.test(sentence) || cues.ALWAYS.test(head);
@@ -82,7 +82,7 @@ export function isNamedByHead(clause: Clause, rides: boolean): boolean {
 
 /** Whether the sentence only asks to keep its neighbour: "Remember that.", "Add this to CLAUDE.md:". */
 export function asksToRemember(sentence: string): boolean {
-  const folded = cues.fold(sentence);
+  const folded = cues.normalizeForCues(sentence);
   if (!cues.STANDING.test(folded) && !cues.MEMORY.test(folded)) return false;
   return clauseTerms(folded.replace(cues.MEMORY, " ")).every(isRoutine);
 }
@@ -113,7 +113,7 @@ function ruleCue(folded: string, clauses: readonly Clause[], pointedAt: boolean)
 
 /** How likely it is that the sentence, said once, states a rule. `pointedAt`: its neighbour asks to keep it. */
 export function ruleWeight(sentence: string, clauses: readonly Clause[], pointedAt: boolean): number {
-  const folded = cues.fold(sentence.replace(QUOTED, " "));
+  const folded = cues.normalizeForCues(sentence.replace(QUOTED, " "));
   const terms = clauses.flatMap((clause) => clause.terms);
   const cue = ruleCue(folded, clauses, pointedAt);
   if (cue === 0) return 0;
@@ -138,14 +138,14 @@ export function ruleWeight(sentence: string, clauses: readonly Clause[], pointed
 
 /** The words of a command that name a program, a subcommand or a flag. */
 function commandWords(call: string): Set<string> {
-  const words = cues.fold(call).replace(/"[^"]*"|'[^']*'|\n[^]*/g, " ").split(/&&|[|;]/)
+  const words = cues.normalizeForCues(call).replace(/"[^"]*"|'[^']*'|\n[^]*/g, " ").split(/&&|[|;]/)
     .flatMap((part) => part.trim().split(/\s+/).filter((word, at) => at < 3 || word.startsWith("--")));
   return new Set(
     words.filter((word) => clauseTerms(word).some((term) => !isRoutine(term) && !CHECKS.has(term))),
   );
 }
 
-export interface Calls {
+export interface NearbyCommands {
   /** The agent's last command before the prompt, or the call that was declined. */
   before?: string;
   after: string[];
@@ -153,9 +153,13 @@ export interface Calls {
 }
 
 /** How likely it is that the sentence corrects a command, judged by whether the next ones take up its word. */
-export function correctionWeight(sentence: string, clauses: readonly Clause[], calls: Calls): number {
+export function correctionWeight(
+  sentence: string,
+  clauses: readonly Clause[],
+  calls: NearbyCommands,
+): number {
   if (calls.before === undefined) return 0;
-  const folded = cues.fold(sentence);
+  const folded = cues.normalizeForCues(sentence);
   const contrasts = cues.CONTRAST.test(folded) || cues.INSTEAD.test(folded) ||
     clauses.some(({ forbids }) => forbids);
   const namesTool = clauses.some(({ terms }) => terms.includes("use"));

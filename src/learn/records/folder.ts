@@ -1,6 +1,6 @@
 import type { ZodType } from "zod";
 import { readRecord } from "../../store/records.ts";
-import { type Refusal, refusalsOf } from "../../refusal.ts";
+import { type Refusal, toRefusals } from "../../refusal.ts";
 import type { Store } from "./decisions.ts";
 
 /** The JSON records of a folder with their file names, at most the `last` by name. `skip` gets a damaged one. */
@@ -17,7 +17,7 @@ export function readFolder<T>(
       const record = readRecord(system, `${dir}/${name}`, { schema });
       return record ? [[name, record]] : [];
     } catch (error) {
-      skip(refusalsOf(error)[0]!);
+      skip(toRefusals(error)[0]!);
       return [];
     }
   });

@@ -2,7 +2,7 @@ import { type Lesson, lessonFormat } from "../../knowledge/lesson.ts";
 import { learnLockPath, lessonPath, lessonsDir } from "../../store/layout.ts";
 import { textDigest } from "../../knowledge/lesson_text.ts";
 import { checkRecord, corruptRecord, readRecord, writeRecord } from "../../store/records.ts";
-import { Refusal, refusalsOf } from "../../refusal.ts";
+import { Refusal, toRefusals } from "../../refusal.ts";
 import type { Scope } from "../../store/roots.ts";
 import { standingAcceptances, type Store } from "./decisions.ts";
 
@@ -41,7 +41,7 @@ export function readEach(
       const lesson = read(id);
       if (lesson) found.lessons.push(lesson);
     } catch (error) {
-      found.unreadable.push({ id, scope, refusal: refusalsOf(error)[0]! });
+      found.unreadable.push({ id, scope, refusal: toRefusals(error)[0]! });
     }
   }
   return found;

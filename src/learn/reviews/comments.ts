@@ -32,7 +32,7 @@ export interface PullRequest {
 
 export const REPO = /^[A-Za-z0-9][\w.-]{0,99}\/(?!\.\.?$)[\w.-]{1,100}$/;
 
-export interface Saved extends PullRequest {
+export interface SavedComments extends PullRequest {
   path: string;
   total: number;
   added: number;
@@ -44,7 +44,7 @@ export function saveComments(
   { repo, pr }: PullRequest,
   comments: readonly Comment[],
   sha?: string,
-): Saved {
+): SavedComments {
   const { system, roots } = host;
   const path = `${commentsDir(roots)}/${repo.replace("/", "__")}__${pr}.json`;
   const before = readRecord(system, path, { schema: commentsSchema });

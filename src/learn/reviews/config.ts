@@ -36,6 +36,6 @@ export function readReviewConfig({ system, roots }: Store): ReviewConfig {
 export const REVIEWER_ID = /^rv-[0-9a-f]{16}$/;
 
 /** Differs from project to project. Someone who knows the project and guesses the login can confirm it. */
-export function reviewerIdFor(projectIdentity: string, login: string): string {
+export function deriveReviewerId(projectIdentity: string, login: string): string {
   return `rv-${sha256(`${projectIdentity}\n${login.toLowerCase()}`).slice(0, 16)}`;
 }

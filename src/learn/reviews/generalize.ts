@@ -53,7 +53,7 @@ function paragraphs(body: string): string[] {
     .map((line) => line.replace(new RegExp(`(${CODE})|\\*\\*`, "g"), "$1"));
 }
 
-function sentencesOf(paragraph: string): string[] {
+function splitSentences(paragraph: string): string[] {
   return paragraph.replace(SENTENCE_END, (all, end?: string) => end ? `${all}\n` : all).split("\n");
 }
 
@@ -74,7 +74,7 @@ function generalize(sentence: string, logins: readonly string[]): string {
 }
 
 export function generalizeLesson(body: string, logins: readonly string[]): string[] {
-  return paragraphs(body).flatMap(sentencesOf).filter((sentence) => sentence.length <= 2 * MAX_SENTENCE)
+  return paragraphs(body).flatMap(splitSentences).filter((sentence) => sentence.length <= 2 * MAX_SENTENCE)
     .map((sentence) => generalize(sentence, logins))
     .filter(({ length }) => length >= MIN_SENTENCE && length <= MAX_SENTENCE);
 }

@@ -1,7 +1,7 @@
 // Fetches one pull request's comments. Needs network access to the API's host.
 import type { Env } from "../../store/host.ts";
 import { tryParseJson } from "../../store/jsonl.ts";
-import { messageOf, Refusal } from "../../refusal.ts";
+import { errorMessage, Refusal } from "../../refusal.ts";
 import { isObject, oneLine } from "../../text/strings.ts";
 import type { PullRequest } from "./comments.ts";
 
@@ -34,7 +34,7 @@ async function getPage(url: string, env: Env): Promise<{ items: unknown[]; next?
     response = await fetch(url, { headers, signal: AbortSignal.timeout(TIMEOUT_MS) });
     body = tryParseJson(await response.text());
   } catch (error) {
-    const cause = oneLine(messageOf(error), 200);
+    const cause = oneLine(errorMessage(error), 200);
     throw failed(
       `${new URL(url).host} did not answer: ${cause}`,
       "Check the network and GITHUB_API_URL, or add - to read standard input.",

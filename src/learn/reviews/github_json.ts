@@ -22,7 +22,7 @@ const githubComment = z.object({
   url: text,
 });
 
-export interface Found {
+export interface ParsedComments {
   comment: Comment;
   /** Where the comment's own links say it belongs. */
   pull?: PullRequest;
@@ -59,7 +59,7 @@ export function splitJsonValues(input: string): unknown[] {
   return values;
 }
 
-function pullOf(links: readonly (string | null | undefined)[]): PullRequest | undefined {
+function findPullRequest(links: readonly (string | null | undefined)[]): PullRequest | undefined {
   for (const link of links) {
     const [, repo, pr] = /\/([^/]+\/[^/]+)\/(?:pulls?|issues)\/(\d{1,9})(?:$|[/#])/.exec(link ?? "") ?? [];
     if (repo && REPO.test(repo)) return { repo, pr: Number(pr) };
@@ -67,7 +67,7 @@ function pullOf(links: readonly (string | null | undefined)[]): PullRequest | un
 }
 
 /** The lists inside `gh pr view --json comments,reviews`; any other value is an item itself. */
-function itemsOf(value: unknown): unknown[] {
+function listItems(value: unknown): unknown[] {
   if (!isObject(value)) return [value];
   if (typeof value.message === "string" && !("body" in value)) {
     throw invalid(`GitHub answered "${oneLine(value.message, 100)}"`);
@@ -77,16 +77,19 @@ function itemsOf(value: unknown): unknown[] {
 }
 
 /** A review without words and a deleted account's comment are skipped and counted. */
-export function commentsIn(values: readonly unknown[]): { found: Found[]; skipped: number } {
-  const items = values.flat(2).flatMap(itemsOf);
+export function parseComments(values: readonly unknown[]): { found: ParsedComments[]; skipped: number } {
+  const items = values.flat(2).flatMap(listItems);
   const parsed = items.flatMap((item) => githubComment.safeParse(item).data ?? []);
   if (items.length > 0 && parsed.length === 0) throw invalid("no item has an id and a body");
-  const found = parsed.flatMap((item): Found[] => {
+  const found = parsed.flatMap((item): ParsedComments[] => {
     const author = (item.user ?? item.author)?.login;
     if (!author || !item.body?.trim()) return [];
     const time = new Date(item.submitted_at ?? item.created_at ?? item.submittedAt ?? item.createdAt ?? NaN);
     const comment = { id: item.id, author, body: item.body, submitted_at: time.toJSON() };
-    return [{ comment, pull: pullOf([item.pull_request_url, item.issue_url, item.html_url, item.url]) }];
+    return [{
+      comment,
+      pull: findPullRequest([item.pull_request_url, item.issue_url, item.html_url, item.url]),
+    }];
   });
   return { found, skipped: items.length - found.length };
 }

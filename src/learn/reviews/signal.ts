@@ -5,7 +5,7 @@ import type { Draft, DraftEvidence } from "../candidates/draft.ts";
 import { readFolder } from "../records/folder.ts";
 import { namesLogin } from "./attribution.ts";
 import { type Comment, commentsSchema } from "./comments.ts";
-import { plainLogin, readReviewConfig, type ReviewConfig, reviewerIdFor } from "./config.ts";
+import { deriveReviewerId, plainLogin, readReviewConfig, type ReviewConfig } from "./config.ts";
 import { generalizeLesson, givesAdvice } from "./generalize.ts";
 import { commentsDir } from "../../store/layout.ts";
 
@@ -15,7 +15,7 @@ interface Remark extends Comment {
 }
 
 /** The id comes from the trigger, so a long sentence also gives its last words: many begin alike. */
-function triggerOf(sentence: string): string {
+function wordTrigger(sentence: string): string {
   const words = sentence.toLowerCase().replace(/[`"]|[.?:。]$/g, "").split(" ");
   const gist = words.length <= 8 ? words : [...words.slice(0, 6), "…", ...words.slice(-2)];
   return `When preparing a change for review (${gist.join(" ")})`;
@@ -30,7 +30,7 @@ function draftsOfRemarks(remarks: readonly Remark[], config: ReviewConfig, ident
     if (!among(config.authors, author)) continue;
     for (const action of generalizeLesson(body, config.authors)) {
       if (namesLogin(action, config.authors)) continue;
-      const trigger = triggerOf(action);
+      const trigger = wordTrigger(action);
       const usefulness = givesAdvice(action) ? 0.9 : 0.2;
       const draft = drafts.get(trigger) ??
         {
@@ -49,7 +49,7 @@ function draftsOfRemarks(remarks: readonly Remark[], config: ReviewConfig, ident
         note: `Said in pull request ${pr}`,
       });
       const reviewerId = draft.reviewerProfile?.reviewerId ??
-        (among(config.reviewerProfiles, author) ? reviewerIdFor(identity, author) : undefined);
+        (among(config.reviewerProfiles, author) ? deriveReviewerId(identity, author) : undefined);
       draft.reviewerProfile = reviewerId ? { reviewerId, generalizedFrom: draft.evidence.length } : undefined;
       drafts.set(trigger, draft);
     }

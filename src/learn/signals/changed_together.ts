@@ -2,8 +2,8 @@
 import { basename } from "pathe";
 import * as z from "zod";
 import { codeSpan } from "./command.ts";
-import type { Act, Session } from "./sessions.ts";
-import { append, evidenceAt, type Occurrence, type Reading, type Signal } from "./signal.ts";
+import type { Session, ToolCall } from "./sessions.ts";
+import { appendToGroup, type Occurrence, type Signal, type SignalResult, toEvidence } from "./signal.ts";
 
 export const CHANGED_TOGETHER = "changed-together";
 
@@ -21,9 +21,9 @@ const MIN_DAYS = 3;
 const patternSchema = z.object({ files: z.array(z.string()) });
 
 /** By file: its first edit in each session. */
-type Edits = Map<string, Map<string, Act>>;
+type Edits = Map<string, Map<string, ToolCall>>;
 
-function indexEdits(sessions: readonly Session[]): { edits: Edits; pairs: Map<string, Act[]> } {
+function indexEdits(sessions: readonly Session[]): { edits: Edits; pairs: Map<string, ToolCall[]> } {
   const edits: Edits = new Map();
   const lists = sessions.map(({ acts }) =>
     new Map(acts.flatMap((act) => (act.facts.files ?? []).map((file) => [file, act] as const)).reverse())
@@ -31,23 +31,26 @@ function indexEdits(sessions: readonly Session[]): { edits: Edits; pairs: Map<st
   for (const files of lists) {
     for (const [file, act] of files) edits.set(file, (edits.get(file) ?? new Map()).set(act.sessionId, act));
   }
-  const pairs = new Map<string, Act[]>();
+  const pairs = new Map<string, ToolCall[]>();
   for (const files of lists) {
     const busy = [...files.keys()].filter((file) => edits.get(file)!.size >= MIN_SESSIONS).sort();
     for (const [at, a] of busy.entries()) {
-      for (const b of busy.slice(at + 1)) append(pairs, `${a}\n${b}`, files.get(b)!);
+      for (const b of busy.slice(at + 1)) appendToGroup(pairs, `${a}\n${b}`, files.get(b)!);
     }
   }
   return { edits, pairs };
 }
 
 /** Groups in which every two files are a close pair, the most often seen first. */
-function findGroups(edits: Edits, pairs: ReadonlyMap<string, Act[]>): { files: string[]; acts: Act[] }[] {
+function findGroups(
+  edits: Edits,
+  pairs: ReadonlyMap<string, ToolCall[]>,
+): { files: string[]; acts: ToolCall[] }[] {
   const isClose = (a: string, b: string) => {
     const both = pairs.get([a, b].sort().join("\n"))?.length ?? 0;
     return both >= MIN_SESSIONS && both >= MIN_SHARE * (edits.get(a)!.size + edits.get(b)!.size - both);
   };
-  const groups: { files: string[]; acts: Act[] }[] = [];
+  const groups: { files: string[]; acts: ToolCall[] }[] = [];
   for (const [key, acts] of [...pairs].sort((a, b) => b[1].length - a[1].length)) {
     const pair = key.split("\n") as [string, string];
     if (!isClose(...pair)) continue;
@@ -63,7 +66,7 @@ function findGroups(edits: Edits, pairs: ReadonlyMap<string, Act[]>): { files: s
   return groups;
 }
 
-function draftLessons(edits: Edits, pairs: ReadonlyMap<string, Act[]>): Reading["drafts"] {
+function draftLessons(edits: Edits, pairs: ReadonlyMap<string, ToolCall[]>): SignalResult["drafts"] {
   return findGroups(edits, pairs).map(({ files, acts }, rank) => {
     const [first, ...others] = files.toSorted((a, b) =>
       edits.get(b)!.size - edits.get(a)!.size || a.length - b.length
@@ -83,7 +86,7 @@ function draftLessons(edits: Edits, pairs: ReadonlyMap<string, Act[]>): Reading[
       pattern: { files },
       mentions: files.map((file) => basename(file)),
       evidence: acts.map((act) =>
-        evidenceAt(act, `${files.slice(0, 2).map((file) => basename(file)).join(" and ")} were both edited`)
+        toEvidence(act, `${files.slice(0, 2).map((file) => basename(file)).join(" and ")} were both edited`)
       ),
     };
   });
@@ -91,8 +94,8 @@ function draftLessons(edits: Edits, pairs: ReadonlyMap<string, Act[]>): Reading[
 
 /** A session that changes some of the files and not the others may have forgotten them. */
 function findOccurrences(files: readonly string[], edits: Edits): Occurrence[] {
-  const bySession = new Map<string, Act[]>();
-  for (const file of files) for (const [id, act] of edits.get(file) ?? []) append(bySession, id, act);
+  const bySession = new Map<string, ToolCall[]>();
+  for (const file of files) for (const [id, act] of edits.get(file) ?? []) appendToGroup(bySession, id, act);
   return [...bySession.values()].map((acts) => ({
     kind: acts.length > 1 ? "followed" : "mistake",
     act: acts[0]!,

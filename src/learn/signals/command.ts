@@ -1,5 +1,5 @@
 // A stored command, taken apart so that two spellings of it compare equal.
-import { isAssignment, isFlag, programName, unwrapped } from "../../text/shell/wrappers.ts";
+import { isAssignment, isFlag, programName, stripWrappers } from "../../text/shell/wrappers.ts";
 
 export interface Command {
   text: string;
@@ -45,7 +45,7 @@ export function commandReader(): CommandReader {
       const all = text.split(" ");
       const start = Math.max(0, all.findIndex((word) => !isAssignment(word)));
       const words = all.slice(start);
-      const inner = unwrapped(words);
+      const inner = stripWrappers(words);
       const head = commandHead(inner);
       command = {
         text,

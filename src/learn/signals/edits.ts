@@ -1,7 +1,14 @@
 // An edit that is undone, or rewritten, soon after it was made. Only digests of the text are known.
 import * as z from "zod";
-import type { Act, Session } from "./sessions.ts";
-import { append, evidenceAt, groupBy, type Occurrence, oncePerSession, type Signal } from "./signal.ts";
+import type { Session, ToolCall } from "./sessions.ts";
+import {
+  appendToGroup,
+  groupBy,
+  type Occurrence,
+  oncePerSession,
+  type Signal,
+  toEvidence,
+} from "./signal.ts";
 
 const MAX_TURNS_APART = 3;
 /** Such a lesson can name the file, but not what was wrong with the edit. */
@@ -11,17 +18,17 @@ const patternSchema = z.object({ file: z.string() });
 
 /** A later edit that removes exactly what an earlier one added. */
 interface Redo {
-  act: Act;
-  earlier: Act;
+  act: ToolCall;
+  earlier: ToolCall;
   isRevert: boolean;
 }
 
-function fileOf({ facts }: Act): string {
+function editedFile({ facts }: ToolCall): string {
   return facts.files?.[0] ?? "";
 }
 
 function redosIn({ acts }: Session): Redo[] {
-  const byText = new Map<string, Act[]>();
+  const byText = new Map<string, ToolCall[]>();
   const redos: Redo[] = [];
   for (const act of acts) {
     if (!act.edit || act.edit.addedDigest === act.edit.removedDigest) continue;
@@ -30,14 +37,14 @@ function redosIn({ acts }: Session): Redo[] {
     const undone = wrote.findLast(({ edit }) => edit!.removedDigest === addedDigest);
     const earlier = undone ?? wrote.at(-1);
     if (earlier) redos.push({ act, earlier, isRevert: undone !== undefined });
-    append(byText, pathDigest + addedDigest, act);
+    appendToGroup(byText, pathDigest + addedDigest, act);
   }
   return redos;
 }
 
 /** A change that one session took back, made again in another and left standing. */
-function madeAgain(reverts: readonly Redo[], edits: readonly Act[]): Occurrence[] {
-  const change = ({ edit }: Act) => `${edit!.removedDigest}${edit!.addedDigest}`;
+function madeAgain(reverts: readonly Redo[], edits: readonly ToolCall[]): Occurrence[] {
+  const change = ({ edit }: ToolCall) => `${edit!.removedDigest}${edit!.addedDigest}`;
   const takenBack = new Map(reverts.map(({ earlier }) => [change(earlier), earlier.at]));
   const reverting = new Set(reverts.map(({ act }) => act.sessionId));
   return edits.filter((act) =>
@@ -59,12 +66,12 @@ interface Kind {
 }
 
 /** Both signals read the same pairs, so they are found once for a window. */
-const known = new WeakMap<readonly Session[], { redos: Redo[]; edits: Map<string, Act[]> }>();
+const known = new WeakMap<readonly Session[], { redos: Redo[]; edits: Map<string, ToolCall[]> }>();
 
-function editsIn(sessions: readonly Session[]): { redos: Redo[]; edits: Map<string, Act[]> } {
+function editsIn(sessions: readonly Session[]): { redos: Redo[]; edits: Map<string, ToolCall[]> } {
   const found = known.get(sessions) ?? {
     redos: sessions.flatMap(redosIn),
-    edits: groupBy(sessions.flatMap(({ acts }) => acts.filter((act) => act.edit)), fileOf),
+    edits: groupBy(sessions.flatMap(({ acts }) => acts.filter((act) => act.edit)), editedFile),
   };
   known.set(sessions, found);
   return found;
@@ -75,7 +82,7 @@ function editSignal({ name, counts, trigger, action, note }: Kind): Signal {
     names: [name],
     read(sessions) {
       const { redos: all, edits } = editsIn(sessions);
-      const redos = groupBy(all.filter(counts), ({ act }) => fileOf(act));
+      const redos = groupBy(all.filter(counts), ({ act }) => editedFile(act));
       return {
         drafts: [...redos].map(([file, ofFile]) => ({
           domain: "workflow",
@@ -84,7 +91,7 @@ function editSignal({ name, counts, trigger, action, note }: Kind): Signal {
           action,
           usefulness: USEFULNESS,
           pattern: { file },
-          evidence: oncePerSession(ofFile).map(({ act }) => evidenceAt(act, note)),
+          evidence: oncePerSession(ofFile).map(({ act }) => toEvidence(act, note)),
         })),
         occurrences(stored) {
           const file = patternSchema.safeParse(stored).data?.file;

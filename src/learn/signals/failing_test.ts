@@ -3,15 +3,15 @@ import * as z from "zod";
 import { shellQuote } from "../../text/strings.ts";
 import { testProgram } from "../capture/shell/programs.ts";
 import { commandReader } from "./command.ts";
-import type { Act, Session } from "./sessions.ts";
+import type { Session, ToolCall } from "./sessions.ts";
 import {
-  append,
+  appendToGroup,
   bySupport,
-  evidenceAt,
   type Occurrence,
   oncePerSession,
-  type Reading,
   type Signal,
+  type SignalResult,
+  toEvidence,
 } from "./signal.ts";
 
 const WEIGHT = 1.5;
@@ -19,14 +19,14 @@ const WEIGHT = 1.5;
 const patternSchema = z.object({ command: z.string(), file: z.string().optional() });
 
 interface Run {
-  act: Act;
+  act: ToolCall;
   /** The files edited in its session since the command last ran there. */
   edited: string[];
 }
 
 interface Recovery {
   /** The run that failed. */
-  act: Act;
+  act: ToolCall;
   edited: string[];
 }
 
@@ -38,7 +38,7 @@ function spelledOut(words: readonly string[]): string {
 function runsByCommand(sessions: readonly Session[]): Map<string, Run[]> {
   const parse = commandReader();
   const names = new Map<string, string | undefined>();
-  const nameOf = (text: string) => {
+  const testName = (text: string) => {
     if (!names.has(text)) names.set(text, testProgram(parse(text).words) && spelledOut(parse(text).words));
     return names.get(text);
   };
@@ -49,9 +49,9 @@ function runsByCommand(sessions: readonly Session[]): Map<string, Run[]> {
     for (const act of acts) {
       const { files = [], test, commands = [] } = act.facts;
       edited.push(...files);
-      const command = test && test.count !== 0 && (commands.map(nameOf).find(Boolean) ?? commands.at(-1));
+      const command = test && test.count !== 0 && (commands.map(testName).find(Boolean) ?? commands.at(-1));
       if (!command) continue;
-      append(runs, command, { act, edited: [...new Set(edited.slice(seenUpTo.get(command)))] });
+      appendToGroup(runs, command, { act, edited: [...new Set(edited.slice(seenUpTo.get(command)))] });
       seenUpTo.set(command, edited.length);
     }
   }
@@ -61,7 +61,7 @@ function runsByCommand(sessions: readonly Session[]): Map<string, Run[]> {
 /** A failure that its own session leaves open is closed by a pass in a later one. */
 function recoveriesIn(runs: readonly Run[]): Recovery[] {
   const recoveries: Recovery[] = [];
-  let open: Act | undefined;
+  let open: ToolCall | undefined;
   for (const { act, edited } of runs) {
     if (!act.facts.test!.passed) open = act;
     else if (open && open.at <= act.at) {
@@ -72,13 +72,13 @@ function recoveriesIn(runs: readonly Run[]): Recovery[] {
   return recoveries;
 }
 
-function noteOf({ act, edited }: Recovery): string {
+function describeRecovery({ act, edited }: Recovery): string {
   const { failing } = act.facts.test!;
   const after = edited.length > 0 ? `after an edit to ${edited.slice(0, 3).join(", ")}` : "again";
   return `${failing ? `"${failing}"` : "The tests"} failed, then passed ${after}`;
 }
 
-function draftOf(command: string, recoveries: Recovery[]): Reading["drafts"][number] {
+function buildDraft(command: string, recoveries: Recovery[]): SignalResult["drafts"][number] {
   const counted = oncePerSession(recoveries);
   const [file] = bySupport(recoveries, ({ edited }) => edited.toReversed());
   const [test] = bySupport(
@@ -95,7 +95,9 @@ function draftOf(command: string, recoveries: Recovery[]): Reading["drafts"][num
     // A busy file is edited before many a pass, so even one that recurs proves no cause.
     usefulness: file ? 0.4 : 0.3,
     pattern: { command, file: file?.value },
-    evidence: counted.map((it) => evidenceAt(it.act, noteOf(it), { sourceType: "test", weight: WEIGHT })),
+    evidence: counted.map((it) =>
+      toEvidence(it.act, describeRecovery(it), { sourceType: "test", weight: WEIGHT })
+    ),
   };
 }
 
@@ -122,7 +124,7 @@ export const failingToPassingTest: Signal = {
     return {
       drafts: [...runs].flatMap(([command, ofCommand]) => {
         const recoveries = recoveriesIn(ofCommand);
-        return recoveries.length > 0 ? [draftOf(command, recoveries)] : [];
+        return recoveries.length > 0 ? [buildDraft(command, recoveries)] : [];
       }),
       occurrences(stored) {
         const pattern = patternSchema.safeParse(stored).data;

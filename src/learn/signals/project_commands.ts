@@ -8,15 +8,15 @@ import { codeSpan, type Command, commandReader } from "./command.ts";
 import { commandJob, isFixer, type Job, taskName } from "./jobs.ts";
 import { didItsJob } from "./mistakes/attempts.ts";
 import { isCosmetic } from "./mistakes/change.ts";
-import type { Act, Session } from "./sessions.ts";
+import type { Session, ToolCall } from "./sessions.ts";
 import {
   bySupport,
   countSessions,
-  evidenceAt,
   groupBy,
   oncePerSession,
-  type Reading,
   type Signal,
+  type SignalResult,
+  toEvidence,
 } from "./signal.ts";
 
 export const PROJECT_COMMANDS = "project-commands";
@@ -37,7 +37,7 @@ const VERBS: Record<Job, string> = {
 };
 
 interface Run {
-  act: Act;
+  act: ToolCall;
   command: Command;
   job: Job;
   /** Where it ran, if not in the project's top folder. */
@@ -151,7 +151,7 @@ function describe(commands: readonly Usual[]): string {
   return `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
 }
 
-function draftLesson(sessions: readonly Session[], instructions: Instructions): Reading["drafts"] {
+function draftLesson(sessions: readonly Session[], instructions: Instructions): SignalResult["drafts"] {
   const usual = findUsual(findRuns(sessions));
   if (usual.length === 0) return [];
   const unsaid = usual.filter(({ line }) => !instructions.hasCommand(line));
@@ -173,7 +173,7 @@ function draftLesson(sessions: readonly Session[], instructions: Instructions): 
     trigger: "When checking a change in this project",
     action: describe(commands),
     usefulness: isPlain && runs.length < MIN_SESSIONS_ALONE ? 0.4 : 0.9,
-    evidence: runs.map(({ act, command }) => evidenceAt(act, codeSpan(command.text))),
+    evidence: runs.map(({ act, command }) => toEvidence(act, codeSpan(command.text))),
   }];
 }
 

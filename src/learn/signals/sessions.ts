@@ -2,14 +2,14 @@
 import type { Host } from "../../store/host.ts";
 import { compareText, isObject } from "../../text/strings.ts";
 import type { Facts, Observation } from "../capture/event.ts";
-import { eventsIn, type ObservationFile } from "../capture/files.ts";
+import { type ObservationFile, readEvents } from "../capture/files.ts";
 import { PreviewFacts } from "./preview_facts.ts";
 
 /** How many calls after a tool's failure are kept, since one of them may be its fix. */
 const CALLS_AFTER_FAILURE = 6;
 
 /** A command that ran, an edit that was made, or another tool's call that failed or came soon after one that did. */
-export interface Act {
+export interface ToolCall {
   sessionId: string;
   at: string;
   file: string;
@@ -28,10 +28,10 @@ export interface Session {
   /** Known to have been given the accepted lessons. */
   hasLessons?: boolean;
   /** In the order in which they happened. */
-  acts: Act[];
+  acts: ToolCall[];
 }
 
-export interface Window {
+export interface SessionWindow {
   /** Oldest first. */
   sessions: Session[];
   events: number;
@@ -62,13 +62,13 @@ export function readSessions(
   host: Pick<Host, "system" | "roots">,
   files: readonly ObservationFile[],
   { since = "", progress }: { since?: string; progress?(events: number): void } = {},
-): Window {
+): SessionWindow {
   const gathered = new Map<string, Gathered>();
   const fromPreviews = new PreviewFacts();
-  const window: Window = { sessions: [], events: 0, skipped: 0, lines: {} };
+  const window: SessionWindow = { sessions: [], events: 0, skipped: 0, lines: {} };
   for (const file of files) {
     let last = 0;
-    for (const [event, line] of eventsIn(host, file)) {
+    for (const [event, line] of readEvents(host, file)) {
       last = line;
       if (!event) {
         window.skipped++;

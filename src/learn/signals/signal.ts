@@ -1,16 +1,16 @@
 import type { Draft, DraftEvidence } from "../candidates/draft.ts";
 import type { Instructions } from "../candidates/instructions.ts";
 import { observationRef } from "../capture/files.ts";
-import type { Act, Session } from "./sessions.ts";
+import type { Session, ToolCall } from "./sessions.ts";
 
 /** A moment that bears on a lesson: its mistake was made, its advice was followed, or it proved wrong. */
 export interface Occurrence {
   kind: "mistake" | "followed" | "against";
-  act: Act;
+  act: ToolCall;
   note?: string;
 }
 
-export interface Reading {
+export interface SignalResult {
   /** The lessons that the sessions teach, with the evidence for them. `signal` defaults to the first name. */
   drafts: (Omit<Draft, "signal"> & { signal?: string })[];
   /**
@@ -26,11 +26,11 @@ export interface Signal {
   names: readonly [string, ...string[]];
   /** Whether a stored lesson gains evidence from each session that makes its mistake again. */
   mistakesReinforce?: true;
-  read(sessions: readonly Session[], instructions: Instructions): Reading;
+  read(sessions: readonly Session[], instructions: Instructions): SignalResult;
 }
 
-export function evidenceAt(
-  act: Act,
+export function toEvidence(
+  act: ToolCall,
   note: string | undefined,
   more: Partial<DraftEvidence> = {},
 ): DraftEvidence {
@@ -46,14 +46,14 @@ export function evidenceAt(
 }
 
 /** One item for each session, at its first failure, with the number of its failed calls. */
-export function evidenceBySession(failures: readonly { act: Act; note?: string }[]): DraftEvidence[] {
+export function evidenceBySession(failures: readonly { act: ToolCall; note?: string }[]): DraftEvidence[] {
   return [...groupBy(failures, ({ act }) => act.sessionId).values()].map((items) => {
     const { act, note } = items.reduce((first, it) => it.act.at < first.act.at ? it : first);
-    return evidenceAt(act, note, { sourceType: "failure", calls: new Set(items.map((it) => it.act)).size });
+    return toEvidence(act, note, { sourceType: "failure", calls: new Set(items.map((it) => it.act)).size });
   });
 }
 
-export function append<K, V>(map: Map<K, V[]>, key: K, value: V): void {
+export function appendToGroup<K, V>(map: Map<K, V[]>, key: K, value: V): void {
   const values = map.get(key);
   if (values) values.push(value);
   else map.set(key, [value]);
@@ -62,27 +62,27 @@ export function append<K, V>(map: Map<K, V[]>, key: K, value: V): void {
 /** `Map.groupBy`, which the older of the two runtimes lacks. */
 export function groupBy<K, V>(values: Iterable<V>, keyOf: (value: V) => K): Map<K, V[]> {
   const groups = new Map<K, V[]>();
-  for (const value of values) append(groups, keyOf(value), value);
+  for (const value of values) appendToGroup(groups, keyOf(value), value);
   return groups;
 }
 
 /** The first item of each session: one session counts once. */
-export function oncePerSession<T extends { act: Act }>(items: readonly T[]): T[] {
+export function oncePerSession<T extends { act: ToolCall }>(items: readonly T[]): T[] {
   const seen = new Set<string>();
   return items.filter(({ act }) => !seen.has(act.sessionId) && seen.add(act.sessionId));
 }
 
-export function countSessions(items: readonly { act: Act }[]): number {
+export function countSessions(items: readonly { act: ToolCall }[]): number {
   return new Set(items.map(({ act }) => act.sessionId)).size;
 }
 
 /** Each value that the items show, with the items that show it, those seen in most sessions first. */
-export function bySupport<T extends { act: Act }>(
+export function bySupport<T extends { act: ToolCall }>(
   items: readonly T[],
   readValues: (item: T) => readonly string[],
 ): { value: string; items: T[]; sessions: number }[] {
   const groups = new Map<string, T[]>();
-  for (const item of items) for (const value of new Set(readValues(item))) append(groups, value, item);
+  for (const item of items) for (const value of new Set(readValues(item))) appendToGroup(groups, value, item);
   return [...groups].map(([value, items]) => ({ value, items, sessions: countSessions(items) }))
     .sort((a, b) => b.sessions - a.sessions);
 }

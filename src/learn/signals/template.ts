@@ -4,12 +4,12 @@ export const GAP = "…";
 /** A quoted span counts as one word. */
 const WORD = /(?:`[^`]*`|'[^']*'|"[^"]*"|\S)+/g;
 
-function wordsOf(message: string): string[] {
+function messageWords(message: string): string[] {
   return message.match(WORD) ?? [];
 }
 
 /** Drops the parts that only say where: a line number, a signature, a qualified name in brackets. */
-export function tidied(message: string): string {
+export function withoutLocations(message: string): string {
   return message.replace(/ \((?:line \d+|\S*[/.]\S*)\)|:? sig: .*/g, "").replace(/\.$/, "").trim();
 }
 
@@ -20,8 +20,9 @@ export function splitCheck(message: string): { check?: string; text: string } {
 }
 
 /** Whether two messages are one sentence with other names in it. */
-export function alike(a: string, b: string): boolean {
-  const plain = (message: string) => wordsOf(message).filter((word) => /^[A-Za-z][a-z]*[,:.]?$/.test(word));
+export function isSameMessage(a: string, b: string): boolean {
+  const plain = (message: string) =>
+    messageWords(message).filter((word) => /^[A-Za-z][a-z]*[,:.]?$/.test(word));
   const [left, right] = [plain(a), plain(b)];
   return left.filter((word) => right.includes(word)).length * 2 > Math.max(left.length, right.length);
 }
@@ -37,7 +38,7 @@ export function sharedStart(words: readonly string[]): string | undefined {
 
 /** The first message, with a gap for each word that most of the others do not share. */
 export function commonTemplate(messages: readonly string[]): string {
-  const all = messages.map(wordsOf);
+  const all = messages.map(messageWords);
   const isShared = (word: string) => {
     const share = all.filter((words) => words.includes(word)).length / all.length;
     return share === 1 || (share > 0.6 && /^[A-Za-z][a-z]*$/.test(word));

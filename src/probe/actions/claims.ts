@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { sha256 } from "../../store/digest.ts";
 import { readRecord, recordText, writeRecord } from "../../store/records.ts";
-import { messageOf, Refusal } from "../../refusal.ts";
+import { errorMessage, Refusal } from "../../refusal.ts";
 import { PRIVATE } from "../../store/system.ts";
 import { schemaVersion } from "../runs/records.ts";
 import type { ProbeContext } from "../context.ts";
@@ -55,7 +55,7 @@ export class ActionClaims {
     } catch (error) {
       throw new Refusal(
         "not-recorded",
-        `The button press could not be recorded: ${messageOf(error)}`,
+        `The button press could not be recorded: ${errorMessage(error)}`,
         "Send it again.",
       );
     }

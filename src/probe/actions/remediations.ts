@@ -1,6 +1,6 @@
 import { sha256 } from "../../store/digest.ts";
 import { readRecord, writeRecord } from "../../store/records.ts";
-import { messageOf, Refusal } from "../../refusal.ts";
+import { errorMessage, Refusal } from "../../refusal.ts";
 import { PRIVATE } from "../../store/system.ts";
 import { readAllowlist } from "../allowlist.ts";
 import type { Outbox } from "../delivery/outbox.ts";
@@ -45,7 +45,7 @@ export class Remediations {
 
   find(id: string): Proposal | undefined {
     const found = /^\w{1,64}$/.test(id) &&
-      readRecord(this.probe.system, this.pathOf(id), { schema: proposalSchema });
+      readRecord(this.probe.system, this.recordPath(id), { schema: proposalSchema });
     return found ? this.aged(found) : undefined;
   }
 
@@ -96,12 +96,12 @@ export class Remediations {
     };
     const running: Proposal = { ...proposal, ...approval, status: "running" };
     // The marker lets the next start find what a crash cut off, without reading every proposal.
-    this.probe.system.write(this.markerOf(id), "", PRIVATE);
+    this.probe.system.write(this.markerPath(id), "", PRIVATE);
     this.save(running);
     this.probe.log(`${by} approved ${id}`);
     const done: Promise<void> = this.run(running)
-      .catch((error) => this.finish(running, messageOf(error)))
-      .catch((error) => this.probe.log(`The outcome of ${id} was not saved: ${messageOf(error)}`))
+      .catch((error) => this.finish(running, errorMessage(error)))
+      .catch((error) => this.probe.log(`The outcome of ${id} was not saved: ${errorMessage(error)}`))
       .finally(() => this.executing.delete(done));
     this.executing.add(done);
     return running;
@@ -126,7 +126,7 @@ export class Remediations {
         proposal.interrupted = { ran: commands.slice(0, started), not_run: commands.slice(started) };
         this.finish(proposal, "the service ended while it ran");
       } else if (proposal?.executed_at) this.report(proposal);
-      else this.probe.system.remove(this.markerOf(name));
+      else this.probe.system.remove(this.markerPath(name));
     }
   }
 
@@ -139,7 +139,7 @@ export class Remediations {
   /** Removes the proposals of these runs. */
   forget(sessionKeys: ReadonlySet<string>): void {
     for (const { id } of this.list().filter(({ session_key }) => sessionKeys.has(session_key))) {
-      this.probe.system.remove(this.pathOf(id));
+      this.probe.system.remove(this.recordPath(id));
       this.all?.delete(id);
     }
   }
@@ -167,7 +167,7 @@ export class Remediations {
   private report(proposal: Proposal): void {
     const run = this.runs.find(proposal.session_key);
     if (run?.origin === "relay") this.outbox.add(buildOutcomeReport(run, proposal));
-    this.probe.system.remove(this.markerOf(proposal.id));
+    this.probe.system.remove(this.markerPath(proposal.id));
   }
 
   private waiting(id: string): Proposal {
@@ -190,21 +190,21 @@ export class Remediations {
     try {
       return this.find(id);
     } catch (error) {
-      this.probe.log(messageOf(error));
+      this.probe.log(errorMessage(error));
     }
   }
 
   private save(proposal: Proposal): void {
-    writeRecord(this.probe.system, this.pathOf(proposal.id), proposal, PRIVATE);
+    writeRecord(this.probe.system, this.recordPath(proposal.id), proposal, PRIVATE);
     this.all?.set(proposal.id, proposal);
     this.runs.announce(proposal.session_key);
   }
 
-  private pathOf(id: string): string {
+  private recordPath(id: string): string {
     return this.probe.path("remediation", `${id}.json`);
   }
 
-  private markerOf(id: string): string {
+  private markerPath(id: string): string {
     return this.probe.path("remediation/running", id);
   }
 }

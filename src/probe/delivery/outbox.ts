@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { readRecord, writeRecord } from "../../store/records.ts";
-import { messageOf } from "../../refusal.ts";
+import { errorMessage } from "../../refusal.ts";
 import { PRIVATE } from "../../store/system.ts";
 import { oneLine } from "../../text/strings.ts";
 import { schemaVersion } from "../runs/records.ts";
@@ -65,7 +65,7 @@ export class Outbox {
         try {
           return readRecord(system, path("outbox", name), { schema: letterSchema }) ?? [];
         } catch (error) {
-          log(messageOf(error));
+          log(errorMessage(error));
           return [];
         }
       },
@@ -80,7 +80,7 @@ export class Outbox {
     const { report_id: id, session_key, alert_name: title } = payload.meta;
     if (!this.probe.settings.returnUrl || this.waiting.has(id)) return;
     const letter = { schemaVersion: 1, id, session_key, title, created_at: this.probe.now(), payload };
-    writeRecord(this.probe.system, this.pathOf(id), letter, PRIVATE);
+    writeRecord(this.probe.system, this.recordPath(id), letter, PRIVATE);
     this.waiting.set(id, { id, sessionKey: session_key, attempts: 0, due: 0 });
     this.pump();
   }
@@ -92,7 +92,7 @@ export class Outbox {
     await within(3000, Promise.all(this.sending));
   }
 
-  private pathOf(id: string): string {
+  private recordPath(id: string): string {
     return this.probe.path("outbox", `${id}.json`);
   }
 
@@ -124,17 +124,17 @@ export class Outbox {
     entry.due = undefined;
     let title = entry.sessionKey;
     try {
-      const letter = readRecord(system, this.pathOf(entry.id), { schema: letterSchema });
+      const letter = readRecord(system, this.recordPath(entry.id), { schema: letterSchema });
       if (letter) {
         title = letter.title;
         await this.send(settings.returnUrl, letter.payload, { "Idempotency-Key": entry.id });
         this.mark(entry, "sent");
-        system.remove(this.pathOf(entry.id));
+        system.remove(this.recordPath(entry.id));
       }
       this.waiting.delete(entry.id);
     } catch (error) {
       // The runtime's message repeats the URL, which may hold a secret.
-      const why = oneLine(messageOf(error).replace(/ for url \(.*?\)/, ""), 200);
+      const why = oneLine(errorMessage(error).replace(/ for url \(.*?\)/, ""), 200);
       entry.due = performance.now() + 1000 * (WAITS[entry.attempts++] ?? WAITS.at(-1)!);
       if (entry.attempts === 1) {
         log(`The report of ${entry.sessionKey} was not taken (${why}); it stays in the outbox`);
@@ -167,7 +167,7 @@ export class Outbox {
     try {
       this.runs.save(Object.assign(this.runs.get(sessionKey), { return_status: status }));
     } catch (error) {
-      this.probe.log(`The delivery of ${sessionKey} was not noted: ${messageOf(error)}`);
+      this.probe.log(`The delivery of ${sessionKey} was not noted: ${errorMessage(error)}`);
     }
   }
 

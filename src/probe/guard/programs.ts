@@ -81,7 +81,7 @@ const curl: Check = (args) => {
      --verbose --get --globoff --compressed`,
     "-H --header -m --max-time --connect-timeout --data-urlencode -w --write-out -o -X",
   );
-  const valuesOf = (option: string) =>
+  const optionValues = (option: string) =>
     args.flatMap((arg, at) => arg === option ? [args[at + 1]] : arg.startsWith(option) ? [arg] : []);
   const isGet = /^(-[sSfLk]*G[sSfLk]*|--get)$/;
   // An option's value may look like -G, so it counts only where no option with a value precedes it.
@@ -90,9 +90,9 @@ const curl: Check = (args) => {
   );
   return urls !== undefined && urls.every((url) => /^https?:\/\//.test(url)) &&
     none(/^(-\w|--[\w-]+=)?[^=:]*@|%output/)(args) &&
-    valuesOf("-o").every((path) => path === "/dev/null") &&
-    valuesOf("-X").every((method) => method === "GET") &&
-    (gets || valuesOf("--data-urlencode").length === 0);
+    optionValues("-o").every((path) => path === "/dev/null") &&
+    optionValues("-X").every((method) => method === "GET") &&
+    (gets || optionValues("--data-urlencode").length === 0);
 };
 
 const awk: Check = (args) => {

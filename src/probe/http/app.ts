@@ -1,5 +1,5 @@
 import { type Context, Hono } from "hono";
-import { refusalsOf } from "../../refusal.ts";
+import { toRefusals } from "../../refusal.ts";
 import type { Service } from "../service.ts";
 import { requireAccess } from "./access.ts";
 import { consoleRoutes } from "./console.ts";
@@ -50,7 +50,7 @@ export function createApp(service: Service): Hono {
   for (const route of ROUTES) app.on(route.method, route.path, (http) => answer(service, route, http));
   app.notFound(() => json({ detail: "No such route", reason: "route-not-found" }, 404));
   app.onError((error) => {
-    const { reason, message, hint } = refusalsOf(error)[0]!;
+    const { reason, message, hint } = toRefusals(error)[0]!;
     const status = STATUSES.find(([, reasons]) => reasons.test(reason))?.[0] ?? 500;
     if (status === 500) service.probe.log(message);
     return json({ detail: message, reason, hint }, status);

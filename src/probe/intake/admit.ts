@@ -23,9 +23,9 @@ export interface AdmissionContext {
   runId: string;
 }
 
-type Index = Pick<Ledger, "runs" | "jobs" | "receipts" | "newestOf">;
+type Index = Pick<Ledger, "runs" | "jobs" | "receipts" | "findNewest">;
 
-const idsOf = (run: Summary) => ({ sessionKey: run.session_key, runId: run.run_id });
+const runIds = (run: Summary) => ({ sessionKey: run.session_key, runId: run.run_id });
 
 function findOwningRun(index: Index, key: string): Summary | undefined {
   return index.runs.get(index.receipts.get(key)?.session_key ?? key);
@@ -51,7 +51,7 @@ function redelivery(
   if (!run) return undefined;
   const recent = index.jobs.has(run.session_key) || moment.now - (receipt?.at ?? 0) < moment.windowSeconds;
   if (alert.event_id || recent) {
-    return { status: receipt?.coalesced ? "coalesced" : "accepted", ...idsOf(run) };
+    return { status: receipt?.coalesced ? "coalesced" : "accepted", ...runIds(run) };
   }
 }
 
@@ -67,13 +67,16 @@ export function admit(
   const known = redelivery(index, alert, key, moment);
   if (known) return { verdict: known };
 
-  const earlier = windowSeconds > 0 ? index.newestOf(alert) : undefined;
+  const earlier = windowSeconds > 0 ? index.findNewest(alert) : undefined;
   if (earlier) {
     const { session_key } = earlier;
     const event = { key, session_key, at, coalesced: true };
     const job = index.jobs.get(session_key);
     if (job && !job.refused) {
-      return { verdict: { status: "coalesced", state: "investigating", ...idsOf(earlier) }, line: { event } };
+      return {
+        verdict: { status: "coalesced", state: "investigating", ...runIds(earlier) },
+        line: { event },
+      };
     }
     const joinable = !job && earlier.status === "completed" && earlier.engine_session_id &&
       at - (earlier.finished_at ?? 0) <= windowSeconds && earlier.turns.length < MAX_TURNS_TO_JOIN;

@@ -1,5 +1,5 @@
 import { randomHex } from "../../store/digest.ts";
-import { messageOf, Refusal } from "../../refusal.ts";
+import { errorMessage, Refusal } from "../../refusal.ts";
 import type { Budget } from "../runs/budget.ts";
 import type { Queue } from "../runs/queue.ts";
 import type { Job, LedgerLine } from "../runs/records.ts";
@@ -47,7 +47,7 @@ export class Intake {
   /** Idempotent on the key. */
   async task(question: Question, sessionKey = `hook:${randomHex(8)}`): Promise<Started> {
     const known = this.runs.ledger.runs.get(sessionKey);
-    const job = known ? undefined : this.jobOf("task", sessionKey, question);
+    const job = known ? undefined : this.createJob("task", sessionKey, question);
     await this.commit(job && { job });
     return { runId: (known ?? job!).run_id, sessionKey };
   }
@@ -60,7 +60,7 @@ export class Intake {
     if (!run.engine_session_id) {
       throw new Refusal("not-resumable", "The run left no session to resume", "Start a new run.");
     }
-    const job = this.jobOf("follow-up", sessionKey, question);
+    const job = this.createJob("follow-up", sessionKey, question);
     await this.commit({ job });
     return { runId: job.run_id, sessionKey };
   }
@@ -72,7 +72,7 @@ export class Intake {
     await this.commit(undefined);
   }
 
-  private jobOf(kind: Job["kind"], session_key: string, question: Question): Job {
+  private createJob(kind: Job["kind"], session_key: string, question: Question): Job {
     const { message, timeoutSeconds: timeout_seconds, askedBy: asked_by, runId: run_id = randomHex(6) } =
       question;
     const at = this.probe.now();
@@ -92,7 +92,7 @@ export class Intake {
     } catch (error) {
       throw new Refusal(
         "not-recorded",
-        `The ledger could not be written: ${messageOf(error)}`,
+        `The ledger could not be written: ${errorMessage(error)}`,
         "Send it again.",
       );
     } finally {

@@ -1,7 +1,7 @@
 // The text of a runbook. An automatic write only touches whole cases below the marker.
 import { renderFrontmatter } from "../../text/frontmatter.ts";
 import { inertLine, type ProseLine, proseLines, scanFences } from "../../text/markdown.ts";
-import { lineEndOf } from "../../text/editable.ts";
+import { detectLineEnd } from "../../text/editable.ts";
 import { utcMinute } from "../context.ts";
 
 const MARKER = "<!-- hookprobe:cases -->";
@@ -92,7 +92,7 @@ export function countCases(text: string): number {
 
 /** Puts the case first and keeps the newest five. A text without the marker gets a section at its end. */
 export function withCase(text: string, entry: string): string {
-  const eol = lineEndOf(text);
+  const eol = detectLineEnd(text);
   const ended = (part: string) => /[\r\n]$/.test(part) ? part : part + eol;
   const block = entry.replaceAll("\n", eol) + eol;
   const [marker, ...rest] = belowMarker(text);

@@ -1,7 +1,7 @@
 // A finished turn becomes a case in its alert's runbook. The service writes it; the agent never does.
 import { scanText } from "../../security/scan.ts";
-import { editable } from "../../text/editable.ts";
-import { messageOf } from "../../refusal.ts";
+import { openEditable } from "../../text/editable.ts";
+import { errorMessage } from "../../refusal.ts";
 import { extractConclusion } from "../runs/failure.ts";
 import type { Alert, Distilled, Run, TurnRecord } from "../runs/records.ts";
 import type { ProbeContext } from "../context.ts";
@@ -22,14 +22,15 @@ export function runbookFor(
   return exact !== general && library.find(exact)?.layer === "project" ? exact : general;
 }
 
-const stepsOf = (turn: TurnRecord) => turn.events.filter((step) => step.type === "tool_use" && !step.denied);
+const toolSteps = (turn: TurnRecord) =>
+  turn.events.filter((step) => step.type === "tool_use" && !step.denied);
 
 /** Why this turn must not be written into a runbook. Undefined if it may be. */
 export function whyNotDistillable(turn: TurnRecord): string | undefined {
   if (turn.input_changes.length) return "the run changed its own inputs";
   if (turn.error) return "the run failed";
   if (turn.text.trim() === "") return "empty report";
-  if (stepsOf(turn).length === 0) return "no tool calls";
+  if (toolSteps(turn).length === 0) return "no tool calls";
 }
 
 function buildCase(run: Run, turn: TurnRecord): string {
@@ -38,7 +39,7 @@ function buildCase(run: Run, turn: TurnRecord): string {
     sessionKey: run.session_key,
     runId: turn.run_id,
     question: run.meta.title,
-    steps: stepsOf(turn).map(({ name, detail, error }) => ({ name, detail, failed: Boolean(error) })),
+    steps: toolSteps(turn).map(({ name, detail, error }) => ({ name, detail, failed: Boolean(error) })),
     conclusion: extractConclusion(turn.text),
   });
 }
@@ -74,7 +75,7 @@ function learn(probe: ProbeContext, editor: RunbookEditor, run: Run, turn: TurnR
   const place = library.find(name);
   if (place?.layer === "user") return { skipped: `a runbook would shadow the user skill ${name}` };
   if (place) {
-    const file = editable(probe.system.readBytes(place.manifest));
+    const file = openEditable(probe.system.readBytes(place.manifest));
     // After a crash the case may be there already.
     if (!file.text.includes(` run ${turn.run_id}`)) {
       editor.write(name, file.toBytes(withCase(file.text, entry)), revision, false);
@@ -99,6 +100,6 @@ export function distill(probe: ProbeContext, editor: RunbookEditor, run: Run, tu
   try {
     return learn(probe, editor, run, turn);
   } catch (error) {
-    return { skipped: `write failed: ${messageOf(error)}` };
+    return { skipped: `write failed: ${errorMessage(error)}` };
   }
 }

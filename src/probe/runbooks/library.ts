@@ -2,7 +2,7 @@ import { basename, join } from "pathe";
 import { parseFrontmatter, textField } from "../../text/frontmatter.ts";
 import { readConfig } from "../../store/config.ts";
 import { TEMP_SUFFIX } from "../../store/paths.ts";
-import { messageOf, Refusal } from "../../refusal.ts";
+import { errorMessage, Refusal } from "../../refusal.ts";
 import type { OfferedSkill } from "../runtime.ts";
 import type { ProbeContext } from "../context.ts";
 import { countCases } from "./cases.ts";
@@ -80,7 +80,7 @@ export class RunbookLibrary {
       try {
         return this.find(name) ?? [];
       } catch (error) {
-        log(`The skill ${name} is left out: ${messageOf(error)}`);
+        log(`The skill ${name} is left out: ${errorMessage(error)}`);
         return [];
       }
     });
@@ -128,7 +128,7 @@ export class RunbookLibrary {
           : `Claude Code loads ${manifest} only if it is spelled ${MANIFEST}`,
       };
     } catch (error) {
-      return { ...info, loaded, reviewed: false, written_by: "unknown", problem: messageOf(error) };
+      return { ...info, loaded, reviewed: false, written_by: "unknown", problem: errorMessage(error) };
     }
   }
 

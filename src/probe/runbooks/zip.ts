@@ -7,7 +7,7 @@ import {
   Uint8ArrayWriter,
   ZipReader,
 } from "@zip.js/zip.js/lib/zip-core-custom.js";
-import { messageOf, Refusal } from "../../refusal.ts";
+import { errorMessage, Refusal } from "../../refusal.ts";
 
 export const MAX_ZIP_BYTES = 32 << 20;
 const MAX_ENTRIES = 2000;
@@ -64,7 +64,7 @@ async function extract(entry: FileEntry): Promise<ZipFile> {
     throw badArchive(`has ${path} encrypted, or not packed with deflate`);
   }
   const bytes = await entry.getData(new Uint8ArrayWriter()).catch((error) => {
-    throw badArchive(`is damaged at ${path}: ${messageOf(error)}`);
+    throw badArchive(`is damaged at ${path}: ${errorMessage(error)}`);
   });
   return { path, bytes, executable: (mode & 0o100) !== 0 };
 }
@@ -74,7 +74,7 @@ export async function unzip(zip: Uint8Array): Promise<ZipFile[]> {
   const entries = await listFiles(zip).catch((error) => {
     throw error instanceof Refusal
       ? error
-      : badArchive(`is not a zip file, or is damaged: ${messageOf(error)}`);
+      : badArchive(`is not a zip file, or is damaged: ${errorMessage(error)}`);
   });
   const files: ZipFile[] = [];
   for (const entry of entries) files.push(await extract(entry));

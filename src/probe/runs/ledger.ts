@@ -1,6 +1,6 @@
 import { readJsonLines } from "../../store/jsonl.ts";
 import { checkRecord } from "../../store/records.ts";
-import { messageOf } from "../../refusal.ts";
+import { errorMessage } from "../../refusal.ts";
 import { isObject } from "../../text/strings.ts";
 import type { ProbeContext } from "../context.ts";
 import { GroupLog } from "./group_log.ts";
@@ -58,11 +58,11 @@ export class Ledger {
 
   /** For lines that a restart can work out again, so that nobody need wait for them. */
   flushSoon(): void {
-    this.flush().catch((error) => this.probe.log(`The ledger could not be written: ${messageOf(error)}`));
+    this.flush().catch((error) => this.probe.log(`The ledger could not be written: ${errorMessage(error)}`));
   }
 
   /** The latest run that an alert with this source and title started. */
-  newestOf(alert: { source: string; title: string }): Summary | undefined {
+  findNewest(alert: { source: string; title: string }): Summary | undefined {
     return this.runs.get(this.newest.get(alertKey(alert)) ?? "");
   }
 

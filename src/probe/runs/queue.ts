@@ -1,4 +1,4 @@
-import { messageOf, Refusal } from "../../refusal.ts";
+import { errorMessage, Refusal } from "../../refusal.ts";
 import { pause, type ProbeContext } from "../context.ts";
 import type { Job } from "./records.ts";
 import type { Runs } from "./store.ts";
@@ -53,7 +53,7 @@ export class Queue {
       try {
         started = this.runs.get(job.session_key).started_at !== null;
       } catch (error) {
-        this.probe.log(messageOf(error));
+        this.probe.log(errorMessage(error));
       }
       this.add(job, job.refused || job.orphaned || started);
     }
@@ -63,7 +63,7 @@ export class Queue {
     this.runs.get(sessionKey);
     const job = this.runs.ledger.jobs.get(sessionKey);
     if (!job) throw new Refusal("run-idle", "The run is not working", "There is nothing to stop.");
-    this.controlOf(job).abort(new Interruption("stopped", "stopped by an operator"));
+    this.abortController(job).abort(new Interruption("stopped", "stopped by an operator"));
     if (this.turns.waiting.delete(job)) this.add(job, true);
   }
 
@@ -76,7 +76,7 @@ export class Queue {
     await Promise.all(this.active);
   }
 
-  private controlOf({ run_id }: Job): AbortController {
+  private abortController({ run_id }: Job): AbortController {
     if (!this.controls.has(run_id)) this.controls.set(run_id, new AbortController());
     return this.controls.get(run_id)!;
   }
@@ -98,14 +98,16 @@ export class Queue {
   }
 
   private async carry(job: Job): Promise<void> {
-    const control = this.controlOf(job);
+    const control = this.abortController(job);
     // Yield, so that a series of quick jobs cannot keep the webhooks from answering.
     await pause(0);
     while (true) {
       try {
         return await this.perform(job, control);
       } catch (error) {
-        this.probe.log(`${job.session_key} could not be recorded, and is tried again: ${messageOf(error)}`);
+        this.probe.log(
+          `${job.session_key} could not be recorded, and is tried again: ${errorMessage(error)}`,
+        );
         if (this.closed) return;
         await pause(RETRY_MS);
       }

@@ -1,4 +1,4 @@
-import { dayOf } from "../../store/days.ts";
+import { utcDay } from "../../store/days.ts";
 import { appendJsonLines, readJsonLines } from "../../store/jsonl.ts";
 import { PRIVATE } from "../../store/system.ts";
 import { clip, isObject, oneLine } from "../../text/strings.ts";
@@ -45,7 +45,7 @@ export function stepRecorder(
       // Before the tool runs: a call that cannot be audited does not happen.
       const line = { schemaVersion: 1, ts: step.ts, session: run.session_key, tool: step.name, detail };
       const replayed = probe.settings.runtime === "replay" || undefined;
-      const path = probe.path("audit", `${dayOf(probe.host.now())}.jsonl`);
+      const path = probe.path("audit", `${utcDay(probe.host.now())}.jsonl`);
       appendJsonLines(
         probe.system,
         path,

@@ -1,6 +1,6 @@
 import { sha256 } from "../../store/digest.ts";
 import { readRecord, writeRecord } from "../../store/records.ts";
-import { messageOf, Refusal } from "../../refusal.ts";
+import { errorMessage, Refusal } from "../../refusal.ts";
 import { PRIVATE } from "../../store/system.ts";
 import type { ProbeContext } from "../context.ts";
 import { Ledger } from "./ledger.ts";
@@ -35,13 +35,14 @@ export class Runs {
     if (!this.ledger.whole) this.reindex();
   }
 
-  pathOf(key: string): string {
+  recordPath(key: string): string {
     return this.probe.path("results", this.ledger.runs.get(key)?.file ?? runFileName(key));
   }
 
   find(key: string): Run | undefined {
     if (!this.ledger.runs.has(key)) return undefined;
-    const run = this.live.get(key) ?? readRecord(this.probe.system, this.pathOf(key), { schema: runSchema });
+    const run = this.live.get(key) ??
+      readRecord(this.probe.system, this.recordPath(key), { schema: runSchema });
     const job = this.ledger.jobs.get(key);
     return job && job.run_id !== run?.run_id ? queuedRun(job, run) : run;
   }
@@ -59,7 +60,7 @@ export class Runs {
       run = this.get(job.session_key);
     } catch (error) {
       if (!(error instanceof Refusal && error.reason === "corrupt-record")) throw error;
-      const path = this.pathOf(job.session_key);
+      const path = this.recordPath(job.session_key);
       this.probe.system.rename(path, `${path}.${job.run_id}.damaged`);
       this.probe.log(`${path} is damaged and was renamed`);
       run = queuedRun(job, undefined);
@@ -74,7 +75,7 @@ export class Runs {
 
   save(run: Run): void {
     const key = run.session_key;
-    writeRecord(this.probe.system, this.pathOf(key), run, PRIVATE);
+    writeRecord(this.probe.system, this.recordPath(key), run, PRIVATE);
     this.ledger.record({ run: summarizeRun(run, this.ledger.runs.get(key)?.file) });
     this.ledger.flushSoon();
     this.announce(key);
@@ -94,7 +95,7 @@ export class Runs {
         const run = readRecord(probe.system, probe.path("results", name), { schema: runSchema });
         return run ? [summarizeRun(run, name === runFileName(run.session_key) ? undefined : name)] : [];
       } catch (error) {
-        probe.log(`Not indexed: ${messageOf(error)}`);
+        probe.log(`Not indexed: ${errorMessage(error)}`);
         return [];
       }
     });

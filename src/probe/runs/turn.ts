@@ -1,4 +1,4 @@
-import { messageOf } from "../../refusal.ts";
+import { errorMessage } from "../../refusal.ts";
 import { oneLine } from "../../text/strings.ts";
 import type { Runtime, Turn, TurnResult } from "../runtime.ts";
 import { pause } from "../context.ts";
@@ -43,7 +43,7 @@ export async function runTurn(
   try {
     result = await Promise.race([runtime({ ...turn, signal }), watchdog()]);
   } catch (error) {
-    result = withoutResult("crashed", messageOf(error), null);
+    result = withoutResult("crashed", errorMessage(error), null);
   } finally {
     ended.abort();
   }

@@ -69,7 +69,7 @@ export class Conversation {
   receive(message: Record<string, unknown>): void {
     const { type, subtype, response } = message;
     if (type === "control_request") this.answer(message);
-    else if (type === "result") this.result ??= this.resultOf(message);
+    else if (type === "result") this.result ??= this.parseResult(message);
     else if (type === "assistant" || type === "user") this.follow(message.message);
     else if (type === "control_response" && isObject(response) && response.request_id === "initialize") {
       this.confirmed(response);
@@ -123,7 +123,7 @@ export class Conversation {
     }
   }
 
-  private resultOf(message: unknown): TurnResult {
+  private parseResult(message: unknown): TurnResult {
     const { subtype, is_error, result, errors, total_cost_usd, usage, modelUsage } = resultSchema.parse(
       message,
     );

@@ -1,7 +1,7 @@
 // Allowances belong to whoever runs the audit. No bundle path can name this file.
 import * as z from "zod";
 import { readConfig } from "../../store/config.ts";
-import { editable } from "../../text/editable.ts";
+import { openEditable } from "../../text/editable.ts";
 import type { Host } from "../../store/host.ts";
 import { isWithin } from "../../store/paths.ts";
 import type { Scope } from "../../store/roots.ts";
@@ -62,7 +62,7 @@ function editBaseline(
   const path = baselinePath(roots, scope);
   return system.withLock(baselineLock(roots, scope), () => {
     const current = readBaselineFile(host, scope);
-    const file = editable(system.readBytes(path));
+    const file = openEditable(system.readBytes(path));
     const settings = new Settings(file.text, path);
     if (settings.get([]) === undefined) settings.set(["schemaVersion"], 1);
     edit(settings, current);

@@ -1,6 +1,6 @@
 // Reads files from disk for the audit.
 import { dirname, resolve } from "pathe";
-import { messageOf, Refusal } from "../../refusal.ts";
+import { errorMessage, Refusal } from "../../refusal.ts";
 import type { System } from "../../store/system.ts";
 import type { AuditFile } from "./finding.ts";
 
@@ -11,7 +11,7 @@ function read(system: System, path: string, name: string): AuditFile {
   try {
     return { path: name, bytes: system.readBytes(path, MAX_FILE_BYTES) ?? new Uint8Array() };
   } catch (error) {
-    return { path: name, bytes: new Uint8Array(), unreadable: messageOf(error) };
+    return { path: name, bytes: new Uint8Array(), unreadable: errorMessage(error) };
   }
 }
 
@@ -64,7 +64,7 @@ export function* filesOnDisk(
       const link = error instanceof Refusal && error.reason === "symlink-refused";
       const why = link
         ? { skipped: "a link that leads out of the project" }
-        : { unreadable: messageOf(error) };
+        : { unreadable: errorMessage(error) };
       yield { path: nameOf(path), bytes: new Uint8Array(), ...why };
     }
   }

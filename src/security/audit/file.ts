@@ -1,6 +1,6 @@
 // Decides how one file is read, and gathers what the checks say of it.
 import { getBOMEncoding } from "@exodus/bytes/encoding-browser.js";
-import { messageOf } from "../../refusal.ts";
+import { errorMessage } from "../../refusal.ts";
 import { decode, encode } from "../../text/strings.ts";
 import { type AuditFile, CHECKS, type Hit, SEVERITIES, type Surface } from "./finding.ts";
 import { configHits, frontmatterHits } from "./config/read.ts";
@@ -90,7 +90,7 @@ async function judge(
     if (kind === "config" && surface === "skills") {
       return { surface, hits: await contentHits(text, "markdown") };
     }
-    return { surface, hits, unreadable: messageOf(error).split("\n", 1)[0] };
+    return { surface, hits, unreadable: errorMessage(error).split("\n", 1)[0] };
   }
 }
 

@@ -33,13 +33,13 @@ function writesFile(node: SyntaxNode): boolean {
   return node.type === "Redirect" && /^&?>[>|]?$/.test(node.operator) && node.target?.value !== "/dev/null";
 }
 
-function stepOf(node: Command, piped: boolean, nested: boolean): Step {
-  const wordOf = (word: Command["args"][number]): Word => (
+function toStep(node: Command, piped: boolean, nested: boolean): Step {
+  const toWord = (word: Command["args"][number]): Word => (
     { value: word.type === "Word" ? word.value : word.text, pos: word.pos, end: word.end }
   );
   return {
-    env: node.prefix.flatMap((it) => it.type === "Assignment" ? [wordOf(it)] : []),
-    words: (node.name ? [node.name, ...node.args] : []).map(wordOf),
+    env: node.prefix.flatMap((it) => it.type === "Assignment" ? [toWord(it)] : []),
+    words: (node.name ? [node.name, ...node.args] : []).map(toWord),
     piped,
     nested,
     writesFile: node.redirects.some(writesFile),
@@ -56,7 +56,7 @@ export function parseCommandLine(source: string): CommandLine {
     hidesFailure: script.commands.length > 1,
   };
   const visit = (node: SyntaxNode, piped: boolean, nested: boolean): void => {
-    if (node.type === "Command") line.steps.push(stepOf(node, piped, nested));
+    if (node.type === "Command") line.steps.push(toStep(node, piped, nested));
     else if (node.type === "HereDoc") {
       line.documents.push({ value: "", pos: node.body.pos, end: node.body.end });
     } else if (node.type === "HereString" && node.target) line.documents.push(node.target);

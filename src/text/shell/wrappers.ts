@@ -88,7 +88,7 @@ function startAfter(words: readonly string[], at: number): number | undefined {
 }
 
 /** The words from the program that really runs: `uv run pytest -q` gives `pytest -q`. Linear in the words. */
-export function unwrapped(words: readonly string[]): readonly string[] {
+export function stripWrappers(words: readonly string[]): readonly string[] {
   let start = 0;
   while (start < words.length - 1) {
     const next = startAfter(words, start);

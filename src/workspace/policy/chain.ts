@@ -3,7 +3,7 @@ import type { ZodType } from "zod";
 import { readConfig } from "../../store/config.ts";
 import type { Host } from "../../store/host.ts";
 import { checkRecord } from "../../store/records.ts";
-import { messageOf } from "../../refusal.ts";
+import { errorMessage } from "../../refusal.ts";
 import { displayPath } from "../../store/roots.ts";
 import { decode } from "../../text/strings.ts";
 import { policyConfigPath } from "../../store/layout.ts";
@@ -146,7 +146,7 @@ export async function checkChain(host: Host): Promise<{ readiness: Readiness; ca
     Object.assign(state, { enabled: config.enabled, killSwitch: config.killSwitch });
     candidate = await walk(host, config, (step) => reached = step);
   } catch (error) {
-    fault = messageOf(error);
+    fault = errorMessage(error);
   }
   const switchedOn = state.enabled && !state.killSwitch;
   const describeStep = (step: Step) => {

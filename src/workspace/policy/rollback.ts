@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { readConfig } from "../../store/config.ts";
-import { editable } from "../../text/editable.ts";
+import { openEditable } from "../../text/editable.ts";
 import type { Host } from "../../store/host.ts";
 import { Settings } from "../../store/settings.ts";
 import { policyConfigPath } from "../../store/layout.ts";
@@ -11,7 +11,7 @@ const OFF = { enabled: false, killSwitch: true } as const;
 export function rollBack({ system, roots }: Host): boolean {
   const path = policyConfigPath(roots);
   if (!readConfig(system, path, { schema: z.looseObject({}) })) return false;
-  const file = editable(system.readBytes(path));
+  const file = openEditable(system.readBytes(path));
   const settings = new Settings(file.text, path);
   for (const [key, value] of Object.entries(OFF)) settings.set([key], value);
   if (settings.text === file.text) return false;

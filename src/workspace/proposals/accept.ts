@@ -3,7 +3,7 @@
 import { entryDigest } from "../../knowledge/memory/scan.ts";
 import { sha256 } from "../../store/digest.ts";
 import type { Host } from "../../store/host.ts";
-import { refusalsOf } from "../../refusal.ts";
+import { toRefusals } from "../../refusal.ts";
 import type { ProposalStep } from "../activity.ts";
 import { newId } from "../ids.ts";
 import type { Manifest } from "../manifest.ts";
@@ -79,7 +79,7 @@ export async function accept(
       // really there must not outlive a stale proposal, so then the proposal stays pending.
       if (isThere(host, path)) throw undoing;
     }
-    return trail.transition("stale", { reason: refusalsOf(error)[0]!.message });
+    return trail.transition("stale", { reason: toRefusals(error)[0]!.message });
   }
 
   const completedAt = trail.now;

@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { recallMemory } from "../../knowledge/memory/recall.ts";
 import { similarity } from "../../text/similarity.ts";
-import { termsOf } from "../../text/terms.ts";
+import { searchTerms } from "../../text/terms.ts";
 import { listWikiPages } from "../../knowledge/wiki.ts";
 import { redactSecrets } from "../../security/scan.ts";
 import type { Host } from "../../store/host.ts";
@@ -32,7 +32,7 @@ export interface DedupHint {
 }
 
 function compareTerms(a: string, b: string): number {
-  return Math.round(100 * similarity(new Set(termsOf(a)), new Set(termsOf(b)))) / 100;
+  return Math.round(100 * similarity(new Set(searchTerms(a)), new Set(searchTerms(b)))) / 100;
 }
 
 const listLabels = ({ module = "", tags = [] }: Known) => [scopePath(module), ...tags].filter(Boolean);

@@ -1,7 +1,7 @@
 import type { Host } from "../../store/host.ts";
 import { compareText } from "../../text/strings.ts";
 import { findOutcome, type ProposalStep, readSteps } from "../activity.ts";
-import { skippedFor } from "../attempt.ts";
+import { toSkipped } from "../attempt.ts";
 import type { ProposalKind } from "../kinds.ts";
 import type { Manifest } from "../manifest.ts";
 import type { Skipped } from "../ports.ts";
@@ -37,7 +37,7 @@ export interface ProposalList {
 export async function listProposals(host: Host, workspaces: readonly Manifest[]): Promise<ProposalList> {
   const list: ProposalList = { proposals: [], skipped: [] };
   const skipping = async (id: string, action: () => Promise<void>) => {
-    await action().catch((error) => list.skipped.push(skippedFor(id, error)));
+    await action().catch((error) => list.skipped.push(toSkipped(id, error)));
   };
   for (const { id: workspaceId } of workspaces) {
     await skipping(workspaceId, async () => {

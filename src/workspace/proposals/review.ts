@@ -1,7 +1,7 @@
 // Decides a proposal. Needs write access to `workspaces/`, and to accept, the three target folders.
 import { redactSecrets } from "../../security/scan.ts";
 import type { Host } from "../../store/host.ts";
-import { Refusal, refusalsOf } from "../../refusal.ts";
+import { Refusal, toRefusals } from "../../refusal.ts";
 import { findOutcome, type ProposalStep, readSteps } from "../activity.ts";
 import { LABEL, newId } from "../ids.ts";
 import type { Decision } from "../kinds.ts";
@@ -112,7 +112,7 @@ async function hintsOn(host: Host, targetRef: string, judge?: Judge): Promise<Om
       annotationError: annotation ? undefined : "The model gave no verdict",
     };
   } catch (error) {
-    return { dedupHint: hint, annotationError: refusalsOf(error)[0]!.message };
+    return { dedupHint: hint, annotationError: toRefusals(error)[0]!.message };
   }
 }
 

@@ -44,7 +44,7 @@ const sealedSchema = receiptSchema
   });
 
 /** The receipt on a line, if the line is exactly what was sealed. */
-export function receiptOn(line: string | undefined): Receipt | Fault {
+export function parseReceiptLine(line: string | undefined): Receipt | Fault {
   const value = line === undefined ? undefined : tryParseJson(line);
   if (value === undefined) return "malformed-json";
   if (!sealedSchema.safeParse(value).success) return "invalid-record-shape";
@@ -80,7 +80,7 @@ export function walkChain(
   for (const line of lines) {
     const lineBytes = encode(line ?? "").length + 1;
     if (head.ledgerBytes + lineBytes > size) return stop("unterminated-record");
-    const receipt = receiptOn(line);
+    const receipt = parseReceiptLine(line);
     if (typeof receipt === "string") return stop(receipt);
     const { previousRecordHash, recordHash } = receipt.integrity;
     if (recordHash === head.headHash) return stop("duplicate-record-hash");

@@ -11,7 +11,7 @@ import { PRIVATE } from "../../store/system.ts";
 import { decode, encode } from "../../text/strings.ts";
 import { operationsDir } from "../../store/layout.ts";
 import type { Checkpoint } from "../schemas.ts";
-import { advance, type Break, EMPTY, type Head, receiptOn, walkChain } from "./chain.ts";
+import { advance, type Break, EMPTY, type Head, parseReceiptLine, walkChain } from "./chain.ts";
 import { type Receipt, type ReceiptBody, sealReceipt } from "./record.ts";
 
 const START_ANEW = "Restore it from a backup, or set it aside with `keryx workspace receipts rotate`.";
@@ -80,7 +80,7 @@ function untouched(ledger: Deno.FsFile, checkpoint: Checkpoint): boolean {
   const tail = new Uint8Array(Math.max(0, info.size - checkpoint.tailOffset));
   ledger.seekSync(checkpoint.tailOffset, Deno.SeekMode.Start);
   ledger.readSync(tail);
-  const last = receiptOn(decode(tail).slice(0, -1));
+  const last = parseReceiptLine(decode(tail).slice(0, -1));
   return typeof last !== "string" && last.integrity.recordHash === checkpoint.headHash;
 }
 

@@ -1,4 +1,4 @@
-import { parsePage, statusOf } from "../../knowledge/page.ts";
+import { pageStatus, parsePage } from "../../knowledge/page.ts";
 import type { Host } from "../../store/host.ts";
 import { findFlow, type Manifest } from "../manifest.ts";
 import { normalReference } from "../reference.ts";
@@ -17,7 +17,7 @@ export async function findCaveat(
   const resource = named ?? workspace.resources.at(-1)!;
   const source = await new Sources(host).read(resource.uri);
   if (resource.kind === "wiki") {
-    if (isAccepted("wiki", statusOf(parsePage(decodeSource(source) ?? "")))) return undefined;
+    if (isAccepted("wiki", pageStatus(parsePage(decodeSource(source) ?? "")))) return undefined;
     return `${resource.uri} is withheld from agents, since it is not a page with a line \`Status: accepted\`.`;
   }
   const flow = findFlow(workspace)!;

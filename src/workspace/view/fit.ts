@@ -12,7 +12,7 @@ import {
   type Overflow,
   show,
 } from "./reply.ts";
-import { costOf, largestFitting } from "../../text/tokens.ts";
+import { jsonTokenCost, largestFitting } from "../../text/tokens.ts";
 
 export interface Budget {
   maxItems: number;
@@ -42,8 +42,8 @@ export function fitOverview(access: Access, ranked: readonly Item[], budget: Bud
   if (required.length > budget.maxItems) return overflow(required[budget.maxItems]!);
   const best = eligible.slice(0, budget.maxItems);
   // Stops summarising as soon as the parts alone are too much. The receipt lists the omitted ids again.
-  let least = 2 * costOf(ranked.filter((item) => !best.includes(item)).map(({ id }) => id));
-  if (best.every((item) => (least += costOf(item.entry("full"))) < budget.maxTokens)) {
+  let least = 2 * jsonTokenCost(ranked.filter((item) => !best.includes(item)).map(({ id }) => id));
+  if (best.every((item) => (least += jsonTokenCost(item.entry("full"))) < budget.maxTokens)) {
     const full = buildDraft("full", best.map((item) => show(item, "full")), Infinity);
     if (fits(full)) return full;
   }
@@ -57,14 +57,14 @@ export function fitOverview(access: Access, ranked: readonly Item[], budget: Bud
 
   let free = budget.maxTokens - countReplyTokens(access, buildDraft("short", shown, 0));
   const optional = eligible.filter(({ mandatory }) => !mandatory);
-  let list = costOf(optional.map(({ id }) => id), 1);
+  let list = jsonTokenCost(optional.map(({ id }) => id), 1);
   const reserve = free * LIST_SHARE;
   let misses = 0;
   for (const item of optional) {
     if (shown.length === budget.maxItems || misses === MAX_MISSES) break;
     const next = show(item, "short");
-    const cost = costOf(next.entry, ENTRY_DEPTH);
-    const shorterList = list - costOf(item.id, 2);
+    const cost = jsonTokenCost(next.entry, ENTRY_DEPTH);
+    const shorterList = list - jsonTokenCost(item.id, 2);
     if (cost + Math.min(reserve, shorterList) > free) misses++;
     else {
       shown.push(next);

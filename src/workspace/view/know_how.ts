@@ -1,5 +1,5 @@
 // Know-how: registered wiki pages, memory and skills, and the accepted knowledge that bears on the work.
-import { parsePage, statusOf, summaryOf as pageSummary } from "../../knowledge/page.ts";
+import { findSummary as pageSummary, pageStatus, parsePage } from "../../knowledge/page.ts";
 import { redactSecrets } from "../../security/scan.ts";
 import { sha256 } from "../../store/digest.ts";
 import { isKnowHowKind } from "../kinds.ts";
@@ -26,7 +26,7 @@ function withheldFor({ kind, uri }: Resource, text: string, { known, edited }: L
   const listed = known.some((other) => other.uri === uri);
   // Memory has rules of its own, whatever kind it was registered as.
   if (isInMemory(uri)) return listed ? undefined : UNACCEPTED;
-  return (kind === "skill" && listed) || isAccepted("wiki", statusOf(parsePage(text)))
+  return (kind === "skill" && listed) || isAccepted("wiki", pageStatus(parsePage(text)))
     ? undefined
     : UNACCEPTED;
 }

@@ -2,7 +2,7 @@
 import { relative } from "pathe";
 import { findClientId } from "../../clients/registry.ts";
 import { recallMemory } from "../../knowledge/memory/recall.ts";
-import { headerOf, parsePage } from "../../knowledge/page.ts";
+import { findHeader, parsePage } from "../../knowledge/page.ts";
 import { listSkills } from "../../knowledge/skills.ts";
 import { listWikiPages } from "../../knowledge/wiki.ts";
 import { textField } from "../../text/frontmatter.ts";
@@ -50,9 +50,9 @@ function readSkills({ system, roots }: Host, scope: Scope): Unplaced[] {
   return listSkills(system, scopeRoot(roots, scope)).items.flatMap(
     ({ path, name, description, fields, body }) => {
       const page = parsePage(body);
-      const status = textField(fields, "status") ?? headerOf(page, "status");
+      const status = textField(fields, "status") ?? findHeader(page, "status");
       if (!isAccepted("skill", status?.toLowerCase())) return [];
-      const scopes = ["target", "module"].flatMap((key) => headerOf(page, key) ?? []);
+      const scopes = ["target", "module"].flatMap((key) => findHeader(page, key) ?? []);
       return { kind: "skill", path, title: page.title ?? name, summary: description, scopes, text: body };
     },
   );

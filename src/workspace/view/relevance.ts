@@ -1,11 +1,11 @@
 // Which knowledge bears on a workspace. Pure.
 import { rank } from "../../knowledge/search.ts";
-import { termsOf } from "../../text/terms.ts";
+import { searchTerms } from "../../text/terms.ts";
 import type { Knowledge } from "./library.ts";
 import { liesIn, scopePath } from "../scope.ts";
 
 /** Folder names and title words that say nothing of the subject. */
-const GENERIC = new Set(termsOf("src lib app pkg index main add fix new update improve use make work"));
+const GENERIC = new Set(searchTerms("src lib app pkg index main add fix new update improve use make work"));
 
 export interface Relevance {
   knowledge: Knowledge;
@@ -16,7 +16,7 @@ export interface Relevance {
 }
 
 function tellingTerms(text: string): string[] {
-  return [...new Set(termsOf(text))].filter((term) => !GENERIC.has(term));
+  return [...new Set(searchTerms(text))].filter((term) => !GENERIC.has(term));
 }
 
 function namesComponent({ scopes, text }: Knowledge, component: string): boolean {
@@ -51,9 +51,9 @@ export function judgeRelevance(
     const elsewhere = components.length > 0 &&
       document.knowledge.scopes.some((s) => scopePath(s).includes("/"));
     if (elsewhere || !scores.has(document.id)) return false;
-    const headline = new Set(termsOf(document.title));
+    const headline = new Set(searchTerms(document.title));
     if (titleTerms.some((term) => headline.has(term))) return true;
-    const all = new Set([...headline, ...termsOf(document.text)]);
+    const all = new Set([...headline, ...searchTerms(document.text)]);
     const shared = titleTerms.filter((term) => all.has(term)).length;
     return nameTerms.some((terms) => terms.every((term) => all.has(term))) ||
       (shared > 0 && shared >= Math.min(2, titleTerms.length));

@@ -3,7 +3,7 @@ import { Refusal } from "../../refusal.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Receipt, ReceiptBody } from "../receipts/record.ts";
 import type { Entry, Item, Section } from "./item.ts";
-import { costOf } from "../../text/tokens.ts";
+import { jsonTokenCost } from "../../text/tokens.ts";
 
 export type Form = "full" | "short";
 
@@ -132,7 +132,7 @@ const WORST_NUMBER = 999_999_999;
 export function countReplyTokens(access: Access, draft: Draft): number {
   const body = receiptBody(access, draft, WORST_NUMBER, WORST_NUMBER);
   const integrity = { previousRecordHash: WORST_HASH, recordHash: WORST_HASH };
-  return costOf(buildReply(access, draft, { ...body, integrity }));
+  return jsonTokenCost(buildReply(access, draft, { ...body, integrity }));
 }
 
 export function budgetTooSmall(needed: number): Refusal {

@@ -1,6 +1,6 @@
 // Reads a flow.json or a Markdown task list into one shape. Pure; neither file is ever written.
 import * as z from "zod";
-import { headingOf, proseLines } from "../../text/markdown.ts";
+import { parseHeading, proseLines } from "../../text/markdown.ts";
 import { parseLooseJson } from "../../store/config.ts";
 
 const STATUSES = ["todo", "in-progress", "blocked", "done"] as const;
@@ -67,7 +67,7 @@ export function parseTaskList(source: string): TaskList {
       inComment = !line.includes("-->");
       continue;
     }
-    const heading = headingOf(line);
+    const heading = parseHeading(line);
     if (heading) blockedSection = /^\W*(?:blocked|blockers?)\b/i.test(heading.title);
     const [, mark = "", title] = TASK.exec(line) ?? [];
     if (title === undefined || mark === "-") continue;

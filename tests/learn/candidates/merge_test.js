@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import * as fc from "fast-check";
 import { lessonId } from "../../../src/knowledge/lesson_text.ts";
-import { nearDuplicates, wordingOf } from "../../../src/learn/candidates/likeness.ts";
+import { comparableWording, nearDuplicates } from "../../../src/learn/candidates/duplicates.ts";
 import { mergeDrafts, planMerge } from "../../../src/learn/candidates/merge.ts";
 import { saveLesson } from "../../../src/learn/records/store.ts";
 import { hostOf } from "../../support/host.js";
@@ -134,7 +134,7 @@ const pairs = [
 
 for (const [name, a, b, same] of pairs) {
   Deno.test(`near-duplicates: ${name}`, () => {
-    const of = (action) => wordingOf({ domain: "other", trigger: "When writing handlers", action });
+    const of = (action) => comparableWording({ domain: "other", trigger: "When writing handlers", action });
     assert.equal(nearDuplicates(of(a), of(b)), same);
   });
 }

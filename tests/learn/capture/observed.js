@@ -1,5 +1,5 @@
-import { observationOf } from "../../../src/learn/capture/observation.ts";
-import { activityOf } from "../../../src/learn/capture/payload.ts";
+import { buildObservation } from "../../../src/learn/capture/observation.ts";
+import { parsePayload } from "../../../src/learn/capture/payload.ts";
 import { parseCommandLine } from "../../../src/text/shell/parse.ts";
 import { payloadOf } from "../../support/sessions.js";
 
@@ -12,6 +12,6 @@ const OBSERVER = {
 
 /** The stored form of a call that has ended. */
 export function observed(call, fields) {
-  const event = observationOf(activityOf("claude", payloadOf(call, fields)), OBSERVER, new Date());
+  const event = buildObservation(parsePayload("claude", payloadOf(call, fields)), OBSERVER, new Date());
   return event && JSON.parse(JSON.stringify(event));
 }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { unwrapped } from "../../../src/text/shell/wrappers.ts";
+import { stripWrappers } from "../../../src/text/shell/wrappers.ts";
 import { bash, edit, failed } from "../../support/sessions.js";
 import { observed } from "./observed.js";
 
@@ -133,12 +133,13 @@ const INNER = [
 ];
 
 for (const [line, inner] of INNER) {
-  Deno.test(`\`${line}\` runs \`${inner}\``, () => assert.equal(unwrapped(line.split(" ")).join(" "), inner));
+  Deno.test(`\`${line}\` runs \`${inner}\``, () =>
+    assert.equal(stripWrappers(line.split(" ")).join(" "), inner));
 }
 
 Deno.test("each word of a long chain of wrappers is read a few times only", () => {
   let reads = 0;
   const words = new Proxy([...Array(6000).fill("sudo"), "make"], { get: (all, key) => (reads++, all[key]) });
-  assert.deepEqual(unwrapped(words), ["make"]);
+  assert.deepEqual(stripWrappers(words), ["make"]);
   assert.ok(reads < 6000 * 20, String(reads));
 });

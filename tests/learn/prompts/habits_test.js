@@ -64,10 +64,10 @@ Deno.test("an order and its prohibition are two habits", () => {
   const prompts = ["add docstrings", "don't add docstrings"].flatMap((order) =>
     ["parser", "lexer", "printer"].map((part) => `Fix the ${part}, and ${order}`)
   );
-  assert.deepEqual(shown(prompts).map(({ sayings }) => sayings.length), [3, 3]);
+  assert.deepEqual(shown(prompts).map(({ statements }) => statements.length), [3, 3]);
 });
 
-Deno.test("any text gives habits of bounded length and usefulness, one saying a session", () => {
+Deno.test("any text gives habits of bounded length and usefulness, one statement a session", () => {
   const known = Object.values(LANGUAGES).flatMap(({ prompts }) => prompts.map((it) => it.text ?? it));
   const piece = fc.oneof(
     fc.constantFrom(...known),
@@ -77,9 +77,9 @@ Deno.test("any text gives habits of bounded length and usefulness, one saying a 
   const prompt = fc.array(piece, { maxLength: 4 }).map((pieces) => pieces.join(" "));
   fc.assert(
     fc.property(fc.array(prompt, { maxLength: 20 }), (prompts) => {
-      for (const { text, usefulness, sayings, marks } of habitsIn(prompts)) {
+      for (const { text, usefulness, statements, marks } of habitsIn(prompts)) {
         assert.ok(text.length <= 360 && usefulness > 0 && usefulness <= 1 && marks.length > 0);
-        assert.equal(new Set(sayings.map(({ sessionId }) => sessionId)).size, sayings.length);
+        assert.equal(new Set(statements.map(({ sessionId }) => sessionId)).size, statements.length);
       }
     }),
     { seed: 12, numRuns: 100 },

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { weaknessOf } from "../../../src/learn/candidates/waiting.ts";
+import { findWeakness } from "../../../src/learn/candidates/waiting.ts";
 import { scratchTest } from "../../support/scratch.js";
 import { bash, edit, learnFrom, recorded } from "../../support/sessions.js";
 
@@ -122,7 +122,7 @@ for (const [name, session] of Object.entries(NOT_CAUSED)) {
 
 scratchTest("a finding counts where the linter ran in a folder below the top", async (s) => {
   const [lesson] = await lintLessons(s, Array(3).fill([edit("api/pkg/a.go", "a", "b"), UNCHECKED]));
-  assert.equal(weaknessOf(lesson), undefined);
+  assert.equal(findWeakness(lesson), undefined);
 });
 
 scratchTest("a compile error, and a message with no action, are weak", async (s) => {
@@ -131,5 +131,5 @@ scratchTest("a compile error, and a message with no action, are weak", async (s)
     bash("make lint", "a.py:1:1: Wobbly thing here (wobble)", 2),
   ];
   const lessons = await lintLessons(s, Array(3).fill(calls.flatMap(afterEdits)));
-  assert.deepEqual(lessons.map(weaknessOf), ["no-concrete-action", "no-concrete-action"]);
+  assert.deepEqual(lessons.map(findWeakness), ["no-concrete-action", "no-concrete-action"]);
 });

@@ -1,13 +1,13 @@
 // What a project's sessions show of how it is worked on.
 import assert from "node:assert/strict";
 import { lessonLine } from "../../../src/knowledge/lesson_text.ts";
-import { weaknessOf } from "../../../src/learn/candidates/waiting.ts";
+import { findWeakness } from "../../../src/learn/candidates/waiting.ts";
 import { scratchTest } from "../../support/scratch.js";
 import { bash, edit, learnFrom } from "../../support/sessions.js";
 
 const NAMES = ["one", "two", "three", "four", "five"];
 const shown = async (s, session) =>
-  (await learnFrom(s, NAMES.map(session))).filter((it) => !weaknessOf(it)).map(lessonLine);
+  (await learnFrom(s, NAMES.map(session))).filter((it) => !findWeakness(it)).map(lessonLine);
 
 const PYTHON = (n) => [
   bash(`uv run pytest -q tests/test_${n}.py -x 2>&1 | tail`, "1 passed in 0.1s"),

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { lessonLine } from "../../../src/knowledge/lesson_text.ts";
 import { describeCost } from "../../../src/learn/candidates/cost.ts";
-import { weaknessOf } from "../../../src/learn/candidates/waiting.ts";
+import { findWeakness } from "../../../src/learn/candidates/waiting.ts";
 import { extract } from "../../../src/learn/extract.ts";
 import { hostOf } from "../../support/host.js";
 import { scratchTest } from "../../support/scratch.js";
@@ -10,7 +10,7 @@ import { bash, edit, failed, learnFrom, recorded, storedText, tool } from "../..
 
 const NAMES = ["one", "two", "three", "four"];
 const shown = (lessons) =>
-  lessons.filter((it) => !weaknessOf(it) && it.provenance.extractor !== "project-commands");
+  lessons.filter((it) => !findWeakness(it) && it.provenance.extractor !== "project-commands");
 
 const QUOTA = bash("./deploy.sh staging", "Das Kontingent für diese Umgebung ist erschöpft", 1);
 const SLEEP =

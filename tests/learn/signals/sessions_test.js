@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { lessonLine } from "../../../src/knowledge/lesson_text.ts";
-import { waitingCandidates, weaknessOf } from "../../../src/learn/candidates/waiting.ts";
+import { findWeakness, waitingCandidates } from "../../../src/learn/candidates/waiting.ts";
 import { extract } from "../../../src/learn/extract.ts";
 import { hostOf } from "../../support/host.js";
 import { scratchTest } from "../../support/scratch.js";
@@ -24,10 +24,10 @@ scratchTest("a test that fails and then passes names the file that mended it", a
     lessonLine(once),
     'When `npm test` fails: Look at `src/add.js` first: an edit there fixed "足し算ができる" before.',
   );
-  assert.deepEqual([once.confidence, weaknessOf(once)], [0.4, "no-concrete-action"]);
+  assert.deepEqual([once.confidence, findWeakness(once)], [0.4, "no-concrete-action"]);
   const piped = bash("cd app && CI=1 npm test 2>&1 | tail -30", FAILS.output);
   const [twice, ...others] = await learnFrom(s, [[piped, ...FIX.slice(1)]]);
-  assert.deepEqual([twice.id, twice.confidence, weaknessOf(twice), others], [
+  assert.deepEqual([twice.id, twice.confidence, findWeakness(twice), others], [
     once.id,
     0.715,
     "no-concrete-action",

@@ -1,6 +1,6 @@
 // How linters and compilers print a finding. The first format that fits a line reads it.
 
-export interface Found {
+export interface ParsedDiagnostic {
   tool?: string;
   file?: string;
   rule?: string;
@@ -18,7 +18,7 @@ export interface Format {
   /** Stands in for the file where the output names none, and tells the language. */
   file?: string;
   /** Reads the rest of a finding from the lines after it. */
-  more?(found: Found, following: readonly string[]): Found;
+  more?(found: ParsedDiagnostic, following: readonly string[]): ParsedDiagnostic;
 }
 
 const r = String.raw;
@@ -32,7 +32,7 @@ function first(lines: readonly string[], pattern: RegExp): string | undefined {
 }
 
 /** rustc's layout, which clippy, ruff and deno lint share: a heading, `--> file`, the source, then notes. */
-function underHeading(found: Found, following: readonly string[]): Found {
+function underHeading(found: ParsedDiagnostic, following: readonly string[]): ParsedDiagnostic {
   const arrow = following.slice(0, 3).findIndex((line) => /^\s*--> /.test(line));
   if (arrow < 0) return {};
   const end = following.findIndex((line, index) =>
@@ -54,7 +54,7 @@ function underHeading(found: Found, following: readonly string[]): Found {
   };
 }
 
-function underBiomeRule(found: Found, following: readonly string[]): Found {
+function underBiomeRule(found: ParsedDiagnostic, following: readonly string[]): ParsedDiagnostic {
   const end = following.findIndex((line) => line.includes("━━━"));
   const block = following.slice(0, end < 0 ? undefined : end);
   return {

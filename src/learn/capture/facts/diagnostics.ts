@@ -1,8 +1,8 @@
 import type { Diagnostic } from "../event.ts";
 import type { ShellRun } from "../shell/run.ts";
 import { isFilter } from "../shell/programs.ts";
-import { FORMATS, type Found } from "./diagnostic_formats.ts";
-import { languageOf } from "./languages.ts";
+import { FORMATS, type ParsedDiagnostic } from "./diagnostic_formats.ts";
+import { fileLanguage } from "./languages.ts";
 import { withoutQuotedSource } from "./quotes.ts";
 
 const MAX_DIAGNOSTICS = 16;
@@ -28,7 +28,7 @@ function fileAbove(lines: readonly string[], index: number): string | undefined 
   }
 }
 
-function read(lines: readonly string[], index: number): Found | undefined {
+function read(lines: readonly string[], index: number): ParsedDiagnostic | undefined {
   for (const { cue, line, tool, file, more } of FORMATS) {
     const groups = lines[index]!.includes(cue) && line.exec(lines[index]!)?.groups;
     if (!groups) continue;
@@ -47,11 +47,11 @@ function likelyTool(language: string, rule: string, commands: ShellRun["commands
 }
 
 /** The lint and compiler rules that the output reports, each with a message or two. The first has the rule's files. */
-export function diagnosticsIn({ lines, commands }: ShellRun): Diagnostic[] {
+export function findDiagnostics({ lines, commands }: ShellRun): Diagnostic[] {
   const searches = commands.some(isFilter);
   const byRule = new Map<string, Diagnostic[]>();
   for (let index = 0; index < lines.length && byRule.size < MAX_DIAGNOSTICS; index++) {
-    const { tool, file = "", rule, message, help }: Found =
+    const { tool, file = "", rule, message, help }: ParsedDiagnostic =
       MAY_BE_FINDING.test(lines[index]!) && read(lines, index) || {};
     // Without a file, `12:30:05 started (main)` in a log would pass for a finding.
     if (!rule || !message || rule === NOT_A_RULE || !/\.[A-Za-z]\w*$|file$/.test(file)) continue;
@@ -63,7 +63,7 @@ export function diagnosticsIn({ lines, commands }: ShellRun): Diagnostic[] {
     if (known.length === MAX_MESSAGES_PER_RULE) continue;
     const text = withoutQuotedSource(message);
     if (known.some((other) => other.message.slice(0, 20) === text.slice(0, 20))) continue;
-    const language = languageOf(file);
+    const language = fileLanguage(file);
     const named = tool === "mypy" && language !== "Python" ? undefined : tool;
     const found = { tool: named ?? likelyTool(language, rule, commands), language, rule, message: text };
     const first = known.length === 0 && { files };

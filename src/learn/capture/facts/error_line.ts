@@ -1,7 +1,7 @@
 // Picks the line of a command's output that says why it failed. The words listed here only rank the lines: a
 // command that fails in words that none of them knows still gives its last message.
 import { isFilter, printsContent } from "../shell/programs.ts";
-import { programName, unwrapped } from "../../../text/shell/wrappers.ts";
+import { programName, stripWrappers } from "../../../text/shell/wrappers.ts";
 import { withoutTaskPrefix } from "../shell/output.ts";
 import type { ShellRun } from "../shell/run.ts";
 
@@ -127,7 +127,7 @@ export function findErrorLine(output: readonly string[], run: ShellRun): ErrorLi
   const lines = all.length > 2 * LINES_READ ? [...all.slice(0, LINES_READ), ...all.slice(-LINES_READ)] : all;
   const programs = new Map(
     [...run.commands, ...run.filters].flatMap((words) =>
-      [words[0], unwrapped(words)[0]].map((word) => [programName(word), words] as const)
+      [words[0], stripWrappers(words)[0]].map((word) => [programName(word), words] as const)
     ),
   );
   let best: Ranked | undefined;

@@ -31,6 +31,6 @@ const LANGUAGES = new Map(
 );
 
 /** Empty for a file of no known language. */
-export function languageOf(file: string): string {
+export function fileLanguage(file: string): string {
   return LANGUAGES.get(file.slice(file.lastIndexOf(".") + 1).toLowerCase()) ?? "";
 }

@@ -4,8 +4,8 @@ import type { Activity } from "../../../clients/activity.ts";
 import type { CallError, TestRun } from "../event.ts";
 import type { ShellRun } from "../shell/run.ts";
 import { testProgram } from "../shell/programs.ts";
-import { isFlag, programName, unwrapped } from "../../../text/shell/wrappers.ts";
-import { contentTexts, editsOf } from "../tool_input.ts";
+import { isFlag, programName, stripWrappers } from "../../../text/shell/wrappers.ts";
+import { contentTexts, fileEdits } from "../tool_input.ts";
 import { type ErrorLine, findErrorLine, isSummary } from "./error_line.ts";
 import { withoutQuotedSource } from "./quotes.ts";
 import { afterLastSummary, noTestsLine } from "./tests.ts";
@@ -33,7 +33,7 @@ function blame(commands: ShellRun["commands"], working: number, line: string, te
   const said = new Set(line.split(/[^\w./@-]+/));
   const signer = /^[\w./-]+(?=: )/.exec(line)?.[0];
   const scores = commands.map((words, at) => {
-    const signs = signer !== undefined && programName(unwrapped(words)[0]) === programName(signer);
+    const signs = signer !== undefined && programName(stripWrappers(words)[0]) === programName(signer);
     if (at >= working) return signs ? 1 + Number(namedWord(words, line) !== undefined) : -1;
     const repeats = words.filter((word) => said.has(word) || said.has(programName(word))).length;
     if (/^(?:cd|export|kill)$/.test(words[0]!) && !said.has(words[0]!)) return -1;
@@ -46,7 +46,7 @@ function blame(commands: ShellRun["commands"], working: number, line: string, te
 function namedWord(words: readonly string[], line: string): string | undefined {
   const message = line.replace(/^[\w./-]+: /, "");
   const said = message.split(/[^\w./@:*?=-]+/).map((word) => word.replace(/^-+|=.*|[:./]+$/g, ""));
-  const program = words.length - unwrapped(words).length;
+  const program = words.length - stripWrappers(words).length;
   return words.findLast((word, at) => {
     const core = word.replace(/^-+|^\.\/|=.*|[./]+$/g, "");
     if (
@@ -110,7 +110,7 @@ export function shellError(
 /** The error of a tool other than the shell: its first line, since the rest may quote a file. Not yet scanned. */
 export function toolError({ input, output = "", blocked, routine }: Activity): CallError {
   const [line = "", ...rest] = clip(output, MAX_REASON_CHARS).trim().split(/\r?\n/);
-  const sought = editsOf(input).flatMap(({ removed }) => removed ?? []);
+  const sought = fileEdits(input).flatMap(({ removed }) => removed ?? []);
   const hasTabs = sought.length > 0 && [...sought, ...rest].some((text) => /^(?:\w+: )?\t/m.test(text));
   return {
     message: withoutEcho(line, contentTexts(input)),

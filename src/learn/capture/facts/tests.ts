@@ -80,7 +80,7 @@ function countTests(summaries: readonly string[]): number | undefined {
 }
 
 /** The outcome of the tests that the command ran. Undefined if it ran none, or did not show how they ended. */
-export function testRunIn(run: ShellRun): TestRun | undefined {
+export function findTestRun(run: ShellRun): TestRun | undefined {
   const program = run.commands.map(testProgram).find(Boolean);
   const summaries = run.lines.filter((line) =>
     /fail|pass|error|ok|cancel|test|success|example|packages/i.test(line)

@@ -1,5 +1,5 @@
 // What is known of programs by their names. Works on plain words, so stored commands can be asked too.
-import { programName, unwrapped } from "../../../text/shell/wrappers.ts";
+import { programName, stripWrappers } from "../../../text/shell/wrappers.ts";
 
 const set = (names: string) => new Set(names.split(" "));
 
@@ -51,7 +51,7 @@ export function isTrivial(words: readonly string[]): boolean {
 
 /** Whether the program is handed its code on the command line or on standard input. */
 export function runsInlineCode(words: readonly string[]): boolean {
-  const [program, ...args] = unwrapped(words);
+  const [program, ...args] = stripWrappers(words);
   if (!INTERPRETER.test(programName(program))) return false;
   const options = args.slice(0, args.findIndex((word) => !word.startsWith("-")) + 1 || undefined);
   return args.length === 0 || program === "eval" ||
@@ -60,7 +60,7 @@ export function runsInlineCode(words: readonly string[]): boolean {
 
 /** Whether the output may be the content of a file. A filter in a pipe adds none of its own. */
 export function printsContent(command: readonly string[], piped = false): boolean {
-  const words = unwrapped(command);
+  const words = stripWrappers(command);
   const name = programName(words[0]).toLowerCase();
   const args = words.slice(1);
   if (isFilter(words)) {
@@ -77,7 +77,7 @@ export function printsContent(command: readonly string[], piped = false): boolea
 }
 
 export function isQuery(command: readonly string[]): boolean {
-  return QUERY.test(spoken(unwrapped(command)));
+  return QUERY.test(spoken(stripWrappers(command)));
 }
 
 /** Whether it only shows what is there already. */
@@ -94,16 +94,16 @@ const REPORTER = new RegExp(
 );
 
 /** Whether its output is a report on its work. Any other program or script may print a file. */
-export function reports(command: readonly string[]): boolean {
+export function printsReport(command: readonly string[]): boolean {
   const dumps = command.some((word) =>
     /^(?:-[Enp]|--patch|--(?:show|print|dump)\S*|\/dev\/stdout)$/.test(word)
   );
-  return testProgram(command) !== undefined || (!dumps && REPORTER.test(spoken(unwrapped(command))));
+  return testProgram(command) !== undefined || (!dumps && REPORTER.test(spoken(stripWrappers(command))));
 }
 
 /** Also under another name or through a variable, and inside `script -c` or `sh -c`. */
 export function isKeryx(command: readonly string[]): boolean {
-  const [program, ...args] = unwrapped(command);
+  const [program, ...args] = stripWrappers(command);
   return /^keryx(?:$|[-@])/.test(programName(program)) ||
     /^learn (?:review|list|extract|impact|context)\b/.test(args.slice(0, 2).join(" ")) ||
     (/^(?:script|\w*sh)$/.test(programName(program)) && args.some((word) => /(?:^|[\s/])keryx /.test(word)));
@@ -119,7 +119,7 @@ const TEST_TASK = new RegExp(
 
 /** The runner or task runner, if the command runs tests. */
 export function testProgram(command: readonly string[]): string | undefined {
-  const words = unwrapped(command);
+  const words = stripWrappers(command);
   const name = programName(words[0]);
   if (/^(?:pnpm|yarn|bun)$/.test(name) && RUNNER.test(words[1] ?? "")) return words[1];
   const runsTests = RUNNER.test(name) || (/^(?:node|tsx)$/.test(name) && words.includes("--test")) ||

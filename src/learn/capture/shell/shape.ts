@@ -1,7 +1,7 @@
 // The parts of a command line that may be stored. A command can carry a file's content or a person's prose.
 import type { CommandLine, Step, Word } from "../../../text/shell/parse.ts";
 import { isFilter, isTrivial, runsInlineCode } from "./programs.ts";
-import { isFlag, programName, unwrapped } from "../../../text/shell/wrappers.ts";
+import { isFlag, programName, stripWrappers } from "../../../text/shell/wrappers.ts";
 
 const MAX_STEPS = 8;
 const MAX_WORDS = 24;
@@ -13,14 +13,14 @@ const PROSE = /\n|\S\s+\S+\s+\S+\s+\S|[\u3040-\u9fff]{12}/;
 /** Stands for a word that was left out. */
 export const ELIDED = "…";
 
-export function valuesOf(words: readonly Word[]): string[] {
+export function wordValues(words: readonly Word[]): string[] {
   return words.map((word) => word.value);
 }
 
 /** The words of a step that are text on its way into a file, a program or a message. */
 function contentWords(step: Step, next: Step | undefined): Word[] {
-  const all = valuesOf(step.words);
-  const [program, ...args] = step.words.slice(all.length - unwrapped(all).length);
+  const all = wordValues(step.words);
+  const [program, ...args] = step.words.slice(all.length - stripWrappers(all).length);
   const name = programName(program?.value);
   const operands = args.filter(({ value }) => !/^-[\w-]*$/.test(value));
   if (name === "echo" || name === "printf") {
@@ -59,9 +59,9 @@ function shapeOfWord(value: string): string {
 }
 
 /** The words of each step that does work of its own. No word holds a space, so they can be joined. */
-export function shapesOf({ steps }: CommandLine): string[][] {
+export function stepShapes({ steps }: CommandLine): string[][] {
   return steps.filter((step) => {
-    const words = valuesOf(step.words);
+    const words = wordValues(step.words);
     return !step.nested && !isTrivial(words) && !(step.piped && isFilter(words));
   }).slice(0, MAX_STEPS).map((step) => {
     const content = new Set(contentWords(step, undefined));
@@ -73,7 +73,7 @@ export function shapesOf({ steps }: CommandLine): string[][] {
 /** The name and the flags of each filter in a pipe, since a flag that it lacks fails the whole line. */
 export function filterShapes({ steps }: CommandLine): string[][] {
   return steps.filter((step) => step.piped && !step.nested).flatMap((step) => {
-    const [program = "", ...args] = valuesOf(step.words);
+    const [program = "", ...args] = wordValues(step.words);
     const flags = args.filter((word) => isFlag(word) && /^[\w-]{2,24}$/.test(word));
     return isFilter([program]) && flags.length > 0 ? [[program, ...flags]] : [];
   }).slice(0, MAX_STEPS);

@@ -78,7 +78,7 @@ export interface Advice {
 }
 
 /** The tool's own order comes first. Undefined if neither its message nor its hint tells what to do. */
-export function adviceFor(message: string, help = ""): Advice | undefined {
+export function findAdvice(message: string, help = ""): Advice | undefined {
   const whole = (applies: boolean) => applies ? message : undefined;
   const own = orderIn(message);
   const found = [

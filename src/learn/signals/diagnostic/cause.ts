@@ -1,6 +1,6 @@
 // Tells a finding that a session's own edit caused from one that was there before.
-import { languageOf } from "../../capture/facts/languages.ts";
-import type { Act } from "../sessions.ts";
+import { fileLanguage } from "../../capture/facts/languages.ts";
+import type { ToolCall } from "../sessions.ts";
 
 /** A linter names a file from its own folder, which may lie below the project's top or above it. */
 function isSameFile(edited: string, reported: string): boolean {
@@ -16,10 +16,10 @@ export class CauseTracker {
   private readonly inherited = new Set<string>();
 
   /** The rules that this act reports in code that the session has written. */
-  next({ facts: { files = [], diagnostics = [] } }: Act): Set<string> {
+  next({ facts: { files = [], diagnostics = [] } }: ToolCall): Set<string> {
     for (const file of files) {
       this.edited.add(file);
-      this.languages.add(languageOf(file));
+      this.languages.add(fileLanguage(file));
     }
     const caused = new Set<string>();
     const seen = new Set<string>();

@@ -2,17 +2,17 @@
 import { MAX_TEXT } from "../../../knowledge/lesson_text.ts";
 import { oneLine } from "../../../text/strings.ts";
 import type { Diagnostic } from "../../capture/event.ts";
-import type { Act } from "../sessions.ts";
+import type { ToolCall } from "../sessions.ts";
 import { bySupport, groupBy, oncePerSession } from "../signal.ts";
-import { type Advice, adviceFor, lowerFirst } from "./advice.ts";
-import { alike, commonTemplate, splitCheck, tidied } from "../template.ts";
+import { type Advice, findAdvice, lowerFirst } from "./advice.ts";
+import { commonTemplate, isSameMessage, splitCheck, withoutLocations } from "../template.ts";
 
 const MAX_POINTS = 3;
 /** Enough to see what the messages share, however long the window is. */
 const SAMPLE = 60;
 
 export interface Report extends Diagnostic {
-  act: Act;
+  act: ToolCall;
   /** Whether an edit of its own session caused it. */
   isCaused: boolean;
 }
@@ -26,16 +26,16 @@ interface Point {
 }
 
 function ownOrder(message: string): Advice | undefined {
-  const advice = adviceFor(message);
+  const advice = findAdvice(message);
   return advice?.complete ? advice : undefined;
 }
 
-function pointsOf(reports: readonly Report[]): Point[] {
+function summarizeReports(reports: readonly Report[]): Point[] {
   const clusters: { check?: string; texts: string[]; reports: Report[] }[] = [];
   for (const report of reports) {
-    const { check, text } = splitCheck(tidied(report.message));
+    const { check, text } = splitCheck(withoutLocations(report.message));
     const cluster = clusters.find((it) =>
-      it.check === check && (it.texts[0] === text || alike(it.texts[0]!, text))
+      it.check === check && (it.texts[0] === text || isSameMessage(it.texts[0]!, text))
     );
     if (!cluster) clusters.push({ check, texts: [text], reports: [report] });
     else {
@@ -48,7 +48,7 @@ function pointsOf(reports: readonly Report[]): Point[] {
     const help = commonTemplate(reports.flatMap((report) => report.help ?? []));
     // "Use … instead of …" advises nothing, so there the commonest message stands for the rest.
     const [commonest] = [...groupBy(texts, (text) => text).values()].sort((a, b) => b.length - a.length)[0]!;
-    return { check, message, advice: adviceFor(message, help) ?? ownOrder(commonest!), reports };
+    return { check, message, advice: findAdvice(message, help) ?? ownOrder(commonest!), reports };
   });
   const support = (point: Point) => oncePerSession(point.reports).length;
   return [
@@ -60,9 +60,9 @@ function pointsOf(reports: readonly Report[]): Point[] {
 }
 
 /** `concrete` is false where the action can only quote the message. */
-export function actionFor(seen: readonly Report[]): { action: string; concrete: boolean } {
+export function wordAction(seen: readonly Report[]): { action: string; concrete: boolean } {
   const reports = seen.slice(-SAMPLE);
-  const [main, ...rest] = pointsOf(reports) as [Point, ...Point[]];
+  const [main, ...rest] = summarizeReports(reports) as [Point, ...Point[]];
   const tool = bySupport(reports, ({ tool }) => tool ? [tool] : [])[0]?.value ?? "the linter";
   const quote = `"${oneLine(main.message, 140)}"`;
   if (!main.advice) {

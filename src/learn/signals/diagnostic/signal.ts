@@ -1,20 +1,20 @@
 // A lint rule that the edits of several sessions broke.
 import * as z from "zod";
-import { languageOf } from "../../capture/facts/languages.ts";
+import { fileLanguage } from "../../capture/facts/languages.ts";
 import { commandReader } from "../command.ts";
-import type { Act, Session } from "../sessions.ts";
+import type { Session, ToolCall } from "../sessions.ts";
 import {
-  append,
+  appendToGroup,
   bySupport,
   countSessions,
   evidenceBySession,
   type Occurrence,
   oncePerSession,
-  type Reading,
   type Signal,
+  type SignalResult,
 } from "../signal.ts";
 import { CauseTracker } from "./cause.ts";
-import { actionFor, type Report } from "./lesson.ts";
+import { type Report, wordAction } from "./lesson.ts";
 
 /** A rule must be reported in three sessions, and the edits of two must have caused it. */
 const MIN_SESSIONS = 3;
@@ -25,56 +25,56 @@ const COMPILE_ERROR = /^(?:TS[12]\d{3}|TS7\d{3}|TS18\d{3}|E0\d{3}|CS\d{4})$/;
 
 const patternSchema = z.object({ language: z.string(), rule: z.string(), command: z.string().optional() });
 
-const keyOf = (language: string, rule: string) => `${language}:${rule}`;
+const ruleKey = (language: string, rule: string) => `${language}:${rule}`;
 
 interface Index {
   reports: Map<string, Report[]>;
   /** By rule: edits that switched it off. */
-  silenced: Map<string, Act[]>;
+  silenced: Map<string, ToolCall[]>;
   /** By language and command: its last run in each session, if code of that language was edited before it. */
-  checks: Map<string, Act[]>;
+  checks: Map<string, ToolCall[]>;
 }
 
-function indexOf(sessions: readonly Session[], headOf: (command: string) => string): Index {
+function buildIndex(sessions: readonly Session[], commandHead: (command: string) => string): Index {
   const index: Index = { reports: new Map(), silenced: new Map(), checks: new Map() };
   for (const { acts } of sessions) {
     const edited = new Set<string>();
-    const checks = new Map<string, Act>();
+    const checks = new Map<string, ToolCall>();
     const causes = new CauseTracker();
     for (const act of acts) {
       const { diagnostics = [], files = [], silenced = [], commands = [], error } = act.facts;
       const caused = causes.next(act);
       for (const found of diagnostics) {
-        append(index.reports, keyOf(found.language, found.rule), {
+        appendToGroup(index.reports, ruleKey(found.language, found.rule), {
           ...found,
           act,
           isCaused: caused.has(found.rule),
         });
       }
-      for (const rule of silenced) append(index.silenced, rule, act);
-      for (const file of files) edited.add(languageOf(file));
+      for (const rule of silenced) appendToGroup(index.silenced, rule, act);
+      for (const file of files) edited.add(fileLanguage(file));
       for (const command of error && !error.inSource ? [] : commands) {
-        for (const language of edited) checks.set(keyOf(language, headOf(command)), act);
+        for (const language of edited) checks.set(ruleKey(language, commandHead(command)), act);
       }
     }
-    for (const [key, act] of checks) append(index.checks, key, act);
+    for (const [key, act] of checks) appendToGroup(index.checks, key, act);
   }
   return index;
 }
 
-function draftOf(
+function buildDraft(
   key: string,
   reports: Report[],
-  headOf: (command: string) => string,
-): Reading["drafts"][number] {
+  commandHead: (command: string) => string,
+): SignalResult["drafts"][number] {
   const { language, rule } = reports[0]!;
   const caused = reports.filter(({ isCaused }) => isCaused);
-  const { action, concrete } = actionFor(caused.length > 0 ? caused : reports);
+  const { action, concrete } = wordAction(caused.length > 0 ? caused : reports);
   // What many sessions print and few cause is an old warning, which an earlier release may have proposed.
   const isOld = countSessions(caused) < MIN_CAUSED && countSessions(reports) >= MIN_SESSIONS;
   const [command] = bySupport(
     oncePerSession(reports),
-    ({ act }) => act.facts.commands?.map(headOf).toReversed() ?? [],
+    ({ act }) => act.facts.commands?.map(commandHead).toReversed() ?? [],
   );
   return {
     domain: "code-style",
@@ -95,21 +95,21 @@ export const recurringDiagnostic: Signal = {
   names: ["recurring-diagnostic"],
   read(sessions) {
     const parse = commandReader();
-    const headOf = (command: string) => parse(command).head;
-    const { reports, silenced, checks } = indexOf(sessions, headOf);
+    const commandHead = (command: string) => parse(command).head;
+    const { reports, silenced, checks } = buildIndex(sessions, commandHead);
     return {
-      drafts: [...reports].map(([key, ofRule]) => draftOf(key, ofRule, headOf)),
+      drafts: [...reports].map(([key, ofRule]) => buildDraft(key, ofRule, commandHead)),
       occurrences(stored) {
         const pattern = patternSchema.safeParse(stored).data;
         if (!pattern) return undefined;
         const { language, rule, command = "" } = pattern;
         const runs = new Set(
-          reports.get(keyOf(language, rule))?.filter((it) => it.isCaused).map(({ act }) => act),
+          reports.get(ruleKey(language, rule))?.filter((it) => it.isCaused).map(({ act }) => act),
         );
         const note = `An edit silenced ${rule} with a comment instead of following it`;
         return [
           ...[...runs].map((act): Occurrence => ({ kind: "mistake", act })),
-          ...(checks.get(keyOf(language, command)) ?? []).map((act): Occurrence => ({
+          ...(checks.get(ruleKey(language, command)) ?? []).map((act): Occurrence => ({
             kind: "followed",
             act,
           })),

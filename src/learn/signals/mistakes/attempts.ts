@@ -3,10 +3,10 @@ import { printsContent } from "../../capture/shell/programs.ts";
 import { isFlag } from "../../../text/shell/wrappers.ts";
 import type { Command, CommandReader } from "../command.ts";
 import { commandJob, isFixer } from "../jobs.ts";
-import type { Act } from "../sessions.ts";
+import type { ToolCall } from "../sessions.ts";
 import { type Change, changeBetween, sharesStem } from "./change.ts";
 import { blamesCall, callError, commandTexts, type Failure, isFailedTest, isVague } from "./failures.ts";
-import { evades, isRemedy, passesByItself, selectsLess } from "./remedies.ts";
+import { evadesCheck, isRemedy, passesByItself, selectsLess } from "./remedies.ts";
 
 const MAX_STEPS = 2;
 
@@ -21,7 +21,7 @@ export interface Attempt extends Change, Failure {
 export type Recovery = Attempt | "edit" | undefined;
 
 /** Whether it did its job. A check that finds faults has, but one that ran no test has not. */
-export function didItsJob(act: Act): boolean {
+export function didItsJob(act: ToolCall): boolean {
   const error = callError(act);
   return act.facts.test?.count !== 0 && (error === undefined || error.inSource === true);
 }
@@ -30,7 +30,7 @@ export function didItsJob(act: Act): boolean {
 function checksLess(
   failure: Failure & { command: Command },
   { added, removed }: Change,
-  later: Act,
+  later: ToolCall,
 ): boolean {
   const [before, after] = [failure.act.facts.test?.count, later.facts.test?.count];
   if (before === 0 || removed === failure.error.names && removed !== undefined) return false;
@@ -102,7 +102,7 @@ export function findRecovery(failure: Failure, parse: CommandReader): Recovery {
           steps,
         });
       }
-      return evades(command, worked, attempt.steps) ? undefined : attempt;
+      return evadesCheck(command, worked, attempt.steps) ? undefined : attempt;
     }
   }
   return edited && error.inSource && !isFailedTest(failure) ? "edit" : undefined;

@@ -2,7 +2,7 @@
 import { oneLine } from "../../../text/strings.ts";
 import type { CallError } from "../../capture/event.ts";
 import { codeSpan, type Command, type CommandReader } from "../command.ts";
-import type { Act, Session } from "../sessions.ts";
+import type { Session, ToolCall } from "../sessions.ts";
 import { bySupport, countSessions, groupBy } from "../signal.ts";
 import { commonTemplate, GAP } from "../template.ts";
 
@@ -14,7 +14,7 @@ const MAX_QUOTED_CHARS = 110;
 const SAMPLE = 40;
 
 export interface Failure {
-  act: Act;
+  act: ToolCall;
   error: CallError;
   /** Undefined for a tool other than the shell. */
   command: Command | undefined;
@@ -23,7 +23,7 @@ export interface Failure {
   /** The error without what varies from run to run. Equal for two failures that are one mistake. */
   cause: string;
   /** What the session did next. */
-  following(): readonly Act[];
+  following(): readonly ToolCall[];
 }
 
 /** A quoted name, a path or an address. */
@@ -37,13 +37,13 @@ function readCause({ message, inSource }: CallError): string {
 }
 
 /** The commands of an act, followed by its filters, as an error's `command` counts them. */
-export function commandTexts({ facts: { commands = [], filters } }: Act): readonly string[] {
+export function commandTexts({ facts: { commands = [], filters } }: ToolCall): readonly string[] {
   return filters ? [...commands, ...filters] : commands;
 }
 
 /** Release 1.0.0 kept an error only where it knew the words, and then only those. */
 export function callError(
-  { facts: { error, outcome, commands = [], diagnostics, test } }: Act,
+  { facts: { error, outcome, commands = [], diagnostics, test } }: ToolCall,
 ): CallError | undefined {
   if (error || outcome !== "failed") return error;
   const inSource = diagnostics !== undefined || test?.failing !== undefined || undefined;

@@ -17,7 +17,7 @@ export interface Fix {
 }
 
 /** The value that more than half of the sessions share. */
-export function usual(
+export function majorityValue(
   attempts: readonly Attempt[],
   read: (attempt: Attempt) => string | undefined,
 ): string | undefined {
@@ -38,7 +38,7 @@ export function sharedParts(attempts: readonly Attempt[]): Fix {
     replaced: start?.value,
     launcher: start?.items[0]?.launcher,
     wrapper: start && droppedWrapper(start.items[0]!),
-    removed: usual(attempts, ({ removed }) => removed),
+    removed: majorityValue(attempts, ({ removed }) => removed),
     added: of("add").length === 0 && substitute && substitute.sessions >= MIN_SESSIONS
       ? [substitute.value]
       : of("add"),

@@ -4,10 +4,10 @@ import { isFlag } from "../../../text/shell/wrappers.ts";
 import { codeSpan, comparableWords } from "../command.ts";
 import { isFixer } from "../jobs.ts";
 import { bySupport, countSessions } from "../signal.ts";
-import { alike, GAP, sharedStart } from "../template.ts";
+import { GAP, isSameMessage, sharedStart } from "../template.ts";
 import type { Attempt } from "./attempts.ts";
 import { blamesCall, describeCalls, type Failure, sharedError, sharedHead } from "./failures.ts";
-import { describeFix, type Fix, sharedParts, usual } from "./fix_action.ts";
+import { describeFix, type Fix, majorityValue, sharedParts } from "./fix_action.ts";
 import { MIN_SESSIONS, namedFolder, removesNamedWord, type SharedFix, stepName } from "./fixes.ts";
 import type { MistakeLesson } from "./lesson.ts";
 import type { Pattern, PatternIndex } from "./pattern.ts";
@@ -31,7 +31,7 @@ type Situation =
 function sharedErrors(failures: readonly Failure[]): { text: string; sessions: number }[] {
   const groups: Failure[][] = [];
   for (const { items } of bySupport(failures, ({ cause }) => [cause])) {
-    const like = groups.find(([first]) => alike(first!.error.message, items[0]!.error.message));
+    const like = groups.find(([first]) => isSameMessage(first!.error.message, items[0]!.error.message));
     if (like) like.push(...items);
     else if (groups.length < MAX_KEPT) groups.push([...items]);
   }
@@ -78,7 +78,7 @@ function wrongForm({ attempts, fix, errors, pattern }: Subject, index: PatternIn
 
 /** A folder is the situation where the error keeps naming the same one. */
 function wrongFolder({ attempts, fix, errors, pattern }: Subject): Situation | undefined {
-  const folder = fix.steps.length === 0 && attempts.every(blamesCall) && usual(attempts, namedFolder);
+  const folder = fix.steps.length === 0 && attempts.every(blamesCall) && majorityValue(attempts, namedFolder);
   if (!folder) return undefined;
   const isTest = attempts.every(({ command }) => testProgram(command.inner));
   return {

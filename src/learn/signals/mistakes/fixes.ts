@@ -3,7 +3,7 @@ import { testProgram } from "../../capture/shell/programs.ts";
 import { isFlag } from "../../../text/shell/wrappers.ts";
 import { beginsWith, type Command, wrapperWords } from "../command.ts";
 import { bySupport, countSessions, groupBy } from "../signal.ts";
-import { alike, GAP, sharedStart } from "../template.ts";
+import { GAP, isSameMessage, sharedStart } from "../template.ts";
 import type { Attempt } from "./attempts.ts";
 import { blamesCall, type Failure, isVague, sharedError } from "./failures.ts";
 
@@ -80,7 +80,7 @@ function recurs(attempts: readonly Attempt[]): boolean {
   const [commonest] = bySupport(attempts, ({ cause }) => [cause]);
   const { error, command } = commonest!.items[0]!;
   const like = attempts.filter((it) =>
-    it.cause === commonest!.value || alike(it.error.message, error.message) ||
+    it.cause === commonest!.value || isSameMessage(it.error.message, error.message) ||
     (it.command.head === command.head && (blamesCall(it) || testProgram(command.inner) === undefined))
   );
   return countSessions(like) >= MIN_SESSIONS;

@@ -1,5 +1,5 @@
 import type { Draft } from "../../candidates/draft.ts";
-import type { Act } from "../sessions.ts";
+import type { ToolCall } from "../sessions.ts";
 import type { Failure } from "./failures.ts";
 import type { Pattern } from "./pattern.ts";
 
@@ -10,5 +10,5 @@ export interface MistakeLesson
   pattern: Pattern;
   failures: readonly Failure[];
   /** How a session got past its failure, where that is known. */
-  notes?: ReadonlyMap<Act, string>;
+  notes?: ReadonlyMap<ToolCall, string>;
 }

@@ -1,8 +1,8 @@
 // A mistake in a form that can be stored with its lesson and looked for in later sessions.
 import * as z from "zod";
 import { beginsWith, type Command, type CommandReader, comparableWords } from "../command.ts";
-import type { Act, Session } from "../sessions.ts";
-import { append, groupBy, type Occurrence } from "../signal.ts";
+import type { Session, ToolCall } from "../sessions.ts";
+import { appendToGroup, groupBy, type Occurrence } from "../signal.ts";
 import { fitsTemplate } from "../template.ts";
 import { didItsJob } from "./attempts.ts";
 import { commandTexts, type Failure } from "./failures.ts";
@@ -31,7 +31,7 @@ export type Pattern = z.infer<typeof patternSchema>;
 
 /** One command of an act. */
 interface Use {
-  act: Act;
+  act: ToolCall;
   command: Command;
   /** The command before it in its session. */
   previous: Use | undefined;
@@ -43,7 +43,7 @@ function has({ env, words }: Command, units: readonly string[]): boolean {
 }
 
 /** Whether the lesson says that this very command fails. One that starts from an error says no such thing. */
-export function isForetold(
+export function isPredicted(
   { program, removed, folder, bare = [], step }: Pattern,
   command: Command,
 ): boolean {
@@ -57,7 +57,7 @@ export function isForetold(
 function isFixed(pattern: Pattern, { command, previous }: Use): boolean {
   const { fix, step, removed, program, bare } = pattern;
   if (step !== undefined) return [previous, previous?.previous].some((use) => use?.command.head === step);
-  if (bare?.includes(command.text) || (program !== undefined && isForetold(pattern, command))) return false;
+  if (bare?.includes(command.text) || (program !== undefined && isPredicted(pattern, command))) return false;
   const mustGo = removed !== undefined && !fix.some((unit) => unit.endsWith(` ${removed}`));
   return (fix.length > 0 || mustGo) && has(command, fix) && !(mustGo && has(command, [removed]));
 }
@@ -73,14 +73,14 @@ function hasError(pattern: Pattern, { error, command, act }: Failure): boolean {
   const { errors, path, program, removed } = pattern;
   if (path !== undefined && !(act.call?.settings ?? error.names)?.includes(path)) return false;
   const named = error.names !== undefined && (program ?? removed)?.split(" ").includes(error.names);
-  return (named === true && command !== undefined && isForetold(pattern, command)) ||
+  return (named === true && command !== undefined && isPredicted(pattern, command)) ||
     errors.some((it) => it ? fitsTemplate(error.message, it) : error.silent === true);
 }
 
 /** Finds where patterns show in the sessions. Indexed by program, since a window can hold many of both. */
 export class PatternIndex {
   private readonly uses = new Map<string, Use[]>();
-  private readonly useByAct = new Map<Act, Use[]>();
+  private readonly useByAct = new Map<ToolCall, Use[]>();
   private readonly failuresByProgram: Map<string, Failure[]>;
 
   constructor(
@@ -93,8 +93,8 @@ export class PatternIndex {
       for (const act of acts) {
         for (const text of commandTexts(act)) {
           previous = { act, command: parse(text), previous };
-          append(this.uses, previous.command.program, previous);
-          if (act.facts.outcome === "failed") append(this.useByAct, act, previous);
+          appendToGroup(this.uses, previous.command.program, previous);
+          if (act.facts.outcome === "failed") appendToGroup(this.useByAct, act, previous);
         }
       }
     }
@@ -102,7 +102,7 @@ export class PatternIndex {
     for (const failure of failures) {
       const wrapper = failure.command?.words[0];
       for (const name of new Set([failure.program, wrapper ?? failure.program])) {
-        append(this.failuresByProgram, name, failure);
+        appendToGroup(this.failuresByProgram, name, failure);
       }
     }
   }
@@ -110,7 +110,7 @@ export class PatternIndex {
   /** The commands that the pattern says must fail, and that passed all the same. */
   passes(pattern: Pattern): Use[] {
     return this.usesIn(pattern).filter((use) =>
-      use.act.facts.outcome === "passed" && isForetold(pattern, use.command) && !isFixed(pattern, use)
+      use.act.facts.outcome === "passed" && isPredicted(pattern, use.command) && !isFixed(pattern, use)
     );
   }
 
@@ -121,7 +121,7 @@ export class PatternIndex {
       if (!use || !isFixed(pattern, use)) {
         const mustBeForetold = (pattern.removed ?? pattern.program) !== undefined &&
           pattern.step === undefined;
-        return !mustBeForetold || (command && isForetold(pattern, command)) ? { kind: "mistake", act } : [];
+        return !mustBeForetold || (command && isPredicted(pattern, command)) ? { kind: "mistake", act } : [];
       }
       // A failure that names no cause may have any, and a fault in the code may have come after the fix.
       const tellsNothing = error.silent || error.inSource || (pattern.fix.length === 0 && !pattern.step);

@@ -46,7 +46,7 @@ function clearsLeftovers({ inner }: Command): boolean {
 }
 
 /** Whether the fix dodges something that the failed command did not. */
-export function evades(failed: Command, worked: Command, steps: readonly Command[]): boolean {
+export function evadesCheck(failed: Command, worked: Command, steps: readonly Command[]): boolean {
   return EVASIONS.some((it) =>
     !it.test(failed.text) && [worked, ...steps].some(({ text }) => it.test(text))
   ) ||

@@ -1,7 +1,7 @@
 // A failure whose signature recurs across sessions, and the fix that the sessions which got past it share.
 import { codeSpan, type CommandReader, commandReader } from "../command.ts";
 import type { Session } from "../sessions.ts";
-import { countSessions, evidenceBySession, groupBy, type Reading, type Signal } from "../signal.ts";
+import { countSessions, evidenceBySession, groupBy, type Signal, type SignalResult } from "../signal.ts";
 import { findRecovery, type Recovery } from "./attempts.ts";
 import { type Failure, findFailures, isVague } from "./failures.ts";
 import { wordFix } from "./fix_lesson.ts";
@@ -22,7 +22,10 @@ function describeFailure({ command, program, error }: Failure): string {
   return `${codeSpan(command?.text ?? program)}${error.silent ? " failed" : `: ${error.message}`}`;
 }
 
-function toDraft({ failures, notes, ...lesson }: MistakeLesson, signal: string): Reading["drafts"][number] {
+function toDraft(
+  { failures, notes, ...lesson }: MistakeLesson,
+  signal: string,
+): SignalResult["drafts"][number] {
   const items = failures.map((it) => ({ act: it.act, note: notes?.get(it.act) ?? describeFailure(it) }));
   return { ...lesson, signal, minSessions: MIN_SESSIONS, evidence: evidenceBySession(items) };
 }
@@ -32,7 +35,7 @@ function findLessons(
   recoveries: ReadonlyMap<Failure, Recovery>,
   index: PatternIndex,
   parse: CommandReader,
-): Reading["drafts"] {
+): SignalResult["drafts"] {
   const all = [...recoveries.keys()];
   // Each failure counts for one lesson: the first below that explains it.
   const explained = new Set<Failure["act"]>();

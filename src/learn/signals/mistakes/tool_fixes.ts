@@ -4,19 +4,19 @@ import { tryParseJson } from "../../../store/jsonl.ts";
 import { isObject } from "../../../text/strings.ts";
 import { printsContent } from "../../capture/shell/programs.ts";
 import { codeSpan, type CommandReader } from "../command.ts";
-import type { Act } from "../sessions.ts";
+import type { ToolCall } from "../sessions.ts";
 import { bySupport, countSessions } from "../signal.ts";
 import { sharesStem } from "./change.ts";
 import { type Failure, sharedError } from "./failures.ts";
 import { MIN_SESSIONS } from "./fixes.ts";
 import type { MistakeLesson } from "./lesson.ts";
 
-function readSettings({ call }: Act): Record<string, unknown> {
+function readSettings({ call }: ToolCall): Record<string, unknown> {
   const settings = call && tryParseJson(call.settings);
   return isObject(settings) ? settings : {};
 }
 
-function calledPath(act: Act): string | undefined {
+function calledPath(act: ToolCall): string | undefined {
   const [, path] = Object.entries(readSettings(act)).find(([key]) => /path$/i.test(key)) ?? [];
   return typeof path === "string" ? path : act.facts.files?.[0];
 }

@@ -5,7 +5,7 @@ import { codeSpan, type CommandReader } from "../command.ts";
 import { commandJob, taskName } from "../jobs.ts";
 import type { Session } from "../sessions.ts";
 import { bySupport, countSessions, groupBy } from "../signal.ts";
-import { alike, commonTemplate } from "../template.ts";
+import { commonTemplate, isSameMessage } from "../template.ts";
 import { describeCalls, type Failure, isFailedTest, isVague, sharedError } from "./failures.ts";
 import { MIN_SESSIONS } from "./fixes.ts";
 import type { MistakeLesson } from "./lesson.ts";
@@ -53,7 +53,7 @@ export function groupByMistake(failures: readonly Failure[]): Failure[][] {
       for (const items of ofCommand) {
         const { message, blocked } = items[0]!.error;
         const like = groups.find(([first]) =>
-          alike(first!.error.message, message) &&
+          isSameMessage(first!.error.message, message) &&
           (blocked || commonTemplate([first!.error.message, message]).length >= 30)
         );
         if (like) like.push(...items);

@@ -1,6 +1,6 @@
 // When two wordings are one lesson. A wrong merge hides a lesson for good, so this errs towards two.
 import type { Domain, LessonText } from "../../knowledge/lesson_text.ts";
-import { termsOf } from "../../text/terms.ts";
+import { searchTerms } from "../../text/terms.ts";
 
 const NEGATION = /\b(?:not|no|never|avoid|without|stop|instead|cannot|\w+n['’]t)\b/gi;
 const EMPHASIS = /\b(?:always|also|just|must|please|make sure|be sure)\b/gi;
@@ -14,12 +14,12 @@ export interface Wording {
   stems: string[];
 }
 
-export function wordingOf({ domain, trigger, action }: LessonText & { domain: Domain }): Wording {
+export function comparableWording({ domain, trigger, action }: LessonText & { domain: Domain }): Wording {
   // The action leads, since a trigger may quote parts of it out of order.
   const text = `${action}\n${trigger}`;
   const literals = new Set(text.match(LITERAL)?.map((literal) => literal.replaceAll("`", "")));
   const negations = action.match(NEGATION)?.length ?? 0;
-  const stems = termsOf(text.replace(NEGATION, " ").replace(EMPHASIS, " "));
+  const stems = searchTerms(text.replace(NEGATION, " ").replace(EMPHASIS, " "));
   return { bucket: JSON.stringify([domain, negations, ...literals]), stems: [...new Set(stems)] };
 }
 

@@ -1,11 +1,11 @@
 // How drafts and evidence become records. Pure.
 import { candidateTtl, type Evidence, type Lesson } from "../../knowledge/lesson.ts";
 import { isFromPrompts } from "../../knowledge/own_words.ts";
-import { SEED, updated, withLevel } from "../confidence.ts";
+import { SEED, updateConfidence, withLevel } from "../confidence.ts";
 import { newCandidate } from "../records/candidate.ts";
 import type { Draft } from "./draft.ts";
 
-function signalOf({ key, usefulness, pattern }: Draft): Lesson["signal"] {
+function signalRecord({ key, usefulness, pattern }: Draft): Lesson["signal"] {
   return { key, usefulness, pattern };
 }
 
@@ -13,7 +13,7 @@ function signalOf({ key, usefulness, pattern }: Draft): Lesson["signal"] {
  * A new candidate, if the evidence is enough for one. The items that it takes to make a lesson give the
  * seed and each other moves it, so one extract after many sessions ends where one after each would.
  */
-export function founded(
+export function createCandidate(
   id: string,
   draft: Draft,
   evidence: Evidence[],
@@ -26,17 +26,17 @@ export function founded(
   const founding = extractorKind === "model-backed" ? inFavour : inFavour.slice(0, minSessions);
   if (founding.length < minSessions || draft.isNoise) return undefined;
   const later = evidence.filter((item) => !founding.includes(item));
-  const confidence = later.reduce<number>(updated, SEED[extractorKind]);
+  const confidence = later.reduce<number>(updateConfidence, SEED[extractorKind]);
   const provenance = { extractor: signal, extractorKind };
   return newCandidate(
-    { ...draft, id, confidence, evidence, provenance, signal: signalOf(draft) },
+    { ...draft, id, confidence, evidence, provenance, signal: signalRecord(draft) },
     project,
     now,
   );
 }
 
 /** Only a candidate's own signal may improve its wording: text that a person chose or accepted stays. */
-export function reworded(lesson: Lesson, draft: Draft): Lesson {
+export function withDraftWording(lesson: Lesson, draft: Draft): Lesson {
   const { extractor, importedFrom, sharedIn } = lesson.provenance;
   const sameSource = draft.id === lesson.id ||
     (extractor === draft.signal && draft.key === lesson.signal?.key);
@@ -52,7 +52,7 @@ export function reworded(lesson: Lesson, draft: Draft): Lesson {
     trigger: draft.trigger,
     action: draft.action,
     provenance: { ...lesson.provenance, extractor: draft.signal },
-    signal: signalOf(draft),
+    signal: signalRecord(draft),
     needsWording: draft.needsWording,
     suggestedAction: draft.needsWording && (draft.suggestedAction ?? lesson.suggestedAction),
   };
@@ -62,7 +62,7 @@ export function reworded(lesson: Lesson, draft: Draft): Lesson {
 export function withRevisedEvidence(lesson: Lesson, evidence: Evidence[]): Lesson {
   if (evidence.length === lesson.evidence.length) return { ...lesson, evidence };
   const confidence = evidence.slice(2).reduce<number>(
-    updated,
+    updateConfidence,
     SEED[lesson.provenance.extractorKind ?? "deterministic"],
   );
   return { ...lesson, evidence, ...withLevel(confidence) };
@@ -74,14 +74,14 @@ export function withEvidence(lesson: Lesson, fresh: Evidence[], now: Date): Less
   return {
     ...lesson,
     ...revived,
-    ...withLevel(fresh.reduce(updated, lesson.confidence)),
+    ...withLevel(fresh.reduce(updateConfidence, lesson.confidence)),
     evidence: [...lesson.evidence, ...fresh],
     updatedAt: now.toISOString(),
   };
 }
 
 /** Whether a record takes this evidence. What a person turned down never comes back, nor does an erased sentence. */
-export function takes(lesson: Lesson, fresh: readonly Evidence[]): boolean {
+export function acceptsEvidence(lesson: Lesson, fresh: readonly Evidence[]): boolean {
   const { status } = lesson;
   if (status === "expired") {
     return !isFromPrompts(lesson) && fresh.some(({ kind }) => kind === "reinforcement");

@@ -1,16 +1,16 @@
-// Turns a prompt into sayings: one for each clause that could be an instruction.
-import { ALWAYS, fold, WHEN } from "./cues.ts";
+// Turns a prompt into statements: one for each clause that could be an instruction.
+import { ALWAYS, normalizeForCues, WHEN } from "./cues.ts";
 import { splitClauses, typedSentences } from "./sentences.ts";
 import { clauseTerms, termPairs } from "./terms.ts";
 import {
   asksToRemember,
-  type Calls,
   type Clause,
   correctionWeight,
   habitWeight,
   isExcluded,
   isNamedByHead,
   isTask,
+  type NearbyCommands,
   readClause,
   ruleWeight,
 } from "./weigh.ts";
@@ -20,7 +20,7 @@ import {
 const TEMPLATE_CHARS = 100;
 
 /** Something that a person typed, with the agent's commands around it. */
-export interface Prompt extends Calls {
+export interface Prompt extends NearbyCommands {
   sessionId: string;
   cwd?: string;
   at: string;
@@ -50,14 +50,14 @@ export interface Sentence {
 }
 
 /** The words are there only in the run that read them. */
-export interface Saying extends Trace {
+export interface Statement extends Trace {
   words?: { clause: string; sentence: Sentence };
 }
 
-export type Digest = (text: string) => string;
+export type DigestFunction = (text: string) => string;
 
 /** "Do not commit" is another habit than "commit", and needs no second word to be one. */
-function clauseMarks({ terms, forbids, head }: Clause, digest: Digest): string[] {
+function clauseMarks({ terms, forbids, head }: Clause, digest: DigestFunction): string[] {
   // A command line is named by its own words, or `npm test` and `npm publish` would meet in "run npm".
   const command = terms[0] === "use" && /`(\S+ [^`]+)`/.exec(head)?.[1];
   const named = command ? terms.slice(1) : terms;
@@ -71,7 +71,7 @@ function clauseMarks({ terms, forbids, head }: Clause, digest: Digest): string[]
   return [...new Set(pairs)].map(digest);
 }
 
-export function readSayings(prompt: Prompt, digest: Digest): Saying[] {
+export function readStatements(prompt: Prompt, digest: DigestFunction): Statement[] {
   const { sessionId, at } = prompt;
   const sentences = typedSentences(prompt.text).map((text) => ({
     text,
@@ -97,8 +97,8 @@ export function readSayings(prompt: Prompt, digest: Digest): Saying[] {
       rule: ruleWeight(text, clauses, asks[index - 1] === "next" || asks[index + 1] === "last"),
       correction: correctionWeight(text, clauses, prompt),
     };
-    const folded = fold(text);
-    return clauses.flatMap((clause, n): Saying[] => {
+    const folded = normalizeForCues(text);
+    return clauses.flatMap((clause, n): Statement[] => {
       if (marks[n]!.length === 0) return [];
       const rides = topical.some((other) => other !== clause);
       const head = isNamedByHead(clause, rides) ? marks[n]![0] : undefined;

@@ -6,7 +6,7 @@ import type { AuditReport } from "../../security/audit.ts";
 import type { Refusal } from "../../refusal.ts";
 import type { Context } from "../command.ts";
 
-export interface Examination extends Omit<Verification, "refusals"> {
+export interface BundleCheck extends Omit<Verification, "refusals"> {
   bundleId: string;
   signature: SignatureReport;
   audit?: AuditReport;
@@ -16,10 +16,10 @@ export interface Examination extends Omit<Verification, "refusals"> {
   refusals: Refusal[];
 }
 
-export async function examine(
+export async function checkBundle(
   input: { bundle: string; signers: string | undefined; audit: boolean },
   context: Context,
-): Promise<Examination> {
+): Promise<BundleCheck> {
   const bundle = await openBundle(
     context.system,
     context.path(input.bundle),

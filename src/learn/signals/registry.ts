@@ -12,13 +12,13 @@ import { recurringMistake } from "./mistakes/signal.ts";
 import { projectCommands } from "./project_commands.ts";
 import type { Session } from "./sessions.ts";
 import {
-  append,
-  evidenceAt,
+  appendToGroup,
   evidenceBySession,
   type Occurrence,
   oncePerSession,
-  type Reading,
   type Signal,
+  type SignalResult,
+  toEvidence,
 } from "./signal.ts";
 
 export const SIGNALS: readonly Signal[] = [
@@ -37,7 +37,7 @@ function signalOfLesson({ provenance }: Lesson): Signal | undefined {
 
 function against(occurrences: readonly Occurrence[] = []): Draft["evidence"] {
   return oncePerSession(occurrences.filter(({ kind }) => kind === "against"))
-    .map(({ act, note }) => evidenceAt(act, note, { kind: "contradiction" }));
+    .map(({ act, note }) => toEvidence(act, note, { kind: "contradiction" }));
 }
 
 function repeats(occurrences: readonly Occurrence[]): Draft["evidence"] {
@@ -46,8 +46,8 @@ function repeats(occurrences: readonly Occurrence[]): Draft["evidence"] {
 }
 
 /** What all signals read in one window of sessions. */
-export class Readings {
-  private readonly readings: Map<Signal, Reading>;
+export class SignalResults {
+  private readonly readings: Map<Signal, SignalResult>;
   private readonly known = new Map<Lesson, Occurrence[] | undefined>();
 
   constructor(sessions: readonly Session[], instructions = new Instructions([])) {
@@ -112,7 +112,7 @@ export class Readings {
       const evidence = [
         ...against(occurrences),
         ...signalOfLesson(lesson)?.mistakesReinforce ? repeats(occurrences) : [],
-        ...oncePerSession(followed).map(({ act }) => evidenceAt(act, FOLLOWED)),
+        ...oncePerSession(followed).map(({ act }) => toEvidence(act, FOLLOWED)),
       ];
       return evidence.length > 0
         ? { signal: lesson.provenance.extractor, lessonId: lesson.id, evidence }
@@ -130,7 +130,7 @@ export class Readings {
         ) ?? [],
         ...lesson.evidence.flatMap(({ sourceType, sourceRef }) => sourceType === "failure" ? sourceRef : []),
       ];
-      for (const ref of new Set(refs)) append(owners, ref, lesson);
+      for (const ref of new Set(refs)) appendToGroup(owners, ref, lesson);
     }
     return owners;
   }

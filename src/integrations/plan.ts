@@ -5,7 +5,7 @@ import { displayPath, type Scope } from "../store/roots.ts";
 import { Changes } from "./files/changes.ts";
 import { trackedPaths } from "./files/git_index.ts";
 import { Settings } from "../store/settings.ts";
-import type { Slot } from "./selection.ts";
+import type { ClientSurface } from "./selection.ts";
 import type { Install, Ledger, SharedCopies } from "./ledger.ts";
 import { placePath } from "./paths.ts";
 
@@ -16,45 +16,45 @@ export interface Sources {
 }
 
 /** What keryx's own files say. */
-export interface Stored {
+export interface StoredState {
   ledger?: Ledger;
   shared?: SharedCopies;
   entrypointScope?(client: Client): InstallScope | undefined;
 }
 
 /** One surface of one client at one scope. */
-export interface Target<P extends Place = Place> extends Slot<P> {
+export interface Target<P extends Place = Place> extends ClientSurface<P> {
   scope: InstallScope;
   path: string;
 }
 
 /** A file that keryx left as it is, and why. */
-export interface Kept {
+export interface KeptFile {
   path: string;
   reason: "user-modified" | "unmanaged-differs" | "name-taken" | "unreadable";
 }
 
-/** How one kind of place is read and edited. Each call changes only the plan in `work`. */
+/** How one kind of place is read and edited. Each call changes only the plan. */
 export interface Handler<P extends Place> {
   /** The scope of what the file holds of this surface, as far as the file itself tells. */
-  find(work: Work, target: Target<P>): InstallScope | undefined;
-  apply(work: Work, target: Target<P>, record: Install): void;
-  remove(work: Work, target: Target<P>): void;
+  find(plan: InstallPlan, target: Target<P>): InstallScope | undefined;
+  apply(plan: InstallPlan, target: Target<P>, record: Install): void;
+  remove(plan: InstallPlan, target: Target<P>): void;
 }
 
 /** The plan of one command: the files and the ledger as they will be. */
-export class Work {
+export class InstallPlan {
   readonly files: Changes;
   readonly ledger: Ledger;
   readonly notes = new Set<string>();
-  readonly kept = new Map<string, Kept>();
+  readonly kept = new Map<string, KeptFile>();
   /** The ledger names of the files that a surface was taken out of. */
   readonly released: string[] = [];
 
   constructor(
     readonly host: Host,
     readonly sources: Sources,
-    readonly stored: Stored,
+    readonly stored: StoredState,
     private readonly memo = new Map<string, unknown>(),
   ) {
     this.files = new Changes(host.system);
@@ -64,8 +64,8 @@ export class Work {
   }
 
   /** An empty plan that shares what this one has read of the knowledge files. */
-  fork(): Work {
-    return new Work(this.host, this.sources, this.stored, this.memo);
+  fork(): InstallPlan {
+    return new InstallPlan(this.host, this.sources, this.stored, this.memo);
   }
 
   once<T>(key: string, make: () => T): T {
@@ -73,7 +73,7 @@ export class Work {
     return this.memo.get(key) as T;
   }
 
-  target(slot: Slot, scope: InstallScope): Target {
+  target(slot: ClientSurface, scope: InstallScope): Target {
     return { ...slot, scope, path: placePath(this.host.roots, slot.place, scope) };
   }
 
@@ -82,12 +82,12 @@ export class Work {
     return this.once(`name ${path}`, () => displayPath(this.host.roots, this.files.real(path)));
   }
 
-  keep(path: string, reason: Kept["reason"]): void {
+  keep(path: string, reason: KeptFile["reason"]): void {
     this.kept.set(path, { path: displayPath(this.host.roots, path), reason });
   }
 
   /** The ledger's entry. A surface whose scopes share one file has one entry, whatever its scope. */
-  recordOf({ client, surface, place, scope }: Target): Install | undefined {
+  findRecord({ client, surface, place, scope }: Target): Install | undefined {
     return this.ledger.installs.find((record) =>
       record.runtime === client.id && record.surface === surface &&
       (!place.localPath || record.scope === scope)
@@ -95,8 +95,8 @@ export class Work {
   }
 
   /** The other installed surfaces that live in the same file or folder. */
-  neighboursOf(target: Target): Install[] {
-    const own = this.recordOf(target);
+  findNeighbours(target: Target): Install[] {
+    const own = this.findRecord(target);
     return this.ledger.installs.filter((record) => record !== own && record.path === this.name(target.path));
   }
 

@@ -10,7 +10,7 @@ import type { Refusal } from "../../refusal.ts";
 import { VERSION } from "../../version.ts";
 import type { Context } from "../command.ts";
 
-export interface Arrival {
+export interface PreparedImport {
   manifest: Manifest;
   /** The entries that match their checksums. */
   incoming: IncomingBundle;
@@ -34,10 +34,10 @@ function compatWarnings({ compat, contents }: Manifest): string[] {
   ];
 }
 
-export async function receive(
+export async function prepareImport(
   input: { bundle: string; targetScope: BundleScope | undefined; signers?: string },
   context: Context,
-): Promise<Arrival> {
+): Promise<PreparedImport> {
   const bundle = await openBundle(
     context.system,
     context.path(input.bundle),

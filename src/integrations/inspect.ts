@@ -1,13 +1,13 @@
 // What is installed. The files decide, since a teammate's shared surface is in no ledger of this machine.
 import { INSTALL_SCOPES, type InstallScope, type Surface } from "../clients/client.ts";
 import type { Host } from "../store/host.ts";
-import { type Refusal, refusalsOf } from "../refusal.ts";
+import { type Refusal, toRefusals } from "../refusal.ts";
 import { displayPath } from "../store/roots.ts";
-import { handlerOf } from "./handlers.ts";
-import { confidenceOf, type Selection, type Slot, slotsOf } from "./selection.ts";
-import type { Target, Work } from "./work.ts";
+import { placeHandler } from "./handlers.ts";
+import { type ClientSurface, placeConfidence, selectClientSurfaces, type Selection } from "./selection.ts";
+import type { InstallPlan, Target } from "./plan.ts";
 
-export interface Sighting {
+export interface SurfaceState {
   target: Target;
   /** `missing`: in the ledger, but no longer in the file. */
   state: "installed" | "missing" | "unreadable";
@@ -15,37 +15,37 @@ export interface Sighting {
 }
 
 /** One target for each file that a surface can be in. */
-export function targetsOf(work: Work, slot: Slot): Target[] {
+export function surfaceTargets(plan: InstallPlan, slot: ClientSurface): Target[] {
   const scopes = slot.place.localPath ? INSTALL_SCOPES : [slot.place.only ?? "local"];
-  return scopes.map((scope) => work.target(slot, scope));
+  return scopes.map((scope) => plan.target(slot, scope));
 }
 
-function mentionsKeryx(work: Work, { path }: Target): boolean {
+function mentionsKeryx(plan: InstallPlan, { path }: Target): boolean {
   try {
-    return work.files.text(path).includes("keryx");
+    return plan.files.text(path).includes("keryx");
   } catch {
     return false;
   }
 }
 
 /** Nothing for a file that keryx has no part in, even if it is broken. */
-export function sightingOf(work: Work, where: Target): Sighting | undefined {
+export function inspectTarget(plan: InstallPlan, where: Target): SurfaceState | undefined {
   const { place } = where;
-  const record = work.recordOf(where);
+  const record = plan.findRecord(where);
   const at = (scope?: InstallScope) => place.localPath || place.only || !scope ? where : { ...where, scope };
   try {
-    const scope = handlerOf(place).find(work, where);
+    const scope = placeHandler(place).find(plan, where);
     if (scope) return { target: at(scope), state: "installed" };
     return record && { target: at(record.scope), state: "missing" };
   } catch (error) {
-    if (!record && !mentionsKeryx(work, where)) return undefined;
-    return { target: at(record?.scope), state: "unreadable", problem: refusalsOf(error)[0] };
+    if (!record && !mentionsKeryx(plan, where)) return undefined;
+    return { target: at(record?.scope), state: "unreadable", problem: toRefusals(error)[0] };
   }
 }
 
-export function sightings(work: Work, selection?: Selection): Sighting[] {
-  return slotsOf(selection).flatMap((slot) => targetsOf(work, slot)).flatMap((target) =>
-    sightingOf(work, target) ?? []
+export function inspectSurfaces(plan: InstallPlan, selection?: Selection): SurfaceState[] {
+  return selectClientSurfaces(selection).flatMap((slot) => surfaceTargets(plan, slot)).flatMap((target) =>
+    inspectTarget(plan, target) ?? []
   );
 }
 
@@ -59,14 +59,17 @@ export interface SurfaceEntry {
   unconfirmed?: string;
 }
 
-export function entryOf({ roots }: Host, { client, surface, scope, path, place }: Target): SurfaceEntry {
+export function toSurfaceEntry(
+  { roots }: Host,
+  { client, surface, scope, path, place }: Target,
+): SurfaceEntry {
   const { unconfirmed } = place;
   return {
     runtime: client.id,
     surface,
     scope,
     path: displayPath(roots, path),
-    confidence: confidenceOf(place),
+    confidence: placeConfidence(place),
     unconfirmed,
   };
 }

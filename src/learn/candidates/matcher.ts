@@ -1,7 +1,7 @@
 import type { Lesson } from "../../knowledge/lesson.ts";
 import { lessonId } from "../../knowledge/lesson_text.ts";
 import type { Draft } from "./draft.ts";
-import { nearDuplicates, type Wording, wordingOf } from "./likeness.ts";
+import { comparableWording, nearDuplicates, type Wording } from "./duplicates.ts";
 
 interface Entry {
   id: string;
@@ -11,14 +11,14 @@ interface Entry {
 }
 
 /** Says which lesson a draft is: by its signal's key, else by its id, else by its wording. */
-export class Catalogue {
+export class LessonMatcher {
   private readonly ids = new Set<string>();
   private readonly byKey = new Map<string, string>();
   private readonly byBucket = new Map<string, Entry[]>();
 
   constructor(lessons: readonly Lesson[]) {
     for (const lesson of lessons) {
-      this.add(lesson.id, lesson.provenance.extractor, lesson.signal?.key, wordingOf(lesson));
+      this.add(lesson.id, lesson.provenance.extractor, lesson.signal?.key, comparableWording(lesson));
     }
   }
 
@@ -29,7 +29,7 @@ export class Catalogue {
     const own = lessonId(draft.domain, draft.trigger);
     const keyed = key === undefined ? undefined : this.byKey.get(`${signal}\n${key}`);
     if (keyed || this.ids.has(own)) return keyed ?? own;
-    const wording = wordingOf(draft);
+    const wording = comparableWording(draft);
     const twin = this.byBucket.get(wording.bucket)?.find((entry) =>
       (key === undefined || entry.keyedBy !== signal) && nearDuplicates(entry.wording, wording)
     );

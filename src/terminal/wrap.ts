@@ -1,7 +1,7 @@
-import { widthOf } from "./width.ts";
+import { displayWidth } from "./width.ts";
 
 /** Wraps text between words as it streams in. Fenced code is left as it is, so that it can be copied. */
-export class Flow {
+export class StreamWrapper {
   private word = "";
   private gap = "";
   private column = 0;
@@ -41,8 +41,8 @@ export class Flow {
   private release(): string {
     const { word } = this;
     if (!word) return "";
-    const size = widthOf(word);
-    const gap = widthOf(this.gap.replaceAll("\t", "    "));
+    const size = displayWidth(word);
+    const gap = displayWidth(this.gap.replaceAll("\t", "    "));
     const indent = /^\s*(?:(?:[-*]|\d+\.) )?/.exec(this.start + this.gap)![0].length;
     const wraps = !this.fenced && this.gap !== "" && this.column > indent &&
       this.column + gap + size > this.width;
@@ -60,8 +60,8 @@ export class Flow {
 const GLUE = "\ufdd7";
 
 /** Breaks a whole text into lines of at most `width`. A short code span stays whole, to be copied. */
-export function fold(text: string, width: number): string[] {
-  const flow = new Flow(width);
+export function wrapLines(text: string, width: number): string[] {
+  const flow = new StreamWrapper(width);
   const words = text.replace(/`[^`\n]*`/g, (span) => span.length < width ? span.replaceAll(" ", GLUE) : span);
   return (flow.push(words) + flow.end()).trimEnd().replaceAll(GLUE, " ").split("\n");
 }
