@@ -1,9 +1,9 @@
 // Scores the inbox of each project in a folder against that folder's labels.
-import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { ROOT } from "../paths.ts";
 import { matchLabels, parseLabels } from "./labels.ts";
-import { type Benchmark, type Figure, invoke, KERYX } from "./measure.ts";
+import { type Benchmark, type Figure, invoke, KERYX, race } from "./measure.ts";
 
 const SHOWN = 25;
 const FIRST_SCREEN = 10;
@@ -41,13 +41,28 @@ async function readInbox(name: string, history: string, dir: string): Promise<Ca
   return JSON.parse(await keryx("learn", "review", "--json")).candidates.slice(0, SHOWN);
 }
 
+/** The time of a first import of this history, without and with its prompts. */
+function timeImports(history: string, dir: string): Promise<{ plain: number; prompts: number }> {
+  const cwd = join(dir, "timed");
+  const where = { cwd, env: { HOME: join(cwd, "home") } };
+  const contender = (...flags: string[]) => ({
+    async prepare() {
+      rmSync(cwd, { recursive: true, force: true });
+      mkdirSync(where.env.HOME, { recursive: true });
+      await invoke({ ...where, argv: [KERYX, "init"] });
+    },
+    run: () => invoke({ ...where, argv: [KERYX, "learn", "import", "--from", "claude", history, ...flags] }),
+  });
+  return race({ plain: contender(), prompts: contender("--prompts") }, 3);
+}
+
 const benchmark: Benchmark = async (dir, folder = join(ROOT, "../shared/data/projects")) => {
   if (!existsSync(join(folder, "README.md"))) {
     console.log(`\nSkipped lessons: ${folder} has no README.md with labels. Name a folder that has.`);
     return [];
   }
   const { expected, wrong } = parseLabels(readFileSync(join(folder, "README.md"), "utf8"));
-  const totals = { found: 0, expected: 0, wrong: 0, shown: 0 };
+  const totals = { found: 0, expected: 0, wrong: 0, shown: 0, plain: 0, prompts: 0 };
   mkdirSync(join(dir, "home"));
   for (const [name, history] of await findProjects(resolve(folder), dir)) {
     const cards = await readInbox(name, history, dir);
@@ -72,6 +87,9 @@ const benchmark: Benchmark = async (dir, folder = join(ROOT, "../shared/data/pro
     totals.expected += found.length;
     totals.wrong += suspect.filter(({ card }) => card !== undefined).length;
     totals.shown += cards.length;
+    const { plain, prompts } = await timeImports(history, dir);
+    totals.plain += plain;
+    totals.prompts += prompts;
   }
   const unit = "lessons";
   return [
@@ -90,6 +108,14 @@ const benchmark: Benchmark = async (dir, folder = join(ROOT, "../shared/data/pro
       baseline: totals.shown,
       unit,
       atMost: 0,
+    },
+    {
+      name: "`learn import --prompts`",
+      value: totals.prompts,
+      against: "`learn import`",
+      baseline: totals.plain,
+      unit: "ms",
+      atMost: 2,
     },
   ] satisfies Figure[];
 };
