@@ -1,10 +1,11 @@
 // `workspace overview` of 200 resources: against Node's start, and with 100,000 receipts against none.
 import fs from "node:fs";
 import { dirname, join } from "node:path";
-import { type Receipt, sealReceipt } from "../../src/workspace/receipts/record.ts";
+import { sealReceipt } from "../../src/workspace/receipts/chain.ts";
 import { sha256 } from "../../src/store/digest.ts";
 import { ROOT } from "../paths.ts";
 import { type Benchmark, invoke, KERYX, NODE_START, race } from "./measure.ts";
+import type { Receipt } from "../../src/workspace/schemas.ts";
 
 const RESOURCES = 200;
 const WIKI_PAGES = 20;

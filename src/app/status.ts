@@ -5,18 +5,19 @@ import { UPDATE } from "../integrations/checks/finding.ts";
 import { detectClients, installedSurfaces } from "../integrations/installed.ts";
 import { listAgents } from "../knowledge/agents.ts";
 import { markdownFiles } from "../knowledge/documents.ts";
-import type { Host } from "../store/host.ts";
-import { memoryDir } from "../store/layout.ts";
 import { waitingEntries } from "../knowledge/memory/review.ts";
 import { listSkills } from "../knowledge/skills.ts";
 import { auditAcceptedRecords } from "../learn/decisions/audit.ts";
 import { acceptedLessons } from "../learn/delivery/accepted.ts";
 import { captureStatus } from "../learn/status.ts";
+import type { Host } from "../store/host.ts";
+import { memoryDir } from "../store/layout.ts";
 import { selectScopes } from "../store/roots.ts";
 import { count } from "../text/strings.ts";
+import { findProposals } from "../workspace/proposals/list.ts";
+import { listWorkspaces } from "../workspace/registry.ts";
 import { integrationSources } from "./integration_sources.ts";
 import { pastClients } from "./offers.ts";
-import { workspaces } from "./workspace/services.ts";
 
 interface Step {
   why: string;
@@ -54,7 +55,7 @@ async function readState(host: Host): Promise<ProjectState> {
   const { events, notExtracted, lastEventAt, candidates, problems } = captureStatus(host, {
     readOnly: true,
   });
-  const listed = await orDefault({ workspaces: [], skipped: [] }, () => workspaces(host).list());
+  const listed = await orDefault({ workspaces: [], skipped: [] }, () => listWorkspaces(host));
   const audit = await orDefault({ accepted: 0, findings: [] }, () => auditAcceptedRecords(host));
   const clients: Record<string, string[]> = {};
   for (const { runtime, surface, state } of surfaces) {
@@ -79,7 +80,7 @@ async function readState(host: Host): Promise<ProjectState> {
     },
     workspaces: {
       active: listed.workspaces.length,
-      waiting: await countItems(async () => (await workspaces(host).proposals()).proposals),
+      waiting: await countItems(async () => (await findProposals(host)).proposals),
     },
   };
   const found = [faults, problems, listed.skipped, audit.findings].flat().length;

@@ -1,7 +1,16 @@
 // The `sac.*` tools. Each returns what its `keryx workspace` command prints. None can mint a confirm token.
 import * as z from "zod";
-import { type Workspaces, workspaces } from "../app/workspace/services.ts";
+import { workspaceReader } from "../app/workspace/reader.ts";
+import { workspaceSessions } from "../app/workspace/sessions.ts";
+import type { Host } from "../store/host.ts";
+import { requireProject } from "../store/roots.ts";
+import { readCollaboration } from "../workspace/activity.ts";
+import { createWorkspace } from "../workspace/changes.ts";
 import { DECISIONS, DEFAULT_MAX_ITEMS, DEFAULT_MAX_TOKENS, PROPOSAL_KINDS } from "../workspace/kinds.ts";
+import { createProposal } from "../workspace/proposals/propose.ts";
+import { reviewProposal } from "../workspace/proposals/review.ts";
+import { listWorkspaces, openWorkspace } from "../workspace/registry.ts";
+import { readWorkspaceItem, workspaceOverview } from "../workspace/view/access.ts";
 import { type Tool, tool } from "./tool.ts";
 
 const workspaceId = z.string().describe("From sac.workspaceList");
@@ -11,12 +20,15 @@ const maxTokens = amount.describe(`The most that the whole reply may cost. Defau
 /** Over HTTP a tool answers before any workspace is looked for. */
 function local<S extends z.ZodObject>(
   definition: Omit<Tool, "input" | "call"> & { input: S },
-  call: (services: Workspaces, input: z.output<S>) => unknown,
+  call: (input: z.output<S>, host: Host, client?: string) => unknown,
 ): Tool {
   return tool({
     ...definition,
-    call: (input, { host, client, transport }) =>
-      transport === "stdio" ? call(workspaces(host, client), input) : { code: "sac_transport_denied" },
+    call(input, { host, client, transport }) {
+if (transport !== "stdio") return { code: "sac_transport_denied" };
+requireProject(host.roots);
+return call(input, host, client);
+},
   });
 }
 
@@ -28,7 +40,7 @@ export const workspaceTools: readonly Tool[] = [
       "a budget. Call it before starting. Each item has an id for sac.read.",
     input: z.object({ workspaceId, maxItems: amount.describe(`Default ${DEFAULT_MAX_ITEMS}`), maxTokens }),
     readOnly: true,
-  }, (services, input) => services.overview(input)),
+  }, (input, host, client) => workspaceOverview(host, workspaceReader(host, client), input)),
   local({
     name: "sac.read",
     description:
@@ -42,13 +54,13 @@ export const workspaceTools: readonly Tool[] = [
       maxTokens,
     }),
     readOnly: true,
-  }, (services, input) => services.read(input)),
+  }, (input, host, client) => readWorkspaceItem(host, workspaceReader(host, client), input)),
   local({
     name: "sac.collaboration",
     description: "List a workspace's worktrees and sessions, and who did what in it.",
     input: z.object({ workspaceId }),
     readOnly: true,
-  }, (services, input) => services.collaboration(input.workspaceId)),
+  }, (input, host) => readCollaboration(host, input.workspaceId)),
   local({
     name: "sac.propose",
     description:
@@ -62,7 +74,7 @@ export const workspaceTools: readonly Tool[] = [
       proposalRevision: z.string().optional(),
     }),
     readOnly: false,
-  }, (services, input) => services.propose(input)),
+  }, (input, host) => createProposal(host, workspaceSessions(host), input)),
   local({
     name: "sac.review",
     description:
@@ -77,19 +89,19 @@ export const workspaceTools: readonly Tool[] = [
       confirmToken: z.string().optional(),
     }),
     readOnly: false,
-  }, (services, input) => services.review(input)),
+  }, (input, host) => reviewProposal(host, input)),
   local({
     name: "sac.workspaceList",
     description: "List this project's workspaces: the pieces of work that have a briefing.",
     input: z.object({ includeArchived: z.boolean().optional() }),
     readOnly: true,
-  }, (services, input) => services.list(input.includeArchived).workspaces),
+  }, (input, host) => listWorkspaces(host, input.includeArchived).workspaces),
   local({
     name: "sac.workspaceShow",
     description: "Get a workspace's record: its title, members and registered resources.",
     input: z.object({ workspaceId }),
     readOnly: true,
-  }, (services, input) => services.show(input.workspaceId)),
+  }, (input, host) => openWorkspace(host, input.workspaceId)),
   local({
     name: "sac.workspaceCreate",
     description: "Start a workspace for a piece of work that has none.",
@@ -98,5 +110,5 @@ export const workspaceTools: readonly Tool[] = [
       component: z.string().optional().describe("The folder that it is about, such as ./src/payments"),
     }),
     readOnly: false,
-  }, (services, input) => services.create(input)),
+  }, (input, host) => createWorkspace(host, input)),
 ];

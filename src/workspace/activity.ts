@@ -1,13 +1,14 @@
 // activity.jsonl. Every line has the same shape, whoever wrote it.
 import type { Host } from "../store/host.ts";
 import { appendJsonLines, readJsonLines } from "../store/jsonl.ts";
+import { workspacePath } from "../store/layout.ts";
 import { PRIVATE } from "../store/system.ts";
 import { isObject } from "../text/strings.ts";
 import { currentSubject, newId } from "./ids.ts";
-import { workspacePath } from "../store/layout.ts";
+import { openWorkspace } from "./registry.ts";
 import { type Activity, activitySchema, type ProposalStep } from "./schemas.ts";
 
-export type { Activity, ProposalStep };
+
 
 export function recordActivity(
   host: Host,
@@ -62,4 +63,23 @@ export function readSteps(host: Host, workspaceId: string): Map<string, Proposal
 /** The step that ended a proposal's life, if it has ended. */
 export function findOutcome(steps: readonly ProposalStep[] = []): ProposalStep | undefined {
   return steps.find(({ toStatus }) => toStatus !== undefined);
+}
+
+/** Who did what, without the bookkeeping of each step. */
+function forReaders(event: Activity): Activity {
+  if (!event.proposal) return event;
+  const { recordType, proposalId, toStatus, reason } = event.proposal;
+  return { ...event, proposal: { recordType, proposalId, toStatus, reason } };
+}
+
+/** `skipped` counts the lines of the log that could not be read. */
+export function readCollaboration(host: Host, workspaceId: string) {
+  const { id, resources } = openWorkspace(host, workspaceId);
+  const { values, skipped } = readActivity(host, id);
+  return {
+    workspaceId: id,
+    references: resources.filter(({ kind }) => kind === "worktree" || kind === "session"),
+    activity: values.map(forReaders),
+    skipped,
+  };
 }

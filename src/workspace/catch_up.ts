@@ -59,7 +59,7 @@ function attentionFor(
   if (failed || status !== "completed") return { type: "unknown", ...run, status, lastSeenAt, wrapUpOutcome };
 }
 
-export async function catchUp(
+export async function gatherCatchUp(
   host: Host,
   sessions: Sessions,
   { workspaceId, includeLifecycleFlags = true }: CatchUpRequest,

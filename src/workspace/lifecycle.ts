@@ -2,16 +2,15 @@
 import { join } from "pathe";
 import { scanMemory } from "../knowledge/memory/scan.ts";
 import { listWikiPages } from "../knowledge/wiki.ts";
-import { splitList } from "../text/frontmatter.ts";
 import type { Host } from "../store/host.ts";
+import { TARGET_FOLDERS } from "../store/layout.ts";
+import { splitList } from "../text/frontmatter.ts";
 import { attempt } from "./attempt.ts";
 import { listComponents, type Manifest } from "./manifest.ts";
-import { TARGET_FOLDERS } from "../store/layout.ts";
 import type { Skipped } from "./ports.ts";
 import { unreviewedAmong, type UnreviewedPath } from "./proposals/accepted.ts";
-import { referenceTo } from "./reference.ts";
+import { referenceTo, scopePath } from "./reference.ts";
 import { Sources } from "./source.ts";
-import { scopePath } from "./scope.ts";
 
 export interface LifecycleFlag {
   kind: "workspace" | "memory-entry" | "wiki-decision";

@@ -1,4 +1,4 @@
-// What workspaces need of other features. `app/workspace/services.ts` fills these in.
+// What workspaces need of other features. `app/workspace/` fills these in.
 
 export interface Lesson {
   id: string;

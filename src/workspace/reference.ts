@@ -1,7 +1,7 @@
 // A reference is `./` and a path below the project's root.
 import { relative } from "pathe";
-import { isWithin } from "../store/paths.ts";
 import { Refusal } from "../refusal.ts";
+import { isWithin } from "../store/paths.ts";
 import { META, type Roots } from "../store/roots.ts";
 import { oneLine } from "../text/strings.ts";
 
@@ -47,4 +47,18 @@ export function referenceTo(roots: Roots, path: string): string {
 
 export function isInMemory(uri: string): boolean {
   return /^\.\/+(\.\/+)*\.metaproject\/+(\.\/+)*memory\/.*\.md$/i.test(uri);
+}
+
+/** A reference, path or glob as plain steps: `./src/pay/**` is `src/pay`, and the project's root is empty. */
+export function scopePath(scope: string): string {
+  const steps = scope.replace(/[`"']/g, "").trim().split(/[/\\]/).filter((step) =>
+    step !== "" && step !== "."
+  );
+  const wild = steps.findIndex((step) => /[*?{]/.test(step));
+  return steps.slice(0, wild < 0 ? undefined : wild).join("/");
+}
+
+/** Whether `inner` is `outer` or lies below it. Both as `scopePath` gives them. */
+export function liesIn(outer: string, inner: string): boolean {
+  return outer === "" || `${inner}/`.startsWith(`${outer}/`);
 }

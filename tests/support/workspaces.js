@@ -1,7 +1,15 @@
 // Workspaces, sessions and proposals for tests that start later in their life.
 import { Session } from "../../src/agent/session/session.ts";
-import { workspaces } from "../../src/app/workspace/services.ts";
-import { addResource } from "../../src/workspace/changes.ts";
+import { workspaceReader } from "../../src/app/workspace/reader.ts";
+import { workspaceSessions } from "../../src/app/workspace/sessions.ts";
+import { gatherCatchUp } from "../../src/workspace/catch_up.ts";
+import { addResource, createWorkspace } from "../../src/workspace/changes.ts";
+import { confirmProposal, inspectProposal } from "../../src/workspace/proposals/confirm.ts";
+import { findProposals } from "../../src/workspace/proposals/list.ts";
+import { createProposal } from "../../src/workspace/proposals/propose.ts";
+import { reviewProposal } from "../../src/workspace/proposals/review.ts";
+import { listWorkspaces, openWorkspace } from "../../src/workspace/registry.ts";
+import { readWorkspaceItem, workspaceOverview } from "../../src/workspace/view/access.ts";
 import { hostOf } from "./host.js";
 
 /** Built at run time, so that no file holds a real-looking secret. */
@@ -9,7 +17,20 @@ export const fakeToken = () => `ghp_${crypto.randomUUID().replaceAll("-", "")}Ab
 
 /** The services as a person at a terminal has them. */
 export function servicesOf(scratch, overrides) {
-  return workspaces(hostOf(scratch, { terminal: true, ...overrides }));
+  const host = hostOf(scratch, { terminal: true, ...overrides });
+  return {
+    create: (request) => createWorkspace(host, request),
+    list: (includeArchived) => listWorkspaces(host, includeArchived),
+    show: (id) => openWorkspace(host, id),
+    overview: (request) => workspaceOverview(host, workspaceReader(host), request),
+    read: (request) => readWorkspaceItem(host, workspaceReader(host), request),
+    propose: async (request) => await createProposal(host, workspaceSessions(host), request),
+    proposals: (request) => findProposals(host, request),
+    inspect: (request) => inspectProposal(host, request),
+    confirm: async (request) => await confirmProposal(host, request),
+    review: (request, judge) => reviewProposal(host, request, judge),
+    catchUp: (request = {}) => gatherCatchUp(host, workspaceSessions(host), request),
+  };
 }
 
 /** Writes the file, unless `content` is undefined, and registers it. */

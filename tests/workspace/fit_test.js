@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import assert from "node:assert/strict";
 import { BASELINE, SIGNALS } from "../../src/workspace/policy/policy.ts";
-import { sealReceipt } from "../../src/workspace/receipts/record.ts";
+import { sealReceipt } from "../../src/workspace/receipts/chain.ts";
 import { fitOverview, fitRead } from "../../src/workspace/view/fit.ts";
 import { rankItems } from "../../src/workspace/view/rank.ts";
 import { buildReply, receiptBody } from "../../src/workspace/view/reply.ts";

@@ -2,11 +2,10 @@
 import type { Lesson } from "../../knowledge/lesson.ts";
 import { decideEntry, type WaitingEntry } from "../../knowledge/memory/review.ts";
 import { acceptLesson, rejectLesson } from "../../learn/decisions/decide.ts";
-import type { Host } from "../../store/host.ts";
 import { Refusal } from "../../refusal.ts";
-import type { Inspection, ProposalId } from "../../workspace/proposals/confirm.ts";
-import type { Review } from "../../workspace/proposals/review.ts";
-import type { Workspaces } from "../workspace/services.ts";
+import type { Host } from "../../store/host.ts";
+import { confirmProposal, type Inspection, type ProposalId } from "../../workspace/proposals/confirm.ts";
+import { type Review, reviewProposal } from "../../workspace/proposals/review.ts";
 import type { ReviewItem } from "./queue.ts";
 
 export function lessonItem(host: Host, lesson: Lesson): ReviewItem<Lesson> {
@@ -28,7 +27,7 @@ export function memoryItem(host: Host, waiting: WaitingEntry): ReviewItem<string
 }
 
 /** `shown` is what the person was shown. Without it, the proposal can only be rejected. */
-export function proposalItem(services: Workspaces, id: ProposalId, shown?: Inspection): ReviewItem<Review> {
+export function proposalItem(host: Host, id: ProposalId, shown?: Inspection): ReviewItem<Review> {
   return {
     async accept({ acknowledgeSecurity = false }) {
       if (!shown) throw new Error("A proposal must be shown before it is accepted");
@@ -36,15 +35,12 @@ export function proposalItem(services: Workspaces, id: ProposalId, shown?: Inspe
         const hint = "Read the evidence, then use [s] to state that you have.";
         throw new Refusal("security_acknowledgement_required", "It has security findings", hint);
       }
-      const { token } = await services.confirm({
-        ...id,
-        acknowledgeSecurity,
-        proposalHash: shown.proposalHash,
-      });
-      const review = await services.review({ ...id, decision: "accepted", confirmToken: token });
+      const { proposalHash } = shown;
+const { token } = await confirmProposal(host, { ...id, acknowledgeSecurity, proposalHash });
+      const review = await reviewProposal(host, { ...id, decision: "accepted", confirmToken: token });
       if (review.event.acceptance) return review;
       throw new Refusal("stale", `Nothing was written: ${review.event.reason}`, "Propose it again.");
     },
-    reject: () => services.review({ ...id, decision: "rejected", reason: "Declined in /review" }),
+    reject: () => reviewProposal(host, { ...id, decision: "rejected", reason: "Declined in /review" }),
   };
 }

@@ -4,13 +4,14 @@ import type { ReviewItem } from "../../app/review/queue.ts";
 import type { Lesson } from "../../knowledge/lesson.ts";
 import { waitingCandidates } from "../../learn/candidates/waiting.ts";
 import type { Host } from "../../store/host.ts";
-import { count } from "../../text/strings.ts";
-import type { Inspection } from "../../workspace/proposals/confirm.ts";
-import type { ListedProposal } from "../../workspace/proposals/list.ts";
-import type { Review } from "../../workspace/proposals/review.ts";
-import { lessonCard } from "../learn/lesson_view.ts";
+import { requireProject } from "../../store/roots.ts";
 import { bold, dim, escapeForeign, wrapForeign, yellow } from "../../terminal/output.ts";
-import { type Workspaces, workspaces } from "../../app/workspace/services.ts";
+import { count } from "../../text/strings.ts";
+import { type Inspection, inspectProposal } from "../../workspace/proposals/confirm.ts";
+import { findProposals, type ListedProposal } from "../../workspace/proposals/list.ts";
+import type { Review } from "../../workspace/proposals/review.ts";
+import { openWorkspace } from "../../workspace/registry.ts";
+import { lessonCard } from "../learn/lesson_view.ts";
 
 const EVIDENCE_SHOWN = 4;
 
@@ -56,10 +57,7 @@ function describeAcceptance({ event, dedupHint }: Review): string {
   ].join("\n");
 }
 
-function proposalRow(
-  services: Workspaces,
-  { workspaceId, proposalId, kind, summary, gate }: ListedProposal,
-): Row {
+function proposalRow(host: Host, { workspaceId, proposalId, kind, summary, gate }: ListedProposal): Row {
   const id = { workspaceId, proposalId };
   const describe = (action: string, review: Review) =>
     action === "accept" ? describeAcceptance(review) : "Declined.";
@@ -69,12 +67,12 @@ function proposalRow(
     flagged: gate !== "pass",
     async open(width, onError) {
       try {
-        const inspection = await services.inspect(id);
-        const text = proposalText(inspection, services.show(workspaceId).title, width);
-        return { text, item: proposalItem(services, id, inspection), describe };
+        const inspection = await inspectProposal(host, id);
+        const text = proposalText(inspection, openWorkspace(host, workspaceId).title, width);
+        return { text, item: proposalItem(host, id, inspection), describe };
       } catch (error) {
         onError(error);
-        return { item: proposalItem(services, id), describe };
+        return { item: proposalItem(host, id), describe };
       }
     },
   };
@@ -100,12 +98,12 @@ function lessonRow(host: Host, lesson: Lesson): Row {
 
 /** Proposals first, newest first. `notes` names what is left out. */
 export async function waitingRows(host: Host): Promise<{ rows: Row[]; notes: string[] }> {
-  const services = workspaces(host);
-  const { proposals, skipped } = await services.proposals();
+  requireProject(host.roots);
+  const { proposals, skipped } = await findProposals(host);
   const { shown, hidden, unreadable } = waitingCandidates(host);
   return {
     rows: [
-      ...proposals.reverse().map((proposal) => proposalRow(services, proposal)),
+      ...proposals.reverse().map((proposal) => proposalRow(host, proposal)),
       ...shown.map((lesson) => lessonRow(host, lesson)),
     ],
     notes: [

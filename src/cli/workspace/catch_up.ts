@@ -1,9 +1,9 @@
+import { workspaceSessions } from "../../app/workspace/sessions.ts";
 import { UsageError } from "../../refusal.ts";
-import { oneLine } from "../../text/strings.ts";
-import type { CatchUp } from "../../workspace/catch_up.ts";
-import type { Context } from "../command.ts";
 import { bold, dim, yellow } from "../../terminal/output.ts";
-import { workspaces } from "../../app/workspace/services.ts";
+import { oneLine } from "../../text/strings.ts";
+import { type CatchUp, gatherCatchUp } from "../../workspace/catch_up.ts";
+import type { Context } from "../command.ts";
 import { noteSkipped } from "./skipped.ts";
 
 /** Each item is a heading and the lines below it. */
@@ -73,7 +73,8 @@ export async function catchUp(
     throw new UsageError("--include-lifecycle-flags takes true or false", "Leave it out to see the flags.");
   }
   const includeLifecycleFlags = input.includeLifecycleFlags === "true";
-  const found = await workspaces(context).catchUp({ workspaceId: input.workspace, includeLifecycleFlags });
+  const request = { workspaceId: input.workspace, includeLifecycleFlags };
+const found = await gatherCatchUp(context, workspaceSessions(context), request);
   if (input.json) return context.out.json(found);
   context.out.line(digest(found));
   noteSkipped(context, found.skipped);

@@ -1,16 +1,7 @@
 import { join } from "pathe";
 import { modelGrant } from "../../agent/providers/settings.ts";
 import { type Call, endpoint, type Grant, namedPaths } from "../../sandbox/grant.ts";
-import {
-  learningDir,
-  memoryDataDir,
-  memoryDecisionsPath,
-  memoryDir,
-  operationsDir,
-  sessionsDir,
-  TARGET_FOLDERS,
-  workspacesDir,
-} from "../../store/layout.ts";
+import { learningDir, memoryDataDir, memoryDecisionsPath, memoryDir, operationsDir, sessionsDir, TARGET_FOLDERS, workspacesDir } from "../../store/layout.ts";
 import { type Roots, SCOPES } from "../../store/roots.ts";
 
 /** The project tree, and the user's knowledge and decisions. The user's sessions and keys are not in it. */
@@ -32,7 +23,7 @@ function targetDirs(roots: Roots): string[] {
   return [...targets, memoryDataDir(roots, "project")];
 }
 
-/** For a command that offers every service of `app/workspace/services.ts`. `confirm` also needs `AGENT_MARKERS`. */
+/** For a command that offers all that `keryx workspace` does. Confirming also needs `AGENT_MARKERS`. */
 export function workspaceGrants(roots: Roots): { read: string[]; write: string[] } {
   if (!roots.initialised) return { read: [], write: [] };
   return {

@@ -1,13 +1,15 @@
+import { workspaceSessions } from "../../app/workspace/sessions.ts";
 import { UsageError } from "../../refusal.ts";
+import { bold, dim, wrap, yellow } from "../../terminal/output.ts";
 import type { ProposalKind } from "../../workspace/kinds.ts";
 import type { Judge } from "../../workspace/ports.ts";
-import { type Inspection, type ProposalId, requireReviewer } from "../../workspace/proposals/confirm.ts";
-import type { ReviewRequest } from "../../workspace/proposals/review.ts";
+import { confirmProposal, type Inspection, inspectProposal, type ProposalId, requireReviewer } from "../../workspace/proposals/confirm.ts";
+import { findProposals } from "../../workspace/proposals/list.ts";
+import { createProposal } from "../../workspace/proposals/propose.ts";
+import { reviewProposal, type ReviewRequest } from "../../workspace/proposals/review.ts";
 import { MAX_TEXT_BYTES, type ProposalText } from "../../workspace/proposals/store.ts";
 import type { Context } from "../command.ts";
-import { bold, dim, wrap, yellow } from "../../terminal/output.ts";
 import { readInput } from "../stdin.ts";
-import { workspaces } from "../../app/workspace/services.ts";
 import { noteSkipped } from "./skipped.ts";
 
 const JUDGE_TIMEOUT_MS = 15_000;
@@ -30,11 +32,11 @@ export async function propose(
   context: Context,
 ): Promise<void> {
   const request = { ...input, ...await readProposalText(input, context), sessionId: input.session };
-  context.out.json(await workspaces(context).propose(request));
+  context.out.json(await createProposal(context, workspaceSessions(context), request));
 }
 
 export async function list(input: { workspaceId?: string; all: boolean }, context: Context): Promise<void> {
-  const { proposals, skipped } = await workspaces(context).proposals(input);
+  const { proposals, skipped } = await findProposals(context, input);
   context.out.json(proposals);
   noteSkipped(context, skipped);
 }
@@ -58,12 +60,11 @@ export async function confirmReview(
   context: Context,
 ): Promise<void> {
   requireReviewer(context);
-  const services = workspaces(context);
   const request = { ...input, ...await readProposalText(input, context) };
-  const inspection = await services.inspect(request);
+  const inspection = await inspectProposal(context, request);
   // Standard output is the stream that is known to be the person's terminal.
   context.out.line(reading(inspection));
-  context.out.json(await services.confirm({ ...request, proposalHash: inspection.proposalHash }));
+  context.out.json(await confirmProposal(context, { ...request, proposalHash: inspection.proposalHash }));
 }
 
 function createJudge(context: Context): Judge {
@@ -76,7 +77,7 @@ function createJudge(context: Context): Judge {
 
 /** Exits 1 if the proposal went stale, so that a script does not take that for an acceptance. */
 export async function review(input: ReviewRequest & { judge: boolean }, context: Context): Promise<number> {
-  const result = await workspaces(context).review(input, input.judge ? createJudge(context) : undefined);
+  const result = await reviewProposal(context, input, input.judge ? createJudge(context) : undefined);
   context.out.json(result);
   if (result.event.toStatus !== "stale") return 0;
   context.out.note(`Nothing was written, and the proposal is now stale: ${result.event.reason}`);

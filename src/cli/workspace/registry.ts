@@ -1,31 +1,25 @@
-import {
-  addResource,
-  joinWorkspace,
-  removeResource,
-  renameWorkspace,
-  type ResourceRequest,
-  setStatus,
-} from "../../workspace/changes.ts";
-import type { Role } from "../../workspace/kinds.ts";
-import type { Context } from "../command.ts";
 import { wrap } from "../../terminal/output.ts";
+import { readCollaboration } from "../../workspace/activity.ts";
+import { addResource, createWorkspace, joinWorkspace, removeResource, renameWorkspace, type ResourceRequest, setStatus } from "../../workspace/changes.ts";
+import type { Role } from "../../workspace/kinds.ts";
+import { listWorkspaces, openWorkspace } from "../../workspace/registry.ts";
+import type { Context } from "../command.ts";
 import { noteSkipped } from "./skipped.ts";
-import { workspaces } from "../../app/workspace/services.ts";
 
 type Of<T = unknown> = T & { workspaceId: string };
 
 export async function create(input: { title: string; component?: string }, context: Context): Promise<void> {
-  context.out.json(await workspaces(context).create(input));
+  context.out.json(await createWorkspace(context, input));
 }
 
 export function list({ includeArchived }: { includeArchived: boolean }, context: Context): void {
-  const found = workspaces(context).list(includeArchived);
+  const found = listWorkspaces(context, includeArchived);
   context.out.json(found.workspaces);
   noteSkipped(context, found.skipped);
 }
 
 export function show({ workspaceId }: Of, context: Context): void {
-  context.out.json(workspaces(context).show(workspaceId));
+  context.out.json(openWorkspace(context, workspaceId));
 }
 
 export async function add(
@@ -35,11 +29,8 @@ export async function add(
   const manifest = await addResource(context, input.workspaceId, input);
   context.out.json(manifest);
   if (input.kind !== "flow" && input.kind !== "wiki") return;
-  const caveat = await (await import("../../workspace/view/caveat.ts")).findCaveat(
-    context,
-    manifest,
-    input.uri,
-  );
+  const { findCaveat } = await import("../../workspace/view/caveat.ts");
+const caveat = await findCaveat(context, manifest, input.uri);
   if (caveat) context.out.note(wrap(caveat));
 }
 
@@ -59,6 +50,6 @@ export async function join({ workspaceId, role }: Of<{ role?: Role }>, context: 
   context.out.json(await joinWorkspace(context, workspaceId, role));
 }
 
-export async function collaboration({ workspaceId }: Of, context: Context): Promise<void> {
-  context.out.json(await workspaces(context).collaboration(workspaceId));
+export function collaboration({ workspaceId }: Of, context: Context): void {
+context.out.json(readCollaboration(context, workspaceId));
 }

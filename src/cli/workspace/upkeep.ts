@@ -1,12 +1,12 @@
 // The commands for the receipts and the ranking policy.
 import { refuseAgentShell } from "../../security/consent.ts";
 import { displayPath } from "../../store/roots.ts";
+import { dim, green, wrap } from "../../terminal/output.ts";
 import { count } from "../../text/strings.ts";
 import { checkChain } from "../../workspace/policy/chain.ts";
-import { rollBack } from "../../workspace/policy/rollback.ts";
+import { rollBack } from "../../workspace/policy/selection.ts";
 import { rotateReceipts, verifyReceipts } from "../../workspace/receipts/ledger.ts";
 import type { Context } from "../command.ts";
-import { dim, green, wrap } from "../../terminal/output.ts";
 
 export async function verify({ json }: { json: boolean }, context: Context): Promise<void> {
   const { out } = context;

@@ -1,11 +1,11 @@
+import { workspaceReader } from "../../app/workspace/reader.ts";
+import { bold, columns, dim, yellow } from "../../terminal/output.ts";
 import { count, oneLine } from "../../text/strings.ts";
-import type { OverviewRequest, ReadRequest } from "../../workspace/view/access.ts";
+import { jsonTokenCost } from "../../text/tokens.ts";
+import { type OverviewRequest, type ReadRequest, readWorkspaceItem, workspaceOverview } from "../../workspace/view/access.ts";
 import type { Entry } from "../../workspace/view/item.ts";
 import type { Overflow, Reply } from "../../workspace/view/reply.ts";
-import { jsonTokenCost } from "../../text/tokens.ts";
 import type { Context } from "../command.ts";
-import { bold, columns, dim, yellow } from "../../terminal/output.ts";
-import { workspaces } from "../../app/workspace/services.ts";
 
 function explanation(reply: Reply | Overflow, maxTokens: number): string {
   if ("code" in reply) {
@@ -49,9 +49,9 @@ function print(reply: Reply | Overflow, { explain, maxTokens }: Shown, { out }: 
 }
 
 export async function overview(input: OverviewRequest & Shown, context: Context): Promise<void> {
-  print(await workspaces(context).overview(input), input, context);
+  print(await workspaceOverview(context, workspaceReader(context), input), input, context);
 }
 
 export async function read(input: ReadRequest & Shown, context: Context): Promise<void> {
-  print(await workspaces(context).read(input), input, context);
+  print(await readWorkspaceItem(context, workspaceReader(context), input), input, context);
 }

@@ -1,20 +1,20 @@
 // Carries out a confirmed acceptance. Every step can be done again, and the transition comes last: so after
 // a crash the proposal is still pending, and the next review finishes or undoes what was begun.
 import { entryDigest } from "../../knowledge/memory/scan.ts";
+import { toRefusals } from "../../refusal.ts";
 import { sha256 } from "../../store/digest.ts";
 import type { Host } from "../../store/host.ts";
-import { toRefusals } from "../../refusal.ts";
-import type { ProposalStep } from "../activity.ts";
 import { newId } from "../ids.ts";
 import type { Manifest } from "../manifest.ts";
 import { BASELINE } from "../policy/policy.ts";
 import { referenceTo } from "../reference.ts";
 import { saveWorkspace } from "../registry.ts";
+import type { ProposalStep } from "../schemas.ts";
 import { checkEvidence } from "./evidence.ts";
 import type { ConfirmReceipt, Proposal } from "./records.ts";
+import type { ReviewLog } from "./review_log.ts";
 import { hashProposal, readProposalText } from "./store.ts";
 import { proposalTarget, toKnowledge, undoTarget, writeTarget } from "./targets.ts";
-import type { ReviewLog } from "./review_log.ts";
 
 /** Takes back the file and its registration. Returns the workspace without them. */
 export function undoAcceptance(host: Host, workspace: Manifest, proposal: Proposal): Manifest {

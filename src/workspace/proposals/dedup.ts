@@ -1,17 +1,16 @@
 // The hint that newly accepted knowledge may repeat or contradict older. It decides nothing.
 import * as z from "zod";
 import { recallMemory } from "../../knowledge/memory/recall.ts";
-import { similarity } from "../../text/similarity.ts";
-import { searchTerms } from "../../text/terms.ts";
 import { listWikiPages } from "../../knowledge/wiki.ts";
 import { redactSecrets } from "../../security/scan.ts";
 import type { Host } from "../../store/host.ts";
 import { tryParseJson } from "../../store/jsonl.ts";
+import { similarity } from "../../text/similarity.ts";
 import { oneLine } from "../../text/strings.ts";
+import { searchTerms } from "../../text/terms.ts";
 import type { Judge } from "../ports.ts";
-import { referenceTo } from "../reference.ts";
+import { referenceTo, scopePath } from "../reference.ts";
 import { isAccepted } from "./accepted.ts";
-import { scopePath } from "../scope.ts";
 
 const SAME_TITLE = 0.8;
 const SAME_SUMMARY = 0.6;

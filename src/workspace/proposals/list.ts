@@ -1,10 +1,12 @@
 import type { Host } from "../../store/host.ts";
 import { compareText } from "../../text/strings.ts";
-import { findOutcome, type ProposalStep, readSteps } from "../activity.ts";
+import { findOutcome, readSteps } from "../activity.ts";
 import { toSkipped } from "../attempt.ts";
 import type { ProposalKind } from "../kinds.ts";
 import type { Manifest } from "../manifest.ts";
 import type { Skipped } from "../ports.ts";
+import { chooseWorkspaces } from "../registry.ts";
+import type { ProposalStep } from "../schemas.ts";
 import { checkEvidence } from "./evidence.ts";
 import { securitySchema } from "./records.ts";
 import { openProposal, proposalIds, readProposalText } from "./store.ts";
@@ -72,4 +74,14 @@ export async function listProposals(host: Host, workspaces: readonly Manifest[])
 
 export function isPending({ status }: ListedProposal): boolean {
   return status === "proposed";
+}
+
+/** The pending proposals of one workspace or of every one, or with `all` the decided ones too. */
+export async function findProposals(
+  host: Host,
+  { workspaceId, all }: { workspaceId?: string; all?: boolean } = {},
+): Promise<ProposalList> {
+  const chosen = chooseWorkspaces(host, workspaceId);
+  const { proposals, skipped } = await listProposals(host, chosen.workspaces);
+  return { proposals: all ? proposals : proposals.filter(isPending), skipped: [...chosen.skipped, ...skipped] };
 }

@@ -1,7 +1,7 @@
 // Needs read access to the sessions and write access to `workspaces/`.
+import { Refusal } from "../../refusal.ts";
 import type { Host } from "../../store/host.ts";
 import { writeRecord } from "../../store/records.ts";
-import { Refusal } from "../../refusal.ts";
 import { PRIVATE } from "../../store/system.ts";
 import { clip, count, oneLine } from "../../text/strings.ts";
 import { recordActivity } from "../activity.ts";
@@ -13,15 +13,7 @@ import { requireActive, withWorkspace } from "../registry.ts";
 import { writeEvidence } from "./evidence.ts";
 import { findingsInWords, gateForFindings } from "./gate.ts";
 import type { Proposal } from "./records.ts";
-import {
-  cleanProposalText,
-  hashProposal,
-  MAX_TEXT,
-  proposalFile,
-  type ProposalText,
-  summarizeProposal,
-  writeProposalText,
-} from "./store.ts";
+import { cleanProposalText, hashProposal, MAX_TEXT, proposalFile, type ProposalText, summarizeProposal, writeProposalText } from "./store.ts";
 
 const MIN_MESSAGES = 2;
 const WRAP_UP_MS = 3_600_000;
@@ -59,7 +51,7 @@ function draftProposalText(
   return cleanProposalText({ text: clip(own.join("\n\n") || outcome, MAX_TEXT) });
 }
 
-export function propose(
+export function createProposal(
   host: Host,
   sessions: Sessions,
   request: ProposeRequest,

@@ -1,22 +1,23 @@
 // Decides a proposal. Needs write access to `workspaces/`, and to accept, the three target folders.
+import { Refusal, toRefusals } from "../../refusal.ts";
 import { redactSecrets } from "../../security/scan.ts";
 import type { Host } from "../../store/host.ts";
-import { Refusal, toRefusals } from "../../refusal.ts";
-import { findOutcome, type ProposalStep, readSteps } from "../activity.ts";
+import { findOutcome, readSteps } from "../activity.ts";
 import { LABEL, newId } from "../ids.ts";
 import type { Decision } from "../kinds.ts";
 import type { Manifest } from "../manifest.ts";
 import type { Judge } from "../ports.ts";
 import { requireActive, withWorkspace } from "../registry.ts";
+import type { ProposalStep } from "../schemas.ts";
 import { accept, undoAcceptance } from "./accept.ts";
 import type { ProposalId } from "./confirm.ts";
 import { acceptedKnowledge, annotate, type Annotation, type DedupHint, dedupHint } from "./dedup.ts";
 import { checkEvidence } from "./evidence.ts";
 import { currentGate } from "./gate.ts";
 import type { ConfirmReceipt, Proposal } from "./records.ts";
+import { ReviewLog } from "./review_log.ts";
 import { alreadyDecided, hashProposal, openProposal, readProposalText, reviewFiles } from "./store.ts";
 import { checkToken, confirmHint, spendToken, spentToken } from "./token.ts";
-import { ReviewLog } from "./review_log.ts";
 
 const MAX_REASON = 2000;
 
@@ -116,7 +117,7 @@ async function hintsOn(host: Host, targetRef: string, judge?: Judge): Promise<Om
   }
 }
 
-export async function review(host: Host, request: ReviewRequest, judge?: Judge): Promise<Review> {
+export async function reviewProposal(host: Host, request: ReviewRequest, judge?: Judge): Promise<Review> {
   checkRequest(request);
   const event = await withWorkspace(host, request.workspaceId, "editor", (ws) => decide(host, ws, request));
   const targetRef = event.acceptance?.targetWrite.targetRef;

@@ -3,11 +3,12 @@ import { sha256 } from "../../store/digest.ts";
 import type { Host } from "../../store/host.ts";
 import { writeRecord } from "../../store/records.ts";
 import { PRIVATE } from "../../store/system.ts";
-import { type ProposalStep, recordActivity } from "../activity.ts";
+import { recordActivity } from "../activity.ts";
 import { currentSubject, newId } from "../ids.ts";
 import type { Manifest } from "../manifest.ts";
 import { referenceTo } from "../reference.ts";
 import { findRole } from "../registry.ts";
+import type { ProposalStep } from "../schemas.ts";
 import type { Proposal } from "./records.ts";
 import { proposalFile } from "./store.ts";
 

@@ -1,16 +1,16 @@
 // A proposal's files and state.
 import { join } from "pathe";
+import { Refusal } from "../../refusal.ts";
 import { redactFindings, scanText } from "../../security/scan.ts";
 import { sha256 } from "../../store/digest.ts";
 import type { Host } from "../../store/host.ts";
 import { matchId } from "../../store/ids.ts";
+import { workspacePath } from "../../store/layout.ts";
 import { corruptRecord, readRecord } from "../../store/records.ts";
-import { Refusal } from "../../refusal.ts";
 import { PRIVATE } from "../../store/system.ts";
 import { oneLine, splitLines } from "../../text/strings.ts";
-import type { ProposalStep } from "../activity.ts";
 import { ID } from "../ids.ts";
-import { workspacePath } from "../../store/layout.ts";
+import type { ProposalStep } from "../schemas.ts";
 import { type Proposal, proposalSchema } from "./records.ts";
 
 export const MAX_NOTE = 500;

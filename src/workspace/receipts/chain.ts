@@ -1,9 +1,21 @@
-// Checks the chain of receipts, as a pure walk over lines.
+// Seals receipts and checks their chain. Pure. A receipt says who was shown which items, by ids and counts only.
 import * as z from "zod";
+import { sha256 } from "../../store/digest.ts";
 import { tryParseJson } from "../../store/jsonl.ts";
 import { encode } from "../../text/strings.ts";
-import { receiptSchema } from "../schemas.ts";
-import { GENESIS, type Receipt, sealReceipt } from "./record.ts";
+import { type Receipt, receiptSchema } from "../schemas.ts";
+
+
+
+export const GENESIS = "GENESIS";
+
+export type ReceiptBody = Omit<Receipt, "integrity">;
+
+/** The hash covers the body, with its keys in their stored order, and the hash before it. */
+export function sealReceipt(body: ReceiptBody, previousRecordHash: string): Receipt {
+  const recordHash = sha256(JSON.stringify({ ...body, integrity: { previousRecordHash } }));
+  return { ...body, integrity: { previousRecordHash, recordHash } };
+}
 
 /** Where a ledger ends. */
 export interface Head {

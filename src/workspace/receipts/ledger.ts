@@ -1,18 +1,17 @@
 // The ledger of receipts and its checkpoint. Appending costs the same whatever the ledger's length.
 import { join } from "pathe";
+import { Refusal } from "../../refusal.ts";
 import { sha256 } from "../../store/digest.ts";
 import type { Host } from "../../store/host.ts";
 import { streamLines, tryParseJson } from "../../store/jsonl.ts";
+import { operationsDir } from "../../store/layout.ts";
 import { checkVersion, writeRecord } from "../../store/records.ts";
-import { Refusal } from "../../refusal.ts";
 import { displayPath, type Roots } from "../../store/roots.ts";
 import { changeTime, orAbsent, writeAll } from "../../store/runtime.ts";
 import { PRIVATE } from "../../store/system.ts";
 import { decode, encode } from "../../text/strings.ts";
-import { operationsDir } from "../../store/layout.ts";
-import type { Checkpoint } from "../schemas.ts";
-import { advance, type Break, EMPTY, type Head, parseReceiptLine, walkChain } from "./chain.ts";
-import { type Receipt, type ReceiptBody, sealReceipt } from "./record.ts";
+import type { Checkpoint, Receipt } from "../schemas.ts";
+import { advance, type Break, EMPTY, type Head, parseReceiptLine, type ReceiptBody, sealReceipt, walkChain } from "./chain.ts";
 
 const START_ANEW = "Restore it from a backup, or set it aside with `keryx workspace receipts rotate`.";
 

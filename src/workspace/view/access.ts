@@ -1,9 +1,9 @@
 // `overview` and `read`. Each answer, allowed or denied, leaves a receipt before it is returned.
 // Needs read access to the project and both stores, and write access to `context-operations/`.
+import { Refusal } from "../../refusal.ts";
 import { redactSecrets } from "../../security/scan.ts";
 import type { Host } from "../../store/host.ts";
 import { matchId } from "../../store/ids.ts";
-import { Refusal } from "../../refusal.ts";
 import { oneLine } from "../../text/strings.ts";
 import { currentSubject, ID, newId } from "../ids.ts";
 import { DEFAULT_MAX_ITEMS, DEFAULT_MAX_TOKENS } from "../kinds.ts";
@@ -15,15 +15,7 @@ import { openWorkspace } from "../registry.ts";
 import { type Budget, fitDenial, fitOverview, fitRead } from "./fit.ts";
 import { collectItems } from "./items.ts";
 import { rankItems } from "./rank.ts";
-import {
-  type Access,
-  buildReply,
-  countReplyTokens,
-  type Draft,
-  type Overflow,
-  receiptBody,
-  type Reply,
-} from "./reply.ts";
+import { type Access, buildReply, countReplyTokens, type Draft, type Overflow, receiptBody, type Reply } from "./reply.ts";
 
 const TERSE_BELOW = 500;
 
@@ -81,7 +73,7 @@ async function answer(
   return buildReply(access, draft, receipt);
 }
 
-export function overview(host: Host, reader: Reader, request: OverviewRequest): Promise<Reply | Overflow> {
+export function workspaceOverview(host: Host, reader: Reader, request: OverviewRequest): Promise<Reply | Overflow> {
   return answer(host, request, async (access, workspace, maxTokens) => {
     const { items, skipped } = await collectItems(host, reader, workspace);
     if (skipped.length > 0) access.unreadable = skipped.map(({ id }) => id);
@@ -90,7 +82,7 @@ export function overview(host: Host, reader: Reader, request: OverviewRequest): 
   });
 }
 
-export function read(host: Host, reader: Reader, request: ReadRequest): Promise<Reply | Overflow> {
+export function readWorkspaceItem(host: Host, reader: Reader, request: ReadRequest): Promise<Reply | Overflow> {
   return answer(host, request, async (access, workspace, maxTokens) => {
     const wanted = request.itemId === findFlow(workspace)?.id ? "work" : request.itemId;
     const { items } = await collectItems(host, reader, workspace, wanted);

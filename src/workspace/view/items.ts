@@ -4,13 +4,12 @@ import { attempt } from "../attempt.ts";
 import { isKnowHowKind } from "../kinds.ts";
 import { findFlow, listComponents, type Manifest, type Resource } from "../manifest.ts";
 import type { Reader, Skipped } from "../ports.ts";
-import { isInMemory } from "../reference.ts";
+import { isInMemory, liesIn, scopePath } from "../reference.ts";
 import { type Source, Sources } from "../source.ts";
 import type { Item } from "./item.ts";
 import { foundKnowHow, registeredKnowHow } from "./know_how.ts";
 import { readLibrary } from "./library.ts";
 import { resourceItem } from "./resource_item.ts";
-import { liesIn, scopePath } from "../scope.ts";
 import { workItem } from "./work.ts";
 
 export interface Gathered {

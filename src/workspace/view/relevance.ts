@@ -1,8 +1,8 @@
 // Which knowledge bears on a workspace. Pure.
 import { rank } from "../../knowledge/search.ts";
 import { searchTerms } from "../../text/terms.ts";
+import { liesIn, scopePath } from "../reference.ts";
 import type { Knowledge } from "./library.ts";
-import { liesIn, scopePath } from "../scope.ts";
 
 /** Folder names and title words that say nothing of the subject. */
 const GENERIC = new Set(searchTerms("src lib app pkg index main add fix new update improve use make work"));

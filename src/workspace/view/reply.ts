@@ -1,9 +1,10 @@
 // The shape that `overview` and `read` answer with, and its cost. Pure.
 import { Refusal } from "../../refusal.ts";
-import type { Policy } from "../policy/policy.ts";
-import type { Receipt, ReceiptBody } from "../receipts/record.ts";
-import type { Entry, Item, Section } from "./item.ts";
 import { jsonTokenCost } from "../../text/tokens.ts";
+import type { Policy } from "../policy/policy.ts";
+import type { ReceiptBody } from "../receipts/chain.ts";
+import type { Receipt } from "../schemas.ts";
+import type { Entry, Item, Section } from "./item.ts";
 
 export type Form = "full" | "short";
 

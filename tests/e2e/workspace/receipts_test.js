@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { sealReceipt } from "../../../src/workspace/receipts/record.ts";
+import { sealReceipt } from "../../../src/workspace/receipts/chain.ts";
 import { verifyReceipts } from "../../../src/workspace/receipts/ledger.ts";
 import { checkpointSchema, receiptSchema } from "../../../src/workspace/schemas.ts";
 import { hostOf } from "../../support/host.js";
