@@ -2,11 +2,10 @@
 import { basename, dirname, join, relative } from "pathe";
 import { ledgerSchema } from "../bundle/install/ledger.ts";
 import { trackedPaths } from "../integrations/files/git_index.ts";
-import { ledgerPath } from "../integrations/paths.ts";
 import { sha256 } from "../store/digest.ts";
 import type { Host } from "../store/host.ts";
 import { tryParseJson } from "../store/jsonl.ts";
-import { learnLockPath, lessonsDir } from "../store/layout.ts";
+import { learnLockPath, ledgerPath, lessonsDir } from "../store/layout.ts";
 import { TEMP_SUFFIX } from "../store/paths.ts";
 import { hasOwnStore } from "../store/roots.ts";
 import { PRIVATE } from "../store/system.ts";

@@ -1,6 +1,6 @@
 import type { Finding } from "../integrations/checks.ts";
-import type { Context } from "./command.ts";
 import { red, wrap, yellow } from "../terminal/output.ts";
+import type { Context } from "./command.ts";
 
 /** Prints what a doctor found, errors first, and returns the exit code. */
 export function reportFindings({ out, roots }: Context, findings: readonly Finding[], json: boolean): number {

@@ -1,5 +1,7 @@
 // The files of all clients together.
+import { join } from "pathe";
 import type { Roots } from "../store/roots.ts";
+import type { InstallScope, Place } from "./client.ts";
 import { CLIENTS } from "./registry.ts";
 
 /** What clients load, below a project or a home folder. The last are those of clients with no table. */
@@ -37,3 +39,13 @@ export function steersAnAgent(name: string): boolean {
   return STEERING_NAMES.includes(name) ||
     /^((agents|claude|gemini)\.\w+\.md|copilot-instructions\.md|\.agent|\.opencode)$/.test(name);
 }
+
+/** The absolute form of a path in a client's table. */
+export function clientPath(roots: Roots, path: string): string {
+  return path.startsWith("~/") ? join(roots.home, path.slice(2)) : join(roots.project, path);
+}
+
+export function placePath(roots: Roots, place: Place, scope: InstallScope): string {
+  return clientPath(roots, scope === "local" && place.localPath ? place.localPath : place.path);
+}
+

@@ -1,13 +1,13 @@
 // The files that commands need in order to work on integrations, for their rows. Light.
 import { dirname, join } from "pathe";
 import { INSTALL_SCOPES, type InstallScope } from "../clients/client.ts";
+import { clientPath, placePath } from "../clients/files.ts";
 import { CLIENTS } from "../clients/registry.ts";
-import { learningDir } from "../store/layout.ts";
+import { learningDir, ledgerDir, manifestPath, sharedCopiesPath } from "../store/layout.ts";
+import { ancestors, isWithin } from "../store/paths.ts";
 import { peekList, peekText } from "../store/peek.ts";
 import { type Roots, SCOPES } from "../store/roots.ts";
-import { ancestors, isWithin } from "../store/paths.ts";
 import { type ClientSurface, selectClientSurfaces, type Selection } from "./selection.ts";
-import { clientPath, ledgerDir, manifestPath, placePath, sharedCopiesPath } from "./paths.ts";
 
 export interface Access {
   read: string[];

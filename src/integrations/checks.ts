@@ -1,15 +1,14 @@
-import type { Host } from "../store/host.ts";
 import { Refusal } from "../refusal.ts";
+import type { Host } from "../store/host.ts";
 import { displayPath } from "../store/roots.ts";
 import { checkRuns } from "./checks/dead_hooks.ts";
 import type { Finding } from "./checks/finding.ts";
 import { checkExcludes, checkFreshness } from "./checks/freshness.ts";
 import { checkHiddenFiles } from "./checks/hidden.ts";
-import { findPendingChange } from "./journal.ts";
-import { selectedClients, type Selection } from "./selection.ts";
 import { inspectSurfaces } from "./inspect.ts";
-import { readStored } from "./stored.ts";
+import { findPendingChange } from "./journal.ts";
 import { InstallPlan, type Sources } from "./plan.ts";
+import { selectedClients, type Selection } from "./selection.ts";
 
 export type { Finding };
 
@@ -30,7 +29,7 @@ export function checkIntegrations(host: Host, sources: Sources, selection: Selec
   const findings = attempt(() => {
     const pending = findPendingChange(host);
     if (pending) throw pending;
-    const plan = new InstallPlan(host, sources, readStored(host));
+    const plan = new InstallPlan(host, sources);
     const ofSurfaces = inspectSurfaces(plan, selection).flatMap((found) => {
       const name = displayPath(host.roots, found.target.path);
       const runs = found.state === "installed" ? attempt(() => checkRuns(plan, found.target, name)) : [];

@@ -4,14 +4,14 @@ import { sha256 } from "../store/digest.ts";
 import type { Host } from "../store/host.ts";
 import { type Commit, withJournal } from "../store/journal.ts";
 import type { UndoResult } from "../store/journal_undo.ts";
+import { ledgerPath, sharedCopiesPath } from "../store/layout.ts";
 import { recordText } from "../store/records.ts";
-import { displayPath } from "../store/roots.ts";
+import { displayPath, ownsMeta } from "../store/roots.ts";
 import { compareText, encode } from "../text/strings.ts";
 import { excludePath, privateNames, updateExcludes } from "./exclude.ts";
 import type { Change } from "./files/changes.ts";
 import { findPendingChange, integrationsJournal, stepPath } from "./journal.ts";
 import type { Ledger } from "./ledger.ts";
-import { ledgerPath, manifestPath, ownsMeta, sharedCopiesPath } from "./paths.ts";
 import { InstallPlan, type KeptFile, type Sources } from "./plan.ts";
 
 export interface FileChange {
@@ -86,12 +86,7 @@ export async function applyPlan<T>(
 ): Promise<T & Outcome> {
   const { system, roots } = host;
   const run = async (commit?: Commit, undone?: UndoResult): Promise<T & Outcome> => {
-    const isFirst = ![ledgerPath, manifestPath, sharedCopiesPath].some((path) => system.exists(path(roots)));
-    const plan = new InstallPlan(
-      host,
-      sources,
-      isFirst ? {} : (await import("./stored.ts")).readStored(host),
-    );
+    const plan = new InstallPlan(host, sources);
     const former = plan.fork().ledger;
     const result = fill(plan);
     updateExcludes(plan, [...privateNames(former), ...plan.released]);

@@ -3,7 +3,7 @@ import { type Client, INSTALL_SCOPES, type InstallScope } from "../clients/clien
 import { CLIENTS } from "../clients/registry.ts";
 import { readConfig } from "../store/config.ts";
 import type { Host } from "../store/host.ts";
-import { manifestPath } from "./paths.ts";
+import { manifestPath } from "../store/layout.ts";
 
 const scope = z.string().trim().toLowerCase().pipe(z.enum(INSTALL_SCOPES));
 const entrypoint = z.union([scope, z.looseObject({ scope: scope.optional() })], {

@@ -1,8 +1,8 @@
 // Keeps per-developer files out of `git add -A`, through git's own per-clone list.
 import { dirname, isAbsolute, join, relative } from "pathe";
+import { checkoutSuffix } from "../store/layout.ts";
 import { hashMarkers, readRegion, removeRegion, setRegion } from "../text/regions.ts";
 import type { Ledger } from "./ledger.ts";
-import { checkoutSuffix } from "./paths.ts";
 import type { InstallPlan } from "./plan.ts";
 
 /** The ledger's names for what must not be committed. */

@@ -2,10 +2,9 @@ import type { Client } from "../clients/client.ts";
 import { CLIENTS } from "../clients/registry.ts";
 import type { Host } from "../store/host.ts";
 import { signPath } from "./access.ts";
-import { type Selection } from "./selection.ts";
 import { inspectSurfaces, type SurfaceEntry, type SurfaceState, toSurfaceEntry } from "./inspect.ts";
-import { readStored } from "./stored.ts";
 import { InstallPlan } from "./plan.ts";
+import type { Selection } from "./selection.ts";
 
 /** Needs `readAccess` or `writeAccess`. */
 export function installedSurfaces(
@@ -13,7 +12,7 @@ export function installedSurfaces(
   selection?: Selection,
 ): (SurfaceEntry & Pick<SurfaceState, "state">)[] {
   // Looking renders nothing, so it needs no lessons.
-  const plan = new InstallPlan(host, { lessons: () => "" }, readStored(host));
+  const plan = new InstallPlan(host, { lessons: () => "" });
   return inspectSurfaces(plan, selection).map(({ target, state }) => ({
     ...toSurfaceEntry(host, target),
     state,

@@ -5,9 +5,9 @@ import { Refusal } from "../refusal.ts";
 import type { Store } from "../store/host.ts";
 import { journalIn, type JournalPlace } from "../store/journal_place.ts";
 import { JOURNAL_FILE } from "../store/journal_record.ts";
+import { ledgerDir } from "../store/layout.ts";
 import { isWithin } from "../store/paths.ts";
 import type { Roots } from "../store/roots.ts";
-import { ledgerDir } from "./paths.ts";
 
 const RECOVERY_HINT = "Run `keryx update`, or the interrupted command again.";
 

@@ -2,9 +2,9 @@ import * as z from "zod";
 import { INSTALL_SCOPES } from "../clients/client.ts";
 import type { Host } from "../store/host.ts";
 import { tryParseJson } from "../store/jsonl.ts";
+import { ledgerPath, sharedCopiesPath } from "../store/layout.ts";
 import { readRecord } from "../store/records.ts";
 import { displayPath } from "../store/roots.ts";
-import { ledgerPath, sharedCopiesPath } from "./paths.ts";
 
 const installSchema = z.looseObject({
   runtime: z.string(),

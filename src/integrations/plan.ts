@@ -1,13 +1,13 @@
 import { dirname, join, relative } from "pathe";
-import type { Client, InstallScope, Place } from "../clients/client.ts";
+import type { InstallScope, Place } from "../clients/client.ts";
+import { placePath } from "../clients/files.ts";
 import type { Host } from "../store/host.ts";
-import { displayPath, type Scope } from "../store/roots.ts";
+import { displayPath, ownsMeta, type Scope } from "../store/roots.ts";
+import { Settings } from "../store/settings.ts";
 import { Changes } from "./files/changes.ts";
 import { trackedPaths } from "./files/git_index.ts";
-import { Settings } from "../store/settings.ts";
+import { type Install, type Ledger, readLedger, readSharedCopies, type SharedCopies } from "./ledger.ts";
 import type { ClientSurface } from "./selection.ts";
-import type { Install, Ledger, SharedCopies } from "./ledger.ts";
-import { placePath } from "./paths.ts";
 
 /** What integrations need of the learning loop. */
 export interface Sources {
@@ -16,10 +16,8 @@ export interface Sources {
 }
 
 /** What keryx's own files say. */
-export interface StoredState {
-  ledger?: Ledger;
-  shared?: SharedCopies;
-  entrypointScope?(client: Client): InstallScope | undefined;
+function readStored(host: Host): { ledger?: Ledger; shared?: SharedCopies } {
+  return { ledger: readLedger(host), shared: ownsMeta(host.roots) ? readSharedCopies(host) : undefined };
 }
 
 /** One surface of one client at one scope. */
@@ -54,7 +52,7 @@ export class InstallPlan {
   constructor(
     readonly host: Host,
     readonly sources: Sources,
-    readonly stored: StoredState,
+    readonly stored = readStored(host),
     private readonly memo = new Map<string, unknown>(),
   ) {
     this.files = new Changes(host.system);

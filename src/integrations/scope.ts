@@ -1,9 +1,10 @@
 // Which scope a surface is installed at.
 import type { InstallScope } from "../clients/client.ts";
 import { Refusal } from "../refusal.ts";
-import type { ClientSurface } from "./selection.ts";
+import { entrypointScope } from "./entrypoints.ts";
 import { inspectTarget, surfaceTargets } from "./inspect.ts";
 import type { InstallPlan, Target } from "./plan.ts";
+import type { ClientSurface } from "./selection.ts";
 
 /** Whether the local form holds this machine's path to keryx, or personal lessons. */
 export function holdsPrivate({ surface }: ClientSurface): boolean {
@@ -14,7 +15,7 @@ export function configuredScope(
   plan: InstallPlan,
   { surface, client }: ClientSurface,
 ): InstallScope | undefined {
-  return surface === "rules-export" ? plan.stored.entrypointScope?.(client) : undefined;
+  return surface === "rules-export" ? entrypointScope(plan.host, client) : undefined;
 }
 
 /** Why a file cannot be one developer's, if it cannot. */

@@ -1,5 +1,5 @@
 // Where everything is kept in the project's `.metaproject/` and the user's `~/.keryx/`. These only build paths.
-import { basename, join } from "pathe";
+import { basename, join, relative } from "pathe";
 import { sha256 } from "./digest.ts";
 import { type Roots, type Scope, scopeRoot, SCOPES, stateDir } from "./roots.ts";
 
@@ -123,3 +123,24 @@ const SESSION_FILES = {
 export function sessionFile(roots: Roots, id: string, file: keyof typeof SESSION_FILES): string {
   return join(sessionsDir(roots), id, SESSION_FILES[file]);
 }
+
+// What is installed in clients
+
+/** Worktrees share `data/` and git's exclude file, but each has its own client files. */
+export function checkoutSuffix({ git, project }: Roots): string {
+  const offset = git ? relative(git.mainRoot, project) : "";
+  return offset && `-${sha256(offset).slice(0, 12)}`;
+}
+
+export const ledgerDir = (roots: Roots): string => `${roots.data}/integrations`;
+
+export function ledgerPath(roots: Roots): string {
+  const { git, data, bareData, project, mainProject } = roots;
+  const linked = project === mainProject ? "" : checkoutSuffix(roots);
+  const suffix = git && data === bareData ? `-${sha256(basename(git.gitDir)).slice(0, 12)}` : linked;
+  return join(ledgerDir(roots), `installed${suffix}.json`);
+}
+
+export const manifestPath = (roots: Roots): string => `${roots.meta}/metaproject.json`;
+/** Tracked by git, so that a teammate's keryx knows the shared copies too. */
+export const sharedCopiesPath = (roots: Roots): string => `${roots.meta}/shared-copies.json`;

@@ -1,7 +1,7 @@
 import { join, relative, resolve } from "pathe";
+import { Refusal } from "../refusal.ts";
 import { findGit, type GitLayout } from "./git.ts";
 import { ancestors, isWithin, realPath, tryRealPath } from "./paths.ts";
-import { Refusal } from "../refusal.ts";
 import { orAbsent } from "./runtime.ts";
 
 export const META = ".metaproject";
@@ -123,3 +123,9 @@ export function displayPath(roots: Roots, path: string): string {
   if (isWithin(roots.project, path) && roots.project !== "/") return relative(roots.project, path) || ".";
   return isWithin(roots.home, path) && roots.home !== "/" ? `~/${relative(roots.home, path)}` : path;
 }
+
+/** False in a worktree that borrows the main checkout's `.metaproject`, whose records are about other files. */
+export function ownsMeta({ meta, project }: Roots): boolean {
+  return meta === join(project, META);
+}
+

@@ -1,6 +1,6 @@
 import type { Finding } from "../../integrations/checks.ts";
-import type { Host } from "../../store/host.ts";
 import type { Refusal } from "../../refusal.ts";
+import type { Host } from "../../store/host.ts";
 
 /** A refusal that a check throws is its finding. */
 export type Check = (host: Host) => Finding[] | Promise<Finding[]>;

@@ -1,6 +1,6 @@
 import type { Finding } from "../../integrations/checks.ts";
-import type { Host } from "../../store/host.ts";
 import { toRefusals } from "../../refusal.ts";
+import type { Host } from "../../store/host.ts";
 import { META } from "../../store/roots.ts";
 import { type Check, refusalToFinding, warning } from "./check.ts";
 import { anyRecord, OTHER_RECORDS, PROJECT_RECORDS } from "./records.ts";

@@ -1,4 +1,4 @@
-import { ledgerPath } from "../../integrations/paths.ts";
+import { ledgerPath } from "../../store/layout.ts";
 import type { Context } from "../command.ts";
 
 /** Clients load copies of skills and agents, and an index of rules, which only `keryx update` refreshes. */

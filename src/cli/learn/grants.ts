@@ -4,22 +4,13 @@ import { instructionPaths } from "../../clients/files.ts";
 import { HISTORY_VARIABLES, historyDirs } from "../../clients/history.ts";
 import { CLIENTS } from "../../clients/registry.ts";
 import { contextGrant } from "../../hooks/grants.ts";
-import { ledgerPath } from "../../integrations/paths.ts";
 import { findProjectSpellings } from "../../learn/history/spellings.ts";
 import { modelExtractorEnabled } from "../../learn/model/config.ts";
 import { promptsEnabled } from "../../learn/prompts/choice.ts";
 import { type Call, endpoint, type Grant } from "../../sandbox/grant.ts";
 import { resolveGrant } from "../../sandbox/resolve.ts";
 import { AGENT_MARKERS } from "../../security/consent.ts";
-import {
-  commentsDir,
-  healthHistoryDir,
-  learningConfigPath,
-  learningDir,
-  promptChoicePath,
-  reviewConfigPath,
-  sharedLessonsDir,
-} from "../../store/layout.ts";
+import { commentsDir, healthHistoryDir, learningConfigPath, learningDir, ledgerPath, promptChoicePath, reviewConfigPath, sharedLessonsDir } from "../../store/layout.ts";
 import type { Roots, Scope } from "../../store/roots.ts";
 import { System } from "../../store/system.ts";
 

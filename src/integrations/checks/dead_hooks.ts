@@ -1,10 +1,10 @@
 // Hooks and servers that are installed, but that the client will not run.
 import { join } from "pathe";
 import type { Client } from "../../clients/client.ts";
+import { clientPath } from "../../clients/files.ts";
 import { isObject } from "../../text/strings.ts";
 import { parseToml } from "../files/toml.ts";
 import { placeHandler } from "../handlers.ts";
-import { clientPath } from "../paths.ts";
 import type { InstallPlan, Target } from "../plan.ts";
 import { type Finding, installCommand } from "./finding.ts";
 

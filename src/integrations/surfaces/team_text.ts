@@ -2,11 +2,11 @@
 // So a block in one of those files brings the team's text back.
 import { relative } from "pathe";
 import type { BlockPlace } from "../../clients/client.ts";
+import { clientPath } from "../../clients/files.ts";
+import { Refusal } from "../../refusal.ts";
 import { proseLines, scanFences } from "../../text/markdown.ts";
 import { commentMarkers, readRegion, removeRegion } from "../../text/regions.ts";
-import { Refusal } from "../../refusal.ts";
 import { splitLines } from "../../text/strings.ts";
-import { clientPath } from "../paths.ts";
 import type { InstallPlan, Target } from "../plan.ts";
 
 export const RULES = commentMarkers("rules");
