@@ -24,20 +24,7 @@ interface Step {
   command: string;
 }
 
-export interface ProjectState {
-  /** The installed surfaces of each client. */
-  clients: Record<string, string[]>;
-  events: { stored: number; notExtracted: number; lastAt: string | null };
-  lessons: { accepted: number; waiting: number };
-  knowledge: { skills: number; rules: number; agents: number };
-  memory: { entries: number; waiting: number };
-  workspaces: { active: number; waiting: number };
-  /** The problems that `update` fixes. */
-  stale: number;
-  problems: number;
-}
-
-async function readState(host: Host): Promise<ProjectState> {
+async function readState(host: Host) {
   const { system, roots } = host;
   let unreadable = 0;
   // One damaged file must not hide the rest of the page; `doctor` names it.
@@ -57,6 +44,7 @@ async function readState(host: Host): Promise<ProjectState> {
   });
   const listed = await orDefault({ workspaces: [], skipped: [] }, () => listWorkspaces(host));
   const audit = await orDefault({ accepted: 0, findings: [] }, () => auditAcceptedRecords(host));
+  /** The installed surfaces of each client. */
   const clients: Record<string, string[]> = {};
   for (const { runtime, surface, state } of surfaces) {
     if (state === "installed") clients[runtime] = [...new Set([...clients[runtime] ?? [], surface])];
@@ -64,6 +52,7 @@ async function readState(host: Host): Promise<ProjectState> {
   const faults = checkIntegrations(host, integrationSources(host)).filter(({ severity }) =>
     severity === "error"
   );
+  /** The problems that `update` fixes. */
   const stale = faults.filter(({ remedy }) => remedy === UPDATE).length;
   const state = {
     clients,
@@ -86,6 +75,8 @@ async function readState(host: Host): Promise<ProjectState> {
   const found = [faults, problems, listed.skipped, audit.findings].flat().length;
   return { ...state, stale, problems: unreadable + found - stale };
 }
+
+export type ProjectState = Awaited<ReturnType<typeof readState>>;
 
 /** The one thing most worth doing now. `past` is a client that has sessions to import. */
 function nextStep(state: ProjectState, client: string, past: string | undefined): Step {

@@ -48,4 +48,3 @@ export function clientPath(roots: Roots, path: string): string {
 export function placePath(roots: Roots, place: Place, scope: InstallScope): string {
   return clientPath(roots, scope === "local" && place.localPath ? place.localPath : place.path);
 }
-

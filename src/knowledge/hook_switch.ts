@@ -1,20 +1,15 @@
 import { readConfig } from "../store/config.ts";
-import { openEditable } from "../text/editable.ts";
-import type { Host } from "../store/host.ts";
+import type { Store } from "../store/host.ts";
 import type { Scope } from "../store/roots.ts";
 import { Settings } from "../store/settings.ts";
+import { openEditable } from "../text/editable.ts";
 import { HOOK_EVENTS, HOOKS_FORMAT, hooksPath } from "./hooks.ts";
 
 /**
  * Switches every entry with this id in one scope's `hooks.json`, and says whether the file changed.
  * Disabling an id that has no entry adds one, which is how a built-in hook is turned off; enabling removes it.
  */
-export function switchHook(
-  { system, roots }: Pick<Host, "system" | "roots">,
-  scope: Scope,
-  id: string,
-  on: boolean,
-): boolean {
+export function switchHook({ system, roots }: Store, scope: Scope, id: string, on: boolean): boolean {
   const path = hooksPath(roots, scope);
   const config = readConfig(system, path, HOOKS_FORMAT);
   const file = openEditable(system.readBytes(path));

@@ -2,7 +2,7 @@
 import { join } from "pathe";
 import * as z from "zod";
 import { readConfig } from "../store/config.ts";
-import type { Host } from "../store/host.ts";
+import type { Store } from "../store/host.ts";
 import type { RecordFormat } from "../store/records.ts";
 import { type Roots, type Scope, scopeRoot } from "../store/roots.ts";
 
@@ -45,32 +45,21 @@ export const hooksSchema = z.looseObject({
 export type HooksFile = z.infer<typeof hooksSchema>;
 export const HOOKS_FORMAT: RecordFormat<HooksFile> = { schema: hooksSchema, corrupt: "hooks-config-invalid" };
 
-export interface Hook {
-  id: string;
-  scope: Scope;
-  event: HookEvent;
-  /** Which tools it is for; `*` is all. */
-  matcher: string;
-  class: "gate" | "gate-advisory" | "observe" | "context";
-  /** Missing where the entry only switches a built-in hook. */
-  command?: { argv: string[]; cwd?: string; env?: Record<string, string> };
-  timeoutMs: number;
-  enabled: boolean;
-}
-
 export function hooksPath(roots: Roots, scope: Scope): string {
   return join(scopeRoot(roots, scope), "hooks.json");
 }
 
 /** A file's entries, with their defaults filled in. */
-export function listHooks(file: HooksFile | undefined, scope: Scope): Hook[] {
+export function listHooks(file: HooksFile | undefined, scope: Scope) {
   return HOOK_EVENTS.flatMap((event) =>
     (file?.hooks?.[event] ?? []).map((hook) => ({
       id: hook.id,
       scope,
       event,
+      /** Which tools it is for; `*` is all. */
       matcher: hook.matcher ?? "*",
       class: hook.class ?? "observe",
+      /** Missing where the entry only switches a built-in hook. */
       command: hook.command,
       timeoutMs: hook.timeoutMs ?? 5000,
       enabled: hook.enabled ?? true,
@@ -78,7 +67,9 @@ export function listHooks(file: HooksFile | undefined, scope: Scope): Hook[] {
   );
 }
 
-export function readHooks({ system, roots }: Pick<Host, "system" | "roots">, scope: Scope): Hook[] {
+export type Hook = ReturnType<typeof listHooks>[number];
+
+export function readHooks({ system, roots }: Store, scope: Scope): Hook[] {
   return listHooks(readConfig(system, hooksPath(roots, scope), HOOKS_FORMAT), scope);
 }
 

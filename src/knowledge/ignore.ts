@@ -1,8 +1,8 @@
 // What must never be committed, as a managed block in git's ignore files.
 import { join } from "pathe";
-import { openEditable } from "../text/editable.ts";
-import type { Host } from "../store/host.ts";
+import type { Store } from "../store/host.ts";
 import { displayPath, META, type Roots } from "../store/roots.ts";
+import { openEditable } from "../text/editable.ts";
 import { hashMarkers, setRegion } from "../text/regions.ts";
 
 /** Relative to `.metaproject/`. */
@@ -38,7 +38,7 @@ export function ignoreFiles({ meta, git }: Roots): IgnoreFile[] {
 
 /** Writes the block wherever it is missing or out of date, and returns those files. */
 export function renewIgnoreFiles(
-  { system, roots }: Pick<Host, "system" | "roots">,
+  { system, roots }: Store,
   { dryRun = false } = {},
 ): { path: string; action: "create" | "update" }[] {
   // All are read before any is written, so that a refusal changes nothing.

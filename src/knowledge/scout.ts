@@ -1,9 +1,9 @@
 // Asks whether a skill like the wanted one exists already.
-import type { Host } from "../store/host.ts";
-import { compareText } from "../text/strings.ts";
+import type { Store } from "../store/host.ts";
 import { listField } from "../text/frontmatter.ts";
-import { listSkills } from "./skills.ts";
+import { compareText } from "../text/strings.ts";
 import { searchTerms } from "../text/terms.ts";
+import { listSkills } from "./skills.ts";
 
 const THRESHOLDS = { use: 0.55, fork: 0.3 } as const;
 export type ScoutDecision = "use" | "fork" | "create";
@@ -29,7 +29,7 @@ export interface Scoutable {
 }
 
 /** The project's skills, and the user's with `user:` before their ids. Needs read access to both stores. */
-export function localSkills({ system, roots }: Pick<Host, "system" | "roots">): Scoutable[] {
+export function localSkills({ system, roots }: Store): Scoutable[] {
   return [["", roots.meta], ["user:", roots.user]].flatMap(([prefix, root]) =>
     listSkills(system, root!).items.map(({ id, name, description, fields }) => ({
       id: prefix + id,

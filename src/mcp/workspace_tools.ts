@@ -25,10 +25,10 @@ function local<S extends z.ZodObject>(
   return tool({
     ...definition,
     call(input, { host, client, transport }) {
-if (transport !== "stdio") return { code: "sac_transport_denied" };
-requireProject(host.roots);
-return call(input, host, client);
-},
+      if (transport !== "stdio") return { code: "sac_transport_denied" };
+      requireProject(host.roots);
+      return call(input, host, client);
+    },
   });
 }
 

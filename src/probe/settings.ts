@@ -1,55 +1,10 @@
 // The `HOOKPROBE_*` variables.
 import { join, resolve } from "pathe";
-import type { Env } from "../store/host.ts";
 import { Refusal, Refusals } from "../refusal.ts";
+import type { Env } from "../store/host.ts";
 import type { Roots } from "../store/roots.ts";
 
 const RUNTIMES = ["claude", "builtin", "replay"] as const;
-
-export interface Settings {
-  /** As a URL spells it: an IPv6 address is in brackets. */
-  host: string;
-  port: number;
-  workdir: string;
-  token: string;
-  eventSecret: string;
-  alertmanagerToken: string;
-  returnUrl: string;
-  returnSecret: string;
-  alarmUrl: string;
-  alarmMinIntervalSeconds: number;
-  escalateLevels: string[];
-  runtime: typeof RUNTIMES[number];
-  /** Empty leaves the choice to the runtime. */
-  model: string;
-  maxTurns: number;
-  maxConcurrent: number;
-  maxQueue: number;
-  defaultTimeoutSeconds: number;
-  maxTimeoutSeconds: number;
-  budgetUsd: number;
-  budgetWindowHours: number;
-  coalesceWindowSeconds: number;
-  autoDistillMax: number;
-  remediationAllowlist?: string;
-  queryAllowlist?: string;
-  proposalTtlSeconds: number;
-  /** The folder of the user layer, if that layer is on. */
-  userSkills?: string;
-  /** The only skills that a run may load. Undefined for all. */
-  skills?: string[];
-  bashTimeoutMs: number;
-  bashMaxTimeoutMs: number;
-  retentionDays: number;
-  sessionDays: number;
-  /** Names of further variables for the agent, and for approved commands. */
-  agentEnv: string[];
-  remediationEnv: string[];
-  replayDir?: string;
-  replayStepMs: number;
-  /** Variables with the prefix that are no setting: typos, and hookprobe's for what keryx does not do. */
-  unknown: string[];
-}
 
 /** Reads each kind of value. A malformed one is noted, since a typo must not turn the budget off. */
 function reader(env: Env, cwd: string, problems: Refusal[]) {
@@ -103,14 +58,12 @@ function reader(env: Env, cwd: string, problems: Refusal[]) {
   };
 }
 
-/** The settings, with defaults in place of malformed values, and what was wrong with those. */
-export function parseSettings(env: Env, roots: Roots): { settings: Settings; problems: Refusal[] } {
-  const problems: Refusal[] = [];
-  const read = reader(env, roots.cwd, problems);
+function buildSettings(read: ReturnType<typeof reader>, roots: Roots) {
   const levels = read.list("ESCALATE_LEVELS").map((level) => level.toLowerCase());
   const skills = read.list("SKILLS");
   const week = 7 * 86_400;
-  const settings: Settings = {
+  return {
+    /** As a URL spells it: an IPv6 address is in brackets. */
     host: read.host("HOST"),
     port: read.whole("PORT", 8088, 0, 65_535),
     workdir: read.path("WORKDIR") ?? join(roots.data, "probe"),
@@ -122,7 +75,8 @@ export function parseSettings(env: Env, roots: Roots): { settings: Settings; pro
     alarmUrl: read.url("ALARM_URL"),
     alarmMinIntervalSeconds: read.whole("ALARM_MIN_INTERVAL_SECONDS", 600),
     escalateLevels: levels.length ? levels : ["critical", "high"],
-    runtime: read.choices("RUNTIME", RUNTIMES)[0] ?? "claude",
+    runtime: read.choices("RUNTIME", RUNTIMES)[0] ?? RUNTIMES[0],
+    /** Empty leaves the choice to the runtime. */
     model: read.text("MODEL"),
     maxTurns: read.whole("MAX_TURNS", 32, 1),
     maxConcurrent: read.whole("MAX_CONCURRENT", 2, 1),
@@ -136,21 +90,31 @@ export function parseSettings(env: Env, roots: Roots): { settings: Settings; pro
     remediationAllowlist: read.path("REMEDIATION_ALLOWLIST"),
     queryAllowlist: read.path("QUERY_ALLOWLIST"),
     proposalTtlSeconds: read.whole("PROPOSAL_TTL_SECONDS", 86_400, 1),
+    /** The folder of the user layer, if that layer is on. */
     userSkills: read.choices("SETTING_SOURCES", ["project", "user", "local"]).includes("user")
       ? read.path("USER_SKILLS") ?? join(roots.home, ".claude/skills")
       : undefined,
+    /** The only skills that a run may load. Undefined for all. */
     skills: skills.length === 0 || skills.join().toLowerCase() === "all" ? undefined : skills,
     bashTimeoutMs: read.whole("BASH_TIMEOUT_MS", 120_000, 1),
     bashMaxTimeoutMs: read.whole("BASH_MAX_TIMEOUT_MS", 600_000, 1),
     retentionDays: read.decimal("RETENTION_DAYS", 0),
     sessionDays: read.decimal("SESSION_DAYS", 7),
+    /** Names of further variables for the agent, and for approved commands. */
     agentEnv: read.list("AGENT_ENV"),
     remediationEnv: read.list("REMEDIATION_ENV"),
     replayDir: read.path("REPLAY_DIR"),
     replayStepMs: read.whole("REPLAY_STEP_MS", 350),
+    /** Variables with the prefix that are no setting: typos, and hookprobe's for what keryx does not do. */
     unknown: [...read.unread].sort(),
   };
-  return { settings, problems };
+}
+export type Settings = ReturnType<typeof buildSettings>;
+
+/** The settings, with defaults in place of malformed values, and what was wrong with those. */
+export function parseSettings(env: Env, roots: Roots): { settings: Settings; problems: Refusal[] } {
+  const problems: Refusal[] = [];
+  return { settings: buildSettings(reader(env, roots.cwd, problems), roots), problems };
 }
 
 export function readSettings(env: Env, roots: Roots): Settings {

@@ -128,4 +128,3 @@ export function displayPath(roots: Roots, path: string): string {
 export function ownsMeta({ meta, project }: Roots): boolean {
   return meta === join(project, META);
 }
-

@@ -8,8 +8,6 @@ import { currentSubject, newId } from "./ids.ts";
 import { openWorkspace } from "./registry.ts";
 import { type Activity, activitySchema, type ProposalStep } from "./schemas.ts";
 
-
-
 export function recordActivity(
   host: Host,
   workspaceId: string,

@@ -2,9 +2,8 @@
 import type { Host } from "../store/host.ts";
 import { displayPath } from "../store/roots.ts";
 import { oneLine } from "../text/strings.ts";
-import { type LifecycleFlag, lifecycleFlags, unreviewedPaths } from "./lifecycle.ts";
-import type { Sessions, SessionState, Skipped } from "./ports.ts";
-import type { UnreviewedPath } from "./proposals/accepted.ts";
+import { lifecycleFlags, unreviewedPaths } from "./lifecycle.ts";
+import type { Sessions, SessionState } from "./ports.ts";
 import { isPending, type ListedProposal, listProposals } from "./proposals/list.ts";
 import { chooseWorkspaces } from "./registry.ts";
 
@@ -21,17 +20,6 @@ type Unknown = Run & Pick<SessionState, "lastSeenAt" | "wrapUpOutcome"> & { type
 export interface CatchUpRequest {
   workspaceId?: string;
   includeLifecycleFlags?: boolean;
-}
-
-export interface CatchUp {
-  proposals: ListedProposal[];
-  blocked: Blocked[];
-  unboundCandidates: Unbound[];
-  unknown: Unknown[];
-  lifecycleFlags?: LifecycleFlag[];
-  unreviewedPaths: UnreviewedPath[];
-  /** Workspaces, proposals and sessions that could not be read. */
-  skipped: Skipped[];
 }
 
 /** Undefined for a session that needs nobody. A proposal made since settles a wrap-up that went nowhere. */
@@ -63,7 +51,7 @@ export async function gatherCatchUp(
   host: Host,
   sessions: Sessions,
   { workspaceId, includeLifecycleFlags = true }: CatchUpRequest,
-): Promise<CatchUp> {
+) {
   const { workspaces, skipped } = chooseWorkspaces(host, workspaceId);
   const only = workspaceId === undefined ? undefined : workspaces[0];
   const listed = await listProposals(host, workspaces);
@@ -79,6 +67,9 @@ export async function gatherCatchUp(
     unknown: runs.filter((run) => run.type === "unknown"),
     lifecycleFlags: flags?.filter(({ ref }) => concerns(ref)),
     unreviewedPaths: (await unreviewedPaths(host, skipped)).filter(({ path }) => concerns(path)),
+    /** Workspaces, proposals and sessions that could not be read. */
     skipped: [...skipped, ...listed.skipped, ...unreadable],
   };
 }
+
+export type CatchUp = Awaited<ReturnType<typeof gatherCatchUp>>;

@@ -4,7 +4,7 @@ import type { SessionMessage } from "../session/records.ts";
 
 export function forArchive(messages: readonly Message[]): SessionMessage[] {
   return messages.map(({ reasoning: _, toolCalls, ...message }) =>
-    toolCalls?.length ? { ...message, toolCalls } : message
+    toolCalls?.length ? { ...message, toolCalls: [...toolCalls] } : message
   );
 }
 

@@ -36,15 +36,7 @@ export const messageSchema = z.looseObject({
 });
 
 /** Further fields are stored and come back. A `kind` marks text that keryx wrote, such as a summary. */
-export interface SessionMessage {
-  role: "user" | "assistant" | "tool";
-  content: string;
-  ts?: string;
-  kind?: string;
-  toolCalls?: readonly { id: string; name: string; arguments: unknown }[];
-  toolCallId?: string;
-  isError?: boolean;
-}
+export type SessionMessage = z.output<z.ZodObject<typeof messageSchema.shape>>;
 
 /** The window as the last compaction left it, and how many archived messages it stands for. */
 export const contextSchema = z.looseObject({

@@ -36,7 +36,7 @@ export function proposalItem(host: Host, id: ProposalId, shown?: Inspection): Re
         throw new Refusal("security_acknowledgement_required", "It has security findings", hint);
       }
       const { proposalHash } = shown;
-const { token } = await confirmProposal(host, { ...id, acknowledgeSecurity, proposalHash });
+      const { token } = await confirmProposal(host, { ...id, acknowledgeSecurity, proposalHash });
       const review = await reviewProposal(host, { ...id, decision: "accepted", confirmToken: token });
       if (review.event.acceptance) return review;
       throw new Refusal("stale", `Nothing was written: ${review.event.reason}`, "Propose it again.");

@@ -35,11 +35,12 @@ export function agentWorkspaces(host: Host): Workspaces {
     show: (id) => openWorkspace(host, id),
     create: async (title, component) => toReference(await createWorkspace(host, { title, component })),
     overview: (workspaceId, budget) => workspaceOverview(host, reader, { workspaceId, ...budget }),
-    read: (workspaceId, itemId, budget) => readWorkspaceItem(host, reader, { workspaceId, itemId, ...budget }),
+    read: (workspaceId, itemId, budget) =>
+      readWorkspaceItem(host, reader, { workspaceId, itemId, ...budget }),
     linkFlow: (id, path, replaces) => linkFlow(host, id, path, replaces),
     async propose(draft) {
-const request = { ...draft, kind: draft.kind as ProposalKind };
-return (await createProposal(host, workspaceSessions(host), request)).id;
-},
+      const request = { ...draft, kind: draft.kind as ProposalKind };
+      return (await createProposal(host, workspaceSessions(host), request)).id;
+    },
   };
 }

@@ -1,19 +1,19 @@
 // The record of vetted external skills. Its HMAC keeps a planted "already vetted" file from being believed.
 import { basename, dirname } from "pathe";
 import * as z from "zod";
-import { hmacSha256, sameSecret } from "../../store/digest.ts";
-import type { Host } from "../../store/host.ts";
-import { checkRecord, writeRecord } from "../../store/records.ts";
 import { errorMessage, Refusal } from "../../refusal.ts";
-import { PRIVATE } from "../../store/system.ts";
-import { compareText } from "../../text/strings.ts";
-import { fold } from "../format/paths.ts";
+import { hmacSha256, sameSecret } from "../../store/digest.ts";
+import type { Store } from "../../store/host.ts";
 import {
   externalKeyPath,
   externalLockPath,
   externalRegistryPath,
   legacyExternalKeyPath,
 } from "../../store/layout.ts";
+import { checkRecord, writeRecord } from "../../store/records.ts";
+import { PRIVATE } from "../../store/system.ts";
+import { compareText } from "../../text/strings.ts";
+import { fold } from "../format/paths.ts";
 
 const importSchema = z.looseObject({
   sourceRef: z.string(),
@@ -33,7 +33,6 @@ export const registrySchema = z.looseObject({
 
 export type ExternalImport = z.infer<typeof importSchema>;
 type Registry = z.infer<typeof registrySchema>;
-type Store = Pick<Host, "system" | "roots">;
 
 const CORRUPT = "corrupt-external-imports-registry";
 const KEY_BYTES = 32;

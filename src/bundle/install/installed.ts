@@ -1,10 +1,9 @@
 // What a store's ledger says is installed, compared with the disk.
-import type { Store } from "../../store/host.ts";
 import { Refusal } from "../../refusal.ts";
+import type { Store } from "../../store/host.ts";
 import type { Scope } from "../../store/roots.ts";
 import { compareText } from "../../text/strings.ts";
 import { entryRefusal } from "../format/manifest.ts";
-import type { Kind } from "../places.ts";
 import { type LedgerEntry, readLedger } from "./ledger.ts";
 import { Targets } from "./targets.ts";
 
@@ -27,18 +26,7 @@ export function readFileStates(
   }));
 }
 
-export interface Installed {
-  bundleId: string;
-  scope: Scope;
-  files: number;
-  kinds: Partial<Record<Kind, number>>;
-  /** When keryx last wrote one of its files. */
-  appliedAt: string;
-  modified: string[];
-  missing: string[];
-}
-
-export async function listInstalled(store: Store, scope: Scope): Promise<Installed[]> {
+export async function listInstalled(store: Store, scope: Scope) {
   const states = await readFileStates(store, scope, [...(await readLedger(store, scope)).entries.values()]);
   return [...Map.groupBy(states, ({ entry }) => entry.bundleId)].map(([bundleId, files]) => {
     const entries = files.map(({ entry }) => entry);
@@ -51,9 +39,12 @@ export async function listInstalled(store: Store, scope: Scope): Promise<Install
       kinds: Object.fromEntries(
         [...Map.groupBy(entries, ({ kind }) => kind)].map(([kind, all]) => [kind, all.length]),
       ),
+      /** When keryx last wrote one of its files. */
       appliedAt: entries.map(({ appliedAt }) => appliedAt).sort().at(-1)!,
       modified: paths("user-modified", "refused"),
       missing: paths("missing"),
     };
   }).sort((a, b) => compareText(a.bundleId, b.bundleId));
 }
+
+export type Installed = Awaited<ReturnType<typeof listInstalled>>[number];

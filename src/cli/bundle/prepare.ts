@@ -1,24 +1,12 @@
 // What `import` and `inspect` both ask of a bundle before they look at a store.
 import type { Manifest } from "../../bundle/format/manifest.ts";
-import type { IncomingBundle } from "../../bundle/install/admit.ts";
 import { openBundle } from "../../bundle/open.ts";
 import { type BundleScope, storeScope } from "../../bundle/places.ts";
-import { checkTrust, requiredSigners, type Trust } from "../../bundle/signing/trust.ts";
+import { checkTrust, requiredSigners } from "../../bundle/signing/trust.ts";
 import { verifyBundle } from "../../bundle/verify.ts";
 import { clientWarnings } from "../../integrations/matrix.ts";
-import type { Refusal } from "../../refusal.ts";
 import { VERSION } from "../../version.ts";
 import type { Context } from "../command.ts";
-
-export interface PreparedImport {
-  manifest: Manifest;
-  /** The entries that match their checksums. */
-  incoming: IncomingBundle;
-  /** Why the bundle is not whole. */
-  damage: Refusal[];
-  trust: Trust;
-  warnings: string[];
-}
 
 function isNewer(version: string): boolean {
   const padded = (text: string) => text.replace(/\d+/g, (part) => part.padStart(9, "0"));
@@ -37,7 +25,7 @@ function compatWarnings({ compat, contents }: Manifest): string[] {
 export async function prepareImport(
   input: { bundle: string; targetScope: BundleScope | undefined; signers?: string },
   context: Context,
-): Promise<PreparedImport> {
+) {
   const bundle = await openBundle(
     context.system,
     context.path(input.bundle),
@@ -53,7 +41,9 @@ export async function prepareImport(
   const isBroken = trust.signature.status === "invalid" && !trust.refusal;
   return {
     manifest,
+    /** The entries that match their checksums. */
     incoming: { bundleId: manifest.bundleId, sourceScope, sourceProject, items },
+    /** Why the bundle is not whole. */
     damage: refusals,
     trust,
     warnings: [

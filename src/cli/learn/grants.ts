@@ -10,7 +10,16 @@ import { promptsEnabled } from "../../learn/prompts/choice.ts";
 import { type Call, endpoint, type Grant } from "../../sandbox/grant.ts";
 import { resolveGrant } from "../../sandbox/resolve.ts";
 import { AGENT_MARKERS } from "../../security/consent.ts";
-import { commentsDir, healthHistoryDir, learningConfigPath, learningDir, ledgerPath, promptChoicePath, reviewConfigPath, sharedLessonsDir } from "../../store/layout.ts";
+import {
+  commentsDir,
+  healthHistoryDir,
+  learningConfigPath,
+  learningDir,
+  ledgerPath,
+  promptChoicePath,
+  reviewConfigPath,
+  sharedLessonsDir,
+} from "../../store/layout.ts";
 import type { Roots, Scope } from "../../store/roots.ts";
 import { System } from "../../store/system.ts";
 

@@ -4,10 +4,10 @@ import { describeCost } from "../../learn/candidates/cost.ts";
 import { countEvidence, findWeakness } from "../../learn/candidates/waiting.ts";
 import { toConfidenceLevel } from "../../learn/confidence.ts";
 import { ACCEPTANCE_PROBLEMS, acceptanceChecker } from "../../learn/decisions/checks.ts";
-import type { Store } from "../../learn/records/decisions.ts";
 import type { Unreadable } from "../../learn/records/store.ts";
-import { collapse, count, oneLine } from "../../text/strings.ts";
+import type { Store } from "../../store/host.ts";
 import { bold, cyan, dim, type Output, wrap, yellow } from "../../terminal/output.ts";
+import { collapse, count, oneLine } from "../../text/strings.ts";
 
 const WEAKNESS = {
   "one-off": "seen only once",

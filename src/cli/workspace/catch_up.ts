@@ -74,7 +74,7 @@ export async function catchUp(
   }
   const includeLifecycleFlags = input.includeLifecycleFlags === "true";
   const request = { workspaceId: input.workspace, includeLifecycleFlags };
-const found = await gatherCatchUp(context, workspaceSessions(context), request);
+  const found = await gatherCatchUp(context, workspaceSessions(context), request);
   if (input.json) return context.out.json(found);
   context.out.line(digest(found));
   noteSkipped(context, found.skipped);

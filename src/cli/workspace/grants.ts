@@ -1,7 +1,16 @@
 import { join } from "pathe";
 import { modelGrant } from "../../agent/providers/settings.ts";
 import { type Call, endpoint, type Grant, namedPaths } from "../../sandbox/grant.ts";
-import { learningDir, memoryDataDir, memoryDecisionsPath, memoryDir, operationsDir, sessionsDir, TARGET_FOLDERS, workspacesDir } from "../../store/layout.ts";
+import {
+  learningDir,
+  memoryDataDir,
+  memoryDecisionsPath,
+  memoryDir,
+  operationsDir,
+  sessionsDir,
+  TARGET_FOLDERS,
+  workspacesDir,
+} from "../../store/layout.ts";
 import { type Roots, SCOPES } from "../../store/roots.ts";
 
 /** The project tree, and the user's knowledge and decisions. The user's sessions and keys are not in it. */

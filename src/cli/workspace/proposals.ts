@@ -3,7 +3,13 @@ import { UsageError } from "../../refusal.ts";
 import { bold, dim, wrap, yellow } from "../../terminal/output.ts";
 import type { ProposalKind } from "../../workspace/kinds.ts";
 import type { Judge } from "../../workspace/ports.ts";
-import { confirmProposal, type Inspection, inspectProposal, type ProposalId, requireReviewer } from "../../workspace/proposals/confirm.ts";
+import {
+  confirmProposal,
+  type Inspection,
+  inspectProposal,
+  type ProposalId,
+  requireReviewer,
+} from "../../workspace/proposals/confirm.ts";
 import { findProposals } from "../../workspace/proposals/list.ts";
 import { createProposal } from "../../workspace/proposals/propose.ts";
 import { reviewProposal, type ReviewRequest } from "../../workspace/proposals/review.ts";

@@ -1,6 +1,14 @@
 import { wrap } from "../../terminal/output.ts";
 import { readCollaboration } from "../../workspace/activity.ts";
-import { addResource, createWorkspace, joinWorkspace, removeResource, renameWorkspace, type ResourceRequest, setStatus } from "../../workspace/changes.ts";
+import {
+  addResource,
+  createWorkspace,
+  joinWorkspace,
+  removeResource,
+  renameWorkspace,
+  type ResourceRequest,
+  setStatus,
+} from "../../workspace/changes.ts";
 import type { Role } from "../../workspace/kinds.ts";
 import { listWorkspaces, openWorkspace } from "../../workspace/registry.ts";
 import type { Context } from "../command.ts";
@@ -30,7 +38,7 @@ export async function add(
   context.out.json(manifest);
   if (input.kind !== "flow" && input.kind !== "wiki") return;
   const { findCaveat } = await import("../../workspace/view/caveat.ts");
-const caveat = await findCaveat(context, manifest, input.uri);
+  const caveat = await findCaveat(context, manifest, input.uri);
   if (caveat) context.out.note(wrap(caveat));
 }
 
@@ -51,5 +59,5 @@ export async function join({ workspaceId, role }: Of<{ role?: Role }>, context: 
 }
 
 export function collaboration({ workspaceId }: Of, context: Context): void {
-context.out.json(readCollaboration(context, workspaceId));
+  context.out.json(readCollaboration(context, workspaceId));
 }

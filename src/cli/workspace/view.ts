@@ -2,7 +2,12 @@ import { workspaceReader } from "../../app/workspace/reader.ts";
 import { bold, columns, dim, yellow } from "../../terminal/output.ts";
 import { count, oneLine } from "../../text/strings.ts";
 import { jsonTokenCost } from "../../text/tokens.ts";
-import { type OverviewRequest, type ReadRequest, readWorkspaceItem, workspaceOverview } from "../../workspace/view/access.ts";
+import {
+  type OverviewRequest,
+  type ReadRequest,
+  readWorkspaceItem,
+  workspaceOverview,
+} from "../../workspace/view/access.ts";
 import type { Entry } from "../../workspace/view/item.ts";
 import type { Overflow, Reply } from "../../workspace/view/reply.ts";
 import type { Context } from "../command.ts";

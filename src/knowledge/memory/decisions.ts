@@ -1,8 +1,8 @@
 import { appendDecision, readDecisions } from "../../store/decision_log.ts";
-import type { Host } from "../../store/host.ts";
+import type { Host, Store } from "../../store/host.ts";
+import { memoryDecisionsPath } from "../../store/layout.ts";
 import type { Scope } from "../../store/roots.ts";
 import { PRIVATE } from "../../store/system.ts";
-import { memoryDecisionsPath } from "../../store/layout.ts";
 import { entryDigest } from "./scan.ts";
 
 export function logDecision(
@@ -17,10 +17,7 @@ export function logDecision(
 }
 
 /** For each entry that went through review, the digests of the texts that a person accepted. */
-export function acceptedDigests(
-  host: Pick<Host, "roots" | "system">,
-  scope: Scope,
-): Map<string, Set<unknown>> {
+export function acceptedDigests(host: Store, scope: Scope): Map<string, Set<unknown>> {
   const digests = new Map<string, Set<unknown>>();
   for (const { action, id, digest } of readDecisions(host.system, memoryDecisionsPath(host.roots, scope))) {
     if (action === "accept") digests.set(id, (digests.get(id) ?? new Set()).add(digest));

@@ -1,11 +1,11 @@
 import type { ClientId } from "../../clients/registry.ts";
-import type { Host } from "../../store/host.ts";
+import type { Store } from "../../store/host.ts";
+import { memoryDir } from "../../store/layout.ts";
 import { type Scope, selectScopes } from "../../store/roots.ts";
-import { compareText } from "../../text/strings.ts";
 import { FolderWatch } from "../../store/watch.ts";
+import { compareText } from "../../text/strings.ts";
 import { SearchIndex } from "../search.ts";
 import { acceptedDigests } from "./decisions.ts";
-import { memoryDir } from "../../store/layout.ts";
 import { isCurrent, isMeantFor } from "./recall.ts";
 import { type MemoryEntry, type MemoryProblem, readEntry, scanMemory } from "./scan.ts";
 import { type SearchView, searchView, toSearchable } from "./views.ts";
@@ -24,7 +24,7 @@ export class LiveMemory {
   private readonly index = new SearchIndex<ReturnType<typeof toSearchable>>();
   private readonly folders: Folder[];
 
-  constructor(private readonly host: Pick<Host, "roots" | "system">) {
+  constructor(private readonly host: Store) {
     this.folders = selectScopes(host.roots).map((scope) => {
       const dir = memoryDir(host.roots, scope);
       return { scope, dir, watch: new FolderWatch(host.system, dir), seen: new Map(), problems: new Map() };

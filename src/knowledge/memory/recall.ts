@@ -1,6 +1,6 @@
 // Which entries an agent may be told.
 import type { ClientId } from "../../clients/registry.ts";
-import type { Host } from "../../store/host.ts";
+import type { Store } from "../../store/host.ts";
 import type { Scope } from "../../store/roots.ts";
 import { acceptedDigests } from "./decisions.ts";
 import { entryDigest, type MemoryEntry, type MemoryScan, scanMemory } from "./scan.ts";
@@ -24,18 +24,14 @@ export function isMeantFor({ targetHarnesses }: MemoryEntry, client: ClientId | 
 }
 
 /** The current entries of a scope, for whichever client. */
-export function currentMemory(host: Pick<Host, "roots" | "system">, scope: Scope): MemoryScan {
+export function currentMemory(host: Store, scope: Scope): MemoryScan {
   const { entries, problems } = scanMemory(host, scope);
   const accepted = acceptedDigests(host, scope);
   return { entries: entries.filter((entry) => isCurrent(entry, accepted)), problems };
 }
 
 /** The current entries of a scope that this client may read. */
-export function recallMemory(
-  host: Pick<Host, "roots" | "system">,
-  scope: Scope,
-  client?: ClientId,
-): MemoryScan {
+export function recallMemory(host: Store, scope: Scope, client?: ClientId): MemoryScan {
   const { entries, problems } = currentMemory(host, scope);
   return { entries: entries.filter((entry) => isMeantFor(entry, client)), problems };
 }

@@ -1,15 +1,15 @@
 // What an agent proposes waits outside `memory/` until a person decides.
 import { basename, join } from "pathe";
-import { indexLines, openEditable } from "../../text/editable.ts";
-import type { Host } from "../../store/host.ts";
 import { Refusal } from "../../refusal.ts";
+import type { Host, Store } from "../../store/host.ts";
+import { memoryDataDir, memoryDir, memoryProposalsDir } from "../../store/layout.ts";
 import type { Scope } from "../../store/roots.ts";
 import { PRIVATE } from "../../store/system.ts";
-import { decode } from "../../text/strings.ts";
+import { indexLines, openEditable } from "../../text/editable.ts";
 import { parseHeading } from "../../text/markdown.ts";
+import { decode } from "../../text/strings.ts";
 import { acceptedDigests, logDecision } from "./decisions.ts";
 import { type EntryDraft, newEntryId, renderEntry, requireCleanEntry } from "./entry.ts";
-import { memoryDataDir, memoryDir, memoryProposalsDir } from "../../store/layout.ts";
 import { ensurePrivateGitignore } from "./private_dir.ts";
 import { editedSinceAccepted } from "./recall.ts";
 import { type MemoryEntry, scanFolder, scanMemory } from "./scan.ts";
@@ -24,8 +24,6 @@ export interface WaitingEntry {
   /** `draft` and `edited` entries are already in `memory/`; a `proposed` one is not. */
   why: "proposed" | "draft" | "edited";
 }
-
-type Store = Pick<Host, "roots" | "system">;
 
 function proposals({ roots, system }: Store, scope: Scope): MemoryEntry[] {
   return scanFolder(system, memoryProposalsDir(roots, scope), scope).entries;

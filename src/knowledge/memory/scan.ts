@@ -1,12 +1,12 @@
 import { sha256 } from "../../store/digest.ts";
 import type { Entry } from "../../store/entry.ts";
-import type { Host } from "../../store/host.ts";
+import type { Store } from "../../store/host.ts";
+import { memoryDir } from "../../store/layout.ts";
 import { TEMP_SUFFIX } from "../../store/paths.ts";
 import type { Scope } from "../../store/roots.ts";
 import type { System } from "../../store/system.ts";
 import { splitLines } from "../../text/strings.ts";
 import { type EntryContent, type EntryFault, parseEntry } from "./entry.ts";
-import { memoryDir } from "../../store/layout.ts";
 
 export const MAX_ENTRY_BYTES = 1 << 20;
 
@@ -112,6 +112,6 @@ export function scanFolder(system: System, dir: string, scope: Scope): MemorySca
 }
 
 /** Every entry of a scope, whatever its status. For what an agent may be told, use `recall.ts`. */
-export function scanMemory(host: Pick<Host, "roots" | "system">, scope: Scope): MemoryScan {
+export function scanMemory(host: Store, scope: Scope): MemoryScan {
   return scanFolder(host.system, memoryDir(host.roots, scope), scope);
 }

@@ -1,25 +1,10 @@
 // The JSON that the command line and MCP both give.
 import type { ClientId } from "../../clients/registry.ts";
-import type { Host } from "../../store/host.ts";
+import type { Store } from "../../store/host.ts";
 import { displayPath, type Roots, type Scope } from "../../store/roots.ts";
 import type { Hit } from "../search.ts";
 import { recallMemory } from "./recall.ts";
 import type { MemoryEntry, MemoryProblem } from "./scan.ts";
-
-export interface EntryView {
-  id: string;
-  scope: Scope;
-  path: string;
-  title: string;
-  type: string;
-  status: string;
-  summary: string;
-  details: string;
-  tags: string[];
-  module: string | null;
-  source_harness: ClientId | null;
-  target_harnesses: ClientId[] | null;
-}
 
 /** `incomplete` says that some files could not be read, so the result is only a part. */
 export interface Completeness {
@@ -27,7 +12,7 @@ export interface Completeness {
   problems: MemoryProblem[];
 }
 
-export function entryView(roots: Roots, entry: MemoryEntry): EntryView {
+export function entryView(roots: Roots, entry: MemoryEntry) {
   const { id, scope, title, type, status, summary, details, tags } = entry;
   return {
     ...{ id, scope, path: displayPath(roots, entry.path), title, type, status, summary, details, tags },
@@ -37,6 +22,8 @@ export function entryView(roots: Roots, entry: MemoryEntry): EntryView {
   };
 }
 
+export type EntryView = ReturnType<typeof entryView>;
+
 export function completeness(roots: Roots, problems: readonly MemoryProblem[]): Completeness {
   return {
     status: problems.length ? "incomplete" : "complete",
@@ -44,17 +31,12 @@ export function completeness(roots: Roots, problems: readonly MemoryProblem[]): 
   };
 }
 
-export interface SearchView extends Completeness {
-  query: string;
-  results: (EntryView & { score: number })[];
-}
-
 export function searchView(
   roots: Roots,
   query: string,
   hits: readonly Hit<{ entry: MemoryEntry }>[],
   problems: readonly MemoryProblem[],
-): SearchView {
+) {
   const results = hits.map(({ item, score }) => ({
     ...entryView(roots, item.entry),
     score: Number(score.toFixed(3)),
@@ -62,20 +44,10 @@ export function searchView(
   return { ...completeness(roots, problems), query, results };
 }
 
-export interface Handoff extends Completeness {
-  from: ClientId;
-  target: ClientId;
-  scope: Scope;
-  entries: EntryView[];
-}
+export type SearchView = ReturnType<typeof searchView>;
 
 /** What `from` wrote that `target` may read. */
-export function handoff(
-  host: Pick<Host, "roots" | "system">,
-  scope: Scope,
-  from: ClientId,
-  target: ClientId,
-): Handoff {
+export function handoff(host: Store, scope: Scope, from: ClientId, target: ClientId) {
   const { entries, problems } = recallMemory(host, scope, target);
   const written = entries.filter((entry) => entry.sourceHarness === from).map((entry) =>
     entryView(host.roots, entry)

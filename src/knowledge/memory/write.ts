@@ -1,10 +1,10 @@
 import { join } from "pathe";
-import type { Host } from "../../store/host.ts";
+import type { Store } from "../../store/host.ts";
+import { memoryDir } from "../../store/layout.ts";
 import type { Scope } from "../../store/roots.ts";
 import { PRIVATE, type System, type WriteOptions } from "../../store/system.ts";
 import { requireCleanEntry } from "./entry.ts";
 import { ensurePrivateGitignore } from "./private_dir.ts";
-import { memoryDir } from "../../store/layout.ts";
 
 /** `id`, or `id-2` and so on: the first that is free in `dir` or already holds this very text. */
 export function freeId(system: System, dir: string, id: string, text: string): string {
@@ -35,12 +35,7 @@ export function createUnder(
  * The one way into a scope's memory: scans the text, and never replaces a file. `id` is `<folder>/<name>`,
  * and gets a number if it is taken. Needs write access to that scope's `memory/`.
  */
-export function addEntry(
-  host: Pick<Host, "roots" | "system">,
-  scope: Scope,
-  id: string,
-  text: string,
-): { id: string; path: string } {
+export function addEntry(host: Store, scope: Scope, id: string, text: string): { id: string; path: string } {
   requireCleanEntry(text);
   const dir = memoryDir(host.roots, scope);
   if (scope === "user") ensurePrivateGitignore(host.system, dir);

@@ -1,5 +1,5 @@
+import type { Store } from "../../store/host.ts";
 import { type Scope, SCOPES } from "../../store/roots.ts";
-import { type Store } from "../records/decisions.ts";
 import { readLessons } from "../records/store.ts";
 import { ACCEPTANCE_PROBLEMS, acceptanceChecker, lessonCommand } from "./checks.ts";
 

@@ -1,12 +1,12 @@
 // What must hold of a lesson before a decision about it, or a use of it.
 import type { Lesson } from "../../knowledge/lesson.ts";
 import { type LessonText, MAX_TEXT, MIN_TEXT, textDigest } from "../../knowledge/lesson_text.ts";
-import { collapse } from "../../text/strings.ts";
-import { requireCleanText } from "../../security/scan.ts";
-import type { Host } from "../../store/host.ts";
 import { Refusal } from "../../refusal.ts";
+import { requireCleanText } from "../../security/scan.ts";
+import type { Host, Store } from "../../store/host.ts";
 import type { Scope } from "../../store/roots.ts";
-import { type Acceptance, standingAcceptances, type Store } from "../records/decisions.ts";
+import { collapse } from "../../text/strings.ts";
+import { type Acceptance, standingAcceptances } from "../records/decisions.ts";
 import { findLesson, shortId } from "../records/find.ts";
 import { readLessons, withLearnLock } from "../records/store.ts";
 

@@ -1,11 +1,10 @@
 // The user's index of the projects that accepted each lesson, which promotion reads.
 import * as z from "zod";
 import { type Lesson, lessonSchema } from "../../knowledge/lesson.ts";
+import type { Host, Store } from "../../store/host.ts";
 import { learningDir } from "../../store/layout.ts";
-import type { Host } from "../../store/host.ts";
 import { readRecord, writeRecord } from "../../store/records.ts";
 import type { Roots } from "../../store/roots.ts";
-import type { Store } from "../records/decisions.ts";
 import { withLearnLock } from "../records/store.ts";
 
 const entrySchema = z.looseObject({

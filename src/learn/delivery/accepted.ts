@@ -1,10 +1,11 @@
 // The lessons that may reach an agent. No zod: the SessionStart hook loads this.
+import { type LessonText, textDigest } from "../../knowledge/lesson_text.ts";
+import type { Store } from "../../store/host.ts";
+import { tryParseJson } from "../../store/jsonl.ts";
 import { lessonsDir } from "../../store/layout.ts";
 import { type Scope, SCOPES } from "../../store/roots.ts";
-import { type LessonText, textDigest } from "../../knowledge/lesson_text.ts";
-import { tryParseJson } from "../../store/jsonl.ts";
 import { compareText, decode, isObject } from "../../text/strings.ts";
-import { type Acceptance, standingAcceptances, type Store } from "../records/decisions.ts";
+import { type Acceptance, standingAcceptances } from "../records/decisions.ts";
 
 export interface AcceptedLesson extends LessonText {
   id: string;

@@ -1,7 +1,7 @@
 // A note of the project's lessons that rank far below what fits, so that the hook need not read them.
 // It can only leave a lesson out: what is delivered is still checked against the log. No zod.
+import type { Store } from "../../store/host.ts";
 import { overflowPath } from "../../store/layout.ts";
-import type { Store } from "../records/decisions.ts";
 import { acceptedLessons } from "./accepted.ts";
 import { DELIVERY_BUDGET, renderDelivery } from "./text.ts";
 

@@ -1,12 +1,10 @@
 // The log of what people decided. No zod: the SessionStart hook loads this.
-import { appendDecision, type LoggedDecision, readDecisions } from "../../store/decision_log.ts";
-import { lessonDecisionsPath } from "../../store/layout.ts";
 import { LESSON_ID } from "../../knowledge/lesson_text.ts";
-import type { Host } from "../../store/host.ts";
+import { appendDecision, type LoggedDecision, readDecisions } from "../../store/decision_log.ts";
+import type { Host, Store } from "../../store/host.ts";
+import { lessonDecisionsPath } from "../../store/layout.ts";
 import type { Scope } from "../../store/roots.ts";
 import type { Decision } from "./decision_schema.ts";
-
-export type Store = Pick<Host, "system" | "roots">;
 
 export type Acceptance = Pick<LoggedDecision, "at" | "digest">;
 

@@ -1,7 +1,7 @@
 import type { ZodType } from "zod";
-import { readRecord } from "../../store/records.ts";
 import { type Refusal, toRefusals } from "../../refusal.ts";
-import type { Store } from "./decisions.ts";
+import type { Store } from "../../store/host.ts";
+import { readRecord } from "../../store/records.ts";
 
 /** The JSON records of a folder with their file names, at most the `last` by name. `skip` gets a damaged one. */
 export function readFolder<T>(

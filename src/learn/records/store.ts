@@ -1,10 +1,11 @@
 import { type Lesson, lessonFormat } from "../../knowledge/lesson.ts";
-import { learnLockPath, lessonPath, lessonsDir } from "../../store/layout.ts";
 import { textDigest } from "../../knowledge/lesson_text.ts";
-import { checkRecord, corruptRecord, readRecord, writeRecord } from "../../store/records.ts";
 import { Refusal, toRefusals } from "../../refusal.ts";
+import type { Store } from "../../store/host.ts";
+import { learnLockPath, lessonPath, lessonsDir } from "../../store/layout.ts";
+import { checkRecord, corruptRecord, readRecord, writeRecord } from "../../store/records.ts";
 import type { Scope } from "../../store/roots.ts";
-import { standingAcceptances, type Store } from "./decisions.ts";
+import { standingAcceptances } from "./decisions.ts";
 
 /** A file that could not be read as a record. */
 export interface Unreadable {

@@ -1,7 +1,7 @@
 // Keeps reviewers' logins out of learned text. A login glued to other letters, digits or hyphens is not one.
 import { Refusal } from "../../refusal.ts";
+import type { Store } from "../../store/host.ts";
 import { escapeRegExp } from "../../text/strings.ts";
-import type { Store } from "../records/decisions.ts";
 import { plainLogin, readReviewConfig } from "./config.ts";
 
 const GLUE = "[\\p{L}\\p{N}-]";

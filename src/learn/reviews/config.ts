@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { readConfig } from "../../store/config.ts";
 import { sha256 } from "../../store/digest.ts";
-import type { Store } from "../records/decisions.ts";
+import type { Store } from "../../store/host.ts";
 import { reviewConfigPath } from "../../store/layout.ts";
 
 /** One spelling for a login: GitHub ignores case, and writes an app with and without `[bot]`. */

@@ -1,7 +1,7 @@
 // What the service's routes answer, as far as the console reads it.
-import type { Proposal } from "../runs/proposal.ts";
 import type { SkillInfo } from "../runbooks/library.ts";
 import type { BudgetReport } from "../runs/budget.ts";
+import type { Proposal } from "../runs/proposal.ts";
 import type { Run, Summary } from "../runs/records.ts";
 
 export type Config = { notices: { topic: string; text: string }[] };

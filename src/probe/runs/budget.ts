@@ -59,15 +59,7 @@ function sumSpend(runs: Iterable<Summary>, from: number, to: number): { spend: S
   return { spend, oldest };
 }
 
-export interface BudgetReport extends Spend {
-  enabled: boolean;
-  window_hours: number;
-  cache_hit_ratio: number | null;
-  worth: string;
-  budget_usd?: number;
-  remaining_usd?: number;
-  exhausted?: boolean;
-}
+export type BudgetReport = ReturnType<Budget["report"]>;
 
 export class Budget {
   /** Cached: every event asks, and the sum changes only when a turn ends or leaves the window. */
@@ -87,7 +79,7 @@ export class Budget {
       budgetUsd;
   }
 
-  report(): BudgetReport {
+  report() {
     const { budgetUsd, budgetWindowHours } = this.probe.settings;
     const spend = this.spend();
     const tokens = spend.input_tokens + spend.cache_read_tokens;
@@ -99,7 +91,7 @@ export class Budget {
     return {
       enabled: budgetUsd > 0,
       window_hours: budgetWindowHours,
-      ...(budgetUsd > 0 && limit),
+      ...budgetUsd > 0 ? limit : undefined,
       cache_hit_ratio: tokens ? spend.cache_read_tokens / tokens : null,
       worth: `${count(spend.investigations, "investigation")} for $${spend.spent_usd.toFixed(2)}: ` +
         `${spend.ruled_useful} ruled useful, ${spend.ruled_useless} not`,

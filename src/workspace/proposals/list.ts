@@ -2,32 +2,36 @@ import type { Host } from "../../store/host.ts";
 import { compareText } from "../../text/strings.ts";
 import { findOutcome, readSteps } from "../activity.ts";
 import { toSkipped } from "../attempt.ts";
-import type { ProposalKind } from "../kinds.ts";
 import type { Manifest } from "../manifest.ts";
 import type { Skipped } from "../ports.ts";
 import { chooseWorkspaces } from "../registry.ts";
 import type { ProposalStep } from "../schemas.ts";
 import { checkEvidence } from "./evidence.ts";
-import { securitySchema } from "./records.ts";
+import { type Proposal, securitySchema } from "./records.ts";
 import { openProposal, proposalIds, readProposalText } from "./store.ts";
 
-export interface ListedProposal {
-  type: "proposal";
-  workspaceId: string;
-  proposalId: string;
-  kind: ProposalKind;
-  status: "proposed" | NonNullable<ProposalStep["toStatus"]>;
-  /** Whether its evidence is still what it was proposed from. */
-  fresh: boolean;
-  /** As recorded. Confirming scans again. */
-  gate: "pass" | "needs-approval" | "unreadable";
-  summary: string;
-  note?: string;
-  text?: string;
-  sessionId?: string;
-  author: string;
-  createdAt: string;
+async function describeProposal(host: Host, proposal: Proposal, steps?: readonly ProposalStep[]) {
+  const { workspaceId, id: proposalId, kind, summary, sessionId, author, createdAt } = proposal;
+  const { note, text } = readProposalText(host, proposal);
+  return {
+    type: "proposal",
+    workspaceId,
+    proposalId,
+    kind,
+    status: findOutcome(steps)?.toStatus ?? "proposed",
+    /** Whether its evidence is still what it was proposed from. */
+    fresh: (await checkEvidence(host, proposal)).every(({ fresh }) => fresh),
+    /** As recorded. Confirming scans again. */
+    gate: securitySchema.safeParse(proposal.security).data?.gate ?? "unreadable",
+    summary,
+    note: note || undefined,
+    text: text || undefined,
+    sessionId,
+    author,
+    createdAt,
+  } as const;
 }
+export type ListedProposal = Awaited<ReturnType<typeof describeProposal>>;
 
 export interface ProposalList {
   /** Oldest first. */
@@ -47,23 +51,7 @@ export async function listProposals(host: Host, workspaces: readonly Manifest[])
       for (const proposalId of proposalIds(host, workspaceId)) {
         await skipping(proposalId, async () => {
           const proposal = openProposal(host, workspaceId, proposalId);
-          const { kind, summary, sessionId, author, createdAt } = proposal;
-          const { note, text } = readProposalText(host, proposal);
-          list.proposals.push({
-            type: "proposal",
-            workspaceId,
-            proposalId,
-            kind,
-            status: findOutcome(steps.get(proposalId))?.toStatus ?? "proposed",
-            fresh: (await checkEvidence(host, proposal)).every(({ fresh }) => fresh),
-            gate: securitySchema.safeParse(proposal.security).data?.gate ?? "unreadable",
-            summary,
-            note: note || undefined,
-            text: text || undefined,
-            sessionId,
-            author,
-            createdAt,
-          });
+          list.proposals.push(await describeProposal(host, proposal, steps.get(proposalId)));
         });
       }
     });
@@ -83,5 +71,8 @@ export async function findProposals(
 ): Promise<ProposalList> {
   const chosen = chooseWorkspaces(host, workspaceId);
   const { proposals, skipped } = await listProposals(host, chosen.workspaces);
-  return { proposals: all ? proposals : proposals.filter(isPending), skipped: [...chosen.skipped, ...skipped] };
+  return {
+    proposals: all ? proposals : proposals.filter(isPending),
+    skipped: [...chosen.skipped, ...skipped],
+  };
 }

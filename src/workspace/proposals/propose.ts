@@ -13,7 +13,15 @@ import { requireActive, withWorkspace } from "../registry.ts";
 import { writeEvidence } from "./evidence.ts";
 import { findingsInWords, gateForFindings } from "./gate.ts";
 import type { Proposal } from "./records.ts";
-import { cleanProposalText, hashProposal, MAX_TEXT, proposalFile, type ProposalText, summarizeProposal, writeProposalText } from "./store.ts";
+import {
+  cleanProposalText,
+  hashProposal,
+  MAX_TEXT,
+  proposalFile,
+  type ProposalText,
+  summarizeProposal,
+  writeProposalText,
+} from "./store.ts";
 
 const MIN_MESSAGES = 2;
 const WRAP_UP_MS = 3_600_000;

@@ -4,14 +4,14 @@ import { logDecision } from "../../knowledge/memory/decisions.ts";
 import { renderEntry } from "../../knowledge/memory/entry.ts";
 import { addEntry } from "../../knowledge/memory/write.ts";
 import { planProjectSkill, writeProjectSkill } from "../../knowledge/project_skills.ts";
-import { renderWikiDecision } from "../../knowledge/wiki.ts";
-import type { Host } from "../../store/host.ts";
-import { TEMP_SUFFIX } from "../../store/paths.ts";
+import { renderWikiDecision, type WikiDecision } from "../../knowledge/wiki.ts";
 import { Refusal } from "../../refusal.ts";
+import type { Host } from "../../store/host.ts";
+import { TARGET_FOLDERS } from "../../store/layout.ts";
+import { TEMP_SUFFIX } from "../../store/paths.ts";
 import { displayPath } from "../../store/roots.ts";
 import { oneLine } from "../../text/strings.ts";
 import { listComponents, type Manifest } from "../manifest.ts";
-import { TARGET_FOLDERS } from "../../store/layout.ts";
 import type { Proposal } from "./records.ts";
 import { type ProposalText, summarizeProposal } from "./store.ts";
 
@@ -28,14 +28,7 @@ export function proposalTarget({ roots }: Host, { kind, id }: Proposal): Target 
   };
 }
 
-export interface Accepted {
-  title: string;
-  summary: string;
-  details?: string;
-  module?: string;
-}
-
-export function toKnowledge(workspace: Manifest, words: ProposalText): Accepted {
+export function toKnowledge(workspace: Manifest, words: ProposalText): Omit<WikiDecision, "provenance"> {
   const { note, text } = words;
   const summary = summarizeProposal(words);
   const heading = note ? undefined : /^# +(.+)/.exec(text)?.[1];
@@ -69,7 +62,11 @@ function provenanceMark({ id }: Proposal): string {
 }
 
 /** Returns the written text. Never replaces a file. Needs write access to the owner's folder. */
-export function writeTarget(host: Host, proposal: Proposal, knowledge: Accepted): string {
+export function writeTarget(
+  host: Host,
+  proposal: Proposal,
+  knowledge: ReturnType<typeof toKnowledge>,
+): string {
   const { system, roots } = host;
   const { owner, path } = proposalTarget(host, proposal);
   const taken = new Refusal(

@@ -5,8 +5,6 @@ import { tryParseJson } from "../../store/jsonl.ts";
 import { encode } from "../../text/strings.ts";
 import { type Receipt, receiptSchema } from "../schemas.ts";
 
-
-
 export const GENESIS = "GENESIS";
 
 export type ReceiptBody = Omit<Receipt, "integrity">;

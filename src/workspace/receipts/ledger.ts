@@ -11,7 +11,16 @@ import { changeTime, orAbsent, writeAll } from "../../store/runtime.ts";
 import { PRIVATE } from "../../store/system.ts";
 import { decode, encode } from "../../text/strings.ts";
 import type { Checkpoint, Receipt } from "../schemas.ts";
-import { advance, type Break, EMPTY, type Head, parseReceiptLine, type ReceiptBody, sealReceipt, walkChain } from "./chain.ts";
+import {
+  advance,
+  type Break,
+  EMPTY,
+  type Head,
+  parseReceiptLine,
+  type ReceiptBody,
+  sealReceipt,
+  walkChain,
+} from "./chain.ts";
 
 const START_ANEW = "Restore it from a backup, or set it aside with `keryx workspace receipts rotate`.";
 
@@ -122,15 +131,8 @@ export function appendReceipt(host: Host, body: ReceiptBody): Promise<Receipt> {
   }, PRIVATE);
 }
 
-export interface Verified {
-  ok: true;
-  recordCount: number;
-  headHash: string;
-  rebuiltAt?: string;
-}
-
 /** Checks every line against the chain and the checkpoint, and refuses at the first break. Only reads. */
-export async function verifyReceipts(host: Host, progress?: (checked: number) => void): Promise<Verified> {
+export async function verifyReceipts(host: Host, progress?: (checked: number) => void) {
   const files = ledgerFiles(host.roots);
   const lock = orAbsent(() => host.system.open(files.lock, { read: true }));
   try {

@@ -15,7 +15,15 @@ import { openWorkspace } from "../registry.ts";
 import { type Budget, fitDenial, fitOverview, fitRead } from "./fit.ts";
 import { collectItems } from "./items.ts";
 import { rankItems } from "./rank.ts";
-import { type Access, buildReply, countReplyTokens, type Draft, type Overflow, receiptBody, type Reply } from "./reply.ts";
+import {
+  type Access,
+  buildReply,
+  countReplyTokens,
+  type Draft,
+  type Overflow,
+  receiptBody,
+  type Reply,
+} from "./reply.ts";
 
 const TERSE_BELOW = 500;
 
@@ -73,7 +81,11 @@ async function answer(
   return buildReply(access, draft, receipt);
 }
 
-export function workspaceOverview(host: Host, reader: Reader, request: OverviewRequest): Promise<Reply | Overflow> {
+export function workspaceOverview(
+  host: Host,
+  reader: Reader,
+  request: OverviewRequest,
+): Promise<Reply | Overflow> {
   return answer(host, request, async (access, workspace, maxTokens) => {
     const { items, skipped } = await collectItems(host, reader, workspace);
     if (skipped.length > 0) access.unreadable = skipped.map(({ id }) => id);
@@ -82,7 +94,11 @@ export function workspaceOverview(host: Host, reader: Reader, request: OverviewR
   });
 }
 
-export function readWorkspaceItem(host: Host, reader: Reader, request: ReadRequest): Promise<Reply | Overflow> {
+export function readWorkspaceItem(
+  host: Host,
+  reader: Reader,
+  request: ReadRequest,
+): Promise<Reply | Overflow> {
   return answer(host, request, async (access, workspace, maxTokens) => {
     const wanted = request.itemId === findFlow(workspace)?.id ? "work" : request.itemId;
     const { items } = await collectItems(host, reader, workspace, wanted);

@@ -1,26 +1,9 @@
 // Reads a flow.json or a Markdown task list into one shape. Pure; neither file is ever written.
 import * as z from "zod";
-import { parseHeading, proseLines } from "../../text/markdown.ts";
 import { parseLooseJson } from "../../store/config.ts";
+import { parseHeading, proseLines } from "../../text/markdown.ts";
 
 const STATUSES = ["todo", "in-progress", "blocked", "done"] as const;
-
-export interface Task {
-  id: string;
-  title?: string;
-  status: typeof STATUSES[number];
-  dependsOn?: string[];
-  /** What shows that the task was done. */
-  evidenceRefs?: string[];
-}
-
-export interface TaskList {
-  /** A flow's own id. */
-  id?: string;
-  status: string;
-  updatedAt?: string;
-  tasks: Task[];
-}
 
 const name = z.union([z.string(), z.number()]).transform(String);
 const status = z.string().transform((text) => text.trim().toLowerCase().replace(/[ _]/g, "-"));
@@ -37,9 +20,13 @@ const flowSchema = z.object({
     title: extra(z.string()),
     status: status.pipe(z.enum(STATUSES).catch("todo")),
     dependsOn: extra(z.array(name)),
+    /** What shows that the task was done. */
     evidenceRefs: extra(z.array(name)),
   })),
 });
+/** Only a flow has an id. */
+export type TaskList = Omit<z.output<typeof flowSchema>, "schemaVersion" | "id"> & { id?: string };
+export type Task = TaskList["tasks"][number];
 
 /** The list, or what is wrong with the flow. */
 export function parseFlow(source: string): TaskList | string {
