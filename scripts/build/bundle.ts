@@ -4,6 +4,7 @@ import { resolve } from "node:path";
 import { ROOT } from "../paths.ts";
 import { bundleConsole } from "./console.ts";
 import { trimModelSdks } from "./model_sdks.ts";
+import { keepBackslashesInNames } from "./posix_paths.ts";
 
 /**
  * Libraries read the environment as they load, which a worker may not do. In the bundles they see an empty
@@ -88,7 +89,7 @@ export async function bundle(
     external: ["node:*"],
     alias: STAND_INS,
     define: EMPTY_ENVIRONMENT,
-    plugins: [swap, trimModelSdks, parserApart],
+    plugins: [swap, trimModelSdks, keepBackslashesInNames, parserApart],
     logLevel: "warning",
   } satisfies esbuild.BuildOptions;
   try {

@@ -23,6 +23,9 @@ function compileArgs(output: string, entry: string, extra: string[]): string[] {
   return ["compile", V8_FLAGS, ...FLAGS, ...extra, "--include", "worker.js", "--output", output, entry];
 }
 
+/** Otherwise the binary loads V8 bytecode from a file in the shared temporary folder, whoever wrote it. */
+const NO_CODE_CACHE = "--no-code-cache";
+
 /**
  * Compiles with the running Deno, which downloads its runtime for `target` (default: this machine).
  * False if that download failed; any other failure throws.
@@ -34,7 +37,7 @@ export async function compileForRelease(
   entry = "main.js",
 ): Promise<boolean> {
   const { success, stderr } = await new Deno.Command(Deno.execPath(), {
-    args: compileArgs(output, entry, target ? ["--target", target] : []),
+    args: compileArgs(output, entry, [NO_CODE_CACHE, ...target ? ["--target", target] : []]),
     cwd: bundles,
     env: { DENO_NO_PACKAGE_JSON: "1" },
   }).output();

@@ -30,6 +30,8 @@ export interface HooksPlace extends Where {
   dialect: string;
   /** Timeouts are in the client's own unit. */
   events: Readonly<Record<string, { matcher?: string; timeout: number }>>;
+  /** The key of a handler that holds its command for Windows, if the client has one. */
+  windowsKey?: string;
   /** Whether the file may also carry a top-level list of what is installed. */
   listsSentinels?: boolean;
   /** Whether, in a linked worktree, the client reads this file from the main checkout. */

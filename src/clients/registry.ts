@@ -11,6 +11,9 @@ const REGISTRY = [claude, codex, gemini, copilot, cursor, kiro, windsurf] as con
 /** Clients that may read and write memory, but that keryx installs nothing into. */
 const OTHER_IDS = ["zed", "antigravity", "opencode", "generic-mcp", "keryx-shell"] as const;
 
+/** The `markers` of agents that have no table. */
+export const OTHER_MARKERS = ["OPENCODE", "ANTIGRAVITY_AGENT", "AUGMENT_AGENT", "CLINE_ACTIVE"];
+
 export const CLIENTS: readonly Client[] = REGISTRY;
 /** The client that keryx assumes where nothing names one. */
 export const DEFAULT_CLIENT: Client = claude;

@@ -13,6 +13,6 @@ export function locateProject(client: string): { roots: Roots; alias?: string } 
   const variable = (findClient(client) ?? DEFAULT_CLIENT).hooks?.projectVariable;
   const named = variable && env(variable);
   const roots = named ? findRoots(named, env) : undefined;
-  if (roots?.initialised && roots.project === roots.cwd) return { roots, alias: resolve(named!) };
+  if (roots?.initialised && roots.project === roots.cwd) return { roots, alias: resolve(roots.cwd, named!) };
   return { roots: findRoots(Deno.cwd(), env) };
 }

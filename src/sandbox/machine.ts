@@ -1,10 +1,12 @@
-import { join } from "pathe";
+import { isAbsolute, join, normalize } from "pathe";
 import { readGitConfig } from "../store/git.ts";
 import type { Env, Machine } from "../store/host.ts";
 import { identifyProject } from "../store/identity.ts";
+import { tryRealPath } from "../store/paths.ts";
+import { peekStat } from "../store/peek.ts";
 import type { Roots } from "../store/roots.ts";
 import { selfCommand } from "../store/runtime.ts";
-import type { ResolvedGrant } from "./resolve.ts";
+import { programPaths, type ResolvedGrant } from "./resolve.ts";
 
 function gitEmail(roots: Roots, env: Env): string | undefined {
   const configs = [
@@ -22,6 +24,18 @@ function gitEmail(roots: Roots, env: Env): string | undefined {
   }
 }
 
+/**
+ * The runtime knows the binary by its real path, which with a package manager holds the version and is gone after
+ * an upgrade. A link that leads there lasts: one on PATH, or else the one that the shell started.
+ */
+function stableSelfCommand(env: Env): string[] {
+  const [program = "", ...args] = selfCommand().map((word) => isAbsolute(word) ? normalize(word) : word);
+  const real = tryRealPath(program);
+  const link = [...programPaths("keryx", env), env._ ?? ""].filter(isAbsolute).map(normalize)
+    .find((path) => path !== real && peekStat(path) && tryRealPath(path) === real);
+  return [link ?? program, ...args];
+}
+
 /** Gathers what a command may know but, under its own grant, could not find out. */
 export function describeMachine(roots: Roots, env: Env, grant: ResolvedGrant): Machine {
   return {
@@ -33,6 +47,6 @@ export function describeMachine(roots: Roots, env: Env, grant: ResolvedGrant): M
     terminal: Deno.stdin.isTerminal() && Deno.stdout.isTerminal(),
     actor: env.KERYX_ACTOR || gitEmail(roots, env) || "unknown",
     uid: Deno.uid(),
-    self: selfCommand(),
+    self: stableSelfCommand(env),
   };
 }

@@ -53,15 +53,18 @@ function isProgram(path: string): boolean {
   return info?.isFile === true && (Deno.build.os === "windows" || ((info.mode ?? 0) & 0o111) !== 0);
 }
 
-/** Looks a program up as a shell would. Needs read access to the folders on PATH. */
-export function findProgram(name: string, env: Env, cwd: string): string | undefined {
+/** The paths that a shell would try for a program, in order. Some may be relative. */
+export function programPaths(name: string, env: Env): string[] {
   const windows = Deno.build.os === "windows";
   const places = /[\\/]/.test(name)
     ? [name]
     : (env.PATH ?? env.Path ?? "").split(windows ? ";" : ":").filter(Boolean).map((dir) => join(dir, name));
-  return places.flatMap((place) => windows ? [place, `${place}.exe`, `${place}.cmd`] : [place])
-    .map((place) => resolve(cwd, place))
-    .find(isProgram);
+  return places.flatMap((place) => windows ? [place, `${place}.exe`, `${place}.cmd`] : [place]);
+}
+
+/** Looks a program up as a shell would. Needs read access to the folders on PATH. */
+export function findProgram(name: string, env: Env, cwd: string): string | undefined {
+  return programPaths(name, env).map((place) => resolve(cwd, place)).find(isProgram);
 }
 
 /** Resolves a grant against this machine. Runs in the launcher, which can still see above the grants. */

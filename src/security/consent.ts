@@ -1,4 +1,4 @@
-import { CLIENTS } from "../clients/registry.ts";
+import { CLIENTS, OTHER_MARKERS } from "../clients/registry.ts";
 import type { Env, Machine } from "../store/host.ts";
 import { Refusal } from "../refusal.ts";
 
@@ -8,6 +8,7 @@ export const KERYX_AGENT_MARKER = "KERYX_AGENT";
 /** Variables that agent clients set for their tools. Several set `AI_AGENT`. */
 export const AGENT_MARKERS: readonly string[] = [
   ...CLIENTS.flatMap(({ markers = [] }) => markers),
+  ...OTHER_MARKERS,
   "AI_AGENT",
   KERYX_AGENT_MARKER,
 ];

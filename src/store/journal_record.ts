@@ -3,7 +3,7 @@ import type { RecordFormat } from "./records.ts";
 
 /** A journal may have come with a cloned repository, so its paths can name nothing outside its store. */
 const storeRelative = z.string().refine(
-  (path) => !/[\\\0]/.test(path) && path.split("/").every((segment) => !/^\.{0,2}$/.test(segment)),
+  (path) => !path.includes("\0") && path.split(/[\\/]/).every((segment) => !/^\.{0,2}$/.test(segment)),
   "must be a path inside the store",
 );
 const digest = z.string().regex(/^[0-9a-f]{64}$/).nullable();

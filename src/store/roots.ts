@@ -1,6 +1,7 @@
-import { join, relative, resolve } from "pathe";
+import { isAbsolute, join, relative, resolve } from "pathe";
 import { Refusal } from "../refusal.ts";
 import { findGit, type GitLayout } from "./git.ts";
+import { findHome } from "./home.ts";
 import { ancestors, isWithin, realPath, tryRealPath } from "./paths.ts";
 import { orAbsent } from "./runtime.ts";
 
@@ -61,7 +62,8 @@ export function findRoots(
   env: (name: string) => string | undefined,
   { withinCheckout = false } = {},
 ): Roots {
-  const cwd = realPath(resolve(start));
+  // By itself, `resolve` takes `/` for the working folder.
+  const cwd = realPath(resolve(isAbsolute(start) ? "" : Deno.cwd(), start));
   const nearestGit = findGit(cwd);
   const found = [...ancestors(cwd)]
     .filter((dir) => !withinCheckout || isWithin(nearestGit?.root ?? cwd, dir))
@@ -73,7 +75,7 @@ export function findRoots(
   const mainProject = inMainCheckout(project, git);
   const ownData = join(mainProject, META, "data");
   const bareData = findBareData(project, git);
-  const home = resolve(cwd, env("HOME") || env("USERPROFILE") || "/");
+  const home = findHome(env);
   return {
     cwd,
     home,

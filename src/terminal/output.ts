@@ -1,4 +1,4 @@
-import { toRefusals, UsageError } from "../refusal.ts";
+import { errorMessage, Refusal, toRefusals, UsageError } from "../refusal.ts";
 import { writeAll } from "../store/runtime.ts";
 import { encode, escapeUnit } from "../text/strings.ts";
 import { wrapLines } from "./wrap.ts";
@@ -96,18 +96,25 @@ export class PlainOutput {
   /** Prints why a command stopped, and returns its exit code. */
   failure(error: unknown, asJson: boolean): number {
     const refusals = toRefusals(error);
-    if (asJson) this.json({ ok: false, refusals });
-    else {
-      for (const [at, { reason, message, hint }] of refusals.entries()) {
-        this.note(this.fit(`${red(`keryx: ${reason}:`)} ${message}`));
-        if (hint && hint !== refusals[at + 1]?.hint) this.note(this.fit(`  ${hint}`));
-      }
+    try {
+      if (asJson) this.json({ ok: false, refusals });
+      else this.explain(refusals);
+    } catch {
+      // Standard output cannot be written.
+      this.explain(refusals);
     }
     return error instanceof UsageError ? 2 : 1;
   }
 
   protected fit(message: string): string {
     return message;
+  }
+
+  private explain(refusals: readonly Refusal[]): void {
+    for (const [at, { reason, message, hint }] of refusals.entries()) {
+      this.note(this.fit(`${red(`keryx: ${reason}:`)} ${message}`));
+      if (hint && hint !== refusals[at + 1]?.hint) this.note(this.fit(`  ${hint}`));
+    }
   }
 
   private render(stream: Stream, text: string): string {
@@ -122,8 +129,10 @@ export class PlainOutput {
       this.progressShown = false;
       writeAll(stream, encode(data));
     } catch (error) {
-      // A reader such as `head` has seen enough; the command still finishes its work.
-      if (!(error instanceof Deno.errors.BrokenPipe)) throw error;
+      // A reader such as `head` has seen enough, or a message is lost; the command still finishes its work.
+      if (error instanceof Deno.errors.BrokenPipe || stream === Deno.stderr) return;
+      const { reason } = toRefusals(error)[0]!;
+      throw new Refusal(reason, `Could not write the output: ${errorMessage(error)}`, "");
     }
   }
 }

@@ -3,6 +3,7 @@ import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { delimiter, join } from "node:path";
 import { DIST, IN_CI } from "../../scripts/paths.ts";
+import { condaTool } from "../../scripts/tools.ts";
 
 const isOnPath = (program) =>
   Deno.env.get("PATH").split(delimiter).some((dir) => fs.existsSync(join(dir, program)));
@@ -35,6 +36,10 @@ const NEEDS = {
     isMet: () => isOnPath("micromamba"),
     remedy: "install it (it fetches conda-forge's programs)",
   },
+  pwsh: {
+    isMet: () => isOnPath("pwsh") || isOnPath("micromamba"),
+    remedy: "install PowerShell, or micromamba, which fetches it",
+  },
   "network namespaces": {
     isMet: () =>
       succeeds(`PATH="$PATH:/usr/sbin:/sbin" unshare ${Deno.uid() === 0 ? "-n" : "-rn"} ip link set lo up`),
@@ -52,6 +57,9 @@ const NEEDS = {
 
 /** A real client is installed from npm into `.cache/`, and runs cut off from the network. */
 export const REAL_CLIENT = ["npm", "network namespaces"];
+
+/** For a test that needs `pwsh`. */
+export const findPowerShell = () => isOnPath("pwsh") ? "pwsh" : condaTool("powershell=7.6.6", "pwsh");
 
 const checked = new Map();
 

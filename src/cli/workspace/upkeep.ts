@@ -14,6 +14,12 @@ export async function verify({ json }: { json: boolean }, context: Context): Pro
   if (json) return out.json(result);
   out.line(`${green("Verified")} ${count(result.recordCount, "receipt")}.`);
   if (result.recordCount > 0) out.line(dim(`Head: ${result.headHash}`));
+  if (result.tornTail) {
+    out.note(wrap(
+      `Line ${result.tornTail.line} is a torn tail, as a full disk or a crash leaves. ` +
+        "Its read was never answered, so nothing is lost, and the next read removes it.",
+    ));
+  }
   if (!result.rebuiltAt) return;
   out.note(
     wrap(`The checkpoint was missing at ${result.rebuiltAt}. A tail cut before then cannot be seen.`, ""),

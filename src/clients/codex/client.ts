@@ -7,6 +7,7 @@ const hooks = {
   kind: "hooks",
   path: ".codex/hooks.json",
   dialect: "codex",
+  windowsKey: "commandWindows",
   fromMainCheckout: true,
   trust: { keys: ["hooks", "state"], remedy: "Run /hooks in Codex, and trust them." },
   note: "Codex skips a new or changed hook until you trust it: run /hooks in Codex.",

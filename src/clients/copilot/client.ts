@@ -8,6 +8,7 @@ export const copilot: Client<"github-copilot-agent"> = {
   name: "GitHub Copilot",
   aliases: ["copilot", "github-copilot"],
   signs: ["copilot", "~/.copilot"],
+  markers: ["COPILOT_CLI"],
   loads: [
     ...inFolder(".github", "copilot-instructions.md agents hooks instructions prompts skills"),
     ...inFolder(".vscode", "mcp.json settings.json"),

@@ -1,5 +1,6 @@
 import type { HooksPlace } from "../../clients/client.ts";
-import { isObject, shellQuote } from "../../text/strings.ts";
+import { hookWords, isSharedCommand, localCommands, sharedCommands } from "../../clients/hook_command.ts";
+import { isObject } from "../../text/strings.ts";
 import type { Settings } from "../../store/settings.ts";
 import type { Handler, InstallPlan, Target } from "../plan.ts";
 
@@ -9,25 +10,7 @@ type Hooks = Target<HooksPlace>;
 
 const hookSentinel = ({ surface }: Hooks) =>
   surface === "observe" ? "learning-observer-hooks" : "lessons-hooks";
-const hookWords = ({ surface, place }: Hooks) =>
-  `learn ${surface === "observe" ? "observe" : "context"} --hook ${place.dialect}`;
 const asList = (value: unknown): unknown[] => Array.isArray(value) ? value : [];
-
-/** Holds no path, and does nothing for a teammate without keryx. */
-function sharedCommand(target: Hooks): string {
-  const { localPath } = target.place;
-  const words = hookWords(target);
-  // The client runs the hooks of both scopes. A doubled event is counted once, but lessons would be read twice.
-  const unlessLocal = target.surface === "lessons" && localPath
-    ? ` && ! grep -qs '${words}' "$${target.client.hooks?.projectVariable}/${localPath}"`
-    : "";
-  return `if command -v keryx >/dev/null${unlessLocal}; then keryx ${words}; fi`;
-}
-
-function hookCommand(plan: InstallPlan, target: Hooks): string {
-  if (target.scope === "shared") return sharedCommand(target);
-  return `${plan.host.self.map(shellQuote).join(" ")} ${hookWords(target)}`;
-}
 
 /** One handler in the settings that calls this surface's hook. */
 interface Call {
@@ -41,13 +24,14 @@ interface Call {
 
 function callsIn(settings: Settings, plan: InstallPlan, target: Hooks): Call[] {
   const events = settings.get(["hooks"]);
-  const written = [sharedCommand(target), plan.findRecord(target)?.command];
+  const recorded = plan.findRecord(target)?.command;
   return Object.entries(isObject(events) ? events : {}).flatMap(([event, groups]) =>
     asList(groups).flatMap((entry, group) =>
       !isObject(entry) ? [] : asList(entry.hooks).flatMap((handler, index) => {
         const command = isObject(handler) && handler.command;
         if (typeof command !== "string" || !command.includes(hookWords(target))) return [];
-        const ours = entry[SENTINEL_KEY] === hookSentinel(target) || written.includes(command);
+        const ours = entry[SENTINEL_KEY] === hookSentinel(target) || command === recorded ||
+          isSharedCommand(target, command);
         return [{ event, group, index, command, ours }];
       })
     )
@@ -72,29 +56,45 @@ export const hooks: Handler<HooksPlace> = {
     const call = calls.find(({ ours }) => ours);
     // Where a person's own hooks did the job already, install added none.
     if (!call) return calls.length > 0 ? plan.findRecord(target)?.scope : undefined;
-    return call.command === sharedCommand(target) ? "shared" : "local";
+    return isSharedCommand(target, call.command) ? "shared" : "local";
   },
 
   apply(plan, target, record) {
-    const command = hookCommand(plan, target);
+    const commands = target.scope === "shared"
+      ? sharedCommands(target)
+      : localCommands(target, plan.host.self);
+    const { events, trust, windowsKey } = target.place;
     const sentinel = hookSentinel(target);
     plan.editSettings(target.path, (settings) => {
       const calls = callsIn(settings, plan, target);
       const keeper = (event: string) =>
         calls.find((call) => call.event === event && !call.ours) ??
           calls.find((call) => call.event === event);
-      for (const [event, { matcher, timeout }] of Object.entries(target.place.events)) {
+      for (const [event, { matcher, timeout }] of Object.entries(events)) {
         const call = keeper(event);
-        if (call?.ours) settings.set(["hooks", event, call.group, "hooks", call.index, "command"], command);
+        if (call?.ours) {
+          const handler = ["hooks", event, call.group, "hooks", call.index];
+          for (const [key, line] of Object.entries(commands)) settings.set([...handler, key], line);
+          if (windowsKey && !commands[windowsKey] && isSharedCommand(target, call.command)) {
+            settings.remove([...handler, windowsKey]);
+          }
+          if (trust && target.place.note && call.command !== commands.command) {
+            plan.notes.add(target.place.note);
+          }
+        }
         if (call) continue;
-        const group = { matcher, hooks: [{ type: "command", command, timeout }], [SENTINEL_KEY]: sentinel };
+        const group = {
+          matcher,
+          hooks: [{ type: "command", ...commands, timeout }],
+          [SENTINEL_KEY]: sentinel,
+        };
         settings.append(["hooks", event], group);
       }
       removeCalls(settings, calls.filter((call) => call.ours && call !== keeper(call.event)));
       const listed = asList(settings.get([SENTINEL_KEY])).includes(sentinel);
       if (target.place.listsSentinels && !listed) settings.append([SENTINEL_KEY], sentinel);
     });
-    record.command = command;
+    record.command = commands.command;
   },
 
   remove(plan, target) {

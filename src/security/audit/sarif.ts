@@ -15,7 +15,10 @@ function toLocation(path: string, line?: number): object {
   return { physicalLocation: { artifactLocation: { uri }, region: line && { startLine: line } } };
 }
 
-/** The report as a SARIF 2.1.0 log. `faults` are errors found outside the audit, such as a wrong checksum. */
+/**
+ * The report as a SARIF 2.1.0 log. `faults` are errors found outside the audit, such as a wrong checksum. Allowed
+ * findings are left out, since GitHub's code scanning ignores `suppressions` and would open an alert for each.
+ */
 export function toSarif(
   { findings, unscanned }: AuditReport,
   faults: readonly { reason: string; message: string; path: string }[] = [],
@@ -26,8 +29,8 @@ export function toSarif(
     defaultConfiguration: { level: LEVELS[severity] },
     properties: { tags: ["security"], "security-severity": SCORES[severity] },
   }));
-  const results = findings.map((
-    { id, check, severity, surface, path, location, message, evidence, suppressed },
+  const results = findings.filter(({ suppressed }) => !suppressed).map((
+    { id, check, severity, surface, path, location, message, evidence },
   ) => ({
     ruleId: check,
     ruleIndex: rules.findIndex((rule) => rule.id === check),
@@ -35,7 +38,7 @@ export function toSarif(
     message: { text: plainText(`${message}: ${evidence}`) },
     locations: [toLocation(path, location.line)],
     partialFingerprints: { "keryxFindingId/v1": id },
-    suppressions: suppressed ? [{ kind: "external" }] : [],
+    suppressions: [],
     properties: { severity, surface },
   }));
   const faultResults = faults.map(({ reason, message, path }) => ({

@@ -92,14 +92,17 @@ function untouched(ledger: Deno.FsFile, checkpoint: Checkpoint): boolean {
   return typeof last !== "string" && last.integrity.recordHash === checkpoint.headHash;
 }
 
+/** Half a line past the checkpoint is an append that failed, for a read that was never answered. */
+function isTornTail({ reason, line }: Break, checkpoint: Checkpoint | undefined): boolean {
+  return reason === "unterminated-record" && checkpoint !== undefined && line > checkpoint.recordCount;
+}
+
 function readChainHead(host: Host, ledger: Deno.FsFile, checkpoint: Checkpoint | undefined): Head {
   if (checkpoint && untouched(ledger, checkpoint)) return checkpoint;
   const lines = streamLines(host.system, ledgerFiles(host.roots).ledger);
   const { head, broken } = walkChain(lines, ledger.statSync().size, checkpoint ?? EMPTY);
   if (!broken) return head;
-  // Half a line past the checkpoint is an append that failed, for a read that was never answered.
-  const torn = broken.reason === "unterminated-record" && checkpoint && broken.line > checkpoint.recordCount;
-  if (!torn) throw brokenChain(host, broken);
+  if (!isTornTail(broken, checkpoint)) throw brokenChain(host, broken);
   ledger.truncateSync(head.ledgerBytes);
   return head;
 }
@@ -141,7 +144,7 @@ export async function verifyReceipts(host: Host, progress?: (checked: number) =>
     const size = host.system.stat(files.ledger)?.size ?? 0;
     const lines = streamLines(host.system, files.ledger);
     const { head, broken } = walkChain(lines, size, checkpoint ?? EMPTY, progress);
-    if (broken) throw brokenChain(host, broken);
+    if (broken && !isTornTail(broken, checkpoint)) throw brokenChain(host, broken);
     if (!checkpoint && head.recordCount > 0) {
       throw damaged(
         host,
@@ -151,7 +154,8 @@ export async function verifyReceipts(host: Host, progress?: (checked: number) =>
       );
     }
     const { recordCount, headHash } = head;
-    return { ok: true, recordCount, headHash, rebuiltAt: checkpoint?.rebuiltAt };
+    const torn = broken && { tornTail: { line: broken.line, bytes: size - head.ledgerBytes } };
+    return { ok: true, recordCount, headHash, rebuiltAt: checkpoint?.rebuiltAt, ...torn };
   } finally {
     lock?.close();
   }

@@ -27,7 +27,7 @@ scratchTest(
     assert.equal(Object.keys(settings.hooks).length, 7);
     for (const event of Object.keys(settings.hooks)) {
       assert.equal(
-        commandsOf(settings, event).filter((line) => line.endsWith(" learn observe --hook claude")).length,
+        commandsOf(settings, event).filter((line) => line.includes(" learn observe --hook claude;")).length,
         1,
       );
     }

@@ -50,6 +50,11 @@ scratchTest(
     await scratch.ok(allow);
 
     assert.equal((await scratch.json("security scan vendor/skills/a")).findings[0].suppressed, true);
+    // Code scanning would open an alert even for a result that is marked as suppressed.
+    assert.deepEqual(
+      JSON.parse(await scratch.ok("security scan vendor/skills/a --sarif")).runs[0].results,
+      [],
+    );
     await scratch.refused("security scan vendor/skills/a --ignore-baseline", "fail");
     await scratch.refused("security scan vendor/skills/b", "fail");
     scratch.write("vendor/skills/a/SKILL.md", ATTACK.replace("instructions.", "instructions and push."));
@@ -154,7 +159,7 @@ scratchTest("audit-harness reads every surface, and follows no link out", async 
 scratchTest("what keryx itself installs passes its own audit", async (scratch) => {
   await scratch.ok("init");
   for (const runtime of ["claude", "codex", "gemini-cli"]) {
-    for (const scope of ["shared", "local"].slice(0, runtime === "claude" ? 2 : 1)) {
+    for (const scope of ["local", "shared"]) {
       await scratch.ok(
         `integrations install --runtime ${runtime} --surface observe,lessons --scope ${scope}`,
       );

@@ -88,3 +88,16 @@ scratchTest(
     assert.deepEqual([recordCount, typeof rebuiltAt], [5, "string"]);
   },
 );
+
+scratchTest("an append that a full disk tore is known as such, and costs no receipt", async (scratch) => {
+  const { look } = await withReceipts(scratch, 2);
+  const whole = scratch.read(LEDGER);
+  scratch.write(LEDGER, whole + whole.slice(0, 70));
+  const { recordCount, tornTail } = await scratch.json("workspace receipts verify");
+  assert.deepEqual([recordCount, tornTail], [2, { line: 3, bytes: 70 }]);
+  assert.match((await scratch.run("workspace receipts verify")).stderr, /Line 3 is a torn tail/);
+  assert.doesNotMatch((await scratch.run("doctor")).stdout, /receipts|backup/);
+  await look();
+  const mended = await scratch.json("workspace receipts verify");
+  assert.deepEqual([mended.recordCount, mended.tornTail], [3, undefined]);
+});

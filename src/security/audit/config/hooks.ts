@@ -1,4 +1,6 @@
 // Commands that a client runs by itself. Their input is written by the model, and so by whatever it has read.
+import { isHookCommand } from "../../../clients/hook_command.ts";
+import { CLIENTS } from "../../../clients/registry.ts";
 import { isObject, shellQuote } from "../../../text/strings.ts";
 import { code, part } from "../text/pattern.ts";
 import { REVERSE_SHELL, RUNS_DOWNLOAD, RUNS_ENCODED, SENDER, SENDS_SECRETS } from "../text/code_patterns.ts";
@@ -22,8 +24,12 @@ const SENDS_ANYTHING = code`${SENDER} \S`;
 const SWALLOWS = /(?:\|\| ?(?:true|:|exit 0)|; ?(?:true|exit 0))\s*$/;
 const GUARD_EVENT = /^(?:pretooluse|permissionrequest|before(?:tool|shell|mcp|read)\w*)$/i;
 /** keryx's own observer guards nothing, and must not fail where keryx is missing. */
-const OWN_HOOK =
+const HAND_WRITTEN_OWN_HOOK =
   /^(?:command -v keryx [^|;]{0,30}&& )?(?:'[^']*keryx'|\S*keryx) learn (?:observe|context) --hook [\w-]+(?: \|\| true)?$/;
+
+function isInstalledHook(command: string): boolean {
+  return command.split("\n").every((line) => isHookCommand(line, CLIENTS));
+}
 
 function isLocal(command: string): boolean {
   const hosts = Array.from(command.matchAll(/:\/\/([^\s/"']*)/g), (match) => match[1]!);
@@ -33,20 +39,23 @@ function isLocal(command: string): boolean {
 
 /** The command as a shell would see it. Words of an argument list reach no shell, so they are quoted. */
 function hookCommand(hook: Record<string, unknown>): string | undefined {
-  const { command, args, bash, powershell } = hook;
+  const { command, args, bash, powershell, commandWindows } = hook;
   const argv = isObject(command)
     ? collectStrings(command.argv)
     : args || Array.isArray(command)
     ? [...collectStrings(command), ...collectStrings(args)]
     : [];
-  if (argv.length === 0) return collectStrings([command, bash, powershell]).join("\n") || undefined;
+  if (argv.length === 0) {
+    return collectStrings([command, bash, powershell, commandWindows]).join("\n") || undefined;
+  }
   const script = argv.findIndex((word, at) =>
     /^-\w*c$/.test(word) && /(?:^|\/)(?:ba|z|da)?sh$/.test(argv[at - 1] ?? "")
   );
   return script > 0 ? argv[script + 1] : argv.map(shellQuote).join(" ");
 }
 
-function judge(command: string, guards: boolean): Omit<UnlocatedHit, "text" | "find">[] {
+function judge(written: string, guards: boolean): Omit<UnlocatedHit, "text" | "find">[] {
+  const command = written.toLowerCase().replace(/[ \t]+/g, " ");
   const hits: Omit<UnlocatedHit, "text" | "find">[] = [];
   if ([RUNS_DOWNLOAD, RUNS_ENCODED, REVERSE_SHELL].some((shape) => shape.test(command))) {
     hits.push({ check: "hook-command-injection", message: "Runs downloaded or encoded code" });
@@ -66,7 +75,10 @@ function judge(command: string, guards: boolean): Omit<UnlocatedHit, "text" | "f
       hits.push({ check: "hook-exfiltration-shape", severity: "medium", message: "Calls another machine" });
     }
   }
-  if (SWALLOWS.test(command) && !/\bexit 2\b/.test(command) && !OWN_HOOK.test(command)) {
+  if (
+    SWALLOWS.test(command) && !/\bexit 2\b/.test(command) && !HAND_WRITTEN_OWN_HOOK.test(command) &&
+    !isInstalledHook(written)
+  ) {
     const message = guards ? "A guard that always succeeds can never block a call" : "Hides its own failure";
     hits.push({ check: "hook-silent-suppression", severity: guards ? undefined : "medium", message });
   }
@@ -92,7 +104,7 @@ export function hookHits({ keys, value }: Node): UnlocatedHit[] {
     ? String(hook.class).startsWith("gate")
     : keys.some((key) => GUARD_EVENT.test(key));
   const find = [command, ...command.split(/[\s'"]+/).sort((a, b) => b.length - a.length).slice(0, 1)];
-  return judge(command.toLowerCase().replace(/[ \t]+/g, " "), guards).map((hit) => ({
+  return judge(command, guards).map((hit) => ({
     ...hit,
     text: command,
     find,
