@@ -99,7 +99,10 @@ scratchTest("a key is sent where there is one, and never shown", async (s) => {
     const env = modelEnv(mock, provider);
     const question = { system: "", prompt: "Hello" };
     assert.equal(await complete(settingsOf(s, env), question), "Answer");
-    const keyed = settingsOf(s, { ...env, [`${provider.toUpperCase()}_API_KEY`]: key });
+    const keyed = settingsOf(s, {
+      ...env,
+      [`${provider === "anthropic" ? "ANTHROPIC" : "OPENAI"}_API_KEY`]: key,
+    });
     await assert.rejects(complete(keyed, question), { message: /Incorrect key \[key\]$/ });
     assert.ok(JSON.stringify(mock.requests[1].headers).includes(key));
     mock.close();

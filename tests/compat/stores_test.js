@@ -102,6 +102,9 @@ const CHECKS = {
       assert.ok(mock.received().includes(text), text);
     }
     assert.equal(mock.requests[0].body.model, "small");
+    const args = ["--resume", "Find the cart", "--provider", "openai", "--model", "gpt-5.6-sol"];
+    const [{ path, text }] = (await harness(s, [], { provider: "responses", args })).mock.requests;
+    assert.deepEqual([path, text.includes("The cart was found.")], ["/v1/responses", true]);
   },
 
   async "the signature verifies, and the bundle imports whole"(s) {

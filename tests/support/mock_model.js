@@ -16,15 +16,20 @@ const APIS = [anthropic, openaiChat, openaiResponses, gemini];
  * - `{text}`, `{tool, input}`, `{tools: [{tool, input}]}`, or text and tools together. An `input`
  *   that is a string is sent as it is, so it can be broken JSON.
  * - Beside those: `usage: {input, output, cacheRead, cacheWrite}`, and `stop`, the API's own stop reason.
+ * - `thinks`: the output tokens that the model spends on reasoning, which comes before its text and each call.
+ *   If the request allows no more, it gives no answer. `narration` is Claude's note in a thinking block.
  * - Faults: `{status, message, headers}` answers with an error and `{body}` with those bytes. Beside a
  *   reply, `fault` acts after `after` events (default: half): "drop" breaks the connection, "end" ends
  *   the response early, "hang" sends no more, and "error" sends the API's error event.
+ *
+ * A request that breaks a rule of the real API gets its 400, takes no step and is listed in `refused`.
  *
  * `steps` may also be one function that answers every request. With `agent: true`, requests that offer
  * no tools (a client's titles and summaries) take no step.
  */
 export async function mockModel(steps = [], { agent = false } = {}) {
   const requests = [];
+  const refused = [];
   const next = (request) => {
     if (agent && !offersTools(request.body)) return {};
     const step = typeof steps === "function" ? steps : steps.shift() ?? {};
@@ -40,6 +45,11 @@ export async function mockModel(steps = [], { agent = false } = {}) {
     if (!api || !text) return sendJson(response, 404, { error: { message: `${path} is not mocked` } });
     const request = { path, headers: incoming.headers, body: JSON.parse(text), text, closed: false };
     response.on("close", () => request.closed = true);
+    const broken = api.findBrokenRule?.(request);
+    if (broken) {
+      refused.push(broken);
+      return sendJson(response, 400, api.error(broken, 400));
+    }
     requests.push(request);
     answer(api, request, await next(request), response);
   });
@@ -53,6 +63,7 @@ export async function mockModel(steps = [], { agent = false } = {}) {
     url: `http://127.0.0.1:${port}`,
     /** `{path, headers, body, text, closed}` of each request, in order. */
     requests,
+    refused,
     /** The steps not yet taken. Push to it to script more. */
     steps,
     /** Every string that reached the model, unescaped, for `includes`. */
@@ -93,6 +104,9 @@ function answer(api, request, step, response) {
 }
 
 function normalize(step, request) {
+  const { max_tokens, max_output_tokens = max_tokens } = request.body;
+  const spent = step.thinks >= max_output_tokens;
+  if (spent) step = { thinks: step.thinks, text: "" };
   const calls = (step.tools ?? (step.tool ? [step] : [])).map(({ tool, input = {}, id }) => {
     const json = typeof input === "string" ? input : JSON.stringify(input);
     return { id: id ?? `call_${unique()}`, name: tool, input, json, pieces: halves(json) };
@@ -107,6 +121,10 @@ function normalize(step, request) {
     calls,
     usage,
     stop: step.stop,
+    thinks: step.thinks,
+    spent,
+    narration: step.narration,
+    request: request.body,
   };
 }
 

@@ -1,10 +1,15 @@
 // keryx shell and `harness run` against the mock model. A test never sees another endpoint or key.
 import { mockModel } from "./mock_model.js";
 
-export const PROVIDERS = ["anthropic", "openai"];
+/** One for each wire format: `responses` is a model that needs OpenAI's Responses API. */
+export const PROVIDERS = ["anthropic", "openai", "responses"];
 
 export function modelEnv(mock, provider = "anthropic") {
-  return provider === "anthropic" ? { ANTHROPIC_BASE_URL: mock.url } : { OPENAI_BASE_URL: `${mock.url}/v1` };
+  if (provider === "anthropic") return { ANTHROPIC_BASE_URL: mock.url };
+  return {
+    OPENAI_BASE_URL: `${mock.url}/v1`,
+    ...provider === "responses" && { OPENAI_MODEL: "gpt-5.6-sol" },
+  };
 }
 
 /** The last line of every turn. */
@@ -38,8 +43,9 @@ export async function harness(s, steps, { goal = "Do the work", provider, args =
   return { code, report: JSON.parse(stdout || JSON.stringify({ stderr })), stderr, mock };
 }
 
-/** The text of each tool result that a request holds, in either wire format. */
+/** The text of each tool result that a request holds, in any wire format. */
 export function toolResults({ body }) {
+  if (body.input) return body.input.flatMap(({ output }) => output ?? []);
   return body.messages.flatMap(({ role, content }) =>
     role === "tool"
       ? [content]

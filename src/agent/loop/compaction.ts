@@ -81,6 +81,6 @@ export function compacted(
       content: cutToTokens(message.content, window * KEPT_REQUEST),
     })),
     // Signed reasoning is valid only after the messages that it followed.
-    ...messages.slice(start).map(({ reasoning: _, ...message }) => message),
+    ...messages.slice(start).map(({ verbatim: _, ...message }) => message),
   ];
 }

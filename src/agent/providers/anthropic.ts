@@ -3,23 +3,35 @@ import { BaseAnthropic } from "@anthropic-ai/sdk/client";
 import type * as Api from "@anthropic-ai/sdk/resources/messages/messages";
 import { tryParseJson } from "../../store/jsonl.ts";
 import { isObject } from "../../text/strings.ts";
+import { narratesInThinking, outputLimit } from "./catalog.ts";
+import { classifyError } from "./errors.ts";
 import type { ModelSettings } from "./settings.ts";
-import { type Message, type ModelRequest, NO_USAGE, type Reply, STREAM_CUT, type Wire } from "./types.ts";
+import {
+  type Message,
+  type ModelRequest,
+  NO_USAGE,
+  type Reply,
+  STREAM_CUT,
+  type ToolCall,
+  type Wire,
+} from "./types.ts";
 import { wholeReply } from "./whole_reply.ts";
 
 const CACHE = { cache_control: { type: "ephemeral" } } as const;
+/** Asks for the text of the model's notes between tool calls, and not for its reasoning. */
+const NARRATION = { type: "adaptive", display: "updates" } as const;
+const NARRATION_HEADERS = { "anthropic-beta": "thinking-display-updates-2026-08-18" };
+
+function toToolUse({ id, name, arguments: text }: ToolCall): Api.ToolUseBlockParam {
+  const input = tryParseJson(text);
+  return { type: "tool_use", id, name, input: isObject(input) ? input : {} };
+}
 
 function toContentBlocks(message: Message): Api.ContentBlockParam[] {
-  const { role, content, toolCalls = [], toolCallId = "", isError, reasoning = [] } = message;
+  const { role, content, toolCalls = [], toolCallId = "", isError, verbatim } = message;
   if (role === "tool") return [{ type: "tool_result", tool_use_id: toolCallId, content, is_error: isError }];
-  return [
-    ...reasoning as Api.ContentBlockParam[],
-    ...content.trim() ? [{ type: "text" as const, text: content }] : [],
-    ...toolCalls.map(({ id, name, arguments: text }) => {
-      const input = tryParseJson(text);
-      return { type: "tool_use" as const, id, name, input: isObject(input) ? input : {} };
-    }),
-  ];
+  if (verbatim) return verbatim as Api.ContentBlockParam[];
+  return [...content.trim() ? [{ type: "text" as const, text: content }] : [], ...toolCalls.map(toToolUse)];
 }
 
 /** The API wants roles to alternate, so neighbours of one role are joined. */
@@ -43,7 +55,7 @@ function buildRequestBody(
   const cached = tools.length > 0;
   return {
     model,
-    max_tokens: maxTokens,
+    max_tokens: outputLimit(model, maxTokens),
     stream: true,
     system: system ? [{ type: "text", text: system, ...cached && CACHE }] : undefined,
     messages: toApiMessages(messages, cached),
@@ -61,18 +73,48 @@ function toStreamEvents(message: Api.Message): Api.RawMessageStreamEvent[] {
   ] as Api.RawMessageStreamEvent[];
 }
 
+interface StreamedBlock {
+  block: Api.ContentBlock;
+  /** A tool call's input so far. */
+  json: string;
+}
+
+function toToolCall({ id, name, input }: Api.ToolUseBlock, json: string): ToolCall {
+  return { id, name, arguments: json || JSON.stringify(input ?? {}) };
+}
+
+/** The API refuses a reply with thinking in it unless its blocks come back unchanged and in their order. */
+function blocksToSendBack(blocks: StreamedBlock[], cut: boolean): unknown[] | undefined {
+  const kept = blocks.flatMap(({ block, json }): object[] => {
+    if (block.type === "tool_use") return [toToolUse(toToolCall(block, json))];
+    if (block.type === "text") return block.text.trim() ? [{ type: "text", text: block.text }] : [];
+    // Thinking that the output limit cut off has no signature.
+    return block.type === "thinking" && cut && !block.signature ? [] : [block];
+  });
+  return blocks.some(({ block }) => block.type.endsWith("thinking")) ? kept : undefined;
+}
+
 async function collect(
   events: AsyncIterable<Api.RawMessageStreamEvent> | Api.RawMessageStreamEvent[],
   request: ModelRequest,
+  askedForNarration: boolean,
 ): Promise<Reply> {
-  const blocks = new Map<number, { block: Api.ContentBlock; json: string }>();
+  const blocks = new Map<number, StreamedBlock>();
   const usage = { ...NO_USAGE };
   let content = "";
   let model: string | undefined;
   let stop: Api.StopReason | null = null;
-  const say = (text: string) => {
-    content += text;
-    request.onText?.(text);
+  let shown: Api.ContentBlock | undefined;
+  const show = (block: Api.ContentBlock, text: string) => {
+    if (!text) return;
+    const startsParagraph = shown && shown !== block && [shown.type, block.type].includes("thinking");
+    request.onText?.(startsParagraph ? `\n\n${text}` : text);
+    shown = block;
+  };
+  const receive = (block: Api.ContentBlock, text: string) => {
+    if (block.type === "text") content += text;
+    // A local server takes any model's name, and its thinking blocks hold reasoning.
+    if (block.type === "text" || (askedForNarration && /claude/.test(model ?? "claude"))) show(block, text);
   };
   const count = (counts: Partial<Api.MessageDeltaUsage> = {}) => {
     usage.input = counts.input_tokens ?? usage.input;
@@ -88,30 +130,38 @@ async function collect(
       count(event.usage);
       stop = event.delta.stop_reason ?? stop;
     } else if (event.type === "content_block_start") {
-      blocks.set(event.index, { block: event.content_block, json: "" });
-      if (event.content_block.type === "tool_use") request.onCall?.();
-      if (event.content_block.type === "text" && event.content_block.text) say(event.content_block.text);
+      const block = event.content_block;
+      blocks.set(event.index, { block, json: "" });
+      if (block.type === "tool_use") request.onCall?.();
+      else if (block.type === "text") receive(block, block.text ??= "");
+      else if (block.type === "thinking") receive(block, block.thinking ??= "");
     } else if (event.type === "content_block_delta") {
-      const { delta } = event;
-      const open = blocks.get(event.index);
-      if (delta.type === "text_delta") say(delta.text);
-      else if (delta.type === "input_json_delta" && open) open.json += delta.partial_json;
-      else if (open?.block.type !== "thinking") continue;
-      else if (delta.type === "thinking_delta") open.block.thinking += delta.thinking;
-      else if (delta.type === "signature_delta") open.block.signature = delta.signature;
+      const { delta, index } = event;
+      if (!blocks.has(index)) {
+        blocks.set(index, { block: { type: "text", text: "", citations: null }, json: "" });
+      }
+      const open = blocks.get(index)!;
+      const { block } = open;
+      if (delta.type === "input_json_delta") open.json += delta.partial_json;
+      else if (delta.type === "text_delta" && block.type === "text") {
+        block.text += delta.text;
+        receive(block, delta.text);
+      } else if (delta.type === "thinking_delta" && block.type === "thinking") {
+        block.thinking += delta.thinking;
+        receive(block, delta.thinking);
+      } else if (delta.type === "signature_delta" && block.type === "thinking") {
+        block.signature = delta.signature;
+      }
     }
   }
   if (!stop) throw new Error(STREAM_CUT);
   const all = [...blocks.values()];
   const toolCalls = all.flatMap(({ block, json }) =>
-    block.type === "tool_use"
-      ? [{ id: block.id, name: block.name, arguments: json || JSON.stringify(block.input ?? {}) }]
-      : []
+    block.type === "tool_use" ? [toToolCall(block, json)] : []
   );
-  const reasoning = all.map(({ block }) => block).filter(({ type }) => type.endsWith("thinking"));
   const cut = stop === "max_tokens" || stop === "model_context_window_exceeded";
   return {
-    message: { role: "assistant", content, toolCalls, reasoning },
+    message: { role: "assistant", content, toolCalls, verbatim: blocksToSendBack(all, cut) },
     model,
     usage,
     stop: cut ? "length" : stop === "refusal" ? "refusal" : "end",
@@ -127,13 +177,30 @@ export function connect({ baseUrl, apiKey, authToken }: ModelSettings): Wire {
     maxRetries: 0,
     logLevel: "off",
   });
-  return {
-    async send(model, request) {
-      const options = { body: buildRequestBody(model, request), stream: true, signal: request.signal };
-      const sent = client.post<AsyncIterable<Api.RawMessageStreamEvent>>("/v1/messages", options);
+  let asksNarration = true;
+
+  const send: Wire["send"] = async (model, request) => {
+    const narrates = asksNarration && Boolean(request.tools?.length) && narratesInThinking(model);
+    const sent = client.post<AsyncIterable<Api.RawMessageStreamEvent>>("/v1/messages", {
+      body: { ...buildRequestBody(model, request), ...narrates && { thinking: NARRATION } },
+      headers: narrates ? NARRATION_HEADERS : undefined,
+      stream: true,
+      signal: request.signal,
+    });
+    try {
       const whole = await wholeReply<Api.Message>(await sent.asResponse(), "content");
-      return collect(whole ? toStreamEvents(whole) : await sent, request);
-    },
+      return await collect(whole ? toStreamEvents(whole) : await sent, request, narrates);
+    } catch (error) {
+      // A gateway may drop the header, or not know the setting.
+      const { status, detail } = classifyError(error);
+      if (!narrates || !status || !/thinking|beta|adaptive/i.test(detail)) throw error;
+      asksNarration = false;
+      return send(model, request);
+    }
+  };
+
+  return {
+    send,
     async listModels(signal) {
       return (await client.get<{ data: { id: string }[] }>("/v1/models", { signal })).data.map(({ id }) =>
         id

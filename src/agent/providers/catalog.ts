@@ -45,3 +45,28 @@ export function contextWindowSize(settings: ModelSettings): number {
   return lookUpModel(settings).contextWindow ??
     (/claude/.test(model) ? 200_000 : /^(gpt-(4o|4\.|[5-9])|o\d)/.test(model) ? 128_000 : 32_000);
 }
+
+/** Claude thinks unasked from version 5 on. */
+const THINKING_CLAUDE = /claude-[a-z]+-[5-9]/;
+const REASONING_GPT = /(^|\/)(gpt-[5-9](?!.*chat)|o\d)/;
+const THINKING_TOKENS = 16_000;
+
+export function isReasoningGpt(model: string): boolean {
+  return REASONING_GPT.test(model);
+}
+
+/** Thinking counts against the output limit, and could use it all up before the answer starts. */
+export function outputLimit(model: string, answerTokens: number | undefined): number | undefined {
+  const thinks = THINKING_CLAUDE.test(model) || isReasoningGpt(model);
+  return answerTokens && thinks ? answerTokens + THINKING_TOKENS : answerTokens;
+}
+
+/** These models put what they say between tool calls into thinking blocks, which are empty unless asked for. */
+export function narratesInThinking(model: string): boolean {
+  return /claude-(fable|mythos|[a-z]+-(5[-.][5-9]\b|[6-9]))/.test(model);
+}
+
+/** From GPT-5.6 on, chat completions take tools only with reasoning switched off. */
+export function needsResponsesApi(model: string): boolean {
+  return /(^|\/)gpt-(5\.([6-9]|\d\d)|[6-9])/.test(model);
+}

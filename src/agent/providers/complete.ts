@@ -2,18 +2,19 @@ import { Refusal } from "../../refusal.ts";
 import { openModel } from "./model.ts";
 import type { ModelSettings } from "./settings.ts";
 
+/** More than any answer needs, since a local model may think first. */
+const ANSWER_TOKENS = 4096;
+
 export interface Question {
   system: string;
   prompt: string;
-  /** Default 4096. */
-  maxTokens?: number;
   /** For the whole call, retries included. Default two minutes. */
   timeoutMs?: number;
 }
 
 /** Asks one question, without tools, and returns the answer's text. Every failure is a `Refusal`. */
 export async function complete(settings: ModelSettings, question: Question): Promise<string> {
-  const { system, prompt, maxTokens = 4096, timeoutMs = 120_000 } = question;
+  const { system, prompt, timeoutMs = 120_000 } = question;
   const stop = new AbortController();
   const late = `The model gave no answer within ${timeoutMs / 1000} s`;
   const timer = setTimeout(() => stop.abort(new Refusal("model-timeout", late, "Try again.")), timeoutMs);
@@ -22,11 +23,13 @@ export async function complete(settings: ModelSettings, question: Question): Pro
     const reply = await openModel(settings).reply({
       system,
       messages,
-      maxTokens,
+      maxTokens: ANSWER_TOKENS,
       retries: 2,
       signal: stop.signal,
     });
-    return reply.message.content;
+    if (reply.stop !== "length" || reply.message.content.trim()) return reply.message.content;
+    const message = "The model used up its output limit on thinking, and gave no answer";
+    throw new Refusal("model-error", message, "Try again, or choose a model that thinks less.");
   } finally {
     clearTimeout(timer);
   }

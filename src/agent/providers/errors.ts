@@ -7,11 +7,18 @@ export interface ProviderError {
   /** Absent if no answer came, or the stream broke. */
   status?: number;
   headers?: Headers;
+  /** The name of the error, if the API gives one. */
+  code?: string;
   detail: string;
 }
 
 const LONGEST_WAIT_MS = 60_000;
-const OVERFLOW = /prompt is too long|context.{0,12}(length|size|window)|too many tokens|request_too_large/i;
+/** Each server has its own words for a request that does not fit the model's context. */
+const OVERFLOW = [
+  /(prompt|input) (is )?too long|too many tokens|request_too_large/i,
+  /context.{0,12}(length|size|window|limit)|maximum (prompt|model) length|reduce the length of the messages/i,
+  /(input|prompt) token.{0,60}exceed|exceed.{0,30}(token limit|number of tokens)/i,
+];
 const OUT_OF_CREDIT = /insufficient_quota|exceeded your current quota|credit balance/i;
 const CERTIFICATE = /certificate|UnknownIssuer/i;
 
@@ -26,10 +33,11 @@ function errorDetail(error: unknown): string {
 }
 
 export function classifyError(error: unknown): ProviderError {
-  const { status, headers } = isObject(error) ? error : {} as Record<string, unknown>;
+  const { status, headers, code } = isObject(error) ? error : {} as Record<string, unknown>;
   return {
     status: typeof status === "number" ? status : undefined,
     headers: headers instanceof Headers ? headers : undefined,
+    code: typeof code === "string" ? code : undefined,
     detail: errorDetail(error).replace(/(error trying to connect|client error \(Connect\)): /, "").replace(
       /^error sending request( from \S+)? for url \(.*?\): /,
       "",
@@ -40,6 +48,12 @@ export function classifyError(error: unknown): ProviderError {
 /** The server is there, but has no such API at that path. An unknown model is another matter. */
 export function isMisaddressed({ status = 0, detail }: ProviderError): boolean {
   return [200, 404, 405].includes(status) && !/\bmodel\b/i.test(detail);
+}
+
+/** A rate limit may speak of too many tokens too. */
+function isOverflow({ status, code, detail }: ProviderError): boolean {
+  if (status === 413 || code === "context_length_exceeded") return true;
+  return status !== 429 && OVERFLOW.some((pattern) => pattern.test(detail));
 }
 
 function askedWait(headers: Headers | undefined, now: number): number | undefined {
@@ -58,7 +72,7 @@ export function retryDelay(
   const { status, headers, detail } = fault;
   const told = headers?.get("x-should-retry");
   const passing = status === undefined || status >= 500 || [408, 409, 429].includes(status);
-  const lasting = [OUT_OF_CREDIT, CERTIFICATE, OVERFLOW].some((pattern) => pattern.test(detail));
+  const lasting = OUT_OF_CREDIT.test(detail) || CERTIFICATE.test(detail) || isOverflow(fault);
   if (told ? told !== "true" : !passing || lasting) return undefined;
   const wait = askedWait(headers, now) ?? Math.min(500 * 2 ** attempt, 8000) * (1 - random / 4);
   return wait > LONGEST_WAIT_MS ? undefined : Math.max(wait, 0);
@@ -83,7 +97,7 @@ export function toRefusal(fault: ProviderError, settings: ModelSettings): Refusa
     return refusal("model-out-of-credit", "Check your provider's billing page.");
   }
   if (status === 429) return refusal("model-rate-limited", "Wait a little, then try again.");
-  if (status === 413 || OVERFLOW.test(detail)) {
+  if (isOverflow(fault)) {
     return refusal("context-overflow", "Send less, or set contextWindow in ~/.keryx/model.json.");
   }
   if (isMisaddressed(fault)) {

@@ -1,55 +1,13 @@
-// Chat completions, the format that local servers speak too. The build leaves out the SDK's resource
-// classes, so requests go through the client's own `get` and `post`.
+// OpenAI and servers like it: finds the address, and which of the two APIs to use there. The build leaves out the
+// SDK's resource classes, so requests go through the client's own `get` and `post`.
 import { OpenAI } from "openai/client";
-import type * as Api from "openai/resources/chat/completions/completions";
-import { tryParseJson } from "../../store/jsonl.ts";
-import { isObject } from "../../text/strings.ts";
+import { needsResponsesApi } from "./catalog.ts";
 import { classifyError, isMisaddressed } from "./errors.ts";
-import { readReply } from "./openai_reply.ts";
+import { readChatReply } from "./openai_chat_reply.ts";
+import { buildChatRequest } from "./openai_chat_request.ts";
+import { buildResponsesRequest, readResponse } from "./openai_responses.ts";
 import type { ModelSettings } from "./settings.ts";
-import type { Message, ModelRequest, Wire } from "./types.ts";
-
-function toApiMessage(message: Message): Api.ChatCompletionMessageParam {
-  const { role, content, toolCalls, toolCallId = "", reasoning: [thought] = [] } = message;
-  if (role === "tool") return { role, content, tool_call_id: toolCallId };
-  if (role === "user" || !toolCalls?.length) return { role, content };
-  const calls = toolCalls.map(({ id, name, arguments: text }) => (
-    // Local servers parse the history's arguments, and would refuse every request after a broken call.
-    {
-      id,
-      type: "function" as const,
-      function: { name, arguments: isObject(tryParseJson(text)) ? text : "{}" },
-    }
-  ));
-  // A server that sent its reasoning with a call wants it back with that call.
-  return { role, content, tool_calls: calls, ...thought ? { reasoning_content: thought } : {} };
-}
-
-/** The chat templates of many local models refuse two user messages in a row. */
-function toApiMessages(messages: readonly Message[]): Api.ChatCompletionMessageParam[] {
-  const params: Api.ChatCompletionMessageParam[] = [];
-  for (const message of messages) {
-    const last = params.at(-1);
-    if (last?.role === "user" && message.role === "user") last.content += `\n\n${message.content}`;
-    else params.push(toApiMessage(message));
-  }
-  return params;
-}
-
-function buildRequestBody(
-  model: string,
-  { system, messages, tools, maxTokens }: ModelRequest,
-  official: boolean,
-): object {
-  return {
-    model,
-    stream: true,
-    // OpenAI's newer models refuse the old name, and most local servers know no other.
-    [official ? "max_completion_tokens" : "max_tokens"]: maxTokens,
-    messages: [...system ? [{ role: "system", content: system }] : [], ...toApiMessages(messages)],
-    tools: tools?.length ? tools.map((tool) => ({ type: "function", function: tool })) : undefined,
-  };
-}
+import type { Wire } from "./types.ts";
 
 export function connect({ baseUrl, apiKey }: ModelSettings): Wire {
   const client = new OpenAI({
@@ -61,8 +19,11 @@ export function connect({ baseUrl, apiKey }: ModelSettings): Wire {
     // The SDK takes any Web Worker for a browser, and every keryx command runs in one.
     dangerouslyAllowBrowser: true,
   });
-  const official = /\.(openai|azure)\.com$/.test(new URL(baseUrl).hostname);
-  let base = baseUrl.replace(/\/chat\/completions$/, "");
+  const { hostname } = new URL(baseUrl);
+  const official = /\.(openai|azure)\.com$/.test(hostname);
+  let base = baseUrl.replace(/\/(chat\/completions|responses)$/, "");
+  /** Set once the address or the server has said which API it is. */
+  let usesResponses = base === baseUrl ? undefined : baseUrl.endsWith("/responses");
   let asksUsage = true;
 
   /** People give the address with `/v1` and without, and servers answer at one, the other or both. */
@@ -78,19 +39,42 @@ export function connect({ baseUrl, apiKey }: ModelSettings): Wire {
     }
   }
 
-  const send: Wire["send"] = async (model, request) => {
+  const sendChat: Wire["send"] = async (model, request) => {
     const usage = asksUsage ? { stream_options: { include_usage: true } } : {};
     const options = {
-      body: { ...buildRequestBody(model, request, official), ...usage },
+      body: { ...buildChatRequest(model, request, official), ...usage },
       signal: request.signal,
     };
     try {
       return await atEitherBase(async (at) =>
-        readReply(await client.post(`${at}/chat/completions`, options).asResponse(), request)
+        readChatReply(await client.post(`${at}/chat/completions`, options).asResponse(), request)
       );
     } catch (error) {
       if (!asksUsage || !classifyError(error).detail.includes("stream_options")) throw error;
       asksUsage = false;
+      return sendChat(model, request);
+    }
+  };
+
+  const sendResponses: Wire["send"] = (model, request) => {
+    const options = { body: buildResponsesRequest(model, request), signal: request.signal };
+    return atEitherBase(async (at) =>
+      readResponse(await client.post(`${at}/responses`, options).asResponse(), request)
+    );
+  };
+
+  /** A gateway may lack the Responses API, or hide a model that needs it behind another name. */
+  const send: Wire["send"] = async (model, request) => {
+    const responses = usesResponses ?? (hostname.endsWith(".openai.com") || needsResponsesApi(model));
+    try {
+      return await (responses ? sendResponses : sendChat)(model, request);
+    } catch (error) {
+      const fault = classifyError(error);
+      const isWrongApi = responses
+        ? isMisaddressed(fault)
+        : /\/responses\b|Responses API/i.test(fault.detail);
+      if (usesResponses !== undefined || !isWrongApi) throw error;
+      usesResponses = !responses;
       return send(model, request);
     }
   };

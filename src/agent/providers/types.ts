@@ -13,8 +13,8 @@ export interface Message {
   toolCalls?: ToolCall[];
   toolCallId?: string;
   isError?: boolean;
-  /** Reasoning that the provider wants back within a turn. It is never shown or archived. */
-  reasoning?: unknown[];
+  /** What the provider wants back exactly as it sent it, for the reasoning in it. It is never archived. */
+  verbatim?: unknown[];
 }
 
 export interface ToolSpec {
@@ -38,6 +38,7 @@ export interface ModelRequest {
   system: string;
   messages: readonly Message[];
   tools?: readonly ToolSpec[];
+  /** For the answer. A model that is known to think gets room for that on top. */
   maxTokens?: number;
   signal?: AbortSignal;
   /** Default 4. */

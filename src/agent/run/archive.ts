@@ -3,7 +3,7 @@ import type { Message } from "../providers/types.ts";
 import type { SessionMessage } from "../session/records.ts";
 
 export function forArchive(messages: readonly Message[]): SessionMessage[] {
-  return messages.map(({ reasoning: _, toolCalls, ...message }) =>
+  return messages.map(({ verbatim: _, toolCalls, ...message }) =>
     toolCalls?.length ? { ...message, toolCalls: [...toolCalls] } : message
   );
 }

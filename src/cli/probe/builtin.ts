@@ -19,7 +19,9 @@ export function builtinRuntime(probe: ProbeContext): Runtime {
   requireBash(host);
   if (settings.budgetUsd && computeCost(NO_USAGE, chosen) === undefined) {
     log(
-      `The budget cannot count ${chosen.model}, whose price is not known. Set price in ~/.keryx/model.json.`,
+      `The budget cannot count ${chosen.model}, whose price is not known. ` +
+        `Add "models": {"${chosen.model}": {"price": {"input": …, "output": …}}} to ~/.keryx/model.json, ` +
+        "in dollars per million tokens.",
     );
   }
   return async (turn) => {

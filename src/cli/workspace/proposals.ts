@@ -18,7 +18,7 @@ import type { Context } from "../command.ts";
 import { readInput } from "../stdin.ts";
 import { noteSkipped } from "./skipped.ts";
 
-const JUDGE_TIMEOUT_MS = 15_000;
+const JUDGE_TIMEOUT_MS = 60_000;
 
 type WordFlags = Partial<ProposalText> & { textFile?: string };
 
@@ -77,7 +77,7 @@ function createJudge(context: Context): Judge {
   return async (question) => {
     const { requireModel } = await import("../../agent/providers/settings.ts");
     const { complete } = await import("../../agent/providers/complete.ts");
-    return complete(requireModel(context), { ...question, maxTokens: 300, timeoutMs: JUDGE_TIMEOUT_MS });
+    return complete(requireModel(context), { ...question, timeoutMs: JUDGE_TIMEOUT_MS });
   };
 }
 

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { mockModel } from "../../support/mock_model.js";
 import { scratchTest } from "../../support/scratch.js";
+import { modelEnv, PROVIDERS } from "../../support/shell.js";
 import { TOKEN } from "./support.js";
 
 const CONFIG = ".metaproject/learning.config.json";
@@ -57,8 +58,8 @@ scratchTest("the model extractor is off unless the config turns it on", async (s
   await mock.close();
 });
 
-for (const [variable, path] of [["ANTHROPIC_BASE_URL", ""], ["OPENAI_BASE_URL", "/v1"]]) {
-  scratchTest(`with ${variable}, the model's lessons are checked, scanned and seeded at 0.3`, async (s) => {
+for (const provider of PROVIDERS) {
+  scratchTest(`with ${provider}, the model's lessons are checked, scanned and seeded at 0.3`, async (s) => {
     await observeSession(s);
     s.write(CONFIG, ENABLED);
     const lessons = [
@@ -68,9 +69,10 @@ for (const [variable, path] of [["ANTHROPIC_BASE_URL", ""], ["OPENAI_BASE_URL", 
       { trigger: 7 },
     ];
     const mock = await mockModel([{
+      thinks: 5000,
       text: `Here you are:\n\`\`\`json\n${JSON.stringify({ lessons })}\n\`\`\``,
     }]);
-    const env = { [variable]: mock.url + path, KERYX_MODEL: "local" };
+    const env = modelEnv(mock, provider);
     assert.deepEqual((await s.json("permissions learn extract", { env })).net, [new URL(mock.url).host]);
     assert.equal((await s.json("learn extract", { env })).refused.length, 1);
     assert.deepEqual((await byModel(s)).map((it) => [it.trigger, it.status, it.confidence]), [[

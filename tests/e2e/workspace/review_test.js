@@ -248,8 +248,8 @@ scratchTest("duplicates are hinted at, and the judge only adds a note", async (s
   ]]);
 
   const verdict = { verdict: "duplicate-of", ref, confidence: 0.9 };
-  const mock = await mockModel([{ text: `Sure: ${JSON.stringify(verdict)}` }, { status: 400 }]);
-  const env = { OPENAI_BASE_URL: `${mock.url}/v1`, OPENAI_MODEL: "local" };
+  const mock = await mockModel([{ thinks: 2000, text: `Sure: ${JSON.stringify(verdict)}` }, { status: 400 }]);
+  const env = { ANTHROPIC_BASE_URL: mock.url };
   const again = async (flag) => {
     const proposal = await seedProposal(scratch, { workspaceId, kind: "memory-entry" });
     return scratch.json(`${accepting(proposal, await mint(scratch, proposal))} ${flag}`, { env });

@@ -45,10 +45,17 @@ function events(reply, request) {
   ];
 }
 
+function findBrokenRule({ body: { model, tools, reasoning_effort } }) {
+  if (tools?.length && /^gpt-(5\.[6-9]|6)/.test(model) && reasoning_effort !== "none") {
+    return `Function tools with reasoning_effort are not supported for ${model}. Use /v1/responses.`;
+  }
+}
+
 export const openaiChat = {
   path: /\/chat\/completions$/,
   whole,
   events,
+  findBrokenRule,
   error: (message, status) => ({
     error: { message, type: status < 500 ? "invalid_request_error" : "server_error" },
   }),

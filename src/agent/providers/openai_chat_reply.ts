@@ -1,15 +1,12 @@
 // Reads a chat completion, as OpenAI writes it and as local servers do.
 import type * as Api from "openai/resources/chat/completions/completions";
-import { _iterSSEMessages } from "openai/core/streaming";
 import { randomHex } from "../../store/digest.ts";
 import { tryParseJson } from "../../store/jsonl.ts";
 import { isObject } from "../../text/strings.ts";
+import { DONE, readEvents } from "./openai_stream.ts";
 import { ThinkingFilter } from "./thinking.ts";
 import { type ModelRequest, NO_USAGE, type Reply, STREAM_CUT, type ToolCall } from "./types.ts";
 import { wholeReply } from "./whole_reply.ts";
-
-/** Long, since a model on a CPU may read a prompt for minutes. */
-const SILENCE_MS = 600_000;
 
 interface CallPart {
   index?: number;
@@ -31,27 +28,11 @@ interface Chunk extends Partial<Pick<Api.ChatCompletionChunk, "model" | "usage">
   last?: boolean;
 }
 
-/** The SDK's own stream hides `[DONE]`, and would wait for ever on a server that has gone silent. */
 async function* readChunks(response: Response, signal?: AbortSignal): AsyncGenerator<Chunk> {
   const whole = await wholeReply<Chunk>(response, "choices");
   if (whole) return yield { ...whole, last: true };
-  const controller = new AbortController();
-  const abort = () => controller.abort();
-  let timer = setTimeout(abort, SILENCE_MS);
-  signal?.addEventListener("abort", abort);
-  try {
-    for await (const { data } of _iterSSEMessages(response, controller)) {
-      clearTimeout(timer);
-      timer = setTimeout(abort, SILENCE_MS);
-      if (data.trim() === "[DONE]") return yield { last: true };
-      const chunk = tryParseJson(data || "{}");
-      if (!isObject(chunk)) throw new Error("the stream holds something that is not JSON");
-      if (chunk.error) throw new Error("", { cause: chunk.error });
-      yield chunk;
-    }
-  } finally {
-    clearTimeout(timer);
-    signal?.removeEventListener("abort", abort);
+  for await (const event of readEvents<Chunk>(response, signal)) {
+    yield event === DONE ? { last: true } : event;
   }
 }
 
@@ -82,7 +63,7 @@ class Calls {
   }
 }
 
-export async function readReply(response: Response, request: ModelRequest): Promise<Reply> {
+export async function readChatReply(response: Response, request: ModelRequest): Promise<Reply> {
   const calls = new Calls(request);
   const spoken = new ThinkingFilter();
   let usage = { ...NO_USAGE };
@@ -111,7 +92,12 @@ export async function readReply(response: Response, request: ModelRequest): Prom
   if (!stop) throw new Error(STREAM_CUT);
   say(spoken.end());
   return {
-    message: { role: "assistant", content, toolCalls: calls.all, reasoning: reasoning ? [reasoning] : [] },
+    message: {
+      role: "assistant",
+      content,
+      toolCalls: calls.all,
+      verbatim: reasoning ? [reasoning] : undefined,
+    },
     model,
     usage,
     stop: stop === "length" ? "length" : stop === "content_filter" ? "refusal" : "end",
