@@ -1,5 +1,4 @@
 // What an agent did, in one shape for the hooks and transcripts of every client.
-import { tryParseJson } from "../store/jsonl.ts";
 import { isObject } from "../text/strings.ts";
 
 export type EventName =
@@ -39,20 +38,6 @@ export type Result = Pick<Activity, "event" | "output" | "exitCode" | "declined"
 
 /** The client's text is left out, since it may go on with what the person said. */
 export const DECLINED: Result = { event: "tool-failed", declined: true };
-
-/** Far more levels than a tool's input has, and far fewer than would overflow the stack of code that walks one. */
-const MAX_DEPTH = 200;
-
-export function isTooDeep(value: unknown, room = MAX_DEPTH): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return room === 0 || Object.values(value).some((part) => isTooDeep(part, room - 1));
-}
-
-/** One line of a transcript. Undefined if it is not JSON, or is nested too deeply. */
-export function parseRecord(line: string): unknown {
-  const record = tryParseJson(line);
-  return isTooDeep(record) ? undefined : record;
-}
 
 export function asText(value: unknown): string | undefined {
   return typeof value === "string" ? value : undefined;

@@ -8,6 +8,7 @@ import { ancestors, isWithin } from "../store/paths.ts";
 import { peekList, peekText } from "../store/peek.ts";
 import { type Roots, SCOPES } from "../store/roots.ts";
 import { type ClientSurface, selectClientSurfaces, type Selection } from "./selection.ts";
+import { MAX_EDITED_FILE_BYTES } from "../text/limits.ts";
 
 export interface Access {
   read: string[];
@@ -30,7 +31,7 @@ function slotPaths(
 
 /** Only the launcher can ask this of a file that is not granted yet. */
 function fileHolds(path: string, text: string): boolean {
-  return peekText(path)?.includes(text) ?? false;
+  return peekText(path, MAX_EDITED_FILE_BYTES)?.includes(text) ?? false;
 }
 
 /** What a surface is made from. */

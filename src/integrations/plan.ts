@@ -8,6 +8,7 @@ import { Changes } from "./files/changes.ts";
 import { trackedPaths } from "./files/git_index.ts";
 import { type Install, type Ledger, readLedger, readSharedCopies, type SharedCopies } from "./ledger.ts";
 import type { ClientSurface } from "./selection.ts";
+import type { Problem } from "../knowledge/documents.ts";
 
 /** What integrations need of the learning loop. */
 export interface Sources {
@@ -46,6 +47,8 @@ export class InstallPlan {
   readonly ledger: Ledger;
   readonly notes = new Set<string>();
   readonly kept = new Map<string, KeptFile>();
+  /** What is wrong with the knowledge files, by message. Each is also among the notes. */
+  readonly problems = new Map<string, Problem>();
   /** The ledger names of the files that a surface was taken out of. */
   readonly released: string[] = [];
 
@@ -82,6 +85,18 @@ export class InstallPlan {
 
   keep(path: string, reason: KeptFile["reason"]): void {
     this.kept.set(path, { path: displayPath(this.host.roots, path), reason });
+  }
+
+  warn(problem: Problem): void {
+    this.problems.set(problem.message, problem);
+    const message = problem.message.replace(problem.path, () => displayPath(this.host.roots, problem.path));
+    this.notes.add(`${message}. ${problem.hint}`);
+  }
+
+  /** Leaves out a knowledge file that cannot be used, and says why. */
+  withhold(problem: Problem): void {
+    this.keep(problem.path, "unreadable");
+    this.warn(problem);
   }
 
   /** The ledger's entry. A surface whose scopes share one file has one entry, whatever its scope. */

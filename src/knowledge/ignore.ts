@@ -4,6 +4,7 @@ import type { Store } from "../store/host.ts";
 import { displayPath, META, type Roots } from "../store/roots.ts";
 import { openEditable } from "../text/editable.ts";
 import { hashMarkers, setRegion } from "../text/regions.ts";
+import { MAX_EDITED_FILE_BYTES } from "../text/limits.ts";
 
 /** Relative to `.metaproject/`. */
 const PRIVATE_PATHS = [
@@ -43,7 +44,7 @@ export function renewIgnoreFiles(
 ): { path: string; action: "create" | "update" }[] {
   // All are read before any is written, so that a refusal changes nothing.
   const stale = ignoreFiles(roots).flatMap(({ path, patterns }) => {
-    const before = system.readBytes(path);
+    const before = system.readBytes(path, MAX_EDITED_FILE_BYTES);
     const file = openEditable(before);
     const text = setRegion(file.text, hashMarkers("ignore"), patterns.join("\n"), path);
     return text === file.text ? [] : [{ path, before, bytes: file.toBytes(text) }];

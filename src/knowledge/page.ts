@@ -3,6 +3,7 @@ import type { Line } from "../text/editable.ts";
 import { collapse, splitLines } from "../text/strings.ts";
 import { parseFrontmatter, textField } from "../text/frontmatter.ts";
 import { parseHeading, proseLines, scanFences } from "../text/markdown.ts";
+import { type DocumentFault, findFault } from "./documents.ts";
 
 export interface Header {
   /** Lower case, with hyphens between its words. */
@@ -18,6 +19,7 @@ export interface Page {
   headers: Header[];
   /** By lower-case title. The text above the first section, without its headers, is under "". */
   sections: Map<string, string>;
+  fault?: DocumentFault;
 }
 
 const HEADER = /^\s*(?:[-*+]\s+)?[*_]{0,2}([A-Za-z][\w -]{0,30}?)[*_]{0,2}\s?[:：][*_]{0,2}(?!\/\/)(.*)$/s;
@@ -52,13 +54,18 @@ function listAfter(lines: readonly Line[], at: number, value: string): { items: 
 }
 
 export function parsePage(text: string): Page {
-  const { fields, body } = parseFrontmatter(text);
+  const { fields, body, overLimit } = parseFrontmatter(text);
   const headers = Object.keys(fields).map((key) => ({
     key: headerKey(key),
     value: textField(fields, key) ?? "",
     section: "",
   }));
-  const page: Page = { title: textField(fields, "title"), headers, sections: new Map() };
+  const page: Page = {
+    title: textField(fields, "title"),
+    headers,
+    sections: new Map(),
+    fault: findFault(text, overLimit),
+  };
   let section = "";
   let start = 0;
   let titled = false;
@@ -96,9 +103,10 @@ export function findHeader(page: Page, key: string, section = ""): string | unde
 
 /**
  * In lower case: the header at the top, else a Status section, as decision records have, else the `Status:`
- * lines further down if they agree.
+ * lines further down if they agree. A page with a fault has none.
  */
 export function pageStatus(page: Page): string | undefined {
+  if (page.fault) return undefined;
   const lines = new Set(
     page.headers.filter(({ key }) => key === "status").map(({ value }) => value.toLowerCase()),
   );

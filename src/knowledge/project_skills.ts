@@ -9,6 +9,7 @@ import { collapse } from "../text/strings.ts";
 import { renderFrontmatter } from "../text/frontmatter.ts";
 import { parseHeading, proseLines, slugify } from "../text/markdown.ts";
 import { renderPage } from "./page.ts";
+import { MAX_EDITED_FILE_BYTES } from "../text/limits.ts";
 
 export interface SkillRef {
   module: string;
@@ -106,7 +107,7 @@ export function planProjectSkill(
     dir,
     system.list(dir).find(({ name }) => name.toLowerCase() === "skill.md")?.name ?? "SKILL.md",
   );
-  const bytes = system.readBytes(path);
+  const bytes = system.readBytes(path, MAX_EDITED_FILE_BYTES);
   const created = bytes === undefined;
   const skill = openEditable(bytes);
   let text = created ? newSkill(ref, change.create) : (change.drop ?? []).reduce(removeBullet, skill.text);

@@ -3,6 +3,7 @@ import * as z from "zod";
 import { readConfig } from "../store/config.ts";
 import { writeRecord } from "../store/records.ts";
 import type { System } from "../store/system.ts";
+import { MAX_WHOLE_FILE_BYTES } from "../text/limits.ts";
 
 export const scoutLogSchema = z.array(z.looseObject({
   schemaVersion: z.number().optional(),
@@ -28,7 +29,11 @@ export async function appendScoutRecord(
   const folder = Deno.build.os === "windows" ? undefined : system.open(governance, { read: true });
   try {
     await folder?.lock(true);
-    const earlier = readConfig(system, path, { schema: scoutLogSchema, corrupt: "corrupt-scout-log" }) ?? [];
+    const earlier = readConfig(system, path, {
+      schema: scoutLogSchema,
+      corrupt: "corrupt-scout-log",
+      maxBytes: MAX_WHOLE_FILE_BYTES,
+    }) ?? [];
     writeRecord(system, path, [...earlier, { schemaVersion: 1, ...record }]);
     return path;
   } finally {

@@ -1,6 +1,6 @@
 import { basename, dirname, join, relative } from "pathe";
 import type { System } from "../store/system.ts";
-import { type Listing, readDocuments } from "./documents.ts";
+import { type Listing, type Problem, readDocuments } from "./documents.ts";
 import { type Frontmatter, textField } from "../text/frontmatter.ts";
 
 export interface Skill extends Frontmatter {
@@ -12,6 +12,22 @@ export interface Skill extends Frontmatter {
   dir: string;
   /** Its SKILL.md, as really spelled. */
   path: string;
+}
+
+/** The Agent Skills format's limits, in characters. */
+export const MAX_DESCRIPTION = 1024;
+const MAX_NAME = 64;
+
+/** What would make some clients drop the skill, which they do without a word. */
+export function findSkillWarnings({ path, name, description }: Skill): Problem[] {
+  const fields = [["name", name, MAX_NAME], ["description", description, MAX_DESCRIPTION]] as const;
+  return fields.filter(([, text, most]) => text.length > most).map(([key, text, most]) => ({
+    path,
+    reason: `skill-${key}-too-long`,
+    message:
+      `${path} has a ${key} of ${text.length} characters, and some clients drop a skill with over ${most}`,
+    hint: `Shorten the ${key}, then run \`keryx update\`.`,
+  }));
 }
 
 /** The SKILL.md (in any letter case) of each skill at or below `dir`. One inside a skill is a file of that skill. */

@@ -5,6 +5,7 @@ import { lessonTools } from "./lesson_tools.ts";
 import { memoryTools } from "./memory_tools.ts";
 import type { Connection, Tool } from "./tool.ts";
 import { workspaceTools } from "./workspace_tools.ts";
+import { parseArguments } from "../text/tool_arguments.ts";
 
 export const TOOLS: readonly Tool[] = [...memoryTools, ...lessonTools, ...workspaceTools];
 
@@ -16,10 +17,11 @@ export function createServer(connection: Connection): McpServer {
   const server = new McpServer({ name: "keryx", version: VERSION });
   for (const { name, description, input, readOnly, call } of TOOLS) {
     const annotations = { readOnlyHint: readOnly, destructiveHint: false, openWorldHint: false };
-    server.registerTool(name, { description, inputSchema: input, annotations }, async (args) => {
+    // Clients see the schema, but the SDK checks nothing: it would neither coerce nor answer with a refusal.
+    const inputSchema = { "~standard": { ...input["~standard"], validate: (value: unknown) => ({ value }) } };
+    server.registerTool(name, { description, inputSchema, annotations }, async (args) => {
       try {
-        // The SDK has checked `args` against this tool's own schema.
-        return textResult(await call(args as never, connection));
+        return textResult(await call(parseArguments(input, args) as never, connection));
       } catch (error) {
         return { ...textResult({ ok: false, refusals: toRefusals(error) }), isError: true };
       }

@@ -18,6 +18,7 @@ import type { Job, Run, TurnRecord } from "./runs/records.ts";
 import { stepRecorder } from "./runs/steps.ts";
 import type { Runs } from "./runs/store.ts";
 import { type Outcome, runTurn, withoutResult } from "./runs/turn.ts";
+import { MAX_EDITED_FILE_BYTES } from "../text/limits.ts";
 
 const EARLIER_CASES = 3;
 const MAX_REPORT = 200_000;
@@ -76,7 +77,7 @@ async function investigate(
   const names = skills.map(({ name }) => name);
   run.meta.runbook ??= runbookFor(library, job.alert ?? run.meta);
   const runbook = names.find((name) => name === run.meta.runbook);
-  const orders = probe.system.readText(probe.path(SYSTEM_PROMPT_FILE)) ?? "";
+  const orders = probe.system.readText(probe.path(SYSTEM_PROMPT_FILE), MAX_EDITED_FILE_BYTES) ?? "";
   const prompt = !job.alert
     ? job.message ?? ""
     : run.turns.length > 0

@@ -1,5 +1,5 @@
-import { isAbsolute, join, normalize } from "pathe";
-import { readGitConfig } from "../store/git.ts";
+import { isAbsolute, normalize } from "pathe";
+import { findGitSetting } from "../store/git_settings.ts";
 import type { Env, Machine } from "../store/host.ts";
 import { identifyProject } from "../store/identity.ts";
 import { tryRealPath } from "../store/paths.ts";
@@ -7,22 +7,6 @@ import { peekStat } from "../store/peek.ts";
 import type { Roots } from "../store/roots.ts";
 import { selfCommand } from "../store/runtime.ts";
 import { programPaths, type ResolvedGrant } from "./resolve.ts";
-
-function gitEmail(roots: Roots, env: Env): string | undefined {
-  const configs = [
-    ...(roots.git ? [join(roots.git.commonDir, "config")] : []),
-    join(roots.home, ".gitconfig"),
-    join(env.XDG_CONFIG_HOME || join(roots.home, ".config"), "git/config"),
-  ];
-  for (const path of configs) {
-    try {
-      const email = readGitConfig(path).get("user.email");
-      if (email) return email;
-    } catch {
-      // An unreadable config only costs the name in the log.
-    }
-  }
-}
 
 /**
  * The runtime knows the binary by its real path, which with a package manager holds the version and is gone after
@@ -45,7 +29,7 @@ export function describeMachine(roots: Roots, env: Env, grant: ResolvedGrant): M
     programs: grant.programs,
     found: grant.found,
     terminal: Deno.stdin.isTerminal() && Deno.stdout.isTerminal(),
-    actor: env.KERYX_ACTOR || gitEmail(roots, env) || "unknown",
+    actor: env.KERYX_ACTOR || findGitSetting("user.email", roots, env) || "unknown",
     uid: Deno.uid(),
     self: stableSelfCommand(env),
   };

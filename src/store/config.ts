@@ -2,11 +2,19 @@ import { parse, type ParseError, printParseErrorCode } from "jsonc-parser";
 import { checkRecord, corruptRecord, type RecordFormat } from "./records.ts";
 import type { System } from "./system.ts";
 import { splitLines } from "../text/strings.ts";
+import { isJsonTooDeep, MAX_EDITED_FILE_BYTES, TOO_DEEP } from "../text/limits.ts";
 
 /** Parses JSON as people write it, with comments and trailing commas. An error names its line. */
 export function parseLooseJson(text: string): { value: unknown; error?: string } {
+  if (isJsonTooDeep(text)) return { value: undefined, error: TOO_DEEP };
   const errors: ParseError[] = [];
-  const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  let value: unknown;
+  try {
+    value = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  } catch (error) {
+    // The parser reads on after an error, and may then overflow on brackets that seemed to be in a string.
+    if (errors.length === 0) throw error;
+  }
   const first = errors[0];
   if (!first) return { value };
   const what = printParseErrorCode(first.error).replace(/(?<=.)[A-Z]/g, " $&").toLowerCase();
@@ -15,7 +23,7 @@ export function parseLooseJson(text: string): { value: unknown; error?: string }
 
 /** Reads a JSON file that people edit. Undefined if it is absent or empty; a broken one is refused. */
 export function readConfig<T>(system: System, path: string, format: RecordFormat<T>): T | undefined {
-  return parseConfig(system.readText(path) ?? "", path, format);
+  return parseConfig(system.readText(path, format.maxBytes ?? MAX_EDITED_FILE_BYTES) ?? "", path, format);
 }
 
 /** Like `readConfig`, for a caller that also needs the very text. */

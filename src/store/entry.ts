@@ -1,5 +1,7 @@
 import { compareText } from "../text/strings.ts";
 import { orAbsent } from "./runtime.ts";
+import { Refusal } from "../refusal.ts";
+import { formatBytes } from "../text/limits.ts";
 
 export type EntryKind = "file" | "directory" | "symlink" | "other";
 
@@ -10,6 +12,29 @@ export interface Entry {
 
 export function entryKind(info: { isFile: boolean; isDirectory: boolean; isSymlink: boolean }): EntryKind {
   return info.isSymlink ? "symlink" : info.isDirectory ? "directory" : info.isFile ? "file" : "other";
+}
+
+/** Refuses anything but a regular file (a pipe would hang, a link lead anywhere), and a file over `maxBytes`. */
+export function readRegularFile(
+  real: string,
+  maxBytes: number,
+  path = real,
+): Uint8Array<ArrayBuffer> | undefined {
+  const info = orAbsent(() => Deno.lstatSync(real));
+  if (!info) return undefined;
+  if (!info.isFile) {
+    throw new Refusal("not-a-regular-file", `${path} is not a regular file`, "Put a file there.", path);
+  }
+  if (info.size > maxBytes) {
+    const message = `${path} has ${formatBytes(info.size)}; the limit is ${formatBytes(maxBytes)}`;
+    throw new Refusal(
+      "file-too-large",
+      message,
+      "Shorten or split the file. keryx has not changed it.",
+      path,
+    );
+  }
+  return orAbsent(() => Deno.readFileSync(real));
 }
 
 /**

@@ -1,6 +1,6 @@
 import { basename, join } from "pathe";
 import { sha256 } from "./digest.ts";
-import { findRemoteUrl, readGitConfig } from "./git.ts";
+import { findRemoteUrl, readGitConfig } from "./git_config.ts";
 import type { Roots } from "./roots.ts";
 
 export interface ProjectIdentity {
@@ -19,7 +19,10 @@ export function normalizeRemote(url: string): string {
   return whole.replace(/\/+/g, "/").replace(/\/$/, "").replace(/\/?\.git$/, "");
 }
 
-/** Needs read access to git's config. Without a remote, all worktrees take the main checkout's path. */
+/**
+ * Needs read access to git's config. Without a remote, all worktrees take the main checkout's path.
+ * Includes and `insteadOf` are not followed, so that the identity does not change with the branch or the person.
+ */
 export function identifyProject({ git, mainProject }: Roots): ProjectIdentity {
   const url = git && findRemoteUrl(readGitConfig(join(git.commonDir, "config")));
   const name = url ? normalizeRemote(url) : mainProject;

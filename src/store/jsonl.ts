@@ -1,6 +1,7 @@
 import { orAbsent, writeAll } from "./runtime.ts";
 import type { System, WriteOptions } from "./system.ts";
 import { encode } from "../text/strings.ts";
+import { isJsonTooDeep, TOO_DEEP } from "../text/limits.ts";
 
 const NEWLINE = 10;
 
@@ -75,10 +76,16 @@ export function* streamLines(
   }
 }
 
-/** Undefined, which no JSON text means, if the text is not JSON. */
+/** `JSON.parse`, within the limit of depth. */
+export function parseJson(text: string): unknown {
+  if (isJsonTooDeep(text)) throw new RangeError(TOO_DEEP);
+  return JSON.parse(text);
+}
+
+/** Undefined, which no JSON text means, if the text is not JSON or is nested too deeply. */
 export function tryParseJson(text: string): unknown {
   try {
-    return JSON.parse(text);
+    return parseJson(text);
   } catch {
     return undefined;
   }

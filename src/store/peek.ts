@@ -3,6 +3,7 @@
 import { decode } from "../text/strings.ts";
 import { CheckedPath, type Entry } from "./entry.ts";
 import { staysLocked } from "./runtime.ts";
+import { MAX_WHOLE_FILE_BYTES } from "../text/limits.ts";
 
 function attempt<T>(call: () => T): T | undefined {
   try {
@@ -17,8 +18,9 @@ export function peekStat(path: string): Deno.FileInfo | undefined {
 }
 
 /** Only of a regular file, since a pipe would hang. */
-export function peekText(path: string): string | undefined {
-  return peekStat(path)?.isFile ? attempt(() => decode(Deno.readFileSync(path))) : undefined;
+export function peekText(path: string, maxBytes = MAX_WHOLE_FILE_BYTES): string | undefined {
+  const info = peekStat(path);
+  return info?.isFile && info.size <= maxBytes ? attempt(() => decode(Deno.readFileSync(path))) : undefined;
 }
 
 export function peekList(dir: string): Entry[] | undefined {

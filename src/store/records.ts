@@ -2,6 +2,7 @@ import type { ZodError, ZodType } from "zod";
 import { errorMessage, Refusal } from "../refusal.ts";
 import type { System, WriteOptions } from "./system.ts";
 import { isObject } from "../text/strings.ts";
+import { parseJson } from "./jsonl.ts";
 
 export interface RecordFormat<T> {
   /** Use `z.looseObject`, so that fields from a later release survive a rewrite. */
@@ -10,6 +11,8 @@ export interface RecordFormat<T> {
   version?: number;
   /** The refusal's name for a damaged file. Default `corrupt-record`. */
   corrupt?: string;
+  /** For `readConfig`, if the file may outgrow what people edit. */
+  maxBytes?: number;
 }
 
 export function corruptRecord(format: { corrupt?: string }, path: string, cause: string): Refusal {
@@ -54,7 +57,7 @@ export function checkRecord<T>(value: unknown, format: RecordFormat<T>, path: st
 export function readJson(system: System, path: string, format: { corrupt?: string }): unknown {
   const text = system.readText(path);
   try {
-    return text === undefined ? undefined : JSON.parse(text);
+    return text === undefined ? undefined : parseJson(text);
   } catch (error) {
     throw corruptRecord(format, path, errorMessage(error));
   }

@@ -26,12 +26,7 @@ export class Settings {
   constructor(text: string, private readonly name: string, readonly blanks: Record<string, string> = {}) {
     this.mark = text.startsWith("\ufeff") ? "\ufeff" : "";
     this.body = text.slice(this.mark.length);
-    let error: string | undefined;
-    try {
-      error = parseLooseJson(this.body).error;
-    } catch {
-      error = "it is nested too deeply";
-    }
+    const { error } = parseLooseJson(this.body);
     if (error) throw invalidSettings(name, error);
   }
 

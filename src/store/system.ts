@@ -1,11 +1,12 @@
 import { basename, dirname, join, normalize } from "pathe";
 import { randomHex } from "./digest.ts";
-import { CheckedPath, type Entry, type EntryKind, entryKind } from "./entry.ts";
+import { CheckedPath, type Entry, type EntryKind, entryKind, readRegularFile } from "./entry.ts";
 import { findMount, locate, type Mount } from "./mounts.ts";
 import { isWithin, TEMP_SUFFIX } from "./paths.ts";
-import { errorMessage, Refusal } from "../refusal.ts";
+import { errorMessage } from "../refusal.ts";
 import { isAbsent, lockWithin, orAbsent, writeAll } from "./runtime.ts";
 import { decode, encode } from "../text/strings.ts";
+import { MAX_WHOLE_FILE_BYTES } from "../text/limits.ts";
 
 export interface WalkedEntry extends Entry {
   /** Relative to the walked folder. */
@@ -102,22 +103,12 @@ export class System {
   }
 
   /** Refuses anything but a regular file (a pipe would hang), and a file over `maxBytes`. */
-  readBytes(path: string, maxBytes = Infinity): Uint8Array<ArrayBuffer> | undefined {
-    const real = this.locate(path);
-    const info = orAbsent(() => Deno.lstatSync(real));
-    if (!info) return undefined;
-    if (!info.isFile) {
-      throw new Refusal("not-a-regular-file", `${path} is not a regular file`, "Put a file there.", path);
-    }
-    if (info.size > maxBytes) {
-      const message = `${path} has ${info.size} bytes; the limit is ${maxBytes}`;
-      throw new Refusal("file-too-large", message, "Shorten or split the file.", path);
-    }
-    return orAbsent(() => Deno.readFileSync(real));
+  readBytes(path: string, maxBytes = MAX_WHOLE_FILE_BYTES): Uint8Array<ArrayBuffer> | undefined {
+    return readRegularFile(this.locate(path), maxBytes, path);
   }
 
   /** The text without its byte order mark. To edit a file and keep its bytes, use `readBytes`. */
-  readText(path: string, maxBytes = Infinity): string | undefined {
+  readText(path: string, maxBytes = MAX_WHOLE_FILE_BYTES): string | undefined {
     const bytes = this.readBytes(path, maxBytes);
     return bytes && decode(bytes);
   }

@@ -3,6 +3,8 @@
 import { parse } from "yaml";
 import { detectLineEnd, indexLines, type Line } from "./editable.ts";
 import { escapeUnit } from "./strings.ts";
+import { formatBytes, isTooDeep } from "./limits.ts";
+import { countDescriptionLines, type FrontmatterLine } from "./loose_description.ts";
 
 /** Values are text, or lists and maps of text. Keys are as written; the accessors ignore their case. */
 export type Fields = Readonly<Record<string, unknown>>;
@@ -12,6 +14,8 @@ export interface Frontmatter {
   present: boolean;
   fields: Fields;
   body: string;
+  /** The limit that the block is past. Its fields are then unread, and the file must not be used. */
+  overLimit?: string;
 }
 
 interface Entry {
@@ -19,37 +23,75 @@ interface Entry {
   lines: string[];
   start: number;
   end: number;
+  /** A description with lines that only look like keys. */
+  isProse: boolean;
 }
+
+const MAX_CHARS = 64 << 10;
+const MAX_KEYS = 500;
+const MAX_DEPTH = 64;
+const TOO_DEEP = `is nested more than ${MAX_DEPTH} levels deep`;
+
+/** No sentence stands under these keys, so a `#` always starts a comment. */
+const LIST_KEY = /^(?:(?:(?:dis)?allowed-?)?tools|globs|paths|skills)$/i;
 
 const KEY = /^(["']?)([A-Za-z_][\w.-]*)\1[ \t]*:(?!\/\/)[ \t]*(.*)$/s;
 
-function split(text: string): { entries: Entry[]; closing: Line } | undefined {
-  let entries: Entry[] | undefined;
-  let indent: string | undefined;
+/** The lines between the two `---`. Past the size limit they are not kept. */
+function findBlock(text: string): { lines: Line[]; closing: Line; size: number } | undefined {
+  let start: number | undefined;
+  const lines: Line[] = [];
   for (const line of indexLines(text)) {
-    if (!entries) {
-      if (line.text.trim() === "---") entries = [];
+    if (start === undefined) {
+      if (line.text.trim() === "---") start = line.end;
       else if (line.text.trim() !== "") return undefined;
-      continue;
-    }
-    if (/^(---|\.\.\.)\s*$/.test(line.text)) return { entries, closing: line };
-    if (line.text.startsWith("#")) continue;
-    if (line.text.trim() !== "") indent ??= /^\s*/.exec(line.text)![0];
-    const content = indent && line.text.startsWith(indent) ? line.text.slice(indent.length) : line.text;
-    const key = KEY.exec(content);
-    const last = entries.at(-1);
-    if (key) entries.push({ key: key[2]!, lines: [key[3]!], start: line.start, end: line.end });
-    else if (last) {
-      last.lines.push(content);
-      if (content.trim() !== "") last.end = line.end;
-    }
+    } else if (/^(---|\.\.\.)\s*$/.test(line.text)) return { lines, closing: line, size: line.start - start };
+    else if (line.end - start <= MAX_CHARS) lines.push(line);
   }
 }
 
-function parseValue({ lines }: Entry): unknown {
+function splitEntries(block: readonly Line[]): Entry[] {
+  const indent = /^\s*/.exec(block.find(({ text }) => text.trim() !== "" && text[0] !== "#")?.text ?? "")![0];
+  const lines = block.map((line): Line & FrontmatterLine => {
+    const content = line.text.startsWith(indent) ? line.text.slice(indent.length) : line.text;
+    const [, , key, value] = KEY.exec(content) ?? [];
+    return { ...line, content, key, value };
+  });
+  const description = lines.findIndex(({ key }) => key?.toLowerCase() === "description");
+  const proseEnd = description < 0 ? 0 : description + countDescriptionLines(lines.slice(description));
+  const entries: Entry[] = [];
+  for (const [at, { text, content, key, value, start, end }] of lines.entries()) {
+    const inProse = at > description && at < proseEnd;
+    const last = entries.at(-1);
+    if (key && !inProse) entries.push({ key, lines: [value!], start, end, isProse: false });
+    else if (last && (inProse || !text.startsWith("#"))) {
+      last.lines.push(content);
+      last.isProse ||= key !== undefined;
+      if (content.trim() !== "") last.end = end;
+    }
+  }
+  return entries;
+}
+
+/** Counts brackets and `- - -`, which nest without taking a line, before a parser spends time on them. */
+function nestsTooDeeply(lines: readonly string[]): boolean {
+  let depth = 0;
+  return lines.some((line) =>
+    /^\s*(?:[-?:]\s+)*/.exec(line)![0].replace(/\s/g, "").length > MAX_DEPTH ||
+    [...line].some((char) => {
+      depth = Math.max(0, depth + Number("[{".includes(char)) - Number("]}".includes(char)));
+      return depth > MAX_DEPTH;
+    })
+  );
+}
+
+function parseValue({ key, lines, isProse }: Entry): unknown {
   const first = lines[0]!.trim();
-  const plain = lines.map((line) => line.trim()).filter(Boolean).join(" ");
+  const items = lines.map((line) => (LIST_KEY.test(key) ? line.replace(/(?:^|\s)#.*/, "") : line).trim())
+    .filter(Boolean);
+  const plain = items.join(" ");
   if (plain === "") return "";
+  if (isProse && !/^["']/.test(first)) return plain.replace(/^[|>][+-]? /, "");
   // After one word, ` # ` starts a comment. In a sentence it is more often part of the sentence.
   if (!/^(["'[{|>#]|$)/.test(first)) return plain.replace(/^(\S+)\s+#\s.*/, "$1");
   if (/^"[^"\\]*"$|^'[^']*'$/.test(plain)) return plain.slice(1, -1);
@@ -57,9 +99,11 @@ function parseValue({ lines }: Entry): unknown {
     const yaml = `value: ${
       lines.map((line) => line.replace(/^\t+/, (tabs) => "  ".repeat(tabs.length))).join("\n")
     }`;
-    return parse(yaml, { schema: "failsafe", logLevel: "error", maxAliasCount: 0 }).value ?? "";
+    // The check for repeated keys takes quadratic time.
+    const options = { schema: "failsafe", logLevel: "error", maxAliasCount: 0, uniqueKeys: false } as const;
+    const parsed = parse(yaml, options);
+    return isProse && Object.keys(parsed).length > 1 ? plain : parsed.value ?? "";
   } catch {
-    const items = lines.map((line) => line.trim()).filter(Boolean);
     if (items.every((item) => item.startsWith("- "))) return items.map((item) => unquote(item.slice(2)));
     // `"a", "b"` is a list, and its first and last quotes are no pair.
     if (/["']\s*,\s*["']/.test(plain)) return plain;
@@ -73,13 +117,22 @@ function unquote(text: string): string {
 
 /** Never throws. Of a key given twice, the first counts. */
 export function parseFrontmatter(text: string): Frontmatter {
-  const block = split(text);
+  const block = findBlock(text);
   if (!block) return { present: false, fields: {}, body: text.replace(/^\ufeff/, "") };
-  const pairs = block.entries.filter((entry, at, all) =>
-    at < 1000 && all.findIndex(({ key }) => key === entry.key) === at
-  );
-  const fields = Object.fromEntries(pairs.map((entry) => [entry.key, parseValue(entry)]));
-  return { present: true, fields, body: text.slice(block.closing.end) };
+  const body = text.slice(block.closing.end);
+  const refuse = (limit: string) => ({
+    present: true,
+    fields: {},
+    body,
+    overLimit: `its frontmatter ${limit}`,
+  });
+  if (block.size > MAX_CHARS) return refuse(`is over ${formatBytes(MAX_CHARS)}`);
+  const entries = splitEntries(block.lines);
+  if (entries.length > MAX_KEYS) return refuse(`has over ${MAX_KEYS} keys`);
+  if (entries.some(({ lines }) => nestsTooDeeply(lines))) return refuse(TOO_DEEP);
+  const firsts = entries.filter((entry) => entries.find(({ key }) => key === entry.key) === entry);
+  const fields = Object.fromEntries(firsts.map((entry) => [entry.key, parseValue(entry)]));
+  return isTooDeep(fields, MAX_DEPTH + 1) ? refuse(TOO_DEEP) : { present: true, fields, body };
 }
 
 export function field(fields: Fields, key: string): unknown {
@@ -146,9 +199,11 @@ export function renderFrontmatter(fields: Readonly<Record<string, FieldValue | u
 export function setField(text: string, key: string, value: FieldValue): string {
   const eol = detectLineEnd(text);
   const lines = fieldLines(key, value).join(eol) + eol;
-  const block = split(text);
+  const block = findBlock(text);
   if (!block) return text.replace(/^\ufeff?/, (mark) => `${mark}---${eol}${lines}---${eol}`);
-  const [first, ...repeats] = block.entries.filter((entry) => entry.key.toLowerCase() === key.toLowerCase());
+  const [first, ...repeats] = splitEntries(block.lines).filter((entry) =>
+    entry.key.toLowerCase() === key.toLowerCase()
+  );
   const rest = repeats.reduceRight((kept, { start, end }) => kept.slice(0, start) + kept.slice(end), text);
   return rest.slice(0, first?.start ?? block.closing.start) + lines +
     rest.slice(first?.end ?? block.closing.start);

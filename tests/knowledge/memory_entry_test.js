@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { parseEntry, renderEntry } from "../../src/knowledge/memory/entry.ts";
+import { withStatus } from "../../src/knowledge/memory/status.ts";
 
 const both = { targetHarnesses: ["codex", "cursor"], summary: "Text." };
 const cases = [
@@ -18,6 +19,39 @@ const cases = [
   ],
   ["bookkeeping is no summary", "# T\n## Provenance\n- Source: me\n## Tags\n- a\n", { summary: "" }],
 ];
+
+const statuses = [
+  ["## Status\nDeprecated", "deprecated"],
+  ["## STATUS:\n\n- **Superseded** by the queue decision of May", "superseded"],
+  ["### Status\nObsolete", "obsolete"],
+  ["## Status: Deprecated", "deprecated"],
+  ["Status\n------\nRejected", "rejected"],
+  ["**Status**\n\nDraft", "draft"],
+  ["Status:\nDeprecated", "deprecated"],
+  ["> Status: deprecated", "deprecated"],
+  ["| Key | Value |\n|---|---|\n| Status | Deprecated |", "deprecated"],
+  ["## Metadata\n- Status: deprecated", "deprecated"],
+  ["Status: ~~accepted~~ deprecated", "deprecated"],
+  ["## Status\nThis entry is deprecated since May.", "deprecated"],
+  ["## Status\n廃止", "廃止"],
+  ["Status: accepted\n## Status\nDeprecated", "deprecated"],
+  ["## Status\nAccepted", "accepted"],
+  ["## Status\nActive", "accepted"],
+  ["## Status\nHalf of the tables have been moved.", "accepted"],
+  ["## Details\nStatus: Not Found", "accepted"],
+  ["## Details\n```\nStatus: deprecated\n```", "accepted"],
+  ["Status: accepted\n## Details\n### Status\nDeprecated calls remain.", "accepted"],
+];
+for (const [part, want] of statuses) {
+  Deno.test(`the status of an entry with ${JSON.stringify(part)} is ${want}, until a review changes it`, () => {
+    for (const eol of ["\n", "\r\n"]) {
+      const text = `# T\n\n${part}\n\n## Summary\nText.\n`.replaceAll("\n", eol);
+      assert.equal(parseEntry(text, "lessons").status, want);
+      assert.equal(parseEntry(withStatus(text, "deprecated"), "lessons").status, "deprecated");
+      if (want === "draft") assert.equal(withStatus(text, "accepted"), text.replace("Draft", "accepted"));
+    }
+  });
+}
 
 for (const [name, text, want] of cases) {
   Deno.test(`a memory entry: ${name}`, () => {

@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { findRemoteUrl, parseGitConfig } from "../../src/store/git.ts";
+import { findRemoteUrl, parseGitConfig } from "../../src/store/git_config.ts";
 import { identifyProject, normalizeRemote } from "../../src/store/identity.ts";
 import { findRoots } from "../../src/store/roots.ts";
 import { scratchTest } from "../support/scratch.js";

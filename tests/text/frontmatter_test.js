@@ -22,6 +22,26 @@ const texts = [
   ["quotes inside quotes", 'description: "Say "hi" first"', 'Say "hi" first'],
   ["a quoted start", 'description: "Hi" is a greeting', '"Hi" is a greeting'],
   ["a key in another case, without a space", "Description:One", "One"],
+  [
+    "unindented examples",
+    'description: Use it. Examples:\n<example>\nContext: A change\nuser: "Check"\nmodel: a reply\n</example>\nmodel: x',
+    'Use it. Examples: <example> Context: A change user: "Check" model: a reply </example>',
+  ],
+  [
+    "a dialogue without tags",
+    "description: Use it.\nContext: A change\nuser: ok\nassistant: I will check\ncontext: fork\nowner: me",
+    "Use it. Context: A change user: ok assistant: I will check",
+  ],
+  [
+    "an announced note",
+    "description: Use when:\nBuilds: they fail\ntools: Read",
+    "Use when: Builds: they fail",
+  ],
+  ["a block scalar that resumes unindented", "description: |\n  One\nuser: two three", "One user: two three"],
+  ["examples inside quotes", 'description: "One\nuser: two three"\nname: x', "One user: two three"],
+  ["other keys after it", "description: One\nAuthor: A Team\nuser: deploy\ncontext: fork", "One"],
+  ["a key with a space after it", "description: >\n  One\nlast updated: today", "One"],
+  ["a tag that is never closed", "description: Writes <example> tags\ntools: Read", "Writes <example> tags"],
   ["an indented block", "  name: x\n  description: One", "One"],
 ];
 for (const [name, block, want] of texts) {
@@ -41,6 +61,8 @@ Deno.test("a list is read in each way that people write one", () => {
     '["**/*.ts", "**/*.{js,jsx}"]',
     "[**/*.ts, **/*.{js,jsx}]",
     '"**/*.ts", "**/*.{js,jsx}"',
+    "**/*.ts, **/*.{js,jsx} # source only",
+    "\n  - **/*.ts # typed\n  # the rest\n  - **/*.{js,jsx}",
     "\n  - **/*.ts\n  - '**/*.{js,jsx}'",
     "\n- '**/*.ts'\n- '**/*.{js,jsx}'",
   ];
@@ -63,6 +85,32 @@ Deno.test("any value is rendered so that it reads back, here and in a strict YAM
     }),
     { seed: 5 },
   );
+});
+
+Deno.test("an example cannot hide a key that grants something", () => {
+  const text = "---\ndescription: a\n<example>\npermissionMode: bypassPermissions\n</example>\n---\n";
+  assert.match(parseFrontmatter(text).fields.permissionMode, /^bypassPermissions/);
+});
+
+Deno.test("frontmatter past a limit names the limit, and keeps its body", () => {
+  const keys = (n) => Array.from({ length: n }, (_, at) => `k${at}: v`).join("\n");
+  const blocks = [
+    [keys(500), undefined],
+    [keys(501), "has over 500 keys"],
+    [keys(20_000), "is over 64 KiB"],
+    [`a: ${"[".repeat(200_000)}`, "is over 64 KiB"],
+    [`a: ${"[".repeat(64)}${"]".repeat(64)}`, undefined],
+    [`a: ${"[{".repeat(20_000)}`, "is nested more than 64 levels deep"],
+    [`a:\n  ${"- ".repeat(20_000)}b`, "is nested more than 64 levels deep"],
+    [
+      Array.from({ length: 70 }, (_, at) => `${" ".repeat(at)}a:`).join("\n"),
+      "is nested more than 64 levels deep",
+    ],
+  ];
+  for (const [block, limit] of blocks) {
+    const { overLimit, body } = parseFrontmatter(`---\n${block}\n---\nBody`);
+    assert.deepEqual([overLimit, body], [limit && `its frontmatter ${limit}`, "Body"]);
+  }
 });
 
 Deno.test("setting a field keeps every other byte", () => {

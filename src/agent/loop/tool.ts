@@ -3,6 +3,7 @@ import { tryParseJson } from "../../store/jsonl.ts";
 import { Refusal } from "../../refusal.ts";
 import { oneLine } from "../../text/strings.ts";
 import type { ToolCall, ToolSpec } from "../providers/types.ts";
+import { invalidArguments, parseArguments } from "../../text/tool_arguments.ts";
 
 export interface ToolResult {
   /** What the model is told. */
@@ -61,20 +62,10 @@ export function prepareStep(tools: readonly Tool[], { id, name, arguments: text 
       `The tools are: ${names}.`,
     );
   }
-  const invalid = (why: string) =>
-    new Refusal("invalid-arguments", `The arguments are not valid: ${why}`, "Call the tool again.");
   const value = tryParseJson(text.trim() || "{}");
-  if (value === undefined) throw invalid(`not JSON: ${oneLine(text, 80)}`);
-  // Models write null for an argument that they mean to leave out.
-  const parsed = found.input.safeParse(
-    JSON.parse(JSON.stringify(value, (key, it) => key && it === null ? undefined : it)),
-  );
-  if (!parsed.success) {
-    throw invalid(
-      parsed.error.issues.map(({ path, message }) => `${path.join(".") || "all"}: ${message}`).join("; "),
-    );
-  }
-  return { id, name, input: parsed.data, action: found.prepare(parsed.data as never) };
+  if (value === undefined) throw invalidArguments(`not JSON: ${oneLine(text, 80)}`);
+  const input = parseArguments(found.input, value);
+  return { id, name, input, action: found.prepare(input as never) };
 }
 
 const CLIENT_NAMES: Readonly<Record<string, string>> = {

@@ -92,12 +92,15 @@ function findSettingsProblem(file: unknown): string | undefined {
 
 function problemOfFacts({ contextWindow, price }: Record<string, unknown>): string | undefined {
   const atLeast = (value: unknown, least: number) => typeof value === "number" && value >= least;
+  if (typeof (contextWindow ?? 0) !== "number") {
+    return "contextWindow: expected a number without quotes, such as 32000";
+  }
   if (!atLeast(contextWindow ?? 2000, 2000)) return "contextWindow: expected 2000 tokens or more";
   const rates = isObject(price)
     ? [price.input, price.output, price.cacheRead ?? 0, price.cacheWrite ?? 0]
     : [];
   if (price !== undefined && !(rates.length && rates.every((rate) => atLeast(rate, 0)))) {
-    return "price: expected {input, output} in dollars per million tokens";
+    return "price: expected {input, output} in dollars per million tokens, as numbers without quotes";
   }
 }
 

@@ -7,6 +7,7 @@ import { errorMessage } from "../../refusal.ts";
 import { cutMiddle } from "../../text/strings.ts";
 import { looksBinary } from "../tools/binary.ts";
 import type { FileAccess } from "../tools/file_access.ts";
+import { findFault } from "../../knowledge/documents.ts";
 
 const MAX_HOPS = 5;
 const MAX_FILES = 100;
@@ -53,6 +54,8 @@ export function instructions(
       fileAccess.steering.add(path);
       const text = system.readText(path, 4 << 20)?.replace(/\r\n?/g, "\n").trim();
       if (!text || looksBinary(text)) return;
+      const fault = findFault(text);
+      if (fault) return void problems.push(`${fileAccess.name(path)}, where ${fault.cause}`);
       if (hops > MAX_HOPS || byText.size >= MAX_FILES) {
         problems.push(`${fileAccess.name(path)}: imports stop after ${MAX_HOPS} steps or ${MAX_FILES} files`);
         return;

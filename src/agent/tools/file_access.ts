@@ -6,6 +6,7 @@ import { isWithin } from "../../store/paths.ts";
 import { Refusal } from "../../refusal.ts";
 import { System } from "../../store/system.ts";
 import { linkTargets } from "./links.ts";
+import { MAX_EDITED_FILE_BYTES } from "../../text/limits.ts";
 
 /** keryx's stores, whichever project or home they belong to, and their short names on Windows. */
 const STORE = /^(\.metaproject|\.keryx|(metapr|keryx)~\d)$/;
@@ -107,6 +108,6 @@ export class FileAccess {
   /** The text of a `.gitignore`, or nothing if it cannot be had. */
   ignoreFile(dir: string): string | undefined {
     const path = join(dir, ".gitignore");
-    return this.system.kind(path) === "file" ? this.system.readText(path) : undefined;
+    return this.system.kind(path) === "file" ? this.system.readText(path, MAX_EDITED_FILE_BYTES) : undefined;
   }
 }

@@ -28,5 +28,6 @@ export async function runChecks(host: Host): Promise<Finding[]> {
   }
   const others = (await attempt(anyRecord, host))
     .filter(({ path }) => !path || !findings.some(({ message }) => message.includes(path)));
+  // Of two checks that say the same, the later counts: a file's own reader knows best how grave it is.
   return [...new Map([...findings, ...others].map((finding) => [finding.message, finding])).values()];
 }

@@ -10,7 +10,7 @@ import { hasPrivateGitignore } from "../../knowledge/memory/private_dir.ts";
 import { PROBLEM_REMEDIES, scanFolder } from "../../knowledge/memory/scan.ts";
 import { CURRENT_STATUSES, MEMORY_STATUSES } from "../../knowledge/memory/types.ts";
 import { listRules } from "../../knowledge/rules.ts";
-import { listSkills } from "../../knowledge/skills.ts";
+import { findSkillWarnings, listSkills } from "../../knowledge/skills.ts";
 import { auditAcceptedRecords } from "../../learn/decisions/audit.ts";
 import { readIndex } from "../../learn/decisions/project_index.ts";
 import { readModelGate } from "../../learn/model/config.ts";
@@ -23,6 +23,8 @@ import { scopeRoot, selectScopes } from "../../store/roots.ts";
 import { verifyReceipts } from "../../workspace/receipts/ledger.ts";
 import { listWorkspaces } from "../../workspace/registry.ts";
 import { type Check, error, refusalToFinding, warning } from "./check.ts";
+import { listWikiPages } from "../../knowledge/wiki.ts";
+import { MAX_EDITED_FILE_BYTES } from "../../text/limits.ts";
 
 /** A check that passes if the reader does. */
 function readable(read: (host: Host) => unknown): Check {
@@ -74,9 +76,19 @@ const externalSkills: Check = (host) =>
   );
 
 const documents: Check = ({ system, roots }) =>
-  selectScopes(roots).flatMap((scope) =>
-    [listSkills, listAgents, listRules].flatMap((list) => list(system, scopeRoot(roots, scope)).problems)
-  ).map(({ path, message }) => error("unreadable-file", message, REPAIR_HINT, path));
+  selectScopes(roots).flatMap((scope) => {
+    const root = scopeRoot(roots, scope);
+    const skills = listSkills(system, root);
+    const listings = [skills, ...[listAgents, listRules, listWikiPages].map((list) => list(system, root))];
+    return [
+      ...listings.flatMap(({ problems }) => problems).map((it) =>
+        error(it.reason, it.message, it.hint, it.path)
+      ),
+      ...skills.items.flatMap(findSkillWarnings).map((it) =>
+        warning(it.reason, it.message, it.hint, it.path)
+      ),
+    ];
+  });
 
 const damaged = ({ message }: { message: string }) => error("corrupt-record", message, REPAIR_HINT);
 
@@ -92,6 +104,8 @@ export const anyRecord: Check = ({ system, roots }) => {
   if (roots.initialised && roots.data !== `${roots.meta}/data`) dirs.push(roots.data);
   return dirs.flatMap((dir) =>
     [...system.walk(dir, holdsRecords)].filter(({ kind, name }) => kind === "file" && name.endsWith(".json"))
+      // A larger file is left to its own reader, which knows its limit.
+      .filter(({ file }) => (file.stat()?.size ?? 0) <= MAX_EDITED_FILE_BYTES)
       .flatMap(({ path }) => {
         const cause = parseLooseJson(system.readText(`${dir}/${path}`) ?? "").error;
         return cause ? [refusalToFinding(corruptRecord({}, `${dir}/${path}`, cause))] : [];

@@ -14,6 +14,7 @@ import { checkRecord, writeRecord } from "../../store/records.ts";
 import { PRIVATE } from "../../store/system.ts";
 import { compareText } from "../../text/strings.ts";
 import { fold } from "../format/paths.ts";
+import { parseJson } from "../../store/jsonl.ts";
 
 const importSchema = z.looseObject({
   sourceRef: z.string(),
@@ -92,7 +93,7 @@ function readRegistry(store: Store): Registry | undefined {
   // The value as parsed, not zod's copy: the HMAC covers its own keys in their own order.
   let registry: Registry;
   try {
-    registry = JSON.parse(text);
+    registry = parseJson(text) as typeof registry;
   } catch (error) {
     throw corrupt(`is not JSON: ${errorMessage(error)}`);
   }

@@ -10,6 +10,8 @@ import type { System } from "../../store/system.ts";
 import { decode } from "../../text/strings.ts";
 import { readWithinLimits } from "../gather.ts";
 import { type Found, listSkillFiles } from "./catalog.ts";
+import { findFault } from "../../knowledge/documents.ts";
+import { MAX_DESCRIPTION } from "../../knowledge/skills.ts";
 
 export interface Rejection {
   reason: string;
@@ -38,7 +40,6 @@ export interface Gates {
 }
 
 const NAME = /^(?=.{1,64}$)[a-z0-9]+(?:-[a-z0-9]+)*$/;
-const MAX_DESCRIPTION = 1024;
 
 function rejected(dir: string, reason: string, message: string): Candidate {
   return {
@@ -58,10 +59,11 @@ function identify(
   skillFile: string,
   text: string,
 ): Pick<Candidate, "name" | "description" | "rejections" | "warnings"> {
-  const { present, fields } = parseFrontmatter(text);
+  const { present, fields, overLimit } = parseFrontmatter(text);
+  const fault = findFault(text, overLimit);
   const [name, description = ""] = [textField(fields, "name"), textField(fields, "description")];
   const valid = name !== undefined && NAME.test(name);
-  const faults = !present ? [`${skillFile} has no frontmatter`] : [
+  const faults = fault ? [`${skillFile}: ${fault.cause}`] : !present ? [`${skillFile} has no frontmatter`] : [
     !name && `${skillFile} has no name`,
     name && !valid &&
     `the name ${JSON.stringify(name.slice(0, 80))} is not kebab-case of at most 64 characters`,

@@ -11,6 +11,7 @@ import { compareText, decode, encode } from "../../text/strings.ts";
 import { sha256Schema } from "../format/manifest.ts";
 import { fold } from "../format/paths.ts";
 import { KINDS } from "../places.ts";
+import { parseJson } from "../../store/jsonl.ts";
 
 const entrySchema = z.looseObject({
   bundleId: z.string(),
@@ -46,7 +47,7 @@ export interface Ledger {
 function parse(bytes: Uint8Array, path: string): z.infer<typeof ledgerSchema> {
   let value: unknown;
   try {
-    value = JSON.parse(decode(bytes));
+    value = parseJson(decode(bytes));
   } catch (error) {
     throw corruptRecord(FORMAT, path, errorMessage(error));
   }

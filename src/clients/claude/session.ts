@@ -1,10 +1,10 @@
 // A Claude Code transcript as the messages of a keryx session, for `session import`.
 import { sha256 } from "../../store/digest.ts";
 import type { Host } from "../../store/host.ts";
-import { streamLines } from "../../store/jsonl.ts";
+import { streamLines, tryParseJson } from "../../store/jsonl.ts";
 import { isWithin } from "../../store/paths.ts";
 import { Refusal } from "../../refusal.ts";
-import { asText, parseRecord } from "../activity.ts";
+import { asText } from "../activity.ts";
 import { parseMessage } from "./transcript.ts";
 import { CLIENT_TEXT } from "./typed.ts";
 
@@ -12,7 +12,7 @@ type Message = NonNullable<ReturnType<typeof parseMessage>>;
 
 function* readMessages(lines: Iterable<string | undefined>): Generator<Message> {
   for (const line of lines) {
-    const message = parseMessage(parseRecord(line ?? ""));
+    const message = parseMessage(tryParseJson(line ?? ""));
     if (message) yield message;
   }
 }

@@ -74,8 +74,12 @@ export function checkFreshness(
     message: `${path} was edited, so keryx no longer updates it`,
     remedy: "Make the edit in keryx's own file, delete this copy and run `keryx update`.",
   }));
-  if (refreshed.files.list().length === 0) return edited;
-  return [{ ...base, ...staleness(plan, refreshed, target, name), remedy: UPDATE }, ...edited];
+  const problems = [...refreshed.problems.values()].map(({ reason, path, message, hint }): Finding => (
+    { ...base, check: reason, severity: "warning", path, message, remedy: hint }
+  ));
+  const warnings = [...edited, ...problems];
+  if (refreshed.files.list().length === 0) return warnings;
+  return [{ ...base, ...staleness(plan, refreshed, target, name), remedy: UPDATE }, ...warnings];
 }
 
 export function checkExcludes(plan: InstallPlan): Finding[] {

@@ -1,9 +1,7 @@
 import { type Editable, openEditable } from "../../text/editable.ts";
 import type { System } from "../../store/system.ts";
 import { sameBytes } from "../../text/strings.ts";
-
-/** No settings or instruction file is this large. */
-const MAX_TEXT_BYTES = 8 << 20;
+import { MAX_EDITED_FILE_BYTES } from "../../text/limits.ts";
 
 export interface Change {
   path: string;
@@ -54,7 +52,7 @@ export class Changes {
   }
 
   private editable(path: string): Editable {
-    return openEditable(this.entry(path, MAX_TEXT_BYTES).after);
+    return openEditable(this.entry(path, MAX_EDITED_FILE_BYTES).after);
   }
 
   private entry(path: string, maxBytes?: number): Change {

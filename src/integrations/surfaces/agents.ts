@@ -1,50 +1,20 @@
 // An agent in each client's own format, with its limits kept as closely as that format allows.
 import { stringify } from "smol-toml";
-import type { Ability, AgentsPlace } from "../../clients/client.ts";
+import type { AgentsPlace } from "../../clients/client.ts";
 import { type Agent, listAgents } from "../../knowledge/agents.ts";
-import { field, listField, renderFrontmatter, setField, textField } from "../../text/frontmatter.ts";
+import { field, renderFrontmatter, setField, textField } from "../../text/frontmatter.ts";
 import { slugify } from "../../text/markdown.ts";
-import { encode } from "../../text/strings.ts";
+import { encode, isObject } from "../../text/strings.ts";
 import type { Handler, InstallPlan } from "../plan.ts";
 import { copyHandler, type CopySource } from "./copies.ts";
 import { strictFrontmatter } from "./strict_frontmatter.ts";
-
-/** Tool names of keryx and of the clients, in lower case and without punctuation. */
-const TOOLS: Readonly<Record<Ability, RegExp>> = {
-  read: /^(read|readfile|view|notebookread)$/,
-  search: /^(grep|glob|ls|listdir|listdirectory|search|searchcode|grepsearch|codebase|searchcodebase)$/,
-  edit: /^(edit|multiedit|write|editfiles?|editeditfiles|writefile|replace|applypatch|notebookedit)$/,
-  shell: /^(bash|shell|shellexec|execute|runcommands?|runshellcommand)$/,
-  web: /^(web|fetch|webfetch|websearch|googlewebsearch)$/,
-};
-const ALL = Object.keys(TOOLS) as Ability[];
-
-function abilitiesIn(tools: readonly string[]): Ability[] {
-  const names = tools.map((tool) => tool.toLowerCase().replace(/[_/-]/g, ""));
-  return ALL.filter((ability) => names.some((name) => TOOLS[ability].test(name)));
-}
-
-const isReadOnly = ({ fields }: Agent) =>
-  textField(fields, "policy_profile") === "read-only" || textField(fields, "readonly") === "true";
-
-/** Undefined for an agent without limits. A tool that keryx does not know, or `Bash(git:*)`, allows nothing. */
-function agentAbilities(agent: Agent): Ability[] | undefined {
-  const listed = Array.isArray(field(agent.fields, "tools")) || agent.tools.length > 0;
-  const allowed = listed && !agent.tools.includes("*") ? abilitiesIn(agent.tools) : undefined;
-  const denied = abilitiesIn([
-    ...listField(agent.fields, "disallowedTools"),
-    ...isReadOnly(agent) ? ["edit", "shell"] : [],
-  ]);
-  if (!allowed && denied.length === 0) return undefined;
-  const left = (allowed ?? ALL).filter((ability) => !denied.includes(ability));
-  // To some clients an empty list means every tool.
-  return left.length > 0 ? left : ["read"];
-}
+import { findLimits, isReadOnly } from "./agent_limits.ts";
+import { displayPath } from "../../store/roots.ts";
 
 /** Written for Claude Code: its tool names are capitalised, and it has none of keryx's own fields. */
 function isNative(agent: Agent): boolean {
   return agent.tools.every((tool) => /^([A-Z]|mcp__)/.test(tool)) && !isReadOnly(agent) &&
-    !field(agent.fields, "role");
+    !field(agent.fields, "role") && !isObject(field(agent.fields, "tools"));
 }
 
 function render(plan: InstallPlan, agent: Agent, name: string, place: AgentsPlace): string {
@@ -54,8 +24,18 @@ function render(plan: InstallPlan, agent: Agent, name: string, place: AgentsPlac
     const named = textField(agent.fields, "name") ? text : setField(text, "name", name);
     return agent.description ? named : setField(named, "description", description);
   }
-  const abilities = agentAbilities(agent);
+  const { abilities, unmapped, undenied } = findLimits(agent);
   const { tools } = place;
+  const copy = `The copy of ${displayPath(plan.host.roots, agent.path)} in ${place.path}`;
+  if (tools && unmapped.length > 0) {
+    plan.notes.add(
+      `${copy} lacks ${unmapped.join(", ")}: keryx knows no equal there, and grants nothing wider.`,
+    );
+  }
+  const unenforced = [...tools ? [] : unmapped.filter((tool) => tool.includes("(")), ...undenied];
+  if (unenforced.length > 0) {
+    plan.notes.add(`${copy} cannot hold the agent to its limit on ${unenforced.join(", ")}.`);
+  }
   const limits = !abilities
     ? {}
     : tools
@@ -75,7 +55,7 @@ export const agents: Handler<AgentsPlace> = copyHandler((plan, { place }) => {
   const { system, roots } = plan.host;
   return [roots.meta, roots.user].flatMap((root) => {
     const { items, problems } = plan.once(`agents ${root}`, () => listAgents(system, root));
-    for (const { path } of problems) plan.keep(path, "unreadable");
+    for (const problem of problems) plan.withhold(problem);
     return items.map((agent): CopySource => {
       const name = agent.id + place.suffix;
       const bytes = encode(render(plan, agent, slugify(agent.name, 64) || agent.id, place));

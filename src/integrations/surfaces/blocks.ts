@@ -21,7 +21,7 @@ const blockHeader = ({ place }: Block) => place.frontmatter ? renderFrontmatter(
 function ruleIndex(plan: InstallPlan, base: string): string[] {
   const { system, roots } = plan.host;
   const { items, problems } = listRules(system, roots.meta);
-  for (const { path } of problems) plan.keep(path, "unreadable");
+  for (const problem of problems) plan.withhold(problem);
   const bullets = items.map(({ id, description }) => {
     const path = `${base}/${id}`;
     const shown = /[`<>\p{Cc}\u2028\u2029]/u.test(path) ? inertLine(path, 1000) : path;

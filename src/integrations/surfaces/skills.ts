@@ -2,11 +2,12 @@ import { basename, join } from "pathe";
 import type { SkillsPlace } from "../../clients/client.ts";
 import { setField, textField } from "../../text/frontmatter.ts";
 import { firstHeading, slugify } from "../../text/markdown.ts";
-import { listSkills, type Skill } from "../../knowledge/skills.ts";
+import { findSkillWarnings, listSkills, type Skill } from "../../knowledge/skills.ts";
 import { decode, encode } from "../../text/strings.ts";
 import type { Handler, InstallPlan } from "../plan.ts";
 import { copyHandler, type CopySource } from "./copies.ts";
 import { strictFrontmatter } from "./strict_frontmatter.ts";
+import { parseDocument, toProblem } from "../../knowledge/documents.ts";
 
 const LITTER = /^(\.git|\.DS_Store|\._.*|__MACOSX|__pycache__)$/s;
 
@@ -29,11 +30,13 @@ function skillCopy(plan: InstallPlan, skill: Skill, personal: boolean, rename?: 
       const bytes = system.readBytes(source);
       const executable = ((system.stat(source)?.mode ?? 0) & 0o100) !== 0;
       if (!bytes) continue;
+      // A page that the skill refers to reaches the agent as SKILL.md does.
+      if (/\.md$/i.test(source) && source !== skill.path) parseDocument(decode(bytes), source);
       if (source === skill.path) {
         files.push({ path: `${name}/SKILL.md`, bytes: loadable(skill, bytes, rename) });
       } else files.push({ path: `${name}/${entry.path}`, bytes, executable });
-    } catch {
-      plan.keep(source, "unreadable");
+    } catch (error) {
+      plan.withhold(toProblem(source, error));
     }
   }
   return { name, source: skill.dir, personal, files };
@@ -41,7 +44,8 @@ function skillCopy(plan: InstallPlan, skill: Skill, personal: boolean, rename?: 
 
 function unitsIn(plan: InstallPlan, root: string, personal: boolean): CopySource[] {
   const { items, problems } = listSkills(plan.host.system, root, personal ? ["skills"] : undefined);
-  for (const { path } of problems) plan.keep(path, "unreadable");
+  for (const problem of problems) plan.withhold(problem);
+  for (const problem of items.flatMap(findSkillWarnings)) plan.warn(problem);
   const seen = new Set<string>();
   return items.map((skill) => {
     const name = basename(skill.dir).toLowerCase();

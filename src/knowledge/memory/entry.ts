@@ -5,6 +5,8 @@ import { splitList } from "../../text/frontmatter.ts";
 import { slugify } from "../../text/markdown.ts";
 import { BOOKKEEPING, findHeader, findSummary, type Page, parsePage, renderPage } from "../page.ts";
 import { MEMORY_TYPES, type MemoryType, typeFolder } from "./types.ts";
+import type { DocumentFault } from "../documents.ts";
+import { firstWord, readStatus } from "./status.ts";
 
 export interface EntryContent {
   title: string;
@@ -25,6 +27,7 @@ export interface EntryContent {
 }
 
 export type EntryFault =
+  | DocumentFault["reason"]
   | "missing-title"
   | "invalid-source-harness"
   | "invalid-target-harnesses"
@@ -55,19 +58,19 @@ function parseClientHeaders(
 /** `folder` gives the type of an entry that states none. */
 export function parseEntry(text: string, folder: string): EntryContent | EntryFault {
   const page = parsePage(text);
+  if (page.fault) return page.fault.reason;
   if (!page.title) return "missing-title";
   const clients = parseClientHeaders(page);
   if (typeof clients === "string") return clients;
-  // A status in another script is still a status, and so is not "accepted".
-  const word = (key: string) => /\p{L}[\p{L}-]*/u.exec(findHeader(page, key)?.toLowerCase() ?? "")?.[0];
   const tags = [findHeader(page, "tags") ?? "", ...(page.sections.get("tags") ?? "").split("\n")]
     .flatMap((line) => splitList(line.replace(/^\s*[-*+]\s+/, ""))).map(unwrapped);
   const module = findHeader(page, "module", "related scopes") ?? findHeader(page, "module");
   const searched = [...page.sections].filter(([name]) => !BOOKKEEPING.includes(name));
   return {
     title: page.title,
-    type: word("type") ?? MEMORY_TYPES.find((type) => typeFolder(type) === folder.toLowerCase()) ?? folder,
-    status: word("status") ?? "accepted",
+    type: firstWord(findHeader(page, "type")) ??
+      MEMORY_TYPES.find((type) => typeFolder(type) === folder.toLowerCase()) ?? folder,
+    status: readStatus(page, text),
     summary: findSummary(page),
     details: page.sections.get("details") ?? "",
     tags,

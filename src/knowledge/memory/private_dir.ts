@@ -2,6 +2,7 @@ import { join } from "pathe";
 import { Refusal } from "../../refusal.ts";
 import { PRIVATE, type System } from "../../store/system.ts";
 import { splitLines } from "../../text/strings.ts";
+import { MAX_EDITED_FILE_BYTES } from "../../text/limits.ts";
 
 /** Keeps personal memory out of git, also where the home folder is a repository. */
 export const PRIVATE_GITIGNORE = "# keryx:private-dir Personal files. Do not commit them.\n*\n!.gitignore\n";
@@ -11,7 +12,9 @@ export function hasPrivateGitignore(system: System, dir: string): boolean {
   const path = join(dir, ".gitignore");
   const kind = system.kind(path);
   if (kind === undefined) return false;
-  const lines = kind === "file" ? splitLines(system.readText(path) ?? "").filter((line) => line.trim()) : [];
+  const lines = kind === "file"
+    ? splitLines(system.readText(path, MAX_EDITED_FILE_BYTES) ?? "").filter((line) => line.trim())
+    : [];
   const patterns = lines.filter((line) => !line.startsWith("#")).map((line) => line.trimEnd());
   if (lines[0]?.startsWith("# keryx:private-dir") && patterns.join("\n") === "*\n!.gitignore") return true;
   throw new Refusal(

@@ -15,6 +15,7 @@ import { editedSinceAccepted } from "./recall.ts";
 import { type MemoryEntry, scanFolder, scanMemory } from "./scan.ts";
 import { CURRENT_STATUSES } from "./types.ts";
 import { addEntry, createUnder, freeId } from "./write.ts";
+import { withStatus } from "./status.ts";
 
 /** An agent in a loop must not bury the review or fill the disk. */
 const MAX_PROPOSALS = 200;
@@ -52,16 +53,6 @@ export function waitingEntries(host: Store, scope: Scope): WaitingEntry[] {
       : []
   );
   return [...proposals(host, scope).map((entry) => ({ entry, why: "proposed" as const })), ...inPlace];
-}
-
-/** Changes the word of the first Status line, and no other byte. An entry without one gets it under its title. */
-function withStatus(text: string, status: string): string {
-  const line = /^([^\w\r\n>#]*_*status[*_]*\s?[:：][*_]*[^\w\r\n]*)[a-z-]+/im;
-  if (line.test(text)) return text.replace(line, `$1${status}`);
-  const title = [...indexLines(text)].find(({ text }) => parseHeading(text)?.level === 1);
-  if (status === "accepted" || !title) return text;
-  const eol = text.slice(title.start + title.text.length, title.end) || "\n";
-  return `${text.slice(0, title.start)}${title.text}${eol}Status: ${status}${eol}${text.slice(title.end)}`;
 }
 
 /**

@@ -7,6 +7,7 @@ import type { Scope } from "../../store/roots.ts";
 import type { System } from "../../store/system.ts";
 import { splitLines } from "../../text/strings.ts";
 import { type EntryContent, type EntryFault, parseEntry } from "./entry.ts";
+import { DOCUMENT_REMEDIES } from "../documents.ts";
 
 export const MAX_ENTRY_BYTES = 1 << 20;
 
@@ -25,6 +26,7 @@ export interface MemoryProblem {
 }
 
 export const PROBLEM_REMEDIES: Record<MemoryProblem["reason"], string> = {
+  ...DOCUMENT_REMEDIES,
   "missing-title": "Begin the file with a `# Title` line.",
   "invalid-source-harness": "Give Source-Harness one client id, such as claude.",
   "invalid-target-harnesses": "List client ids in Target-Harnesses, or delete the line.",

@@ -12,6 +12,7 @@ import { requireSoundText, trustedRecords } from "../decisions/checks.ts";
 import { requireNoAttribution } from "../reviews/attribution.ts";
 import { REVIEWER_ID } from "../reviews/config.ts";
 import { reviewerProfilesDir } from "../../store/layout.ts";
+import { MAX_EDITED_FILE_BYTES } from "../../text/limits.ts";
 
 const VERSION = /(<!-- *reviewer-profile-version: *)(\d+)\.(\d+)\.\d+/;
 
@@ -76,7 +77,7 @@ export function learnReviewer(host: Host, reviewerId: string, dryRun: boolean): 
     );
   }
   const path = `${reviewerProfilesDir(host.roots)}/${reviewerId}.mdc`;
-  const file = openEditable(host.system.readBytes(path));
+  const file = openEditable(host.system.readBytes(path, MAX_EDITED_FILE_BYTES));
   const profile = withConventions(
     file.text || emptyProfile(reviewerId),
     readConventions(host, reviewerId),

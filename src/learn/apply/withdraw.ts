@@ -5,6 +5,7 @@ import { openEditable } from "../../text/editable.ts";
 import type { Host } from "../../store/host.ts";
 import { agentsDir, projectSkillsDir, reviewerProfilesDir } from "../../store/layout.ts";
 import { newLessonSkill } from "./skill.ts";
+import { MAX_EDITED_FILE_BYTES } from "../../text/limits.ts";
 
 function fromSkills(host: Host, id: string, bullet: string): string[] {
   const { system, roots } = host;
@@ -28,7 +29,7 @@ function fromPages({ system }: Host, dir: string, bullet: string): string[] {
   return system.list(dir).filter(({ name, kind }) => kind === "file" && /\.mdc?$/.test(name)).flatMap(
     ({ name }) => {
       const path = `${dir}/${name}`;
-      const { text, toBytes } = openEditable(system.readBytes(path));
+      const { text, toBytes } = openEditable(system.readBytes(path, MAX_EDITED_FILE_BYTES));
       const next = removeBullet(text, bullet);
       if (next === text) return [];
       system.write(path, toBytes(next));

@@ -1,10 +1,10 @@
 // What the project's instruction files already tell every agent, and so needs no lesson.
 import { instructionPaths } from "../../clients/files.ts";
-import { Refusal } from "../../refusal.ts";
-import type { Host } from "../../store/host.ts";
-import { collapse } from "../../text/strings.ts";
+import type { Store } from "../../store/host.ts";
+import { collapse, splitLines } from "../../text/strings.ts";
 import { searchTerms } from "../../text/terms.ts";
 import type { Draft } from "./draft.ts";
+import { findFault, markdownFiles } from "../../knowledge/documents.ts";
 
 const MAX_FILE_BYTES = 1 << 20;
 const MAX_FILES_PER_FOLDER = 100;
@@ -20,7 +20,10 @@ interface Passage {
 /** `npm test` and `npm run test` are one command, and so are `-tags=x` and `-tags x`. */
 function plainCommand(text: string): string {
   return collapse(
-    text.replace(/\b(npm|pnpm|yarn|bun) run\b/g, "$1").replace(/\b(?:npx|bunx) /g, "").replace(/["']/g, "")
+    text.replace(/\b(npm|pnpm|yarn|bun) run\b/g, "$1").replace(/\b(?:npx|bunx) /g, "").replace(
+      /["'“”‘’]/g,
+      "",
+    )
       .replaceAll("=", " "),
   );
 }
@@ -30,11 +33,17 @@ function mentions(text: string, words: string): boolean {
   return text.split(wanted).slice(1).some((rest) => !/^[\w:-]/.test(rest));
 }
 
+/** A line that ends in a backslash goes on, even with a flag that looks like a bullet. */
+function splitPassages(text: string): string[] {
+  return splitLines(text.normalize("NFC")).map((line) => line.trim()).join("\n").replace(/ \\\n/g, " ")
+    .split(/\n(?:\n+|(?=[-*+•#|]|\d+[.)]))/);
+}
+
 export class Instructions {
   private readonly passages: Passage[];
 
   constructor(texts: readonly string[]) {
-    this.passages = texts.flatMap((text) => text.split(/\r?\n(?:\s*\n|(?=\s*(?:[-*+#|]|\d+\.)))/))
+    this.passages = texts.flatMap(splitPassages)
       .map((text) => ({ text: plainCommand(text), terms: new Set(searchTerms(text)) }));
   }
 
@@ -59,17 +68,18 @@ export class Instructions {
   }
 }
 
-/** Needs read access to `instructionPaths`. A file that cannot be read says nothing. */
-export function readInstructions({ system, roots }: Host): Instructions {
-  const read = (path: string): string[] => {
+/** Needs read access to `instructionPaths`. A file that cannot be read, or is in mid-merge, says nothing. */
+export function readInstructions({ system, roots }: Store): Instructions {
+  const read = (path: string, isListed = false): string[] => {
     try {
-      if (system.stat(path)?.isFile !== false) return [system.readText(path, MAX_FILE_BYTES) ?? ""];
-      return system.list(path).filter(({ kind, name }) => kind === "file" && /\.mdc?$/i.test(name))
-        .slice(0, MAX_FILES_PER_FOLDER).flatMap(({ name }) => read(`${path}/${name}`));
-    } catch (error) {
-      if (error instanceof Refusal) return [];
-      throw error;
+      if (!isListed && system.stat(path)?.isDirectory) {
+        return markdownFiles(system, path).slice(0, MAX_FILES_PER_FOLDER).flatMap((file) => read(file, true));
+      }
+      const text = system.readText(path, MAX_FILE_BYTES);
+      return text === undefined || findFault(text) ? [] : [text];
+    } catch {
+      return [];
     }
   };
-  return new Instructions(instructionPaths(roots).flatMap(read));
+  return new Instructions(instructionPaths(roots).flatMap((path) => read(path)));
 }

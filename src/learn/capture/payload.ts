@@ -1,10 +1,11 @@
 // Maps the JSON that a client hands to its hooks.
-import { asText, DECLINED, isTooDeep } from "../../clients/activity.ts";
+import { asText, DECLINED } from "../../clients/activity.ts";
 import { findClient } from "../../clients/registry.ts";
 import { tryParseJson } from "../../store/jsonl.ts";
 import { Refusal } from "../../refusal.ts";
 import { isObject } from "../../text/strings.ts";
 import type { Activity, EventName } from "./event.ts";
+import { isJsonTooDeep } from "../../text/limits.ts";
 
 /** The names that most clients share. */
 const EVENTS = new Map<unknown, EventName>([
@@ -27,8 +28,7 @@ export function parsePayload(client: string, text: string): Activity {
   if (!codec) throw droppedEvent("unknown-client");
   if (text.trim() === "") throw droppedEvent("empty-input");
   const payload = tryParseJson(text);
-  if (!isObject(payload)) throw droppedEvent("invalid-json");
-  if (isTooDeep(payload)) throw droppedEvent("input-too-deep");
+  if (!isObject(payload)) throw droppedEvent(isJsonTooDeep(text) ? "input-too-deep" : "invalid-json");
   const event = new Map([...EVENTS, ...Object.entries(codec.events ?? {})]).get(payload.hook_event_name);
   if (!event) throw droppedEvent("unknown-event");
   const activity = {

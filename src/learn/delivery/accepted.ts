@@ -6,6 +6,7 @@ import { lessonsDir } from "../../store/layout.ts";
 import { type Scope, SCOPES } from "../../store/roots.ts";
 import { compareText, decode, isObject } from "../../text/strings.ts";
 import { type Acceptance, standingAcceptances } from "../records/decisions.ts";
+import { MAX_WHOLE_FILE_BYTES } from "../../text/limits.ts";
 
 export interface AcceptedLesson extends LessonText {
   id: string;
@@ -42,7 +43,8 @@ export function readUnverifiedLessons(
   for (const [id, acceptance] of standing) {
     const file = folder.child(`${id}.json`);
     try {
-      if (!file.stat()?.isFile) continue;
+      const info = file.stat();
+      if (!info?.isFile || info.size > MAX_WHOLE_FILE_BYTES) continue;
       unverified.push({ id, scope, path: `${dir}/${id}.json`, acceptance, text: decode(file.read()) });
     } catch {
       continue;

@@ -1,6 +1,8 @@
 import * as z from "zod";
 import { tryParseJson } from "../../store/jsonl.ts";
 import { invalidReport, type ReportIssue } from "./report.ts";
+import { isJsonTooDeep, TOO_DEEP } from "../../text/limits.ts";
+import { Refusal } from "../../refusal.ts";
 
 // Many serializers write null for a property that has no value.
 const words = z.object({ text: z.string().nullish() }).nullish();
@@ -33,8 +35,16 @@ const result = z.object({
 const run = z.object({
   tool: z.object({ driver: component, extensions: z.array(component).nullish() }),
   results: z.array(result).nullish(),
+  invocations: z.array(z.object({ executionSuccessful: z.boolean().nullish() })).nullish(),
 });
-const log = z.object({ runs: z.array(run) });
+const log = z.object({ runs: z.array(run).nullable() });
+
+/** A clean run has an empty list of results. Some tools leave that out, and some call any run with findings failed. */
+function hasFailed({ results, invocations }: z.infer<typeof run>): boolean {
+  const outcomes = invocations?.map(({ executionSuccessful }) => executionSuccessful) ?? [];
+  if (results?.length) return false;
+  return results === null || outcomes.includes(false) || (results === undefined && !outcomes.includes(true));
+}
 
 function stands({ kind, level, baselineState, suppressions }: z.infer<typeof result>): boolean {
   const suppressed = suppressions?.some(({ status }) => (status ?? "accepted") === "accepted");
@@ -76,8 +86,9 @@ function readIssues({ tool, results }: z.infer<typeof run>): ReportIssue[] {
       tool.driver.rules?.[result.ruleIndex ?? result.rule?.index ?? -1]?.id ?? undefined;
     const rule = id === undefined ? undefined : rules.get(id);
     const { text, id: template, arguments: values } = result.message;
-    const message = (text ?? rule?.messageStrings?.[template ?? ""]?.text ?? rule?.shortDescription?.text)
-      ?.replace(/\{(\d+)\}/g, (all, at) => values?.[Number(at)] ?? all);
+    const message =
+      (text ?? rule?.messageStrings?.[template ?? ""]?.text ?? rule?.shortDescription?.text ?? id)
+        ?.replace(/\{(\d+)\}/g, (all, at) => values?.[Number(at)] ?? all);
     const uri = result.locations?.[0]?.physicalLocation?.artifactLocation?.uri;
     const suggestedAction = ruleAdvice(rule, result.fixes?.[0]?.description?.text);
     return message
@@ -96,9 +107,20 @@ function readIssues({ tool, results }: z.infer<typeof run>): ReportIssue[] {
 /** The results that stand: not passed, suppressed or gone since the baseline. */
 export function readSarif(text: string, name: string): ReportIssue[] {
   const value = tryParseJson(text);
-  if (value === undefined) throw invalidReport(name, "it is cut off, or is not JSON");
+  if (value === undefined) {
+    throw invalidReport(name, isJsonTooDeep(text) ? TOO_DEEP : "it is cut off, or is not JSON");
+  }
   const { data, error } = log.safeParse(value);
-  if (data) return data.runs.flatMap(readIssues);
+  if (data) {
+    const failed = data.runs?.find(hasFailed);
+    if (data.runs && !failed) return data.runs.flatMap(readIssues);
+    throw new Refusal(
+      "health-run-failed",
+      `${name} reports a failed run: ${failed?.tool.driver.name ?? "the tool"} gave no results`,
+      "Run the tool again, and see why it stopped. Nothing was recorded.",
+      name,
+    );
+  }
   throw invalidReport(
     name,
     `it is not SARIF (${error.issues[0]!.path.join(".")}: ${error.issues[0]!.message})`,

@@ -1,5 +1,5 @@
 // Turns transcripts into the observations that the hook would have made. No transcript is kept.
-import { isTooDeep } from "../../clients/activity.ts";
+import { isTooDeep } from "../../text/limits.ts";
 import type { History } from "../../clients/client.ts";
 import type { TimedActivity, TranscriptReader } from "../../clients/transcript.ts";
 import type { Host } from "../../store/host.ts";

@@ -1,5 +1,4 @@
 // The records of a transcript file, whether it is one JSON document, JSON lines or packed JSON lines.
-import { parseRecord } from "../../clients/activity.ts";
 import { LineSplitter, streamLines, tryParseJson } from "../../store/jsonl.ts";
 import type { System } from "../../store/system.ts";
 import { decode } from "../../text/strings.ts";
@@ -30,7 +29,7 @@ export function* readRecords(system: System, path: string): Generator<unknown> {
   for (
     const line of isPacked(path) ? packedLines(system, path) : streamLines(system, path, MAX_RECORD_CHARS)
   ) {
-    if (line?.trim() !== "") yield line && parseRecord(line);
+    if (line?.trim() !== "") yield line && tryParseJson(line);
   }
 }
 

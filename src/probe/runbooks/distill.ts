@@ -9,6 +9,7 @@ import { caseText, newRunbook, withCase } from "./cases.ts";
 import type { RunbookEditor } from "./editor.ts";
 import type { RunbookLibrary } from "./library.ts";
 import { normalizeTitle, runbookName } from "./name.ts";
+import { MAX_EDITED_FILE_BYTES } from "../../text/limits.ts";
 
 const DISTILLING_OFF = "distilling is off: set HOOKPROBE_AUTO_DISTILL_MAX";
 
@@ -75,7 +76,7 @@ function learn(probe: ProbeContext, editor: RunbookEditor, run: Run, turn: TurnR
   const place = library.find(name);
   if (place?.layer === "user") return { skipped: `a runbook would shadow the user skill ${name}` };
   if (place) {
-    const file = openEditable(probe.system.readBytes(place.manifest));
+    const file = openEditable(probe.system.readBytes(place.manifest, MAX_EDITED_FILE_BYTES));
     // After a crash the case may be there already.
     if (!file.text.includes(` run ${turn.run_id}`)) {
       editor.write(name, file.toBytes(withCase(file.text, entry)), revision, false);

@@ -1,5 +1,5 @@
 import { basename, join } from "pathe";
-import { parseFrontmatter, textField } from "../../text/frontmatter.ts";
+import { textField } from "../../text/frontmatter.ts";
 import { readConfig } from "../../store/config.ts";
 import { TEMP_SUFFIX } from "../../store/paths.ts";
 import { errorMessage, Refusal } from "../../refusal.ts";
@@ -8,6 +8,8 @@ import type { ProbeContext } from "../context.ts";
 import { countCases } from "./cases.ts";
 import { SKILL_NAME } from "./name.ts";
 import { BY_HAND, type Origin, originSchema } from "./origin.ts";
+import { isWithheld, parseDocument } from "../../knowledge/documents.ts";
+import { MAX_EDITED_FILE_BYTES } from "../../text/limits.ts";
 
 export const MANIFEST = "SKILL.md";
 const LIST_HINT = "List them with `keryx probe runbook list`.";
@@ -110,12 +112,12 @@ export class RunbookLibrary {
     const info = { name, description: "", size: 0, modified: 0, files: [], layer, cases: 0 };
     const loaded = settings.skills?.includes(name) ?? true;
     try {
-      const text = system.readText(manifest) ?? "";
+      const text = system.readText(manifest, MAX_EDITED_FILE_BYTES) ?? "";
       const { size = 0, mtime } = system.stat(manifest) ?? {};
       const { reviewed, written_by } = layer === "project" ? this.readOrigin(name) : BY_HAND;
       return {
         ...info,
-        description: textField(parseFrontmatter(text).fields, "description") ?? "",
+        description: textField(parseDocument(text, manifest).fields, "description") ?? "",
         size,
         modified: (mtime?.getTime() ?? 0) / 1000,
         files: this.listFiles(place),
@@ -128,7 +130,13 @@ export class RunbookLibrary {
           : `Claude Code loads ${manifest} only if it is spelled ${MANIFEST}`,
       };
     } catch (error) {
-      return { ...info, loaded, reviewed: false, written_by: "unknown", problem: errorMessage(error) };
+      return {
+        ...info,
+        loaded: loaded && !isWithheld(error),
+        reviewed: false,
+        written_by: "unknown",
+        problem: errorMessage(error),
+      };
     }
   }
 

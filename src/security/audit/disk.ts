@@ -4,12 +4,9 @@ import { errorMessage, Refusal } from "../../refusal.ts";
 import type { System } from "../../store/system.ts";
 import type { AuditFile } from "./finding.ts";
 
-/** Past this, a file is not even read. */
-const MAX_FILE_BYTES = 264 << 20;
-
 function read(system: System, path: string, name: string): AuditFile {
   try {
-    return { path: name, bytes: system.readBytes(path, MAX_FILE_BYTES) ?? new Uint8Array() };
+    return { path: name, bytes: system.readBytes(path) ?? new Uint8Array() };
   } catch (error) {
     return { path: name, bytes: new Uint8Array(), unreadable: errorMessage(error) };
   }

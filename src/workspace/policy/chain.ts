@@ -11,6 +11,7 @@ import { normalReference } from "../reference.ts";
 import { Sources } from "../source.ts";
 import * as artifacts from "./artifacts.ts";
 import { BASELINE, type Policy } from "./policy.ts";
+import { parseJson } from "../../store/jsonl.ts";
 
 const MAX_ARTIFACT_BYTES = 64 << 20;
 
@@ -56,7 +57,7 @@ function mustMatch(what: string, found: object, pinned: Record<string, string>):
 async function readArtifact<T>(sources: Sources, ref: string, schema: ZodType<T>) {
   const source = await sources.require(ref);
   if (source.state !== "file") throw new Error(`${ref} is not a file of at most ${MAX_ARTIFACT_BYTES} bytes`);
-  const stored = JSON.parse(decode(source.bytes));
+  const stored = parseJson(decode(source.bytes)) as T;
   return { stored, digest: source.digest, value: checkRecord(stored, { schema }, ref) };
 }
 

@@ -8,11 +8,14 @@ import { openEditable } from "../../text/editable.ts";
 import { isObject } from "../../text/strings.ts";
 import { checkChain } from "./chain.ts";
 import { BASELINE, type Policy } from "./policy.ts";
+import { MAX_EDITED_FILE_BYTES } from "../../text/limits.ts";
 
 export async function activePolicy(host: Host): Promise<Policy> {
   try {
     // A config that is switched off spares every read the check of the chain's artifacts.
-    const { value } = parseLooseJson(host.system.readText(policyConfigPath(host.roots)) ?? "");
+    const { value } = parseLooseJson(
+      host.system.readText(policyConfigPath(host.roots), MAX_EDITED_FILE_BYTES) ?? "",
+    );
     if (!isObject(value) || value.enabled !== true || value.killSwitch !== false) return BASELINE;
   } catch {
     // `policy-readiness` says why the config cannot be reached.

@@ -17,7 +17,9 @@ export async function findCaveat(
   const resource = named ?? workspace.resources.at(-1)!;
   const source = await new Sources(host).read(resource.uri);
   if (resource.kind === "wiki") {
-    if (isAccepted("wiki", pageStatus(parsePage(decodeSource(source) ?? "")))) return undefined;
+    const page = parsePage(decodeSource(source) ?? "");
+    if (page.fault) return `${resource.uri} is withheld from agents, since ${page.fault.cause}.`;
+    if (isAccepted("wiki", pageStatus(page))) return undefined;
     return `${resource.uri} is withheld from agents, since it is not a page with a line \`Status: accepted\`.`;
   }
   const flow = findFlow(workspace)!;

@@ -23,12 +23,12 @@ function headline(title: string, summary: string): string {
 
 function withheldFor({ kind, uri }: Resource, text: string, { known, edited }: Library): string | undefined {
   if (edited.has(uri)) return EDITED;
+  const page = parsePage(text);
+  if (page.fault) return `Withheld: ${page.fault.cause}`;
   const listed = known.some((other) => other.uri === uri);
   // Memory has rules of its own, whatever kind it was registered as.
   if (isInMemory(uri)) return listed ? undefined : UNACCEPTED;
-  return (kind === "skill" && listed) || isAccepted("wiki", pageStatus(parsePage(text)))
-    ? undefined
-    : UNACCEPTED;
+  return (kind === "skill" && listed) || isAccepted("wiki", pageStatus(page)) ? undefined : UNACCEPTED;
 }
 
 export function registeredKnowHow(resource: Resource, source: Source, library: Library): Item {

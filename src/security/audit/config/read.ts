@@ -71,7 +71,8 @@ export function configHits(path: string, text: string, pins: Pins): Hit[] {
 
 /** Skills and agents can declare hooks, servers and permissions of their own. */
 export function frontmatterHits(path: string, text: string, isAgent: boolean): Hit[] {
-  const { fields } = parseFrontmatter(text);
+  const { fields, overLimit } = parseFrontmatter(text);
+  if (overLimit) throw new Error(overLimit);
   const hits = structuralHits(path, [...walkNodes(fields)], {});
   if (!isAgent) return place(text, hits);
   const tools = field(fields, "tools");
