@@ -1,15 +1,8 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { readInstructions } from "../../src/learn/candidates/instructions.ts";
-import { findRoots } from "../../src/store/roots.ts";
-import { System } from "../../src/store/system.ts";
+import { hostOf } from "../support/host.js";
 import { scratchTest } from "../support/scratch.js";
-
-const read = (s) =>
-  readInstructions({
-    roots: findRoots(s.project, (name) => s.env[name]),
-    system: new System([{ path: s.project, real: s.project, access: "read" }]),
-  });
 
 const TEXT = '# Notes\n\n- Run `go test \\\n  -tags "it" ./...`\n- Use `make gen`\n- Then `make lint`\n';
 
@@ -23,7 +16,7 @@ scratchTest("an instruction file says the same however it was saved", (s) => {
   ];
   for (const form of forms) {
     s.write("AGENTS.md", form);
-    const instructions = read(s);
+    const instructions = readInstructions(hostOf(s));
     assert.ok(instructions.hasCommand("go test -tags=it ./..."));
     assert.ok(instructions.says({ action: "Use `make gen`." }));
     assert.ok(!instructions.says({ action: "Run `make gen` before `make lint`." }));
@@ -37,7 +30,7 @@ scratchTest("rules are read in subfolders and through links, and a bad file cost
   fs.symlinkSync("loop.md", s.path(".cursor/rules/loop.md"));
   s.write("AGENTS.md", "<<<<<<< HEAD\n`make old`\n=======\n`make new`\n>>>>>>> topic\n");
   s.write("CLAUDE.md", `\`make huge\`${" ".repeat(1 << 20)}`);
-  const instructions = read(s);
+  const instructions = readInstructions(hostOf(s));
   assert.deepEqual(["gen", "lint", "old", "huge"].filter((it) => instructions.hasCommand(`make ${it}`)), [
     "gen",
     "lint",

@@ -80,7 +80,7 @@ scratchTest("a file with conflict markers or a huge frontmatter is withheld and 
   assert.doesNotMatch(JSON.stringify(s.tree(".claude")), /yarn/);
   const { call } = await serveMcp(s);
   const found = JSON.stringify(await call("memory.search", { query: "packages" }));
-  assert.match(found, /lessons\/good.*merge-conflict/);
+  assert.match(found, /merge-conflict.*lessons\/good/);
   assert.doesNotMatch(found, /yarn|lessons\/old/);
 
   const findings = await diagnose(s);
