@@ -7,8 +7,8 @@ import { learningDir, ledgerDir, manifestPath, sharedCopiesPath } from "../store
 import { ancestors, isWithin } from "../store/paths.ts";
 import { peekList, peekText } from "../store/peek.ts";
 import { type Roots, SCOPES } from "../store/roots.ts";
-import { type ClientSurface, selectClientSurfaces, type Selection } from "./selection.ts";
 import { MAX_EDITED_FILE_BYTES } from "../text/limits.ts";
+import { type ClientSurface, selectClientSurfaces, type Selection } from "./selection.ts";
 
 export interface Access {
   read: string[];

@@ -1,6 +1,7 @@
 import { dirname, join, relative } from "pathe";
 import type { InstallScope, Place } from "../clients/client.ts";
 import { placePath } from "../clients/files.ts";
+import type { Problem } from "../knowledge/documents.ts";
 import type { Host } from "../store/host.ts";
 import { displayPath, ownsMeta, type Scope } from "../store/roots.ts";
 import { Settings } from "../store/settings.ts";
@@ -8,7 +9,6 @@ import { Changes } from "./files/changes.ts";
 import { trackedPaths } from "./files/git_index.ts";
 import { type Install, type Ledger, readLedger, readSharedCopies, type SharedCopies } from "./ledger.ts";
 import type { ClientSurface } from "./selection.ts";
-import type { Problem } from "../knowledge/documents.ts";
 
 /** What integrations need of the learning loop. */
 export interface Sources {

@@ -1,7 +1,7 @@
 import { basename, join } from "pathe";
 import type { System } from "../store/system.ts";
-import { type Listing, markdownFiles, readDocuments } from "./documents.ts";
 import { type Fields, type Frontmatter, listField, textField } from "../text/frontmatter.ts";
+import { type Listing, markdownFiles, readDocuments } from "./documents.ts";
 
 export interface Agent extends Frontmatter {
   /** The file's name without `.md` or `.agent.md`. */

@@ -3,8 +3,8 @@ import { join } from "pathe";
 import type { Store } from "../store/host.ts";
 import { displayPath, META, type Roots } from "../store/roots.ts";
 import { openEditable } from "../text/editable.ts";
-import { hashMarkers, setRegion } from "../text/regions.ts";
 import { MAX_EDITED_FILE_BYTES } from "../text/limits.ts";
+import { hashMarkers, setRegion } from "../text/regions.ts";
 
 /** Relative to `.metaproject/`. */
 const PRIVATE_PATHS = [

@@ -1,8 +1,8 @@
 // The layout that memory entries and wiki pages share: a title, `Key: value` lines, then sections.
 import type { Line } from "../text/editable.ts";
-import { collapse, splitLines } from "../text/strings.ts";
 import { parseFrontmatter, textField } from "../text/frontmatter.ts";
 import { parseHeading, proseLines, scanFences } from "../text/markdown.ts";
+import { collapse, splitLines } from "../text/strings.ts";
 import { type DocumentFault, findFault } from "./documents.ts";
 
 export interface Header {

@@ -1,15 +1,15 @@
 // The one writer of `project-skills/<module>/<name>/`: a SKILL.md and its changelog.
 import { join } from "pathe";
+import { Refusal } from "../refusal.ts";
 import { requireCleanText } from "../security/scan.ts";
 import { utcDay } from "../store/days.ts";
-import { detectLineEnd, openEditable } from "../text/editable.ts";
-import { Refusal } from "../refusal.ts";
 import type { System } from "../store/system.ts";
-import { collapse } from "../text/strings.ts";
+import { detectLineEnd, openEditable } from "../text/editable.ts";
 import { renderFrontmatter } from "../text/frontmatter.ts";
-import { parseHeading, proseLines, slugify } from "../text/markdown.ts";
-import { renderPage } from "./page.ts";
 import { MAX_EDITED_FILE_BYTES } from "../text/limits.ts";
+import { parseHeading, proseLines, slugify } from "../text/markdown.ts";
+import { collapse } from "../text/strings.ts";
+import { renderPage } from "./page.ts";
 
 export interface SkillRef {
   module: string;

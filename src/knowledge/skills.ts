@@ -1,7 +1,7 @@
 import { basename, dirname, join, relative } from "pathe";
 import type { System } from "../store/system.ts";
-import { type Listing, type Problem, readDocuments } from "./documents.ts";
 import { type Frontmatter, textField } from "../text/frontmatter.ts";
+import { type Listing, type Problem, readDocuments } from "./documents.ts";
 
 export interface Skill extends Frontmatter {
   /** The folder below the root, such as `skills/deploy` or `project-skills/api/testing`. */

@@ -1,11 +1,11 @@
 import { type CallToolResult, McpServer } from "@modelcontextprotocol/server";
 import { toRefusals } from "../refusal.ts";
+import { parseArguments } from "../text/tool_arguments.ts";
 import { VERSION } from "../version.ts";
 import { lessonTools } from "./lesson_tools.ts";
 import { memoryTools } from "./memory_tools.ts";
 import type { Connection, Tool } from "./tool.ts";
 import { workspaceTools } from "./workspace_tools.ts";
-import { parseArguments } from "../text/tool_arguments.ts";
 
 export const TOOLS: readonly Tool[] = [...memoryTools, ...lessonTools, ...workspaceTools];
 

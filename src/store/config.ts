@@ -1,8 +1,8 @@
 import { parse, type ParseError, printParseErrorCode } from "jsonc-parser";
+import { isJsonTooDeep, MAX_EDITED_FILE_BYTES, TOO_DEEP } from "../text/limits.ts";
+import { splitLines } from "../text/strings.ts";
 import { checkRecord, corruptRecord, type RecordFormat } from "./records.ts";
 import type { System } from "./system.ts";
-import { splitLines } from "../text/strings.ts";
-import { isJsonTooDeep, MAX_EDITED_FILE_BYTES, TOO_DEEP } from "../text/limits.ts";
 
 /** Parses JSON as people write it, with comments and trailing commas. An error names its line. */
 export function parseLooseJson(text: string): { value: unknown; error?: string } {

@@ -1,7 +1,7 @@
-import { compareText } from "../text/strings.ts";
-import { orAbsent } from "./runtime.ts";
 import { Refusal } from "../refusal.ts";
 import { formatBytes } from "../text/limits.ts";
+import { compareText } from "../text/strings.ts";
+import { orAbsent } from "./runtime.ts";
 
 export type EntryKind = "file" | "directory" | "symlink" | "other";
 

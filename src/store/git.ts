@@ -1,8 +1,8 @@
 // Reads git's own files. Starting git would need a `run` grant, which undoes the sandbox.
 import { basename, dirname, join, resolve } from "pathe";
+import { lastValue, readGitConfig, readGitFile } from "./git_config.ts";
 import { ancestors, realPath } from "./paths.ts";
 import { orAbsent } from "./runtime.ts";
-import { lastValue, readGitConfig, readGitFile } from "./git_config.ts";
 
 export interface GitLayout {
   /** The top of this checkout. */

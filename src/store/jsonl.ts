@@ -1,7 +1,7 @@
+import { isJsonTooDeep, TOO_DEEP } from "../text/limits.ts";
+import { encode } from "../text/strings.ts";
 import { orAbsent, writeAll } from "./runtime.ts";
 import type { System, WriteOptions } from "./system.ts";
-import { encode } from "../text/strings.ts";
-import { isJsonTooDeep, TOO_DEEP } from "../text/limits.ts";
 
 const NEWLINE = 10;
 

@@ -1,9 +1,9 @@
 // For the launcher, which looks at files to work out a grant before there is a `System`. These follow links and
 // never throw: a path that cannot be read fails only the command that goes on to use it.
+import { MAX_WHOLE_FILE_BYTES } from "../text/limits.ts";
 import { decode } from "../text/strings.ts";
 import { CheckedPath, type Entry } from "./entry.ts";
 import { staysLocked } from "./runtime.ts";
-import { MAX_WHOLE_FILE_BYTES } from "../text/limits.ts";
 
 function attempt<T>(call: () => T): T | undefined {
   try {

@@ -1,8 +1,8 @@
 import type { ZodError, ZodType } from "zod";
 import { errorMessage, Refusal } from "../refusal.ts";
-import type { System, WriteOptions } from "./system.ts";
 import { isObject } from "../text/strings.ts";
 import { parseJson } from "./jsonl.ts";
+import type { System, WriteOptions } from "./system.ts";
 
 export interface RecordFormat<T> {
   /** Use `z.looseObject`, so that fields from a later release survive a rewrite. */

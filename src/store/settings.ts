@@ -1,8 +1,8 @@
 import { getNodeValue, type Node, parseTree } from "jsonc-parser";
-import { parseLooseJson } from "./config.ts";
-import { detectLineEnd } from "../text/editable.ts";
 import { Refusal } from "../refusal.ts";
+import { detectLineEnd } from "../text/editable.ts";
 import { addMember, innerText, removeMember, splice, withInnerText } from "../text/json.ts";
+import { parseLooseJson } from "./config.ts";
 
 export type Keys = readonly (string | number)[];
 

@@ -1,12 +1,12 @@
 import { basename, dirname, join, normalize } from "pathe";
+import { errorMessage } from "../refusal.ts";
+import { MAX_WHOLE_FILE_BYTES } from "../text/limits.ts";
+import { decode, encode } from "../text/strings.ts";
 import { randomHex } from "./digest.ts";
 import { CheckedPath, type Entry, type EntryKind, entryKind, readRegularFile } from "./entry.ts";
 import { findMount, locate, type Mount } from "./mounts.ts";
 import { isWithin, TEMP_SUFFIX } from "./paths.ts";
-import { errorMessage } from "../refusal.ts";
 import { isAbsent, lockWithin, orAbsent, writeAll } from "./runtime.ts";
-import { decode, encode } from "../text/strings.ts";
-import { MAX_WHOLE_FILE_BYTES } from "../text/limits.ts";
 
 export interface WalkedEntry extends Entry {
   /** Relative to the walked folder. */

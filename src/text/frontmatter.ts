@@ -2,9 +2,9 @@
 // top-level key is read alone: as YAML where it is written as YAML, and else as the text that it is.
 import { parse } from "yaml";
 import { detectLineEnd, indexLines, type Line } from "./editable.ts";
-import { escapeUnit } from "./strings.ts";
 import { formatBytes, isTooDeep } from "./limits.ts";
 import { countDescriptionLines, type FrontmatterLine } from "./loose_description.ts";
+import { escapeUnit } from "./strings.ts";
 
 /** Values are text, or lists and maps of text. Keys are as written; the accessors ignore their case. */
 export type Fields = Readonly<Record<string, unknown>>;

@@ -4,14 +4,15 @@ import { readInstructions } from "../../src/learn/candidates/instructions.ts";
 import { hostOf } from "../support/host.js";
 import { scratchTest } from "../support/scratch.js";
 
-const TEXT = '# Notes\n\n- Run `go test \\\n  -tags "it" ./...`\n- Use `make gen`\n- Then `make lint`\n';
+const TEXT =
+  '# Notes\n\n- Run `go test \\\n  -tags "it" ./...`\n- Use `make gen`\n- Then `make lint`\n\nDon\'t edit generated files.\n';
 
 scratchTest("an instruction file says the same however it was saved", (s) => {
   const forms = [
     TEXT,
     `\ufeff${TEXT.replaceAll("\n", "\r\n")}`,
     TEXT.replaceAll("\n", "\r"),
-    TEXT.replace('"it"', "“it”").replaceAll("\n- ", "\n• "),
+    TEXT.replace('"it"', "“it”").replace("'", "’").replaceAll("\n- ", "\n• "),
     new Uint8Array(Uint16Array.from(`\ufeff${TEXT}`, (char) => char.charCodeAt(0)).buffer),
   ];
   for (const form of forms) {
@@ -19,6 +20,7 @@ scratchTest("an instruction file says the same however it was saved", (s) => {
     const instructions = readInstructions(hostOf(s));
     assert.ok(instructions.hasCommand("go test -tags=it ./..."));
     assert.ok(instructions.says({ action: "Use `make gen`." }));
+    assert.ok(instructions.says({ action: "Don't edit generated files." }));
     assert.ok(!instructions.says({ action: "Run `make gen` before `make lint`." }));
   }
 });

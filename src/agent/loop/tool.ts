@@ -1,9 +1,9 @@
 import * as z from "zod";
-import { tryParseJson } from "../../store/jsonl.ts";
 import { Refusal } from "../../refusal.ts";
+import { tryParseJson } from "../../store/jsonl.ts";
 import { oneLine } from "../../text/strings.ts";
-import type { ToolCall, ToolSpec } from "../providers/types.ts";
 import { invalidArguments, parseArguments } from "../../text/tool_arguments.ts";
+import type { ToolCall, ToolSpec } from "../providers/types.ts";
 
 export interface ToolResult {
   /** What the model is told. */

@@ -1,10 +1,10 @@
 // Which model to talk to.
 import { join } from "pathe";
+import { Refusal } from "../../refusal.ts";
 import { parseLooseJson } from "../../store/config.ts";
 import type { Env, Host } from "../../store/host.ts";
 import { realPath } from "../../store/paths.ts";
 import { checkVersion, corruptRecord } from "../../store/records.ts";
-import { Refusal } from "../../refusal.ts";
 import type { Roots } from "../../store/roots.ts";
 import { System } from "../../store/system.ts";
 import { isObject } from "../../text/strings.ts";

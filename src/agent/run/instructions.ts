@@ -1,13 +1,13 @@
 // The project's instruction files, and the files that they import.
 import { dirname, join, resolve } from "pathe";
 import { INSTRUCTION_FILES } from "../../clients/files.ts";
-import { proseLines } from "../../text/markdown.ts";
-import { ancestors, isWithin } from "../../store/paths.ts";
+import { findFault } from "../../knowledge/documents.ts";
 import { errorMessage } from "../../refusal.ts";
+import { ancestors, isWithin } from "../../store/paths.ts";
+import { proseLines } from "../../text/markdown.ts";
 import { cutMiddle } from "../../text/strings.ts";
 import { looksBinary } from "../tools/binary.ts";
 import type { FileAccess } from "../tools/file_access.ts";
-import { findFault } from "../../knowledge/documents.ts";
 
 const MAX_HOPS = 5;
 const MAX_FILES = 100;

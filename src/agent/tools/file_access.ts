@@ -1,12 +1,12 @@
 // Where the file tools may go. The command's own grant is wider, since it also writes keryx's stores.
 import { join, relative, resolve } from "pathe";
 import { STEERING_PLACES, steersAnAgent } from "../../clients/files.ts";
+import { Refusal } from "../../refusal.ts";
 import type { Mount } from "../../store/mounts.ts";
 import { isWithin } from "../../store/paths.ts";
-import { Refusal } from "../../refusal.ts";
 import { System } from "../../store/system.ts";
-import { linkTargets } from "./links.ts";
 import { MAX_EDITED_FILE_BYTES } from "../../text/limits.ts";
+import { linkTargets } from "./links.ts";
 
 /** keryx's stores, whichever project or home they belong to, and their short names on Windows. */
 const STORE = /^(\.metaproject|\.keryx|(metapr|keryx)~\d)$/;

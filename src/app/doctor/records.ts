@@ -1,7 +1,6 @@
 // Each check asks a feature's own reader, so it finds what that reader would refuse.
 import { modelSettings } from "../../agent/providers/settings.ts";
 import { listSessions } from "../../agent/session/store.ts";
-import { externalRegistryPath, lessonPath, memoryDir, memoryProposalsDir } from "../../store/layout.ts";
 import { readImports } from "../../bundle/external/registry.ts";
 import { readLedger } from "../../bundle/install/ledger.ts";
 import { listAgents } from "../../knowledge/agents.ts";
@@ -11,6 +10,7 @@ import { PROBLEM_REMEDIES, scanFolder } from "../../knowledge/memory/scan.ts";
 import { CURRENT_STATUSES, MEMORY_STATUSES } from "../../knowledge/memory/types.ts";
 import { listRules } from "../../knowledge/rules.ts";
 import { findSkillWarnings, listSkills } from "../../knowledge/skills.ts";
+import { listWikiPages } from "../../knowledge/wiki.ts";
 import { auditAcceptedRecords } from "../../learn/decisions/audit.ts";
 import { readIndex } from "../../learn/decisions/project_index.ts";
 import { readModelGate } from "../../learn/model/config.ts";
@@ -18,13 +18,13 @@ import { readReviewConfig } from "../../learn/reviews/config.ts";
 import { readBaseline } from "../../security/audit/baseline.ts";
 import { parseLooseJson } from "../../store/config.ts";
 import type { Host } from "../../store/host.ts";
+import { externalRegistryPath, lessonPath, memoryDir, memoryProposalsDir } from "../../store/layout.ts";
 import { corruptRecord } from "../../store/records.ts";
 import { scopeRoot, selectScopes } from "../../store/roots.ts";
+import { MAX_EDITED_FILE_BYTES } from "../../text/limits.ts";
 import { verifyReceipts } from "../../workspace/receipts/ledger.ts";
 import { listWorkspaces } from "../../workspace/registry.ts";
 import { type Check, error, refusalToFinding, warning } from "./check.ts";
-import { listWikiPages } from "../../knowledge/wiki.ts";
-import { MAX_EDITED_FILE_BYTES } from "../../text/limits.ts";
 
 /** A check that passes if the reader does. */
 function readable(read: (host: Host) => unknown): Check {

@@ -4,6 +4,7 @@ import * as z from "zod";
 import { errorMessage, Refusal } from "../../refusal.ts";
 import { hmacSha256, sameSecret } from "../../store/digest.ts";
 import type { Store } from "../../store/host.ts";
+import { parseJson } from "../../store/jsonl.ts";
 import {
   externalKeyPath,
   externalLockPath,
@@ -14,7 +15,6 @@ import { checkRecord, writeRecord } from "../../store/records.ts";
 import { PRIVATE } from "../../store/system.ts";
 import { compareText } from "../../text/strings.ts";
 import { fold } from "../format/paths.ts";
-import { parseJson } from "../../store/jsonl.ts";
 
 const importSchema = z.looseObject({
   sourceRef: z.string(),

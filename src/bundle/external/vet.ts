@@ -1,17 +1,17 @@
 // The gates that a catalog's skill passes before it is recorded.
 import { basename, join } from "pathe";
-import { parseFrontmatter, textField } from "../../text/frontmatter.ts";
+import { findFault } from "../../knowledge/documents.ts";
 import type { ScoutDecision, ScoutIndex, ScoutMatch } from "../../knowledge/scout.ts";
+import { MAX_DESCRIPTION } from "../../knowledge/skills.ts";
+import { toRefusals } from "../../refusal.ts";
 import { auditFiles, type AuditReport } from "../../security/audit.ts";
 import type { Baseline } from "../../security/audit/baseline.ts";
 import { sha256Bulk } from "../../store/digest.ts";
-import { toRefusals } from "../../refusal.ts";
 import type { System } from "../../store/system.ts";
+import { parseFrontmatter, textField } from "../../text/frontmatter.ts";
 import { decode } from "../../text/strings.ts";
 import { readWithinLimits } from "../gather.ts";
 import { type Found, listSkillFiles } from "./catalog.ts";
-import { findFault } from "../../knowledge/documents.ts";
-import { MAX_DESCRIPTION } from "../../knowledge/skills.ts";
 
 export interface Rejection {
   reason: string;

@@ -1,17 +1,17 @@
 // The applied-state ledger: the last bytes that keryx itself wrote at each path of a store.
 import * as z from "zod";
+import { errorMessage } from "../../refusal.ts";
 import { sha256Bulk } from "../../store/digest.ts";
+import type { Store } from "../../store/host.ts";
 import type { Change } from "../../store/journal.ts";
 import { storePath } from "../../store/journal_place.ts";
-import type { Store } from "../../store/host.ts";
+import { parseJson } from "../../store/jsonl.ts";
 import { checkRecord, corruptRecord, recordText } from "../../store/records.ts";
-import { errorMessage } from "../../refusal.ts";
 import type { Scope } from "../../store/roots.ts";
 import { compareText, decode, encode } from "../../text/strings.ts";
 import { sha256Schema } from "../format/manifest.ts";
 import { fold } from "../format/paths.ts";
 import { KINDS } from "../places.ts";
-import { parseJson } from "../../store/jsonl.ts";
 
 const entrySchema = z.looseObject({
   bundleId: z.string(),

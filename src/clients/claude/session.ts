@@ -1,9 +1,9 @@
 // A Claude Code transcript as the messages of a keryx session, for `session import`.
+import { Refusal } from "../../refusal.ts";
 import { sha256 } from "../../store/digest.ts";
 import type { Host } from "../../store/host.ts";
 import { streamLines, tryParseJson } from "../../store/jsonl.ts";
 import { isWithin } from "../../store/paths.ts";
-import { Refusal } from "../../refusal.ts";
 import { asText } from "../activity.ts";
 import { parseMessage } from "./transcript.ts";
 import { CLIENT_TEXT } from "./typed.ts";

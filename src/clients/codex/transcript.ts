@@ -1,10 +1,11 @@
 // Codex: a `session_meta` line, then the model's items and the client's events, each in a `payload`.
 import { tryParseJson } from "../../store/jsonl.ts";
+import { isJsonTooDeep, TOO_DEEP } from "../../text/limits.ts";
 import { isObject } from "../../text/strings.ts";
 import { asText, exitResult, joinedText, type Result } from "../activity.ts";
+import { OpenCalls, type TimedActivity, type TranscriptReader } from "../transcript.ts";
 import { readItem } from "./items.ts";
 import { codexResult } from "./results.ts";
-import { OpenCalls, type TimedActivity, type TranscriptReader } from "../transcript.ts";
 
 /** The hook calls all of these `Bash`. */
 const SHELL_TOOLS = new Set(["exec_command", "shell", "shell_command", "local_shell"]);
@@ -65,6 +66,7 @@ export function codexReader(fileId: string): TranscriptReader {
         case "function_call":
         case "custom_tool_call": {
           const name = asText(payload.name) ?? "other";
+          if (isJsonTooDeep(String(payload.arguments))) throw new RangeError(TOO_DEEP);
           const input = payload.input ?? tryParseJson(String(payload.arguments));
           if (SCRIPT_TOOLS.has(name)) {
             script = asText(input) ?? script;

@@ -1,12 +1,12 @@
 // Whether what is installed is what keryx would write now: each check is a dry run of `update`.
-import { readRegion } from "../../text/regions.ts";
 import { toRefusals } from "../../refusal.ts";
+import { readRegion } from "../../text/regions.ts";
 import { excludePath, updateExcludes } from "../exclude.ts";
 import type { SurfaceState } from "../inspect.ts";
+import type { InstallPlan, Target } from "../plan.ts";
 import { holdsPrivate } from "../scope.ts";
 import { refresh } from "../steps.ts";
 import { COPY_NOTE, RULES } from "../surfaces/team_text.ts";
-import type { InstallPlan, Target } from "../plan.ts";
 import { type Finding, installCommand, UPDATE } from "./finding.ts";
 
 function staleness(

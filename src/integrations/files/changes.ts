@@ -1,7 +1,7 @@
-import { type Editable, openEditable } from "../../text/editable.ts";
 import type { System } from "../../store/system.ts";
-import { sameBytes } from "../../text/strings.ts";
+import { type Editable, openEditable } from "../../text/editable.ts";
 import { MAX_EDITED_FILE_BYTES } from "../../text/limits.ts";
+import { sameBytes } from "../../text/strings.ts";
 
 export interface Change {
   path: string;

@@ -2,14 +2,14 @@
 import { stringify } from "smol-toml";
 import type { AgentsPlace } from "../../clients/client.ts";
 import { type Agent, listAgents } from "../../knowledge/agents.ts";
+import { displayPath } from "../../store/roots.ts";
 import { field, renderFrontmatter, setField, textField } from "../../text/frontmatter.ts";
 import { slugify } from "../../text/markdown.ts";
 import { encode, isObject } from "../../text/strings.ts";
 import type { Handler, InstallPlan } from "../plan.ts";
+import { findLimits, isReadOnly } from "./agent_limits.ts";
 import { copyHandler, type CopySource } from "./copies.ts";
 import { strictFrontmatter } from "./strict_frontmatter.ts";
-import { findLimits, isReadOnly } from "./agent_limits.ts";
-import { displayPath } from "../../store/roots.ts";
 
 /** Written for Claude Code: its tool names are capitalised, and it has none of keryx's own fields. */
 function isNative(agent: Agent): boolean {

@@ -1,11 +1,11 @@
 // The rule index and the lessons, each as one managed block in an instruction file.
 import { relative } from "pathe";
 import type { BlockPlace } from "../../clients/client.ts";
+import { listRules } from "../../knowledge/rules.ts";
+import { META } from "../../store/roots.ts";
 import { renderFrontmatter } from "../../text/frontmatter.ts";
 import { inertLine } from "../../text/markdown.ts";
 import { commentMarkers, type Markers, readRegion, removeRegion, setRegion } from "../../text/regions.ts";
-import { listRules } from "../../knowledge/rules.ts";
-import { META } from "../../store/roots.ts";
 import { splitLines } from "../../text/strings.ts";
 import type { Handler, InstallPlan, Target } from "../plan.ts";
 import { RULES, teamText } from "./team_text.ts";

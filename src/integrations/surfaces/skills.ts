@@ -1,13 +1,13 @@
 import { basename, join } from "pathe";
 import type { SkillsPlace } from "../../clients/client.ts";
+import { parseDocument, toProblem } from "../../knowledge/documents.ts";
+import { findSkillWarnings, listSkills, type Skill } from "../../knowledge/skills.ts";
 import { setField, textField } from "../../text/frontmatter.ts";
 import { firstHeading, slugify } from "../../text/markdown.ts";
-import { findSkillWarnings, listSkills, type Skill } from "../../knowledge/skills.ts";
 import { decode, encode } from "../../text/strings.ts";
 import type { Handler, InstallPlan } from "../plan.ts";
 import { copyHandler, type CopySource } from "./copies.ts";
 import { strictFrontmatter } from "./strict_frontmatter.ts";
-import { parseDocument, toProblem } from "../../knowledge/documents.ts";
 
 const LITTER = /^(\.git|\.DS_Store|\._.*|__MACOSX|__pycache__)$/s;
 

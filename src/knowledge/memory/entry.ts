@@ -3,10 +3,10 @@ import { requireCleanText } from "../../security/scan.ts";
 import { utcDay } from "../../store/days.ts";
 import { splitList } from "../../text/frontmatter.ts";
 import { slugify } from "../../text/markdown.ts";
-import { BOOKKEEPING, findHeader, findSummary, type Page, parsePage, renderPage } from "../page.ts";
-import { MEMORY_TYPES, type MemoryType, typeFolder } from "./types.ts";
 import type { DocumentFault } from "../documents.ts";
+import { BOOKKEEPING, findHeader, findSummary, type Page, parsePage, renderPage } from "../page.ts";
 import { firstWord, readStatus } from "./status.ts";
+import { MEMORY_TYPES, type MemoryType, typeFolder } from "./types.ts";
 
 export interface EntryContent {
   title: string;

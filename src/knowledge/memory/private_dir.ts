@@ -1,8 +1,8 @@
 import { join } from "pathe";
 import { Refusal } from "../../refusal.ts";
 import { PRIVATE, type System } from "../../store/system.ts";
-import { splitLines } from "../../text/strings.ts";
 import { MAX_EDITED_FILE_BYTES } from "../../text/limits.ts";
+import { splitLines } from "../../text/strings.ts";
 
 /** Keeps personal memory out of git, also where the home folder is a repository. */
 export const PRIVATE_GITIGNORE = "# keryx:private-dir Personal files. Do not commit them.\n*\n!.gitignore\n";

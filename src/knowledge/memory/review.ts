@@ -5,17 +5,16 @@ import type { Host, Store } from "../../store/host.ts";
 import { memoryDataDir, memoryDir, memoryProposalsDir } from "../../store/layout.ts";
 import type { Scope } from "../../store/roots.ts";
 import { PRIVATE } from "../../store/system.ts";
-import { indexLines, openEditable } from "../../text/editable.ts";
-import { parseHeading } from "../../text/markdown.ts";
+import { openEditable } from "../../text/editable.ts";
 import { decode } from "../../text/strings.ts";
 import { acceptedDigests, logDecision } from "./decisions.ts";
 import { type EntryDraft, newEntryId, renderEntry, requireCleanEntry } from "./entry.ts";
 import { ensurePrivateGitignore } from "./private_dir.ts";
 import { editedSinceAccepted } from "./recall.ts";
 import { type MemoryEntry, scanFolder, scanMemory } from "./scan.ts";
+import { withStatus } from "./status.ts";
 import { CURRENT_STATUSES } from "./types.ts";
 import { addEntry, createUnder, freeId } from "./write.ts";
-import { withStatus } from "./status.ts";
 
 /** An agent in a loop must not bury the review or fill the disk. */
 const MAX_PROPOSALS = 200;

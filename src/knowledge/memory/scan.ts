@@ -6,8 +6,8 @@ import { TEMP_SUFFIX } from "../../store/paths.ts";
 import type { Scope } from "../../store/roots.ts";
 import type { System } from "../../store/system.ts";
 import { splitLines } from "../../text/strings.ts";
-import { type EntryContent, type EntryFault, parseEntry } from "./entry.ts";
 import { DOCUMENT_REMEDIES } from "../documents.ts";
+import { type EntryContent, type EntryFault, parseEntry } from "./entry.ts";
 
 export const MAX_ENTRY_BYTES = 1 << 20;
 

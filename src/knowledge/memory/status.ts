@@ -1,8 +1,8 @@
 // An entry's status, wherever a person wrote it.
 import { detectLineEnd, indexLines } from "../../text/editable.ts";
+import { setField } from "../../text/frontmatter.ts";
 import { parseHeading, proseLines } from "../../text/markdown.ts";
 import { findHeader, type Page, parsePage } from "../page.ts";
-import { setField } from "../../text/frontmatter.ts";
 
 const WITHDRAWN =
   /^(?:deprecated|super[sc]eded|obsolete|outdated|retired|rejected|withdrawn|replaced|archived)$/;

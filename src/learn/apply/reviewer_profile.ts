@@ -1,18 +1,18 @@
 // Adds a reviewer's accepted conventions to `rules/reviewers/<id>.mdc`, and keeps what people wrote there.
-import { renderFrontmatter } from "../../text/frontmatter.ts";
 import { lessonLine } from "../../knowledge/lesson_text.ts";
 import { addBullet } from "../../knowledge/project_skills.ts";
+import { Refusal } from "../../refusal.ts";
 import { refuseAgentShell } from "../../security/consent.ts";
 import { utcDay } from "../../store/days.ts";
-import { openEditable } from "../../text/editable.ts";
 import type { Host } from "../../store/host.ts";
-import { Refusal } from "../../refusal.ts";
+import { reviewerProfilesDir } from "../../store/layout.ts";
+import { openEditable } from "../../text/editable.ts";
+import { renderFrontmatter } from "../../text/frontmatter.ts";
+import { MAX_EDITED_FILE_BYTES } from "../../text/limits.ts";
 import { count } from "../../text/strings.ts";
 import { requireSoundText, trustedRecords } from "../decisions/checks.ts";
 import { requireNoAttribution } from "../reviews/attribution.ts";
 import { REVIEWER_ID } from "../reviews/config.ts";
-import { reviewerProfilesDir } from "../../store/layout.ts";
-import { MAX_EDITED_FILE_BYTES } from "../../text/limits.ts";
 
 const VERSION = /(<!-- *reviewer-profile-version: *)(\d+)\.(\d+)\.\d+/;
 

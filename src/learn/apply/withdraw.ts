@@ -1,11 +1,11 @@
 // Takes a retired lesson back out of the files that `apply`, `review learn` and `graduate apply` put it in.
 import { lessonLine, type LessonText } from "../../knowledge/lesson_text.ts";
 import { planProjectSkill, removeBullet, writeProjectSkill } from "../../knowledge/project_skills.ts";
-import { openEditable } from "../../text/editable.ts";
 import type { Host } from "../../store/host.ts";
 import { agentsDir, projectSkillsDir, reviewerProfilesDir } from "../../store/layout.ts";
-import { newLessonSkill } from "./skill.ts";
+import { openEditable } from "../../text/editable.ts";
 import { MAX_EDITED_FILE_BYTES } from "../../text/limits.ts";
+import { newLessonSkill } from "./skill.ts";
 
 function fromSkills(host: Host, id: string, bullet: string): string[] {
   const { system, roots } = host;

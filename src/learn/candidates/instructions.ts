@@ -1,10 +1,10 @@
 // What the project's instruction files already tell every agent, and so needs no lesson.
 import { instructionPaths } from "../../clients/files.ts";
+import { findFault, markdownFiles } from "../../knowledge/documents.ts";
 import type { Store } from "../../store/host.ts";
 import { collapse, splitLines } from "../../text/strings.ts";
 import { searchTerms } from "../../text/terms.ts";
 import type { Draft } from "./draft.ts";
-import { findFault, markdownFiles } from "../../knowledge/documents.ts";
 
 const MAX_FILE_BYTES = 1 << 20;
 const MAX_FILES_PER_FOLDER = 100;
@@ -15,6 +15,7 @@ const NEGATION = /\b(?:not|no|never|avoid|without|instead|leave out|\w+n['’]t)
 interface Passage {
   text: string;
   terms: Set<string>;
+  negates: boolean;
 }
 
 /** `npm test` and `npm run test` are one command, and so are `-tags=x` and `-tags x`. */
@@ -44,7 +45,11 @@ export class Instructions {
 
   constructor(texts: readonly string[]) {
     this.passages = texts.flatMap(splitPassages)
-      .map((text) => ({ text: plainCommand(text), terms: new Set(searchTerms(text)) }));
+      .map((text) => ({
+        text: plainCommand(text),
+        terms: new Set(searchTerms(text)),
+        negates: NEGATION.test(text),
+      }));
   }
 
   hasCommand(line: string): boolean {
@@ -58,7 +63,7 @@ export class Instructions {
     const spans = names ?? [...advice.matchAll(/`([^`]+)`/g)].map((match) => match[1]!);
     const terms = searchTerms(advice);
     return this.passages.some((passage) => {
-      if (names === undefined && NEGATION.test(advice) && !NEGATION.test(passage.text)) return false;
+      if (names === undefined && NEGATION.test(advice) && !passage.negates) return false;
       if (spans.length > 1 || spans[0]?.includes(" ")) {
         return spans.every((span) => mentions(passage.text, span));
       }

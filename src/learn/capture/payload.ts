@@ -1,11 +1,11 @@
 // Maps the JSON that a client hands to its hooks.
 import { asText, DECLINED } from "../../clients/activity.ts";
 import { findClient } from "../../clients/registry.ts";
-import { tryParseJson } from "../../store/jsonl.ts";
 import { Refusal } from "../../refusal.ts";
+import { tryParseJson } from "../../store/jsonl.ts";
+import { isJsonTooDeep } from "../../text/limits.ts";
 import { isObject } from "../../text/strings.ts";
 import type { Activity, EventName } from "./event.ts";
-import { isJsonTooDeep } from "../../text/limits.ts";
 
 /** The names that most clients share. */
 const EVENTS = new Map<unknown, EventName>([

@@ -4,9 +4,9 @@ import type { Store } from "../../store/host.ts";
 import { tryParseJson } from "../../store/jsonl.ts";
 import { lessonsDir } from "../../store/layout.ts";
 import { type Scope, SCOPES } from "../../store/roots.ts";
+import { MAX_WHOLE_FILE_BYTES } from "../../text/limits.ts";
 import { compareText, decode, isObject } from "../../text/strings.ts";
 import { type Acceptance, standingAcceptances } from "../records/decisions.ts";
-import { MAX_WHOLE_FILE_BYTES } from "../../text/limits.ts";
 
 export interface AcceptedLesson extends LessonText {
   id: string;

@@ -1,8 +1,8 @@
 import { parseXml, XmlElement } from "@rgrove/parse-xml";
 import { errorMessage } from "../../refusal.ts";
+import { MAX_DEPTH, TOO_DEEP } from "../../text/limits.ts";
 import { splitLines } from "../../text/strings.ts";
 import { invalidReport, type ReportIssue } from "./report.ts";
-import { MAX_DEPTH, TOO_DEEP } from "../../text/limits.ts";
 
 /** Runners copy a test's colour codes into their reports, although XML forbids them. */
 const FORBIDDEN = /(?![\t\n\r])\p{Cc}|&#(?:x0*(?:[0-8bcef]|1[0-9a-f])|0*(?:[0-8]|1[124-9]|2\d|3[01]));/giu;

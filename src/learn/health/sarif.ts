@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { tryParseJson } from "../../store/jsonl.ts";
-import { invalidReport, type ReportIssue } from "./report.ts";
-import { isJsonTooDeep, TOO_DEEP } from "../../text/limits.ts";
 import { Refusal } from "../../refusal.ts";
+import { tryParseJson } from "../../store/jsonl.ts";
+import { isJsonTooDeep, TOO_DEEP } from "../../text/limits.ts";
+import { invalidReport, type ReportIssue } from "./report.ts";
 
 // Many serializers write null for a property that has no value.
 const words = z.object({ text: z.string().nullish() }).nullish();
@@ -87,7 +87,7 @@ function readIssues({ tool, results }: z.infer<typeof run>): ReportIssue[] {
     const rule = id === undefined ? undefined : rules.get(id);
     const { text, id: template, arguments: values } = result.message;
     const message =
-      (text ?? rule?.messageStrings?.[template ?? ""]?.text ?? rule?.shortDescription?.text ?? id)
+      (text || rule?.messageStrings?.[template ?? ""]?.text || rule?.shortDescription?.text || id)
         ?.replace(/\{(\d+)\}/g, (all, at) => values?.[Number(at)] ?? all);
     const uri = result.locations?.[0]?.physicalLocation?.artifactLocation?.uri;
     const suggestedAction = ruleAdvice(rule, result.fixes?.[0]?.description?.text);

@@ -1,20 +1,20 @@
 // Turns transcripts into the observations that the hook would have made. No transcript is kept.
-import { isTooDeep } from "../../text/limits.ts";
 import type { History } from "../../clients/client.ts";
 import type { TimedActivity, TranscriptReader } from "../../clients/transcript.ts";
-import type { Host } from "../../store/host.ts";
-import { isWithin } from "../../store/paths.ts";
 import { type Refusal, toRefusals } from "../../refusal.ts";
+import { utcDay } from "../../store/days.ts";
+import type { Host } from "../../store/host.ts";
+import { captureDir, observationsDir } from "../../store/layout.ts";
+import { isWithin } from "../../store/paths.ts";
+import { isTooDeep } from "../../text/limits.ts";
+import { parseCommandLine } from "../../text/shell/parse.ts";
 import { isObject } from "../../text/strings.ts";
 import type { Observation } from "../capture/event.ts";
 import { observationFiles, readEvents } from "../capture/files.ts";
 import { buildObservation } from "../capture/observation.ts";
-import type { Observer } from "../capture/observer.ts";
 import { createObserver } from "../capture/observe.ts";
-import { captureDir, observationsDir } from "../../store/layout.ts";
+import type { Observer } from "../capture/observer.ts";
 import { MAX_EVENTS_PER_FILE } from "../capture/settings.ts";
-import { utcDay } from "../../store/days.ts";
-import { parseCommandLine } from "../../text/shell/parse.ts";
 import {
   fileId,
   findProjectTop,
@@ -88,7 +88,7 @@ function* streamActivities(
 ): Generator<TimedActivity> {
   for (const record of readRecords(host.system, transcript.path)) {
     const found = tryRead(reader, record);
-    // An input may have come as JSON text inside its record, or in a document that holds a whole session.
+    // A document that holds a whole session was parsed at any depth.
     const shallow = (found || []).filter(({ input, at }) => !isTooDeep(input) && !isTooDeep(at));
     if (found === undefined) report.skipped.unknownRecords++;
     else if (found === false || shallow.length < found.length) {

@@ -20,10 +20,19 @@ function* packedLines(system: System, path: string): Generator<string | undefine
   }
 }
 
+/** At any depth, so that one deep call does not cost a whole session: the importer drops that call. */
+function parseSession(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
 /** A line that is torn, too long or too deeply nested comes as undefined. */
 export function* readRecords(system: System, path: string): Generator<unknown> {
   if (/\.json$/i.test(path)) {
-    const document = tryParseJson(system.readText(path, MAX_RECORD_CHARS) ?? "");
+    const document = parseSession(system.readText(path, MAX_RECORD_CHARS) ?? "");
     if (document !== undefined) return yield document;
   }
   for (

@@ -1,15 +1,15 @@
 // A finished turn becomes a case in its alert's runbook. The service writes it; the agent never does.
+import { errorMessage } from "../../refusal.ts";
 import { scanText } from "../../security/scan.ts";
 import { openEditable } from "../../text/editable.ts";
-import { errorMessage } from "../../refusal.ts";
+import { MAX_EDITED_FILE_BYTES } from "../../text/limits.ts";
+import type { ProbeContext } from "../context.ts";
 import { extractConclusion } from "../runs/failure.ts";
 import type { Alert, Distilled, Run, TurnRecord } from "../runs/records.ts";
-import type { ProbeContext } from "../context.ts";
 import { caseText, newRunbook, withCase } from "./cases.ts";
 import type { RunbookEditor } from "./editor.ts";
 import type { RunbookLibrary } from "./library.ts";
 import { normalizeTitle, runbookName } from "./name.ts";
-import { MAX_EDITED_FILE_BYTES } from "../../text/limits.ts";
 
 const DISTILLING_OFF = "distilling is off: set HOOKPROBE_AUTO_DISTILL_MAX";
 

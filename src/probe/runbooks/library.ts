@@ -1,15 +1,15 @@
 import { basename, join } from "pathe";
-import { textField } from "../../text/frontmatter.ts";
+import { isWithheld, parseDocument } from "../../knowledge/documents.ts";
+import { errorMessage, Refusal } from "../../refusal.ts";
 import { readConfig } from "../../store/config.ts";
 import { TEMP_SUFFIX } from "../../store/paths.ts";
-import { errorMessage, Refusal } from "../../refusal.ts";
-import type { OfferedSkill } from "../runtime.ts";
+import { textField } from "../../text/frontmatter.ts";
+import { MAX_EDITED_FILE_BYTES } from "../../text/limits.ts";
 import type { ProbeContext } from "../context.ts";
+import type { OfferedSkill } from "../runtime.ts";
 import { countCases } from "./cases.ts";
 import { SKILL_NAME } from "./name.ts";
 import { BY_HAND, type Origin, originSchema } from "./origin.ts";
-import { isWithheld, parseDocument } from "../../knowledge/documents.ts";
-import { MAX_EDITED_FILE_BYTES } from "../../text/limits.ts";
 
 export const MANIFEST = "SKILL.md";
 const LIST_HINT = "List them with `keryx probe runbook list`.";

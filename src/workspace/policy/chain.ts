@@ -1,17 +1,17 @@
 // The integrity chain: config, pins, baseline, candidate, corpus, report, activation. It stops at a break.
 import type { ZodType } from "zod";
+import { errorMessage } from "../../refusal.ts";
 import { readConfig } from "../../store/config.ts";
 import type { Host } from "../../store/host.ts";
+import { parseJson } from "../../store/jsonl.ts";
+import { policyConfigPath } from "../../store/layout.ts";
 import { checkRecord } from "../../store/records.ts";
-import { errorMessage } from "../../refusal.ts";
 import { displayPath } from "../../store/roots.ts";
 import { decode } from "../../text/strings.ts";
-import { policyConfigPath } from "../../store/layout.ts";
 import { normalReference } from "../reference.ts";
 import { Sources } from "../source.ts";
 import * as artifacts from "./artifacts.ts";
 import { BASELINE, type Policy } from "./policy.ts";
-import { parseJson } from "../../store/jsonl.ts";
 
 const MAX_ARTIFACT_BYTES = 64 << 20;
 

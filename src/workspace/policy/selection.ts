@@ -5,10 +5,10 @@ import type { Host } from "../../store/host.ts";
 import { policyConfigPath } from "../../store/layout.ts";
 import { Settings } from "../../store/settings.ts";
 import { openEditable } from "../../text/editable.ts";
+import { MAX_EDITED_FILE_BYTES } from "../../text/limits.ts";
 import { isObject } from "../../text/strings.ts";
 import { checkChain } from "./chain.ts";
 import { BASELINE, type Policy } from "./policy.ts";
-import { MAX_EDITED_FILE_BYTES } from "../../text/limits.ts";
 
 export async function activePolicy(host: Host): Promise<Policy> {
   try {

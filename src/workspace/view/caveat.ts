@@ -1,9 +1,9 @@
 import { pageStatus, parsePage } from "../../knowledge/page.ts";
 import type { Host } from "../../store/host.ts";
 import { findFlow, type Manifest } from "../manifest.ts";
+import { isAccepted } from "../proposals/accepted.ts";
 import { normalReference } from "../reference.ts";
 import { decodeSource, Sources } from "../source.ts";
-import { isAccepted } from "../proposals/accepted.ts";
 import { workItem } from "./work.ts";
 
 /** Why an overview will not show a flow or wiki page that was just registered, if it will not. */

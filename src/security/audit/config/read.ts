@@ -1,7 +1,7 @@
 // Runs the structural checks over a settings file or a frontmatter.
 import { parse as parseToml } from "smol-toml";
-import { field, parseFrontmatter, textField } from "../../../text/frontmatter.ts";
 import { parseLooseJson } from "../../../store/config.ts";
+import { field, parseFrontmatter, textField } from "../../../text/frontmatter.ts";
 import type { Hit } from "../finding.ts";
 import { lineFinder } from "../lines.ts";
 import { auditText } from "../text/audit_text.ts";
