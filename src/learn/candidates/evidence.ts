@@ -1,5 +1,6 @@
 import type { Evidence } from "../../knowledge/lesson.ts";
 import { scanText } from "../../security/scan.ts";
+import { memoize } from "../../text/memoize.ts";
 import { compareText, oneLine } from "../../text/strings.ts";
 import { MAX_WEIGHT } from "../confidence.ts";
 import type { DraftEvidence } from "./draft.ts";
@@ -11,7 +12,11 @@ function marks({ kind = "reinforcement", sourceRef, sessionId }: DraftEvidence):
 }
 
 /** A note that the scanner objects to is left out; the item still counts. */
-function stored(item: DraftEvidence): Evidence {
+function cleanNote(note: string): string | undefined {
+  return scanText(note).length === 0 ? oneLine(note, MAX_NOTE) : undefined;
+}
+
+function stored(item: DraftEvidence, clean: typeof cleanNote): Evidence {
   const { kind = "reinforcement", sourceType, sourceRef, weight = 1, sessionId, note, calls } = item;
   return {
     kind,
@@ -21,7 +26,7 @@ function stored(item: DraftEvidence): Evidence {
     weight: Math.min(weight, MAX_WEIGHT),
     sessionId,
     calls,
-    note: note && scanText(note).length === 0 ? oneLine(note, MAX_NOTE) : undefined,
+    note: note ? clean(note) : undefined,
   };
 }
 
@@ -31,11 +36,12 @@ export function freshEvidence(known: readonly Evidence[], offered: readonly Draf
   const dated = offered.map((item) => ({ item, time: Date.parse(item.observedAt) }))
     .filter(({ time }) => time >= 0 && time < Date.UTC(10_000, 0))
     .sort((a, b) => a.time - b.time || compareText(a.item.sourceRef, b.item.sourceRef));
+  const clean = memoize(cleanNote);
   const fresh = dated.flatMap(({ item }) => {
     const own = marks(item);
     if (own.some((mark) => seen.has(mark))) return [];
     for (const mark of own) seen.add(mark);
-    return [stored(item)];
+    return [stored(item, clean)];
   });
   return revisedEvidence(fresh, offered);
 }

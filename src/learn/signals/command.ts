@@ -1,4 +1,5 @@
 // A stored command, taken apart so that two spellings of it compare equal.
+import { memoize } from "../../text/memoize.ts";
 import { isAssignment, isFlag, programName, stripWrappers } from "../../text/shell/wrappers.ts";
 
 export interface Command {
@@ -36,29 +37,18 @@ function commandHead([program = "", ...rest]: readonly string[]): string {
   return TWO_LEVELS.test(head) && isName(args[1]) ? `${head} ${args[1]}` : head;
 }
 
+function parseCommand(text: string): Command {
+  const all = text.split(" ");
+  const start = Math.max(0, all.findIndex((word) => !isAssignment(word)));
+  const words = all.slice(start);
+  const inner = stripWrappers(words);
+  const head = commandHead(inner);
+  return { text, env: all.slice(0, start), words, inner, program: programName(head.split(" ")[0]), head };
+}
+
 /** Parses each distinct command once: agents run the same few again and again. */
 export function commandReader(): CommandReader {
-  const known = new Map<string, Command>();
-  return (text) => {
-    let command = known.get(text);
-    if (!command) {
-      const all = text.split(" ");
-      const start = Math.max(0, all.findIndex((word) => !isAssignment(word)));
-      const words = all.slice(start);
-      const inner = stripWrappers(words);
-      const head = commandHead(inner);
-      command = {
-        text,
-        env: all.slice(0, start),
-        words,
-        inner,
-        program: programName(head.split(" ")[0]),
-        head,
-      };
-      known.set(text, command);
-    }
-    return command;
-  };
+  return memoize(parseCommand);
 }
 
 /** The words before the program that really runs. */

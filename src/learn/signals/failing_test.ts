@@ -1,8 +1,9 @@
 // A test command fails, and later passes.
 import * as z from "zod";
+import { memoize } from "../../text/memoize.ts";
 import { shellQuote } from "../../text/strings.ts";
 import { testProgram } from "../capture/shell/programs.ts";
-import { commandReader } from "./command.ts";
+import type { CommandReader } from "./command.ts";
 import type { Session, ToolCall } from "./sessions.ts";
 import {
   appendToGroup,
@@ -35,13 +36,8 @@ function spelledOut(words: readonly string[]): string {
 }
 
 /** The runs of each test command, without its variables and a `cd` before it. */
-function runsByCommand(sessions: readonly Session[]): Map<string, Run[]> {
-  const parse = commandReader();
-  const names = new Map<string, string | undefined>();
-  const testName = (text: string) => {
-    if (!names.has(text)) names.set(text, testProgram(parse(text).words) && spelledOut(parse(text).words));
-    return names.get(text);
-  };
+function runsByCommand(sessions: readonly Session[], parse: CommandReader): Map<string, Run[]> {
+  const testName = memoize((text: string) => testProgram(parse(text).words) && spelledOut(parse(text).words));
   const runs = new Map<string, Run[]>();
   for (const { acts } of sessions) {
     const edited: string[] = [];
@@ -119,8 +115,8 @@ function occurrencesIn(runs: readonly Run[], file = ""): Occurrence[] {
 
 export const failingToPassingTest: Signal = {
   names: ["failing-to-passing-test"],
-  read(sessions) {
-    const runs = runsByCommand(sessions);
+  read(sessions, parse) {
+    const runs = runsByCommand(sessions, parse);
     return {
       drafts: [...runs].flatMap(([command, ofCommand]) => {
         const recoveries = recoveriesIn(ofCommand);

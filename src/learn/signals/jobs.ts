@@ -7,6 +7,9 @@ export type Job = "test" | "lint" | "typecheck" | "format" | "check" | "build" |
 
 const word = (names: string) => new RegExp(`(?:^|[ :_./-])(?:${names})(?:$|[ :_.-])`, "i");
 
+const CHECKS = word("check");
+const FIXES = word("fix");
+
 /** The first that fits. Tasks and scripts are named by these words in every toolchain. */
 const JOBS: readonly (readonly [Job, RegExp])[] = [
   ["test", word("tests?|spec|e2e")],
@@ -22,7 +25,15 @@ const JOBS: readonly (readonly [Job, RegExp])[] = [
 const OTHER_WORK =
   /^(?:git|gh|glab|docker|kubectl|brew|cd|rm|mv|cp|mkdir|touch|chmod|open|p?kill|test|source|export)$/;
 
-export function commandJob({ inner, head, program }: Command): Job | undefined {
+const knownJobs = new WeakMap<Command, Job | undefined>();
+
+/** Remembered, since every call that follows a failure is asked for its job. */
+export function commandJob(command: Command): Job | undefined {
+  if (!knownJobs.has(command)) knownJobs.set(command, readJob(command));
+  return knownJobs.get(command);
+}
+
+function readJob({ inner, head, program }: Command): Job | undefined {
   if (
     OTHER_WORK.test(program) || printsContent(inner) ||
     inner.some((it) => /^--?(?:help|version|list)$/.test(it))
@@ -43,9 +54,9 @@ export function isFixer(command: Command): boolean {
   const { head, inner } = command;
   const job = commandJob(command);
   if (job && inner.some((it) => /^--(?:fix|write|apply|autocorrect)/.test(it))) return true;
-  const onlyChecks = word("check").test(head) ||
+  const onlyChecks = CHECKS.test(head) ||
     inner.some((it) => /^--(?:check|diff|verify|dry-run)/.test(it));
-  return !onlyChecks && (job === "format" || word("fix").test(head));
+  return !onlyChecks && (job === "format" || FIXES.test(head));
 }
 
 /** `bun run verify` and `bun verify` are one task. `bun test` is bun's own runner, and so another than `bun run test`. */

@@ -1,10 +1,11 @@
 // The commands that really test, lint and build this project, as one lesson.
 import { MAX_TEXT } from "../../knowledge/lesson_text.ts";
+import { memoize } from "../../text/memoize.ts";
 import { shellQuote } from "../../text/strings.ts";
 import type { Instructions } from "../candidates/instructions.ts";
 import { ELIDED } from "../capture/shell/shape.ts";
 import { isFlag } from "../../text/shell/wrappers.ts";
-import { codeSpan, type Command, commandReader } from "./command.ts";
+import { codeSpan, type Command, type CommandReader } from "./command.ts";
 import { commandJob, isFixer, type Job, taskName } from "./jobs.ts";
 import { didItsJob } from "./mistakes/attempts.ts";
 import { isCosmetic } from "./mistakes/change.ts";
@@ -62,23 +63,30 @@ function changeFolder(folder: string, target = "~"): string {
   return folder === "" || folder === name || /^[/~$.]/.test(name) ? name : `${folder}/${name}`;
 }
 
-function findRuns(sessions: readonly Session[]): Run[] {
-  const parse = commandReader();
-  const jobs = new Map<Command, Job | undefined>();
-  return sessions.flatMap(({ acts }) =>
-    acts.flatMap((act) => {
+function checkingJob(command: Command): Job | undefined {
+  const job = command.text.includes(ELIDED) ? undefined : commandJob(command);
+  return job === "format" || !isFixer(command) ? job : undefined;
+}
+
+/** Only sessions are counted, so a run that repeats one of its session is left out. */
+function findRuns(sessions: readonly Session[], parse: CommandReader): Run[] {
+  const findJob = memoize(checkingJob);
+  const runs: Run[] = [];
+  for (const { acts } of sessions) {
+    const last = new Map<Command, Run>();
+    for (const act of acts) {
       let folder = act.facts.folder ?? "";
-      return (act.facts.commands ?? []).flatMap((text): Run | [] => {
-        const command = parse(text);
+      for (const command of act.facts.commands?.map(parse) ?? []) {
         if (command.program === "cd") folder = changeFolder(folder, command.inner[1]);
-        if (!jobs.has(command)) jobs.set(command, text.includes(ELIDED) ? undefined : commandJob(command));
-        const job = jobs.get(command);
-        return job && (job === "format" || !isFixer(command))
-          ? { act, command, job, folder, worked: didItsJob(act) }
-          : [];
-      });
-    })
-  );
+        const job = findJob(command);
+        if (!job) continue;
+        const [run, before] = [{ act, command, job, folder, worked: didItsJob(act) }, last.get(command)];
+        if (before?.folder !== folder || before.worked !== run.worked) runs.push(run);
+        last.set(command, run);
+      }
+    }
+  }
+  return runs;
 }
 
 /** A flag with the word after it, or a word alone. What only changes the printing is left out. */
@@ -98,19 +106,23 @@ function splitUnits({ env, words }: Command): string[] {
 
 /** The command as most sessions ran it, without the names of single tests and files. */
 function usualLine(runs: readonly Run[]): string {
-  const units = new Map(runs.map(({ command }) => [command, splitUnits(command)]));
-  const ranked = bySupport(runs, ({ command }) => units.get(command)!);
-  const common = new Set(
-    ranked.filter(({ sessions }) => sessions * 2 >= countSessions(runs)).map(({ value }) => value),
-  );
-  const lines = bySupport(runs, ({ command }) => [units.get(command)!.join(" ")]);
-  const [{ value: core }] = bySupport(runs, ({ command }) => [
-    units.get(command)!.filter((unit) => common.has(unit)).join(" ").replace(/ --$/, ""),
-  ]) as [typeof lines[0]];
+  const total = countSessions(runs);
+  const units = memoize(splitUnits);
+  const ranked = bySupport(runs, ({ command }) => units(command));
+  const common = new Set(ranked.filter(({ sessions }) => sessions * 2 >= total).map(({ value }) => value));
+  const rankLines = (toLine: (command: Command) => string) => {
+    const line = memoize(toLine);
+    return bySupport(runs, ({ command }) => [line(command)]);
+  };
+  const lines = rankLines((command) => units(command).join(" "));
+  const core =
+    rankLines((command) =>
+      units(command).filter((unit) => common.has(unit)).join(" ").replace(/ --$/, "")
+    )[0]!.value;
   // Only a line that was really run is known to work. `go test` may always have come with a package.
   const used = lines.filter(({ sessions }) => sessions > 1);
   const best = used.find(({ value }) => value === core) ??
-    used.find(({ value, sessions }) => sessions * 5 >= countSessions(runs) && !/\/\S+\.\w+$/.test(value));
+    used.find(({ value, sessions }) => sessions * 5 >= total && !/\/\S+\.\w+$/.test(value));
   const quoted = (best?.value ?? core).split(" ").map((word) =>
     /[|&;()<>*?]/.test(word) ? shellQuote(word) : word
   );
@@ -118,7 +130,8 @@ function usualLine(runs: readonly Run[]): string {
 }
 
 function findUsual(all: readonly Run[]): Usual[] {
-  const found = [...groupBy(all, ({ job, command }) => `${job} ${taskName(command)}`).values()].flatMap(
+  const task = memoize((command: Command) => `${commandJob(command)} ${taskName(command)}`);
+  const found = [...groupBy(all, ({ command }) => task(command)).values()].flatMap(
     (ofTask): Usual | [] => {
       const runs = ofTask.filter(({ worked }) => worked);
       const sessions = countSessions(runs);
@@ -151,11 +164,10 @@ function describe(commands: readonly Usual[]): string {
   return `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
 }
 
-function draftLesson(sessions: readonly Session[], instructions: Instructions): SignalResult["drafts"] {
-  const usual = findUsual(findRuns(sessions));
+function draftLesson(usual: readonly Usual[], instructions: Instructions): SignalResult["drafts"] {
   if (usual.length === 0) return [];
   const unsaid = usual.filter(({ line }) => !instructions.hasCommand(line));
-  const commands = unsaid.length > 0 ? unsaid : usual;
+  const commands = unsaid.length > 0 ? unsaid : [...usual];
   while (commands.length > 1 && describe(commands).length > MAX_TEXT) {
     commands.splice(
       commands.indexOf(commands.reduce((rarest, it) => it.sessions < rarest.sessions ? it : rarest)),
@@ -179,8 +191,8 @@ function draftLesson(sessions: readonly Session[], instructions: Instructions): 
 
 export const projectCommands: Signal = {
   names: [PROJECT_COMMANDS],
-  read: (sessions, instructions) => ({
-    drafts: draftLesson(sessions, instructions),
+  read: (sessions, parse, instructions) => ({
+    drafts: draftLesson(findUsual(findRuns(sessions, parse)), instructions),
     occurrences: () => undefined,
   }),
 };

@@ -5,6 +5,7 @@ import type { Draft, FollowUp } from "../candidates/draft.ts";
 import { Instructions } from "../candidates/instructions.ts";
 import { observationRef } from "../capture/files.ts";
 import { changedTogether } from "./changed_together.ts";
+import { commandReader } from "./command.ts";
 import { recurringDiagnostic } from "./diagnostic/signal.ts";
 import { repeatedCorrection, revertedEdit } from "./edits.ts";
 import { failingToPassingTest } from "./failing_test.ts";
@@ -51,7 +52,8 @@ export class SignalResults {
   private readonly known = new Map<Lesson, Occurrence[] | undefined>();
 
   constructor(sessions: readonly Session[], instructions = new Instructions([])) {
-    this.readings = new Map(SIGNALS.map((signal) => [signal, signal.read(sessions, instructions)]));
+    const parse = commandReader();
+    this.readings = new Map(SIGNALS.map((signal) => [signal, signal.read(sessions, parse, instructions)]));
   }
 
   /** Undefined for a lesson whose mistake sessions cannot show, such as one from a review comment. */

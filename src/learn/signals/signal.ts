@@ -1,6 +1,7 @@
 import type { Draft, DraftEvidence } from "../candidates/draft.ts";
 import type { Instructions } from "../candidates/instructions.ts";
 import { observationRef } from "../capture/files.ts";
+import type { CommandReader } from "./command.ts";
 import type { Session, ToolCall } from "./sessions.ts";
 
 /** A moment that bears on a lesson: its mistake was made, its advice was followed, or it proved wrong. */
@@ -26,7 +27,7 @@ export interface Signal {
   names: readonly [string, ...string[]];
   /** Whether a stored lesson gains evidence from each session that makes its mistake again. */
   mistakesReinforce?: true;
-  read(sessions: readonly Session[], instructions: Instructions): SignalResult;
+  read(sessions: readonly Session[], parse: CommandReader, instructions: Instructions): SignalResult;
 }
 
 export function toEvidence(
@@ -73,7 +74,11 @@ export function oncePerSession<T extends { act: ToolCall }>(items: readonly T[])
 }
 
 export function countSessions(items: readonly { act: ToolCall }[]): number {
-  return new Set(items.map(({ act }) => act.sessionId)).size;
+  const ids = new Set<string>();
+  let last: string | undefined;
+  // A session's items mostly stand together, and this runs on every group of every signal.
+  for (const { act } of items) if (act.sessionId !== last) ids.add(last = act.sessionId);
+  return ids.size;
 }
 
 /** Each value that the items show, with the items that show it, those seen in most sessions first. */
@@ -82,7 +87,11 @@ export function bySupport<T extends { act: ToolCall }>(
   readValues: (item: T) => readonly string[],
 ): { value: string; items: T[]; sessions: number }[] {
   const groups = new Map<string, T[]>();
-  for (const item of items) for (const value of new Set(readValues(item))) appendToGroup(groups, value, item);
+  for (const item of items) {
+    for (const value of readValues(item)) {
+      if (groups.get(value)?.at(-1) !== item) appendToGroup(groups, value, item);
+    }
+  }
   return [...groups].map(([value, items]) => ({ value, items, sessions: countSessions(items) }))
     .sort((a, b) => b.sessions - a.sessions);
 }

@@ -1,7 +1,6 @@
 // A lint rule that the edits of several sessions broke.
 import * as z from "zod";
 import { fileLanguage } from "../../capture/facts/languages.ts";
-import { commandReader } from "../command.ts";
 import type { Session, ToolCall } from "../sessions.ts";
 import {
   appendToGroup,
@@ -93,8 +92,7 @@ function buildDraft(
 
 export const recurringDiagnostic: Signal = {
   names: ["recurring-diagnostic"],
-  read(sessions) {
-    const parse = commandReader();
+  read(sessions, parse) {
     const commandHead = (command: string) => parse(command).head;
     const { reports, silenced, checks } = buildIndex(sessions, commandHead);
     return {

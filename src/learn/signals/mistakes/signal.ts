@@ -1,5 +1,5 @@
 // A failure whose signature recurs across sessions, and the fix that the sessions which got past it share.
-import { codeSpan, type CommandReader, commandReader } from "../command.ts";
+import { codeSpan, type CommandReader } from "../command.ts";
 import type { Session } from "../sessions.ts";
 import { countSessions, evidenceBySession, groupBy, type Signal, type SignalResult } from "../signal.ts";
 import { findRecovery, type Recovery } from "./attempts.ts";
@@ -69,8 +69,7 @@ function findLessons(
 export const recurringMistake: Signal = {
   names: [COMMAND_CORRECTION, RECURRING_MISTAKE],
   mistakesReinforce: true,
-  read(sessions) {
-    const parse = commandReader();
+  read(sessions, parse) {
     const failures = findFailures(sessions, parse);
     const recoveries = new Map(failures.map((failure) => [failure, findRecovery(failure, parse)]));
     // A compiler's error that an edit mended was a fault in the code, whatever it meant elsewhere.
