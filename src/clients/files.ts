@@ -6,8 +6,12 @@ import { CLIENTS } from "./registry.ts";
 
 /** What clients load, below a project or a home folder. The last are those of clients with no table. */
 export const CLIENT_FILES = [
-  ...CLIENTS.flatMap(({ loads }) => loads),
-  ...[".clinerules", ".rules", "opencode.json", "opencode.jsonc", ".zed/settings.json"],
+  ...new Set([
+    // First, since the others are often links to it, and a file is reported under the first of its names.
+    "AGENTS.md",
+    ...CLIENTS.flatMap(({ loads }) => loads),
+    ...[".clinerules", ".rules", "opencode.json", "opencode.jsonc", ".zed/settings.json"],
+  ]),
 ];
 
 /** Where clients keep a project's skills, agents and rules. */

@@ -7,6 +7,8 @@ import { observed } from "./observed.js";
 const signature = (call) => observed(call, call.error && { error: call.error }).facts.error?.message;
 
 const SIGNATURES = [
+  [bash("mix test 2>&1 | tail -20", "The database is missing"), "The database is missing"],
+  [bash("npm test | tail", "All good, no failures"), undefined],
   [
     bash("./a.sh", "設定を読み込み中\n接続しています\n確認しています\n証明書の期限が切れています", 1),
     "証明書の期限が切れています",

@@ -76,14 +76,25 @@ function chooseLine(run: ShellRun, test: TestRun | undefined): ErrorLine | undef
   return mayBeLogged && !found?.standsOut ? undefined : found;
 }
 
+const STOPPED =
+  /\b(?:cannot|can't|could ?n[o']t|unable|unknown|unrecognized|invalid|missing|denied|refused|exclude|requires?|not (?:found|set))\b/i;
+
+/** Tests that ran report a result. A brief complaint alone means that they did not, whatever exit code reached us. */
+function stoppedBeforeTests({ commands, lines, isWhole, content }: ShellRun): boolean {
+  if (!isWhole || content || lines.length > 4) return false;
+  return lines.some((line) => STOPPED.test(line) && !/\bwarn/i.test(line)) &&
+    commands.every((words) => words[0] === "cd" || testProgram(words));
+}
+
 /** Undefined for a command that worked, as far as its exit code and its output tell. Not yet scanned. */
 export function shellError(
   run: ShellRun,
   test: TestRun | undefined,
   hasFindings: boolean,
 ): CallError | undefined {
-  if (run.failed === false && test?.passed !== false && test?.count !== 0) return undefined;
-  const failed = run.failed || (test?.passed === false && run.content !== "file");
+  const stopped = test === undefined && stoppedBeforeTests(run);
+  if (run.failed === false && !stopped && test?.passed !== false && test?.count !== 0) return undefined;
+  const failed = run.failed || stopped || (test?.passed === false && run.content !== "file");
   const found = chooseLine({ ...run, failed }, test);
   const commands = [...run.commands, ...run.filters];
   const command = commands.length > 0
