@@ -92,7 +92,7 @@ Deno.test("only store/ calls the runtime's file functions", () => {
       // `System` and its parts.
       ...["entry", "mounts", "system"],
       // The launcher and the hooks find the roots and the grant before there is a `System`.
-      ...["git", "paths", "peek", "roots"],
+      ...["git", "home", "paths", "peek", "roots"],
     ].map((name) => `store/${name}.ts`).sort(),
   );
 });

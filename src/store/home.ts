@@ -1,10 +1,10 @@
 import { isAbsolute, normalize } from "pathe";
 import { Refusal } from "../refusal.ts";
-import { peekText } from "./peek.ts";
+import { orAbsent } from "./runtime.ts";
 
 /** Services, cron jobs and `env -i` run without `HOME`. */
 function accountHome(): string | undefined {
-  const accounts = peekText("/etc/passwd") ?? "";
+  const accounts = orAbsent(() => Deno.readTextFileSync("/etc/passwd")) ?? "";
   return accounts.split("\n").map((line) => line.split(":")).find((fields) => fields[2] === `${Deno.uid()}`)
     ?.[5];
 }
