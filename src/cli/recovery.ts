@@ -1,4 +1,5 @@
 // The launcher's step before an ordinary command: undo a change that was cut off.
+import { integrationsJournal } from "../integrations/journal.ts";
 import { resolveGrant } from "../sandbox/resolve.ts";
 import { type Job, runInWorker } from "../sandbox/spawn.ts";
 import type { Env } from "../store/host.ts";
@@ -11,9 +12,9 @@ import { commandNamed } from "./groups.ts";
 const PATIENCE_MS = 3000;
 
 function pendingJournals(roots: Roots): JournalPlace[] {
-  return [journalPlace(roots, "project"), journalPlace(roots, "user")].filter(({ folder }) =>
-    peekStat(folder)?.isDirectory
-  );
+  return [journalPlace(roots, "project"), journalPlace(roots, "user"), integrationsJournal(roots)].filter((
+    { folder },
+  ) => peekStat(folder)?.isDirectory);
 }
 
 /** Runs `keryx recover --quiet` under its own grant. If that fails it says why, and the command still runs. */

@@ -4,7 +4,7 @@ import { INSTALL_SCOPES, type InstallScope } from "../clients/client.ts";
 import { clientPath, placePath } from "../clients/files.ts";
 import { CLIENTS } from "../clients/registry.ts";
 import { learningDir, ledgerDir, manifestPath, sharedCopiesPath } from "../store/layout.ts";
-import { ancestors, isWithin } from "../store/paths.ts";
+import { ancestors, isWithin, TEMP_SUFFIX, tryRealPath } from "../store/paths.ts";
 import { peekList, peekText } from "../store/peek.ts";
 import { type Roots, SCOPES } from "../store/roots.ts";
 import { MAX_EDITED_FILE_BYTES } from "../text/limits.ts";
@@ -27,6 +27,15 @@ function slotPaths(
   scopes: readonly InstallScope[] = INSTALL_SCOPES,
 ): string[] {
   return [...new Set(slots.flatMap(({ place }) => scopes.map((scope) => placePath(roots, place, scope))))];
+}
+
+/** The folders between the project and these paths, without keryx's own and git's. */
+function parentFolders(roots: Roots, paths: string[]): Set<string> {
+  return new Set(
+    paths.filter((path) => !isWithin(roots.data, path) && !isWithin(roots.meta, path))
+      .flatMap((path) => [...ancestors(dirname(path))])
+      .filter((dir) => dir !== roots.project && isWithin(roots.project, dir) && !/\/\.git(\/|$)/.test(dir)),
+  );
 }
 
 /** Only the launcher can ask this of a file that is not granted yet. */
@@ -71,8 +80,19 @@ export function writeAccess(roots: Roots, selection: Selection & { scope?: Insta
       ...slots.some(isFolder) ? [sharedCopiesPath(roots)] : [],
       ...git ? [join(git.commonDir, "info/exclude")] : [],
     ],
-    find: ["keryx"],
+    // The journal notes which folders a change creates.
+    find: ["keryx", ...parentFolders(roots, slotPaths(roots, slots))],
   };
+}
+
+/** For undoing any change to clients' files. It comes from the clients' tables, and never from the journal. */
+export function recoveryAccess(roots: Roots): Pick<Access, "write" | "writeFiles"> {
+  const access = writeAccess(roots, { scope: "shared" });
+  access.writeFiles.push(...writeAccess(roots, { scope: "local" }).writeFiles);
+  // A folder that links to one above the store would widen what the store's own journal can reach.
+  const write = [...access.write, ...emptiableFolders(roots, access)]
+    .filter((dir) => ![roots.meta, roots.data].some((store) => isWithin(tryRealPath(dir), store)));
+  return { write, writeFiles: access.writeFiles };
 }
 
 /** For `installedSurfaces`, `detectClients` and dry runs. */
@@ -110,17 +130,12 @@ export function signPath(roots: Roots, sign: string): string {
  * empties. Runs in the launcher, which may still list them.
  */
 export function emptiableFolders(roots: Roots, { write, writeFiles }: Access): string[] {
-  const granted = new Set([...write, ...writeFiles]);
+  const granted = new Set([...write, ...writeFiles, ...writeFiles.map((path) => path + TEMP_SUFFIX)]);
   const holdsOnlyGranted = (dir: string): boolean =>
     peekList(dir)?.every(({ name, kind }) =>
       granted.has(join(dir, name)) ||
       (kind === "directory" && parents.has(join(dir, name)) && holdsOnlyGranted(join(dir, name)))
     ) ?? false;
-  const parents = new Set(
-    [...granted].filter((path) => !isWithin(roots.data, path) && !isWithin(roots.meta, path)).flatMap((
-      path,
-    ) => [...ancestors(dirname(path))])
-      .filter((dir) => dir !== roots.project && isWithin(roots.project, dir) && !/\/\.git(\/|$)/.test(dir)),
-  );
+  const parents = parentFolders(roots, [...write, ...writeFiles]);
   return [...parents].filter(holdsOnlyGranted);
 }

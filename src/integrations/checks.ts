@@ -6,7 +6,7 @@ import type { Finding } from "./checks/finding.ts";
 import { checkExcludes, checkFreshness } from "./checks/freshness.ts";
 import { checkHiddenFiles } from "./checks/hidden.ts";
 import { inspectSurfaces } from "./inspect.ts";
-import { findPendingChange } from "./journal.ts";
+import { findPendingChange } from "./pending.ts";
 import { InstallPlan, type Sources } from "./plan.ts";
 import { selectedClients, type Selection } from "./selection.ts";
 

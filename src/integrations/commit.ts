@@ -10,8 +10,9 @@ import { displayPath, ownsMeta } from "../store/roots.ts";
 import { compareText, encode } from "../text/strings.ts";
 import { excludePath, privateNames, updateExcludes } from "./exclude.ts";
 import type { Change } from "./files/changes.ts";
-import { findPendingChange, integrationsJournal, stepPath } from "./journal.ts";
+import { integrationsJournal, stepPath } from "./journal.ts";
 import type { Ledger } from "./ledger.ts";
+import { findPendingChange } from "./pending.ts";
 import { InstallPlan, type KeptFile, type Sources } from "./plan.ts";
 
 export interface FileChange {
@@ -98,7 +99,7 @@ export async function applyPlan<T>(
     const notes = [...undone ? recoveryNotes(host, undone) : [], ...plan.notes];
     return { dryRun, ...result, changes, kept: [...plan.kept.values()], notes };
   };
-  if (!dryRun) return await withJournal(system, integrationsJournal(roots), run);
+  if (!dryRun) return await withJournal(system, integrationsJournal(roots, host.found), run);
   const pending = findPendingChange(host);
   if (pending) throw pending;
   return run();

@@ -49,9 +49,9 @@ async function describe(
   const absent = new Set<string>();
   for (const path of new Set(changes.flatMap(({ path, bytes }) => bytes ? foldersAbove(path) : []))) {
     const folder = place.resolve(path);
-    if (absent.has(dirname(path)) || (system.allows(folder, "read") && !system.stat(folder)?.isDirectory)) {
-      absent.add(path);
-    }
+    const isAbsent = () =>
+      system.allows(folder, "read") ? !system.stat(folder)?.isDirectory : place.isAbsent?.(path);
+    if (absent.has(dirname(path)) || isAbsent()) absent.add(path);
   }
   return { schemaVersion: 1, what, steps, folders: [...absent] };
 }

@@ -9,6 +9,8 @@ export interface JournalPlace {
   lock: string;
   /** Exists only while a change is under way, or after one was cut off. */
   folder: string;
+  /** Whether a folder that lies above the command's grants has yet to be created. */
+  isAbsent?(path: string): boolean;
   /** The absolute form of a step's path. */
   resolve(path: string): string;
   /**

@@ -1,13 +1,7 @@
 // Recovery judges each file by its content, not by how far the change got, so it can itself be cut off and rerun.
 import { basename, dirname } from "pathe";
 import { Refusal } from "../refusal.ts";
-import {
-  emptiedFolders,
-  fileState,
-  flushFolders,
-  folderIdentity,
-  removeEmptyFolders,
-} from "./journal_files.ts";
+import { fileState, flushFolders, folderIdentity, removeEmptyFolders } from "./journal_files.ts";
 import type { JournalPlace } from "./journal_place.ts";
 import { type Journal, JOURNAL_FILE, JOURNAL_FORMAT } from "./journal_record.ts";
 import { TEMP_SUFFIX } from "./paths.ts";
@@ -61,46 +55,17 @@ async function undoSteps(
   return kept;
 }
 
-async function someInState(system: System, steps: Step[], state: "before" | "after"): Promise<boolean> {
-  for (const step of steps) {
-    // A file that cannot be read may be in either state.
-    if (!system.allows(step.target, "read") || await fileState(system, step.target) === step[state]) {
-      return true;
-    }
-  }
-  return false;
-}
-
-/** Makes the remaining steps from their staged files. False, with nothing changed, if one is not staged. */
-async function finishSteps(system: System, place: JournalPlace, steps: Step[]): Promise<boolean> {
-  const left: Step[] = [];
-  for (const step of steps) {
-    if (await fileState(system, step.target) !== step.before) continue;
-    if (await fileState(system, step.target + TEMP_SUFFIX) === step.after) left.push(step);
-    else if (step.before !== step.after) return false;
-  }
-  for (const { target, after } of left) {
-    if (after) system.rename(target + TEMP_SUFFIX, target);
-    else system.remove(target);
-  }
-  removeEmptyFolders(system, emptiedFolders(steps).map(place.resolve));
-  return true;
-}
-
 async function settle(
   system: System,
   place: JournalPlace,
   journal: Journal,
-): Promise<UndoResult | undefined> {
+): Promise<UndoResult> {
   const { folder, outsideStore } = place;
   const { what, folders } = journal;
   const steps = journal.steps.map((step, at) => (
     { ...step, target: place.resolve(step.path), backup: `${folder}/${at}` }
   ));
-  const { writable = [], barred = [] } = Object.groupBy(
-    steps,
-    ({ target }) => system.allows(target, "write") ? "writable" : "barred",
-  );
+  const barred = steps.filter(({ target }) => !system.allows(target, "write"));
   // A journal may have come with a cloned repository.
   const fault = outsideStore
     ? journal.writtenIn !== folderIdentity(system, folder) &&
@@ -108,20 +73,17 @@ async function settle(
     : barred[0] && `it names ${barred[0].target}, which is not keryx's to restore`;
   if (fault) throw corruptRecord(JOURNAL_FORMAT, `${folder}/${JOURNAL_FILE}`, fault);
 
-  let undone: UndoResult | undefined;
-  if (!await someInState(system, barred, "after")) {
-    undone = { what, kept: await undoSteps(system, place, writable, folders) };
-  } else if (await someInState(system, barred, "before") || !await finishSteps(system, place, writable)) {
+  if (barred.length > 0) {
     const message = `This command may not write all the files of ${what}, which was interrupted`;
     throw new Refusal("recovery-pending", message, outsideStore!.recoveryHint);
   }
-  await flushFolders(system, writable.map(({ target }) => dirname(target)));
-  return undone;
+  const kept = await undoSteps(system, place, steps, folders);
+  await flushFolders(system, steps.map(({ target }) => dirname(target)));
+  return { what, kept };
 }
 
 /**
- * Takes back the change that a journal describes, and removes the journal. If a file that has been changed
- * already is outside the command's grant, it finishes the change instead. Undefined if nothing was taken back.
+ * Takes back the change that a journal describes, and removes the journal. Undefined if there was none.
  * The caller holds the journal's lock.
  */
 export async function undo(system: System, place: JournalPlace): Promise<UndoResult | undefined> {

@@ -22,7 +22,7 @@ async function granted(scratch, line) {
   const { command, input } = await route(line.split(" "));
   const findProject = () => ({ from: scratch.project });
   const { grant } = await planRun({ command: { ...command, findProject }, input }, scratch.env);
-  return { input, host: hostOf(scratch, { system: new System(grant.mounts) }) };
+  return { input, host: hostOf(scratch, { system: new System(grant.mounts), found: grant.found }) };
 }
 
 /** Returns a function that runs the command. */
@@ -37,18 +37,26 @@ const run = async (scratch, line) => (await command(scratch, line))();
 
 function checkpoint(scratch) {
   const copy = fs.mkdtempSync(`${scratch.dir}/copy-`);
-  fs.cpSync(scratch.project, copy, { recursive: true });
+  const options = { recursive: true, verbatimSymlinks: true };
+  for (const name of ["project", "home"]) fs.cpSync(scratch[name], `${copy}/${name}`, options);
   return () => {
-    fs.rmSync(scratch.project, { recursive: true });
-    fs.cpSync(copy, scratch.project, { recursive: true });
+    for (const name of ["project", "home"]) {
+      fs.rmSync(scratch[name], { recursive: true });
+      fs.cpSync(`${copy}/${name}`, scratch[name], options);
+    }
   };
 }
 
-function state(scratch) {
-  const files = Object.entries(scratch.tree()).filter(([path]) => !path.endsWith("/lock"));
-  return Object.fromEntries(
-    files.map(([path, text]) => [path, [fs.statSync(scratch.path(path)).mode, text]]),
-  );
+/** Every file but the lock and the user's store. With `folders`, also those outside keryx's data. */
+function state(scratch, { folders = false } = {}) {
+  const paths = [scratch.project, scratch.home]
+    .flatMap((root) => fs.readdirSync(root, { recursive: true }).map((path) => `${root}/${path}`))
+    .filter((path) => !/\/lock$|\/\.keryx(\/|$)/.test(path));
+  return Object.fromEntries(paths.flatMap((path) => {
+    const info = fs.lstatSync(path);
+    if (!info.isDirectory()) return [[path, [info.mode, fs.readFileSync(path, "latin1")]]];
+    return folders && !path.includes("/.metaproject/data") ? [[path, "folder"]] : [];
+  }));
 }
 
 const CASES = {
@@ -72,7 +80,17 @@ const CASES = {
     },
     line: "update",
   },
-  // Once shared settings have lost keryx's hooks, `update` may not write them, so it must finish the change.
+  "an install that reaches git's exclude list, a link and the home folder": {
+    prepare(scratch) {
+      fs.mkdirSync(scratch.path(".git/info"), { recursive: true });
+      scratch.write(".git/HEAD", "ref: refs/heads/main\n");
+      scratch.write(".git/info/exclude", "*.log\n");
+      scratch.write("servers.json", "{}\n");
+      fs.symlinkSync("servers.json", scratch.path(".mcp.json"));
+      scratch.write(`${scratch.home}/.codeium/windsurf/mcp_config.json`, "{}\n");
+    },
+    line: "integrations install --runtime claude,kiro,windsurf --surface mcp",
+  },
   "an uninstall of shared hooks": {
     async prepare(scratch) {
       scratch.write(".claude/settings.json", '{ "model": "opus" }\n');
@@ -86,9 +104,11 @@ for (const [name, { prepare, line }] of Object.entries(CASES)) {
   for (const mode of ["once", "crash"]) {
     scratchTest(`${name} survives a fault at every file operation: ${mode}`, async (scratch) => {
       await prepare(scratch);
-      const [before, reset, act] = [state(scratch), checkpoint(scratch), await command(scratch, line)];
+      // A command that fails by itself may not remove a folder that it made above its grants.
+      const look = () => state(scratch, { folders: mode === "crash" });
+      const [before, reset, act] = [look(), checkpoint(scratch), await command(scratch, line)];
       await act();
-      const after = state(scratch);
+      const after = look();
       const seen = new Set();
       // Reads far outnumber writes, so a single failure is tried at every seventh call.
       for (let at = 1;; at += mode === "once" ? 7 : 1) {
@@ -96,13 +116,13 @@ for (const [name, { prepare, line }] of Object.entries(CASES)) {
         const { reached, error } = await withFault(mode, at, act);
         if (!reached) break;
         const where = `operation ${at}, ${reached}: ${error?.message}`;
-        if (error && mode === "once") assert.deepEqual(state(scratch), before, where);
+        if (error && mode === "once") assert.deepEqual(look(), before, where);
         // A read that fails costs `update` only that surface, which it reports.
         if (mode === "once") continue;
-        const { host } = await granted(scratch, "update");
+        const { host } = await granted(scratch, "recover");
         await recover(host.system, integrationsJournal(host.roots));
-        const isAfter = !error || isDeepStrictEqual(state(scratch), after);
-        assert.deepEqual(state(scratch), isAfter ? after : before, where);
+        const isAfter = !error || isDeepStrictEqual(look(), after);
+        assert.deepEqual(look(), isAfter ? after : before, where);
         seen.add(isAfter);
       }
       if (mode === "crash") assert.equal(seen.size, 2);
@@ -153,12 +173,30 @@ scratchTest(
   },
 );
 
+scratchTest("the binary's next command, whichever it is, undoes a killed install", async (scratch) => {
+  const before = state(scratch, { folders: true });
+  const line = "integrations install --runtime claude,gemini --surface observe,mcp --scope shared";
+  for (const next of ["memory list", "recover"]) {
+    await crashWhen(scratch, line, () => scratch.exists(".claude/settings.json"));
+    assert.ok(scratch.exists(".gemini/settings.json.keryx-tmp"));
+    const { code, stdout, stderr } = await scratch.run(next);
+    assert.deepEqual([code, state(scratch, { folders: true })], [0, before]);
+    assert.match(stdout + stderr, /Undid the change to your clients' files, which was interrupted/);
+  }
+  const { write } = await scratch.json("permissions recover");
+  assert.deepEqual(write.filter((path) => !/\.metaproject|\.keryx/.test(path)), []);
+});
+
 scratchTest("a journal that came with a repository restores nothing", async (scratch) => {
   await killedUpdate(scratch);
+  // As on a teammate's machine: the same files, and another user's store.
   fs.renameSync(scratch.path(JOURNAL), `${scratch.dir}/original`);
   fs.cpSync(`${scratch.dir}/original`, scratch.path(JOURNAL), { recursive: true });
+  fs.rmSync(`${scratch.home}/.keryx`, { recursive: true, force: true });
   const cloned = state(scratch);
   await assert.rejects(run(scratch, "update"), { reason: "corrupt-journal" });
+  await scratch.refused("recover", "corrupt-journal");
+  await scratch.ok("memory list");
   assert.deepEqual(state(scratch), cloned);
 });
 

@@ -10,6 +10,7 @@ import {
   changeGrant,
   externalRegistryGrant,
   inputs,
+  recoveryGrant,
   unlessDry,
   withoutLinks,
   withRuleIndexes,
@@ -210,12 +211,12 @@ export const commands: readonly Command[] = [
 
   command({
     name: "recover",
-    brief: "Undo an import or uninstall that was interrupted",
+    brief: "Undo an import, install, update or uninstall that was interrupted",
     details: "Every command that may write does this first by itself, so you seldom need it.",
     examples: ["keryx recover"],
     flags: { quiet: { kind: "boolean", brief: "Report only what was undone, on standard error" }, json },
     skipsRecovery: true,
-    grant: ({ roots }) => changeGrant(roots, undefined, false),
+    grant: ({ roots }) => recoveryGrant(roots),
     load: async () => (await import("./recover.ts")).recoverStores,
   }),
 ];

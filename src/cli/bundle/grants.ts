@@ -1,11 +1,13 @@
 import { dirname, join } from "pathe";
 import { storeScope } from "../../bundle/places.ts";
-import { runtimesWithRuleIndex, writeAccess } from "../../integrations/access.ts";
+import { recoveryAccess, runtimesWithRuleIndex, writeAccess } from "../../integrations/access.ts";
+import { integrationsJournal } from "../../integrations/journal.ts";
 import { selectedClients } from "../../integrations/selection.ts";
 import { type Call, combineGrants, type Grant, namedPaths, stores } from "../../sandbox/grant.ts";
 import { storePath } from "../../store/journal_place.ts";
 import { externalRegistryFiles } from "../../store/layout.ts";
 import { realPath } from "../../store/paths.ts";
+import { peekStat } from "../../store/peek.ts";
 import { type Roots, type Scope, scopeRoot } from "../../store/roots.ts";
 
 /** What the journal may change. Lessons are in, but not their index or their log of decisions. */
@@ -58,6 +60,12 @@ export function changeGrant(roots: Roots, given?: string, lockingLessons = true)
   };
 }
 
+/** Clients' files are in it only while a change to them awaits recovery. */
+export function recoveryGrant(roots: Roots): Grant {
+  const clients = peekStat(integrationsJournal(roots).folder) ? recoveryAccess(roots) : {};
+  return combineGrants(changeGrant(roots, undefined, false), clients);
+}
+
 export function externalRegistryGrant(roots: Roots): Grant {
   return { read: stores(roots), writeFiles: externalRegistryFiles(roots) };
 }
@@ -71,8 +79,7 @@ export function withRuleIndexes(
     ? selectedClients(input.renderFor).map(({ id }) => id)
     : runtimesWithRuleIndex(roots);
   if (runtimes.length === 0 || !roots.initialised || input.targetScope === "user") return grant;
-  const { read, write, writeFiles } = writeAccess(roots, { runtimes, surfaces: ["rules-export"] });
-  return combineGrants(grant, { read, write, writeFiles });
+  return combineGrants(grant, writeAccess(roots, { runtimes, surfaces: ["rules-export"] }));
 }
 
 export function unlessDry({ roots, input }: Call<{ dryRun: boolean }>, grant: Grant): Grant {

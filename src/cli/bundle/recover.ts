@@ -1,4 +1,4 @@
-import { findPendingChange } from "../../integrations/journal.ts";
+import { integrationsJournal } from "../../integrations/journal.ts";
 import { recover } from "../../store/journal.ts";
 import { journalPlace } from "../../store/journal_place.ts";
 import type { UndoResult } from "../../store/journal_undo.ts";
@@ -7,11 +7,11 @@ import { displayPath, type Roots, type Scope } from "../../store/roots.ts";
 import type { Context } from "../command.ts";
 import { printRefusals } from "./report.ts";
 
-type UndoneInStore = UndoResult & { scope: Scope };
+type UndoneInStore = UndoResult & { scope: Scope; clientFiles?: true };
 
-function describeUndone(roots: Roots, { scope, what, kept }: UndoneInStore): string[] {
+function describeUndone(roots: Roots, { scope, clientFiles, what, kept }: UndoneInStore): string[] {
   return [
-    `Undid ${what} in the ${scope} store, which was interrupted.`,
+    `Undid ${what}${clientFiles ? "" : ` in the ${scope} store`}, which was interrupted.`,
     ...kept.map(({ path, earlier }) =>
       `  Kept ${path}, which has changed since.${
         earlier ? ` Its earlier content is in ${displayPath(roots, earlier)}` : ""
@@ -34,9 +34,14 @@ export async function recoverStores(
       (error) => refusals.push(...toRefusals(error)),
     );
   }
-  // Clients' files are outside this command's grant, so it can only name the command that recovers them.
-  const pending = !input.quiet && roots.initialised && findPendingChange(context);
-  if (pending) refusals.push(pending);
+  const clients = integrationsJournal(roots);
+  if (context.system.allows(clients.folder, "write")) {
+    await recover(context.system, clients).then((it) => {
+      if (!it) return;
+      const kept = it.kept.map((file) => ({ ...file, path: displayPath(roots, clients.resolve(file.path)) }));
+      undone.push({ scope: "project", clientFiles: true, ...it, kept });
+    }, (error) => refusals.push(...toRefusals(error)));
+  }
   if (input.json) {
     out.json({ ok: refusals.length === 0, undone, refusals });
     return refusals.length > 0 ? 1 : 0;
