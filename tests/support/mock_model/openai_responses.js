@@ -1,15 +1,16 @@
 import { openaiChat } from "./openai_chat.js";
 
-function callOf({ id: call_id, name, input, json }) {
+function callOf({ id: call_id, name, input, json }, { tools = [] }) {
   if (name === "tool_search") {
     return { type: "tool_search_call", call_id, execution: "client", arguments: input };
   }
   // Text in place of arguments is a call of a free-form tool, such as Codex's apply_patch.
-  if (typeof input === "string") return { type: "custom_tool_call", call_id, name, input };
+  const isFunction = tools.some((tool) => tool.type === "function" && tool.name === name);
+  if (typeof input === "string" && !isFunction) return { type: "custom_tool_call", call_id, name, input };
   return { type: "function_call", call_id, name, arguments: json };
 }
 
-function whole({ id, model, text, calls, usage, thinks, spent }) {
+function whole({ id, model, text, calls, usage, thinks, spent, request }) {
   const message = {
     type: "message",
     id: `msg_${id}`,
@@ -27,7 +28,9 @@ function whole({ id, model, text, calls, usage, thinks, spent }) {
     output: [
       ...(thinks ? [reasoning] : []),
       ...(text ? [message] : []),
-      ...calls.map(callOf).map((call) => thinks ? { ...call, id: `fc_${id}` } : call),
+      ...calls.map((call) => callOf(call, request)).map((call) =>
+        thinks ? { ...call, id: `fc_${id}` } : call
+      ),
     ],
     usage: {
       input_tokens,
