@@ -1,6 +1,18 @@
-// The hooks run on every tool call, so they skip the parser and the worker and load only their own code.
+// The hooks run on every tool call, so they skip the parser and the worker and load only their own bundle.
+
+interface Bundles {
+  observe_hook: typeof import("./hooks/observe.ts");
+  context_hook: typeof import("./hooks/context.ts");
+  launch: typeof import("./cli/launch.ts");
+}
+
+/** By a computed name: `deno run` reads every file that a literal one can reach before it runs anything. */
+function load<Name extends keyof Bundles>(name: Name): Promise<Bundles[Name]> {
+  return import(import.meta.resolve(`./${name}.js`));
+}
+
 const [group, verb, ...rest] = Deno.args;
-const isHook = group === "learn" && rest.some((arg) => /^--hook(=|$)/.test(arg)) &&
+const isHook = group === "learn" && rest.some((arg) => arg === "--hook" || arg.startsWith("--hook=")) &&
   !rest.some((arg) => arg === "--help" || arg === "-h");
 
 // A bare `learn context` is how other clients' start-up scripts get the lessons, so it is as quick.
@@ -8,9 +20,7 @@ const isBareContext = group === "learn" && verb === "context" && rest.length ===
 
 if (isBareContext || (isHook && (verb === "observe" || verb === "context"))) {
   try {
-    const { runHook } = verb === "observe"
-      ? await import("./hooks/observe.ts")
-      : await import("./hooks/context.ts");
+    const { runHook } = await load(verb === "observe" ? "observe_hook" : "context_hook");
     await runHook(rest);
   } finally {
     // Whatever happens, a hook must not disturb the client that called it.
@@ -18,5 +28,5 @@ if (isBareContext || (isHook && (verb === "observe" || verb === "context"))) {
   }
 }
 
-const { launch } = await import("./cli/launch.ts");
+const { launch } = await load("launch");
 Deno.exit(await launch(Deno.args));

@@ -24,10 +24,7 @@ function project(dir: string, name: string): { cwd: string; env: Record<string, 
 async function peer(dir: string, name: string, source: string): Promise<string> {
   const bundles = join(dir, `${name}-bundles`);
   cpSync(join(DIST, "bundles"), bundles, { recursive: true });
-  writeFileSync(
-    join(bundles, "peer.js"),
-    `if (Deno.args[0] === "never") await import("./main.js");\n${source}`,
-  );
+  writeFileSync(join(bundles, "peer.js"), source);
   await compile(bundles, join(dir, name), "peer.js");
   return join(dir, name);
 }

@@ -3,6 +3,7 @@ import * as esbuild from "esbuild";
 import { createHmac } from "node:crypto";
 import fs from "node:fs";
 import { join } from "node:path";
+import { ENTRY_FILES } from "../build/bundle.ts";
 import { compile } from "../build/compile.ts";
 import { type Benchmark, KERYX, median } from "./measure.ts";
 
@@ -129,7 +130,7 @@ async function buildBaseline(dir: string): Promise<string> {
     target: "es2022",
   });
   await esbuild.stop();
-  fs.writeFileSync(join(dir, "worker.js"), "");
+  for (const file of ENTRY_FILES) fs.writeFileSync(join(dir, file), "");
   await compile(dir, join(dir, "baseline"));
   return join(dir, "baseline");
 }

@@ -20,18 +20,11 @@ const STAND_INS = {
 };
 
 /** Each hook is bundled by itself: loading it as twenty shared chunks took longer than running it. */
-const HOOKS = ["observe", "context"];
-const hooksApart: esbuild.Plugin = {
-  name: "hooks-apart",
-  setup(build) {
-    for (const name of HOOKS) {
-      build.onResolve(
-        { filter: new RegExp(`^\\./hooks/${name}\\.ts$`) },
-        () => ({ path: `./${name}_hook.js`, external: true }),
-      );
-    }
-  },
-};
+const HOOKS = { observe_hook: "src/hooks/observe.ts", context_hook: "src/hooks/context.ts" };
+const COMMANDS = { launch: "src/cli/launch.ts", worker: "src/cli/worker.ts" };
+
+/** What is loaded by a computed name, which `deno compile` cannot follow. */
+export const ENTRY_FILES = Object.keys({ ...HOOKS, ...COMMANDS }).map((name) => `${name}.js`);
 
 /** No hook reads a transcript. Bundling the readers would split what they share with it into further chunks. */
 const withoutReaders: esbuild.Plugin = {
@@ -57,7 +50,7 @@ const parserApart: esbuild.Plugin = {
 };
 
 /**
- * Bundles the source into `main.js`, `worker.js` and lazily loaded chunks. `replace` swaps source files,
+ * Bundles the source into `main.js`, the `ENTRY_FILES` and lazily loaded chunks. `replace` swaps source files,
  * by their path in the repository, which is how tests build a variant that the binary never contains.
  */
 export async function bundle(
@@ -94,10 +87,11 @@ export async function bundle(
   } satisfies esbuild.BuildOptions;
   try {
     const apart = await Promise.all([
-      ...HOOKS.map((name) =>
+      esbuild.build({ ...shared, entryPoints: { main: "src/main.ts" } }),
+      ...Object.entries(HOOKS).map(([name, source]) =>
         esbuild.build({
           ...shared,
-          entryPoints: { [`${name}_hook`]: `src/hooks/${name}.ts` },
+          entryPoints: { [name]: source },
           plugins: [withoutReaders, ...shared.plugins],
         })
       ),
@@ -106,8 +100,8 @@ export async function bundle(
     const webConsole = await bundleConsole();
     const { metafile } = await esbuild.build({
       ...shared,
-      entryPoints: { main: "src/main.ts", worker: "src/cli/worker.ts" },
-      plugins: [hooksApart, webConsole.plugin, ...shared.plugins],
+      entryPoints: COMMANDS,
+      plugins: [webConsole.plugin, ...shared.plugins],
     });
     for (const build of [...apart, webConsole]) Object.assign(metafile.outputs, build.metafile.outputs);
     return metafile;

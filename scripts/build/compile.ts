@@ -2,16 +2,18 @@ import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { exec } from "../exec.ts";
 import { CACHE } from "../paths.ts";
+import { ENTRY_FILES } from "./bundle.ts";
 
 const FALLBACK_VERSION = "1.41.0";
 const FALLBACK_HOME = join(CACHE, `deno-${FALLBACK_VERSION}`);
 const FALLBACK = join(FALLBACK_HOME, "bin/deno");
 
 /**
- * Most runs are short. By default V8 compiles a pattern to machine code at its second use and starts with a
- * small young heap; together those cost a hook a third of its own time.
+ * Most runs are short. By default V8 optimises a pattern's bytecode before its first use, compiles it to machine
+ * code at its second, and starts with a small young heap; together those cost a hook a third of its own time.
  */
-export const V8_FLAGS = "--v8-flags=--regexp-tier-up-ticks=100,--min-semi-space-size=8";
+export const V8_FLAGS =
+  "--v8-flags=--no-regexp-peephole-optimization,--regexp-tier-up-ticks=100,--min-semi-space-size=8";
 
 /** The launcher's grants. It drops them once the command's worker is up. */
 const FLAGS = [
@@ -20,7 +22,8 @@ const FLAGS = [
 ];
 
 function compileArgs(output: string, entry: string, extra: string[]): string[] {
-  return ["compile", V8_FLAGS, ...FLAGS, ...extra, "--include", "worker.js", "--output", output, entry];
+  const includes = ENTRY_FILES.flatMap((file) => ["--include", file]);
+  return ["compile", V8_FLAGS, ...FLAGS, ...extra, ...includes, "--output", output, entry];
 }
 
 /** Otherwise the binary loads V8 bytecode from a file in the shared temporary folder, whoever wrote it. */

@@ -1,6 +1,7 @@
 // The hook's first step after it has given up its permissions.
 import type { Activity } from "../learn/capture/event.ts";
 import { droppedEvent, parsePayload } from "../learn/capture/payload.ts";
+import { timeout } from "../store/runtime.ts";
 import { decode } from "../text/strings.ts";
 
 const MAX_BYTES = 1 << 20;
@@ -17,7 +18,7 @@ export async function readActivity(client: string): Promise<Activity> {
     }
     return true;
   };
-  const ended = await Promise.race([read(), new Promise((resolve) => setTimeout(resolve, DEADLINE_MS))]);
+  const ended = await Promise.race([read(), timeout(DEADLINE_MS)]);
   if (total > MAX_BYTES) throw droppedEvent("input-too-large");
   const text = decode(bytes.subarray(0, total));
   if (!ended && !text.trimEnd().endsWith("}")) throw droppedEvent("input-timed-out");

@@ -16,6 +16,14 @@ export function orAbsent<T>(call: () => T): T | undefined {
   }
 }
 
+/**
+ * Resolves to false after `ms`, for a race with work that is under way. It keeps no process alive. On Deno 2 the
+ * first `setTimeout` loads Node's timers, which takes as long as a hook's own work.
+ */
+export function timeout(ms: number): Promise<false> {
+  return new Promise((resolve) => AbortSignal.timeout(ms).addEventListener("abort", () => resolve(false)));
+}
+
 const LOCK_POLL_MS = 50;
 
 /**
@@ -25,9 +33,7 @@ const LOCK_POLL_MS = 50;
 export async function lockWithin(file: Deno.FsFile, ms: number, { shared = false } = {}): Promise<boolean> {
   const locked = file.lock(!shared).then(() => true);
   for (let waited = 0; waited < ms; waited += LOCK_POLL_MS) {
-    let timer: ReturnType<typeof setTimeout> | undefined;
-    const timeout = new Promise<false>((resolve) => timer = setTimeout(resolve, LOCK_POLL_MS, false));
-    if (await Promise.race([locked, timeout]).finally(() => clearTimeout(timer))) return true;
+    if (await Promise.race([locked, timeout(LOCK_POLL_MS)])) return true;
   }
   return false;
 }
