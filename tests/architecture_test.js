@@ -60,7 +60,12 @@ scratchTest("a hook is one file, with no built-in module and no heavy library", 
     const inputs = [...files].flatMap((file) => Object.keys(outputs[file].inputs));
     const heavy = /node_modules\/(zod|yaml|openai|@anthropic-ai)\//;
     assert.deepEqual(inputs.filter((path) => heavy.test(path)), [], entry);
+    // On Deno 2, the first use of either loads Node's modules.
+    assert.doesNotMatch(Deno.readTextFileSync(join(ROOT, [...files][0])), /\b(setTimeout|Buffer)\b/, entry);
   }
+  const built = (source) => Object.values(outputs).find(({ entryPoint }) => entryPoint === source);
+  assert.deepEqual(built("src/main.ts").imports, []);
+  assert.ok(!built("src/hooks/context.ts").inputs["src/clients/registry.ts"]);
 });
 
 Deno.test("every group has commands, and every example is a valid use of its command", async () => {

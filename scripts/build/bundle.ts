@@ -1,10 +1,11 @@
 import * as esbuild from "esbuild";
 import { rmSync } from "node:fs";
 import { resolve } from "node:path";
+import * as projectVariables from "../../src/clients/project_variables.ts";
 import { ROOT } from "../paths.ts";
 import { bundleConsole } from "./console.ts";
-import { trimModelSdks } from "./model_sdks.ts";
 import { keepBackslashesInNames } from "./posix_paths.ts";
+import { trimLibraries } from "./trim_libraries.ts";
 
 /**
  * Libraries read the environment as they load, which a worker may not do. In the bundles they see an empty
@@ -25,6 +26,17 @@ const COMMANDS = { launch: "src/cli/launch.ts", worker: "src/cli/worker.ts" };
 
 /** What is loaded by a computed name, which `deno compile` cannot follow. */
 export const ENTRY_FILES = Object.keys({ ...HOOKS, ...COMMANDS }).map((name) => `${name}.js`);
+
+/** With this one table as data, the context hook needs nothing of the clients' registry. */
+const variablesAsData: esbuild.Plugin = {
+  name: "variables-as-data",
+  setup(build) {
+    build.onLoad(
+      { filter: /clients[\\/]project_variables\.ts$/ },
+      () => ({ contents: JSON.stringify(projectVariables), loader: "json" }),
+    );
+  },
+};
 
 /** No hook reads a transcript. Bundling the readers would split what they share with it into further chunks. */
 const withoutReaders: esbuild.Plugin = {
@@ -82,7 +94,7 @@ export async function bundle(
     external: ["node:*"],
     alias: STAND_INS,
     define: EMPTY_ENVIRONMENT,
-    plugins: [swap, trimModelSdks, keepBackslashesInNames, parserApart],
+    plugins: [swap, trimLibraries, keepBackslashesInNames, parserApart],
     logLevel: "warning",
   } satisfies esbuild.BuildOptions;
   try {
@@ -92,7 +104,7 @@ export async function bundle(
         esbuild.build({
           ...shared,
           entryPoints: { [name]: source },
-          plugins: [withoutReaders, ...shared.plugins],
+          plugins: [variablesAsData, withoutReaders, ...shared.plugins],
         })
       ),
       esbuild.build({ ...shared, entryPoints: { [PARSER]: PARSER }, plugins: [] }),
@@ -101,6 +113,9 @@ export async function bundle(
     const { metafile } = await esbuild.build({
       ...shared,
       entryPoints: COMMANDS,
+      // The fallback runtime hashes every byte of these at each start, of a hook too.
+      charset: "utf8",
+      chunkNames: "[hash]",
       plugins: [webConsole.plugin, ...shared.plugins],
     });
     for (const build of [...apart, webConsole]) Object.assign(metafile.outputs, build.metafile.outputs);

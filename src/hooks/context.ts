@@ -1,7 +1,7 @@
 // `learn context [--hook <client>]`: reads the accepted lessons' files, gives up every permission, then answers.
 import { readUnverifiedLessons } from "../learn/delivery/accepted.ts";
 import { readOverflow } from "../learn/delivery/overflow.ts";
-import { resolveGrant } from "../sandbox/resolve.ts";
+import { grantMounts } from "../sandbox/resolve.ts";
 import { contextHookGrant } from "./grants.ts";
 import { revokeAll } from "../store/runtime.ts";
 import { System } from "../store/system.ts";
@@ -13,7 +13,7 @@ export async function runHook(args: readonly string[]): Promise<void> {
   const forClient = args.length > 0;
   const out = new PlainOutput(false);
   const { roots } = locateProject(hookClient(args));
-  const system = new System(resolveGrant(contextHookGrant(roots), roots, {}).mounts);
+  const system = new System(grantMounts(contextHookGrant(roots), roots));
   const store = { system, roots };
   // What cannot be read costs only its own lessons.
   const attempt = <T>(read: () => T[]): T[] => {

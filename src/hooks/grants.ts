@@ -1,6 +1,6 @@
 // The hooks take no worker. These grants are what they open before they give up every permission.
 import { join } from "pathe";
-import { CLIENTS } from "../clients/registry.ts";
+import { PROJECT_VARIABLES } from "../clients/project_variables.ts";
 import { OFF_SWITCH } from "../learn/capture/settings.ts";
 import type { Grant } from "../sandbox/grant.ts";
 import { captureFolders, lessonDecisionsPath, lessonsDir, overflowPath } from "../store/layout.ts";
@@ -8,7 +8,7 @@ import { type Roots, SCOPES } from "../store/roots.ts";
 
 /** What a hook reads to find the project and the user store. */
 const HOOK_VARIABLES = [
-  ...CLIENTS.flatMap(({ hooks }) => hooks?.projectVariable ?? []),
+  ...new Set(Object.values(PROJECT_VARIABLES).flatMap((name) => name ?? [])),
   "HOME",
   "USERPROFILE",
   "KERYX_HOME",

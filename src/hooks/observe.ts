@@ -3,7 +3,7 @@
 import { recordActivity } from "../learn/capture/observe.ts";
 import { captureFolders } from "../store/layout.ts";
 import { isSwitchedOff, OFF_SWITCH } from "../learn/capture/settings.ts";
-import { resolveGrant } from "../sandbox/resolve.ts";
+import { grantMounts } from "../sandbox/resolve.ts";
 import { identifyProject } from "../store/identity.ts";
 import { revokeAll } from "../store/runtime.ts";
 import { System } from "../store/system.ts";
@@ -15,7 +15,7 @@ export async function runHook(args: readonly string[]): Promise<void> {
   if (isSwitchedOff({ env })) return;
   const client = hookClient(args);
   const { roots, alias } = locateProject(client);
-  const system = new System(resolveGrant({ write: captureFolders(roots) }, roots, {}).mounts);
+  const system = new System(grantMounts({ write: captureFolders(roots) }, roots));
   await recordActivity({ roots, system, env, project: identifyProject(roots), now: () => new Date() }, () => {
     revokeAll();
     return readActivity(client);

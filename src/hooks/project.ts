@@ -1,16 +1,18 @@
 import { resolve } from "pathe";
-import { DEFAULT_CLIENT, findClient } from "../clients/registry.ts";
+import { DEFAULT_PROJECT_VARIABLE, PROJECT_VARIABLES } from "../clients/project_variables.ts";
 import { findRoots, type Roots } from "../store/roots.ts";
 
 /** The value of `--hook`. */
 export function hookClient(args: readonly string[]): string {
-  return /--hook[= ](\S*)/.exec(args.join(" "))?.[1] ?? "";
+  return /--hook[= ](\S*)/.exec(args.join(" "))?.[1]?.toLowerCase() ?? "";
 }
 
 /** The project that the client names, if it is one; else the one around the working directory. */
 export function locateProject(client: string): { roots: Roots; alias?: string } {
   const env = (name: string) => Deno.env.get(name);
-  const variable = (findClient(client) ?? DEFAULT_CLIENT).hooks?.projectVariable;
+  const variable = Object.hasOwn(PROJECT_VARIABLES, client)
+    ? PROJECT_VARIABLES[client]
+    : DEFAULT_PROJECT_VARIABLE;
   const named = variable && env(variable);
   const roots = named ? findRoots(named, env) : undefined;
   if (roots?.initialised && roots.project === roots.cwd) return { roots, alias: resolve(roots.cwd, named!) };

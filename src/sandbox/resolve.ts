@@ -34,7 +34,7 @@ function contained(roots: Roots, path: string, access: Mount["access"]): Mount {
     : { path, real, access, escapes: root };
 }
 
-function grantMounts(grant: Grant, roots: Roots): Mount[] {
+export function grantMounts(grant: Grant, roots: Roots): Mount[] {
   const kinds = [["read", "read"], ["write", "write"], ["writeFiles", "write-file"]] as const;
   return kinds.flatMap(([key, access]) => [
     ...(grant.named?.[key] ?? []).map((path) => ({ path, real: tryRealPath(path), access })),

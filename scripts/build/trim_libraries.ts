@@ -3,11 +3,11 @@ import type * as esbuild from "esbuild";
 /** A module in which every name is an empty class. */
 const EMPTY_CLASSES = "module.exports = Object.create(new Proxy({}, { get: () => class {} }));";
 
-/** Fits the providers' SDKs to the sandbox, and to a binary in which every included byte slows each start. */
-export const trimModelSdks: esbuild.Plugin = {
-  name: "trim-model-sdks",
+/** Fits large libraries to the sandbox, and to a binary in which every included byte slows each start. */
+export const trimLibraries: esbuild.Plugin = {
+  name: "trim-libraries",
   setup(build) {
-    // They ask the runtime for their variables, which a worker may not do. keryx passes settings in.
+    // The model SDKs ask the runtime for their variables, which a worker may not do. keryx passes settings in.
     build.onLoad({ filter: /(@anthropic-ai.sdk|openai).internal.utils.env\.mjs$/ }, () => ({
       contents: "export const readEnv = () => undefined;",
     }));
@@ -17,6 +17,13 @@ export const trimModelSdks: esbuild.Plugin = {
       ({ importer }) =>
         /openai.client\.mjs$/.test(importer) ? { path: "resources", namespace: "unused" } : null,
     );
+    // The MCP server checks JSON Schema only for elicitation, which keryx does not use. Tool input goes to zod.
+    build.onLoad(
+      { filter: /modelcontextprotocol.server.dist.cfWorkerProvider-/ },
+      () => ({ contents: "export class t {}" }),
+    );
+    // keryx only reads zips, and the library has no entry for that alone.
+    build.onLoad({ filter: /zip-core-writer\.js$/ }, () => ({ contents: "export {};" }));
     build.onLoad({ filter: /./, namespace: "unused" }, () => ({ contents: EMPTY_CLASSES }));
   },
 };
