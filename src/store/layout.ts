@@ -7,6 +7,7 @@ import { type Roots, type Scope, scopeRoot, SCOPES, stateDir } from "./roots.ts"
 
 export const learningDir = (roots: Roots, scope: Scope): string =>
   `${scope === "user" ? roots.user : roots.data}/learning`;
+export const learningDirs = (roots: Roots): string[] => SCOPES.map((scope) => learningDir(roots, scope));
 /** Every record of a scope, whatever its status. */
 export const lessonsDir = (roots: Roots, scope: Scope): string =>
   `${learningDir(roots, scope)}/${scope === "user" ? "patterns" : "candidates"}`;

@@ -5,7 +5,7 @@ import { checkAccess, readAccess, writeAccess } from "../../integrations/access.
 import { OFF_SWITCH } from "../../learn/capture/settings.ts";
 import { combineGrants, stores } from "../../sandbox/grant.ts";
 import { AGENT_MARKERS } from "../../security/consent.ts";
-import { captureFolders, promptChoicePath, trustDir } from "../../store/layout.ts";
+import { captureFolders, learningDirs, promptChoicePath, trustDir } from "../../store/layout.ts";
 import { hasOwnStore } from "../../store/roots.ts";
 import { type Command, command, dryRun, json } from "../command.ts";
 import { historyGrant, hooksFiles, hookSwitchGrant, ignorePaths } from "./grants.ts";
@@ -41,14 +41,18 @@ export const commands: readonly Command[] = [
     name: "update",
     brief: "Bring keryx's managed files up to date",
     details: "Renews the ignore blocks and every installed surface: hook commands, the rule index, copied\n" +
-      "skills and instructions, lessons. It installs nothing new and does not upgrade the binary.",
+      "skills and instructions, lessons. It also masks passwords that an earlier release stored.\n" +
+      "It installs nothing new and does not upgrade the binary.",
     examples: ["keryx update", "keryx update --dry-run"],
     flags: { dryRun, json },
     grant: ({ roots, input }) =>
       input.dryRun
-        ? combineGrants({ needsProject: true, read: ignorePaths(roots) }, readAccess(roots))
+        ? combineGrants(
+          { needsProject: true, read: [...ignorePaths(roots), ...learningDirs(roots)] },
+          readAccess(roots),
+        )
         : combineGrants({ needsProject: true, writeFiles: ignorePaths(roots) }, writeAccess(roots), {
-          write: hasOwnStore(roots) ? [roots.meta, roots.bareData] : [],
+          write: [...learningDirs(roots), ...hasOwnStore(roots) ? [roots.meta, roots.bareData] : []],
         }),
     load: async () => (await import("./update.ts")).update,
   }),

@@ -1,10 +1,32 @@
 import { joinStore } from "../../app/join_store.ts";
 import { refreshSurfaces } from "../../integrations/install.ts";
 import { renewIgnoreFiles } from "../../knowledge/ignore.ts";
+import { type MaskReport, maskStore } from "../../learn/mask_store.ts";
+import { shortId } from "../../learn/records/find.ts";
 import { Refusals } from "../../refusal.ts";
+import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
 import { printOutcome } from "../integrations/report.ts";
 import { integrationSources } from "../../app/integration_sources.ts";
+
+function printMasked(out: Context["out"], { events, lessons, kept }: MaskReport, dryRun: boolean): void {
+  if (events + lessons > 0) {
+    const where = `${count(events, "stored event")} and ${count(lessons, "lesson")}`;
+    out.line(`${dryRun ? "Would mask" : "Masked"} values that may be passwords in ${where}.`);
+  }
+  for (const { id, in: place } of kept) {
+    out.line(
+      place === "text"
+        ? `The accepted text of ${
+          shortId(id)
+        } has a value that may be a password. If it is one, change that ` +
+          `password, run \`keryx learn retire ${shortId(id)}\` and update again.`
+        : `The id of ${
+          shortId(id)
+        } keeps part of a value that may be a password. If it is one, change that password.`,
+    );
+  }
+}
 
 export async function update(
   { dryRun, json }: { dryRun: boolean; json: boolean },
@@ -14,7 +36,8 @@ export async function update(
   const ignores = renewIgnoreFiles(context, { dryRun });
   const { problems, ...refreshed } = await refreshSurfaces(context, integrationSources(context), { dryRun });
   const joinedStore = await joinStore(context, { dryRun });
-  const report = { ...refreshed, changes: [...ignores, ...refreshed.changes], joinedStore };
+  const masked = await maskStore(context, { dryRun });
+  const report = { ...refreshed, changes: [...ignores, ...refreshed.changes], joinedStore, masked };
   const ok = problems.length === 0;
   if (json) out.json({ ok, ...report, refusals: problems });
   else {
@@ -25,7 +48,10 @@ export async function update(
       for (const path of joinedStore.setAside) {
         out.line(`  Both had this file. One version is kept as ${path}`);
       }
-    } else if (ok && report.changes.length === 0) out.line("Everything is up to date.");
+    } else if (ok && report.changes.length + masked.events + masked.lessons === 0) {
+      out.line("Everything is up to date.");
+    }
+    printMasked(out, masked, dryRun);
     printOutcome(out, report);
     if (!ok) out.failure(new Refusals(problems), false);
   }

@@ -5,7 +5,7 @@ import { compareText, oneLine } from "../../text/strings.ts";
 import { MAX_WEIGHT } from "../confidence.ts";
 import type { DraftEvidence } from "./draft.ts";
 
-const MAX_NOTE = 200;
+export const MAX_NOTE = 200;
 
 function marks({ kind = "reinforcement", sourceRef, sessionId }: DraftEvidence): string[] {
   return [`${kind} at ${sourceRef}`, ...(sessionId === undefined ? [] : [`${kind} in ${sessionId}`])];

@@ -4,10 +4,18 @@ import { hmacSha256, sha256 } from "../../store/digest.ts";
 import type { Activity, Observation } from "./event.ts";
 import { toolError } from "./facts/signature.ts";
 import { silencedRules } from "./facts/silenced.ts";
+import { isSecretName, Mask } from "./mask.ts";
 import { factText, type Places, preview, projectPath, storedError, storedPath } from "./privacy.ts";
 import { describeShellCall } from "./shell_call.ts";
 import type { CallDescription, Observer } from "./observer.ts";
-import { type FileEdit, fileEdits, shellCommand, sortedJson, withoutContent } from "./tool_input.ts";
+import {
+  type FileEdit,
+  fileEdits,
+  maskSettings,
+  shellCommand,
+  sortedJson,
+  withoutContent,
+} from "./tool_input.ts";
 
 const MAX_FILES = 8;
 export const FACTS_VERSION = 2;
@@ -51,11 +59,14 @@ function describeToolCall(
   const { event, input } = activity;
   const { places } = observer;
   const settings = withoutContent(input, (path) => storedPath(path, cwd, places));
-  const inputPreview = preview(sortedJson(settings), places);
+  const inputPreview = preview(sortedJson(settings), places, maskSettings);
   if (event === "tool-start") return { inputPreview, outputPreview: null };
   if (activity.declined) return { inputPreview, outputPreview: "", facts: {} };
   if (event === "tool-failed") {
-    const error = storedError(toolError(activity), places);
+    const named = Object.entries(settings).flatMap(([key, value]) =>
+      isSecretName(key) ? `--password=${value}` : []
+    );
+    const error = storedError(toolError(activity), places, new Mask(named.join(" ")));
     return { inputPreview, outputPreview: error.message, facts: { error } };
   }
   const edits = fileEdits(input);
@@ -85,6 +96,7 @@ export function buildObservation(activity: Activity, observer: Observer, at: Dat
     inputDigest: hmacSha256(observer.key, command ?? (typeof input === "string" ? input : sortedJson(input))),
     inputPreview: description.inputPreview,
     outputPreview: description.outputPreview,
+    masked: event.startsWith("tool-") || undefined,
     sessionId: boundedId(activity.sessionId),
     toolUseId: toolUseId === undefined ? null : boundedId(toolUseId),
     eventId: toolUseId === undefined && eventId !== undefined ? boundedId(eventId) : undefined,

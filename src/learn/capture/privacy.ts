@@ -5,8 +5,9 @@ import { isWithin } from "../../store/paths.ts";
 import { clip } from "../../text/strings.ts";
 import type { CallError } from "./event.ts";
 import { withoutCloudIds } from "./cloud_ids.ts";
+import type { Mask } from "./mask.ts";
 
-const PREVIEW_CHARS = 200;
+export const PREVIEW_CHARS = 200;
 /** How much is scanned before the cut. No secret that begins inside a preview needs more to be known. */
 export const SCANNED_CHARS = 4096;
 
@@ -27,6 +28,11 @@ export interface Places {
   projects: readonly string[];
   home: string;
 }
+
+type Masker = (text: string) => string;
+
+/** For a path that a client names as one: a file or a folder, and so no password. */
+const unmasked: Masker = (path) => path;
 
 function replaceFolder(text: string, folder: string, replacement: string): string {
   if (folder.length <= 1) return text;
@@ -97,21 +103,26 @@ export function redaction(text: string): string | undefined {
 }
 
 /** Scans first, so that a secret is caught across the cut and before a placeholder changes its shape. */
-export function preview(text: string, places: Places): string {
+export function preview(text: string, places: Places, mask: Masker = unmasked): string {
   return redaction(text) ??
-    clip(scrub(clip(text, SCANNED_CHARS / 2), places), PREVIEW_CHARS).replace(/\p{Cs}/gu, "\ufffd");
+    clip(mask(scrub(clip(text, SCANNED_CHARS / 2), places)), PREVIEW_CHARS).replace(/\p{Cs}/gu, "\ufffd");
 }
 
 /** The text of a fact, scanned like a preview. Undefined if the scanner objects. */
-export function factText(text: string, places: Places, max = PREVIEW_CHARS): string | undefined {
-  const scrubbed = scrub(text, places);
+export function factText(
+  text: string,
+  places: Places,
+  mask: Masker = unmasked,
+  max = PREVIEW_CHARS,
+): string | undefined {
   if (scanText(text).length > 0) return undefined;
+  const scrubbed = mask(scrub(text, places));
   return scrubbed.length > max ? `${clip(scrubbed, max - 1)}…` : scrubbed;
 }
 
 /** The error as it may be stored. One that the scanner objects to still counts, but tells nothing. */
-export function storedError(error: CallError, places: Places): CallError {
-  const message = factText(error.message, places)?.replace(/\p{Cs}/gu, "\ufffd");
+export function storedError(error: CallError, places: Places, mask: Mask): CallError {
+  const message = factText(error.message, places, (text) => mask.text(text))?.replace(/\p{Cs}/gu, "\ufffd");
   if (message) return { ...error, message };
   return { ...error, message: redaction(error.message) ?? "failed", names: undefined, silent: true };
 }

@@ -77,6 +77,8 @@ export const observationSchema = z.looseObject({
   inputDigest: digest,
   inputPreview: preview,
   outputPreview: preview.nullable(),
+  /** On a call whose texts keep only harmless values. `keryx update` masks any other. */
+  masked: z.literal(true).optional(),
   sessionId: identifier,
   toolUseId: identifier.nullable(),
   eventId: identifier.optional(),

@@ -3,6 +3,7 @@ import type { Facts } from "./event.ts";
 import { findDiagnostics } from "./facts/diagnostics.ts";
 import { shellError, withoutEcho } from "./facts/signature.ts";
 import { findTestRun } from "./facts/tests.ts";
+import { ELIDED, Mask } from "./mask.ts";
 import type { CallDescription, Observer } from "./observer.ts";
 import type { ShellRun } from "./shell/run.ts";
 import { factText, type Places, preview, redaction, SCANNED_CHARS, scrub, storedError } from "./privacy.ts";
@@ -19,7 +20,7 @@ import {
   printsReport,
   runsInlineCode,
 } from "./shell/programs.ts";
-import { contentSpans, ELIDED, filterShapes, stepShapes, withoutSpans, wordValues } from "./shell/shape.ts";
+import { contentSpans, filterShapes, stepShapes, withoutSpans, wordValues } from "./shell/shape.ts";
 import { stripWrappers } from "../../text/shell/wrappers.ts";
 
 const MAX_COMMAND_CHARS = 32 << 10;
@@ -69,13 +70,18 @@ function mayEdit({ steps }: CommandLine): boolean {
   });
 }
 
-function readFacts(run: ShellRun, places: Places): Facts {
-  const clean = (text: string | undefined) => text && factText(text, places);
+/** A linter's names run words together, as in `errchkjson`, so any in lower case passes. */
+export function isRuleName(rule: string, mask: Mask): boolean {
+  return /^[a-z]+$/.test(rule) || mask.text(rule) === rule;
+}
+
+function readFacts(run: ShellRun, places: Places, mask: Mask): Facts {
+  const clean = (text: string | undefined) => text && factText(text, places, (it) => mask.text(it));
   // `cat build.log` shows what an earlier command found, and is no run of its own.
   const isView = run.commands.every(onlyViews);
   const test = isView ? undefined : findTestRun(run);
   const diagnostics = (isView ? [] : findDiagnostics(run)).flatMap((found) => {
-    const message = clean(found.rule) && clean(found.message);
+    const message = clean(found.rule) && isRuleName(found.rule, mask) && clean(found.message);
     const files = found.files?.flatMap((file) => clean(file) ?? []);
     return message ? [{ ...found, message, help: clean(found.help), files }] : [];
   });
@@ -85,15 +91,17 @@ function readFacts(run: ShellRun, places: Places): Facts {
     outcome: failed === undefined ? undefined : failed ? "failed" : "passed",
     test: test && { ...test, failing: clean(test.failing) },
     diagnostics: diagnostics.length > 0 ? diagnostics : undefined,
-    error: error && storedError(error, places),
+    error: error && storedError(error, places, mask),
   };
 }
 
 /** Of a command line that holds a secret, only the programs' names are kept. */
-function storedCommands(line: CommandLine, holdsSecret: boolean, places: Places): string[][] {
+function storedCommands(line: CommandLine, holdsSecret: boolean, places: Places, mask: Mask): string[][] {
+  const maskWords = (text: string) => mask.words(text.split(" ")).join(" ");
   return stepShapes(line).map((words) => {
-    const text = holdsSecret ? undefined : factText(words.join(" "), places, MAX_SHAPE_CHARS);
-    return text?.split(" ") ?? [/^[\w.-]{1,20}$/.exec(stripWrappers(words)[0]!)?.[0] ?? ELIDED, ELIDED];
+    const text = holdsSecret ? undefined : factText(words.join(" "), places, maskWords, MAX_SHAPE_CHARS);
+    return text?.split(" ") ??
+      [mask.text(/^[\w.-]{1,20}$/.exec(stripWrappers(words)[0]!)?.[0] ?? ELIDED), ELIDED];
   });
 }
 
@@ -108,13 +116,14 @@ export function describeShellCall(
   if (line.steps.some((step) => isKeryx(wordValues(step.words)))) return undefined;
   const spans = contentSpans(line);
   const kept = withoutSpans(source, spans);
-  const keptPreview = preview(kept, places);
+  const mask = new Mask(scrub(kept, places));
+  const keptPreview = preview(kept, places, (it) => mask.command(it));
   const inputPreview = (kept !== source && redaction(source)) || keptPreview;
   if (event === "tool-start") return { inputPreview, outputPreview: null };
   if (declined) return { inputPreview, outputPreview: "", facts: {} };
 
-  const commands = storedCommands(line, keptPreview.startsWith("[redacted:"), places);
-  const filters = filterShapes(line);
+  const commands = storedCommands(line, keptPreview.startsWith("[redacted:"), places, mask);
+  const filters = filterShapes(line).map((words) => mask.words(words));
   const written = spans.map(({ pos, end }) => source.slice(pos, end));
   const shape: Facts = {
     commands: commands.map((words) => words.join(" ")),
@@ -129,6 +138,7 @@ export function describeShellCall(
         ...(blocked ? { blocked: true } : { routine: true }),
       },
       places,
+      mask,
     );
     return { inputPreview, outputPreview: "", facts: { ...shape, error } };
   }
@@ -151,11 +161,11 @@ export function describeShellCall(
     content: contentShown(line),
     written,
   };
-  const facts: Facts = { ...shape, ...readFacts(run, places), mayEdit: mayEdit(line) || undefined };
+  const facts: Facts = { ...shape, ...readFacts(run, places, mask), mayEdit: mayEdit(line) || undefined };
   const outputPreview = run.content
     ? ""
     : onlyReports(line)
-    ? preview(withoutSource(clip(text, SCANNED_CHARS)), places)
+    ? preview(withoutSource(clip(text, SCANNED_CHARS)), places, (it) => mask.text(it))
     : redaction(text) ?? facts.error?.message ?? "";
   return { inputPreview, outputPreview, facts };
 }

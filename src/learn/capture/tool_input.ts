@@ -1,5 +1,7 @@
 // Reads the input of any client's tool by its shape, since each client has its own names for the same tools.
+import { tryParseJson } from "../../store/jsonl.ts";
 import { compareText, isObject, shellQuote } from "../../text/strings.ts";
+import { ELIDED, isSecretName, Mask } from "./mask.ts";
 
 export interface FileEdit {
   path: string;
@@ -81,6 +83,16 @@ export function withoutContent(input: unknown, storePath: (path: string) => stri
       return /^[!-~]*$/.test(value) ? [[key, value]] : [];
     }),
   );
+}
+
+/** Masks each setting in the JSON of `withoutContent`, which may be cut short. Its paths stay. */
+export function maskSettings(json: string): string {
+  return json.replace(/"([^"]*)":"((?:[^"\\]|\\.?)*)/g, (pair, key: string, value: string) => {
+    if (PATH_KEYS.includes(key)) return pair;
+    const text = String(tryParseJson(`"${value}"`) ?? value);
+    const kept = isSecretName(key) ? ELIDED : new Mask().text(text);
+    return kept === text ? pair : `"${key}":${JSON.stringify(kept).slice(0, -1)}`;
+  });
 }
 
 /** The texts of a tool's input that `withoutContent` leaves out. */

@@ -37,7 +37,8 @@ export type Finding = z.infer<typeof findingSchema>;
 /** Undefined if the scanner objects to the message. Another part that it objects to is only left out. */
 function toFinding({ roots }: Host, complaint: ReportIssue, skill: string): Finding | undefined {
   const places = { projects: [roots.project, roots.mainProject], home: roots.home };
-  const clean = (text?: string) => text && factText(collapse(clip(text, SCANNED_CHARS)), places, 300);
+  const clean = (text?: string) =>
+    text && factText(collapse(clip(text, SCANNED_CHARS)), places, undefined, 300);
   const { kind, tool, rule, file, suggestedAction } = complaint;
   const message = clean(complaint.message);
   if (!message) return undefined;

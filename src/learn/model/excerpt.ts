@@ -5,6 +5,7 @@ import { oneLine } from "../../text/strings.ts";
 import type { Draft } from "../candidates/draft.ts";
 import type { Observation } from "../capture/event.ts";
 import { observationFiles, observationRef, readEvents } from "../capture/files.ts";
+import { maskOldEvent } from "../capture/old_events.ts";
 
 /** About 6,000 tokens, which a small local model can take. */
 const MAX_CHARS = 20_000;
@@ -29,7 +30,7 @@ function failed({ event, facts }: Observation): boolean {
 }
 
 function toSteps([event, sourceRef]: Seen): Step[] {
-  const { tool, inputPreview, outputPreview, facts, sessionId, observedAt } = event;
+  const { tool, inputPreview, outputPreview, facts, sessionId, observedAt } = maskOldEvent(event);
   const said = facts?.diagnostics?.map(({ rule, message }) => `${rule}: ${message}`).join("; ") ??
     facts?.error?.message;
   const outcome = failed(event) ? `FAILED ${said || outputPreview || ""}` : "ok";

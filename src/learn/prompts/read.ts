@@ -6,6 +6,7 @@ import type { Host } from "../../store/host.ts";
 import { isWithin } from "../../store/paths.ts";
 import type { Draft } from "../candidates/draft.ts";
 import { digestKey } from "../capture/key.ts";
+import { maskProse } from "../capture/mask.ts";
 import { createObserver } from "../capture/observe.ts";
 import { factText } from "../capture/privacy.ts";
 import { fileId, namedTranscripts, normalizeFolder, ownTranscripts } from "../history/find.ts";
@@ -99,7 +100,7 @@ export async function readPrompts(
   const places = { home, projects: [...projects, ...foreign] };
   const all = [...statements.values()];
   const habits = (prompts > 0 ? findHabits(all) : []).flatMap((habit) => {
-    const text = factText(habit.text, places, MAX_SENTENCE);
+    const text = factText(habit.text, places, maskProse, MAX_SENTENCE);
     return text === undefined ? [] : [{ ...habit, text }];
   });
   return {

@@ -3,7 +3,7 @@ import { MAX_TEXT } from "../../knowledge/lesson_text.ts";
 import { memoize } from "../../text/memoize.ts";
 import { shellQuote } from "../../text/strings.ts";
 import type { Instructions } from "../candidates/instructions.ts";
-import { ELIDED } from "../capture/shell/shape.ts";
+import { ELIDED } from "../capture/mask.ts";
 import { isFlag } from "../../text/shell/wrappers.ts";
 import { codeSpan, type Command, type CommandReader } from "./command.ts";
 import { commandJob, isFixer, type Job, taskName } from "./jobs.ts";

@@ -3,6 +3,7 @@ import type { Host } from "../../store/host.ts";
 import { compareText, isObject } from "../../text/strings.ts";
 import type { Facts, Observation } from "../capture/event.ts";
 import { type ObservationFile, readEvents } from "../capture/files.ts";
+import { maskOldEvent } from "../capture/old_events.ts";
 import { PreviewFacts } from "./preview_facts.ts";
 
 /** How many calls after a tool's failure are kept, since one of them may be its fix. */
@@ -83,13 +84,14 @@ export function readSessions(
       if (event.hasLessons) session.hasLessons = true;
       if (event.event === "turn-stop") session.stops.push(at);
       if (event.event !== "tool-complete" && event.event !== "tool-failed") continue;
+      const safe = maskOldEvent(event);
       const edit = isObject(event.edit) ? event.edit : undefined;
       const isCall = !edit && !event.facts?.commands && String(event.inputPreview).startsWith("{");
       if (event.facts?.error && (isCall || event.facts.error.names?.includes("/"))) {
         session.callsWanted = CALLS_AFTER_FAILURE;
       }
       const isWanted = isCall && event.event === "tool-complete" && session.callsWanted-- > 0;
-      const facts = event.facts ?? (isWanted ? {} : fromPreviews.of(event));
+      const facts = safe.facts ?? (isWanted ? {} : fromPreviews.of(safe));
       if (!facts) continue;
       session.acts.push({
         sessionId: session.id,
@@ -100,7 +102,7 @@ export function readSessions(
         facts,
         edit,
         call: isCall && (isWanted || facts.error)
-          ? { tool: String(event.tool), settings: event.inputPreview }
+          ? { tool: String(event.tool), settings: safe.inputPreview }
           : undefined,
       });
     }

@@ -1,5 +1,6 @@
 // The parts of a command line that may be stored. A command can carry a file's content or a person's prose.
 import type { CommandLine, Step, Word } from "../../../text/shell/parse.ts";
+import { ELIDED } from "../mask.ts";
 import { isFilter, isTrivial, runsInlineCode } from "./programs.ts";
 import { isFlag, programName, stripWrappers } from "../../../text/shell/wrappers.ts";
 
@@ -9,9 +10,6 @@ const MAX_WORD_CHARS = 120;
 
 /** Four words, a line break, or a sentence in a script that has no spaces. */
 const PROSE = /\n|\S\s+\S+\s+\S+\s+\S|[\u3040-\u9fff]{12}/;
-
-/** Stands for a word that was left out. */
-export const ELIDED = "…";
 
 export function wordValues(words: readonly Word[]): string[] {
   return words.map((word) => word.value);

@@ -1,6 +1,6 @@
 // Whether one command is a small change of another, and which change.
 import { printsContent, testProgram } from "../../capture/shell/programs.ts";
-import { ELIDED } from "../../capture/shell/shape.ts";
+import { ELIDED } from "../../capture/mask.ts";
 import { isFlag, programName } from "../../../text/shell/wrappers.ts";
 import { type Command, comparableWords, wrapperWords } from "../command.ts";
 import { commandJob } from "../jobs.ts";

@@ -130,9 +130,12 @@ export function commonStep(name: string, attempts: readonly Attempt[]): string {
     steps.filter((it) => stepName(it) === name).map((step) => ({ act, step }))
   );
   const [usual] = bySupport(uses, ({ step }) => [step.words.join(" ")]);
-  if (usual!.sessions >= MIN_SESSIONS && usual!.sessions * 2 >= countSessions(uses)) return usual!.value;
+  // Paths whose masked ends read alike were seldom the same.
+  const varies = (text: string) => text.includes(`/${GAP}`);
+  const isUsual = usual!.sessions >= MIN_SESSIONS && usual!.sessions * 2 >= countSessions(uses);
+  if (isUsual && !varies(usual!.value)) return usual!.value;
   const lines = uses.map(({ step }) => step.words);
-  const shared = lines[0]!.filter((word) => lines.every((words) => words.includes(word)));
+  const shared = lines[0]!.filter((word) => !varies(word) && lines.every((words) => words.includes(word)));
   const own = lines.map((words) => words.find((word) => !shared.includes(word) && !isFlag(word)));
   if (own.some((word) => word === undefined)) return shared.join(" ");
   const paths = own.map((word) => word!.replace(/^\.\//, ""));

@@ -1,7 +1,7 @@
 // What makes a command pass without mending anything, and so is never a lesson.
 import type { CallError } from "../../capture/event.ts";
 import { printsContent } from "../../capture/shell/programs.ts";
-import { ELIDED } from "../../capture/shell/shape.ts";
+import { ELIDED } from "../../capture/mask.ts";
 import { isFlag } from "../../../text/shell/wrappers.ts";
 import type { Command } from "../command.ts";
 import { commandJob, isFixer } from "../jobs.ts";
