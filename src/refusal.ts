@@ -52,3 +52,8 @@ export function toRefusals(error: unknown): readonly Refusal[] {
     ),
   ];
 }
+
+/** For a path that the user named. */
+export function inputNotFound(given: string): Refusal {
+  return new Refusal("input-not-found", `${given} does not exist`, "Check the path.", given);
+}

@@ -1,15 +1,8 @@
 import { type AuditFile, auditFiles, auditRefusals, type AuditReport } from "../security/audit.ts";
 import { readBaseline } from "../security/audit/baseline.ts";
-import type { Host, Progress } from "../store/host.ts";
+import { type Host, type Progress, withProgress } from "../store/host.ts";
 
 export { auditRefusals };
-
-function* announced(items: readonly AuditFile[], progress?: Progress): Generator<AuditFile> {
-  for (const [at, item] of items.entries()) {
-    progress?.(`Auditing file ${at + 1} of ${items.length}`);
-    yield item;
-  }
-}
 
 /** Audits a bundle's files under the importing side's own allowances. */
 export function auditItems(
@@ -17,8 +10,6 @@ export function auditItems(
   items: readonly AuditFile[],
   progress?: Progress,
 ): Promise<AuditReport> {
-  return auditFiles(announced(items, progress), {
-    surface: "imported-bundles",
-    baseline: readBaseline(host),
-  });
+  const files = withProgress(items, (at) => progress?.(`Auditing file ${at + 1} of ${items.length}`));
+  return auditFiles(files, { surface: "imported-bundles", baseline: readBaseline(host) });
 }

@@ -1,15 +1,26 @@
 // The launcher: picks the command, works out its grant and starts it in a worker that holds only that.
 import { describeMachine } from "../sandbox/machine.ts";
+import { type ResolvedGrant, resolveGrant } from "../sandbox/resolve.ts";
 import { runInWorker } from "../sandbox/spawn.ts";
 import type { Env } from "../store/host.ts";
-import { requireProject } from "../store/roots.ts";
+import { findRoots, requireProject, type Roots } from "../store/roots.ts";
 import { revokeAll } from "../store/runtime.ts";
-import { Output } from "../terminal/output.ts";
+import { bold, columns, dim, Output } from "../terminal/output.ts";
 import { VERSION } from "../version.ts";
-import { showPermissions } from "./permissions.ts";
-import { planRun } from "./plan.ts";
+import { commandHelp, PERMISSIONS } from "./help.ts";
 import { recoverFirst } from "./recovery.ts";
-import { type Invocation, route } from "./route.ts";
+import { type Invocation, isHelpFlag, route } from "./route.ts";
+
+/** Where a command would run, and with what grant. Running it and `keryx permissions` both ask here. */
+export function planRun(
+  { command, input }: Invocation,
+  env: Env,
+): { roots: Roots; grant: ResolvedGrant; needsProject?: boolean } {
+  const { from = Deno.cwd(), withinCheckout } = command.findProject?.(input) ?? {};
+  const roots = findRoots(from, (name) => env[name], { withinCheckout });
+  const grant = command.grant({ roots, env, input });
+  return { roots, grant: resolveGrant(grant, roots, env), needsProject: grant.needsProject };
+}
 
 function wantsColour(env: Env): boolean {
   return !env.NO_COLOR && env.TERM !== "dumb";
@@ -56,4 +67,19 @@ export async function launch(words: readonly string[]): Promise<number> {
   } catch (error) {
     return out.failure(error, words.includes("--json"));
   }
+}
+
+/** Runs in the launcher, since only that can work out another command's grant. */
+async function showPermissions(words: readonly string[], env: Env, out: Output): Promise<void> {
+  const rest = words.filter((word) => word !== "--json");
+  if (rest.length === 0 || isHelpFlag(rest[0])) return out.line(commandHelp(PERMISSIONS));
+  const routed = await route(rest, true);
+  if ("help" in routed) return out.line(routed.help);
+  const { permissions } = planRun(routed, env).grant;
+  if (words.includes("--json")) return out.json(permissions);
+  const rows = (["read", "write", "net", "run", "env"] as const).flatMap((kind) => {
+    const [first = dim("none"), ...others] = permissions[kind];
+    return [[bold(kind), first], ...others.map((entry) => ["", entry])];
+  });
+  out.line(columns(rows));
 }

@@ -1,4 +1,4 @@
-import { Refusal } from "../refusal.ts";
+import { inputNotFound, Refusal } from "../refusal.ts";
 import { decode } from "../text/strings.ts";
 import type { Context } from "./command.ts";
 
@@ -11,7 +11,7 @@ export async function readInput(
   if (given !== undefined && given !== "-") {
     const text = context.system.readText(context.path(given), maxBytes);
     if (text !== undefined) return text;
-    throw new Refusal("input-not-found", `${given} does not exist`, "Check the path.", given);
+    throw inputNotFound(given);
   }
   if (Deno.stdin.isTerminal()) context.out.note("Reading standard input; end it with Ctrl-D.");
   const chunks: Uint8Array<ArrayBuffer>[] = [];

@@ -34,3 +34,12 @@ export type Store = Pick<Host, "system" | "roots">;
 
 /** Reports what a long task is doing. Call it freely: the display limits how often it updates. */
 export type Progress = (text: string) => void;
+
+/** Calls `report` with each item's index before it hands that item on. */
+export function* withProgress<T>(items: Iterable<T>, report: (at: number) => void): Generator<T> {
+  let at = 0;
+  for (const item of items) {
+    report(at++);
+    yield item;
+  }
+}

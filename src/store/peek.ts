@@ -5,7 +5,7 @@ import { decode } from "../text/strings.ts";
 import { CheckedPath, type Entry } from "./entry.ts";
 import { staysLocked } from "./runtime.ts";
 
-function attempt<T>(call: () => T): T | undefined {
+export function attempt<T>(call: () => T): T | undefined {
   try {
     return call();
   } catch {

@@ -1,8 +1,8 @@
 import { errorMessage, Refusal, toRefusals, UsageError } from "../refusal.ts";
 import { writeAll } from "../store/runtime.ts";
 import { encode, escapeUnit } from "../text/strings.ts";
-import { wrapLines } from "./wrap.ts";
 import { displayWidth, STYLE_MARKS } from "./width.ts";
+import { wrapLines } from "./wrap.ts";
 
 // Styles travel as Unicode noncharacters until after escaping, so that no escape byte is ever let through.
 const CODES = ["0", "1", "2", "31", "32", "33", "36"];
@@ -84,14 +84,14 @@ export class PlainOutput {
   }
 
   /** Call as often as you like: it shows only once the command has run for a second. */
-  progress(text: string): void {
+  readonly progress = (text: string): void => {
     const now = performance.now();
     const terminal = Deno.stderr.isTerminal();
     if (now - this.started < 1000 || now - this.lastProgress < (terminal ? 100 : 1000)) return;
     this.lastProgress = now;
     this.send(Deno.stderr, this.render(Deno.stderr, terminal ? text : `${text}\n`));
     this.progressShown = terminal;
-  }
+  };
 
   /** Prints why a command stopped, and returns its exit code. */
   failure(error: unknown, asJson: boolean): number {

@@ -51,11 +51,8 @@ export function readActivity(host: Host, workspaceId: string): { values: Activit
 
 /** The steps of each of a workspace's proposals, oldest first. */
 export function readSteps(host: Host, workspaceId: string): Map<string, ProposalStep[]> {
-  const steps = new Map<string, ProposalStep[]>();
-  for (const { proposal } of readActivity(host, workspaceId).values) {
-    if (proposal) steps.set(proposal.proposalId, [...steps.get(proposal.proposalId) ?? [], proposal]);
-  }
-  return steps;
+  const steps = readActivity(host, workspaceId).values.flatMap(({ proposal }) => proposal ?? []);
+  return Map.groupBy(steps, ({ proposalId }) => proposalId);
 }
 
 /** The step that ended a proposal's life, if it has ended. */

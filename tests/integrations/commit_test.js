@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { isDeepStrictEqual } from "node:util";
-import { planRun } from "../../src/cli/plan.ts";
+import { planRun } from "../../src/cli/launch.ts";
 import { route } from "../../src/cli/route.ts";
 import { applyPlan } from "../../src/integrations/commit.ts";
 import { installSurfaces, refreshSurfaces, uninstallSurfaces } from "../../src/integrations/install.ts";

@@ -1,15 +1,15 @@
 // Plan, audit, apply: always in this order, and none can be skipped.
 import { dirname } from "pathe";
 import { hasPrivateGitignore, PRIVATE_GITIGNORE } from "../../knowledge/memory/private_dir.ts";
-import type { AuditReport } from "../../security/audit.ts";
+import { Refusal } from "../../refusal.ts";
+import { auditRefusals, type AuditReport } from "../../security/audit.ts";
 import type { Host } from "../../store/host.ts";
 import type { Change } from "../../store/journal.ts";
 import { journalPlace, storePath } from "../../store/journal_place.ts";
-import { Refusal } from "../../refusal.ts";
 import { requireProject, type Scope } from "../../store/roots.ts";
 import { PRIVATE } from "../../store/system.ts";
 import { encode, shellQuote } from "../../text/strings.ts";
-import { auditItems, auditRefusals } from "../audit.ts";
+import { auditItems } from "../audit.ts";
 import { storeScope } from "../places.ts";
 import type { IncomingBundle, InstallOptions } from "./admit.ts";
 import { changeStore } from "./change_store.ts";

@@ -40,7 +40,7 @@ export async function adopt(input: Input, context: Context): Promise<number | vo
         : "keryx looks for folders with a SKILL.md, and for Markdown in agents/ and rules/.",
     );
   }
-  const terms = { allowHooks: false, force: input.force, progress: (text: string) => out.progress(text) };
+  const terms = { allowHooks: false, force: input.force, progress: out.progress };
   const outcome = input.dryRun || incoming.items.length === 0
     ? await dryRunInstall(context, incoming, terms)
     : await install(context, incoming, terms, "the adoption of existing files");

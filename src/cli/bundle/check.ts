@@ -2,8 +2,8 @@
 import { openBundle } from "../../bundle/open.ts";
 import { checkTrust, type SignatureReport } from "../../bundle/signing/trust.ts";
 import { type Verification, verifyBundle } from "../../bundle/verify.ts";
-import type { AuditReport } from "../../security/audit.ts";
 import type { Refusal } from "../../refusal.ts";
+import type { AuditReport } from "../../security/audit.ts";
 import type { Context } from "../command.ts";
 
 export interface BundleCheck extends Omit<Verification, "refusals"> {
@@ -20,17 +20,10 @@ export async function checkBundle(
   input: { bundle: string; signers: string | undefined; audit: boolean },
   context: Context,
 ): Promise<BundleCheck> {
-  const bundle = await openBundle(
-    context.system,
-    context.path(input.bundle),
-    (text) => context.out.progress(text),
-  );
+  const bundle = await openBundle(context.system, context.path(input.bundle), context.out.progress);
   const verification = await verifyBundle(bundle);
-  const { signature, refusal } = await checkTrust(
-    context,
-    bundle,
-    input.signers === undefined ? [] : [context.path(input.signers)],
-  );
+  const signers = input.signers === undefined ? [] : [context.path(input.signers)];
+  const { signature, refusal } = await checkTrust(context, bundle, signers);
   const faults = [...verification.refusals, ...refusal ? [refusal] : []];
   const checked = {
     ...verification,
@@ -41,6 +34,6 @@ export async function checkBundle(
   };
   if (!input.audit) return checked;
   const { auditItems, auditRefusals } = await import("../../bundle/audit.ts");
-  const audit = await auditItems(context, verification.items, (text) => context.out.progress(text));
+  const audit = await auditItems(context, verification.items, context.out.progress);
   return { ...checked, audit, refusals: [...faults, ...auditRefusals(audit)] };
 }

@@ -5,10 +5,10 @@ import { spellingWarnings } from "../../bundle/format/paths.ts";
 import type { BundleScope, Kind } from "../../bundle/places.ts";
 import { includer } from "../../bundle/select.ts";
 import { UsageError } from "../../refusal.ts";
+import { dim } from "../../terminal/output.ts";
 import { count } from "../../text/strings.ts";
 import { VERSION } from "../../version.ts";
 import type { Context } from "../command.ts";
-import { dim } from "../../terminal/output.ts";
 import { contentsSummary, printWarnings, skipWarnings } from "./report.ts";
 
 interface Input {
@@ -50,7 +50,7 @@ export async function exportBundle(input: Input, context: Context): Promise<void
   const { manifest: { bundleId }, items, skipped } = built;
   await writeBundle(system, outPath, built, {
     reproducible: Boolean(context.env.SOURCE_DATE_EPOCH),
-    progress: (text) => out.progress(text),
+    progress: out.progress,
   });
 
   const paths = items.map(({ path }) => path);

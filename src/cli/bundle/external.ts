@@ -1,17 +1,19 @@
-import { findSkills, type Found } from "../../bundle/external/catalog.ts";
-import { externalRegistryPath } from "../../store/layout.ts";
+import { findSkills } from "../../bundle/external/catalog.ts";
 import { recordAccepted } from "../../bundle/external/record.ts";
 import { readImports } from "../../bundle/external/registry.ts";
 import { type ImportStatus, verifyImport } from "../../bundle/external/verify.ts";
 import { type Candidate, vetCatalog } from "../../bundle/external/vet.ts";
 import { localSkills, ScoutIndex } from "../../knowledge/scout.ts";
+import { Refusal, UsageError } from "../../refusal.ts";
 import { blocks } from "../../security/audit.ts";
 import { readBaseline } from "../../security/audit/baseline.ts";
-import { Refusal, UsageError } from "../../refusal.ts";
+import { warns } from "../../security/audit/finding.ts";
+import { withProgress } from "../../store/host.ts";
+import { externalRegistryPath } from "../../store/layout.ts";
 import { displayPath } from "../../store/roots.ts";
+import { bold, columns, green, type Output, red, wrap, yellow } from "../../terminal/output.ts";
 import { compareText, count } from "../../text/strings.ts";
 import { type Context, kebab } from "../command.ts";
-import { bold, columns, green, type Output, red, wrap, yellow } from "../../terminal/output.ts";
 import { printFinding } from "../security/report.ts";
 
 function refuseOthers(input: object, flag: string, allowed: readonly string[]): void {
@@ -22,13 +24,6 @@ function refuseOthers(input: object, flag: string, allowed: readonly string[]): 
       `${other === "bundle" ? "A bundle" : `--${kebab(other)}`} does not go with ${flag}`,
       "Leave one out.",
     );
-  }
-}
-
-function* withProgress(out: Output, found: readonly Found[]): Generator<Found> {
-  for (const [at, skill] of found.entries()) {
-    out.progress(`Vetting skill ${at + 1} of ${found.length}`);
-    yield skill;
   }
 }
 
@@ -48,7 +43,7 @@ function candidateJson({ name, dir, mirrors, rejections, warnings, scout, audit 
 
 function printCandidate(out: Output, { name, mirrors, rejections, warnings, audit }: Candidate): void {
   const findings = audit?.findings ?? [];
-  const cautions = findings.filter(({ severity, suppressed }) => severity === "medium" && !suppressed).length;
+  const cautions = findings.filter(warns).length;
   const notes = [
     mirrors.length && count(mirrors.length, "mirror"),
     cautions && count(cautions, "audit warning"),
@@ -85,9 +80,8 @@ export async function importExternal(
     index: new ScoutIndex(localSkills(context)),
     baseline: readBaseline(context, root),
   };
-  const candidates = (await vetCatalog(gates, root, withProgress(out, found))).sort((a, b) =>
-    compareText(a.name, b.name)
-  );
+  const skills = withProgress(found, (at) => out.progress(`Vetting skill ${at + 1} of ${found.length}`));
+  const candidates = (await vetCatalog(gates, root, skills)).sort((a, b) => compareText(a.name, b.name));
   const unknown = input.force.find((name) => !candidates.some((candidate) => candidate.name === name));
   if (unknown) {
     throw new Refusal(

@@ -1,13 +1,12 @@
+import { renderRules } from "../../app/render_rules.ts";
 import { dryRunInstall, install } from "../../bundle/install/install.ts";
 import { findLeftoverFiles, isWritten } from "../../bundle/install/plan.ts";
 import type { BundleScope } from "../../bundle/places.ts";
 import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
-import { renderRules } from "../../app/render_rules.ts";
-import { prepareImport } from "./prepare.ts";
-import { remindOfClients } from "./clients.ts";
 import { reportOutcome } from "./plan_report.ts";
-import { printRefusals, refuse, signatureLine } from "./report.ts";
+import { prepareImport } from "./prepare.ts";
+import { printRefusals, refuse, remindOfClients, signatureLine } from "./report.ts";
 
 interface ImportInput {
   bundle: string;
@@ -27,7 +26,7 @@ export async function importBundle(input: ImportInput, context: Context): Promis
   const { incoming, damage, trust: { signature, refusal }, warnings } = await prepareImport(input, context);
   if (refusal || damage.length > 0) return refuse(out, [...refusal ? [refusal] : [], ...damage], input.json);
 
-  const terms = { ...input, progress: (text: string) => out.progress(text) };
+  const terms = { ...input, progress: out.progress };
   const outcome = input.dryRun
     ? await dryRunInstall(context, incoming, terms)
     : await install(context, incoming, terms, `the import of ${incoming.bundleId}`);

@@ -1,16 +1,18 @@
-import { auditItems, auditRefusals } from "../../bundle/audit.ts";
+import { auditItems } from "../../bundle/audit.ts";
+import { renderDiff } from "../../bundle/diff.ts";
 import type { Manifest } from "../../bundle/format/manifest.ts";
 import { privateGitignore, requireNoPendingJournal } from "../../bundle/install/install.ts";
 import { findLeftoverFiles, type Plan, planInstall, type Step } from "../../bundle/install/plan.ts";
 import { type BundleScope, storeScope } from "../../bundle/places.ts";
 import type { SignatureReport } from "../../bundle/signing/trust.ts";
 import { type Refusal, toRefusals } from "../../refusal.ts";
+import { auditRefusals } from "../../security/audit.ts";
+import { bold, columns, cyan, dim, green, type Output, red } from "../../terminal/output.ts";
 import { oneLine } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
-import { bold, columns, cyan, dim, green, type Output, red } from "../../terminal/output.ts";
-import { prepareImport } from "./prepare.ts";
 import { entryJson, planWarnings, printPlan } from "./plan_report.ts";
-import { contentsSummary, printRefusals, printWarnings, signatureLine } from "./report.ts";
+import { prepareImport } from "./prepare.ts";
+import { contentsSummary, printJson, printRefusals, printWarnings, signatureLine } from "./report.ts";
 
 interface Input {
   bundle: string;
@@ -22,11 +24,6 @@ interface Input {
 /** Hooks are shown even when new, since a person has to read them before `--allow-hooks`. */
 function isWorthDiffing({ bucket, item }: Step): boolean {
   return bucket === "update" || bucket === "conflict" || (bucket === "new" && item.kind === "hook-config");
-}
-
-async function diffsOf({ steps }: Plan): Promise<Map<Step, string>> {
-  const { renderDiff } = await import("../../bundle/diff.ts");
-  return new Map(steps.filter(isWorthDiffing).map((step) => [step, renderDiff(step)]));
 }
 
 function gitignoreRefusals(context: Context, plan: Plan): readonly Refusal[] {
@@ -70,8 +67,9 @@ export async function inspect(input: Input, context: Context): Promise<number> {
     allowHooks: true,
     force: [],
   });
-  const audit = await auditItems(context, incoming.items, (text) => out.progress(text));
-  const diffs = input.diff ? await diffsOf(plan) : undefined;
+  const audit = await auditItems(context, incoming.items, out.progress);
+  const diffed = input.diff ? plan.steps.filter(isWorthDiffing) : [];
+  const diffs = new Map(diffed.map((step) => [step, renderDiff(step)]));
 
   // What the importer can still decide, or change on their own side, is a warning here.
   const obstacles = [...trust.refusal ? [trust.refusal] : [], ...auditRefusals(audit)];
@@ -88,18 +86,13 @@ export async function inspect(input: Input, context: Context): Promise<number> {
   const refusals = [...damage, ...plan.refusals, ...gitignoreRefusals(context, plan)];
 
   if (input.json) {
-    const entries = plan.steps.map((step) => ({ ...entryJson(plan, step), diff: diffs?.get(step) }));
-    const more = {
-      leftovers: findLeftoverFiles(plan),
-      signature: trust.signature,
-      findings: audit.findings,
-    };
-    out.json({ ok: refusals.length === 0, manifest, entries, warnings, refusals, ...more });
-    return refusals.length > 0 ? 1 : 0;
+    const entries = plan.steps.map((step) => ({ ...entryJson(plan, step), diff: diffs.get(step) }));
+    const more = { leftovers: findLeftoverFiles(plan), signature: trust.signature, findings: audit.findings };
+    return printJson(out, { manifest, entries, warnings, refusals, ...more });
   }
   printManifest(out, manifest, trust.signature);
   printPlan(out, plan);
-  for (const diff of diffs?.values() ?? []) printDiff(out, diff);
+  for (const diff of diffs.values()) printDiff(out, diff);
   printWarnings(out, warnings);
   return printRefusals(out, refusals);
 }

@@ -4,8 +4,9 @@ import type { Bucket } from "../../bundle/install/bucket.ts";
 import type { Outcome } from "../../bundle/install/install.ts";
 import { findLeftoverFiles, isWritten, type Plan, type Step } from "../../bundle/install/plan.ts";
 import type { AuditReport } from "../../security/audit.ts";
-import { count } from "../../text/strings.ts";
+import { warns } from "../../security/audit/finding.ts";
 import { columns, cyan, dim, green, type Output, red } from "../../terminal/output.ts";
+import { count } from "../../text/strings.ts";
 import { contentsSummary, printRefusals, printWarnings, refuse } from "./report.ts";
 
 const STYLES: Record<Bucket, (text: string) => string> = {
@@ -54,8 +55,7 @@ export function planWarnings(plan: Plan, audit?: AuditReport): string[] {
     plan.steps.some(({ inLedger }) =>
       inLedger?.bundleId === bundleId && (inLedger.sourceProject ?? sourceProject) !== sourceProject
     );
-  const notable =
-    audit?.findings.filter(({ severity, suppressed }) => severity === "medium" && !suppressed) ?? [];
+  const notable = audit?.findings.filter(warns) ?? [];
   return [
     ...isFromElsewhere ? [`the installed ${bundleId} came from another repository than this one`] : [],
     ...plan.steps.filter(({ conflictReason }) => conflictReason === "already-decided")

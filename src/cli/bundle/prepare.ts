@@ -26,11 +26,7 @@ export async function prepareImport(
   input: { bundle: string; targetScope: BundleScope | undefined; signers?: string },
   context: Context,
 ) {
-  const bundle = await openBundle(
-    context.system,
-    context.path(input.bundle),
-    (text) => context.out.progress(text),
-  );
+  const bundle = await openBundle(context.system, context.path(input.bundle), context.out.progress);
   const { manifest } = bundle;
   const { sourceScope, sourceProject } = manifest.provenance;
   const { items, refusals } = await verifyBundle(bundle);

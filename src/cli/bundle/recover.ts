@@ -1,11 +1,11 @@
 import { integrationsJournal } from "../../integrations/journal.ts";
+import { type Refusal, toRefusals } from "../../refusal.ts";
 import { recover } from "../../store/journal.ts";
 import { journalPlace } from "../../store/journal_place.ts";
 import type { UndoResult } from "../../store/journal_undo.ts";
-import { type Refusal, toRefusals } from "../../refusal.ts";
 import { displayPath, type Roots, type Scope } from "../../store/roots.ts";
 import type { Context } from "../command.ts";
-import { printRefusals } from "./report.ts";
+import { printJson, printRefusals } from "./report.ts";
 
 type UndoneInStore = UndoResult & { scope: Scope; clientFiles?: true };
 
@@ -42,10 +42,7 @@ export async function recoverStores(
       undone.push({ scope: "project", clientFiles: true, ...it, kept });
     }, (error) => refusals.push(...toRefusals(error)));
   }
-  if (input.json) {
-    out.json({ ok: refusals.length === 0, undone, refusals });
-    return refusals.length > 0 ? 1 : 0;
-  }
+  if (input.json) return printJson(out, { undone, refusals });
   for (const line of undone.flatMap((it) => describeUndone(roots, it))) {
     out[input.quiet ? "note" : "line"](line);
   }

@@ -3,8 +3,10 @@ import type { Kind } from "../../bundle/places.ts";
 import type { Skipped } from "../../bundle/select.ts";
 import type { SignatureReport } from "../../bundle/signing/trust.ts";
 import { type Refusal, Refusals } from "../../refusal.ts";
-import { count } from "../../text/strings.ts";
+import { ledgerPath } from "../../store/layout.ts";
 import { type Output, yellow } from "../../terminal/output.ts";
+import { count } from "../../text/strings.ts";
+import type { Context } from "../command.ts";
 
 /** A list longer than this is cut short for people. `--json` always has all of it. */
 const MAX_SHOWN = 20;
@@ -70,4 +72,19 @@ export function signatureLine({ status, fingerprint, principal }: SignatureRepor
     "not-allowed": `Signed with a key that is not allowed, ${fingerprint}`,
     trusted: `Signed by ${principal} with ${fingerprint}`,
   }[status];
+}
+
+/** Prints a result under `--json`, and returns the exit code. */
+export function printJson<T extends { refusals: readonly Refusal[] }>(out: Output, result: T): number {
+  const ok = result.refusals.length === 0;
+  out.json({ ok, ...result });
+  return ok ? 0 : 1;
+}
+
+/** Clients load copies of skills and agents, and an index of rules, which only `keryx update` refreshes. */
+export function remindOfClients({ system, roots, out }: Context, changed: readonly string[]): void {
+  const isLoaded = changed.some((path) => /^((project-)?skills|agents|rules)\//.test(path));
+  if (isLoaded && system.exists(ledgerPath(roots))) {
+    out.note("Run `keryx update` to pass this on to your agent clients.");
+  }
 }

@@ -4,8 +4,8 @@ import { signBundle } from "../../bundle/signing/sign.ts";
 import { ED25519, keyFingerprint, toBase64 } from "../../bundle/signing/wire.ts";
 import { verifyBundle } from "../../bundle/verify.ts";
 import { Refusal } from "../../refusal.ts";
-import type { Context } from "../command.ts";
 import { askPassphrase } from "../../terminal/prompt.ts";
+import type { Context } from "../command.ts";
 import { refuse } from "./report.ts";
 
 const MAX_KEY_BYTES = 1 << 20;
@@ -16,7 +16,7 @@ export async function sign(
 ): Promise<number | void> {
   const { out, system } = context;
   const path = context.path(input.bundle);
-  const bundle = await openBundle(system, path, (text) => out.progress(text));
+  const bundle = await openBundle(system, path, out.progress);
   const { items, refusals } = await verifyBundle(bundle);
   if (refusals.length > 0) return refuse(out, refusals, input.json);
 
@@ -30,7 +30,7 @@ export async function sign(
     );
   }
   const key = await readPrivateKey(keyText, input.key, () => askPassphrase(out, input.key));
-  await signBundle(system, path, bundle, items, key, (text) => out.progress(text));
+  await signBundle(system, path, bundle, items, key, out.progress);
 
   const { bundleId } = bundle.manifest;
   const [fingerprint, publicKey] = [

@@ -1,11 +1,10 @@
 import { requireNoPendingJournal } from "../../bundle/install/install.ts";
 import { planRemoval, uninstall } from "../../bundle/install/uninstall.ts";
 import { type BundleScope, storeScope } from "../../bundle/places.ts";
+import { columns, dim, yellow } from "../../terminal/output.ts";
 import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
-import { columns, dim, yellow } from "../../terminal/output.ts";
-import { remindOfClients } from "./clients.ts";
-import { printRefusals } from "./report.ts";
+import { printJson, printRefusals, remindOfClients } from "./report.ts";
 
 interface Input {
   bundleId: string;
@@ -20,18 +19,16 @@ export async function uninstallBundle(input: Input, context: Context): Promise<n
   if (input.dryRun) requireNoPendingJournal(context, scope);
   const { bundleId, removed, kept, missing, refusals } = input.dryRun
     ? await planRemoval(context, scope, input.bundleId)
-    : await uninstall(context, scope, input.bundleId, (text) => out.progress(text));
-  if (!input.json && refusals.length === 0) {
-    const rows = [
-      ...input.dryRun ? removed.map((path) => ["remove", path]) : [],
-      ...missing.map((path) => [dim("missing"), path]),
-      ...kept.map(({ path, reason }) => [yellow("kept"), `${path} ${dim(`(${reason})`)}`]),
-    ];
-    if (rows.length > 0) out.line(columns(rows));
-    out.line(`${input.dryRun ? "Would remove" : "Removed"} ${count(removed.length, "file")} of ${bundleId}`);
-    if (!input.dryRun) remindOfClients(context, removed);
-  }
-  if (!input.json) return printRefusals(out, refusals);
-  out.json({ ok: refusals.length === 0, bundleId, removed, kept, missing, refusals });
-  return refusals.length > 0 ? 1 : 0;
+    : await uninstall(context, scope, input.bundleId, out.progress);
+  if (input.json) return printJson(out, { bundleId, removed, kept, missing, refusals });
+  if (refusals.length > 0) return printRefusals(out, refusals);
+  const rows = [
+    ...input.dryRun ? removed.map((path) => ["remove", path]) : [],
+    ...missing.map((path) => [dim("missing"), path]),
+    ...kept.map(({ path, reason }) => [yellow("kept"), `${path} ${dim(`(${reason})`)}`]),
+  ];
+  if (rows.length > 0) out.line(columns(rows));
+  out.line(`${input.dryRun ? "Would remove" : "Removed"} ${count(removed.length, "file")} of ${bundleId}`);
+  if (!input.dryRun) remindOfClients(context, removed);
+  return 0;
 }

@@ -1,9 +1,10 @@
 import { UsageError } from "../../refusal.ts";
+import { warns } from "../../security/audit/finding.ts";
+import { columns, green, type Output, red } from "../../terminal/output.ts";
 import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
-import { columns, green, type Output, red } from "../../terminal/output.ts";
 import { type BundleCheck, checkBundle } from "./check.ts";
-import { printRefusals, signatureLine } from "./report.ts";
+import { printJson, printRefusals, signatureLine } from "./report.ts";
 
 interface VerifyInput {
   bundle: string | undefined;
@@ -26,8 +27,7 @@ async function print(
   ]));
   out.line();
   for (
-    const finding
-      of audit?.findings.filter(({ severity, suppressed }) => severity === "medium" && !suppressed) ?? []
+    const finding of audit?.findings.filter(warns) ?? []
   ) {
     (await import("../security/report.ts")).printFinding(out, finding);
   }
@@ -49,10 +49,7 @@ export async function verify(input: VerifyInput, context: Context): Promise<numb
   const examination = await checkBundle({ ...input, bundle }, context);
   const { bundleId, entries, unlisted, signature, audit, refusals } = examination;
   const note = signers === undefined ? CHECKSUMS_ONLY : undefined;
-  if (input.json) {
-    out.json({ ok: refusals.length === 0, bundleId, entries, unlisted, signature, note, audit, refusals });
-    return refusals.length > 0 ? 1 : 0;
-  }
+  if (input.json) return printJson(out, { bundleId, entries, unlisted, signature, note, audit, refusals });
   await print(out, examination);
   if (note) out.line(note);
   return printRefusals(out, refusals);

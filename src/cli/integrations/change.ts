@@ -1,11 +1,11 @@
+import { integrationSources } from "../../app/integration_sources.ts";
 import type { InstallScope } from "../../clients/client.ts";
 import { findClient } from "../../clients/registry.ts";
-import { DEFAULT_SURFACES } from "../../integrations/selection.ts";
 import { installSurfaces, type Report, uninstallSurfaces } from "../../integrations/install.ts";
-import type { Context } from "../command.ts";
+import { DEFAULT_SURFACES } from "../../integrations/selection.ts";
 import { bold, dim, type Output } from "../../terminal/output.ts";
+import type { Context } from "../command.ts";
 import { printOutcome } from "./report.ts";
-import { integrationSources } from "../../app/integration_sources.ts";
 
 interface Input {
   runtime: string[];
@@ -17,13 +17,11 @@ interface Input {
 
 function print(out: Output, report: Report, json: boolean, nothing: string): void {
   if (json) return out.json({ ok: true, ...report });
-  const lines = new Map<string, string[]>();
-  for (const { runtime, surface, scope, confidence } of report.surfaces) {
+  const byClient = Map.groupBy(report.surfaces, ({ runtime, scope, confidence }) => {
     const traits = confidence === "verified" ? scope : `${scope}, ${confidence}`;
-    const label = `${bold(findClient(runtime)?.name ?? runtime)} ${dim(`(${traits})`)}`;
-    lines.set(label, [...lines.get(label) ?? [], surface]);
-  }
-  for (const [label, surfaces] of lines) out.line(`${label}: ${surfaces.join(", ")}`);
+    return `${bold(findClient(runtime)?.name ?? runtime)} ${dim(`(${traits})`)}`;
+  });
+  for (const [label, all] of byClient) out.line(`${label}: ${all.map(({ surface }) => surface).join(", ")}`);
   if (report.changes.length === 0) {
     out.line(report.surfaces.length > 0 ? "No file needed a change." : nothing);
   }
@@ -34,18 +32,10 @@ export async function install(
   { runtime, surface, scope, dryRun, json }: Input,
   context: Context,
 ): Promise<void> {
-  const request = {
-    runtimes: runtime,
-    surfaces: surface.length > 0 ? surface : DEFAULT_SURFACES,
-    scope,
-    dryRun,
-  };
-  print(
-    context.out,
-    await installSurfaces(context, integrationSources(context), request),
-    json,
-    "Nothing to install.",
-  );
+  const surfaces = surface.length > 0 ? surface : DEFAULT_SURFACES;
+  const request = { runtimes: runtime, surfaces, scope, dryRun };
+  const report = await installSurfaces(context, integrationSources(context), request);
+  print(context.out, report, json, "Nothing to install.");
   if (surface.length === 0 && !json) {
     context.out.note("These are opt-in: --surface observe,lessons,rules-export,agents");
   }
@@ -56,10 +46,6 @@ export async function uninstall(
   context: Context,
 ): Promise<void> {
   const request = { runtimes: runtime, surfaces: surface, scope, dryRun };
-  print(
-    context.out,
-    await uninstallSurfaces(context, integrationSources(context), request),
-    json,
-    "Nothing was installed.",
-  );
+  const report = await uninstallSurfaces(context, integrationSources(context), request);
+  print(context.out, report, json, "Nothing was installed.");
 }

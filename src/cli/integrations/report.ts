@@ -1,7 +1,7 @@
 import type { FileChange, Outcome } from "../../integrations/commit.ts";
 import type { KeptFile } from "../../integrations/plan.ts";
-import { count } from "../../text/strings.ts";
 import { columns, dim, type Output, wrap, yellow } from "../../terminal/output.ts";
+import { count } from "../../text/strings.ts";
 
 const DONE = { create: "created", update: "updated", remove: "removed" };
 const WHY: Record<KeptFile["reason"], string> = {
@@ -13,11 +13,10 @@ const WHY: Record<KeptFile["reason"], string> = {
 
 /** One line for each file, but one for all the files of a skill. */
 function changeRows(changes: readonly FileChange[], dryRun: boolean): string[][] {
-  const rows = new Map<string, FileChange[]>();
-  for (const change of changes) {
-    const key = `${change.action} ${/^.*?\/skills\/[^/]+\//.exec(change.path)?.[0] ?? change.path}`;
-    rows.set(key, [...rows.get(key) ?? [], change]);
-  }
+  const rows = Map.groupBy(
+    changes,
+    ({ action, path }) => `${action} ${/^.*?\/skills\/[^/]+\//.exec(path)?.[0] ?? path}`,
+  );
   return [...rows].map(([key, files]) => {
     const { action, path } = files[0]!;
     const folder = `${key.slice(action.length + 1)} ${dim(`(${count(files.length, "file")})`)}`;

@@ -1,12 +1,12 @@
 import { basename } from "pathe";
 import { exportRunbook, installSkill, type Transfer } from "../../probe/runbooks/transfer.ts";
 import { MAX_ZIP_BYTES } from "../../probe/runbooks/zip.ts";
+import { inputNotFound } from "../../refusal.ts";
 import { refuseAgentShell } from "../../security/consent.ts";
-import { Refusal } from "../../refusal.ts";
 import { displayPath } from "../../store/roots.ts";
+import { yellow } from "../../terminal/output.ts";
 import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
-import { yellow } from "../../terminal/output.ts";
 import { openRunbooks } from "./runbook.ts";
 
 interface Flags {
@@ -46,9 +46,7 @@ export async function install(
 ): Promise<void> {
   const { probe, editor } = openRunbooks(context);
   const zip = context.system.readBytes(context.path(input.archive), MAX_ZIP_BYTES);
-  if (!zip) {
-    throw new Refusal("input-not-found", `${input.archive} does not exist`, "Check the path.", input.archive);
-  }
+  if (!zip) throw inputNotFound(input.archive);
   const done = await installSkill(probe, editor, zip, { ...input, archive: basename(input.archive) });
   report(context, "Installed", done, false, input.json);
 }

@@ -1,7 +1,7 @@
-import { type Comment, type PullRequest, REPO, saveComments } from "../../learn/reviews/comments.ts";
+import { type PullRequest, REPO, saveComments } from "../../learn/reviews/comments.ts";
 import { readReviewConfig } from "../../learn/reviews/config.ts";
 import { fetchComments } from "../../learn/reviews/github_api.ts";
-import { parseComments, type ParsedComments, splitJsonValues } from "../../learn/reviews/github_json.ts";
+import { parseComments, splitJsonValues } from "../../learn/reviews/github_json.ts";
 import { UsageError } from "../../refusal.ts";
 import { displayPath } from "../../store/roots.ts";
 import { count } from "../../text/strings.ts";
@@ -29,19 +29,6 @@ async function pagesOf({ file, repo, pr }: Input, context: Context, configured?:
   return splitJsonValues(await readInput(context, file, MAX_INPUT_BYTES));
 }
 
-function byPullRequest(
-  found: readonly ParsedComments[],
-  place: (linked?: PullRequest) => PullRequest,
-): [PullRequest, Comment[]][] {
-  const groups = new Map<string, [PullRequest, Comment[]]>();
-  for (const { comment, pull: linked } of found) {
-    const pull = place(linked);
-    const key = `${pull.repo}#${pull.pr}`;
-    if (!groups.get(key)?.[1].push(comment)) groups.set(key, [pull, [comment]]);
-  }
-  return [...groups.values()];
-}
-
 export async function collect(input: Input, context: Context): Promise<void> {
   const { out } = context;
   const config = readReviewConfig(context);
@@ -54,10 +41,11 @@ export async function collect(input: Input, context: Context): Promise<void> {
     repo: input.repo ?? linked?.repo ?? named ?? UNKNOWN.repo,
     pr: input.pr ?? linked?.pr ?? UNKNOWN.pr,
   });
-  const saved = byPullRequest(found, place).map(([pull, comments]) =>
-    saveComments(context, pull, comments, input.sha)
-  )
-    .map((file) => ({ ...file, path: displayPath(context.roots, file.path) }));
+  const byPullRequest = Map.groupBy(found, ({ pull }) => JSON.stringify(place(pull)));
+  const saved = [...byPullRequest.values()].map((group) => {
+    const file = saveComments(context, place(group[0]!.pull), group.map(({ comment }) => comment), input.sha);
+    return { ...file, path: displayPath(context.roots, file.path) };
+  });
   if (input.json) return out.json({ ok: true, pullRequests: saved, skipped });
   for (const { repo, pr, total, added } of saved) {
     out.line(`${repo}#${pr}: ${count(total, "comment")}, ${added} new`);

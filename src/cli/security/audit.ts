@@ -1,15 +1,16 @@
 import { relative } from "pathe";
 import { readLedger } from "../../bundle/install/ledger.ts";
 import { isArchiveName } from "../../bundle/places.ts";
+import { inputNotFound, UsageError } from "../../refusal.ts";
 import { type AuditFile, auditFiles, type AuditFinding, buildReport } from "../../security/audit.ts";
 import { type Baseline, readBaseline } from "../../security/audit/baseline.ts";
 import { filesOnDisk } from "../../security/audit/disk.ts";
 import type { Surface } from "../../security/audit/finding.ts";
-import { baselinePath } from "../../store/layout.ts";
 import { harnessPaths } from "../../security/audit/paths.ts";
+import { withProgress } from "../../store/host.ts";
 import { storePath } from "../../store/journal_place.ts";
+import { baselinePath } from "../../store/layout.ts";
 import { isWithin } from "../../store/paths.ts";
-import { Refusal, UsageError } from "../../refusal.ts";
 import { displayPath, type Scope } from "../../store/roots.ts";
 import type { Context } from "../command.ts";
 import { printReport, type ReportOptions } from "./report.ts";
@@ -32,15 +33,11 @@ function baselineFor(options: Options, context: Context, audited?: string): Base
 
 function existing(context: Context, given: string): string {
   if (context.system.exists(context.path(given))) return context.path(given);
-  throw new Refusal("input-not-found", `${given} does not exist`, "Check the path.", given);
+  throw inputNotFound(given);
 }
 
-function* withProgress({ out }: Context, files: Iterable<AuditFile>): Generator<AuditFile> {
-  let seen = 0;
-  for (const file of files) {
-    out.progress(`Audited ${seen++} files`);
-    yield file;
-  }
+function countingFiles({ out }: Context, files: Iterable<AuditFile>): Iterable<AuditFile> {
+  return withProgress(files, (at) => out.progress(`Audited ${at} files`));
 }
 
 async function bundleFiles({ system }: Context, archive: string): Promise<AuditFile[]> {
@@ -63,11 +60,8 @@ export async function scan(input: Options & { path: string }, context: Context):
   const packed = isArchiveName(path) && context.system.stat(path)?.isFile;
   const files = packed ? await bundleFiles(context, path) : filesOnDisk(context.system, [path], shownPath);
   const surface = packed ? "imported-bundles" : undefined;
-  return printReport(
-    context.out,
-    await auditFiles(withProgress(context, files), { baseline, surface }),
-    input,
-  );
+  const report = await auditFiles(countingFiles(context, files), { baseline, surface });
+  return printReport(context.out, report, input);
 }
 
 interface HarnessInput extends Options {
@@ -85,7 +79,7 @@ export async function auditHarness(input: HarnessInput, context: Context): Promi
   const baseline = baselineFor(input, context, root);
   const shownPath = (path: string) => root ? relative(root, path) : displayPath(roots, path);
   const files = filesOnDisk(system, harnessPaths(roots, input.scope, root), shownPath);
-  const report = await auditFiles(withProgress(context, files), { baseline });
+  const report = await auditFiles(countingFiles(context, files), { baseline });
   const imported = root ? new Set() : await importedFiles(context, input.scope);
   const findings = report.findings.map((finding): AuditFinding =>
     imported.has(finding.path) ? { ...finding, surface: "imported-bundles" } : finding

@@ -1,8 +1,8 @@
 import { type AuditFinding, type AuditReport, blocks } from "../../security/audit.ts";
-import { SEVERITIES } from "../../security/audit/finding.ts";
+import { SEVERITIES, warns } from "../../security/audit/finding.ts";
 import { toSarif } from "../../security/audit/sarif.ts";
-import { count } from "../../text/strings.ts";
 import { bold, dim, green, type Output, red, wrap, yellow } from "../../terminal/output.ts";
+import { count } from "../../text/strings.ts";
 
 export interface ReportOptions {
   json: boolean;
@@ -12,7 +12,7 @@ export interface ReportOptions {
 
 export function printFinding(out: Output, finding: AuditFinding): void {
   const { severity, check, path, location, message, evidence, suppressed } = finding;
-  const colour = blocks(finding) ? red : severity === "medium" && !suppressed ? yellow : dim;
+  const colour = blocks(finding) ? red : warns(finding) ? yellow : dim;
   out.line(`${colour(suppressed ? "allowed" : severity)} ${bold(`${path}:${location.line}`)}`);
   out.line(wrap(`${message} ${dim(`(${check})`)}`, "  "));
   out.line(wrap(evidence, "  > "));

@@ -1,12 +1,14 @@
 import { basename } from "pathe";
+import { readImports } from "../../bundle/external/registry.ts";
 import { localSkills, type Scoutable, ScoutIndex } from "../../knowledge/scout.ts";
-import { searchTerms } from "../../text/terms.ts";
-import { requireCleanText } from "../../security/scan.ts";
+import { appendScoutRecord } from "../../knowledge/scout_log.ts";
 import { UsageError } from "../../refusal.ts";
+import { requireCleanText } from "../../security/scan.ts";
 import { displayPath } from "../../store/roots.ts";
-import { count } from "../../text/strings.ts";
-import type { Context } from "../command.ts";
 import { bold, dim, wrap } from "../../terminal/output.ts";
+import { count } from "../../text/strings.ts";
+import { searchTerms } from "../../text/terms.ts";
+import type { Context } from "../command.ts";
 
 interface Input {
   query: string[];
@@ -39,9 +41,8 @@ function checkUsage(query: string, { record, skillName, origin, sourceRef }: Inp
   }
 }
 
-async function importedSkills(context: Context): Promise<Scoutable[]> {
-  const imports = (await import("../../bundle/external/registry.ts")).readImports(context);
-  return [...imports].map(([name, { description }]) => ({
+function importedSkills(context: Context): Scoutable[] {
+  return [...readImports(context)].map(([name, { description }]) => ({
     id: `external:${name}`,
     text: `${name}\n${description}`,
   }));
@@ -51,7 +52,7 @@ export async function scout(input: Input, context: Context): Promise<void> {
   const { out } = context;
   const query = input.query.join(" ").trim();
   checkUsage(query, input);
-  const skills = [...localSkills(context), ...input.includeImports ? await importedSkills(context) : []];
+  const skills = [...localSkills(context), ...input.includeImports ? importedSkills(context) : []];
   const result = new ScoutIndex(skills).scout(query);
   const { decision, matches } = result;
 
@@ -59,18 +60,14 @@ export async function scout(input: Input, context: Context): Promise<void> {
   if (input.record !== undefined) {
     requireCleanText(query, "The query", "scout-text-refused");
     const dir = context.path(input.record);
-    recorded = await (await import("../../knowledge/scout_log.ts")).appendScoutRecord(
-      context.system,
-      `${dir}/governance`,
-      {
-        query,
-        decision,
-        topMatch: matches[0] ?? null,
-        recordedAt: context.now().toISOString(),
-        skillName: input.skillName ?? basename(dir),
-        origin: input.origin ? { kind: input.origin, sourceRef: input.sourceRef } : undefined,
-      },
-    );
+    recorded = await appendScoutRecord(context.system, `${dir}/governance`, {
+      query,
+      decision,
+      topMatch: matches[0] ?? null,
+      recordedAt: context.now().toISOString(),
+      skillName: input.skillName ?? basename(dir),
+      origin: input.origin ? { kind: input.origin, sourceRef: input.sourceRef } : undefined,
+    });
   }
 
   if (input.json) return out.json({ ...result, recorded });

@@ -1,21 +1,14 @@
 // The paths under which sessions may have known this project. Only the launcher can follow links and list
-// worktrees, so it finds them, and the command gets them in `found`.
+// worktrees, so it finds them, and the command gets them in `found`. A transcript that cannot be read is
+// left for the import to report.
 import { isAbsolute, join, normalize, relative } from "pathe";
 import type { History } from "../../clients/client.ts";
 import { listWorktrees } from "../../store/git.ts";
 import { ancestors, isWithin, tryRealPath } from "../../store/paths.ts";
+import { attempt } from "../../store/peek.ts";
 import type { Roots } from "../../store/roots.ts";
 import { System } from "../../store/system.ts";
 import { peekFolder } from "./records.ts";
-
-/** A transcript that cannot be read is left for the import to report. */
-function attempt<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
 
 /** The folders that the sessions at or below `top` began in. */
 function sessionFolders({ files, projectFile, projectFolder }: History, top: string): string[] {

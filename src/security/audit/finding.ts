@@ -68,6 +68,11 @@ export function blocks({ severity, suppressed }: Pick<AuditFinding, "severity" |
   return !suppressed && (severity === "critical" || severity === "high");
 }
 
+/** A finding that a person should read, although it stops nothing. */
+export function warns({ severity, suppressed }: AuditFinding): boolean {
+  return severity === "medium" && !suppressed;
+}
+
 export interface AuditFile {
   /** Relative, with forward slashes. It decides how the file is read: `skills/a/SKILL.md`, `hooks.json`. */
   path: string;
