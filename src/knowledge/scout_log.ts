@@ -26,17 +26,13 @@ export async function appendScoutRecord(
   const path = `${governance}/scout.json`;
   system.mkdir(governance);
   // The folder itself is locked, so that no lock file is left among the skill's files. Windows cannot do that.
-  const folder = Deno.build.os === "windows" ? undefined : system.open(governance, { read: true });
-  try {
-    await folder?.lock(true);
-    const earlier = readConfig(system, path, {
-      schema: scoutLogSchema,
-      corrupt: "corrupt-scout-log",
-      maxBytes: MAX_WHOLE_FILE_BYTES,
-    }) ?? [];
-    writeRecord(system, path, [...earlier, { schemaVersion: 1, ...record }]);
-    return path;
-  } finally {
-    folder?.close();
-  }
+  using folder = Deno.build.os === "windows" ? undefined : system.open(governance, { read: true });
+  await folder?.lock(true);
+  const earlier = readConfig(system, path, {
+    schema: scoutLogSchema,
+    corrupt: "corrupt-scout-log",
+    maxBytes: MAX_WHOLE_FILE_BYTES,
+  }) ?? [];
+  writeRecord(system, path, [...earlier, { schemaVersion: 1, ...record }]);
+  return path;
 }

@@ -1,8 +1,8 @@
 // Reads what a reference names. No link is followed, not even one that stays in the project.
+import { Refusal, toRefusals } from "../refusal.ts";
 import { sha256, sha256Bulk } from "../store/digest.ts";
 import type { CheckedPath } from "../store/entry.ts";
 import type { Host } from "../store/host.ts";
-import { Refusal, toRefusals } from "../refusal.ts";
 import { compareText, decode } from "../text/strings.ts";
 import { invalidReference, splitReference } from "./reference.ts";
 
@@ -43,17 +43,13 @@ function linkRefusal(uri: string) {
 
 /** Opens the very file that was checked, so that a link swapped in meanwhile is noticed. */
 function readChecked(uri: string, path: CheckedPath, checked: Deno.FileInfo): Uint8Array {
-  const file = path.open();
-  try {
-    const opened = file.statSync();
-    if (opened.ino !== checked.ino || opened.dev !== checked.dev) throw linkRefusal(uri);
-    const bytes = new Uint8Array(checked.size);
-    let size = 0;
-    for (let got; size < bytes.length && (got = file.readSync(bytes.subarray(size)));) size += got;
-    return bytes.subarray(0, size);
-  } finally {
-    file.close();
-  }
+  using file = path.open();
+  const opened = file.statSync();
+  if (opened.ino !== checked.ino || opened.dev !== checked.dev) throw linkRefusal(uri);
+  const bytes = new Uint8Array(checked.size);
+  let size = 0;
+  for (let got; size < bytes.length && (got = file.readSync(bytes.subarray(size)));) size += got;
+  return bytes.subarray(0, size);
 }
 
 function folderSource(path: CheckedPath): Source {

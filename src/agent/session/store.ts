@@ -1,14 +1,14 @@
 // Finds and reads this project's sessions. Needs read access to `sessionsDir`.
 import { join } from "pathe";
 import type { ZodType } from "zod";
+import { Refusal, toRefusals } from "../../refusal.ts";
 import type { Host } from "../../store/host.ts";
 import { matchId } from "../../store/ids.ts";
 import { readJsonLines } from "../../store/jsonl.ts";
+import { sessionFile, sessionsDir } from "../../store/layout.ts";
 import { readRecord } from "../../store/records.ts";
-import { Refusal, toRefusals } from "../../refusal.ts";
 import { compareText } from "../../text/strings.ts";
 import { holdSession } from "./lock.ts";
-import { sessionFile, sessionsDir } from "../../store/layout.ts";
 import * as records from "./records.ts";
 
 const SCHEMAS = {
@@ -87,11 +87,7 @@ export function findSession(host: Host, given: string): records.SessionSummary {
 /** Also removes a session that cannot be read. Needs write access. Returns the whole id. */
 export async function deleteSession(host: Host, given: string): Promise<string> {
   const id = resolveSessionId(host, given);
-  const lock = await holdSession(host, id);
-  try {
-    host.system.remove(join(sessionsDir(host.roots), id), { recursive: true });
-  } finally {
-    lock.close();
-  }
+  using _lock = await holdSession(host, id);
+  host.system.remove(join(sessionsDir(host.roots), id), { recursive: true });
   return id;
 }

@@ -41,16 +41,12 @@ export function writeFolder(
   try {
     for (const [at, { path, bytes, executable }] of files.entries()) {
       progress?.(`Writing file ${at + 1} of ${files.length}`);
-      const file = system.open(join(dir, path), {
+      using file = system.open(join(dir, path), {
         write: true,
         createNew: true,
         mode: executable ? 0o777 : 0o666,
       });
-      try {
-        writeAll(file, bytes);
-      } finally {
-        file.close();
-      }
+      writeAll(file, bytes);
     }
   } catch (error) {
     const made = existed ? new Set(files.map(({ path }) => join(dir, path.split("/")[0]!))) : [dir];

@@ -10,14 +10,10 @@ const HEAD_BYTES = 64 << 10;
 const isPacked = (path: string) => /\.zst$/i.test(path);
 
 function* packedLines(system: System, path: string): Generator<string | undefined> {
-  const file = system.open(path, { read: true });
-  try {
-    const splitter = new LineSplitter(MAX_RECORD_CHARS);
-    for (const piece of unpackZstd(file, path)) yield* splitter.push(piece);
-    yield* splitter.end();
-  } finally {
-    file.close();
-  }
+  using file = system.open(path, { read: true });
+  const splitter = new LineSplitter(MAX_RECORD_CHARS);
+  for (const piece of unpackZstd(file, path)) yield* splitter.push(piece);
+  yield* splitter.end();
 }
 
 /** At any depth, so that one deep call does not cost a whole session: the importer drops that call. */
@@ -44,16 +40,12 @@ export function* readRecords(system: System, path: string): Generator<unknown> {
 
 /** The first `cwd` in the beginning of a transcript, found without reading the rest. */
 export function peekFolder(system: System, path: string): string | undefined {
-  const file = system.open(path, { read: true });
-  try {
-    const buffer = new Uint8Array(HEAD_BYTES);
-    const [head = buffer] = isPacked(path)
-      ? unpackZstd(file, path)
-      : [buffer.subarray(0, file.readSync(buffer) ?? 0)];
-    return tryParseJson(/"cwd": ?("(?:[^"\\]|\\.){1,4096}")/.exec(decode(head))?.[1] ?? "") as
-      | string
-      | undefined;
-  } finally {
-    file.close();
-  }
+  using file = system.open(path, { read: true });
+  const buffer = new Uint8Array(HEAD_BYTES);
+  const [head = buffer] = isPacked(path)
+    ? unpackZstd(file, path)
+    : [buffer.subarray(0, file.readSync(buffer) ?? 0)];
+  return tryParseJson(/"cwd": ?("(?:[^"\\]|\\.){1,4096}")/.exec(decode(head))?.[1] ?? "") as
+    | string
+    | undefined;
 }

@@ -112,53 +112,43 @@ export function appendReceipt(host: Host, body: ReceiptBody): Promise<Receipt> {
   const files = ledgerFiles(host.roots);
   return host.system.withLock(files.lock, () => {
     const checkpoint = readCheckpoint(host);
-    const ledger = host.system.open(files.ledger, { ...PRIVATE, read: true, write: true, create: true });
-    try {
-      const head = readChainHead(host, ledger, checkpoint);
-      const rebuiltAt = !checkpoint && head.recordCount > 0
-        ? host.now().toISOString()
-        : checkpoint?.rebuiltAt;
-      // So that a crash after the first receipt does not look like a deleted checkpoint.
-      if (!checkpoint) writeCheckpoint(host, ledger, head, rebuiltAt);
-      const receipt = sealReceipt(body, head.headHash);
-      const line = encode(`${JSON.stringify(receipt)}\n`);
-      ledger.seekSync(head.ledgerBytes, Deno.SeekMode.Start);
-      writeAll(ledger, line);
-      // Flushed first: a checkpoint that is ahead of its ledger means a cut tail.
-      ledger.syncSync();
-      writeCheckpoint(host, ledger, advance(head, receipt, line.length), rebuiltAt);
-      return receipt;
-    } finally {
-      ledger.close();
-    }
+    using ledger = host.system.open(files.ledger, { ...PRIVATE, read: true, write: true, create: true });
+    const head = readChainHead(host, ledger, checkpoint);
+    const rebuiltAt = !checkpoint && head.recordCount > 0 ? host.now().toISOString() : checkpoint?.rebuiltAt;
+    // So that a crash after the first receipt does not look like a deleted checkpoint.
+    if (!checkpoint) writeCheckpoint(host, ledger, head, rebuiltAt);
+    const receipt = sealReceipt(body, head.headHash);
+    const line = encode(`${JSON.stringify(receipt)}\n`);
+    ledger.seekSync(head.ledgerBytes, Deno.SeekMode.Start);
+    writeAll(ledger, line);
+    // Flushed first: a checkpoint that is ahead of its ledger means a cut tail.
+    ledger.syncSync();
+    writeCheckpoint(host, ledger, advance(head, receipt, line.length), rebuiltAt);
+    return receipt;
   }, PRIVATE);
 }
 
 /** Checks every line against the chain and the checkpoint, and refuses at the first break. Only reads. */
 export async function verifyReceipts(host: Host, progress?: (checked: number) => void) {
   const files = ledgerFiles(host.roots);
-  const lock = orAbsent(() => host.system.open(files.lock, { read: true }));
-  try {
-    await lock?.lock(false);
-    const checkpoint = readCheckpoint(host);
-    const size = host.system.stat(files.ledger)?.size ?? 0;
-    const lines = streamLines(host.system, files.ledger);
-    const { head, broken } = walkChain(lines, size, checkpoint ?? EMPTY, progress);
-    if (broken && !isTornTail(broken, checkpoint)) throw brokenChain(host, broken);
-    if (!checkpoint && head.recordCount > 0) {
-      throw damaged(
-        host,
-        "missing-checkpoint",
-        files.checkpoint,
-        "is gone, so a cut tail cannot be ruled out",
-      );
-    }
-    const { recordCount, headHash } = head;
-    const torn = broken && { tornTail: { line: broken.line, bytes: size - head.ledgerBytes } };
-    return { ok: true, recordCount, headHash, rebuiltAt: checkpoint?.rebuiltAt, ...torn };
-  } finally {
-    lock?.close();
+  using lock = orAbsent(() => host.system.open(files.lock, { read: true }));
+  await lock?.lock(false);
+  const checkpoint = readCheckpoint(host);
+  const size = host.system.stat(files.ledger)?.size ?? 0;
+  const lines = streamLines(host.system, files.ledger);
+  const { head, broken } = walkChain(lines, size, checkpoint ?? EMPTY, progress);
+  if (broken && !isTornTail(broken, checkpoint)) throw brokenChain(host, broken);
+  if (!checkpoint && head.recordCount > 0) {
+    throw damaged(
+      host,
+      "missing-checkpoint",
+      files.checkpoint,
+      "is gone, so a cut tail cannot be ruled out",
+    );
   }
+  const { recordCount, headHash } = head;
+  const torn = broken && { tornTail: { line: broken.line, bytes: size - head.ledgerBytes } };
+  return { ok: true, recordCount, headHash, rebuiltAt: checkpoint?.rebuiltAt, ...torn };
 }
 
 /** Renames the ledger and its checkpoint, so that the next read starts a new chain. Returns the new paths. */
