@@ -43,7 +43,7 @@ export interface Spec {
   /** The words after `keryx`. */
   name: string;
   brief: string;
-  /** More for `--help` and the command reference. */
+  /** More for `--help` and the command reference. It is wrapped, so break a line only between sentences. */
   details?: string;
   /** Whole command lines. The sandbox test runs the first, so it should use the widest grant. */
   examples: readonly [string, ...string[]];

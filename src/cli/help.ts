@@ -1,10 +1,10 @@
 import { UsageError } from "../refusal.ts";
+import { bold } from "../terminal/output.ts";
 import { wrapLines } from "../terminal/wrap.ts";
 import { findNearest } from "../text/similarity.ts";
 import { json, type Spec } from "./command.ts";
 import { describeParameters, usageLine } from "./describe.ts";
 import { GROUPS } from "./groups.ts";
-import { bold } from "../terminal/output.ts";
 
 /** The launcher answers this command itself, so it is in no group and has no grant. */
 export const PERMISSIONS: Spec = {
@@ -34,7 +34,7 @@ function page(
   examples: readonly string[],
 ): string {
   return [
-    about.split("\n").flatMap((line) => line.length > WIDTH ? wrapLines(line, WIDTH) : line).join("\n"),
+    wrapLines(about, WIDTH).join("\n"),
     `${bold("USAGE")}\n  ${wrapLines(usage, WIDTH - 4).join("\n    ")}`,
     ...rows.length ? [`${bold(title)}\n${table(rows)}`] : [],
     `${bold("EXAMPLES")}\n${examples.map((example) => `  ${example}`).join("\n")}`,

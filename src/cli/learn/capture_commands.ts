@@ -22,8 +22,8 @@ export const commands: readonly Command[] = [
     name: "learn import",
     brief: "Observe your past sessions, from a client's transcripts",
     details: "Stores the same redacted events as the hook, and no transcript. Safe to repeat.\n" +
-      "--prompts also finds the instructions that you repeat or state as a rule, and keeps\n" +
-      "one sentence of each. The choice is remembered for this project, unless it is made\nin an agent's shell.",
+      "--prompts also finds the instructions that you repeat or state as a rule, and keeps " +
+      "one sentence of each. The choice is remembered for this project, unless it is made in an agent's shell.",
     examples: [
       "keryx learn import --from claude",
       "keryx learn import --from claude --prompts",
@@ -96,7 +96,7 @@ export const commands: readonly Command[] = [
   command({
     name: "learn observe",
     brief: "Count today's events, or record one as a client's hook",
-    details: "With --hook it reads one payload from standard input, prints nothing and always\nexits 0. " +
+    details: "With --hook it reads one payload from standard input, prints nothing and always exits 0. " +
       "KERYX_LEARNING=off switches it off.",
     examples: ["keryx learn observe", "keryx learn observe --hook claude"],
     flags: {

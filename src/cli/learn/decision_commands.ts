@@ -37,7 +37,7 @@ export const commands: readonly Command[] = [
     name: "learn review",
     brief: "Read the candidates, best first, and decide with one key each",
     details:
-      "At a terminal it extracts first and opens the inbox. With an id, --json or a\npipe, or in an agent's shell, it only prints.",
+      "At a terminal it extracts first and opens the inbox. With an id, --json or a pipe, or in an agent's shell, it only prints.",
     examples: ["keryx learn review", "keryx learn review --all --json", "keryx learn review 1c9e04b7"],
     args: { id: { ...id, optional: true } },
     flags: { scope: anyScope, all: { kind: "boolean", brief: "Include the weak candidates" }, json },
@@ -88,7 +88,7 @@ export const commands: readonly Command[] = [
   command({
     name: "learn retire",
     brief: "Withdraw an accepted lesson",
-    details: "Also takes it out of this project's skills, reviewer profiles and agents. Run\n" +
+    details: "Also takes it out of this project's skills, reviewer profiles and agents. Run " +
       `\`keryx update\` afterwards for the files of your agent clients.\n${PERSON}`,
     examples: ["keryx learn retire 1c9e04b7"],
     args: { id },

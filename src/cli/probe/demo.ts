@@ -1,15 +1,15 @@
 import { join } from "pathe";
+import { createProbeContext } from "../../probe/context.ts";
 import { rehearsalEnv, type RehearsalListener, rehearse, type Round } from "../../probe/rehearse.ts";
 import { demoFolder, readSettings } from "../../probe/settings.ts";
-import { createProbeContext } from "../../probe/context.ts";
 import { randomHex } from "../../store/digest.ts";
-import type { Context } from "../command.ts";
 import { bold, dim, green, type Output, red } from "../../terminal/output.ts";
+import { wrapLines } from "../../terminal/wrap.ts";
+import type { Context } from "../command.ts";
 
 /** Indents a text, and breaks its long lines at 80 columns. */
 function quoted(text: string): string {
-  return text.trim().split("\n").flatMap((line) => line.match(/\S.{0,75}(?= |$)|\S+/g) ?? [""])
-    .map((line) => `${dim("  │")} ${line}`.trimEnd()).join("\n");
+  return wrapLines(text, 76).map((line) => `${dim("  │")} ${line}`.trimEnd()).join("\n");
 }
 
 function narrator(out: Output, rounds: Round[]): RehearsalListener {

@@ -19,7 +19,7 @@ export const commands: readonly Command[] = [
   command({
     name: "init",
     brief: "Set up keryx in a project",
-    details: "Creates .metaproject/ and keeps its private parts out of git. Safe to repeat. At a terminal\n" +
+    details: "Creates .metaproject/ and keeps its private parts out of git. Safe to repeat. At a terminal " +
       "it finds your agent clients, and offers hooks, adoption and history import.",
     examples: ["keryx init"],
     flags: { json },
@@ -40,7 +40,7 @@ export const commands: readonly Command[] = [
   command({
     name: "update",
     brief: "Bring keryx's managed files up to date",
-    details: "Renews the ignore blocks and every installed surface: hook commands, the rule index, copied\n" +
+    details: "Renews the ignore blocks and every installed surface: hook commands, the rule index, copied " +
       "skills and instructions, lessons. It also masks passwords that an earlier release stored.\n" +
       "It installs nothing new and does not upgrade the binary.",
     examples: ["keryx update", "keryx update --dry-run"],

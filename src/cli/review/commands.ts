@@ -18,7 +18,7 @@ export const commands: readonly Command[] = [
     name: "review comments collect",
     brief: "Save a pull request's review comments for `learn extract`",
     details: "Reads the JSON that `gh api` prints, paged or not, from a file or standard input.\n" +
-      "With --pr and no file it asks the GitHub API instead (GITHUB_API_URL, and\nGH_TOKEN or GITHUB_TOKEN).",
+      "With --pr and no file it asks the GitHub API instead (GITHUB_API_URL, and GH_TOKEN or GITHUB_TOKEN).",
     examples: [
       "keryx review comments collect comments.json",
       "keryx review comments collect --repo acme/shop --pr 12",
@@ -74,7 +74,7 @@ export const commands: readonly Command[] = [
     name: "health record",
     brief: "Record lint, test and coverage reports as one snapshot",
     details:
-      "Reads SARIF, JUnit XML and lcov. A complaint that stands in two snapshots becomes\na candidate at the next `learn extract`.",
+      "Reads SARIF, JUnit XML and lcov. A complaint that stands in two snapshots becomes a candidate at the next `learn extract`.",
     examples: [
       "keryx health record lint.sarif junit.xml lcov.info",
       "keryx health record junit.xml --skill api/testing",

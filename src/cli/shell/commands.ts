@@ -18,7 +18,7 @@ export const commands: readonly Command[] = [
   command({
     name: "shell",
     brief: "Work with an agent in the terminal",
-    details: "It starts with the project's instructions, rules, skills and accepted lessons,\n" +
+    details: "It starts with the project's instructions, rules, skills and accepted lessons, " +
       "and asks before each edit or command. Type /help in it for more.",
     examples: ["keryx shell", "keryx shell --resume", "keryx shell --allow edit --allow 'bash:npm test'"],
     flags: {
@@ -36,7 +36,7 @@ export const commands: readonly Command[] = [
   command({
     name: "harness run",
     brief: "Work on one goal without a terminal, and print the result as JSON",
-    details: "What --allow does not cover, a question, or the turn limit ends the run as\n" +
+    details: "What --allow does not cover, a question, or the turn limit ends the run as " +
       "blocked. Exits 0 only if the run completed.",
     examples: [
       "keryx harness run --goal 'Fix the retry test' --allow edit --allow 'bash:npm test'",

@@ -68,7 +68,7 @@ export const commands: readonly Command[] = [
     name: "workspace add-resource",
     brief: "Register a file or folder",
     details:
-      "Evidence becomes a Fact; the first flow (a flow.json or a Markdown task list) becomes the Work;\n" +
+      "Evidence becomes a Fact; the first flow (a flow.json or a Markdown task list) becomes the Work; " +
       "wiki, memory and skill become Know-how, if they are accepted (`Status: accepted`).",
     examples: [
       "keryx workspace add-resource workspace-3f --kind evidence --uri ./src/payments/retry.ts",
