@@ -34,6 +34,7 @@ const words = {
 } as const;
 
 const registry = () => import("./registry.ts");
+const listing = () => import("./list.ts");
 const view = () => import("./view.ts");
 const proposals = () => import("./proposals.ts");
 const upkeep = () => import("./upkeep.ts");
@@ -53,7 +54,7 @@ export const commands: readonly Command[] = [
     examples: ["keryx workspace list"],
     flags: { includeArchived: { kind: "boolean", brief: "List archived ones too" }, json },
     grant: listGrant,
-    load: async () => (await registry()).list,
+    load: async () => (await listing()).list,
   }),
   command({
     name: "workspace show",
@@ -62,7 +63,7 @@ export const commands: readonly Command[] = [
     args: { workspaceId },
     flags: { json },
     grant: listGrant,
-    load: async () => (await registry()).show,
+    load: async () => (await listing()).show,
   }),
   command({
     name: "workspace add-resource",
@@ -182,7 +183,7 @@ export const commands: readonly Command[] = [
     args: { workspaceId: { ...workspaceId, optional: true } },
     flags: { all: { kind: "boolean", brief: "List decided ones too" }, json },
     grant: ({ roots }) => ({ needsProject: true, read: [roots.meta] }),
-    load: async () => (await proposals()).list,
+    load: async () => (await listing()).listProposals,
   }),
   command({
     name: "workspace confirm-review",
@@ -226,7 +227,7 @@ export const commands: readonly Command[] = [
     args: { workspaceId },
     flags: { json },
     grant: listGrant,
-    load: async () => (await registry()).collaboration,
+    load: async () => (await listing()).collaboration,
   }),
   command({
     name: "workspace catch-up",

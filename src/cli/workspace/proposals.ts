@@ -10,13 +10,11 @@ import {
   type ProposalId,
   requireReviewer,
 } from "../../workspace/proposals/confirm.ts";
-import { findProposals } from "../../workspace/proposals/list.ts";
 import { createProposal } from "../../workspace/proposals/propose.ts";
 import { reviewProposal, type ReviewRequest } from "../../workspace/proposals/review.ts";
 import { MAX_TEXT_BYTES, type ProposalText } from "../../workspace/proposals/store.ts";
 import type { Context } from "../command.ts";
 import { readInput } from "../stdin.ts";
-import { noteSkipped } from "./skipped.ts";
 
 const JUDGE_TIMEOUT_MS = 60_000;
 
@@ -39,12 +37,6 @@ export async function propose(
 ): Promise<void> {
   const request = { ...input, ...await readProposalText(input, context), sessionId: input.session };
   context.out.json(await createProposal(context, workspaceSessions(context), request));
-}
-
-export async function list(input: { workspaceId?: string; all: boolean }, context: Context): Promise<void> {
-  const { proposals, skipped } = await findProposals(context, input);
-  context.out.json(proposals);
-  noteSkipped(context, skipped);
 }
 
 function reading({ proposal, note, text, gate, findings }: Inspection): string {

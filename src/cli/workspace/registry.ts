@@ -1,5 +1,4 @@
 import { wrap } from "../../terminal/output.ts";
-import { readCollaboration } from "../../workspace/activity.ts";
 import {
   addResource,
   createWorkspace,
@@ -10,24 +9,12 @@ import {
   setStatus,
 } from "../../workspace/changes.ts";
 import type { Role } from "../../workspace/kinds.ts";
-import { listWorkspaces, openWorkspace } from "../../workspace/registry.ts";
 import type { Context } from "../command.ts";
-import { noteSkipped } from "./skipped.ts";
 
 type Of<T = unknown> = T & { workspaceId: string };
 
 export async function create(input: { title: string; component?: string }, context: Context): Promise<void> {
   context.out.json(await createWorkspace(context, input));
-}
-
-export function list({ includeArchived }: { includeArchived: boolean }, context: Context): void {
-  const found = listWorkspaces(context, includeArchived);
-  context.out.json(found.workspaces);
-  noteSkipped(context, found.skipped);
-}
-
-export function show({ workspaceId }: Of, context: Context): void {
-  context.out.json(openWorkspace(context, workspaceId));
 }
 
 export async function add(
@@ -56,8 +43,4 @@ export async function archive({ workspaceId, undo }: Of<{ undo: boolean }>, cont
 
 export async function join({ workspaceId, role }: Of<{ role?: Role }>, context: Context): Promise<void> {
   context.out.json(await joinWorkspace(context, workspaceId, role));
-}
-
-export function collaboration({ workspaceId }: Of, context: Context): void {
-  context.out.json(readCollaboration(context, workspaceId));
 }
