@@ -23,7 +23,7 @@ async function buildProbe(s, targets) {
     }));
     export const runJob = async ({ machine }) => (await report(JSON.parse(machine.actor)), { code: 0 });
     export const readActivity = () => report();
-    export const answer = () => report();`,
+    export const renderAnswer = () => report();`,
   );
   const bodies = ["src/cli/run_job.ts", "src/hooks/observe_input.ts", "src/hooks/context_answer.ts"];
   await buildOrUseScript(join(s.dir, "build"), Object.fromEntries(bodies.map((body) => [body, probe])));
