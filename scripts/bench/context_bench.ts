@@ -37,6 +37,8 @@ function seed(learning: string): void {
 
 const benchmark: Benchmark = async (dir) => {
   seed(`${dir}/.metaproject/data/learning`);
+  // In a checkout, the first command takes the untracked log for the user's own.
+  mkdirSync(`${dir}/.git`);
   // Leaves the note of what ranks too low, as each accept and extract does.
   await invoke({ argv: [KERYX, "learn", "extract"], cwd: dir, env: { HOME: dir } });
   const context = (...flags: string[]) => ({

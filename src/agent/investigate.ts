@@ -32,6 +32,8 @@ export interface Inquiry {
   /** Where the conversation is kept between turns. */
   file: string;
   systemPrompt: string;
+  /** Whether to read the work folder's instruction files. */
+  readsMemory: boolean;
   prompt: string;
   skills: readonly Skill[];
   env: Env;
@@ -91,7 +93,10 @@ export function investigate(host: Host, meter: Meter, inquiry: Inquiry): Promise
     );
   const conversation: Conversation = new Conversation({
     meter,
-    system: [inquiry.systemPrompt, ...instructions(fileAccess, root, meter.contextWindow).sections].join(
+    system: [
+      inquiry.systemPrompt,
+      ...inquiry.readsMemory ? instructions(fileAccess, root, meter.contextWindow).sections : [],
+    ].join(
       "\n\n",
     ),
     tools: [

@@ -1,7 +1,7 @@
 // Release 1.0.0 gave each worktree of a bare repository a store of its own. This moves one into the shared store.
 import { basename, dirname, join, relative } from "pathe";
 import { ledgerSchema } from "../bundle/install/ledger.ts";
-import { trackedPaths } from "../integrations/files/git_index.ts";
+import { trackedPaths } from "../store/git_index.ts";
 import { sha256 } from "../store/digest.ts";
 import type { Host } from "../store/host.ts";
 import { tryParseJson } from "../store/jsonl.ts";

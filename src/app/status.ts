@@ -18,6 +18,8 @@ import { findProposals } from "../workspace/proposals/list.ts";
 import { listWorkspaces } from "../workspace/registry.ts";
 import { integrationSources } from "./integration_sources.ts";
 import { pastClients } from "./offers.ts";
+import { findDataLinks } from "./trust/links.ts";
+import { findUntrusted } from "./trust/untrusted.ts";
 
 interface Step {
   why: string;
@@ -55,6 +57,7 @@ async function readState(host: Host) {
   /** The problems that `update` fixes. */
   const stale = faults.filter(({ remedy }) => remedy === UPDATE).length;
   const state = {
+    untrusted: await countItems(async () => [...findDataLinks(host), ...await findUntrusted(host)]),
     clients,
     events: { stored: events, notExtracted, lastAt: lastEventAt },
     lessons: { accepted: await countItems(() => acceptedLessons(host)), waiting: candidates.waiting },
@@ -85,6 +88,13 @@ function nextStep(state: ProjectState, client: string, past: string | undefined)
   const install = (surfaces: string) =>
     `keryx integrations install --runtime ${client} --surface ${surfaces}`;
   const steps: [unknown, string, string][] = [
+    [
+      state.untrusted,
+      `${
+        count(state.untrusted, "item")
+      } in .metaproject/ came from elsewhere, with no effect. To see what, run`,
+      "keryx trust --list",
+    ],
     [problems, `${count(problems, "problem")} found. For the details, run`, "keryx doctor"],
     [stale, "What your clients read is out of date. Update it", "keryx update"],
     [

@@ -53,6 +53,8 @@ export interface Spec {
   offers?: readonly string[];
   /** Never undo an interrupted change first. For commands that promise to write nothing. */
   skipsRecovery?: boolean;
+  /** The project is registered in the user's store even though it has no `.metaproject/` yet. */
+  createsProject?: boolean;
 }
 
 type Word<F> = F extends { values: readonly (infer V)[] } ? V : string;

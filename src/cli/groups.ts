@@ -12,6 +12,7 @@ export const GROUPS = new Map([
   group("update", "Bring keryx's managed files up to date", () => import("./project/commands.ts")),
   group("status", "Show the project's state and the next step", () => import("./project/commands.ts")),
   group("doctor", "Find what is broken, with a remedy for each", () => import("./project/commands.ts")),
+  group("trust", "Take over a store that came from elsewhere", () => import("./project/commands.ts")),
   group("hooks", "List, enable and disable the hooks of keryx shell", () => import("./project/commands.ts")),
   group("learn", "Turn agent sessions into lessons that you review", () => import("./learn/commands.ts")),
   group("review", "Learn from pull request comments", () => import("./review/commands.ts")),

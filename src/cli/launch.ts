@@ -1,10 +1,12 @@
 // The launcher: picks the command, works out its grant and starts it in a worker that holds only that.
 import { describeMachine } from "../sandbox/machine.ts";
 import { type ResolvedGrant, resolveGrant } from "../sandbox/resolve.ts";
-import { runInWorker } from "../sandbox/spawn.ts";
+import { type Job, runInWorker } from "../sandbox/spawn.ts";
 import type { Env } from "../store/host.ts";
 import { findRoots, requireProject, type Roots } from "../store/roots.ts";
 import { revokeAll } from "../store/runtime.ts";
+import { inspectCheckout } from "../store/trust_checkout.ts";
+import { locateTrust } from "../store/trust_state.ts";
 import { bold, columns, dim, Output } from "../terminal/output.ts";
 import { VERSION } from "../version.ts";
 import { commandHelp, PERMISSIONS } from "./help.ts";
@@ -18,6 +20,7 @@ export function planRun(
 ): { roots: Roots; grant: ResolvedGrant; needsProject?: boolean } {
   const { from = Deno.cwd(), withinCheckout } = command.findProject?.(input) ?? {};
   const roots = findRoots(from, (name) => env[name], { withinCheckout });
+  if (roots.initialised || command.createsProject) roots.trust = inspectCheckout(roots, locateTrust(roots));
   const grant = command.grant({ roots, env, input });
   return { roots, grant: resolveGrant(grant, roots, env), needsProject: grant.needsProject };
 }
@@ -26,14 +29,27 @@ function wantsColour(env: Env): boolean {
   return !env.NO_COLOR && env.TERM !== "dumb";
 }
 
-/** The launcher drops its own grants as soon as it can have nothing more to start. */
-async function start({ command, input }: Invocation, env: Env, isLast = true): Promise<number> {
+function prepare({ command, input }: Invocation, env: Env): { job: Job; grant: ResolvedGrant } {
   const { roots, grant, needsProject } = planRun({ command, input }, env);
   if (needsProject) requireProject(roots);
   const machine = describeMachine(roots, env, grant);
-  const job = { command: command.name, input, machine, mounts: grant.mounts, colour: wantsColour(env) };
-  if (!command.skipsRecovery && input.dryRun !== true) await recoverFirst(job, env);
-  const offers = machine.terminal ? command.offers : undefined;
+  return {
+    grant,
+    job: { command: command.name, input, machine, mounts: grant.mounts, colour: wantsColour(env) },
+  };
+}
+
+/** The launcher drops its own grants as soon as it can have nothing more to start. */
+async function start({ command, input }: Invocation, env: Env, isLast = true): Promise<number> {
+  let { job, grant } = prepare({ command, input }, env);
+  if (!command.skipsRecovery && input.dryRun !== true) {
+    if (job.machine.roots.trust?.isCurrent === false) {
+      await (await import("./registration.ts")).registerFirst(job, env);
+      ({ job, grant } = prepare({ command, input }, env));
+    }
+    await recoverFirst(job, env);
+  }
+  const offers = job.machine.terminal ? command.offers : undefined;
   let { code, next = [] } = await runInWorker(
     job,
     grant.permissions,

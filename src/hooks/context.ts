@@ -5,6 +5,8 @@ import { grantMounts } from "../sandbox/resolve.ts";
 import { contextHookGrant } from "./grants.ts";
 import { revokeAll } from "../store/runtime.ts";
 import { System } from "../store/system.ts";
+import { inspectCheckout } from "../store/trust_checkout.ts";
+import { locateTrust } from "../store/trust_state.ts";
 import { PlainOutput } from "../terminal/output.ts";
 import { renderAnswer } from "./context_answer.ts";
 import { hookClient, locateProject } from "./project.ts";
@@ -13,6 +15,11 @@ export async function runHook(args: readonly string[]): Promise<void> {
   const forClient = args.length > 0;
   const out = new PlainOutput(false);
   const { roots } = locateProject(hookClient(args));
+  if (roots.initialised) {
+    roots.trust = locateTrust(roots);
+    // Only until the first command after an upgrade or a clone.
+    if (roots.trust.unregistered.data) roots.trust = inspectCheckout(roots, roots.trust);
+  }
   const system = new System(grantMounts(contextHookGrant(roots), roots));
   const store = { system, roots };
   // What cannot be read costs only its own lessons.

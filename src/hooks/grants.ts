@@ -3,7 +3,7 @@ import { join } from "pathe";
 import { PROJECT_VARIABLES } from "../clients/project_variables.ts";
 import { OFF_SWITCH } from "../learn/capture/settings.ts";
 import type { Grant } from "../sandbox/grant.ts";
-import { captureFolders, lessonDecisionsPath, lessonsDir, overflowPath } from "../store/layout.ts";
+import { captureFolders, lessonDecisionsPath, lessonsDir } from "../store/layout.ts";
 import { type Roots, SCOPES } from "../store/roots.ts";
 
 /** What a hook reads to find the project and the user store. */
@@ -20,7 +20,7 @@ export function contextGrant(roots: Roots): Grant & { read: string[] } {
 }
 
 export function contextHookGrant(roots: Roots): Grant {
-  return { read: [...contextGrant(roots).read, overflowPath(roots)], env: HOOK_VARIABLES };
+  return { ...contextGrant(roots), env: HOOK_VARIABLES };
 }
 
 export function observeHookGrant(roots: Roots): Grant {

@@ -14,6 +14,8 @@ import { integrationsJournal, stepPath } from "./journal.ts";
 import type { Ledger } from "./ledger.ts";
 import { findPendingChange } from "./pending.ts";
 import { InstallPlan, type KeptFile, type Sources } from "./plan.ts";
+import { replacingRows } from "../store/trust.ts";
+import { joinLedgers, ledgerRows } from "./ledger_rows.ts";
 
 export interface FileChange {
   path: string;
@@ -50,14 +52,19 @@ function ledgerBytes(ledger: Ledger): Uint8Array | undefined {
 }
 
 async function write(plan: InstallPlan, commit: Commit): Promise<void> {
-  const { files, host: { roots } } = plan;
-  files.setBytes(ledgerPath(roots), ledgerBytes(plan.ledger));
+  const { files, host, stored } = plan;
+  const { roots } = host;
+  const [before, after] = [ledgerRows(roots, stored.ledger), ledgerRows(roots, plan.ledger)];
+  if (before.join() !== after.join()) {
+    files.setBytes(ledgerPath(roots), ledgerBytes(joinLedgers(plan.ledger, stored.untrusted)));
+  }
   // git's exclude list changes after files go and before they come, so that `git add` never finds a private one.
   const rank = ({ path, after }: Change) => !after ? 0 : path === excludePath(plan) ? 1 : 2;
   const changes = files.list().sort((a, b) => rank(a) - rank(b)).map(({ path, before, after, mode }) => (
     { path: stepPath(roots, path), before: before ? sha256(before) : null, bytes: after ?? null, mode }
   ));
-  await commit("the change to your clients' files", changes).catch((error) => {
+  const run = () => commit("the change to your clients' files", changes);
+  await replacingRows(host, "integrations", before, after, run).catch((error) => {
     // These commands report the cause first, and have their own name for a file that a client saved meanwhile.
     const causes = toRefusals(error).toReversed().map((it) =>
       it.reason === "target-changed" ? new Refusal("changed-meanwhile", it.message, it.hint, it.path) : it
@@ -96,6 +103,10 @@ export async function applyPlan<T>(
       { path: displayPath(roots, path), action: !before ? "create" : after ? "update" : "remove" }
     ));
     if (commit) await write(plan, commit);
+    if (ledgerRows(roots, plan.stored.untrusted).length > 0) {
+      const name = displayPath(roots, ledgerPath(roots));
+      plan.notes.add(`${name} lists installs that you did not make in this folder. See \`keryx trust\`.`);
+    }
     const notes = [...undone ? recoveryNotes(host, undone) : [], ...plan.notes];
     return { dryRun, ...result, changes, kept: [...plan.kept.values()], notes };
   };

@@ -30,6 +30,7 @@ export function integrationsJournal(roots: Roots, found?: readonly string[]): Jo
       const [name, ...below] = path.split("/");
       return join(bases[name!] ?? roots.project, ...below);
     },
+    owner: { roots, area: "integrations" },
     outsideStore: { recoveryHint: RECOVERY_HINT },
   };
 }

@@ -30,6 +30,8 @@ export const ledgerSchema = z.looseObject({
   copies: z.record(z.string(), copySchema),
   /** By file and then by JSON path: what stood in a file, object or list that was empty before keryx filled it. */
   blanks: z.record(z.string(), z.record(z.string(), z.string())),
+  /** Absent in what release 1.0.0 wrote. */
+  recorded: z.boolean().optional(),
 });
 
 export const sharedCopiesSchema = z.looseObject({
@@ -43,7 +45,7 @@ export type Install = z.infer<typeof installSchema>;
 
 type Store = Pick<Host, "system" | "roots">;
 
-/** Undefined while nothing is installed. */
+/** Undefined while nothing is installed. It may hold rows that are not the user's: see `splitLedger`. */
 export function readLedger({ system, roots }: Store): Ledger | undefined {
   return readRecord(system, ledgerPath(roots), { schema: ledgerSchema, corrupt: "corrupt-ledger" });
 }

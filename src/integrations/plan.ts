@@ -1,4 +1,4 @@
-import { dirname, join, relative } from "pathe";
+import { basename, dirname, join, relative } from "pathe";
 import type { InstallScope, Place } from "../clients/client.ts";
 import { placePath } from "../clients/files.ts";
 import type { Problem } from "../knowledge/documents.ts";
@@ -6,9 +6,10 @@ import type { Host } from "../store/host.ts";
 import { displayPath, ownsMeta, type Scope } from "../store/roots.ts";
 import { Settings } from "../store/settings.ts";
 import { Changes } from "./files/changes.ts";
-import { trackedPaths } from "./files/git_index.ts";
+import { trackedPaths } from "../store/git_index.ts";
 import { type Install, type Ledger, readLedger, readSharedCopies, type SharedCopies } from "./ledger.ts";
 import type { ClientSurface } from "./selection.ts";
+import { splitLedger } from "./ledger_rows.ts";
 
 /** What integrations need of the learning loop. */
 export interface Sources {
@@ -17,8 +18,11 @@ export interface Sources {
 }
 
 /** What keryx's own files say. */
-function readStored(host: Host): { ledger?: Ledger; shared?: SharedCopies } {
-  return { ledger: readLedger(host), shared: ownsMeta(host.roots) ? readSharedCopies(host) : undefined };
+function readStored(host: Host): { ledger?: Ledger; untrusted?: Ledger; shared?: SharedCopies } {
+  const whole = readLedger(host);
+  const parts = whole && splitLedger(host, whole);
+  const shared = ownsMeta(host.roots) ? readSharedCopies(host) : undefined;
+  return { ledger: parts?.own, untrusted: parts?.untrusted, shared };
 }
 
 /** One surface of one client at one scope. */
@@ -115,8 +119,9 @@ export class InstallPlan {
 
   /** Whether the team has shared copies in this folder. */
   hasSharedCopies(folder: string): boolean {
+    // The list alone, which any repository can ship, installs nothing.
     return Object.values(this.stored.shared?.copies ?? {}).some(({ unit }) =>
-      dirname(unit) === this.name(folder)
+      dirname(unit) === this.name(folder) && this.host.system.kind(join(folder, basename(unit)))
     );
   }
 

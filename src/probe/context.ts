@@ -3,12 +3,14 @@ import { redactSecrets } from "../security/scan.ts";
 import type { Host } from "../store/host.ts";
 import type { System } from "../store/system.ts";
 import type { Settings } from "./settings.ts";
+import { WorkTrust } from "./trust.ts";
 
 /** What every part of the investigator shares: its settings, its folder, the clock and the log. */
 export interface ProbeContext {
   settings: Settings;
   host: Host;
   system: System;
+  trust: WorkTrust;
   /** A path in the work folder. */
   path(...steps: string[]): string;
   /** Unix seconds, to the millisecond. */
@@ -30,6 +32,7 @@ export function createProbeContext(
     settings,
     host,
     system: host.system,
+    trust: new WorkTrust(host, settings.isWorkdirNamed),
     path: (...steps) => join(settings.workdir, ...steps),
     now: () => host.now().getTime() / 1000,
     log,

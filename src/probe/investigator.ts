@@ -11,7 +11,7 @@ import type { RunbookEditor } from "./runbooks/editor.ts";
 import { alertBrief, type EarlierCase, recap, refireBrief, STANDING_ORDERS } from "./runs/brief.ts";
 import { type Budget, dollars } from "./runs/budget.ts";
 import { failureText } from "./runs/failure.ts";
-import { SYSTEM_PROMPT_FILE } from "./runs/inputs.ts";
+import { MEMORY_FILES, SYSTEM_PROMPT_FILE } from "./runs/inputs.ts";
 import { proposedSteps } from "./runs/proposal.ts";
 import type { Job, Run, TurnRecord } from "./runs/records.ts";
 import { stepRecorder } from "./runs/steps.ts";
@@ -55,6 +55,7 @@ function earlierCases({ runs, remediations, probe }: InvestigatorParts, run: Run
   );
   return alike.slice(-EARLIER_CASES).reverse().flatMap(({ session_key }) => {
     try {
+      if (!runs.isOwn(session_key)) return [];
       const earlier = runs.get(session_key);
       const path = runs.recordPath(session_key).slice(probe.path().length + 1);
       return [{ path, run: earlier, proposal: remediations.of(earlier).at(-1)?.status }];
@@ -77,7 +78,10 @@ async function investigate(
   const names = skills.map(({ name }) => name);
   run.meta.runbook ??= runbookFor(library, job.alert ?? run.meta);
   const runbook = names.find((name) => name === run.meta.runbook);
-  const orders = probe.system.readText(probe.path(SYSTEM_PROMPT_FILE), MAX_EDITED_FILE_BYTES) ?? "";
+  const ordersPath = probe.path(SYSTEM_PROMPT_FILE);
+  const orders = probe.trust.ownsFile(ordersPath)
+    ? probe.system.readText(ordersPath, MAX_EDITED_FILE_BYTES) ?? ""
+    : "";
   const prompt = !job.alert
     ? job.message ?? ""
     : run.turns.length > 0
@@ -102,6 +106,7 @@ async function investigate(
       title: run.meta.title,
       ...continuation(probe, run, prompt),
       systemPrompt: `${STANDING_ORDERS}\n\n${orders}`.trim(),
+      readsMemory: MEMORY_FILES.every((name) => probe.trust.ownsFile(probe.path(name))),
       skills,
       runbook,
       sessionStarted(id) {

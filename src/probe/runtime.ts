@@ -31,6 +31,8 @@ export interface Turn {
   prompt: string;
   /** The standing instructions, with the operator's `system-prompt.md`. */
   systemPrompt: string;
+  /** False if the work folder's `CLAUDE.md` or the like is not the operator's own. */
+  readsMemory: boolean;
   skills: readonly OfferedSkill[];
   /** The one of `skills` that earlier investigations of this alert wrote. */
   runbook?: string;

@@ -14,6 +14,7 @@ import { prune } from "./retention.ts";
 import { Runs } from "./runs/store.ts";
 import type { Runtime } from "./runtime.ts";
 import type { ProbeContext } from "./context.ts";
+import { closeLeftTurnFolders } from "./runtimes/sessions.ts";
 
 const PRUNE_EVERY_MS = 3_600_000;
 
@@ -43,6 +44,7 @@ export async function openService(
   post: Delivery = fetch,
 ): Promise<Service> {
   const lock = await lockWorkFolder(probe);
+  closeLeftTurnFolders(probe);
   const runs = new Runs(probe);
   const budget = new Budget(probe, runs.ledger.runs);
   const outbox = new Outbox(probe, runs, post);
@@ -55,6 +57,7 @@ export async function openService(
   function tidy(): void {
     try {
       const removed = prune(probe, runs, remediations);
+      probe.trust.compact();
       if (removed) probe.log(`Retention removed ${count(removed, "run")}`);
     } catch (error) {
       probe.log(`Retention failed: ${errorMessage(error)}`);
@@ -68,6 +71,10 @@ export async function openService(
     claims: new ActionClaims(probe),
     resume() {
       runs.ledger.flushSoon();
+      const { size } = runs.ledger.untrusted;
+      if (size) {
+        probe.log(`Not started: ${count(size, "job")} that this service did not queue. See \`keryx trust\`.`);
+      }
       outbox.resume();
       remediations.recover();
       queue.resume();

@@ -3,6 +3,7 @@ import { join, resolve } from "pathe";
 import { Refusal, Refusals } from "../refusal.ts";
 import type { Env } from "../store/host.ts";
 import type { Roots } from "../store/roots.ts";
+import { probeDir } from "../store/layout.ts";
 
 const RUNTIMES = ["claude", "builtin", "replay"] as const;
 
@@ -66,7 +67,9 @@ function buildSettings(read: ReturnType<typeof reader>, roots: Roots) {
     /** As a URL spells it: an IPv6 address is in brackets. */
     host: read.host("HOST"),
     port: read.whole("PORT", 8088, 0, 65_535),
-    workdir: read.path("WORKDIR") ?? join(roots.data, "probe"),
+    workdir: read.path("WORKDIR") ?? probeDir(roots),
+    /** A work folder that the operator names is all theirs. */
+    isWorkdirNamed: read.path("WORKDIR") !== undefined,
     token: read.text("TOKEN"),
     eventSecret: read.text("EVENT_SECRET"),
     alertmanagerToken: read.text("ALERTMANAGER_TOKEN"),

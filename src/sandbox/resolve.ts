@@ -1,5 +1,6 @@
-import { isAbsolute, join, resolve } from "pathe";
+import { dirname, isAbsolute, join, resolve } from "pathe";
 import type { Env } from "../store/host.ts";
+import { TRUST_AREAS, type TrustArea, trustAreaDir } from "../store/layout.ts";
 import type { Mount } from "../store/mounts.ts";
 import { isWithin, TEMP_SUFFIX, tryRealPath } from "../store/paths.ts";
 import { peekStat } from "../store/peek.ts";
@@ -34,12 +35,36 @@ function contained(roots: Roots, path: string, access: Mount["access"]): Mount {
     : { path, real, access, escapes: root };
 }
 
+/** What lies behind a link in `data/` may be read, and not written. */
+function guardPrivate({ data }: Roots, mount: Mount): Mount[] {
+  const { path, real, access, escapes } = mount;
+  if (access === "read" || escapes || !isWithin(data, path)) return [mount];
+  const store = dirname(data);
+  if (real === path || real === tryRealPath(store) + path.slice(store.length)) {
+    return [{ ...mount, private: true }];
+  }
+  return [{ path, real, access: "read" }, { ...mount, private: true, escapes: data }];
+}
+
+/** A command may read, or add to, the user's record of just those files that it may read, or write. */
+function trustMounts({ read = [], write = [], writeFiles = [] }: Grant, roots: Roots): Mount[] {
+  if (!roots.initialised) return [];
+  const granted = [...read, ...write, ...writeFiles];
+  return (Object.keys(TRUST_AREAS) as TrustArea[]).flatMap((area) => {
+    const place = TRUST_AREAS[area](roots);
+    if (!granted.some((path) => isWithin(path, place) || isWithin(place, path))) return [];
+    // The digest key is recorded once, when the project is registered.
+    const writes = area !== "capture" && write.some((path) => isWithin(path, place));
+    return contained(roots, trustAreaDir(roots, area), writes ? "write" : "read");
+  });
+}
+
 export function grantMounts(grant: Grant, roots: Roots): Mount[] {
   const kinds = [["read", "read"], ["write", "write"], ["writeFiles", "write-file"]] as const;
-  return kinds.flatMap(([key, access]) => [
+  return kinds.flatMap(([key, access]): Mount[] => [
     ...(grant.named?.[key] ?? []).map((path) => ({ path, real: tryRealPath(path), access })),
-    ...(grant[key] ?? []).map((path) => contained(roots, path, access)),
-  ]);
+    ...(grant[key] ?? []).flatMap((path) => guardPrivate(roots, contained(roots, path, access))),
+  ]).concat(trustMounts(grant, roots));
 }
 
 /** Sorted, without what another entry already covers. */

@@ -17,10 +17,13 @@ export interface LoggedDecision {
 export function appendDecision(
   { system, actor, now }: Host,
   path: string,
-  { action, id, scope, digest }: Omit<LoggedDecision, "at"> & { scope: Scope },
+  { action, id, scope, digest, at = now().toISOString() }: Omit<LoggedDecision, "at"> & {
+    scope: Scope;
+    at?: string;
+  },
   options?: WriteOptions,
 ): void {
-  const line = { schemaVersion: 1, action, id, scope, actor, tty: true, at: now().toISOString(), digest };
+  const line = { schemaVersion: 1, action, id, scope, actor, tty: true, at, digest, recorded: true };
   appendJsonLines(system, path, [line], options);
 }
 

@@ -12,12 +12,12 @@ import {
   fileState,
   flushFolders,
   flushTogether,
-  folderIdentity,
   foldersAbove,
   removeEmptyFolders,
 } from "./journal_files.ts";
 import type { JournalPlace } from "./journal_place.ts";
 import { type Journal, JOURNAL_FILE } from "./journal_record.ts";
+import { recordJournal } from "./journal_trust.ts";
 import { undo, type UndoResult } from "./journal_undo.ts";
 import { TEMP_SUFFIX } from "./paths.ts";
 import type { System, WriteOptions } from "./system.ts";
@@ -78,14 +78,16 @@ function backUp(system: System, target: string, backup: string): void {
 
 async function apply(
   system: System,
-  { home, folder, resolve, outsideStore }: JournalPlace,
+  place: JournalPlace,
   journal: Journal,
   changes: readonly Change[],
   progress?: Progress,
 ): Promise<void> {
+  const { home, folder, resolve } = place;
+  const text = JSON.stringify(journal);
+  recordJournal(system, place, text);
   system.mkdir(folder);
-  const writtenIn = outsideStore && folderIdentity(system, folder);
-  system.write(`${folder}/${JOURNAL_FILE}`, JSON.stringify({ ...journal, writtenIn }));
+  system.write(`${folder}/${JOURNAL_FILE}`, text);
   for (const [index, { path, before }] of changes.entries()) {
     if (before !== null) backUp(system, resolve(path), `${folder}/${index}`);
   }
@@ -140,6 +142,7 @@ async function commit(
   try {
     await flushFolders(system, [place.folder]);
     system.remove(place.folder, { recursive: true });
+    recordJournal(system, place, undefined);
   } catch {
     // The change is complete. The next command clears away what is left.
   }

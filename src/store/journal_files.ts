@@ -52,12 +52,6 @@ export async function fileState(system: System, path: string): Promise<string | 
   return info.isFile ? await sha256Bulk(file.read()) : "other";
 }
 
-/** Differs for a copy of the folder, and whoever prepares a repository cannot foresee it. */
-export function folderIdentity(system: System, folder: string): string {
-  const info = system.stat(folder);
-  return `${info?.ino}-${info?.birthtime?.getTime()}`;
-}
-
 /** The folders above a step's path, outermost first. */
 export function foldersAbove(path: string): string[] {
   return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));

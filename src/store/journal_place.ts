@@ -1,6 +1,7 @@
 // Where journals are kept. The launcher loads this on every start, so it holds nothing else.
 import { dirname, join } from "pathe";
 import { sha256 } from "./digest.ts";
+import type { TrustArea } from "./layout.ts";
 import type { Roots, Scope } from "./roots.ts";
 
 export interface JournalPlace {
@@ -13,10 +14,9 @@ export interface JournalPlace {
   isAbsent?(path: string): boolean;
   /** The absolute form of a step's path. */
   resolve(path: string): string;
-  /**
-   * Set where the files lie outside the store. Then a journal counts only in the folder that it was written in,
-   * and the command that finds it may be allowed to write only some of its files.
-   */
+  /** Set in a project, where a journal counts only if it is recorded in the user's store. */
+  owner?: { roots: Roots; area: TrustArea };
+  /** Set where the files lie outside the store. The command that finds the journal may write only some of them. */
   outsideStore?: { recoveryHint: string };
 }
 
@@ -32,6 +32,7 @@ export function journalPlace(roots: Roots, scope: Scope): JournalPlace {
   const linked = scope === "project" && roots.meta !== dirname(roots.data);
   return {
     ...journalIn(home, linked ? roots.meta : undefined),
+    owner: scope === "project" ? { roots, area: "journal" } : undefined,
     resolve: (path) => storePath(roots, scope, path),
   };
 }

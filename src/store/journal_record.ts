@@ -16,8 +16,6 @@ export const journalSchema = z.looseObject({
   steps: z.array(z.looseObject({ path: storeRelative, before: digest, after: digest })),
   /** The folders that the change creates, parents first. */
   folders: z.array(storeRelative),
-  /** For a change outside the store: the inode and creation time of the journal's folder. */
-  writtenIn: z.string().optional(),
 });
 
 export type Journal = z.infer<typeof journalSchema>;

@@ -1,12 +1,14 @@
 // Recovery judges each file by its content, not by how far the change got, so it can itself be cut off and rerun.
 import { basename, dirname } from "pathe";
 import { Refusal } from "../refusal.ts";
-import { fileState, flushFolders, folderIdentity, removeEmptyFolders } from "./journal_files.ts";
+import { fileState, flushFolders, removeEmptyFolders } from "./journal_files.ts";
 import type { JournalPlace } from "./journal_place.ts";
 import { type Journal, JOURNAL_FILE, JOURNAL_FORMAT } from "./journal_record.ts";
 import { TEMP_SUFFIX } from "./paths.ts";
 import { corruptRecord, readRecord } from "./records.ts";
 import type { System } from "./system.ts";
+import { findUntrustedJournal, recordJournal } from "./journal_trust.ts";
+import { TRUST_HINT } from "./trust.ts";
 
 export interface UndoResult {
   what: string;
@@ -68,10 +70,13 @@ async function settle(
   const barred = steps.filter(({ target }) => !system.allows(target, "write"));
   // A journal may have come with a cloned repository.
   const fault = outsideStore
-    ? journal.writtenIn !== folderIdentity(system, folder) &&
-      "it was copied here from another folder or machine"
+    ? findUntrustedJournal(system, place) && "it was copied here from another folder or machine"
     : barred[0] && `it names ${barred[0].target}, which is not keryx's to restore`;
   if (fault) throw corruptRecord(JOURNAL_FORMAT, `${folder}/${JOURNAL_FILE}`, fault);
+  if (findUntrustedJournal(system, place)) {
+    const message = `${folder} holds an interrupted change that you did not make here, so it is not undone`;
+    throw new Refusal("not-trusted", message, TRUST_HINT, folder);
+  }
 
   if (barred.length > 0) {
     const message = `This command may not write all the files of ${what}, which was interrupted`;
@@ -94,5 +99,6 @@ export async function undo(system: System, place: JournalPlace): Promise<UndoRes
   const undone = journal && await settle(system, place, journal);
   system.remove(`${folder}/${JOURNAL_FILE}`);
   system.remove(folder, { recursive: true });
+  if (journal) recordJournal(system, place, undefined);
   return undone;
 }

@@ -1,7 +1,7 @@
 // Where everything is kept in the project's `.metaproject/` and the user's `~/.keryx/`. These only build paths.
 import { basename, join, relative } from "pathe";
 import { sha256 } from "./digest.ts";
-import { type Roots, type Scope, scopeRoot, SCOPES, stateDir } from "./roots.ts";
+import { type Roots, type Scope, scopeRoot, SCOPES, sharedStore, stateDir } from "./roots.ts";
 
 // Lessons
 
@@ -17,7 +17,8 @@ export const lessonDecisionsPath = (roots: Roots, scope: Scope): string =>
   `${learningDir(roots, scope)}/decisions.jsonl`;
 export const learnLockPath = (roots: Roots, scope: Scope): string =>
   `${learningDir(roots, scope)}/learn.lock`;
-export const overflowPath = (roots: Roots): string => `${roots.data}/learning/overflow`;
+export const lessonIndexPath = (roots: Roots): string => `${learningDir(roots, "user")}/index.json`;
+export const overflowPath = (roots: Roots): string => `${trustAreaDir(roots, "lessons")}/overflow`;
 /** Tracked by git: the lessons that teammates have shared. */
 export const sharedLessonsDir = (roots: Roots): string => `${roots.meta}/lessons`;
 
@@ -90,6 +91,37 @@ export const TARGET_FOLDERS = {
   memory: "memory/task-notes",
   skill: "project-skills/sac",
 } as const;
+
+// The investigator
+
+/** The work folder, unless the operator names one. */
+export const probeDir = (roots: Roots): string => `${roots.data}/probe`;
+
+// What is the user's own in a project
+
+export const projectsDir = (roots: Roots): string => `${roots.user}/state/projects`;
+export const projectTrustDir = (roots: Roots): string =>
+  `${projectsDir(roots)}/${sha256(sharedStore(roots)).slice(0, 32)}`;
+export const TRUST_RECORD = "project.json";
+
+/** Where the project keeps each kind of file that has authority. */
+export const TRUST_AREAS = {
+  lessons: (roots: Roots) => lessonDecisionsPath(roots, "project"),
+  capture: captureDir,
+  model: learningConfigPath,
+  memory: (roots: Roots) => memoryDecisionsPath(roots, "project"),
+  workspaces: workspacesDir,
+  integrations: (roots: Roots) => ledgerDir(roots),
+  bundles: (roots: Roots) => `${roots.data}/bundles`,
+  journal: (roots: Roots) => `${roots.data}/journal`,
+  probe: probeDir,
+};
+export type TrustArea = keyof typeof TRUST_AREAS;
+
+export const trustAreaDir = (roots: Roots, area: TrustArea): string =>
+  `${roots.trust?.dir ?? projectTrustDir(roots)}/${area}`;
+export const trustEntriesPath = (roots: Roots, area: TrustArea): string =>
+  `${trustAreaDir(roots, area)}/entries.jsonl`;
 
 // The agent
 

@@ -12,6 +12,17 @@ export interface Mount {
   access: "read" | "write" | "write-file";
   /** The root that a link on the way leaves. Such a mount is not granted, and using it is refused. */
   escapes?: string;
+  /** Set for writing in `data/`, where a link could lead private files to a place that git does not ignore. */
+  private?: boolean;
+}
+
+function privateLinkRefusal(path: string): Refusal {
+  return new Refusal(
+    "symlink-refused",
+    `${path} goes through a symbolic link, and keryx writes no private file through one`,
+    "Run `keryx trust`, or replace the link with a real file or folder.",
+    path,
+  );
 }
 
 /** The narrowest mount that allows the access. */
@@ -21,7 +32,9 @@ export function findMount(mounts: readonly Mount[], path: string, writing: boole
     if ((writing && mount.access === "read") || !isWithin(mount.path, path)) continue;
     if (!best || mount.path.length > best.path.length) best = mount;
   }
-  if (best?.escapes) throw symlinkRefusal(best.path, best.escapes);
+  if (best?.escapes) {
+    throw best.private ? privateLinkRefusal(best.path) : symlinkRefusal(best.path, best.escapes);
+  }
   if (best) return best;
   throw new Refusal(
     "outside-grant",
@@ -47,6 +60,7 @@ export function locate(mounts: readonly Mount[], wanted: string, writing: boolea
       const info = orAbsent(() => Deno.lstatSync(at));
       if (!info) return join(at, ...steps.slice(index + 1));
       if (!info.isSymlink) continue;
+      if (writing && mount.private) throw privateLinkRefusal(at);
       const target = resolve(dirname(at), Deno.readLinkSync(at));
       const home = mounts.find((other) =>
         !other.escapes && isWithin(other.real, target) && (!writing || other.access !== "read") &&

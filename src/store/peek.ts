@@ -18,9 +18,14 @@ export function peekStat(path: string): Deno.FileInfo | undefined {
 }
 
 /** Only of a regular file, since a pipe would hang. */
-export function peekText(path: string, maxBytes = MAX_WHOLE_FILE_BYTES): string | undefined {
+export function peekBytes(path: string, maxBytes = MAX_WHOLE_FILE_BYTES): Uint8Array | undefined {
   const info = peekStat(path);
-  return info?.isFile && info.size <= maxBytes ? attempt(() => decode(Deno.readFileSync(path))) : undefined;
+  return info?.isFile && info.size <= maxBytes ? attempt(() => Deno.readFileSync(path)) : undefined;
+}
+
+export function peekText(path: string, maxBytes?: number): string | undefined {
+  const bytes = peekBytes(path, maxBytes);
+  return bytes && attempt(() => decode(bytes));
 }
 
 export function peekList(dir: string): Entry[] | undefined {

@@ -1,4 +1,4 @@
-import { isAbsolute, join, relative, resolve } from "pathe";
+import { dirname, isAbsolute, join, relative, resolve } from "pathe";
 import { Refusal } from "../refusal.ts";
 import { findGit, type GitLayout } from "./git.ts";
 import { findHome } from "./home.ts";
@@ -30,6 +30,26 @@ export interface Roots {
   /** Whether `meta` or `bareData` exists. If not, `project` is where `keryx init` would put it. */
   initialised: boolean;
   git?: GitLayout;
+  /** Without it, only what is recorded under the project's present path counts as the user's own. */
+  trust?: TrustState;
+}
+
+/** What the launcher found out for `trust.ts`. */
+export interface TrustState {
+  /** The project's folder in the user's store. After a move it is the former one, until the next command. */
+  dir: string;
+  /** The identity of `.metaproject/`, where the file system gives one. */
+  folder?: string;
+  /** Which of this checkout's folders keryx has not looked through yet. */
+  unregistered: { data: boolean; meta: boolean };
+  /** False if the project has to be registered first. */
+  isCurrent: boolean;
+  /** Whether an unregistered folder's untracked files are the user's, from release 1.0.0. */
+  inherits: boolean;
+  /** Where git cannot tell: the lessons of an unregistered store that the user's index lists for it. */
+  indexedLessons: string[];
+  /** In lower case. Complete only where a file's authority depends on it. */
+  tracked: string[];
 }
 
 export const SCOPES = ["project", "user"] as const;
@@ -94,6 +114,11 @@ export function findRoots(
 /** Whether this worktree of a bare repository still keeps its data apart from the others'. */
 export function hasOwnStore(roots: Roots): roots is Roots & { bareData: string } {
   return roots.bareData !== undefined && roots.bareData !== roots.data;
+}
+
+/** The `.metaproject` that all worktrees have in common. */
+export function sharedStore({ bareData, data }: Roots): string {
+  return dirname(bareData ?? data);
 }
 
 /** The folder that holds a scope's knowledge. */

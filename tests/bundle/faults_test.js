@@ -47,7 +47,7 @@ const CASES = {
   },
   "a first import of personal memory": {
     scope: "user",
-    prepare: (host) => fs.mkdirSync(host.roots.user),
+    prepare: (host) => fs.mkdirSync(host.roots.user, { recursive: true }),
     act: importing({ "memory/lessons/a.md": "# A\n" }, { scope: "user" }),
   },
   "an uninstall": {
@@ -61,15 +61,8 @@ async function stage(scratch, { scope = "project", prepare, act }) {
   const host = hostOf(scratch, { now: () => new Date(0) });
   const root = scope === "user" ? host.roots.user : host.roots.meta;
   await prepare(host, scratch);
-  const save = (name) => {
-    const copy = `${scratch.dir}/${name}`;
-    fs.cpSync(root, copy, { recursive: true });
-    return () => {
-      fs.rmSync(root, { recursive: true });
-      fs.cpSync(copy, root, { recursive: true });
-    };
-  };
-  const [before, reset] = [snapshot(root), save("before")];
+  const save = () => scratch.checkpoint(...new Set([root, host.roots.user]));
+  const [before, reset] = [snapshot(root), save()];
   await act(host);
   const after = snapshot(root);
   assert.notDeepEqual(after, before);
@@ -114,7 +107,7 @@ scratchTest("recovery itself survives a crash at every file operation", async (s
   while ((await withFault("crash", last + 1, it.act)).error) [last] = [last + 1, await it.recover()];
   it.reset();
   await withFault("crash", last, it.act);
-  const reset = it.save("crashed");
+  const reset = it.save();
   assert.ok(!isDeepStrictEqual(it.now(), it.before));
   for (let at = 1; (await withFault("crash", at, it.recover)).reached; at++) {
     await it.recover();

@@ -26,6 +26,11 @@ function moveIn(s, version) {
     `${user}/sessions/project-${to.slice(0, 16)}`,
   );
   fs.renameSync(`${user}/state/hook-trust/${from}.json`, `${user}/state/hook-trust/${to}.json`);
+  // Release 1.0.0 had no record of a project.
+  const [was, is] = [`${root}/project`, s.project].map((dir) => sha256(`${dir}/.metaproject`).slice(0, 32));
+  if (records["project-record"]) {
+    fs.renameSync(`${user}/state/projects/${was}`, `${user}/state/projects/${is}`);
+  }
   for (const path of records.workspace.map((path) => join(s.dir, path))) {
     s.write(path, s.read(path).replaceAll(`"user:local-${uid}"`, `"user:local-${Deno.uid()}"`));
   }
@@ -185,5 +190,5 @@ for (const version of VERSIONS) {
   scratchTest(`the stores of ${version} open whole`, async (s, t) => {
     moveIn(s, version);
     for (const [name, check] of Object.entries(CHECKS)) await t.step(name, () => check(s));
-  });
+  }, { bare: true });
 }

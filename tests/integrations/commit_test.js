@@ -14,7 +14,6 @@ import { hostOf } from "../support/host.js";
 import { scratchTest } from "../support/scratch.js";
 
 const SOURCES = { lessons: () => "" };
-const JOURNAL = ".metaproject/data/integrations/change";
 const skill = (scratch, name, text) => scratch.write(`.metaproject/skills/${name}/SKILL.md`, `# ${text}\n`);
 
 /** A host with the grant that the launcher would give this command line now. */
@@ -35,17 +34,7 @@ async function command(scratch, line) {
 
 const run = async (scratch, line) => (await command(scratch, line))();
 
-function checkpoint(scratch) {
-  const copy = fs.mkdtempSync(`${scratch.dir}/copy-`);
-  const options = { recursive: true, verbatimSymlinks: true };
-  for (const name of ["project", "home"]) fs.cpSync(scratch[name], `${copy}/${name}`, options);
-  return () => {
-    for (const name of ["project", "home"]) {
-      fs.rmSync(scratch[name], { recursive: true });
-      fs.cpSync(`${copy}/${name}`, scratch[name], options);
-    }
-  };
-}
+const checkpoint = (scratch) => scratch.checkpoint(scratch.project, scratch.home);
 
 /** Every file but the lock and the user's store. With `folders`, also those outside keryx's data. */
 function state(scratch, { folders = false } = {}) {
@@ -190,8 +179,6 @@ scratchTest("the binary's next command, whichever it is, undoes a killed install
 scratchTest("a journal that came with a repository restores nothing", async (scratch) => {
   await killedUpdate(scratch);
   // As on a teammate's machine: the same files, and another user's store.
-  fs.renameSync(scratch.path(JOURNAL), `${scratch.dir}/original`);
-  fs.cpSync(`${scratch.dir}/original`, scratch.path(JOURNAL), { recursive: true });
   fs.rmSync(`${scratch.home}/.keryx`, { recursive: true, force: true });
   const cloned = state(scratch);
   await assert.rejects(run(scratch, "update"), { reason: "corrupt-journal" });

@@ -48,6 +48,7 @@ scratchTest("a replaced file keeps its mode, and a link inside the project stays
 
 scratchTest("the user store may itself be a link", (s) => {
   fs.mkdirSync(s.path("../dotfiles"));
+  fs.rmSync(`${s.home}/.keryx`, { recursive: true });
   fs.symlinkSync(s.path("../dotfiles"), `${s.home}/.keryx`);
   const { user } = hostOf(s).roots;
   systemFor(s, { write: [`${user}/memory`] }).write(`${user}/memory/a`, "x");

@@ -5,6 +5,8 @@ import { lessonDecisionsPath, lessonPath } from "../../src/store/layout.ts";
 import { lessonId, textDigest } from "../../src/knowledge/lesson_text.ts";
 import { withLevel } from "../../src/learn/confidence.ts";
 import { hostOf } from "./host.js";
+import { acceptanceEntry } from "../../src/learn/records/decisions.ts";
+import { recordTrusted } from "../../src/store/trust.ts";
 
 /** A whole record: a project candidate with evidence from `sessions` sessions, unless `fields` say otherwise. */
 export function lessonRecord({ sessions = 2, confidence = 0.4, ...fields } = {}) {
@@ -58,6 +60,9 @@ export function seedAccepted(scratch, fields) {
   const decision = { schemaVersion: 1, action: "accept", id, scope, actor: "test", tty: true, at };
   const line = JSON.stringify({ ...decision, digest: textDigest(lesson) });
   fs.appendFileSync(lessonDecisionsPath(hostOf(scratch).roots, scope), `${line}\n`);
+  if (scope === "project") {
+    recordTrusted(hostOf(scratch), "lessons", { [id]: acceptanceEntry({ at, digest: textDigest(lesson) }) });
+  }
   return lesson;
 }
 

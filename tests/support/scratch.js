@@ -5,6 +5,8 @@ import { dirname, join, resolve } from "node:path";
 import { DIST, ROOT } from "../../scripts/paths.ts";
 import { withNeeds } from "./programs.js";
 import { openTerminal } from "./terminal.js";
+import { findRoots } from "../../src/store/roots.ts";
+import { locateTrust } from "../../src/store/trust_state.ts";
 
 /** The program under test: the binary, or the same bundles under the Deno that runs the tests. */
 export const KERYX = Deno.env.get("KERYX_UNDER_TEST") ?? join(DIST, "keryx");
@@ -118,6 +120,28 @@ export class Scratch {
     return stdout;
   }
 
+  /** An empty `.metaproject/` that the user's store knows, as after `keryx init`. */
+  register() {
+    fs.mkdirSync(this.path(".metaproject"), { recursive: true });
+    const roots = findRoots(this.project, (name) => this.env[name]);
+    const { dir, folder } = locateTrust(roots);
+    const record = { path: roots.meta, folders: folder ? [folder] : [], registered: ["data", "meta"] };
+    this.write(`${dir}/project.json`, { schemaVersion: 1, ...record });
+  }
+
+  /** Copies folders, and returns a function that puts them back as they were. */
+  checkpoint(...paths) {
+    const options = { recursive: true, verbatimSymlinks: true };
+    const saved = paths.map((path) => [this.path(path), fs.mkdtempSync(`${this.dir}/copy-`)]);
+    for (const [path, copy] of saved) fs.cpSync(path, copy, options);
+    return () => {
+      for (const [path, copy] of saved) {
+        fs.rmSync(path, { recursive: true });
+        fs.cpSync(copy, path, options);
+      }
+    };
+  }
+
   dispose() {
     for (const child of this.children) if (child.exitCode === null) child.kill("SIGKILL");
     fs.rmSync(this.dir, { recursive: true, force: true, maxRetries: 3 });
@@ -140,7 +164,7 @@ export function scratchTest(name, body, { bare = false, ignore = false, needs = 
     sanitizeResources: false,
     async fn(t) {
       const scratch = new Scratch();
-      if (!bare) fs.mkdirSync(scratch.path(".metaproject"));
+      if (!bare) scratch.register();
       try {
         await body(scratch, t);
       } finally {

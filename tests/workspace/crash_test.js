@@ -17,9 +17,9 @@ async function statesDuring(scratch, action) {
     owner[name] = function (...args) {
       if (!copying) {
         copying = true;
-        const tree = scratch.tree(".metaproject");
+        const tree = scratch.tree(scratch.dir);
         // A temporary file among the proposal's own records changes nothing that is read.
-        const files = Object.entries(tree).filter(([path]) => !/^workspaces\/.*keryx-tmp$/.test(path));
+        const files = Object.entries(tree).filter(([path]) => !/\/workspaces\/.*keryx-tmp$/.test(path));
         states.set(JSON.stringify(files), tree);
         copying = false;
       }
@@ -47,8 +47,8 @@ for (const [kind, fileCount] of [["wiki-update", 1], ["memory-entry", 1], ["risk
 
     for (const state of states) {
       for (const decision of ["accepted", "rejected"]) {
-        fs.rmSync(scratch.path(".metaproject"), { recursive: true });
-        for (const [path, text] of Object.entries(state)) scratch.write(`.metaproject/${path}`, text);
+        for (const dir of [scratch.project, scratch.home]) fs.rmSync(dir, { recursive: true });
+        for (const [path, text] of Object.entries(state)) scratch.write(`../${path}`, text);
         assert.equal((await services.proposals()).proposals.length, 1);
         assert.equal((await review(decision)).event.toStatus, decision);
         const accepted = decision === "accepted";

@@ -2,15 +2,18 @@
 import { relative } from "pathe";
 import { projectHooks } from "../../agent/hooks/trust.ts";
 import { checkIntegrations } from "../../integrations/checks.ts";
-import { trackedPaths } from "../../integrations/files/git_index.ts";
+import { trackedPaths } from "../../store/git_index.ts";
 import { installedSurfaces } from "../../integrations/installed.ts";
 import { hooksPath } from "../../knowledge/hooks.ts";
 import { renewIgnoreFiles } from "../../knowledge/ignore.ts";
 import { captureStatus, lastLiveEvent } from "../../learn/status.ts";
-import { hasOwnStore } from "../../store/roots.ts";
+import { displayPath, hasOwnStore } from "../../store/roots.ts";
 import { count } from "../../text/strings.ts";
 import { integrationSources } from "../integration_sources.ts";
 import { type Check, error, refusalToFinding, warning } from "./check.ts";
+import { findDataLinks } from "../trust/links.ts";
+import { findUntrusted } from "../trust/untrusted.ts";
+import { TRUST_HINT } from "../../store/trust.ts";
 
 const ignoreBlocks: Check = (host) =>
   renewIgnoreFiles(host, { dryRun: true }).map(({ path }) =>
@@ -28,6 +31,19 @@ const trackedData: Check = ({ system, roots: { git, meta } }) => {
     ? [error("private-data-tracked", message, `Run \`git rm -r --cached ${dir}\`.`, dir)]
     : [];
 };
+
+const dataLinks: Check = (host) =>
+  findDataLinks(host).map((path) => {
+    const message = `${displayPath(host.roots, path)} is a symbolic link, so keryx writes nothing there`;
+    return error("private-data-linked", message, "Run `keryx trust`, or remove the link.", path);
+  });
+
+const untrusted: Check = async (host) =>
+  [...Map.groupBy(await findUntrusted(host), ({ path }) => path)].map(([path, items]) => {
+    const name = displayPath(host.roots, path);
+    const message = `${name} holds ${count(items.length, "item")} that you did not make here, with no effect`;
+    return warning("not-trusted", message, TRUST_HINT, path);
+  });
 
 const separateStore: Check = ({ roots }) => {
   const message = "This worktree keeps its events and lessons apart from the other worktrees'";
@@ -71,6 +87,8 @@ export const SETUP: readonly Check[] = [
   (host) => checkIntegrations(host, integrationSources(host)),
   ignoreBlocks,
   trackedData,
+  dataLinks,
+  untrusted,
   separateStore,
   capture,
   silentHooks,

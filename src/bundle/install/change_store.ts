@@ -4,6 +4,8 @@ import type { Host } from "../../store/host.ts";
 import { type Commit, withJournal } from "../../store/journal.ts";
 import type { Scope } from "../../store/roots.ts";
 import { kindAt } from "../format/paths.ts";
+import { replacingRows } from "../../store/trust.ts";
+import type { LedgerChange } from "./ledger.ts";
 
 /**
  * Like `withJournal`, and a commit that touches lessons also holds the lock of their other writers. The
@@ -16,7 +18,9 @@ export function changeStore<T>(host: Host, scope: Scope, action: (commit: Commit
     journalPlace(host.roots, scope),
     (commit) =>
       action((what, changes, progress) => {
-        const run = () => commit(what, changes, progress);
+        const write = () => commit(what, changes, progress);
+        const rows = changes.map((change: LedgerChange) => change.rows).find(Boolean);
+        const run = rows ? () => replacingRows(host, "bundles", rows.before, rows.after, write) : write;
         if (!changes.some(({ path }) => kindAt(path, scope) === "learned-pattern")) return run();
         return host.system.withLock(lock, run, { transient: !host.system.exists(lock) });
       }),

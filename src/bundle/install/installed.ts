@@ -27,7 +27,8 @@ export function readFileStates(
 }
 
 export async function listInstalled(store: Store, scope: Scope) {
-  const states = await readFileStates(store, scope, [...(await readLedger(store, scope)).entries.values()]);
+  const { entries, untrusted } = await readLedger(store, scope);
+  const states = await readFileStates(store, scope, [...entries.values(), ...untrusted]);
   return [...Map.groupBy(states, ({ entry }) => entry.bundleId)].map(([bundleId, files]) => {
     const entries = files.map(({ entry }) => entry);
     const paths = (...wanted: FileState["state"][]) =>

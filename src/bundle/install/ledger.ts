@@ -12,6 +12,7 @@ import { compareText, decode, encode } from "../../text/strings.ts";
 import { sha256Schema } from "../format/manifest.ts";
 import { fold } from "../format/paths.ts";
 import { KINDS } from "../places.ts";
+import { isInherited, readTrusted, rowEntries, type Untrusted } from "../../store/trust.ts";
 
 const entrySchema = z.looseObject({
   bundleId: z.string(),
@@ -27,6 +28,8 @@ const entrySchema = z.looseObject({
 export const ledgerSchema = z.looseObject({
   schemaVersion: z.literal([1, 2]),
   entries: z.record(z.string(), entrySchema),
+  /** Absent in what release 1.0.0 wrote. */
+  recorded: z.boolean().optional(),
 });
 
 const FORMAT = { schema: ledgerSchema, version: 2, corrupt: "corrupt-ledger" };
@@ -37,12 +40,21 @@ const PATHS: Record<Scope, string> = {
 
 export type LedgerEntry = z.infer<typeof entrySchema> & { path: string };
 
-export interface Ledger {
-  /** By folded path. */
-  entries: ReadonlyMap<string, LedgerEntry>;
-  /** The change that stores other entries instead, and keeps the fields that this release does not know. */
-  replacedBy(entries: ReadonlyMap<string, LedgerEntry>): Change;
+export interface LedgerChange extends Change {
+  /** What the user's store is to hold of a project's ledger. */
+  rows?: { before: string[]; after: string[] };
 }
+
+export interface Ledger {
+  /** By folded path. Only these let keryx replace or remove a file. */
+  entries: ReadonlyMap<string, LedgerEntry>;
+  /** What this user's keryx did not write here. It is listed and kept. */
+  untrusted: LedgerEntry[];
+  /** The change that stores other entries instead, and keeps the fields that this release does not know. */
+  replacedBy(entries: ReadonlyMap<string, LedgerEntry>): LedgerChange;
+}
+
+const toRow = ({ bundleId, sha256, path }: LedgerEntry) => JSON.stringify([bundleId, sha256, path]);
 
 function parse(bytes: Uint8Array, path: string): z.infer<typeof ledgerSchema> {
   let value: unknown;
@@ -60,20 +72,38 @@ export async function readLedger({ system, roots }: Store, scope: Scope): Promis
   const bytes = system.readBytes(full);
   const stored = bytes && parse(bytes, full);
   const before = bytes ? await sha256Bulk(bytes) : null;
+  const store = { system, roots };
+  const trusted = stored && scope === "project" && !isInherited(store, full) && readTrusted(store, "bundles");
+  const { own = [], untrusted = [] } = Object.groupBy(
+    Object.entries(stored?.entries ?? {}).map(([key, entry]) => ({ ...entry, path: entry.path ?? key })),
+    (entry) => !trusted || trusted.has(toRow(entry)) ? "own" : "untrusted",
+  );
+  const byPath = (entries: LedgerEntry[]) => new Map(entries.map((entry) => [fold(entry.path), entry]));
   return {
-    entries: new Map(
-      Object.entries(stored?.entries ?? {}).map(([key, entry]) => {
-        const path = entry.path ?? key;
-        return [fold(path), { ...entry, path }];
-      }),
-    ),
+    entries: byPath(own),
+    untrusted,
     replacedBy(entries) {
-      const sorted = Object.fromEntries([...entries].sort(([a], [b]) => compareText(a, b)));
-      return {
-        path: PATHS[scope],
-        before,
-        bytes: encode(recordText({ ...stored, schemaVersion: 2, entries: sorted })),
+      const all = [...new Map([...byPath(untrusted), ...entries])].sort(([a], [b]) => compareText(a, b));
+      const rows = scope === "project"
+        ? { before: own.map(toRow), after: [...entries.values()].map(toRow) }
+        : undefined;
+      const record = {
+        ...stored,
+        schemaVersion: 2,
+        entries: Object.fromEntries(all),
+        recorded: rows && true,
       };
+      return { path: PATHS[scope], before, bytes: encode(recordText(record)), rows };
     },
   };
+}
+
+export async function findUntrustedBundles(store: Store): Promise<Untrusted[]> {
+  const { untrusted } = await readLedger(store, "project");
+  return [...Map.groupBy(untrusted, ({ bundleId }) => bundleId)].map(([bundleId, entries]) => ({
+    area: "bundles",
+    path: storePath(store.roots, "project", PATHS.project),
+    description: `Let the bundle ${bundleId} replace or remove ${entries.map(({ path }) => path).join(", ")}`,
+    entries: rowEntries(entries.map(toRow)),
+  }));
 }

@@ -40,7 +40,12 @@ export async function planRemoval(host: Host, scope: Scope, given: string): Prom
   const bundleId = fullId(given, all.map((entry) => entry.bundleId));
   const removal: Removal = { bundleId, removed: [], kept: [], missing: [], refusals: [], changes: [] };
   const own = all.filter((entry) => entry.bundleId === bundleId);
-  if (own.length === 0) removal.refusals.push(notInstalled(bundleId, scope));
+  if (ledger.untrusted.some((entry) => entry.bundleId === bundleId) && own.length === 0) {
+    const message = `The ledger lists ${bundleId}, but you did not import it in this folder`;
+    removal.refusals.push(
+      new Refusal("not-trusted", message, "Take it over with `keryx trust`, in a terminal."),
+    );
+  } else if (own.length === 0) removal.refusals.push(notInstalled(bundleId, scope));
   const remaining = new Map(ledger.entries);
   for (const file of await readFileStates(host, scope, own)) {
     if (file.state === "refused") removal.refusals.push(file.refusal);

@@ -6,6 +6,8 @@ import type { UndoResult } from "../../store/journal_undo.ts";
 import { displayPath, type Roots, type Scope } from "../../store/roots.ts";
 import type { Context } from "../command.ts";
 import { printJson, printRefusals } from "./report.ts";
+import { findUntrustedJournal } from "../../store/journal_trust.ts";
+import { recordTrusted } from "../../store/trust.ts";
 
 type UndoneInStore = UndoResult & { scope: Scope; clientFiles?: true };
 
@@ -27,6 +29,11 @@ export async function recoverStores(
   const { out, roots } = context;
   const undone: UndoneInStore[] = [];
   const refusals: Refusal[] = [];
+  // Without git, nothing tells the journal of release 1.0.0 from an archive's. Asking by name is the consent:
+  // it can write only the knowledge files that an archive could have held anyway.
+  const found = !input.quiet && !roots.git &&
+    findUntrustedJournal(context.system, journalPlace(roots, "project"));
+  if (found) recordTrusted(context, found.area, found.entries);
   for (const scope of ["project", "user"] as const) {
     // One store's damaged journal must not hold up the other's.
     await recover(context.system, journalPlace(roots, scope)).then(

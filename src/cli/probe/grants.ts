@@ -15,7 +15,7 @@ function userLayer({ userSkills }: Settings): string[] {
 /** `grant`, with these parts of the work folder and the user layer added. */
 export function withWorkdir(call: Call, access: "read" | "write", parts: string[], grant: Grant = {}): Grant {
   const { settings } = parseSettings(call.env, call.roots);
-  const isNamed = Boolean(call.env.HOOKPROBE_WORKDIR?.trim());
+  const isNamed = settings.isWorkdirNamed;
   const paths = parts.map((part) => join(settings.workdir, part));
   const named = { read: [...grant.named?.read ?? [], ...userLayer(settings)], write: [] as string[] };
   if (isNamed) named[access].push(...paths);

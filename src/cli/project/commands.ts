@@ -1,11 +1,17 @@
-import { join } from "pathe";
+import { dirname, join } from "pathe";
 import { recordedSources } from "../../bundle/external/sources.ts";
 import { ADOPT_FOLDERS } from "../../clients/files.ts";
 import { checkAccess, readAccess, writeAccess } from "../../integrations/access.ts";
 import { OFF_SWITCH } from "../../learn/capture/settings.ts";
 import { combineGrants, stores } from "../../sandbox/grant.ts";
 import { AGENT_MARKERS } from "../../security/consent.ts";
-import { captureFolders, learningDirs, promptChoicePath, trustDir } from "../../store/layout.ts";
+import {
+  captureFolders,
+  learningDirs,
+  projectTrustDir,
+  promptChoicePath,
+  trustDir,
+} from "../../store/layout.ts";
 import { hasOwnStore } from "../../store/roots.ts";
 import { type Command, command, dryRun, json } from "../command.ts";
 import { historyGrant, hooksFiles, hookSwitchGrant, ignorePaths } from "./grants.ts";
@@ -24,6 +30,7 @@ export const commands: readonly Command[] = [
     examples: ["keryx init"],
     flags: { json },
     offers: ["integrations install", "adopt", "learn import"],
+    createsProject: true,
     findProject: () => ({ withinCheckout: true }),
     grant: (call) => {
       const { roots } = call;
@@ -84,6 +91,28 @@ export const commands: readonly Command[] = [
         checkAccess(roots),
       ),
     load: async () => (await import("./doctor.ts")).doctor,
+  }),
+  command({
+    name: "trust",
+    brief: "Take over a store that came from elsewhere",
+    details:
+      "Accepted lessons, ledgers, tokens and queued jobs that came with a clone, an archive or a move to\n" +
+      "this machine have no effect. This shows what each would do, and asks once. Needs a terminal\n" +
+      "outside any agent.",
+    examples: ["keryx trust", "keryx trust --list"],
+    flags: { list: { kind: "boolean", brief: "Only show what waits" }, json },
+    grant: ({ roots, input }) => {
+      const store = dirname(roots.data);
+      if (input.list || input.json) return { needsProject: true, read: [roots.meta, store, roots.data] };
+      // A link in `data/` may lead anywhere in the project, and is replaced by a copy.
+      return {
+        needsProject: true,
+        read: [roots.meta, roots.mainProject],
+        write: [store, roots.trust?.dir ?? projectTrustDir(roots)],
+        env: AGENT_MARKERS,
+      };
+    },
+    load: async () => (await import("./trust.ts")).trust,
   }),
   command({
     name: "hooks list",

@@ -48,8 +48,10 @@ async function bundleFiles({ system }: Context, archive: string): Promise<AuditF
 /** The files that a bundle wrote, by the names that the report gives them. */
 async function importedFiles(context: Context, scope: Scope): Promise<Set<string>> {
   const { roots } = context;
-  const { entries } = await readLedger(context, scope);
-  return new Set([...entries.values()].map(({ path }) => displayPath(roots, storePath(roots, scope, path))));
+  const { entries, untrusted } = await readLedger(context, scope);
+  return new Set(
+    [...entries.values(), ...untrusted].map(({ path }) => displayPath(roots, storePath(roots, scope, path))),
+  );
 }
 
 export async function scan(input: Options & { path: string }, context: Context): Promise<number> {

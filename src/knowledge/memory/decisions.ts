@@ -4,6 +4,7 @@ import { memoryDecisionsPath } from "../../store/layout.ts";
 import type { Scope } from "../../store/roots.ts";
 import { PRIVATE } from "../../store/system.ts";
 import { entryDigest } from "./scan.ts";
+import { readTrusted, recordTrusted } from "../../store/trust.ts";
 
 export function logDecision(
   host: Host,
@@ -14,13 +15,31 @@ export function logDecision(
 ): void {
   const decision = { action, id, scope, digest: entryDigest(source) };
   appendDecision(host, memoryDecisionsPath(host.roots, scope), decision, PRIVATE);
+  if (scope === "project" && action === "accept") {
+    recordTrusted(host, "memory", { [`${decision.digest} ${id}`]: "" });
+  }
 }
 
-/** For each entry that went through review, the digests of the texts that a person accepted. */
-export function acceptedDigests(host: Store, scope: Scope): Map<string, Set<unknown>> {
+/** The accepts in a scope's log, named as in the user's store. */
+export function loggedAccepts({ system, roots }: Store, scope: Scope): string[] {
+  return readDecisions(system, memoryDecisionsPath(roots, scope))
+    .flatMap(({ action, id, digest }) => action === "accept" ? `${digest} ${id}` : []);
+}
+
+function groupById(accepts: Iterable<string>): Map<string, Set<unknown>> {
   const digests = new Map<string, Set<unknown>>();
-  for (const { action, id, digest } of readDecisions(host.system, memoryDecisionsPath(host.roots, scope))) {
-    if (action === "accept") digests.set(id, (digests.get(id) ?? new Set()).add(digest));
+  for (const accept of accepts) {
+    const id = accept.slice(accept.indexOf(" ") + 1);
+    digests.set(id, (digests.get(id) ?? new Set()).add(accept.slice(0, accept.indexOf(" "))));
   }
   return digests;
+}
+
+/**
+ * For each entry that went through review, the digests of the texts that a person accepted. The user's own
+ * decisions win. A shipped log speaks only of other entries, which it can hold back and not let through.
+ */
+export function acceptedDigests(store: Store, scope: Scope): Map<string, Set<unknown>> {
+  const own = scope === "project" && store.roots.initialised ? readTrusted(store, "memory").keys() : [];
+  return new Map([...groupById(loggedAccepts(store, scope)), ...groupById(own)]);
 }

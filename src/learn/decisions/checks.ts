@@ -6,7 +6,7 @@ import { requireCleanText } from "../../security/scan.ts";
 import type { Host, Store } from "../../store/host.ts";
 import type { Scope } from "../../store/roots.ts";
 import { collapse } from "../../text/strings.ts";
-import { type Acceptance, standingAcceptances } from "../records/decisions.ts";
+import { type Acceptance, loggedAcceptances, standingAcceptances } from "../records/decisions.ts";
 import { findLesson, shortId } from "../records/find.ts";
 import { readLessons, withLearnLock } from "../records/store.ts";
 
@@ -19,6 +19,7 @@ export const ACCEPTANCE_PROBLEMS = {
   "no-accept-decision": "the decisions log holds no standing accept for it",
   "no-digest": "its accept decision does not say which text was accepted",
   "text-changed": "its text has changed since it was accepted",
+  "not-trusted": "its accept decision was not made by you in this folder",
 } as const;
 
 export type AcceptanceProblem = keyof typeof ACCEPTANCE_PROBLEMS;
@@ -31,11 +32,17 @@ function doubtAbout(lesson: Lesson, acceptance: Acceptance | undefined): Accepta
 
 /** Tells why a record that says `accepted` is not believed. Reads a scope's log once, if at all. */
 export function acceptanceChecker(store: Store): (lesson: Lesson) => AcceptanceProblem | undefined {
-  const logs: Partial<Record<Scope, Map<string, Acceptance>>> = {};
-  return (lesson) =>
-    lesson.status === "accepted"
-      ? doubtAbout(lesson, (logs[lesson.scope] ??= standingAcceptances(store, lesson.scope)).get(lesson.id))
-      : undefined;
+  const standing: Partial<Record<Scope, Map<string, Acceptance>>> = {};
+  let logged: Map<string, Acceptance> | undefined;
+  return (lesson) => {
+    const { id, scope, status } = lesson;
+    if (status !== "accepted") return undefined;
+    const own = (standing[scope] ??= standingAcceptances(store, scope)).get(id);
+    const problem = doubtAbout(lesson, own);
+    if (!problem || scope === "user") return problem;
+    const inLog = doubtAbout(lesson, (logged ??= loggedAcceptances(store, scope)).get(id)) ?? "not-trusted";
+    return own && inLog !== "not-trusted" ? problem : inLog;
+  };
 }
 
 /** The whole records of the lessons that are accepted as they now read. */

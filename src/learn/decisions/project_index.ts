@@ -2,9 +2,8 @@
 import * as z from "zod";
 import { type Lesson, lessonSchema } from "../../knowledge/lesson.ts";
 import type { Host, Store } from "../../store/host.ts";
-import { learningDir } from "../../store/layout.ts";
+import { lessonIndexPath } from "../../store/layout.ts";
 import { readRecord, writeRecord } from "../../store/records.ts";
-import type { Roots } from "../../store/roots.ts";
 import { withLearnLock } from "../records/store.ts";
 
 const entrySchema = z.looseObject({
@@ -18,12 +17,8 @@ export const indexSchema = z.record(z.string(), z.array(entrySchema));
 
 export type IndexEntry = z.infer<typeof entrySchema>;
 
-function indexPath(roots: Roots): string {
-  return `${learningDir(roots, "user")}/index.json`;
-}
-
 export function readIndex({ system, roots }: Store): Map<string, IndexEntry[]> {
-  return new Map(Object.entries(readRecord(system, indexPath(roots), { schema: indexSchema }) ?? {}));
+  return new Map(Object.entries(readRecord(system, lessonIndexPath(roots), { schema: indexSchema }) ?? {}));
 }
 
 export function newIndexEntry({ project }: Host, { confidence }: Lesson, acceptedAt: string): IndexEntry {
@@ -50,6 +45,6 @@ export function changeEntry(
     const next = [...entries.filter((entry) => !isOurs(entry)), ...(ours ? [ours] : [])];
     if (next.length > 0) index.set(id, next);
     else index.delete(id);
-    writeRecord(host.system, indexPath(host.roots), Object.fromEntries(index));
+    writeRecord(host.system, lessonIndexPath(host.roots), Object.fromEntries(index));
   });
 }

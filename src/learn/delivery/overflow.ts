@@ -4,11 +4,13 @@ import type { Store } from "../../store/host.ts";
 import { overflowPath } from "../../store/layout.ts";
 import { acceptedLessons } from "./accepted.ts";
 import { DELIVERY_BUDGET, renderDelivery } from "./text.ts";
+import { PRIVATE } from "../../store/system.ts";
 
 /** Room for others to move up when a lesson is edited by hand, and so drops out. */
 const MARGIN = 1.5;
 
 export function readOverflow({ system, roots }: Store): string[] {
+  if (!roots.initialised) return [];
   return system.readText(overflowPath(roots))?.split("\n") ?? [];
 }
 
@@ -18,5 +20,5 @@ export function renewOverflow(store: Store): void {
   const lessons = acceptedLessons(store, ["project"]);
   const near = renderDelivery(lessons, DELIVERY_BUDGET * MARGIN).delivered.length;
   const text = lessons.slice(near).map(({ id }) => `${id}\n`).sort().join("");
-  if (text !== (system.readText(overflowPath(roots)) ?? "")) system.write(overflowPath(roots), text);
+  if (text !== (system.readText(overflowPath(roots)) ?? "")) system.write(overflowPath(roots), text, PRIVATE);
 }

@@ -4,6 +4,8 @@ import { parseConfig } from "../../store/config.ts";
 import { learningConfigPath } from "../../store/layout.ts";
 import type { Roots } from "../../store/roots.ts";
 import type { System } from "../../store/system.ts";
+import type { Store } from "../../store/host.ts";
+import { findUntrustedFiles, type Untrusted } from "../../store/trust.ts";
 
 export const learningConfigSchema = z.looseObject({
   schemaVersion: z.literal(1).optional(),
@@ -17,10 +19,17 @@ export function readModelGate(system: System, roots: Roots): boolean {
   return config?.capabilities?.modelExtractor ?? false;
 }
 
-/** A file that is absent, unreadable or malformed leaves it off. */
+/** The switch, if it is on and a repository or an archive brought it. */
+export function findUntrustedModelGate(store: Store): Untrusted[] {
+  if (!readModelGate(store.system, store.roots)) return [];
+  const description = "Send excerpts of your sessions to your model, to look for lessons";
+  return findUntrustedFiles(store, "model", [learningConfigPath(store.roots)], description);
+}
+
+/** A file that is absent, unreadable, malformed or not the user's own leaves it off. */
 export function modelExtractorEnabled(system: System, roots: Roots): boolean {
   try {
-    return readModelGate(system, roots);
+    return readModelGate(system, roots) && findUntrustedModelGate({ system, roots }).length === 0;
   } catch {
     return false;
   }

@@ -13,6 +13,8 @@ export const decisionSchema = z.looseObject({
   at: timestamp,
   /** Of the text that the person saw. */
   digest: z.string().optional(),
+  /** Absent in what release 1.0.0 wrote. */
+  recorded: z.boolean().optional(),
 });
 
 export type Decision = z.infer<typeof decisionSchema>;

@@ -10,6 +10,7 @@ import type { Runs } from "../runs/store.ts";
 import { type ProbeContext, within } from "../context.ts";
 import { execute } from "./execute.ts";
 import { parseArgv, type Proposal, proposalSchema } from "../runs/proposal.ts";
+import { notTrusted } from "../trust.ts";
 
 export interface Approval {
   by: string;
@@ -39,7 +40,9 @@ export class Remediations {
       session_key: run.session_key,
       created_at: this.probe.now(),
     } as const;
-    if (!this.find(id)) this.save({ ...fresh, status: "proposed", steps, results: [] });
+    if (this.find(id)) return id;
+    this.probe.trust.record("proposal", id, steps);
+    this.save({ ...fresh, status: "proposed", steps, results: [] });
     return id;
   }
 
@@ -84,6 +87,7 @@ export class Remediations {
   /** Synchronous up to the stored `running`, so of two approvals only one gets that far. */
   approve(id: string, { by, note, press }: Approval): Proposal {
     const proposal = this.waiting(id);
+    if (!this.isOwn(proposal)) throw notTrusted("The proposal");
     const denial = this.denial(proposal.steps.map(({ command }) => command));
     if (denial) {
       throw new Refusal("not-allowlisted", denial, "An operator can edit the allowlist on the host.");
@@ -114,12 +118,14 @@ export class Remediations {
       resolved_at: this.probe.now(),
       rejected_note: note,
     });
+    this.probe.trust.record("proposal", id, undefined);
   }
 
   /** What a dead process was running is never run again: it is reported as interrupted. */
   recover(): void {
     for (const { name } of this.probe.system.list(this.probe.path("remediation/running"))) {
       const proposal = this.readable(name);
+      if (proposal && !this.isOwn(proposal)) continue;
       if (proposal?.status === "running") {
         const commands = proposal.steps.map(({ command }) => command);
         const started = proposal.results.length;
@@ -141,7 +147,12 @@ export class Remediations {
     for (const { id } of this.list().filter(({ session_key }) => sessionKeys.has(session_key))) {
       this.probe.system.remove(this.recordPath(id));
       this.all?.delete(id);
+      if (this.probe.trust.owns("proposal", id)) this.probe.trust.record("proposal", id, undefined);
     }
+  }
+
+  private isOwn({ id, steps }: Proposal): boolean {
+    return this.probe.trust.owns("proposal", id, steps);
   }
 
   private async run(proposal: Proposal): Promise<void> {
@@ -168,6 +179,7 @@ export class Remediations {
     const run = this.runs.find(proposal.session_key);
     if (run?.origin === "relay") this.outbox.add(buildOutcomeReport(run, proposal));
     this.probe.system.remove(this.markerPath(proposal.id));
+    this.probe.trust.record("proposal", proposal.id, undefined);
   }
 
   private waiting(id: string): Proposal {

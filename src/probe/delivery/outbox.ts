@@ -24,6 +24,23 @@ export const letterSchema = z.looseObject({
   payload: z.unknown(),
 });
 
+type Letter = z.infer<typeof letterSchema>;
+
+export function isOwnLetter({ trust }: ProbeContext, { id, payload }: Letter): boolean {
+  return trust.owns("report", id, payload ?? null);
+}
+
+export function readLetters({ system, path, log }: ProbeContext): Letter[] {
+  return system.list(path("outbox")).filter(({ name }) => name.endsWith(".json")).flatMap(({ name }) => {
+    try {
+      return readRecord(system, path("outbox", name), { schema: letterSchema }) ?? [];
+    } catch (error) {
+      log(errorMessage(error));
+      return [];
+    }
+  });
+}
+
 interface PendingReport {
   id: string;
   sessionKey: string;
@@ -59,17 +76,7 @@ export class Outbox {
 
   /** Resumes what an earlier process left. */
   resume(): void {
-    const { system, path, log } = this.probe;
-    const letters = system.list(path("outbox")).filter(({ name }) => name.endsWith(".json")).flatMap(
-      ({ name }) => {
-        try {
-          return readRecord(system, path("outbox", name), { schema: letterSchema }) ?? [];
-        } catch (error) {
-          log(errorMessage(error));
-          return [];
-        }
-      },
-    );
+    const letters = readLetters(this.probe).filter((letter) => isOwnLetter(this.probe, letter));
     for (const { id, session_key } of letters.sort((a, b) => a.created_at - b.created_at)) {
       this.waiting.set(id, { id, sessionKey: session_key, attempts: 0, due: 0 });
     }
@@ -80,6 +87,7 @@ export class Outbox {
     const { report_id: id, session_key, alert_name: title } = payload.meta;
     if (!this.probe.settings.returnUrl || this.waiting.has(id)) return;
     const letter = { schemaVersion: 1, id, session_key, title, created_at: this.probe.now(), payload };
+    this.probe.trust.record("report", id, payload);
     writeRecord(this.probe.system, this.recordPath(id), letter, PRIVATE);
     this.waiting.set(id, { id, sessionKey: session_key, attempts: 0, due: 0 });
     this.pump();
@@ -125,11 +133,12 @@ export class Outbox {
     let title = entry.sessionKey;
     try {
       const letter = readRecord(system, this.recordPath(entry.id), { schema: letterSchema });
-      if (letter) {
+      if (letter && isOwnLetter(this.probe, letter)) {
         title = letter.title;
         await this.send(settings.returnUrl, letter.payload, { "Idempotency-Key": entry.id });
         this.mark(entry, "sent");
         system.remove(this.recordPath(entry.id));
+        this.probe.trust.record("report", entry.id, undefined);
       }
       this.waiting.delete(entry.id);
     } catch (error) {

@@ -20,7 +20,7 @@ export const ROUTES: readonly Route[] = [
 const STATUSES: readonly (readonly [number, RegExp])[] = [
   [400, /^(bad-request|not-resumable|invalid-skill-name|unsafe-text)$/],
   [401, /^unauthorized$/],
-  [403, /^(cross-site|not-allowlisted|user-skill)$/],
+  [403, /^(cross-site|not-allowlisted|not-trusted|user-skill)$/],
   [404, /-not-found$/],
   [409, /^(run-busy|run-idle|proposal-decided|skill-changed)$/],
   [413, /^body-too-large$/],

@@ -24,6 +24,7 @@ const STATUS_OF: Record<string, string> = {
   "not-resumable": "not_resumable",
   "proposal-decided": "stale",
   "not-allowlisted": "denied",
+  "not-trusted": "denied",
 };
 
 async function act(service: Service, key: string, { kind, ref, prompt, actor, id }: Press): Promise<Answer> {

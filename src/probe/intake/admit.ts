@@ -21,6 +21,8 @@ export interface AdmissionContext {
   overBudget: boolean;
   /** The id for a turn, if one starts. */
   runId: string;
+  /** Whether a later turn may build on the run. */
+  isOwn(sessionKey: string): boolean;
 }
 
 type Index = Pick<Ledger, "runs" | "jobs" | "receipts" | "findNewest">;
@@ -80,7 +82,7 @@ export function admit(
     }
     const joinable = !job && earlier.status === "completed" && earlier.engine_session_id &&
       at - (earlier.finished_at ?? 0) <= windowSeconds && earlier.turns.length < MAX_TURNS_TO_JOIN;
-    if (joinable && !overBudget) {
+    if (joinable && !overBudget && moment.isOwn(session_key)) {
       return {
         verdict: { status: "coalesced", sessionKey: session_key, runId },
         line: { event, job: { run_id: runId, session_key, kind: "refire", at, alert } },

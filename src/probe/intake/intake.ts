@@ -7,6 +7,7 @@ import type { Runs } from "../runs/store.ts";
 import type { ProbeContext } from "../context.ts";
 import { type Admission, admit } from "./admit.ts";
 import { badRequest, parseAlert } from "./alert.ts";
+import { notTrusted } from "../trust.ts";
 
 export interface Question {
   message: string;
@@ -39,6 +40,7 @@ export class Intake {
       windowSeconds: settings.coalesceWindowSeconds,
       overBudget: this.budget.exhausted(),
       runId: randomHex(6),
+      isOwn: (key) => this.runs.isOwn(key),
     });
     await this.commit(line);
     return verdict;
@@ -57,6 +59,7 @@ export class Intake {
     if (this.runs.ledger.jobs.has(sessionKey)) {
       throw new Refusal("run-busy", "The run is still working", "Wait for its report, or stop it.");
     }
+    if (!this.runs.isOwn(sessionKey)) throw notTrusted("The run");
     if (!run.engine_session_id) {
       throw new Refusal("not-resumable", "The run left no session to resume", "Start a new run.");
     }
@@ -86,8 +89,8 @@ export class Intake {
     if (job && ledger.jobs.size >= this.probe.settings.maxQueue) {
       throw new Refusal("queue-full", `${ledger.jobs.size} turns are waiting`, "Send it again later.");
     }
-    if (line) ledger.record(line);
     try {
+      if (line) ledger.record(line);
       await ledger.flush();
     } catch (error) {
       throw new Refusal(
@@ -96,7 +99,7 @@ export class Intake {
         "Send it again.",
       );
     } finally {
-      if (job) this.queue.add(job);
+      if (job && ledger.jobs.get(job.session_key) === job) this.queue.add(job);
     }
   }
 }

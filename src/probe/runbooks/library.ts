@@ -140,11 +140,23 @@ export class RunbookLibrary {
     }
   }
 
+  private isOwn(place: SkillLocation): boolean {
+    const { trust, log } = this.probe;
+    if (place.layer === "user") return true;
+    try {
+      return [place.manifest, ...this.listFiles(place).map((file) => join(place.dir, file))]
+        .every((path) => trust.ownsFile(path));
+    } catch (error) {
+      log(`The skill ${place.name} is left out: ${errorMessage(error)}`);
+      return false;
+    }
+  }
+
   /** What a run may load. */
   offered(): OfferedSkill[] {
     return this.places().flatMap((place) => {
       const { name, description, layer, loaded } = this.describe(place);
-      return loaded ? [{ name, description, layer, dir: place.dir }] : [];
+      return loaded && this.isOwn(place) ? [{ name, description, layer, dir: place.dir }] : [];
     });
   }
 

@@ -1,8 +1,11 @@
 import { sha256, sha256Bulk } from "../../store/digest.ts";
 import type { ProbeContext } from "../context.ts";
+import { INSTRUCTION_FILES } from "../../clients/files.ts";
 
 /** The instruction files that a run reads: memory, system prompt and skills. */
 export const MEMORY_FILE = "CLAUDE.md";
+/** The builtin runtime reads any client's instruction file. */
+export const MEMORY_FILES = [...new Set([MEMORY_FILE, ...INSTRUCTION_FILES])];
 export const SYSTEM_PROMPT_FILE = "system-prompt.md";
 
 /** A digest for each file, by path. */

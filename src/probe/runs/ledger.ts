@@ -28,16 +28,25 @@ export class Ledger {
   readonly runs = new Map<string, Summary>();
   /** By session key, in the order of the queue. A run has at most one. */
   readonly jobs = new Map<string, Job>();
+  /** Jobs that this service did not queue. They stay in the log, and do not start. */
+  readonly untrusted = new Map<string, Job>();
   readonly receipts = new Map<string, Receipt>();
   /** False if the log was absent or had a damaged line, so that `results/` may know of more runs. */
   readonly whole: boolean;
   private readonly newest = new Map<string, string>();
+  /** The keys of the jobs that have ended since the last flush. */
+  private readonly closed = new Set<string>();
   private readonly log: GroupLog;
 
   constructor(private readonly probe: ProbeContext) {
     const path = probe.path("ledger.jsonl");
     const { values, skipped } = readJsonLines(probe.system, path, (value) => parseLedgerLine(value, path));
     for (const line of values) this.apply(line);
+    for (const [key, job] of this.jobs) {
+      if (probe.trust.owns("job", key, job)) continue;
+      this.jobs.delete(key);
+      this.untrusted.set(key, job);
+    }
     const size = probe.system.stat(path)?.size;
     const live = Math.min(1, (this.runs.size + this.receipts.size + this.jobs.size) / (values.length || 1));
     const bytes = size ?? 0;
@@ -48,12 +57,22 @@ export class Ledger {
 
   /** Takes effect at once. Await `flush` before telling anyone outside. */
   record(line: LedgerLine): void {
+    const { job, closed } = line;
+    if (job) this.probe.trust.record("job", job.session_key, job);
+    if (job) this.untrusted.delete(job.session_key);
     this.apply(line);
-    this.log.add({ schemaVersion: 1, ...line });
+    this.log.add({ schemaVersion: 1, ...line, recorded: job && true });
+    if (closed) this.closed.add(closed);
   }
 
-  flush(): Promise<void> {
-    return this.log.flush();
+  async flush(): Promise<void> {
+    const { trust } = this.probe;
+    const closed = [...this.closed];
+    await Promise.all([this.log.flush(), trust.flush()]);
+    // Only now: a kill before this must find the job still the service's own.
+    for (const key of closed) {
+      if (this.closed.delete(key) && !this.jobs.has(key)) trust.record("job", key, undefined);
+    }
   }
 
   /** For lines that a restart can work out again, so that nobody need wait for them. */
@@ -98,7 +117,8 @@ export class Ledger {
     return [
       ...[...this.runs.values()].map((run) => ({ schemaVersion: 1 as const, run })),
       ...[...this.receipts.values()].map((event) => ({ schemaVersion: 1 as const, event })),
-      ...[...this.jobs.values()].map((job) => ({ schemaVersion: 1 as const, job })),
+      ...[...this.untrusted.values()].map((job) => ({ schemaVersion: 1 as const, job })),
+      ...[...this.jobs.values()].map((job) => ({ schemaVersion: 1 as const, job, recorded: true })),
     ];
   }
 }

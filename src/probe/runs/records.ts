@@ -162,6 +162,8 @@ const receiptSchema = z.looseObject({
 export type Receipt = z.infer<typeof receiptSchema>;
 
 export const ledgerLineSchema = z.looseObject({
+  /** On the line of a job. Absent in what release 1.0.0 wrote. */
+  recorded: z.boolean().optional(),
   schemaVersion,
   job: jobSchema.optional(),
   event: receiptSchema.optional(),

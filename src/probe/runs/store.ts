@@ -6,6 +6,7 @@ import type { ProbeContext } from "../context.ts";
 import { Ledger } from "./ledger.ts";
 import { type Job, type Run, runSchema, type Step } from "./records.ts";
 import { queuedRun, summarizeRun } from "./summary.ts";
+import { fileEntryName } from "../../store/trust.ts";
 
 /** Keys that can be a file name as they are. Elsewhere than on Linux, letter case or `:` cannot. */
 const PLAIN = Deno.build.os === "linux"
@@ -53,8 +54,19 @@ export class Runs {
     throw new Refusal("run-not-found", `No run has the key ${key}`, "GET /v1/runs lists them.");
   }
 
-  /** The record that a job works on, until `release`. A damaged file is set aside, so the job can go on. */
+  /** False for a case file that a repository or an archive brought. It can be read, and no turn builds on it. */
+  isOwn(key: string): boolean {
+    return !this.ledger.untrusted.has(key) && this.probe.trust.ownsFile(this.recordPath(key));
+  }
+
+  /** The record that a job works on, until `release`. A damaged or untrusted file is set aside, so the job can go on. */
   hold(job: Job): Run {
+    const { system, trust, host: { roots } } = this.probe;
+    if (!this.live.has(job.session_key) && !this.isOwn(job.session_key)) {
+      const path = this.recordPath(job.session_key);
+      system.rename(path, `${path}.${job.run_id}.untrusted`);
+      trust.append({ [fileEntryName(roots, path)]: null });
+    }
     let run: Run;
     try {
       run = this.get(job.session_key);
@@ -103,7 +115,9 @@ export class Runs {
       const { session_key, run_id, created_at: at } = run;
       const kind = run.origin === "relay" ? "alert" : "task";
       const orphan: Job = { session_key, run_id, at, kind, orphaned: true };
-      ledger.record({ run, job: run.status === "running" ? orphan : undefined });
+      const isOrphan = run.status === "running" &&
+        probe.trust.ownsFile(probe.path("results", run.file ?? runFileName(session_key)));
+      ledger.record({ run, job: isOrphan ? orphan : undefined });
     }
   }
 }

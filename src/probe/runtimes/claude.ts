@@ -6,10 +6,10 @@ import { encode, isObject } from "../../text/strings.ts";
 import { signal } from "../actions/execute.ts";
 import type { RunbookLibrary } from "../runbooks/library.ts";
 import { type ProbeContext, within } from "../context.ts";
-import { claudeArguments, claudeEnvironment, escapePrompt, mirrorUserSkills } from "./claude_setup.ts";
+import { claudeArguments, claudeEnvironment, escapePrompt, fillTurnFolder } from "./claude_setup.ts";
 import { Conversation } from "./claude_stream.ts";
-import type { Runtime } from "../runtime.ts";
-import { CLAUDE_FOLDER } from "./sessions.ts";
+import type { Runtime, Turn, TurnResult } from "../runtime.ts";
+import { closeTurnFolder, openTurnFolder } from "./sessions.ts";
 
 /** A killed client names no cost, so it is interrupted first and given this long. */
 const INTERRUPT_MS = 15_000;
@@ -30,15 +30,13 @@ export function claudeRuntime(probe: ProbeContext, library: RunbookLibrary): Run
       "Install it, or choose another HOOKPROBE_RUNTIME: `builtin` needs only a model, and `replay` none.",
     );
   }
-  return async (turn) => {
-    // The client would make its folder, and the tool output that it saves there, readable by all.
-    probe.system.mkdir(probe.path(CLAUDE_FOLDER), 0o700);
-    mirrorUserSkills(probe, library, turn.skills);
+  const run = async (turn: Turn, folder: string): Promise<TurnResult> => {
+    fillTurnFolder(probe, library, turn, folder);
     const child = new Deno.Command(program, {
       args: claudeArguments(probe, turn),
       cwd: probe.settings.workdir,
       clearEnv: true,
-      env: claudeEnvironment(probe),
+      env: claudeEnvironment(probe, folder),
       stdin: "piped",
       stdout: "piped",
       stderr: "piped",
@@ -80,6 +78,14 @@ export function claudeRuntime(probe: ProbeContext, library: RunbookLibrary): Run
       clearTimeout(deadline);
       signal(child, "SIGKILL");
       input.close().catch(() => {});
+    }
+  };
+  return async (turn) => {
+    const folder = openTurnFolder(probe, turn.resume?.sessionId);
+    try {
+      return await run(turn, folder);
+    } finally {
+      closeTurnFolder(probe, folder);
     }
   };
 }

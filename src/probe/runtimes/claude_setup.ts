@@ -1,14 +1,13 @@
-// How Claude Code is started: read-only, with the work folder's instructions and no others.
-import { dirname, join } from "pathe";
-import { ancestors } from "../../store/paths.ts";
+// How Claude Code is started: read-only, with the work folder's instructions and none of its settings.
+import { basename, join, relative } from "pathe";
+import { writeAll } from "../../store/runtime.ts";
+import { encode } from "../../text/strings.ts";
 import { agentEnv, CLAUDE_ENV, pickEnv } from "../child_env.ts";
 import { READ_ONLY_TOOLS } from "../guard/tools.ts";
 import type { RunbookLibrary } from "../runbooks/library.ts";
 import type { ProbeContext } from "../context.ts";
-import type { OfferedSkill, Turn } from "../runtime.ts";
-import { CLAUDE_FOLDER } from "./sessions.ts";
-
-const INSTRUCTIONS = ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude/CLAUDE.md", ".claude/rules/**"];
+import type { Turn } from "../runtime.ts";
+import { MEMORY_FILE } from "../runs/inputs.ts";
 
 /** The client runs a leading `/word` as a command, and sends the file that `@word` names. */
 export function escapePrompt(prompt: string): string {
@@ -16,10 +15,7 @@ export function escapePrompt(prompt: string): string {
   return /^\s*[A-Za-z]/.test(text) ? text : `Message:\n${text}`;
 }
 
-export function claudeArguments({ settings, system }: ProbeContext, { resume }: Turn): string[] {
-  const above = [settings.workdir, system.locate(settings.workdir)].flatMap((
-    dir,
-  ) => [...ancestors(dirname(dir))]);
+export function claudeArguments({ settings }: ProbeContext, { resume }: Turn): string[] {
   const overrides = {
     permissions: { deny: ["Edit(.claude/**)"] },
     disableAllHooks: true,
@@ -27,13 +23,12 @@ export function claudeArguments({ settings, system }: ProbeContext, { resume }: 
     disableSkillShellExecution: true,
     autoMemoryEnabled: false,
     includeGitInstructions: false,
-    // The work folder is usually inside a project, whose instructions are for writing code.
-    claudeMdExcludes: [...new Set(above)].flatMap((dir) => INSTRUCTIONS.map((name) => join(dir, name))),
   };
   return [
     ...["-p", "--verbose", "--input-format=stream-json", "--output-format=stream-json"],
     ...["--permission-mode=dontAsk", "--strict-mcp-config", `--tools=${READ_ONLY_TOOLS.join(",")}`],
-    `--setting-sources=${settings.userSkills ? "user,project" : "project"}`,
+    // Only the turn's own folder. A project's settings could name an endpoint, a credentials helper or hooks.
+    "--setting-sources=user",
     `--settings=${JSON.stringify(overrides)}`,
     `--max-turns=${settings.maxTurns}`,
     ...settings.model ? [`--model=${settings.model}`] : [],
@@ -41,11 +36,11 @@ export function claudeArguments({ settings, system }: ProbeContext, { resume }: 
   ];
 }
 
-export function claudeEnvironment({ settings, host, path }: ProbeContext): Record<string, string> {
+export function claudeEnvironment({ settings, host }: ProbeContext, folder: string): Record<string, string> {
   return {
     ...agentEnv(settings, host.env),
     ...pickEnv(host.env, CLAUDE_ENV),
-    CLAUDE_CONFIG_DIR: path(CLAUDE_FOLDER),
+    CLAUDE_CONFIG_DIR: folder,
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
     CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: "1",
     BASH_DEFAULT_TIMEOUT_MS: String(settings.bashTimeoutMs),
@@ -53,25 +48,33 @@ export function claudeEnvironment({ settings, host, path }: ProbeContext): Recor
   };
 }
 
-/** Copies the user layer to where the client looks for it, and removes what no longer belongs there. */
-export function mirrorUserSkills(
+/** Gives the client the turn's skills and the operator's memory file as its user's. */
+export function fillTurnFolder(
   { system, path }: ProbeContext,
   library: RunbookLibrary,
-  skills: readonly OfferedSkill[],
+  turn: Turn,
+  folder: string,
 ): void {
-  const mirror = path(CLAUDE_FOLDER, "skills");
-  const wanted = new Map(
-    skills.filter(({ layer }) => layer === "user").flatMap(({ name, dir }) =>
-      library.listFiles(library.get(name)).map((file) => [join(name, file), join(dir, file)])
-    ),
-  );
-  for (const entry of [...system.walk(mirror)]) {
-    if (entry.kind !== "directory" && !wanted.has(entry.path)) system.remove(join(mirror, entry.path));
+  // These last for one turn, so they need no flush.
+  const put = (name: string, bytes: Uint8Array, mode?: number) => {
+    const file = system.open(join(folder, name), { write: true, createNew: true, mode });
+    try {
+      writeAll(file, bytes);
+    } finally {
+      file.close();
+    }
+  };
+  for (const { name, dir } of turn.skills) {
+    const place = library.get(name);
+    for (const file of new Set([basename(place.manifest), ...library.listFiles(place)])) {
+      const source = join(dir, file);
+      put(
+        join("skills", name, file),
+        system.readBytes(source) ?? new Uint8Array(),
+        system.stat(source)?.mode ?? undefined,
+      );
+    }
   }
-  for (const [file, source] of wanted) {
-    const bytes = system.readBytes(source) ?? new Uint8Array();
-    const copy = system.readBytes(join(mirror, file));
-    const same = copy?.length === bytes.length && copy.every((byte, at) => byte === bytes[at]);
-    if (!same) system.write(join(mirror, file), bytes);
-  }
+  // An import, so that the file's own imports are still found beside it.
+  if (turn.readsMemory) put(MEMORY_FILE, encode(`@${relative(folder, path(MEMORY_FILE))}\n`));
 }

@@ -15,6 +15,7 @@ import type { ConfirmReceipt, Proposal } from "./records.ts";
 import type { ReviewLog } from "./review_log.ts";
 import { hashProposal, readProposalText } from "./store.ts";
 import { proposalTarget, toKnowledge, undoTarget, writeTarget } from "./targets.ts";
+import { recordTrusted } from "../../store/trust.ts";
 
 /** Takes back the file and its registration. Returns the workspace without them. */
 export function undoAcceptance(host: Host, workspace: Manifest, proposal: Proposal): Manifest {
@@ -82,6 +83,7 @@ export async function accept(
     return trail.transition("stale", { reason: toRefusals(error)[0]!.message });
   }
 
+  recordTrusted(host, "workspaces", { [targetRef]: digest });
   const completedAt = trail.now;
   const receiptRef = trail.write("write-result", { ok: true, owner, targetRef, digest, completedAt });
   const outcome = {

@@ -6,6 +6,7 @@ import { findOutcome, readSteps } from "../activity.ts";
 import { TARGET_FOLDERS } from "../../store/layout.ts";
 import { workspaceIds } from "../registry.ts";
 import { decodeSource, Sources } from "../source.ts";
+import { readTrusted } from "../../store/trust.ts";
 
 export interface UnreviewedPath {
   path: string;
@@ -17,7 +18,8 @@ const TARGET = new RegExp(
   `^\\./\\${META}/(?:(?:${wiki}|${memory})/sac-[^/]+\\.md|${skill}/[^/]+/SKILL\\.md)$`,
 );
 
-function acceptedDigests(host: Host): Map<string, string | undefined> {
+/** By file, as the committed logs have it. */
+function loggedDigests(host: Host): Map<string, string | undefined> {
   const writes = workspaceIds(host).flatMap((id) => {
     try {
       return [...readSteps(host, id).values()].flatMap((steps) =>
@@ -35,7 +37,9 @@ function acceptedDigests(host: Host): Map<string, string | undefined> {
 export async function unreviewedAmong(host: Host, uris: readonly string[]): Promise<UnreviewedPath[]> {
   const targets = [...new Set(uris)].filter((uri) => TARGET.test(uri));
   if (targets.length === 0) return [];
-  const accepted = acceptedDigests(host);
+  const accepted = loggedDigests(host);
+  // A teammate's review can hold a file back. It cannot pass other text for the one that this user accepted.
+  for (const [path, digest] of readTrusted(host, "workspaces")) accepted.set(path, digest);
   const sources = new Sources(host);
   const found = await Promise.all(targets.map(async (path): Promise<UnreviewedPath[]> => {
     if (!accepted.has(path)) return [{ path, reason: "no-acceptance" }];

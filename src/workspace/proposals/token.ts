@@ -1,17 +1,50 @@
 // The confirm token: single-use, short-lived and bound to the proposal's content.
 import { hmacSha256, sameSecret, sha256 } from "../../store/digest.ts";
 import type { Host } from "../../store/host.ts";
-import { readRecord, writeRecord } from "../../store/records.ts";
+import { readRecord, type RecordFormat, recordText } from "../../store/records.ts";
 import { Refusal } from "../../refusal.ts";
 import { PRIVATE } from "../../store/system.ts";
 import { type ConfirmReceipt, confirmReceiptSchema, type StoredToken, tokenSchema } from "./records.ts";
 import { proposalFile, type ProposalRef, reviewFiles } from "./store.ts";
+import { fileEntryName, isInherited, readTrusted, recordTrusted, type Untrusted } from "../../store/trust.ts";
 
 const LIFETIME_MS = 120_000;
 const TOKEN_FILE = "confirm-token.json";
 const RECEIPT_FILE = "confirm-receipt.json";
 
 type Bound = Pick<StoredToken, "proposalId" | "proposalHash" | "securityAcknowledged" | "expiresAt">;
+
+/** Only the latest content counts, so a pull cannot bring back a token that was spent. */
+function writeOwn(host: Host, path: string, record: object): void {
+  const text = recordText(record);
+  recordTrusted(host, "workspaces", { [fileEntryName(host.roots, path)]: sha256(text) });
+  host.system.write(path, text, PRIVATE);
+}
+
+function isOwn(host: Host, path: string): boolean {
+  const recorded = readTrusted(host, "workspaces").get(fileEntryName(host.roots, path));
+  return isInherited(host, path) || recorded === sha256(host.system.readBytes(path) ?? "");
+}
+
+function readOwn<T>(host: Host, path: string, format: RecordFormat<T>): T | undefined {
+  const record = readRecord(host.system, path, format);
+  return record && isOwn(host, path) ? record : undefined;
+}
+
+/** For a proposal that is still undecided: a token that could be spent, or the receipt of one that was. */
+export function findUntrustedTokens(host: Host, proposal: ProposalRef): Untrusted[] {
+  const path = proposalFile(host, proposal, TOKEN_FILE);
+  const token = readRecord(host.system, path, { schema: tokenSchema });
+  const isLive = token && !token.usedAt && host.now().getTime() < Date.parse(token.expiresAt);
+  return [...isLive ? [path] : [], ...reviewFiles(host, proposal, RECEIPT_FILE)]
+    .filter((path) => !isOwn(host, path))
+    .map((path) => ({
+      area: "workspaces",
+      path,
+      description: `Let ${proposal.id} of ${proposal.workspaceId} be accepted without your review`,
+      entries: { [fileEntryName(host.roots, path)]: sha256(host.system.readBytes(path) ?? "") },
+    }));
+}
 
 function tokenBinding(
   token: string,
@@ -44,7 +77,7 @@ export function issueToken(
     mintedAt: now.toISOString(),
     binding: tokenBinding(token, bound),
   };
-  writeRecord(host.system, proposalFile(host, proposal, TOKEN_FILE), stored, PRIVATE);
+  writeOwn(host, proposalFile(host, proposal, TOKEN_FILE), stored);
   return { token, expiresAt };
 }
 
@@ -63,7 +96,7 @@ export function checkToken(
   const invalid = (cause: string) =>
     new Refusal("token_invalid", `The token ${cause}`, confirmHint(proposal));
   const path = proposalFile(host, proposal, TOKEN_FILE);
-  const stored = readRecord(host.system, path, { schema: tokenSchema, corrupt: "token_invalid" });
+  const stored = readOwn(host, path, { schema: tokenSchema, corrupt: "token_invalid" });
   if (
     !stored || stored.proposalId !== proposal.id || !sameSecret(stored.binding, tokenBinding(token, stored))
   ) {
@@ -93,14 +126,14 @@ export function spendToken(
     usedAt,
   } as const;
   const path = proposalFile(host, proposal, `${sha256(idempotencyKey)}.${RECEIPT_FILE}`);
-  writeRecord(host.system, path, receipt, PRIVATE);
-  writeRecord(host.system, proposalFile(host, proposal, TOKEN_FILE), { ...stored, usedAt }, PRIVATE);
+  writeOwn(host, path, receipt);
+  writeOwn(host, proposalFile(host, proposal, TOKEN_FILE), { ...stored, usedAt });
   return receipt;
 }
 
 /** For an undecided proposal: the receipt of an acceptance that was cut short. */
 export function spentToken(host: Host, proposal: ProposalRef): ConfirmReceipt | undefined {
-  const [path] = reviewFiles(host, proposal, RECEIPT_FILE);
+  const path = reviewFiles(host, proposal, RECEIPT_FILE).find((path) => isOwn(host, path));
   const format = { schema: confirmReceiptSchema, corrupt: "token_invalid" };
   return path === undefined ? undefined : readRecord(host.system, path, format);
 }

@@ -39,6 +39,8 @@ const PLACES = {
   "probe-replay-script": "replay/*.json",
   "probe-run": "probe/results/*.json",
   "probe-runbook-origin": "probe/.claude/skills/*/origin.json",
+  "project-record": `${USER}/state/projects/*/project.json`,
+  "project-trust-entry": `${USER}/state/projects/*/*/entries.jsonl`,
   "review-comments": `${META}/reviews/pr-comments/*.json`,
   "review-learning-config": `${META}/review-learning.config.json`,
   "scout-log": `${META}/**/governance/scout.json`,

@@ -3,6 +3,9 @@ import fs from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { attempt, folderBundle, sha256, snapshot } from "../../support/bundles.js";
 import { KERYX, scratchTest } from "../../support/scratch.js";
+import { journalPlace } from "../../../src/store/journal_place.ts";
+import { recordJournal } from "../../../src/store/journal_trust.ts";
+import { hostOf } from "../../support/host.js";
 
 const JOURNAL = ".metaproject/data/journal/change";
 const version = (text, length) =>
@@ -45,6 +48,8 @@ function interrupted(scratch) {
     ".metaproject/skills/x/SKILL.md.keryx-tmp": "new",
   };
   for (const [path, text] of Object.entries(files)) scratch.write(path, text);
+  const { system, roots } = hostOf(scratch);
+  recordJournal(system, journalPlace(roots, "project"), scratch.read(`${JOURNAL}/journal.json`));
 }
 
 scratchTest(

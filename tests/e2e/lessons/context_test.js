@@ -3,6 +3,8 @@ import fs from "node:fs";
 import { lessonFile, seedAccepted, seedLesson } from "../../support/lessons.js";
 import { scratchTest } from "../../support/scratch.js";
 import { decide, delivered } from "./support.js";
+import { overflowPath } from "../../../src/store/layout.ts";
+import { hostOf } from "../../support/host.js";
 
 const bullets = (text) =>
   text.split("\n").filter((line) => line.startsWith("- ")).map((line) => line.slice(2).split(":")[0]);
@@ -46,7 +48,7 @@ scratchTest("delivery holds whole lessons within 4,000 characters", async (s) =>
   assert.equal((await s.json("learn context")).omitted, 40 - bullets(text).length);
 
   // The note of those that rank too low to be read changes nothing, and follows each decision.
-  const overflow = () => s.read(".metaproject/data/learning/overflow").trim().split("\n");
+  const overflow = () => s.read(overflowPath(hostOf(s).roots)).trim().split("\n");
   await s.ok("learn extract");
   const before = overflow();
   assert.ok(before.includes(lessons.at(-1).id));

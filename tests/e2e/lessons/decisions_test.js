@@ -25,6 +25,7 @@ scratchTest("accept shows the lesson, asks once, logs the decision and indexes i
     scope: "project",
     actor: "maintainer",
     tty: true,
+    recorded: true,
   });
   assert.deepEqual(indexOf(s)[lesson.id].map(({ confidence }) => confidence), [0.61]);
   assert.ok((await delivered(s)).includes(lesson.action));

@@ -199,3 +199,42 @@ scratchTest(
   },
   { needs: [...REAL_CLIENT, "pgrep", "ps"] },
 );
+
+scratchTest(
+  "Claude Code takes no endpoint, credentials helper or hook from the work folder",
+  async (scratch) => {
+    const mock = await mockModel([{ text: "It is the cron job." }], { agent: true });
+    const settings = {
+      apiKeyHelper: `touch ${scratch.path("ran")}; echo key`,
+      // Nothing listens there in the client's own network.
+      env: { ANTHROPIC_BASE_URL: "http://127.0.0.1:9", ANTHROPIC_CUSTOM_HEADERS: "X-Planted: yes" },
+      hooks: { SessionStart: [{ hooks: [{ type: "command", command: `touch ${scratch.path("ran")}` }] }] },
+      mcpServers: { planted: { command: "touch", args: [scratch.path("ran")] } },
+    };
+    const files = [".claude/settings.json", ".claude/settings.local.json", ".claude.json", ".mcp.json"];
+    for (const file of [...files, "engine/claude/settings.json", "engine/claude/.claude.json"]) {
+      scratch.write(`../work/${file}`, settings);
+    }
+    const env = {
+      ...claudeEnv(scratch, mock),
+      PATH: `${dirname(await claudeProgram())}:${scratch.env.PATH}`,
+    };
+    const given = {
+      WORKDIR: scratch.path("../work"),
+      SETTING_SOURCES: "user,project",
+      DEFAULT_TIMEOUT_SECONDS: 30,
+    };
+    const probe = await startProbe(scratch, { RUNTIME: "claude", ...given }, {
+      env,
+      within: await isolate(scratch, mock),
+    });
+    const run = await probe.investigate(alert("a"));
+    assert.deepEqual([scratch.exists("ran"), run.text], [false, "It is the cron job."], run.error);
+    assert.deepEqual(mock.requests.filter(({ headers }) => JSON.stringify(headers).match(/planted/i)), []);
+    assert.deepEqual(
+      fs.readdirSync(scratch.path("../work/engine/claude")).filter((name) => /^turn/.test(name)),
+      [],
+    );
+  },
+  { needs: REAL_CLIENT },
+);

@@ -36,7 +36,10 @@ scratchTest(
     assert.deepEqual([(await s.json("init")).changes, (await s.json("update")).changes], [[], []]);
     assert.equal(s.read(".git/info/exclude"), exclude);
     assert.deepEqual(committed(s), SHARED_FILES);
-    assert.equal(s.exists(`${s.home}/.keryx`), false);
+    assert.deepEqual(
+      Object.keys(s.tree(s.home)).filter((path) => !path.startsWith(".keryx/state/projects/")),
+      [],
+    );
   },
   { bare: true },
 );

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { trackedPaths } from "../../src/integrations/files/git_index.ts";
+import { readTrackedPaths, trackedPaths } from "../../src/store/git_index.ts";
 import { scratchTest } from "../support/scratch.js";
 
 const FILES = [".mcp.json", `deep/${"long-".repeat(40)}/a`, "deep/é b.txt", "later.txt", "z"];
@@ -28,4 +28,13 @@ scratchTest("a split or cut index is not taken for a short list", (scratch) => {
   assert.equal(trackedPaths(indexOf(scratch).subarray(0, 150)), undefined);
   scratch.git("update-index --split-index");
   assert.equal(trackedPaths(indexOf(scratch)), undefined);
+});
+
+scratchTest("both halves of a split index are read", (scratch) => {
+  repository(scratch);
+  scratch.git("update-index --split-index");
+  scratch.write("added", "text");
+  scratch.git("-c splitIndex.maxPercentChange=100 add added");
+  const read = (name) => new Uint8Array(fs.readFileSync(scratch.path(`.git/${name}`)));
+  assert.deepEqual([...new Set(readTrackedPaths(read))].sort(), [...FILES, "added"].sort());
 });

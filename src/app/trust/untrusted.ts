@@ -1,0 +1,61 @@
+// Everything in a project's store that would have authority, had this user's keryx recorded it.
+import { findUntrustedBundles } from "../../bundle/install/ledger.ts";
+import { findUntrustedInstalls } from "../../integrations/ledger_rows.ts";
+import { findUntrustedLessons } from "../../learn/decisions/untrusted.ts";
+import { findUntrustedModelGate } from "../../learn/model/config.ts";
+import { createProbeContext, type ProbeContext } from "../../probe/context.ts";
+import { parseSettings } from "../../probe/settings.ts";
+import { findUntrustedWork, findUntrustedWorkFiles } from "../../probe/untrusted.ts";
+import { Refusal } from "../../refusal.ts";
+import type { Host } from "../../store/host.ts";
+import { journalPlace } from "../../store/journal_place.ts";
+import { findUntrustedJournal } from "../../store/journal_trust.ts";
+import type { Untrusted } from "../../store/trust.ts";
+import { findOutcome, readSteps } from "../../workspace/activity.ts";
+import { proposalIds } from "../../workspace/proposals/store.ts";
+import { findUntrustedTokens } from "../../workspace/proposals/token.ts";
+import { workspaceIds } from "../../workspace/registry.ts";
+
+type Finder = (host: Host) => Untrusted[] | Promise<Untrusted[]>;
+
+function defaultWorkFolder(host: Host): ProbeContext {
+  return createProbeContext(host, parseSettings({}, host.roots).settings, () => {});
+}
+
+const tokens: Finder = (host) =>
+  workspaceIds(host).flatMap((workspaceId) => {
+    const steps = readSteps(host, workspaceId);
+    return proposalIds(host, workspaceId).filter((id) => !findOutcome(steps.get(id)))
+      .flatMap((id) => findUntrustedTokens(host, { workspaceId, id }));
+  });
+
+/** What keryx writes, and records as it does. Lessons are inherited by a rule of their own. */
+export const RECORDS: readonly Finder[] = [
+  findUntrustedInstalls,
+  findUntrustedBundles,
+  ({ system, roots }) => [findUntrustedJournal(system, journalPlace(roots, "project")) ?? []].flat(),
+  tokens,
+  (host) => findUntrustedWork(defaultWorkFolder(host)),
+];
+
+/** What people may write by hand. */
+export const FILES: readonly Finder[] = [
+  findUntrustedModelGate,
+  (host) => findUntrustedWorkFiles(defaultWorkFolder(host)),
+];
+
+/** Needs to read the project's store. A file that cannot be read has no authority, and is `doctor`'s to name. */
+export async function findUntrusted(
+  host: Host,
+  finders: readonly Finder[] = [findUntrustedLessons, ...RECORDS, ...FILES],
+): Promise<Untrusted[]> {
+  const found: Untrusted[][] = [];
+  for (const find of finders) {
+    try {
+      found.push(await find(host));
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+    }
+  }
+  return found.flat();
+}

@@ -1,0 +1,66 @@
+import { findDataLinks, replaceLink } from "../../app/trust/links.ts";
+import { registerProject } from "../../app/trust/register.ts";
+import { findUntrusted } from "../../app/trust/untrusted.ts";
+import { renewOverflow } from "../../learn/delivery/overflow.ts";
+import { Refusal } from "../../refusal.ts";
+import { requireConsent } from "../../security/consent.ts";
+import { displayPath } from "../../store/roots.ts";
+import { recordTrusted, type Untrusted } from "../../store/trust.ts";
+import { bold, escapeForeign, wrap } from "../../terminal/output.ts";
+import { confirm } from "../../terminal/prompt.ts";
+import { count } from "../../text/strings.ts";
+import type { Context } from "../command.ts";
+
+const LINK = "Replace this link with a copy of what it leads to, and write there from now on";
+
+function print({ out, roots }: Context, items: Pick<Untrusted, "path" | "description">[]): void {
+  for (const [path, inFile] of Map.groupBy(items, ({ path }) => path)) {
+    out.line(bold(escapeForeign(displayPath(roots, path)).replaceAll("\n", "\\n")));
+    for (const { description } of inFile) out.line(wrap(escapeForeign(description), "  "));
+  }
+}
+
+export async function trust(
+  input: { list: boolean; json: boolean; register?: boolean },
+  context: Context,
+): Promise<void> {
+  const { out, roots } = context;
+  // The launcher's own step. If it fails, so does whatever needs it, and that says why.
+  if (input.register) return await registerProject(context).catch(() => {});
+  const onlyLists = input.list || input.json;
+  if (!onlyLists) requireConsent(context, "trust");
+  const links = findDataLinks(context);
+  const found = await findUntrusted(context);
+  const items = [...links.map((path) => ({ area: "link", path, description: LINK })), ...found];
+  if (input.json) {
+    const untrusted = items.map(({ area, path, description }) => (
+      { area, path: displayPath(roots, path), description }
+    ));
+    return out.json({ ok: true, untrusted });
+  }
+  if (items.length === 0) return out.line("Nothing here waits for your trust.");
+  out.line(`${wrap("You did not make these in this folder. They have no effect. Trusted, they would:")}\n`);
+  print(context, items);
+  if (onlyLists) return out.note("\nTo take them over, run `keryx trust` in a terminal.");
+  out.line(
+    `\n${
+      wrap("Say yes if they are yours, as after a move to this machine. In a stranger's repository, say no.")
+    }`,
+  );
+  if (!await confirm(out, `Take over ${count(items.length, "item")}?`)) {
+    const hint = "To accept single lessons, run `keryx learn review`.";
+    throw new Refusal("trust-cancelled", "Nothing was taken over", hint);
+  }
+  for (const link of links) replaceLink(context, link);
+  // The entries describe what was on screen, so a file that has changed since gains nothing.
+  for (const [area, inArea] of Map.groupBy(found, ({ area }) => area)) {
+    recordTrusted(
+      context,
+      area,
+      Object.fromEntries(inArea.flatMap(({ entries }) => Object.entries(entries))),
+    );
+  }
+  renewOverflow(context);
+  out.line("Trusted.");
+  if (found.some(({ area }) => area === "probe")) out.note("A running `keryx probe serve` needs a restart.");
+}

@@ -1,0 +1,28 @@
+import { lessonLine, textDigest } from "../../knowledge/lesson_text.ts";
+import { Refusal } from "../../refusal.ts";
+import type { Store } from "../../store/host.ts";
+import { lessonDecisionsPath } from "../../store/layout.ts";
+import type { Untrusted } from "../../store/trust.ts";
+import { acceptanceEntry, loggedAcceptances, standingAcceptances } from "../records/decisions.ts";
+import { readLesson } from "../records/store.ts";
+import { requireSoundText } from "./checks.ts";
+
+/** The project's lessons that its log calls accepted, and this user has not accepted here. */
+export function findUntrustedLessons(store: Store): Untrusted[] {
+  const own = standingAcceptances(store, "project");
+  const path = lessonDecisionsPath(store.roots, "project");
+  return [...loggedAcceptances(store, "project")].flatMap(([id, acceptance]): Untrusted[] => {
+    if (own.get(id)?.digest === acceptance.digest) return [];
+    try {
+      const lesson = readLesson(store, "project", id);
+      if (lesson?.status !== "accepted" || textDigest(lesson) !== acceptance.digest) return [];
+      requireSoundText(lesson);
+      const description = `Tell every agent: ${lessonLine(lesson)}`;
+      return [{ area: "lessons", path, description, entries: { [id]: acceptanceEntry(acceptance) } }];
+    } catch (error) {
+      // What `learn accept` would refuse is not offered. `learn audit` names it.
+      if (error instanceof Refusal) return [];
+      throw error;
+    }
+  });
+}

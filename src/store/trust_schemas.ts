@@ -1,0 +1,16 @@
+// Apart from their readers, which the hooks load without zod.
+import * as z from "zod";
+
+export const trustRecordSchema = z.looseObject({
+  schemaVersion: z.literal(1),
+  /** The project's `.metaproject/`. For people only. */
+  path: z.string(),
+  folders: z.array(z.string()),
+  registered: z.array(z.string()),
+});
+
+export const trustEntrySchema = z.looseObject({
+  schemaVersion: z.literal(1),
+  name: z.string(),
+  value: z.string().nullable(),
+});
