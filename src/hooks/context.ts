@@ -22,7 +22,7 @@ export async function runHook(args: readonly string[]): Promise<void> {
   }
   const system = new System(grantMounts(contextHookGrant(roots), roots));
   const store = { system, roots };
-  // What cannot be read costs only its own lessons.
+  // If one scope cannot be read, the other is still delivered.
   const attempt = <T>(read: () => T[]): T[] => {
     try {
       return read();

@@ -1,4 +1,4 @@
-// The files that commands need in order to work on integrations, for their rows. Light.
+// The files that a command's grant must cover to work on integrations.
 import { dirname, join } from "pathe";
 import { INSTALL_SCOPES, type InstallScope } from "../clients/client.ts";
 import { clientPath, placePath } from "../clients/files.ts";
@@ -114,7 +114,7 @@ export function checkAccess(roots: Roots): Access {
   return { ...access, read: [...access.read, ...settings, ...inMain] };
 }
 
-/** The clients whose instruction file has a rule index. Runs in the launcher, to narrow a row to them. */
+/** The clients whose instruction file has a rule index. Runs in the launcher, to narrow a grant to them. */
 export function runtimesWithRuleIndex(roots: Roots): string[] {
   const hasIndex = (path: string) => fileHolds(path, "<!-- keryx:rules -->");
   const slots = selectClientSurfaces({ surfaces: ["rules-export"] });

@@ -1,4 +1,4 @@
-// The `sac.*` tools. Each returns what its `keryx workspace` command prints. None can mint a confirm token.
+// The `sac.*` tools. Each returns what its `keryx workspace` command prints. None can issue a confirm token.
 import * as z from "zod";
 import { workspaceReader } from "../app/workspace/reader.ts";
 import { workspaceSessions } from "../app/workspace/sessions.ts";

@@ -18,7 +18,7 @@ export function agentMarker(env: Env): string | undefined {
 }
 
 /**
- * For commands that write text a person has already accepted. The row must list `AGENT_MARKERS`.
+ * For commands that write text a person has already accepted. The grant must list `AGENT_MARKERS`.
  * A program that sets out to pass can unset the markers; this stops an agent that merely tries the command.
  */
 export function refuseAgentShell(

@@ -32,7 +32,7 @@ const MAX_KEYS = 500;
 const MAX_DEPTH = 64;
 const TOO_DEEP = `is nested more than ${MAX_DEPTH} levels deep`;
 
-/** No sentence stands under these keys, so a `#` always starts a comment. */
+/** These keys never hold prose, so a `#` always starts a comment. */
 const LIST_KEY = /^(?:(?:(?:dis)?allowed-?)?tools|globs|paths|skills)$/i;
 
 const KEY = /^(["']?)([A-Za-z_][\w.-]*)\1[ \t]*:(?!\/\/)[ \t]*(.*)$/s;

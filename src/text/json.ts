@@ -9,7 +9,7 @@ export function splice(text: string, from: number, to: number, insert = ""): str
   return text.slice(0, from) + insert + text.slice(to);
 }
 
-/** What stands between a container's brackets. */
+/** The text between a container's brackets. */
 export function innerText(text: string, container: Node): string {
   return text.slice(container.offset + 1, end(container) - 1);
 }

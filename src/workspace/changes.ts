@@ -83,7 +83,7 @@ export function addResource(
     const { kind, uri } = resource;
     const old = manifest.resources.find((known) => known.uri === uri);
     if (old && !request.replace) {
-      throw new Refusal("conflict", `${uri} is already registered`, "Add --replace to register it anew.");
+      throw new Refusal("conflict", `${uri} is already registered`, "Add --replace to register it again.");
     }
     const renewed = old && {
       ...old,

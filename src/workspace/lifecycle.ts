@@ -72,7 +72,7 @@ export async function lifecycleFlags(
   return flags;
 }
 
-/** Files that pass for the result of a review, which no review wrote as they now are. */
+/** Files named like a review's result that were added or changed without a review. */
 export function unreviewedPaths(host: Host, skipped: Skipped[]): Promise<UnreviewedPath[]> {
   const uris = Object.values(TARGET_FOLDERS).flatMap((folder) => {
     const dir = join(host.roots.meta, folder);

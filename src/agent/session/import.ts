@@ -44,7 +44,7 @@ export function importSession(
   }
   if (count === 0) {
     // A subagent's transcript carries the id of its parent, which it must not replace.
-    const message = "The transcript holds only asides, such as a subagent's messages";
+    const message = "The transcript has only side conversations, such as a subagent's";
     throw new Refusal("session_too_short", message, "Import the main session's transcript.");
   }
   const evidence = collector.evidence();

@@ -69,7 +69,7 @@ const silentHooks: Check = (host) => {
   const hooks = installedSurfaces(host, { surfaces: ["observe"] }).find(({ state }) => state === "installed");
   if (!hooks || lastLiveEvent(host)) return [];
   const remedy =
-    "Start a new session here. If this stays, see that the client trusts the folder and its hooks.";
+    "Start a new session here. If this persists, check that the client trusts the folder and its hooks.";
   return [
     warning("hooks-never-fired", "Hooks are installed, but no event has come from them", remedy, hooks.path),
   ];

@@ -60,7 +60,7 @@ export function collect(
       const { path } = entry;
       if (!isIncluded(path) || path === "memory/.gitignore") continue;
       const reason = whyNotExportable(path, entry) ??
-        (kindAt(path, scope) === kind ? undefined : `is not named or placed like the kind ${kind}`);
+        (kindAt(path, scope) === kind ? undefined : `does not have a valid path for the kind ${kind}`);
       if (reason) skipped.push({ path, reason });
       else found.push(entry);
     }

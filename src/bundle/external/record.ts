@@ -19,7 +19,7 @@ function admit(
     if (rejections.length > 0) continue;
     const earlier = imports.get(name);
     if (earlier && !force.includes(name)) {
-      const message = `it is recorded from ${earlier.sourceRef}; --force ${name} vets it anew`;
+      const message = `it is recorded from ${earlier.sourceRef}; --force ${name} vets it again`;
       rejections.push({ reason: "already-imported", message });
       continue;
     }

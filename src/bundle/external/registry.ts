@@ -1,4 +1,4 @@
-// The record of vetted external skills. Its HMAC keeps a planted "already vetted" file from being believed.
+// The record of vetted external skills. Its HMAC keeps a planted "already vetted" file from being trusted.
 import { basename, dirname } from "pathe";
 import * as z from "zod";
 import { errorMessage, Refusal } from "../../refusal.ts";
@@ -84,7 +84,7 @@ function readRegistry(store: Store): Registry | undefined {
   );
   if (twin) {
     throw corrupt(
-      `has a twin in another letter case, ${twin.name}`,
+      `has a duplicate in another letter case, ${twin.name}`,
       "Remove that file; keryx did not write it.",
     );
   }

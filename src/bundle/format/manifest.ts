@@ -69,7 +69,7 @@ export function entryRefusal({ path, kind }: Pick<ManifestEntry, "path" | "kind"
   const reserved = reservedPathProblem(path);
   if (reserved) return new Refusal("path-not-valid-for-scope", `${path} ${reserved}`, hint, path);
   if (kindAt(path) === kind) return undefined;
-  return new Refusal("kind-path-mismatch", `${path} is not a place for the kind ${kind}`, hint, path);
+  return new Refusal("kind-path-mismatch", `${path} is not a valid path for the kind ${kind}`, hint, path);
 }
 
 /** The manifest, with every path known to be safe to join to a store. */

@@ -26,7 +26,7 @@ export function pathEscapeProblem(path: string): string | undefined {
   if (/^(\/|[A-Za-z]:)/.test(path)) return "is absolute";
   if (path.includes("\\")) return "holds a backslash";
   if (/[\p{Cc}\p{Cs}\u202a-\u202e\u2066-\u2069]/u.test(path)) return "holds a control character";
-  if (/(^|\/)\.\.(\/|$)/.test(path)) return "climbs out with `..`";
+  if (/(^|\/)\.\.(\/|$)/.test(path)) return "leaves the bundle with `..`";
   if (/(^|\/)\.?(\/|$)/.test(path)) return "has an empty or `.` step";
 }
 
@@ -50,7 +50,7 @@ export function reservedPathProblem(path: string): string | undefined {
   // A planted `.git/config` runs commands as soon as git is used in that folder.
   if (/(^|\/)(\.git[. ]*|git~1)(\/|$)/.test(folded)) return "belongs to git";
   if (folded.includes(TEMP_SUFFIX)) return "is a temporary name of keryx's";
-  if (isJunkFile(path)) return "is a file manager's litter";
+  if (isJunkFile(path)) return "is a file manager's metadata file";
   const isLong = (name: string) => name.length * 3 > MAX_NAME_BYTES && encode(name).length > MAX_NAME_BYTES;
   if (path.length > MAX_PATH_LENGTH || path.split("/").some(isLong)) return "is too long";
 }

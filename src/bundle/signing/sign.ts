@@ -21,7 +21,7 @@ export async function signBundle(
   if (await verifySignature(manifestBytes, signature) instanceof Refusal) {
     throw new Refusal(
       "key-invalid",
-      "The key's two halves do not belong together",
+      "The file's public key does not match its private key",
       "Restore it from a backup.",
     );
   }

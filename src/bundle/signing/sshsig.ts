@@ -70,7 +70,7 @@ export async function verifySignature(message: Uint8Array, signature: Uint8Array
     const hint = "Do not trust this copy. Ask its author for a newly signed one.";
     return new Refusal(
       "signature-invalid",
-      `${SIGNATURE} does not hold: ${errorMessage(error)}`,
+      `${SIGNATURE} is not valid: ${errorMessage(error)}`,
       hint,
       SIGNATURE,
     );

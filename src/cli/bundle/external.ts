@@ -139,7 +139,7 @@ export async function verifyExternal(input: { json: boolean }, context: Context)
     out.line(`\n${intact} of ${count(entries.length, "external skill")} as vetted`);
     if (!ok) {
       out.note(
-        "Vet one anew: keryx bundle import <catalog> --external --force <name>\nDrop one:     keryx skills forget <name>",
+        "Vet one again: keryx bundle import <catalog> --external --force <name>\nDrop one:     keryx skills forget <name>",
       );
     }
   }

@@ -59,7 +59,9 @@ export function planWarnings(plan: Plan, audit?: AuditReport): string[] {
   return [
     ...isFromElsewhere ? [`the installed ${bundleId} came from another repository than this one`] : [],
     ...plan.steps.filter(({ conflictReason }) => conflictReason === "already-decided")
-      .map(({ item }) => `${item.path} stays as it was decided here; the bundle words that lesson otherwise`),
+      .map(({ item }) =>
+        `${item.path} stays as it was decided here; the bundle has different text for that lesson`
+      ),
     ...spellingWarnings(items.map(({ path }) => path)),
     ...notable.length > 0
       ? [`the audit has ${count(notable.length, "medium finding")}; \`bundle verify --audit\` lists them`]

@@ -43,7 +43,7 @@ export async function prepareImport(
     damage: refusals,
     trust,
     warnings: [
-      ...isBroken ? ["the bundle has a signature that does not hold"] : [],
+      ...isBroken ? ["the bundle has an invalid signature"] : [],
       ...compatWarnings(manifest),
     ],
   };

@@ -67,7 +67,7 @@ export function contentsSummary(entries: readonly { path: string; kind: Kind }[]
 export function signatureLine({ status, fingerprint, principal }: SignatureReport): string {
   return {
     absent: "Not signed",
-    invalid: "Has a signature that does not hold",
+    invalid: "Has an invalid signature",
     unchecked: `Signed with an unchecked key, ${fingerprint}`,
     "not-allowed": `Signed with a key that is not allowed, ${fingerprint}`,
     trusted: `Signed by ${principal} with ${fingerprint}`,
@@ -85,6 +85,6 @@ export function printJson<T extends { refusals: readonly Refusal[] }>(out: Outpu
 export function remindOfClients({ system, roots, out }: Context, changed: readonly string[]): void {
   const isLoaded = changed.some((path) => /^((project-)?skills|agents|rules)\//.test(path));
   if (isLoaded && system.exists(ledgerPath(roots))) {
-    out.note("Run `keryx update` to pass this on to your agent clients.");
+    out.note("Run `keryx update` to pass this on to your clients.");
   }
 }

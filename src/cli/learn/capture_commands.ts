@@ -74,7 +74,7 @@ export const commands: readonly Command[] = [
   }),
   command({
     name: "learn status",
-    brief: "Show whether capture works, and what waits",
+    brief: "Show whether capture works, and what awaits review",
     examples: ["keryx learn status", "keryx learn status --json"],
     flags: { json },
     grant: ({ roots }) => ({

@@ -83,7 +83,7 @@ export async function retire({ id, scope }: Input, context: Context): Promise<vo
   }
   for (const path of withdrawCopies(context, lesson)) out.line(`Removed it from ${displayPath(roots, path)}`);
   out.line(
-    "No hook delivers it any more. Run `keryx update` to take it out of the\ninstruction files and skill copies of your agent clients.",
+    "No hook delivers it any more. Run `keryx update` to take it out of the\ninstruction files and skill copies of your clients.",
   );
   const shared = sharedLessonPath(roots, lesson.id);
   if (system.exists(shared)) {

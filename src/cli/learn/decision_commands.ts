@@ -89,7 +89,7 @@ export const commands: readonly Command[] = [
     name: "learn retire",
     brief: "Withdraw an accepted lesson",
     details: "Also takes it out of this project's skills, reviewer profiles and agents. Run " +
-      `\`keryx update\` afterwards for the files of your agent clients.\n${PERSON}`,
+      `\`keryx update\` afterwards for the files of your clients.\n${PERSON}`,
     examples: ["keryx learn retire 1c9e04b7"],
     args: { id },
     flags: { scope },

@@ -29,9 +29,9 @@ function nothingFound({ from, path }: Input, { roots, env }: Context): string {
 
 const NAMED_FILES = 3;
 const PASSED_OVER: Record<SkippedFile["reason"], (files: string) => string> = {
-  "other-project": (files) => `Passed over ${files} of other projects`,
-  "not-a-transcript": (files) => `Passed over ${files} not named like a transcript`,
-  "not-a-plain-file": (files) => `Passed over ${files} (links or special files)`,
+  "other-project": (files) => `Skipped ${files} of other projects`,
+  "not-a-transcript": (files) => `Skipped ${files} not named like a transcript`,
+  "not-a-plain-file": (files) => `Skipped ${files} (links or special files)`,
   "no-session": (files) => `Found no session in ${files}`,
   "unreadable-lines": (files) => `Skipped unreadable lines in ${files}`,
 };

@@ -11,7 +11,7 @@ import { collapse, count, oneLine } from "../../text/strings.ts";
 
 const WEAKNESS = {
   "one-off": "seen only once",
-  "no-concrete-action": "of little use as it stands",
+  "no-concrete-action": "of little use as written",
   contradicted: "mostly contradicted",
 } as const;
 

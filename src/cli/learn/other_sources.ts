@@ -33,7 +33,7 @@ async function fromModel(
   );
 }
 
-/** A source that fails gives a warning and no drafts, so that what the others find still stands. */
+/** A source that fails gives a warning and no drafts, so that the other sources still run. */
 export function otherSources(context: Context, window: Window, warn: (why: Refusal) => void): DraftSource[] {
   return [
     () => reviewerCommentDrafts(context, window.since, warn),

@@ -23,7 +23,7 @@ export interface PromptsReport {
   deleted: number;
 }
 
-/** For an extract. Nothing unless the person has opted in; a failure costs only these drafts. */
+/** For an extract. Nothing unless the person has opted in; a failure does not stop the other signals. */
 export async function readNewPrompts(
   context: Context,
   since: string | undefined,

@@ -20,8 +20,8 @@ const EVIDENCE_SHOWN = 3;
 
 function describeEmpty(hidden: readonly Lesson[]): string {
   return hidden.length > 0
-    ? `No candidates wait. ${hiddenNotice(hidden)}`
-    : "No candidates wait. To find lessons in your past sessions:\n" +
+    ? `No candidates are waiting. ${hiddenNotice(hidden)}`
+    : "No candidates are waiting. To find lessons in your past sessions:\n" +
       "  keryx learn import --from claude && keryx learn extract";
 }
 
@@ -35,7 +35,9 @@ function showOne(context: Context, id: string, { scope, json }: Input): void {
   if (json) return context.out.json({ ok: true, candidates: [asJson(lesson)], hidden: 0, unreadable: [] });
   context.out.line(lessonCard(context, lesson));
   if (lesson.status !== "candidate") return;
-  if (lesson.needsWording) return context.out.note("\nWord it in `keryx learn review`, or reject it.");
+  if (lesson.needsWording) {
+    return context.out.note("\nWrite its action in `keryx learn review`, or reject it.");
+  }
   context.out.note(`\nDecide with \`${lessonCommand("accept", lesson)}\`, or \`reject\`.`);
 }
 

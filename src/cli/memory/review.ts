@@ -14,7 +14,7 @@ const WHY = { proposed: "proposed", draft: "a draft", edited: "edited since it w
 
 function waiting(context: Context, { id, scope }: { id?: string; scope?: Scope }): WaitingEntry[] {
   const all = selectScopes(context.roots, scope).flatMap((scope) => waitingEntries(context, scope));
-  return id === undefined ? all : [findEntry(all, id, "See what waits with `keryx memory review`.")];
+  return id === undefined ? all : [findEntry(all, id, "See what is waiting with `keryx memory review`.")];
 }
 
 /** The whole file, since all of it is what gets accepted. */

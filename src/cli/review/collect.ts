@@ -51,7 +51,7 @@ export async function collect(input: Input, context: Context): Promise<void> {
     out.line(`${repo}#${pr}: ${count(total, "comment")}, ${added} new`);
   }
   if (saved.length === 0) out.line("There were no comments.");
-  if (skipped > 0) out.note(`Skipped ${count(skipped, "item")} without words or an author.`);
+  if (skipped > 0) out.note(`Skipped ${count(skipped, "item")} with no text or no author.`);
   out.note(
     config.authors.length > 0
       ? "Next: `keryx learn review`."

@@ -74,7 +74,7 @@ export const commands: readonly Command[] = [
     name: "health record",
     brief: "Record lint, test and coverage reports as one snapshot",
     details:
-      "Reads SARIF, JUnit XML and lcov. A complaint that stands in two snapshots becomes a candidate at the next `learn extract`.",
+      "Reads SARIF, JUnit XML and lcov. A finding that appears in two snapshots becomes a candidate at the next `learn extract`.",
     examples: [
       "keryx health record lint.sarif junit.xml lcov.info",
       "keryx health record junit.xml --skill api/testing",

@@ -20,7 +20,7 @@ export async function checkOutputCommand(
   context: Context,
 ): Promise<number> {
   if (input !== undefined && file !== undefined) {
-    throw new UsageError("Two inputs were named", "Name one file.");
+    throw new UsageError("Two inputs were given", "Name one file.");
   }
   const { out } = context;
   const text = await readInput(context, input ?? file, MAX_INPUT_BYTES);

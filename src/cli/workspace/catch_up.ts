@@ -43,7 +43,7 @@ function digest(found: CatchUp): string {
       "Keep one with: keryx workspace propose <workspace> --kind … --session …",
     ),
     section(
-      "Sessions of unknown fate",
+      "Sessions with an unknown outcome",
       unknown.map(({ sessionId, title, status, lastSeenAt, wrapUpOutcome }) => [
         `${sessionId}  ${status === "completed" ? "wrap-up failed" : status}  ${lastSeenAt.slice(0, 16)}Z`,
         title,
@@ -60,7 +60,12 @@ function digest(found: CatchUp): string {
       ]
       : [],
     ...unreviewedPaths.length > 0
-      ? [section("Files that no review wrote", unreviewedPaths.map(({ path, reason }) => [path, reason]))]
+      ? [
+        section(
+          "Files added or changed without review",
+          unreviewedPaths.map(({ path, reason }) => [path, reason]),
+        ),
+      ]
       : [],
   ].join("\n\n");
 }

@@ -82,7 +82,7 @@ export const commands: readonly Command[] = [
       revision: { brief: "A sha256 to pin it to, or a label such as a commit" },
       summary: { brief: "One line to show in place of the file's own" },
       mandatory: { kind: "boolean", brief: "Fail an overview that has no room for it" },
-      replace: { kind: "boolean", brief: "Register it anew, so that it is fresh again" },
+      replace: { kind: "boolean", brief: "Register it again, so that it is fresh again" },
       json,
     },
     grant: registerGrant,
@@ -121,7 +121,7 @@ export const commands: readonly Command[] = [
     details: "You join as an editor, unless --role says otherwise. Commit the change.",
     examples: ["keryx workspace join workspace-3f", "keryx workspace join workspace-3f --role owner"],
     args: { workspaceId },
-    flags: { role: { brief: "With owner, the present one becomes an editor", values: ROLES }, json },
+    flags: { role: { brief: "With owner, the current owner becomes an editor", values: ROLES }, json },
     grant: (call) => ({ ...changeGrant(call), env: AGENT_MARKERS }),
     load: async () => (await registry()).join,
   }),
@@ -187,10 +187,10 @@ export const commands: readonly Command[] = [
   }),
   command({
     name: "workspace confirm-review",
-    brief: "Read a proposal and mint the token to accept it",
+    brief: "Read a proposal and get the token to accept it",
     details:
-      "For a person at a terminal. The token works once, for two minutes, and only for the words shown.\n" +
-      "--note and --text replace the proposed words.",
+      "For a person at a terminal. The token works once, for two minutes, and only for the text shown.\n" +
+      "--note and --text replace the proposed text.",
     examples: ["keryx workspace confirm-review workspace-3f proposal-9a --text-file better.md"],
     args: { workspaceId, proposalId },
     flags: {
@@ -213,7 +213,7 @@ export const commands: readonly Command[] = [
       decision: { brief: "The outcome", values: DECISIONS, required: true },
       confirmToken: { brief: "From confirm-review; needed to accept", placeholder: "token" },
       reason: { brief: "Why, for the record" },
-      idempotencyKey: { brief: "Given again, it replays the first answer", placeholder: "key" },
+      idempotencyKey: { brief: "Repeating a key returns the first answer again", placeholder: "key" },
       judge: { kind: "boolean", brief: "Ask the configured model for a note on likely duplicates" },
       json,
     },

@@ -16,13 +16,16 @@ export async function verify({ json }: { json: boolean }, context: Context): Pro
   if (result.recordCount > 0) out.line(dim(`Head: ${result.headHash}`));
   if (result.tornTail) {
     out.note(wrap(
-      `Line ${result.tornTail.line} is a torn tail, as a full disk or a crash leaves. ` +
-        "Its read was never answered, so nothing is lost, and the next read removes it.",
+      `Line ${result.tornTail.line} is incomplete, as after a full disk or a crash. ` +
+        "The read that it records returned nothing, so no receipt is lost. The next read removes the line.",
     ));
   }
   if (!result.rebuiltAt) return;
   out.note(
-    wrap(`The checkpoint was missing at ${result.rebuiltAt}. A tail cut before then cannot be seen.`, ""),
+    wrap(
+      `The checkpoint was missing at ${result.rebuiltAt}. Receipts removed from the end before then cannot be detected.`,
+      "",
+    ),
   );
 }
 

@@ -8,7 +8,7 @@ import { placeHandler } from "../handlers.ts";
 import type { InstallPlan, Target } from "../plan.ts";
 import { type Finding, installCommand } from "./finding.ts";
 
-/** A value in one of the client's settings files. A file that cannot be read says nothing. */
+/** A value in one of the client's settings files. Undefined if the file cannot be read. */
 export function readSetting(plan: InstallPlan, file: string, keys: readonly string[]): unknown {
   const path = clientPath(plan.host.roots, file);
   try {

@@ -29,7 +29,7 @@ function render(plan: InstallPlan, agent: Agent, name: string, place: AgentsPlac
   const copy = `The copy of ${displayPath(plan.host.roots, agent.path)} in ${place.path}`;
   if (tools && unmapped.length > 0) {
     plan.notes.add(
-      `${copy} lacks ${unmapped.join(", ")}: keryx knows no equal there, and grants nothing wider.`,
+      `${copy} lacks ${unmapped.join(", ")}: keryx knows no matching tool in that client.`,
     );
   }
   const unenforced = [...tools ? [] : unmapped.filter((tool) => tool.includes("(")), ...undenied];

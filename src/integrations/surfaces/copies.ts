@@ -88,7 +88,7 @@ function wouldPublish(plan: InstallPlan, folder: string, { personal, files }: Co
     files.some(({ path }) => plan.isTracked(join(folder, path)));
 }
 
-/** Of two units with one name, the first counts. */
+/** Of two sources with one name, the first counts. */
 export function copyHandler<P extends Place>(
   unitsOf: (plan: InstallPlan, target: Target<P>) => CopySource[],
 ): Handler<P> {

@@ -59,7 +59,7 @@ function holdsNoEntries(folder: string): boolean {
   return isLitter(folder) || /^(index\.md|templates)$/i.test(folder);
 }
 
-/** Reads `<dir>/<folder>/<file>`. Undefined for litter, and for a file that is gone. */
+/** Reads `<dir>/<folder>/<file>`. Undefined for a file manager's metadata, and for a file that is gone. */
 export function readEntry(
   system: System,
   { dir, scope }: { dir: string; scope: Scope },

@@ -80,7 +80,7 @@ export function withEvidence(lesson: Lesson, fresh: Evidence[], now: Date): Less
   };
 }
 
-/** Whether a record takes this evidence. What a person turned down never comes back, nor does an erased sentence. */
+/** Whether the evidence may be added. A rejected lesson or an erased sentence is never revived. */
 export function acceptsEvidence(lesson: Lesson, fresh: readonly Evidence[]): boolean {
   const { status } = lesson;
   if (status === "expired") {

@@ -2,7 +2,7 @@
 import type { Lesson } from "../../knowledge/lesson.ts";
 import { count } from "../../text/strings.ts";
 
-/** What the evidence of a lesson counts. */
+/** What a lesson's evidence is a count of. */
 type Basis = "failures" | "findings" | "statements" | "uses" | "edits";
 
 const BASES: Record<string, Basis> = {
@@ -39,7 +39,7 @@ export function countCost({ evidence }: Lesson): Cost {
   return { sessions: items.length, calls };
 }
 
-/** In about the worth of one failed call. A person's time counts for more, and mere use for much less. */
+/** The unit is about one failed call. A person's time counts for more, and mere use for much less. */
 export function weighCost(lesson: Lesson): number {
   const { sessions, calls } = countCost(lesson);
   const weights = {

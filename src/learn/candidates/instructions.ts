@@ -73,7 +73,7 @@ export class Instructions {
   }
 }
 
-/** Needs read access to `instructionPaths`. A file that cannot be read, or is in mid-merge, says nothing. */
+/** Needs read access to `instructionPaths`. A file that cannot be read, or has merge conflicts, is skipped. */
 export function readInstructions({ system, roots }: Store): Instructions {
   const read = (path: string, isListed = false): string[] => {
     try {

@@ -77,7 +77,7 @@ export function waitingCandidates(
   options: { scope?: Scope; all?: boolean } = {},
 ): WaitingCandidates {
   const { lessons, unreadable } = visibleLessons(host, options.scope && [options.scope]);
-  // An acceptance that does not hold is not delivered, so it waits like a candidate.
+  // A lesson that fails verification is not delivered, so it waits like a candidate.
   const doubt = acceptanceChecker(host);
   const candidates = rankLessons(lessons.filter((lesson) => lesson.status === "candidate" || doubt(lesson)));
   const strong = candidates.filter((lesson) => !findWeakness(lesson));

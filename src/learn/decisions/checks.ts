@@ -16,7 +16,7 @@ export function lessonCommand(verb: string, { id, scope }: Pick<Lesson, "id" | "
 }
 
 export const ACCEPTANCE_PROBLEMS = {
-  "no-accept-decision": "the decisions log holds no standing accept for it",
+  "no-accept-decision": "the decision log has no current acceptance of it",
   "no-digest": "its accept decision does not say which text was accepted",
   "text-changed": "its text has changed since it was accepted",
   "not-trusted": "its accept decision was not made by you in this folder",
@@ -30,7 +30,7 @@ function doubtAbout(lesson: Lesson, acceptance: Acceptance | undefined): Accepta
   return acceptance.digest === textDigest(lesson) ? undefined : "text-changed";
 }
 
-/** Tells why a record that says `accepted` is not believed. Reads a scope's log once, if at all. */
+/** Tells why a record that says `accepted` fails verification. Reads a scope's log once, if at all. */
 export function acceptanceChecker(store: Store): (lesson: Lesson) => AcceptanceProblem | undefined {
   const standing: Partial<Record<Scope, Map<string, Acceptance>>> = {};
   let logged: Map<string, Acceptance> | undefined;
@@ -80,7 +80,7 @@ export function requireUndecided(store: Store, lesson: Lesson): void {
     `${id} is ${status}, not a candidate`,
     status === "accepted"
       ? `To withdraw it, run \`${lessonCommand("retire", lesson)}\`.`
-      : "See what waits with `keryx learn review`.",
+      : "See what is waiting with `keryx learn review`.",
   );
 }
 

@@ -27,7 +27,7 @@ export interface UnverifiedLesson {
   text: string;
 }
 
-/** Reads no candidate. A file that cannot be read costs only its own lesson; `learn audit` names it. */
+/** Reads no candidate. An unreadable file is skipped; `learn audit` names it. */
 export function readUnverifiedLessons(
   store: Store,
   scope: Scope,
@@ -66,12 +66,12 @@ function verifyAcceptedLesson(
   return { id, scope, domain, trigger, action, confidence, acceptedAt: acceptance.at, path };
 }
 
-/** Parsing every record only to order them took as long as reading them. A wrong figure costs only a place. */
+/** Cheaper than parsing every record. Used only for sorting, so a misread value cannot deliver unaccepted text. */
 function peekConfidence({ text }: UnverifiedLesson): number {
   return Number(/"confidence"\s*:\s*([\d.eE+-]+)/.exec(text)?.[1]) || 0;
 }
 
-/** The lessons that pass verification, best first, each id once. Lazy, so that a caller with a budget checks none beyond it. */
+/** Verified lessons, best first, each id once. Lazy, so that a caller with a budget checks none beyond it. */
 export function* verifyLessons(unverified: readonly UnverifiedLesson[]): Generator<AcceptedLesson> {
   const ranked = unverified.map((entry) => ({ entry, confidence: peekConfidence(entry) })).sort((a, b) =>
     b.confidence - a.confidence || compareText(b.entry.acceptance.at, a.entry.acceptance.at)

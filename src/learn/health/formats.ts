@@ -13,5 +13,5 @@ export function readReport(
   if (first === "{" || first === "[") return { format: "sarif", complaints: readSarif(text, name) };
   if (first === "<") return { format: "junit", complaints: readJunit(text, name) };
   if (/^(?:TN|SF):/m.test(text)) return { format: "lcov", complaints: readLcov(text, name, minCoverage) };
-  throw invalidReport(name, first ? "it is none of the three formats" : "it is empty");
+  throw invalidReport(name, first ? "it is not SARIF, JUnit XML or lcov" : "it is empty");
 }

@@ -208,7 +208,7 @@ export async function importHistory(host: Host, options: ImportOptions): Promise
   });
 }
 
-/** A transcript that cannot be read costs only itself. A failure to write is not caught here. */
+/** An unreadable transcript is skipped. A failure to write is not caught here. */
 function* guarded<T>(items: Iterable<T>, faults: Refusal[]): Generator<T> {
   try {
     yield* items;

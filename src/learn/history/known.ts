@@ -20,7 +20,7 @@ export class KnownEvents {
     else this.stored.set(this.likeness(event), (this.stored.get(this.likeness(event)) ?? 0) + 1);
   }
 
-  /** Starts the count of like events again, since a second file may be a copy of the first. */
+  /** Resets the count of identical events, since a second file may be a copy of the first. */
   nextTranscript(): void {
     this.met = new Map();
   }

@@ -16,7 +16,7 @@ function sessionFolders({ files, projectFile, projectFolder }: History, top: str
   if (system.stat(top)?.isFile) return [peekFolder(system, top) ?? []].flat();
   const folders = new Map<string, string>();
   for (const { name, kind, path } of system.walk(top)) {
-    // Where each project has a subfolder, one transcript speaks for it.
+    // Where each project has a subfolder, one transcript shows which project it belongs to.
     const group = projectFolder ? path.split("/")[0]! : path;
     if (kind !== "file" || folders.has(group)) continue;
     const cwd = attempt(() =>

@@ -24,7 +24,7 @@ function readLedger(host: Host): z.infer<typeof ledgerSchema> {
     { schemaVersion: 1, lessons: {} };
 }
 
-/** Each accepted lesson, with its counts unless sessions cannot show its mistake. Only reads. */
+/** Each accepted lesson, with its counts if its mistake is measurable. Only reads. */
 export function readTallies(host: Host): { lesson: AcceptedLesson; tally?: Tally }[] {
   const accepted = acceptedLessons(host);
   if (accepted.length === 0) return [];

@@ -1,4 +1,4 @@
-// What the model is asked, and what of its answer is believed. Pure.
+// What the model is asked, and which parts of its answer are kept. Pure.
 import * as z from "zod";
 import { lessonSentence } from "../../knowledge/lesson.ts";
 import { DOMAINS, type LessonText } from "../../knowledge/lesson_text.ts";

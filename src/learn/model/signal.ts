@@ -49,7 +49,7 @@ export async function modelDrafts(
     .slice(0, KNOWN_LISTED);
   const { drafts, dropped } = parseAnswer(await ask(buildQuestion(excerpt, known, open.length)), excerpt);
   if (dropped > 0) {
-    const message = `Dropped ${count(dropped, "lesson")} of the model's, for a wrong shape or no evidence`;
+    const message = `Dropped ${count(dropped, "lesson")} from the model, as malformed or without evidence`;
     skip(new Refusal("model-answer-invalid", message, "Try a stronger model."));
   }
   writeRecord(host.system, path, { ...last, schemaVersion: 1, excerptDigest });

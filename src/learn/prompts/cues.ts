@@ -13,7 +13,7 @@ export function normalizeForCues(text: string): string {
   return lower.normalize("NFKD").replace(/(?<=[a-z])[\u0300-\u036f]+/g, "").normalize("NFC");
 }
 
-/** Matches any of the alternatives in folded text, as whole words where the script has them. `~` is any ending. */
+/** Matches any of the alternatives in normalized text, as whole words where the script has them. `~` is any ending. */
 export function cuePattern(...lines: string[]): RegExp {
   const spaced = lines.filter((line) => !UNSPACED.test(line)).join("|").replaceAll("~", `${LETTER}*`);
   const unspaced = lines.filter((line) => UNSPACED.test(line));

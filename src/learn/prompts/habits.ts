@@ -9,7 +9,7 @@ const MIN_USEFULNESS = 0.4;
 const MIN_SUPPORT = 0.25;
 /** A wording that is this clearly a rule also says when the habit applies. */
 const FIRM_RULE = 0.6;
-/** How far the best statements are believed, by the number of sessions. */
+/** The weight of the best statements, by the number of sessions. */
 const TRUST = [0, 0, 0.58, 0.76, 0.83, 0.87, 0.9];
 
 export interface Habit {

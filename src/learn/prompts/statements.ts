@@ -27,7 +27,7 @@ export interface Prompt extends NearbyCommands {
   text: string;
 }
 
-/** What may be kept of a clause between runs: no word of it. */
+/** What is stored of a clause between runs: digests, never its text. */
 export interface Trace {
   sessionId: string;
   at: string;
@@ -49,7 +49,7 @@ export interface Sentence {
   correction: number;
 }
 
-/** The words are there only in the run that read them. */
+/** Has its text only in the run that read the prompt. */
 export interface Statement extends Trace {
   words?: { clause: string; sentence: Sentence };
 }

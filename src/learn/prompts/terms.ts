@@ -44,7 +44,7 @@ function stem(word: string): string {
   return word.replace(KOREAN_ENDING, "").replace(RUSSIAN_ENDING, "");
 }
 
-/** The stems of a folded clause, in order. A path counts as its file's name. */
+/** The stems of a normalized clause, in order. A path counts as its file's name. */
 export function clauseTerms(folded: string): string[] {
   let text = folded.replace(/(?<!\S)\S*\/(?=\S)|\.[a-z]{1,4}(?![a-z\d])/g, " ").replace(
     /pull requests?/g,

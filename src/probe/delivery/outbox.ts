@@ -146,7 +146,7 @@ export class Outbox {
       const why = oneLine(errorMessage(error).replace(/ for url \(.*?\)/, ""), 200);
       entry.due = performance.now() + 1000 * (WAITS[entry.attempts++] ?? WAITS.at(-1)!);
       if (entry.attempts === 1) {
-        log(`The report of ${entry.sessionKey} was not taken (${why}); it stays in the outbox`);
+        log(`The report of ${entry.sessionKey} was not delivered (${why}); it stays in the outbox`);
       }
       this.mark(entry, `failed: ${why}`);
       if (entry.attempts >= ALARM_AFTER_ATTEMPTS) await this.alarm(title, entry, why);
@@ -186,6 +186,6 @@ export class Outbox {
     this.lastAlarm = now();
     const text = `keryx probe cannot deliver the report "${title}": ${error}. Reports waiting: ${this.size}.`;
     await this.send(settings.alarmUrl, { text, session_key: sessionKey, error, waiting: this.size })
-      .catch(() => log("The alarm URL did not take the alarm either"));
+      .catch(() => log("The alarm could not be delivered either"));
   }
 }

@@ -57,7 +57,7 @@ export class Intake {
   async followUp(sessionKey: string, question: Question): Promise<Started> {
     const run = this.runs.get(sessionKey);
     if (this.runs.ledger.jobs.has(sessionKey)) {
-      throw new Refusal("run-busy", "The run is still working", "Wait for its report, or stop it.");
+      throw new Refusal("run-busy", "The run is still in progress", "Wait for its report, or stop it.");
     }
     if (!this.runs.isOwn(sessionKey)) throw notTrusted("The run");
     if (!run.engine_session_id) {

@@ -62,7 +62,7 @@ export class Queue {
   stop(sessionKey: string): void {
     this.runs.get(sessionKey);
     const job = this.runs.ledger.jobs.get(sessionKey);
-    if (!job) throw new Refusal("run-idle", "The run is not working", "There is nothing to stop.");
+    if (!job) throw new Refusal("run-idle", "The run is not in progress", "There is nothing to stop.");
     this.abortController(job).abort(new Interruption("stopped", "stopped by an operator"));
     if (this.turns.waiting.delete(job)) this.add(job, true);
   }

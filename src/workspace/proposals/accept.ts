@@ -67,7 +67,7 @@ export async function accept(
       throw new Error("The proposal changed after it was confirmed");
     }
     const changed = (await checkEvidence(host, proposal)).find(({ fresh }) => !fresh);
-    if (changed) throw new Error(`The evidence ${changed.uri} changed after it was proposed from`);
+    if (changed) throw new Error(`The evidence ${changed.uri} changed after the proposal was made`);
     const text = writeTarget(host, proposal, toKnowledge(workspace, words));
     digest = entryDigest(text);
     const resource = { kind: owner, uri: targetRef, digest: sha256(text) };

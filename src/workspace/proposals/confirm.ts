@@ -45,7 +45,7 @@ export async function inspectProposal(
   const changed = evidence.find(({ fresh }) => !fresh);
   if (changed) {
     const hint = "Dismiss this proposal, and propose again from its session.";
-    throw new Refusal("stale", `The evidence ${changed.uri} changed after it was proposed from`, hint);
+    throw new Refusal("stale", `The evidence ${changed.uri} changed after the proposal was made`, hint);
   }
   return { proposal, ...words, ...gate, proposalHash: hashProposal(proposal, words) };
 }
@@ -75,14 +75,18 @@ export function confirmProposal(
     if (!note && !text) {
       throw new Refusal(
         "invalid_proposal",
-        `${proposal.id} has no words to accept`,
-        "Give them with --text.",
+        `${proposal.id} has no text to accept`,
+        "Give it with --text.",
       );
     }
     const spent = spentToken(host, proposal);
     if (spent && spent.proposalHash !== proposalHash) {
       const hint = "Finish or decline it with `keryx workspace review`.";
-      throw new Refusal("conflict", `An acceptance of ${proposal.id} with other words was cut short`, hint);
+      throw new Refusal(
+        "conflict",
+        `An acceptance of ${proposal.id} with different text was interrupted`,
+        hint,
+      );
     }
     const securityAcknowledged = gate === "needs-approval";
     if (securityAcknowledged && !request.acknowledgeSecurity) {

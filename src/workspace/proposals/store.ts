@@ -52,7 +52,7 @@ export function openProposal(host: Host, workspaceId: string, given: string): Pr
     throw new Refusal("not_found", message, "See `keryx workspace list-proposals`.");
   }
   if (proposal.id === id && proposal.workspaceId === workspaceId) return proposal;
-  throw corruptRecord(FORMAT, path, "its ids do not match its place");
+  throw corruptRecord(FORMAT, path, "its ids do not match its path");
 }
 
 export interface ProposalText {

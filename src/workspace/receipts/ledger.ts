@@ -143,7 +143,7 @@ export async function verifyReceipts(host: Host, progress?: (checked: number) =>
       host,
       "missing-checkpoint",
       files.checkpoint,
-      "is gone, so a cut tail cannot be ruled out",
+      "is gone, so receipts may have been removed from the end",
     );
   }
   const { recordCount, headHash } = head;

@@ -13,7 +13,7 @@ scratchTest("review puts the best first, and the weak behind a count", async (s)
     signal: { usefulness: 0.1 },
   });
   assert.deepEqual((await s.json("learn review")).candidates, [], "no filler");
-  assert.match(await s.ok("learn review"), /^No candidates wait. 2 weak/);
+  assert.match(await s.ok("learn review"), /^No candidates are waiting. 2 weak/);
   assert.deepEqual((await s.json("learn status")).candidates, { waiting: 0, weak: 2 });
 
   const good = seedLesson(s, { trigger: "When it happened twice" });

@@ -95,7 +95,7 @@ scratchTest("an append that a full disk tore is known as such, and costs no rece
   scratch.write(LEDGER, whole + whole.slice(0, 70));
   const { recordCount, tornTail } = await scratch.json("workspace receipts verify");
   assert.deepEqual([recordCount, tornTail], [2, { line: 3, bytes: 70 }]);
-  assert.match((await scratch.run("workspace receipts verify")).stderr, /Line 3 is a torn tail/);
+  assert.match((await scratch.run("workspace receipts verify")).stderr, /Line 3 is incomplete/);
   assert.doesNotMatch((await scratch.run("doctor")).stdout, /receipts|backup/);
   await look();
   const mended = await scratch.json("workspace receipts verify");

@@ -70,7 +70,7 @@ function chooseLine(run: ShellRun, test: TestRun | undefined): ErrorLine | undef
   if (test?.failing && (!found?.standsOut || found.inSource)) {
     return { line: "", text: `Failed test: ${test.failing}`, inSource: true, standsOut: true };
   }
-  // Tests log errors even when they pass, so where nothing shows that they failed, few lines can be believed.
+  // Tests log errors even when they pass, so where nothing shows that they failed, only a line that stands out counts as an error.
   const mayBeLogged = !run.failed && test === undefined && run.commands.some(testProgram) &&
     run.lines.length > 10;
   return mayBeLogged && !found?.standsOut ? undefined : found;
