@@ -42,7 +42,6 @@ export async function accept(
   { id, scope, refresh }: Input & { refresh: boolean },
   context: Context,
 ): Promise<void> {
-  const { out } = context;
   if (refresh && scope === "user") {
     throw new UsageError("Only project lessons are indexed", "Leave out --scope user, or --refresh.");
   }
@@ -51,19 +50,33 @@ export async function accept(
     await refreshLesson(context, lesson);
     return report(context, green(`Indexed at confidence ${lesson.confidence.toFixed(2)}:`), lesson);
   }
+  if (await askToAccept(context, lesson)) return;
+  throw new Refusal(
+    "accept-cancelled",
+    "Nothing was accepted",
+    "The lesson still waits in `keryx learn review`.",
+  );
+}
+
+/** Shows the lesson and asks once. `save` stores a lesson that has no record yet, after a yes. Needs `acceptGrant`. */
+export async function askToAccept(
+  context: Context,
+  lesson: Lesson,
+  save?: () => Promise<void>,
+): Promise<boolean> {
+  const { out } = context;
+  const { scope } = lesson;
   requireUndecided(context, lesson);
   requireWorded(lesson);
   requireSoundText(lesson);
   out.line(`${lessonCard(context, lesson, EVIDENCE_SHOWN)}\n`);
   if (!await confirm(out, `Accept this lesson${scope === "user" ? " for all your projects" : ""}?`)) {
-    throw new Refusal(
-      "accept-cancelled",
-      "Nothing was accepted",
-      "The lesson still waits in `keryx learn review`.",
-    );
+    return false;
   }
+  await save?.();
   await acceptLesson(context, lesson);
   out.line(`${green("Accepted.")}\n${DELIVERY_HINT}`);
+  return true;
 }
 
 export async function reject({ id, scope }: Input, context: Context): Promise<void> {

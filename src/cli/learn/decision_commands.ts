@@ -14,6 +14,7 @@ import {
 import { SCOPES } from "../../store/roots.ts";
 import { type Command, command, dryRun, json } from "../command.ts";
 import {
+  acceptGrant,
   copyGrant,
   extractGrant,
   learningDirs,
@@ -71,9 +72,23 @@ export const commands: readonly Command[] = [
       scope,
       refresh: { kind: "boolean", brief: "Only update this project's confidence in the promotion index" },
     },
-    grant: ({ roots, input }) =>
-      lessonDecisionGrant(roots, input.scope, ...withProjectIndex(roots, input.scope)),
+    grant: ({ roots, input }) => acceptGrant(roots, input.scope),
     load: async () => (await import("./decide.ts")).accept,
+  }),
+  command({
+    name: "remember",
+    brief: "Teach your agents something, in one sentence",
+    details: "Shows the lesson and asks once. In an agent's shell, without a terminal or with --json, " +
+      "it only leaves a candidate for a person to accept.",
+    examples: [
+      'keryx remember "Use pnpm, never npm."',
+      'keryx remember "Add -race." --when "running the Go tests"',
+      'keryx remember "Answer in British English." --scope user',
+    ],
+    args: { text: { brief: "What to do, in 8 to 400 characters", variadic: true } },
+    flags: { when: { brief: "When it applies (default: always)", placeholder: "situation" }, scope, json },
+    grant: ({ roots, input }) => acceptGrant(roots, input.scope),
+    load: async () => (await import("./remember.ts")).remember,
   }),
   command({
     name: "learn reject",

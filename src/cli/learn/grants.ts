@@ -33,6 +33,11 @@ export function lessonDecisionGrant(roots: Roots, scope: Scope | undefined, ...w
   return { needsProject: scope !== "user", read: listGrant(roots), write, env: AGENT_MARKERS };
 }
 
+/** For `learn accept` and `remember`. */
+export function acceptGrant(roots: Roots, scope: Scope): Grant {
+  return lessonDecisionGrant(roots, scope, ...withProjectIndex(roots, scope));
+}
+
 /** For a command that copies a lesson into a tracked file, where no reviewer's login may go. */
 export function copyGrant(roots: Roots, ...write: string[]): Grant {
   return {

@@ -1,5 +1,6 @@
 // How a lesson looks at 80 columns.
 import type { Evidence, Lesson } from "../../knowledge/lesson.ts";
+import { findTaughtSource, TAUGHT_SOURCES } from "../../knowledge/taught.ts";
 import { describeCost } from "../../learn/candidates/cost.ts";
 import { countEvidence, findWeakness } from "../../learn/candidates/waiting.ts";
 import { toConfidenceLevel } from "../../learn/confidence.ts";
@@ -28,6 +29,14 @@ function origin({ scope, provenance }: Lesson): string {
 }
 
 function facts(lesson: Lesson): string {
+  const taught = findTaughtSource(lesson);
+  // Sessions and confidence say nothing of a lesson that was stated once.
+  if (taught && lesson.evidence.length === 1) {
+    const scope = lesson.scope === "user" ? ["user scope"] : [];
+    return [TAUGHT_SOURCES[taught], ...scope, ...lesson.status === "candidate" ? [] : [lesson.status]].join(
+      " · ",
+    );
+  }
   const { reinforcements, contradictions } = countEvidence(lesson);
   const weakness = lesson.status === "candidate" ? findWeakness(lesson) : undefined;
   const cost = describeCost(lesson) ??

@@ -1,5 +1,6 @@
 // What not knowing a lesson has cost, which decides its place in the inbox.
 import type { Lesson } from "../../knowledge/lesson.ts";
+import { findTaughtSource } from "../../knowledge/taught.ts";
 import { count } from "../../text/strings.ts";
 
 /** What a lesson's evidence is a count of. */
@@ -50,6 +51,7 @@ export function weighCost(lesson: Lesson): number {
     edits: 1.5 * Math.sqrt(sessions),
   };
   const basis = costBasis(lesson);
+  if (findTaughtSource(lesson)) return weights.statements;
   return basis ? weights[basis] : Math.sqrt(sessions);
 }
 

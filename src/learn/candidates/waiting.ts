@@ -1,5 +1,6 @@
 // Which candidates wait for a person, and in what order.
 import type { Lesson } from "../../knowledge/lesson.ts";
+import { findTaughtSource } from "../../knowledge/taught.ts";
 import type { Host } from "../../store/host.ts";
 import type { Scope } from "../../store/roots.ts";
 import { compareText } from "../../text/strings.ts";
@@ -42,7 +43,7 @@ function usefulness(lesson: Lesson): number {
 }
 
 export function findWeakness(lesson: Lesson): Weakness | undefined {
-  if (vouchedFor(lesson) || lesson.status === "accepted") return undefined;
+  if (vouchedFor(lesson) || lesson.status === "accepted" || findTaughtSource(lesson)) return undefined;
   const { reinforcements, contradictions } = countEvidence(lesson);
   if (usefulness(lesson) < CONCRETE) return "no-concrete-action";
   if (reinforcements < 2 && !NEEDS_NO_REPEAT.includes(lesson.provenance.extractor)) return "one-off";

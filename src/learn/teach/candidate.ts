@@ -1,0 +1,51 @@
+// The record of a stated lesson. Pure.
+import type { Lesson } from "../../knowledge/lesson.ts";
+import { lessonId, type LessonText } from "../../knowledge/lesson_text.ts";
+import type { TaughtSource } from "../../knowledge/taught.ts";
+import type { Host } from "../../store/host.ts";
+import type { Scope } from "../../store/roots.ts";
+import { SEED } from "../confidence.ts";
+import { newCandidate } from "../records/candidate.ts";
+
+const DOMAIN = "workflow";
+
+export interface Statement extends LessonText {
+  source: TaughtSource;
+  scope: Scope;
+  /** Where it was stated, such as `lessons.propose`. */
+  sourceRef: string;
+  /** One line for the person who decides. */
+  note?: string;
+}
+
+/** From the action too, since many stated lessons share a situation. `attempt` gives further ids for one text. */
+export function statementId({ trigger, action }: LessonText, attempt = 0): string {
+  return lessonId(DOMAIN, `${action} ${trigger}${attempt ? ` ${attempt}` : ""}`);
+}
+
+export function statementCandidate(host: Host, id: string, statement: Statement): Lesson {
+  const { trigger, action, source, scope, sourceRef, note } = statement;
+  const now = host.now();
+  const extractorKind = source === "remember" ? "deterministic" : "model-backed";
+  const candidate = newCandidate(
+    {
+      id,
+      trigger,
+      action,
+      domain: DOMAIN,
+      confidence: SEED[extractorKind],
+      evidence: [{
+        kind: "reinforcement",
+        sourceType: "memory",
+        sourceRef,
+        observedAt: now.toISOString(),
+        note,
+      }],
+      provenance: { extractor: source, extractorKind },
+      signal: undefined,
+    },
+    { ...host.project },
+    now,
+  );
+  return { ...candidate, scope };
+}
