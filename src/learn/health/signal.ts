@@ -7,7 +7,6 @@ import type { Draft } from "../candidates/draft.ts";
 import { readFolder } from "../records/folder.ts";
 import { findAdvice } from "../signals/diagnostic/advice.ts";
 import { commonTemplate } from "../signals/template.ts";
-import { groupBy } from "../signals/signal.ts";
 import { healthHistoryDir } from "../../store/layout.ts";
 import { type Finding, NEWEST_SNAPSHOTS, snapshotSchema, WHOLE_PROJECT } from "./snapshot.ts";
 
@@ -100,7 +99,7 @@ export function healthRegressionDrafts(
     .flatMap(([snapshot, { generatedAt: at, findings }]) =>
       findings.map((finding, index) => ({ finding, snapshot, index, at }))
     );
-  const recurring = [...groupBy(occurrences, ({ finding }) => complaintKey(finding)).values()]
+  const recurring = [...Map.groupBy(occurrences, ({ finding }) => complaintKey(finding)).values()]
     .filter((group) => new Set(group.map(({ snapshot }) => snapshot)).size >= MIN_SNAPSHOTS);
-  return [...groupBy(recurring.flat(), ({ finding }) => lessonKey(finding))].map(buildDraft);
+  return [...Map.groupBy(recurring.flat(), ({ finding }) => lessonKey(finding))].map(buildDraft);
 }

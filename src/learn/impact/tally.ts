@@ -1,7 +1,7 @@
 // Counts a lesson's mistake on each side of its acceptance. Pure.
 import * as z from "zod";
 import type { Session } from "../signals/sessions.ts";
-import { groupBy, type Occurrence } from "../signals/signal.ts";
+import { type Occurrence } from "../signals/signal.ts";
 
 const whole = z.number().int().min(0);
 const countSchema = z.looseObject({
@@ -33,7 +33,7 @@ export function buildTally(
   occurrences: readonly Occurrence[],
   acceptedAt: string,
 ): Tally {
-  const bySession = groupBy(occurrences, ({ act }) => act.sessionId);
+  const bySession = Map.groupBy(occurrences, ({ act }) => act.sessionId);
   const tally: Tally = { acceptedAt, before: {}, after: {} };
   for (const { id, startedAt } of sessions.filter(({ acts }) => acts.length > 0)) {
     const kinds = bySession.get(id)?.map(({ kind }) => kind) ?? [];

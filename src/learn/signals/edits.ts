@@ -1,14 +1,7 @@
 // An edit that is undone, or rewritten, soon after it was made. Only digests of the text are known.
 import * as z from "zod";
 import type { Session, ToolCall } from "./sessions.ts";
-import {
-  appendToGroup,
-  groupBy,
-  type Occurrence,
-  oncePerSession,
-  type Signal,
-  toEvidence,
-} from "./signal.ts";
+import { appendToGroup, type Occurrence, oncePerSession, type Signal, toEvidence } from "./signal.ts";
 
 const MAX_TURNS_APART = 3;
 /** Such a lesson can name the file, but not what was wrong with the edit. */
@@ -71,7 +64,7 @@ const known = new WeakMap<readonly Session[], { redos: Redo[]; edits: Map<string
 function editsIn(sessions: readonly Session[]): { redos: Redo[]; edits: Map<string, ToolCall[]> } {
   const found = known.get(sessions) ?? {
     redos: sessions.flatMap(redosIn),
-    edits: groupBy(sessions.flatMap(({ acts }) => acts.filter((act) => act.edit)), editedFile),
+    edits: Map.groupBy(sessions.flatMap(({ acts }) => acts.filter((act) => act.edit)), editedFile),
   };
   known.set(sessions, found);
   return found;
@@ -82,7 +75,7 @@ function editSignal({ name, counts, trigger, action, note }: Kind): Signal {
     names: [name],
     read(sessions) {
       const { redos: all, edits } = editsIn(sessions);
-      const redos = groupBy(all.filter(counts), ({ act }) => editedFile(act));
+      const redos = Map.groupBy(all.filter(counts), ({ act }) => editedFile(act));
       return {
         drafts: [...redos].map(([file, ofFile]) => ({
           domain: "workflow",

@@ -13,7 +13,6 @@ import type { Session, ToolCall } from "./sessions.ts";
 import {
   bySupport,
   countSessions,
-  groupBy,
   oncePerSession,
   type Signal,
   type SignalResult,
@@ -131,7 +130,7 @@ function usualLine(runs: readonly Run[]): string {
 
 function findUsual(all: readonly Run[]): Usual[] {
   const task = memoize((command: Command) => `${commandJob(command)} ${taskName(command)}`);
-  const found = [...groupBy(all, ({ command }) => task(command)).values()].flatMap(
+  const found = [...Map.groupBy(all, ({ command }) => task(command)).values()].flatMap(
     (ofTask): Usual | [] => {
       const runs = ofTask.filter(({ worked }) => worked);
       const sessions = countSessions(runs);
@@ -156,7 +155,7 @@ function findUsual(all: readonly Run[]): Usual[] {
 }
 
 function describe(commands: readonly Usual[]): string {
-  const text = [...groupBy(commands, ({ job }) => job)].map(([job, ofJob]) =>
+  const text = [...Map.groupBy(commands, ({ job }) => job)].map(([job, ofJob]) =>
     `${VERBS[job]} with ${
       ofJob.map(({ line, folder }) => codeSpan(line) + (folder && ` from ${folder}/`)).join(" and ")
     }`

@@ -48,7 +48,7 @@ export function toEvidence(
 
 /** One item for each session, at its first failure, with the number of its failed calls. */
 export function evidenceBySession(failures: readonly { act: ToolCall; note?: string }[]): DraftEvidence[] {
-  return [...groupBy(failures, ({ act }) => act.sessionId).values()].map((items) => {
+  return [...Map.groupBy(failures, ({ act }) => act.sessionId).values()].map((items) => {
     const { act, note } = items.reduce((first, it) => it.act.at < first.act.at ? it : first);
     return toEvidence(act, note, { sourceType: "failure", calls: new Set(items.map((it) => it.act)).size });
   });
@@ -58,13 +58,6 @@ export function appendToGroup<K, V>(map: Map<K, V[]>, key: K, value: V): void {
   const values = map.get(key);
   if (values) values.push(value);
   else map.set(key, [value]);
-}
-
-/** `Map.groupBy`, which the older of the two runtimes lacks. */
-export function groupBy<K, V>(values: Iterable<V>, keyOf: (value: V) => K): Map<K, V[]> {
-  const groups = new Map<K, V[]>();
-  for (const value of values) appendToGroup(groups, keyOf(value), value);
-  return groups;
 }
 
 /** The first item of each session: one session counts once. */

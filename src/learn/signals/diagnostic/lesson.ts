@@ -3,7 +3,7 @@ import { MAX_TEXT } from "../../../knowledge/lesson_text.ts";
 import { oneLine } from "../../../text/strings.ts";
 import type { Diagnostic } from "../../capture/event.ts";
 import type { ToolCall } from "../sessions.ts";
-import { bySupport, groupBy, oncePerSession } from "../signal.ts";
+import { bySupport, oncePerSession } from "../signal.ts";
 import { type Advice, findAdvice, lowerFirst } from "./advice.ts";
 import { commonTemplate, isSameMessage, splitCheck, withoutLocations } from "../template.ts";
 
@@ -47,12 +47,14 @@ function summarizeReports(reports: readonly Report[]): Point[] {
     const message = commonTemplate(texts);
     const help = commonTemplate(reports.flatMap((report) => report.help ?? []));
     // "Use … instead of …" advises nothing, so there the commonest message stands for the rest.
-    const [commonest] = [...groupBy(texts, (text) => text).values()].sort((a, b) => b.length - a.length)[0]!;
+    const [commonest] = [...Map.groupBy(texts, (text) => text).values()].sort((a, b) =>
+      b.length - a.length
+    )[0]!;
     return { check, message, advice: findAdvice(message, help) ?? ownOrder(commonest!), reports };
   });
   const support = (point: Point) => oncePerSession(point.reports).length;
   return [
-    ...groupBy(points.sort((a, b) => support(b) - support(a)), (it) => it.advice?.text ?? it.message)
+    ...Map.groupBy(points.sort((a, b) => support(b) - support(a)), (it) => it.advice?.text ?? it.message)
       .values(),
   ]
     .map((same) => ({ ...same[0]!, reports: same.flatMap((it) => it.reports) }))

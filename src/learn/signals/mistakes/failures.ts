@@ -3,7 +3,7 @@ import { oneLine } from "../../../text/strings.ts";
 import type { CallError } from "../../capture/event.ts";
 import { codeSpan, type Command, type CommandReader } from "../command.ts";
 import type { Session, ToolCall } from "../sessions.ts";
-import { bySupport, countSessions, groupBy } from "../signal.ts";
+import { bySupport, countSessions } from "../signal.ts";
 import { commonTemplate, GAP } from "../template.ts";
 
 /** How many acts later a call can still be the answer to the error. */
@@ -103,7 +103,7 @@ function withoutSigner({ error: { message }, command }: Failure): string {
 /** The words that these failures' errors share, short enough to quote. Empty if they name no cause. */
 export function sharedError(failures: readonly Failure[]): string {
   const telling = [
-    ...groupBy(failures.filter(({ error }) => !error.silent), ({ act }) => act.sessionId).values(),
+    ...Map.groupBy(failures.filter(({ error }) => !error.silent), ({ act }) => act.sessionId).values(),
   ];
   const messages = telling.slice(-SAMPLE).map(([failure]) => withoutSigner(failure!).replaceAll('"', "'"));
   const template = commonTemplate(messages);

@@ -2,7 +2,7 @@
 import { testProgram } from "../../capture/shell/programs.ts";
 import { isFlag } from "../../../text/shell/wrappers.ts";
 import { beginsWith, type Command, wrapperWords } from "../command.ts";
-import { bySupport, countSessions, groupBy } from "../signal.ts";
+import { bySupport, countSessions } from "../signal.ts";
 import { GAP, isSameMessage, sharedStart } from "../template.ts";
 import type { Attempt } from "./attempts.ts";
 import { blamesCall, type Failure, isVague, sharedError } from "./failures.ts";
@@ -60,7 +60,7 @@ export function namedFolder({ error: { names } }: Failure): string | undefined {
 /** One cause has one fix: the one that most of its sessions used. */
 function bestForEachCause(attempts: readonly Attempt[]): [key: string, Attempt[]][] {
   const overall = new Map(bySupport(attempts, fixKeys).map(({ value, sessions }) => [value, sessions]));
-  return [...groupBy(attempts, ({ cause }) => cause).values()].flatMap((ofCause) => {
+  return [...Map.groupBy(attempts, ({ cause }) => cause).values()].flatMap((ofCause) => {
     const ranked = bySupport(ofCause, fixKeys);
     // A vague cause stands for many, each of which may have its own fix.
     const best = isVague(ofCause[0]!)
@@ -90,8 +90,8 @@ export function findSharedFixes(
   attempts: readonly Attempt[],
   byCause: ReadonlyMap<string, Failure[]>,
 ): SharedFix[] {
-  const fixes = groupBy(bestForEachCause(attempts), ([key]) => key);
-  const rivals = groupBy(attempts, ({ cause }) => cause);
+  const fixes = Map.groupBy(bestForEachCause(attempts), ([key]) => key);
+  const rivals = Map.groupBy(attempts, ({ cause }) => cause);
   return [...fixes].flatMap(([key, parts]): SharedFix | [] => {
     const attempts = parts.flatMap(([, items]) => items);
     const failures = parts.flatMap(([, items]) => {
@@ -102,7 +102,7 @@ export function findSharedFixes(
       return speaksForAll && !isVague(items[0]!) ? all : items;
     });
     const isOnlyWay = attempts.every(removesNamedWord) &&
-      attempts.every(({ cause }) => rivals.get(cause)!.every((it) => fixKeys(it).includes(key)));
+      parts.every(([, [first]]) => rivals.get(first!.cause)!.every((it) => fixKeys(it).includes(key)));
     const isShared = recurs(attempts) || (isOnlyWay && countSessions(failures) >= MIN_SESSIONS);
     if (!isShared) return [];
     const shared = key === "step rm" ? sharedError(failures) : "";

@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { beginsWith, type Command, type CommandReader, comparableWords } from "../command.ts";
 import type { Session, ToolCall } from "../sessions.ts";
-import { appendToGroup, groupBy, type Occurrence } from "../signal.ts";
+import { appendToGroup, type Occurrence } from "../signal.ts";
 import { fitsTemplate } from "../template.ts";
 import { didItsJob } from "./attempts.ts";
 import { commandTexts, type Failure } from "./failures.ts";
@@ -136,7 +136,7 @@ export class PatternIndex {
       if (isFixed(pattern, use) && didItsJob(use.act)) found.push({ kind: "followed", act: use.act });
     }
     // What worked before the first failure, or in a session that also needed the fix, says nothing against it.
-    const needed = groupBy(found.filter(({ kind }) => kind === "mistake"), ({ act }) => act.sessionId);
+    const needed = Map.groupBy(found.filter(({ kind }) => kind === "mistake"), ({ act }) => act.sessionId);
     const [first = ""] = [...needed.values()].map(([it]) => it!.act.at).sort();
     return found.filter(({ kind, act }) =>
       kind !== "against" || (!needed.has(act.sessionId) && act.at > first)

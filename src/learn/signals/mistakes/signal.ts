@@ -1,7 +1,7 @@
 // A failure whose signature recurs across sessions, and the fix that the sessions which got past it share.
 import { codeSpan, type CommandReader } from "../command.ts";
 import type { Session } from "../sessions.ts";
-import { countSessions, evidenceBySession, groupBy, type Signal, type SignalResult } from "../signal.ts";
+import { countSessions, evidenceBySession, type Signal, type SignalResult } from "../signal.ts";
 import { findRecovery, type Recovery } from "./attempts.ts";
 import { type Failure, findFailures, isVague } from "./failures.ts";
 import { wordFix } from "./fix_lesson.ts";
@@ -47,7 +47,7 @@ function findLessons(
   const known = claim([...wordTraps(all), ...wordMovedFiles(all)], RECURRING_MISTAKE);
 
   const attempts = unexplained().map((it) => recoveries.get(it)).filter((it) => typeof it === "object");
-  const fixes = findSharedFixes(attempts, groupBy(unexplained(), ({ cause }) => cause));
+  const fixes = findSharedFixes(attempts, Map.groupBy(unexplained(), ({ cause }) => cause));
   const corrections = claim(fixes.flatMap((fix) => wordFix(fix, index) ?? []), COMMAND_CORRECTION);
 
   const others = groupByMistake(unexplained().filter(mayTeach)).flatMap((failures) => {

@@ -4,7 +4,7 @@ import { isFlag } from "../../../text/shell/wrappers.ts";
 import { codeSpan, type CommandReader } from "../command.ts";
 import { commandJob, taskName } from "../jobs.ts";
 import type { Session } from "../sessions.ts";
-import { bySupport, countSessions, groupBy } from "../signal.ts";
+import { bySupport, countSessions } from "../signal.ts";
 import { commonTemplate, isSameMessage } from "../template.ts";
 import { describeCalls, type Failure, isFailedTest, isVague, sharedError } from "./failures.ts";
 import { MIN_SESSIONS } from "./fixes.ts";
@@ -43,11 +43,11 @@ export function mayTeach(failure: Failure): boolean {
 
 /** Groups by cause. Causes that are each met once may be one sentence with another name in it. */
 export function groupByMistake(failures: readonly Failure[]): Failure[][] {
-  const causes = [...groupBy(failures, ({ cause, act }) => `${act.call?.tool}\n${cause}`).values()];
+  const causes = [...Map.groupBy(failures, ({ cause, act }) => `${act.call?.tool}\n${cause}`).values()];
   const rare = causes.filter((it) =>
     countSessions(it) < MIN_SESSIONS && !isVague(it[0]!) && !it[0]!.error.names?.includes("/")
   );
-  const merged = [...groupBy(rare, ([first]) => first!.command?.head ?? first!.program).values()].flatMap(
+  const merged = [...Map.groupBy(rare, ([first]) => first!.command?.head ?? first!.program).values()].flatMap(
     (ofCommand) => {
       const groups: Failure[][] = [];
       for (const items of ofCommand) {
