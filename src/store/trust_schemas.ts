@@ -3,7 +3,7 @@ import * as z from "zod";
 
 export const trustRecordSchema = z.looseObject({
   schemaVersion: z.literal(1),
-  /** The project's `.metaproject/`. For people only. */
+  /** The project's `.metaproject/`, by which `keryx inbox --all-projects` finds it. */
   path: z.string(),
   folders: z.array(z.string()),
   registered: z.array(z.string()),
