@@ -3,6 +3,7 @@
 interface Bundles {
   observe_hook: typeof import("./hooks/observe.ts");
   context_hook: typeof import("./hooks/context.ts");
+  guard_hook: typeof import("./hooks/guard.ts");
   launch: typeof import("./cli/launch.ts");
 }
 
@@ -18,9 +19,9 @@ const isHook = group === "learn" && rest.some((arg) => arg === "--hook" || arg.s
 // A bare `learn context` is how other clients' start-up scripts get the lessons, so it is as quick.
 const isBareContext = group === "learn" && verb === "context" && rest.length === 0;
 
-if (isBareContext || (isHook && (verb === "observe" || verb === "context"))) {
+if (isBareContext || (isHook && (verb === "observe" || verb === "context" || verb === "guard"))) {
   try {
-    const { runHook } = await load(verb === "observe" ? "observe_hook" : "context_hook");
+    const { runHook } = await load(`${verb}_hook`);
     await runHook(rest);
   } finally {
     // Whatever happens, a hook must not disturb the client that called it.

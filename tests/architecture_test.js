@@ -50,7 +50,7 @@ Deno.test("a circle is found among files, among folders, and between a file and 
 
 scratchTest("a hook is one file, with no built-in module and no heavy library", async (s) => {
   const { outputs } = await bundle(join(s.dir, "bundles"));
-  for (const entry of ["src/hooks/observe.ts", "src/hooks/context.ts"]) {
+  for (const entry of ["src/hooks/observe.ts", "src/hooks/context.ts", "src/hooks/guard.ts"]) {
     const files = new Set([Object.keys(outputs).find((file) => outputs[file].entryPoint === entry)]);
     for (const file of files) {
       assert.ok(outputs[file], `${entry} loads ${file}`);

@@ -21,7 +21,11 @@ const STAND_INS = {
 };
 
 /** Each hook is bundled by itself: loading it as twenty shared chunks took longer than running it. */
-const HOOKS = { observe_hook: "src/hooks/observe.ts", context_hook: "src/hooks/context.ts" };
+const HOOKS = {
+  observe_hook: "src/hooks/observe.ts",
+  context_hook: "src/hooks/context.ts",
+  guard_hook: "src/hooks/guard.ts",
+};
 const COMMANDS = { launch: "src/cli/launch.ts", worker: "src/cli/worker.ts" };
 
 /** What is loaded by a computed name, which `deno compile` cannot follow. */
@@ -49,15 +53,17 @@ const withoutReaders: esbuild.Plugin = {
   },
 };
 
-/** The observing hook and the commands both need the shell parser, and share one copy of it. */
-const PARSER = "unbash";
-const parserApart: esbuild.Plugin = {
-  name: "parser-apart",
+/** The hooks load these on demand, and share one copy of each with the commands. */
+const LIBRARIES_APART = { unbash: "unbash", picomatch: "picomatch/posix.js" };
+const librariesApart: esbuild.Plugin = {
+  name: "libraries-apart",
   setup(build) {
-    build.onResolve(
-      { filter: new RegExp(`^${PARSER}$`) },
-      () => ({ path: `./${PARSER}.js`, external: true }),
-    );
+    for (const name of Object.keys(LIBRARIES_APART)) {
+      build.onResolve(
+        { filter: new RegExp(`^${name}(/|$)`) },
+        () => ({ path: `./${name}.js`, external: true }),
+      );
+    }
   },
 };
 
@@ -94,7 +100,7 @@ export async function bundle(
     external: ["node:*"],
     alias: STAND_INS,
     define: EMPTY_ENVIRONMENT,
-    plugins: [swap, trimLibraries, keepBackslashesInNames, parserApart],
+    plugins: [swap, trimLibraries, keepBackslashesInNames, librariesApart],
     logLevel: "warning",
   } satisfies esbuild.BuildOptions;
   try {
@@ -107,7 +113,7 @@ export async function bundle(
           plugins: [variablesAsData, withoutReaders, ...shared.plugins],
         })
       ),
-      esbuild.build({ ...shared, entryPoints: { [PARSER]: PARSER }, plugins: [] }),
+      esbuild.build({ ...shared, entryPoints: LIBRARIES_APART, splitting: false, plugins: [] }),
     ]);
     const webConsole = await bundleConsole();
     const { metafile } = await esbuild.build({

@@ -43,6 +43,15 @@ export function findOffers(host: Host): Offer[] {
       ? [{ question: `Add hooks to ${name}, to observe sessions and deliver lessons?`, words }]
       : [];
   });
+  const guards = clients.flatMap(({ id, name, places }): Offer[] =>
+    places.guard && !installed.some(({ runtime, surface }) => runtime === id && surface === "guard")
+      ? [{
+        question: `Let the lessons that you accept stop a known mistake in ${name}, before the call runs?`,
+        words: ["integrations", "install", "--runtime", id, "--surface", "guard"],
+        optIn: true,
+      }]
+      : []
+  );
   const folders = ADOPT_FOLDERS.filter((folder) => found.includes(join(roots.project, folder)));
   // In a project that has keryx already, those folders may hold nothing but its own copies.
   const adoption = folders.length && !roots.initialised
@@ -53,5 +62,5 @@ export function findOffers(host: Host): Offer[] {
     words: ["learn", "import", "--from", id],
   }));
   const prompts = history.length > 0 && !promptsEnabled(host) ? [PROMPTS_OFFER] : [];
-  return [...hooks, ...adoption, ...history, ...prompts];
+  return [...hooks, ...guards, ...adoption, ...history, ...prompts];
 }

@@ -14,6 +14,8 @@ export type EventName =
 export interface Activity {
   event: EventName;
   sessionId: string;
+  /** Set within a subagent. */
+  agentId?: string;
   cwd?: string;
   tool?: string;
   toolUseId?: string;

@@ -3,7 +3,7 @@ import type { FieldValue } from "../text/frontmatter.ts";
 import type { EventName, Result } from "./activity.ts";
 import type { TranscriptReader } from "./transcript.ts";
 
-export const SURFACES = ["observe", "lessons", "rules-export", "skills", "agents", "mcp"] as const;
+export const SURFACES = ["observe", "lessons", "guard", "rules-export", "skills", "agents", "mcp"] as const;
 export type Surface = typeof SURFACES[number];
 
 /** `local` is one developer's, and is kept out of git. `shared` is the team's, to be committed. */
@@ -82,6 +82,14 @@ export interface AgentsPlace extends Where {
 
 export type Place = HooksPlace | BlockPlace | McpPlace | SkillsPlace | AgentsPlace;
 
+/** The JSON with which the guard hook answers a client. Neither answer may approve or rewrite a call. */
+export interface GuardAnswers {
+  /** Keeps the call from running, and gives the model the reason. */
+  deny(reason: string): object;
+  /** Adds text to what the model reads next. Undefined if the client takes none at this event. */
+  remind(text: string, event: EventName): object | undefined;
+}
+
 /** How to read what a client hands to its hooks. */
 export interface HookCodec {
   /** The variable in which a hook gets the project's folder. */
@@ -91,6 +99,8 @@ export interface HookCodec {
   readResult(response: unknown): Result;
   /** For a client that reports a failed call in an event of its own. */
   readFailure?(error: string): Result;
+  /** With `places.guard`, which says at which events the hook runs. */
+  guard?: GuardAnswers;
 }
 
 /** Where a client keeps its transcripts, and how to read them. */

@@ -12,7 +12,7 @@ export interface Hook {
 export type HookCommands = { command: string } & Record<string, string>;
 
 export function hookWords({ surface, place }: Hook): string {
-  return `learn ${surface === "observe" ? "observe" : "context"} --hook ${place.dialect}`;
+  return `learn ${surface === "lessons" ? "context" : surface} --hook ${place.dialect}`;
 }
 
 /**
@@ -31,9 +31,12 @@ export function localCommands(hook: Hook, self: readonly string[]): HookCommands
   return { command: `${self.map(quoteForBothShells).join(" ")} ${hookWords(hook)}; exit 0` };
 }
 
-/** The client runs the hooks of both scopes. A doubled event is counted once, but lessons would be read twice. */
+/**
+ * The client runs the hooks of both scopes. A doubled event is counted once, but lessons would be read twice,
+ * and a second guard would take a stopped call for its repeat.
+ */
 function overridingFile({ client, surface, place }: Hook): string | undefined {
-  return surface === "lessons" && place.localPath
+  return surface !== "observe" && place.localPath
     ? `${client.hooks?.projectVariable}/${place.localPath}`
     : undefined;
 }
@@ -69,11 +72,13 @@ export function isSharedCommand(hook: Hook, command: string): boolean {
 
 /** Whether the line does nothing but call one of keryx's hooks, by its path or in a client's shared form. */
 export function isHookCommand(line: string, clients: readonly Client[]): boolean {
-  if (/^(?:[^'";|&`$\n]|'[^']*'|"[^"`$]*")+ learn (?:observe|context) --hook [\w-]+; exit 0$/.test(line)) {
+  if (
+    /^(?:[^'";|&`$\n]|'[^']*'|"[^"`$]*")+ learn (?:observe|context|guard) --hook [\w-]+; exit 0$/.test(line)
+  ) {
     return true;
   }
   return clients.some((client) =>
-    (["observe", "lessons"] as const).some((surface) => {
+    (["observe", "lessons", "guard"] as const).some((surface) => {
       const place = client.places[surface];
       return place?.kind === "hooks" &&
         Object.values(sharedCommands({ client, surface, place })).includes(line);

@@ -34,8 +34,10 @@ export async function runHook(args: readonly string[]): Promise<void> {
   const user = attempt(() => readUnverifiedLessons(store, "user"));
   // The project's wording of a user's lesson wins, however low it ranks.
   const twins = new Set(user.map(({ id }) => id));
-  const unread = attempt(() => readOverflow(store)).filter((id) => !twins.has(id));
-  const project = attempt(() => readUnverifiedLessons(store, "project", unread));
+  const unread = new Set(attempt(() => readOverflow(store)));
+  const project = attempt(() =>
+    readUnverifiedLessons(store, "project", (id) => twins.has(id) || !unread.has(id))
+  );
   revokeAll();
   await renderAnswer([...project, ...user], out, forClient);
 }

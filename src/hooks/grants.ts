@@ -3,7 +3,13 @@ import { join } from "pathe";
 import { PROJECT_VARIABLES } from "../clients/project_variables.ts";
 import { OFF_SWITCH } from "../learn/capture/settings.ts";
 import type { Grant } from "../sandbox/grant.ts";
-import { captureFolders, lessonDecisionsPath, lessonsDir } from "../store/layout.ts";
+import {
+  captureFolders,
+  guardIndexPath,
+  guardLogDir,
+  lessonDecisionsPath,
+  lessonsDir,
+} from "../store/layout.ts";
 import { type Roots, SCOPES } from "../store/roots.ts";
 
 /** What a hook reads to find the project and the user store. */
@@ -21,6 +27,14 @@ export function contextGrant(roots: Roots): Grant & { read: string[] } {
 
 export function contextHookGrant(roots: Roots): Grant {
   return { ...contextGrant(roots), env: HOOK_VARIABLES };
+}
+
+export function guardHookGrant(roots: Roots): Grant & { read: string[]; write: string[] } {
+  return {
+    read: [...contextGrant(roots).read, guardIndexPath(roots, "user")],
+    write: [guardLogDir(roots)],
+    env: HOOK_VARIABLES,
+  };
 }
 
 export function observeHookGrant(roots: Roots): Grant {

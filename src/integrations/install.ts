@@ -11,6 +11,7 @@ import {
   selectedClients,
   selectedSurfaces,
   type Selection,
+  surfacesToInstall,
 } from "./selection.ts";
 import {
   inspectSurfaces,
@@ -80,9 +81,9 @@ export function installSurfaces(host: Host, sources: Sources, request: Request):
   return applyPlan(host, sources, request.dryRun ?? false, (plan) => {
     const targets: Target[] = [];
     // A file in the home folder affects every project, so `all` does not reach it.
-    const slots = selectClientSurfaces(request).filter(({ place }) =>
-      isNamed(request.runtimes) || !place.path.startsWith("~/")
-    );
+    const slots = selectClientSurfaces({ ...request, surfaces: surfacesToInstall(request.surfaces) }).filter((
+      { place },
+    ) => isNamed(request.runtimes) || !place.path.startsWith("~/"));
     const faults = faultsOf(slots, (slot) => {
       const target = plan.target(slot, chooseScope(plan, slot, request.scope));
       install(plan, target);

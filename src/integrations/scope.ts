@@ -8,7 +8,7 @@ import type { ClientSurface } from "./selection.ts";
 
 /** Whether the local form holds this machine's path to keryx, or personal lessons. */
 export function holdsPrivate({ surface }: ClientSurface): boolean {
-  return surface === "observe" || surface === "lessons" || surface === "mcp";
+  return surface === "observe" || surface === "lessons" || surface === "guard" || surface === "mcp";
 }
 
 export function configuredScope(

@@ -68,6 +68,12 @@ export function selectClientSurfaces({ runtimes, surfaces }: Selection = {}): Cl
   );
 }
 
+/** What `install` takes for the names given. `guard` can deny an agent's calls, so `all` leaves it out. */
+export function surfacesToInstall(names: readonly string[] = ["all"]): readonly string[] {
+  const all = SURFACES.filter((surface) => surface !== "guard");
+  return names.flatMap((name) => name === "all" ? all : name);
+}
+
 export function placeConfidence(place: Place): "verified" | "experimental" {
   return place.unconfirmed ? "experimental" : "verified";
 }

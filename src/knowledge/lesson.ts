@@ -3,6 +3,7 @@ import * as z from "zod";
 import { DAY_MS } from "../store/days.ts";
 import type { RecordFormat } from "../store/records.ts";
 import { SCOPES } from "../store/roots.ts";
+import { MAX_ALTERNATIVES, MAX_CONDITION_TEXT, MODES } from "./condition.ts";
 import { DOMAINS, LESSON_ID, MAX_TEXT, MIN_TEXT, STATUSES } from "./lesson_text.ts";
 
 const CANDIDATE_TTL_DAYS = 30;
@@ -23,11 +24,29 @@ const evidenceSchema = z.looseObject({
   calls: z.number().int().min(0).optional(),
 });
 
+const conditionText = z.string().max(MAX_CONDITION_TEXT).regex(/^\S(?:.*\S)?$/);
+const alternatives = z.array(conditionText).min(1).max(MAX_ALTERNATIVES).optional();
+
+/** Strict, since a part that this release does not know could neither be shown nor obeyed. */
+export const conditionSchema = z.strictObject({
+  commands: alternatives,
+  unless: alternatives,
+  paths: alternatives,
+  errors: alternatives,
+  correction: z.strictObject({
+    remove: conditionText.optional(),
+    add: conditionText.optional(),
+    prefix: conditionText.optional(),
+  }).optional(),
+}).refine(({ commands, paths, errors }) => commands ?? paths ?? errors, "needs commands, paths or errors");
+
 export const lessonSchema = z.looseObject({
   schemaVersion: z.literal(1),
   id: z.string().regex(LESSON_ID),
   trigger: lessonSentence,
   action: lessonSentence,
+  condition: conditionSchema.optional(),
+  mode: z.enum(MODES).optional(),
   domain: z.enum(DOMAINS),
   scope: z.enum(SCOPES),
   project: z.looseObject({

@@ -1,6 +1,7 @@
 // What names a lesson and what a person reads of it. No zod: the SessionStart hook loads this.
 import { sha256 } from "../store/digest.ts";
-import { collapse } from "../text/strings.ts";
+import { collapse, sortedJson } from "../text/strings.ts";
+import type { Guard } from "./condition.ts";
 
 export const DOMAINS = [
   "code-style",
@@ -26,7 +27,7 @@ export const MAX_TEXT = 400;
 /** An id is also a file name, so it holds no separator. */
 export const LESSON_ID = /^[a-z0-9][a-z0-9._-]{0,127}$/;
 
-export interface LessonText {
+export interface LessonText extends Guard {
   /** The situation: "When running the tests under integration_test/". */
   trigger: string;
   /** What to do in it: "Add `-tags=integration` to `go test`." */
@@ -48,9 +49,11 @@ export function lessonId(domain: Domain, trigger: string): string {
   return `${domain}.${triggerSlug(text)}-${sha256(`${domain}\n${text}`).slice(0, 8)}`;
 }
 
-/** What a decision records of the text that the person saw. */
-export function textDigest({ trigger, action }: LessonText): string {
-  return sha256(JSON.stringify([trigger, action]));
+/** What a decision records of all that the person saw. Without a condition it is the digest of release 1.0.0. */
+export function textDigest({ trigger, action, condition, mode = "remind" }: LessonText): string {
+  return sha256(
+    condition ? sortedJson([trigger, action, condition, mode]) : JSON.stringify([trigger, action]),
+  );
 }
 
 /** The lesson on one line, as agents get it. */

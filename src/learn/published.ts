@@ -5,6 +5,7 @@ import { extractMarkSchema } from "./extract.ts";
 import { ledgerSchema } from "./impact/ledger.ts";
 import { indexSchema } from "./decisions/project_index.ts";
 import { graduationSchema } from "./graduation/proposal.ts";
+import { guardEventSchema, guardIndexSchema } from "./guard/schema.ts";
 import { snapshotSchema } from "./health/snapshot.ts";
 import { learningConfigSchema } from "./model/config.ts";
 import { modelRunSchema } from "./model/signal.ts";
@@ -21,6 +22,8 @@ export const published = {
   "learning-index": indexSchema,
   "learning-proposal": skillProposalSchema,
   "learning-impact": ledgerSchema,
+  "guard-event": guardEventSchema,
+  "guard-index": guardIndexSchema,
   observation: observationSchema,
   "observation-drop": dropSchema,
   "observation-mark": extractMarkSchema,

@@ -19,6 +19,15 @@ export const learnLockPath = (roots: Roots, scope: Scope): string =>
   `${learningDir(roots, scope)}/learn.lock`;
 export const lessonIndexPath = (roots: Roots): string => `${learningDir(roots, "user")}/index.json`;
 export const overflowPath = (roots: Roots): string => `${trustAreaDir(roots, "lessons")}/overflow`;
+/** The log whose accepts count for this user. */
+export const acceptancesPath = (roots: Roots, scope: Scope): string =>
+  scope === "user" ? lessonDecisionsPath(roots, scope) : trustEntriesPath(roots, "lessons");
+export const guardIndexPath = (roots: Roots, scope: Scope): string =>
+  `${scope === "user" ? learningDir(roots, scope) : trustAreaDir(roots, "lessons")}/guards.json`;
+/** The user's own lessons guard outside any project too. */
+export const guardLogDir = (roots: Roots): string =>
+  `${learningDir(roots, roots.initialised ? "project" : "user")}/guard`;
+export const guardLogPath = (roots: Roots): string => `${guardLogDir(roots)}/events.jsonl`;
 /** Tracked by git: the lessons that teammates have shared. */
 export const sharedLessonsDir = (roots: Roots): string => `${roots.meta}/lessons`;
 

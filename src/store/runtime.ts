@@ -44,9 +44,9 @@ export function staysLocked(file: Deno.FsFile, ms: number): Promise<boolean> {
 }
 
 /** Gives up every permission of the calling thread. Files that are already open stay usable. */
-export function revokeAll(): void {
+export function revokeAll({ except }: { except?: "read" } = {}): void {
   for (const name of ["read", "write", "net", "run", "env", "sys"] as const) {
-    Deno.permissions.revokeSync({ name });
+    if (name !== except) Deno.permissions.revokeSync({ name });
   }
 }
 

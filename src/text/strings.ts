@@ -75,3 +75,12 @@ export function cutMiddle(text: string, max: number): string {
   const tail = text.slice(-(max >> 1)).replace(/^[\udc00-\udfff]/, "");
   return `${head}\n[… ${text.length - head.length - tail.length} characters left out …]\n${tail}`;
 }
+
+/** JSON with sorted keys, so that equal values have equal digests. */
+export function sortedJson(value: unknown): string {
+  return JSON.stringify(
+    value ?? null,
+    (_, part) =>
+      isObject(part) ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => compareText(a, b))) : part,
+  );
+}

@@ -13,7 +13,7 @@ const runtime = {
 const surface = {
   kind: "list",
   placeholder: "names",
-  brief: "observe, lessons, rules-export, skills, agents, mcp or all",
+  brief: "observe, lessons, guard, rules-export, skills, agents, mcp or all",
   suggests: [...SURFACES, "all"],
 } as const;
 const scope = { values: ["local", "shared"], brief: "Only for you, or for the team to commit" } as const;
@@ -32,6 +32,7 @@ export const commands: readonly Command[] = [
     brief: "Connect an agent client to keryx",
     details: `observe       hooks that record what happens in sessions
 lessons       gives each session the lessons that you accepted
+guard         acts on a lesson when a call matches it; not part of \`all\`
 rules-export  an index of the project's rules in the instruction file
 skills        copies skills, with applied lessons, to the client's folder
 agents        writes agent definitions in the client's format

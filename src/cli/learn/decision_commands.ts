@@ -1,5 +1,5 @@
 import { clientChoices } from "../../clients/registry.ts";
-import { contextGrant, contextHookGrant } from "../../hooks/grants.ts";
+import { contextGrant, contextHookGrant, guardHookGrant } from "../../hooks/grants.ts";
 import { DOMAINS, STATUSES } from "../../knowledge/lesson_text.ts";
 import { AGENT_MARKERS } from "../../security/consent.ts";
 import {
@@ -127,6 +127,20 @@ export const commands: readonly Command[] = [
     },
     grant: ({ roots, input }) => input.json ? contextGrant(roots) : contextHookGrant(roots),
     load: async () => (await import("./context.ts")).showContext,
+  }),
+  command({
+    name: "learn guard",
+    brief: "List the lessons that have a condition, or check a call as a client's hook",
+    details:
+      "With --hook it reads one payload from standard input, may deny the call or add a lesson to its " +
+      "result, and always exits 0. It never approves or rewrites a call.",
+    examples: ["keryx learn guard", "keryx learn guard --hook claude"],
+    flags: {
+      hook: { brief: "The client whose payload is on standard input", ...clientChoices("hooks") },
+      json,
+    },
+    grant: ({ roots, input }) => input.hook === undefined ? contextGrant(roots) : guardHookGrant(roots),
+    load: async () => (await import("./guard.ts")).listGuards,
   }),
   command({
     name: "learn apply",

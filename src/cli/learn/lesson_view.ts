@@ -1,4 +1,5 @@
 // How a lesson looks at 80 columns.
+import { describeGuard } from "../../knowledge/condition.ts";
 import type { Evidence, Lesson } from "../../knowledge/lesson.ts";
 import { findTaughtSource, TAUGHT_SOURCES } from "../../knowledge/taught.ts";
 import { describeCost } from "../../learn/candidates/cost.ts";
@@ -78,6 +79,7 @@ export function lessonCard(store: Store, lesson: Lesson, evidenceLimit = Infinit
       ? [wrap(`The model suggests: ${collapse(lesson.suggestedAction)}`, "  ")]
       : []),
     "",
+    ...describeGuard(lesson).map((line) => wrap(line, "  ")),
     ...(doubt
       ? [yellow(wrap(`Not delivered until you accept it again, since ${ACCEPTANCE_PROBLEMS[doubt]}.`, "  "))]
       : []),
@@ -94,7 +96,7 @@ export function lintCard(lessons: readonly Lesson[]): string {
     bold(`${lessons.length} lint rules that your agents' edits keep breaking`),
     ...lessons.map((lesson) =>
       `\n${wrap(`${collapse(lesson.trigger)} ${dim(`· ${describeCost(lesson)}`)}`, "  ")}\n${
-        wrap(collapse(lesson.action), "    ")
+        [collapse(lesson.action), ...describeGuard(lesson)].map((line) => wrap(line, "    ")).join("\n")
       }`
     ),
   ].join("\n");

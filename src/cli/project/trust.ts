@@ -2,6 +2,7 @@ import { findDataLinks, replaceLink } from "../../app/trust/links.ts";
 import { registerProject } from "../../app/trust/register.ts";
 import { findUntrusted } from "../../app/trust/untrusted.ts";
 import { renewOverflow } from "../../learn/delivery/overflow.ts";
+import { renewGuardIndex } from "../../learn/guard/conditions.ts";
 import { Refusal } from "../../refusal.ts";
 import { requireConsent } from "../../security/consent.ts";
 import { displayPath } from "../../store/roots.ts";
@@ -61,6 +62,7 @@ export async function trust(
     );
   }
   renewOverflow(context);
+  renewGuardIndex(context, "project");
   out.line("Trusted.");
   if (found.some(({ area }) => area === "probe")) out.note("A running `keryx probe serve` needs a restart.");
 }

@@ -1,4 +1,5 @@
 import { type Client, inFolder } from "../client.ts";
+import { claudeGuard } from "./guard.ts";
 import { findHiddenFiles, OWN_FILES, USER_SETTINGS } from "./hidden_files.ts";
 import { claudeFailure, claudeSuccess } from "./results.ts";
 
@@ -28,7 +29,12 @@ export const claude: Client<"claude"> = {
     ...inFolder(".claude", "CLAUDE.md settings.json settings.local.json agents commands hooks rules skills"),
   ],
   adopts: inFolder(".claude", "skills agents rules"),
-  hooks: { projectVariable: "CLAUDE_PROJECT_DIR", readResult: claudeSuccess, readFailure: claudeFailure },
+  hooks: {
+    projectVariable: "CLAUDE_PROJECT_DIR",
+    readResult: claudeSuccess,
+    readFailure: claudeFailure,
+    guard: claudeGuard,
+  },
   history: {
     home: { variable: "CLAUDE_CONFIG_DIR", fallback: ".claude" },
     folders: ["projects"],
@@ -52,6 +58,16 @@ export const claude: Client<"claude"> = {
       },
     },
     lessons: { ...hooks, events: { SessionStart: session } },
+    guard: {
+      ...hooks,
+      events: {
+        PreToolUse: { ...tool, matcher: "Bash|PowerShell|Read|Edit|MultiEdit|Write|NotebookEdit" },
+        // A pipe hides a failure from the client.
+        PostToolUse: { ...tool, matcher: "Bash|PowerShell" },
+        PostToolUseFailure: tool,
+        SessionStart: { ...session, matcher: "compact" },
+      },
+    },
     "rules-export": {
       kind: "block",
       path: "CLAUDE.md",

@@ -9,7 +9,7 @@ const SENTINEL_KEY = "_keryxManaged";
 type Hooks = Target<HooksPlace>;
 
 const hookSentinel = ({ surface }: Hooks) =>
-  surface === "observe" ? "learning-observer-hooks" : "lessons-hooks";
+  surface === "observe" ? "learning-observer-hooks" : `${surface}-hooks`;
 const asList = (value: unknown): unknown[] => Array.isArray(value) ? value : [];
 
 /** One handler in the settings that calls this surface's hook. */

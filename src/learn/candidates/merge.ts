@@ -6,6 +6,7 @@ import type { Refusal } from "../../refusal.ts";
 import { collapse, oneLine } from "../../text/strings.ts";
 import { applyDecay } from "../confidence.ts";
 import { renewOverflow } from "../delivery/overflow.ts";
+import { renewGuardIndex } from "../guard/conditions.ts";
 import { type Lessons, readLessons, saveLesson, withLearnLock } from "../records/store.ts";
 import { LessonMatcher } from "./matcher.ts";
 import type { Draft, DraftEvidence, FollowUp } from "./draft.ts";
@@ -164,6 +165,7 @@ export function mergeDrafts(
     );
     for (const lesson of changed) saveLesson(host, lesson);
     renewOverflow(host);
+    renewGuardIndex(host, "project");
     return report;
   });
 }

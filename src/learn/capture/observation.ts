@@ -1,4 +1,7 @@
 // From what an agent did to the one line that may be kept of it. Pure: the hook, the shell and import share it.
+import { DECLINED } from "../../clients/activity.ts";
+import { DENIAL_MARK } from "../../knowledge/condition.ts";
+import { sortedJson } from "../../text/strings.ts";
 import { isAbsolute } from "pathe";
 import { hmacSha256, sha256 } from "../../store/digest.ts";
 import type { Activity, Observation } from "./event.ts";
@@ -8,16 +11,11 @@ import { isSecretName, Mask } from "./mask.ts";
 import { factText, type Places, preview, projectPath, storedError, storedPath } from "./privacy.ts";
 import { describeShellCall } from "./shell_call.ts";
 import type { CallDescription, Observer } from "./observer.ts";
-import {
-  type FileEdit,
-  fileEdits,
-  maskSettings,
-  shellCommand,
-  sortedJson,
-  withoutContent,
-} from "./tool_input.ts";
+import { type FileEdit, fileEdits, maskSettings, shellCommand, withoutContent } from "./tool_input.ts";
 
 const MAX_FILES = 8;
+/** Room for what a client puts before a hook's reason. */
+const MAX_DENIAL_START = 500;
 export const FACTS_VERSION = 2;
 
 function boundedId(id: string): string {
@@ -80,6 +78,10 @@ function describeToolCall(
 export function buildObservation(activity: Activity, observer: Observer, at: Date): Observation | undefined {
   const { event, tool, toolUseId, eventId, input } = activity;
   if (tool !== undefined && /^mcp_+keryx_/.test(tool)) return undefined;
+  // What keryx itself denied never ran, and is no mistake to learn from.
+  if (event === "tool-failed" && activity.output?.slice(0, MAX_DENIAL_START).includes(DENIAL_MARK)) {
+    activity = { ...activity, ...DECLINED, output: undefined, exitCode: undefined, blocked: undefined };
+  }
   const cwd = activity.cwd ?? observer.places.projects[0]!;
   const command = shellCommand(input);
   const description: CallDescription | undefined = !event.startsWith("tool-")

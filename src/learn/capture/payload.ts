@@ -34,6 +34,7 @@ export function parsePayload(client: string, text: string): Activity {
   const activity = {
     event,
     sessionId: asText(payload.session_id) ?? "",
+    agentId: asText(payload.agent_id),
     cwd: asText(payload.cwd),
     eventId: asText(payload.prompt_id ?? payload.turn_id ?? payload.timestamp),
   };

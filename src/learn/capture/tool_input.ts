@@ -1,6 +1,6 @@
 // Reads the input of any client's tool by its shape, since each client has its own names for the same tools.
 import { tryParseJson } from "../../store/jsonl.ts";
-import { compareText, isObject, shellQuote } from "../../text/strings.ts";
+import { isObject, shellQuote } from "../../text/strings.ts";
 import { ELIDED, isSecretName, Mask } from "./mask.ts";
 
 export interface FileEdit {
@@ -62,13 +62,9 @@ export function fileEdits(input: unknown): FileEdit[] {
   return [{ path, removed: removed.length > 0 ? removed.join("\n") : null, added: added.join("\n") }];
 }
 
-/** JSON with sorted keys, so that equal inputs have equal digests. */
-export function sortedJson(value: unknown): string {
-  return JSON.stringify(
-    value ?? null,
-    (_, part) =>
-      isObject(part) ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => compareText(a, b))) : part,
-  );
+/** The file or folder that the call names, if it is a call of a file tool. */
+export function calledPath(input: unknown): string | undefined {
+  return isObject(input) ? textAt(input, ...PATH_KEYS) : undefined;
 }
 
 /** A tool's input without content: its paths, switches and one-word settings. */

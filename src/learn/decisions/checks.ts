@@ -1,5 +1,6 @@
 // What must hold of a lesson before a decision about it, or a use of it.
-import type { Lesson } from "../../knowledge/lesson.ts";
+import { canDeny, conditionTexts, type Guard, MAX_CONDITION_TEXT } from "../../knowledge/condition.ts";
+import { conditionSchema, type Lesson } from "../../knowledge/lesson.ts";
 import { type LessonText, MAX_TEXT, MIN_TEXT, textDigest } from "../../knowledge/lesson_text.ts";
 import { Refusal } from "../../refusal.ts";
 import { requireCleanText } from "../../security/scan.ts";
@@ -51,7 +52,22 @@ export function trustedRecords(store: Store, scope: Scope): Lesson[] {
   return readLessons(store, scope).lessons.filter((lesson) => lesson.status === "accepted" && !doubt(lesson));
 }
 
-export function requireSoundText({ trigger, action }: LessonText): void {
+function requireSoundGuard({ condition, mode = "remind" }: Guard): void {
+  if (!condition) return;
+  if (!conditionSchema.safeParse(condition).success) {
+    const hint =
+      `Give a command, a path or an error, each on one line of 1 to ${MAX_CONDITION_TEXT} characters.`;
+    throw new Refusal("learning-condition-refused", "The condition is empty or too long", hint);
+  }
+  if (mode !== "remind" && !canDeny(condition)) {
+    const message = `An error is known only after the call has run, so it cannot ${mode} one`;
+    throw new Refusal("learning-condition-refused", message, "Use the mode remind, or leave out the error.");
+  }
+  requireCleanText(conditionTexts(condition).join("\n"), "The condition", "learning-text-refused");
+}
+
+export function requireSoundText({ trigger, action, condition, mode }: LessonText): void {
+  requireSoundGuard({ condition, mode });
   for (const [name, text] of [["The situation", trigger], ["The action", action]] as const) {
     requireCleanText(text, name, "learning-text-refused");
     if (collapse(text).length >= MIN_TEXT && text.length <= MAX_TEXT) continue;

@@ -1,5 +1,6 @@
 // The decisions that change a lesson's status. Each checks consent itself, so that no caller can forget to.
 // The log is written before the record: a crash between the two never leaves an unlogged status.
+import { guardFields } from "../../knowledge/condition.ts";
 import type { Lesson } from "../../knowledge/lesson.ts";
 import { type LessonText, textDigest } from "../../knowledge/lesson_text.ts";
 import { eraseSentence } from "../../knowledge/own_words.ts";
@@ -7,6 +8,7 @@ import { requireConsent } from "../../security/consent.ts";
 import type { Host } from "../../store/host.ts";
 import { Refusal } from "../../refusal.ts";
 import { renewOverflow } from "../delivery/overflow.ts";
+import { renewGuardIndex } from "../guard/conditions.ts";
 import { logDecision } from "../records/decisions.ts";
 import { saveLesson } from "../records/store.ts";
 import {
@@ -26,6 +28,7 @@ function record(host: Host, action: keyof typeof STATUS_AFTER, lesson: Lesson): 
   const decided: Lesson = { ...lesson, status: STATUS_AFTER[action], ttl: undefined };
   logDecision(host, action, decided, textDigest(decided));
   saveLesson(host, decided);
+  renewGuardIndex(host, decided.scope);
   return decided;
 }
 
@@ -52,13 +55,15 @@ async function recordAndIndex(
 /** Accepts the text that the person was shown, or their edit of it. Writes both learning folders. */
 export function acceptLesson(host: Host, seen: Lesson, edited?: LessonText): Promise<Lesson> {
   requireConsent(host, "learn accept");
-  const { trigger, action } = edited ?? seen;
-  requireSoundText({ trigger, action });
+  // An edit of the words alone keeps the condition and the mode.
+  const { trigger, action, ...rest } = { ...seen, ...edited };
+  const text = { trigger, action, ...guardFields(rest) };
+  requireSoundText(text);
   return withLessonLocked(host, seen, (current) => {
     requireUndecided(host, current);
-    requireWorded(current, { trigger, action });
+    requireWorded(current, text);
     const entry = newIndexEntry(host, current, host.now().toISOString());
-    const worded = { ...current, trigger, action, needsWording: undefined, suggestedAction: undefined };
+    const worded = { ...current, ...text, needsWording: undefined, suggestedAction: undefined };
     return recordAndIndex(host, "accept", worded, entry);
   });
 }

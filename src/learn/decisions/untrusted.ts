@@ -1,3 +1,4 @@
+import { describeGuard } from "../../knowledge/condition.ts";
 import { lessonLine, textDigest } from "../../knowledge/lesson_text.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Store } from "../../store/host.ts";
@@ -17,7 +18,7 @@ export function findUntrustedLessons(store: Store): Untrusted[] {
       const lesson = readLesson(store, "project", id);
       if (lesson?.status !== "accepted" || textDigest(lesson) !== acceptance.digest) return [];
       requireSoundText(lesson);
-      const description = `Tell every agent: ${lessonLine(lesson)}`;
+      const description = [`Tell every agent: ${lessonLine(lesson)}`, ...describeGuard(lesson)].join(" · ");
       return [{ area: "lessons", path, description, entries: { [id]: acceptanceEntry(acceptance) } }];
     } catch (error) {
       // What `learn accept` would refuse is not offered. `learn audit` names it.

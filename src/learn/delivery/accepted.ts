@@ -1,4 +1,5 @@
 // The lessons that may reach an agent. No zod: the SessionStart hook loads this.
+import { type Guard, guardFields } from "../../knowledge/condition.ts";
 import { type LessonText, textDigest } from "../../knowledge/lesson_text.ts";
 import type { Store } from "../../store/host.ts";
 import { tryParseJson } from "../../store/jsonl.ts";
@@ -31,10 +32,10 @@ export interface UnverifiedLesson {
 export function readUnverifiedLessons(
   store: Store,
   scope: Scope,
-  except: Iterable<string> = [],
+  isWanted: (id: string) => boolean = () => true,
 ): UnverifiedLesson[] {
   const standing = standingAcceptances(store, scope);
-  for (const id of except) standing.delete(id);
+  for (const id of standing.keys()) if (!isWanted(id)) standing.delete(id);
   if (standing.size === 0) return [];
   const dir = lessonsDir(store.roots, scope);
   // Located once, and not listed: either would cost the hook more than the reading.
@@ -62,8 +63,10 @@ function verifyAcceptedLesson(
   const { trigger, action, domain, confidence } = record;
   if (typeof trigger !== "string" || typeof action !== "string") return undefined;
   if (typeof domain !== "string" || typeof confidence !== "number") return undefined;
-  if (textDigest({ trigger, action }) !== acceptance.digest) return undefined;
-  return { id, scope, domain, trigger, action, confidence, acceptedAt: acceptance.at, path };
+  // A condition that has the digest is the one that was checked when it was accepted.
+  const guard = guardFields(record as Guard);
+  if (textDigest({ trigger, action, ...guard }) !== acceptance.digest) return undefined;
+  return { id, scope, domain, trigger, action, ...guard, confidence, acceptedAt: acceptance.at, path };
 }
 
 /** Cheaper than parsing every record. Used only for sorting, so a misread value cannot deliver unaccepted text. */

@@ -9,8 +9,9 @@ const HEADING = "Lessons from earlier sessions, each reviewed and accepted by th
 export function renderDelivery<L extends LessonText>(
   lessons: Iterable<L>,
   budget = DELIVERY_BUDGET,
+  heading = HEADING,
 ): { text: string; delivered: L[] } {
-  let text = `${HEADING}\n`;
+  let text = `${heading}\n`;
   const delivered: L[] = [];
   for (const lesson of lessons) {
     const line = `\n- ${lessonLine(lesson)}`;

@@ -6,7 +6,7 @@ import { oneLine } from "../../text/strings.ts";
 import type { Draft } from "../candidates/draft.ts";
 import { readFolder } from "../records/folder.ts";
 import { findAdvice } from "../signals/diagnostic/advice.ts";
-import { commonTemplate } from "../signals/template.ts";
+import { commonTemplate } from "../../text/template.ts";
 import { healthHistoryDir } from "../../store/layout.ts";
 import { type Finding, NEWEST_SNAPSHOTS, snapshotSchema, WHOLE_PROJECT } from "./snapshot.ts";
 

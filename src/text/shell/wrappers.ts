@@ -45,7 +45,9 @@ export function isKnownTool(word: string): boolean {
 /** The index of the first word from `from` on that is no option, duration, placeholder or `.`. */
 function skipOptions(words: readonly string[], from: number): number {
   let at = from;
-  while (at < words.length && /^(?:-|[\d.]+[smh]?$|\{\}$)/.test(words[at]!)) at++;
+  while (at < words.length && /^(?:-|[\d.]+[smh]?$|\{\}$)/.test(words[at]!)) {
+    at += /^(?:-u|--user|--with)$/.test(words[at]!) ? 2 : 1;
+  }
   return at;
 }
 
@@ -87,13 +89,19 @@ function startAfter(words: readonly string[], at: number): number | undefined {
   return TOOLS.has(name) || NAMES_TOOLS.has(name) ? undefined : startBehindUnknown(words, at);
 }
 
-/** The words from the program that really runs: `uv run pytest -q` gives `pytest -q`. Linear in the words. */
-export function stripWrappers(words: readonly string[]): readonly string[] {
-  let start = 0;
-  while (start < words.length - 1) {
+/** The index of the first word, and of each program that a wrapper hands on to. Linear in the words. */
+export function programStarts(words: readonly string[]): number[] {
+  const starts = words.length > 0 ? [0] : [];
+  for (let start = 0; start < words.length - 1;) {
     const next = startAfter(words, start);
     if (next === undefined || next >= words.length) break;
-    start = next;
+    starts.push(start = next);
   }
-  return start === 0 ? words : words.slice(start);
+  return starts;
+}
+
+/** The words from the program that really runs: `uv run pytest -q` gives `pytest -q`. */
+export function stripWrappers(words: readonly string[]): readonly string[] {
+  const start = programStarts(words).at(-1);
+  return start ? words.slice(start) : words;
 }

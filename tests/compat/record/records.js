@@ -13,6 +13,8 @@ const PLACES = {
   "access-receipts-checkpoint": `${META}/context-operations/access-receipts.checkpoint.json`,
   "applied-state": "**/bundles/applied-state.json",
   "external-imports": `${USER}/skills/external-imports.json`,
+  "guard-event": `${LEARNING}/guard/events.jsonl`,
+  "guard-index": `${USER}/**/guards.json`,
   "health-snapshot": `${META}/data/health/history/*.json`,
   "hook-trust": `${USER}/state/hook-trust/*.json`,
   "hooks": `${META}/hooks.json`,

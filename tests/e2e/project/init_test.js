@@ -105,6 +105,7 @@ function withClaude(s) {
 scratchTest("at a terminal, init offers hooks, adoption and history, and runs what is chosen", async (s) => {
   const terminal = s.terminal("init", withClaude(s));
   await terminal.answer(/Add hooks to Claude Code[^]*\[Y\/n\]/, "\r");
+  await terminal.answer(/stop a known mistake[^]*\[y\/N\]/, "y");
   await terminal.answer(/Copy \.claude\/skills[^]*\[Y\/n\]/, "y");
   await terminal.answer(/past Claude Code sessions[^]*\[Y\/n\]/, "y");
   await terminal.answer(/your own prompts[^]*one sentence[^]*\[y\/N\]/, "y");
@@ -112,7 +113,7 @@ scratchTest("at a terminal, init offers hooks, adoption and history, and runs wh
   assert.equal(code, 0, screen);
   const { clients, knowledge, events } = await s.json("status");
   assert.deepEqual([clients, knowledge.skills, events.stored > 0], [
-    { claude: ["observe", "lessons"] },
+    { claude: ["observe", "lessons", "guard"] },
     1,
     true,
   ]);
@@ -125,7 +126,7 @@ scratchTest("without a person's yes, init connects nothing", async (s) => {
   assert.doesNotMatch((await s.terminal("init", { env: { CLAUDECODE: "1" } }).finish()).screen, /\[Y\/n\]/);
   const terminal = s.terminal("init", options);
   await terminal.answer("[Y/n]", "y");
-  await terminal.answer("[Y/n]", "\x03");
+  await terminal.answer("[y/N]", "\x03");
   await terminal.finish();
   assert.deepEqual((await s.json("status")).clients, {});
 }, { bare: true });

@@ -1,5 +1,5 @@
 // Turns what a linter says into what a person would tell a colleague to do.
-import { GAP } from "../template.ts";
+import { GAP } from "../../../text/template.ts";
 import { TOPICS } from "./topics.ts";
 
 const VERBS = "use|do not|don't|never|avoid|prefer|favor|remove|replace|rewrite|add|make|rename|move|wrap|" +

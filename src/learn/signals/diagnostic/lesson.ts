@@ -5,7 +5,7 @@ import type { Diagnostic } from "../../capture/event.ts";
 import type { ToolCall } from "../sessions.ts";
 import { bySupport, oncePerSession } from "../signal.ts";
 import { type Advice, findAdvice, lowerFirst } from "./advice.ts";
-import { commonTemplate, isSameMessage, splitCheck, withoutLocations } from "../template.ts";
+import { commonTemplate, isSameMessage, splitCheck, withoutLocations } from "../../../text/template.ts";
 
 const MAX_POINTS = 3;
 /** Enough to see what the messages share, however long the window is. */

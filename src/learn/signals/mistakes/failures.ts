@@ -4,7 +4,7 @@ import type { CallError } from "../../capture/event.ts";
 import { codeSpan, type Command, type CommandReader } from "../command.ts";
 import type { Session, ToolCall } from "../sessions.ts";
 import { bySupport, countSessions } from "../signal.ts";
-import { commonTemplate, GAP } from "../template.ts";
+import { commonTemplate, GAP } from "../../../text/template.ts";
 
 /** How many acts later a call can still be the answer to the error. */
 const LOOK_AHEAD = 10;

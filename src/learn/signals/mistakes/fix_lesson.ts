@@ -4,7 +4,7 @@ import { isFlag } from "../../../text/shell/wrappers.ts";
 import { codeSpan, comparableWords } from "../command.ts";
 import { isFixer } from "../jobs.ts";
 import { bySupport, countSessions } from "../signal.ts";
-import { GAP, isSameMessage, sharedStart } from "../template.ts";
+import { GAP, isSameMessage, sharedStart } from "../../../text/template.ts";
 import type { Attempt } from "./attempts.ts";
 import { blamesCall, describeCalls, type Failure, sharedError, sharedHead } from "./failures.ts";
 import { describeFix, type Fix, majorityValue, sharedParts } from "./fix_action.ts";

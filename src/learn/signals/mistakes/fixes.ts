@@ -3,7 +3,7 @@ import { testProgram } from "../../capture/shell/programs.ts";
 import { isFlag } from "../../../text/shell/wrappers.ts";
 import { beginsWith, type Command, wrapperWords } from "../command.ts";
 import { bySupport, countSessions } from "../signal.ts";
-import { GAP, isSameMessage, sharedStart } from "../template.ts";
+import { GAP, isSameMessage, sharedStart } from "../../../text/template.ts";
 import type { Attempt } from "./attempts.ts";
 import { blamesCall, type Failure, isVague, sharedError } from "./failures.ts";
 

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { beginsWith, type Command, type CommandReader, comparableWords } from "../command.ts";
 import type { Session, ToolCall } from "../sessions.ts";
 import { appendToGroup, type Occurrence } from "../signal.ts";
-import { fitsTemplate } from "../template.ts";
+import { fitsTemplate } from "../../../text/template.ts";
 import { didItsJob } from "./attempts.ts";
 import { commandTexts, type Failure } from "./failures.ts";
 

@@ -1,7 +1,7 @@
 // Mistakes whose remedy follows from the error alone, and which the stored commands cannot show: quotes and
 // indentation are not kept. These rows only word a lesson. Without one, the mistake is an open question.
 import { countSessions } from "../signal.ts";
-import { fitsTemplate } from "../template.ts";
+import { fitsTemplate } from "../../../text/template.ts";
 import type { Failure } from "./failures.ts";
 import { MIN_SESSIONS } from "./fixes.ts";
 import type { MistakeLesson } from "./lesson.ts";

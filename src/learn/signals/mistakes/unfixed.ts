@@ -5,7 +5,7 @@ import { codeSpan, type CommandReader } from "../command.ts";
 import { commandJob, taskName } from "../jobs.ts";
 import type { Session } from "../sessions.ts";
 import { bySupport, countSessions } from "../signal.ts";
-import { commonTemplate, isSameMessage } from "../template.ts";
+import { commonTemplate, isSameMessage } from "../../../text/template.ts";
 import { describeCalls, type Failure, isFailedTest, isVague, sharedError } from "./failures.ts";
 import { MIN_SESSIONS } from "./fixes.ts";
 import type { MistakeLesson } from "./lesson.ts";

@@ -25,7 +25,7 @@ const SWALLOWS = /(?:\|\| ?(?:true|:|exit 0)|; ?(?:true|exit 0))\s*$/;
 const GUARD_EVENT = /^(?:pretooluse|permissionrequest|before(?:tool|shell|mcp|read)\w*)$/i;
 /** keryx's own observer guards nothing, and must not fail where keryx is missing. */
 const HAND_WRITTEN_OWN_HOOK =
-  /^(?:command -v keryx [^|;]{0,30}&& )?(?:'[^']*keryx'|\S*keryx) learn (?:observe|context) --hook [\w-]+(?: \|\| true)?$/;
+  /^(?:command -v keryx [^|;]{0,30}&& )?(?:'[^']*keryx'|\S*keryx) learn (?:observe|context|guard) --hook [\w-]+(?: \|\| true)?$/;
 
 function isInstalledHook(command: string): boolean {
   return command.split("\n").every((line) => isHookCommand(line, CLIENTS));

@@ -1,0 +1,61 @@
+// One call against the accepted lessons, for the guard hook and for keryx's own shell. No zod.
+import type { Activity } from "../../clients/activity.ts";
+import { sha256 } from "../../store/digest.ts";
+import type { Store } from "../../store/host.ts";
+import { SCOPES } from "../../store/roots.ts";
+import type { Places } from "../capture/privacy.ts";
+import { type AcceptedLesson, readUnverifiedLessons, verifyLessons } from "../delivery/accepted.ts";
+import { loadCallParser, toCall } from "./call.ts";
+import type { IndexedCondition } from "./conditions.ts";
+import type { GuardLog } from "./log.ts";
+import { type Call, matchCondition, mayMatch } from "./match.ts";
+import { judgeCall, type Verdict } from "./verdict.ts";
+
+export interface Guarding {
+  store: Store;
+  places: Places;
+  conditions: readonly IndexedCondition[];
+  log: GuardLog;
+  /** Whether the client can add text at this moment. */
+  canRemind: boolean;
+  now: Date;
+  /** Called once no more files will be opened, and before the command is parsed. */
+  release?(): void;
+}
+
+function readConcerned({ store, conditions }: Guarding, call: Call): AcceptedLesson[] {
+  const ids = new Set(conditions.filter(({ condition }) => mayMatch(condition, call)).map(({ id }) => id));
+  if (ids.size === 0) return [];
+  return [
+    ...verifyLessons(SCOPES.flatMap((scope) => readUnverifiedLessons(store, scope, (id) => ids.has(id)))),
+  ];
+}
+
+/** Undefined if no lesson concerns the call. A fault is thrown, and the caller lets the call run. */
+export async function checkActivity(activity: Activity, guarding: Guarding): Promise<Verdict | undefined> {
+  const { event, sessionId, agentId, declined } = activity;
+  const { log, now } = guarding;
+  const agent = { sessionId, agentId };
+  if (event === "session-start" && log.read(agent).length > 0) log.append(agent, [{ action: "forget" }], now);
+  if (!event.startsWith("tool-") || declined) return undefined;
+
+  const call = toCall(activity, guarding.places);
+  const lessons = readConcerned(guarding, call);
+  if (lessons.length === 0) return undefined;
+  const parseCall = await loadCallParser();
+  guarding.release?.();
+  const parsed = parseCall(call);
+  const matched = lessons.flatMap((lesson) => {
+    const match = lesson.condition && matchCondition(lesson.condition, parsed, lesson.action);
+    return match ? { ...lesson, match } : [];
+  });
+  if (matched.length === 0) return undefined;
+
+  await log.lock();
+  // Cut short, so that the log cannot confirm a guess at a secret in the command.
+  const digest = sha256(JSON.stringify([sessionId, call.line?.trim() ?? call.files])).slice(0, 6);
+  const verdict = judgeCall(call, digest, matched, log.read(agent), guarding.canRemind);
+  // First, since a stop that is not remembered would never let the repeat through.
+  log.append(agent, verdict.events, now);
+  return verdict;
+}
