@@ -102,9 +102,7 @@ function nextStep(state: ProjectState, client: string, past: string | undefined)
       "No client gets your lessons yet. Deliver them",
       install("lessons"),
     ],
-    [lessons.waiting, "Review the waiting lessons", "keryx learn review"],
-    [memory.waiting, "Review the waiting memory entries", "keryx memory review"],
-    [workspaces.waiting, "See the waiting proposals", "keryx workspace catch-up"],
+    [lessons.waiting + memory.waiting + workspaces.waiting, "Decide on what waits", "keryx inbox"],
     [lacks("observe"), "Learn from future sessions", install("observe,lessons")],
     [!events.stored && past, "Learn from your past sessions", `keryx learn import --from ${past}`],
     [
@@ -112,7 +110,7 @@ function nextStep(state: ProjectState, client: string, past: string | undefined)
       "Start a new session in your client, then see that it was observed",
       "keryx learn status",
     ],
-    [events.notExtracted, "Look for lessons in the new events", "keryx learn review"],
+    [events.notExtracted, "Look for lessons in the new events", "keryx inbox"],
   ];
   const [, why, command] = steps.find(([applies]) => applies) ??
     [true, "Nothing needs review. Work as usual, or see whether your lessons help", "keryx learn impact"];

@@ -1,5 +1,7 @@
 import type { Call, Grant } from "../sandbox/grant.ts";
+import type { Ending } from "../sandbox/spawn.ts";
 import type { Host } from "../store/host.ts";
+import type { Roots } from "../store/roots.ts";
 import type { Output } from "../terminal/output.ts";
 
 /** What a command's body gets: the host, and somewhere to print. */
@@ -9,6 +11,8 @@ export interface Context extends Host {
   path(given: string): string;
   /** Asks the launcher to run one of the spec's `offers` afterwards, under that command's own grant. */
   runNext(words: readonly string[]): void;
+  /** Leaves a result for the `Driver` that started this run. */
+  handBack(result: unknown): void;
   /** Every command that keryx has. */
   listCommands(): Promise<Spec[]>;
 }
@@ -78,6 +82,16 @@ export type Body<I> = (input: I, context: Context) => number | void | Promise<nu
 
 export type ParsedInput = Readonly<Record<string, unknown>>;
 
+export interface Launcher {
+  roots: Roots;
+  out: Output;
+  /** Runs the command's body, with the grant that it declares for this input in the project at `folder`. */
+  run(input: ParsedInput, folder?: string): Promise<Ending>;
+}
+
+/** Runs in the launcher in place of the body, to start that several times. Returns the exit code. */
+export type Driver<I> = (input: I, launcher: Launcher) => Promise<number>;
+
 /** `GrantInput` may lack required words, since `keryx permissions` does not ask for them. */
 export interface Command<BodyInput = ParsedInput, GrantInput = ParsedInput> extends Spec {
   /** Where to look for the project, if not from the working folder upwards. */
@@ -86,6 +100,8 @@ export interface Command<BodyInput = ParsedInput, GrantInput = ParsedInput> exte
   grant: (call: Call<GrantInput>) => Grant;
   /** The body loads on demand, and only in the worker. */
   load: () => Promise<Body<BodyInput>>;
+  /** For an input that spans several projects. */
+  loadDriver?: (input: BodyInput) => Promise<Driver<BodyInput> | undefined>;
 }
 
 /** Checks the input types of the grant and the body against the declared arguments and flags. */

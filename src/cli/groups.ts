@@ -14,6 +14,7 @@ export const GROUPS = new Map([
   group("doctor", "Find what is broken, with a remedy for each", () => import("./project/commands.ts")),
   group("trust", "Take over a store that came from elsewhere", () => import("./project/commands.ts")),
   group("hooks", "List, enable and disable the hooks of keryx shell", () => import("./project/commands.ts")),
+  group("inbox", "Decide on all that waits for you", () => import("./inbox/commands.ts")),
   group("remember", "Teach your agents something, in one sentence", () => import("./learn/commands.ts")),
   group("learn", "Turn agent sessions into lessons that you review", () => import("./learn/commands.ts")),
   group("review", "Learn from pull request comments", () => import("./review/commands.ts")),

@@ -1,7 +1,8 @@
 // The launcher: picks the command, works out its grant and starts it in a worker that holds only that.
+import { resolve } from "pathe";
 import { describeMachine } from "../sandbox/machine.ts";
 import { type ResolvedGrant, resolveGrant } from "../sandbox/resolve.ts";
-import { type Job, runInWorker } from "../sandbox/spawn.ts";
+import { type Ending, type Job, runInWorker } from "../sandbox/spawn.ts";
 import type { Env } from "../store/host.ts";
 import { findRoots, requireProject, type Roots } from "../store/roots.ts";
 import { revokeAll } from "../store/runtime.ts";
@@ -15,10 +16,10 @@ import { type Invocation, isHelpFlag, route } from "./route.ts";
 
 /** Where a command would run, and with what grant. Running it and `keryx permissions` both ask here. */
 export function planRun(
-  { command, input }: Invocation,
+  { command, input, folder }: Invocation,
   env: Env,
 ): { roots: Roots; grant: ResolvedGrant; needsProject?: boolean } {
-  const { from = Deno.cwd(), withinCheckout } = command.findProject?.(input) ?? {};
+  const { from = folder ?? Deno.cwd(), withinCheckout } = command.findProject?.(input) ?? {};
   const roots = findRoots(from, (name) => env[name], { withinCheckout });
   if (roots.initialised || command.createsProject) roots.trust = inspectCheckout(roots, locateTrust(roots));
   const grant = command.grant({ roots, env, input });
@@ -29,8 +30,9 @@ function wantsColour(env: Env): boolean {
   return !env.NO_COLOR && env.TERM !== "dumb";
 }
 
-function prepare({ command, input }: Invocation, env: Env): { job: Job; grant: ResolvedGrant } {
-  const { roots, grant, needsProject } = planRun({ command, input }, env);
+function prepare(invocation: Invocation, env: Env): { job: Job; grant: ResolvedGrant } {
+  const { command, input } = invocation;
+  const { roots, grant, needsProject } = planRun(invocation, env);
   if (needsProject) requireProject(roots);
   const machine = describeMachine(roots, env, grant);
   return {
@@ -40,17 +42,18 @@ function prepare({ command, input }: Invocation, env: Env): { job: Job; grant: R
 }
 
 /** The launcher drops its own grants as soon as it can have nothing more to start. */
-async function start({ command, input }: Invocation, env: Env, isLast = true): Promise<number> {
-  let { job, grant } = prepare({ command, input }, env);
+async function start(invocation: Invocation, env: Env, isLast = true): Promise<Ending> {
+  const { command, input } = invocation;
+  let { job, grant } = prepare(invocation, env);
   if (!command.skipsRecovery && input.dryRun !== true) {
     if (job.machine.roots.trust?.isCurrent === false) {
       await (await import("./registration.ts")).registerFirst(job, env);
-      ({ job, grant } = prepare({ command, input }, env));
+      ({ job, grant } = prepare(invocation, env));
     }
     await recoverFirst(job, env);
   }
   const offers = job.machine.terminal ? command.offers : undefined;
-  let { code, next = [] } = await runInWorker(
+  let { code, next = [], result } = await runInWorker(
     job,
     grant.permissions,
     isLast && !offers ? revokeAll : () => {},
@@ -60,9 +63,22 @@ async function start({ command, input }: Invocation, env: Env, isLast = true): P
     if ("help" in offered || !offers?.includes(offered.command.name)) {
       throw new Error(`${words[0]} was not offered`);
     }
-    code = Math.max(code, await start(offered, env, isLast && at === next.length - 1));
+    code = Math.max(code, (await start(offered, env, isLast && at === next.length - 1)).code);
   }
-  return code;
+  return { code, result };
+}
+
+async function run({ command, input }: Invocation, env: Env, out: Output): Promise<number> {
+  const driver = await command.loadDriver?.(input);
+  if (!driver) return (await start({ command, input }, env)).code;
+  const roots = findRoots(Deno.cwd(), (name) => env[name]);
+  // A relative KERYX_HOME must name the same store in every project.
+  const fixed = env.KERYX_HOME ? { ...env, KERYX_HOME: resolve(roots.cwd, env.KERYX_HOME) } : env;
+  return await driver(input, {
+    roots,
+    out,
+    run: (input, folder) => start({ command, input, folder }, fixed, false),
+  });
 }
 
 /** Runs one command line and returns its exit code. */
@@ -77,7 +93,7 @@ export async function launch(words: readonly string[]): Promise<number> {
     else {
       const routed = await route(first === undefined || first === "--json" ? ["status", ...words] : words);
       if ("help" in routed) out.line(routed.help);
-      else return await start(routed, env);
+      else return await run(routed, env, out);
     }
     return 0;
   } catch (error) {

@@ -7,6 +7,8 @@ import { parseWords } from "./parse.ts";
 export interface Invocation {
   command: Command;
   input: ParsedInput;
+  /** Where to run it, if not in the working folder. */
+  folder?: string;
 }
 
 export type Routed = Invocation | { help: string };

@@ -8,6 +8,7 @@ import { Output } from "../terminal/output.ts";
 export async function runJob({ command, input, machine, mounts, colour }: Job): Promise<Ending> {
   const out = new Output(colour);
   const next: (readonly string[])[] = [];
+  let result: unknown;
   try {
     const body = await (await commandNamed(command)).load();
     const code = await body(input, {
@@ -18,8 +19,9 @@ export async function runJob({ command, input, machine, mounts, colour }: Job): 
       path: (given) => resolve(machine.roots.cwd, given),
       listCommands: allCommands,
       runNext: (words) => void next.push(words),
+      handBack: (value) => void (result = value),
     }) ?? 0;
-    return { code, next };
+    return { code, next, result };
   } catch (error) {
     return { code: out.failure(error, input.json === true) };
   }

@@ -2,7 +2,7 @@
 import type { Host } from "../store/host.ts";
 import { readJsonLines } from "../store/jsonl.ts";
 import { readRecord } from "../store/records.ts";
-import { type Refusal, toRefusals } from "../refusal.ts";
+import { Refusal, toRefusals } from "../refusal.ts";
 import { waitingCandidates } from "./candidates/waiting.ts";
 import { DayLog } from "./capture/day_log.ts";
 import { dropLogPath } from "./capture/drops.ts";
@@ -61,6 +61,30 @@ export function lastLiveEvent(host: Host): string | undefined {
   }
 }
 
+type LineCount = { name: string; lines: number };
+
+function readMark({ system, roots }: Host) {
+  return readRecord(system, extractMarkPath(roots), { schema: extractMarkSchema });
+}
+
+function countFileLines(host: Host): LineCount[] {
+  return observationFiles(host).map(({ name, path }) => ({ name, lines: countLines(host, path) }));
+}
+
+function sumUnread(files: readonly LineCount[], read: Record<string, number> = {}): number {
+  return files.reduce((sum, { name, lines }) => sum + Math.max(0, lines - (read[name] ?? 0)), 0);
+}
+
+/** The events that no extraction has read. Zero if that cannot be told; `learn status` says why. */
+export function countUnreadEvents(host: Host): number {
+  try {
+    return sumUnread(countFileLines(host), readMark(host)?.lines);
+  } catch (error) {
+    if (error instanceof Refusal) return 0;
+    throw error;
+  }
+}
+
 /** Needs write access to the capture folders, which it tries out; with `readOnly` it takes that on trust. */
 export function captureStatus(host: Host, { readOnly = false } = {}): CaptureStatus {
   const problems: Refusal[] = [];
@@ -74,14 +98,8 @@ export function captureStatus(host: Host, { readOnly = false } = {}): CaptureSta
     }
   };
   const writable = readOnly || (attempt(() => tryWriting(host)) ?? false);
-  const mark = attempt(() =>
-    readRecord(host.system, extractMarkPath(host.roots), { schema: extractMarkSchema })
-  );
-  const files =
-    attempt(() =>
-      observationFiles(host).map(({ name, path }) => ({ name, lines: countLines(host, path) }))
-    ) ??
-      [];
+  const mark = attempt(() => readMark(host));
+  const files = attempt(() => countFileLines(host)) ?? [];
   const waiting = attempt(() => waitingCandidates(host));
   return {
     enabled: !isSwitchedOff(host),
@@ -90,10 +108,7 @@ export function captureStatus(host: Host, { readOnly = false } = {}): CaptureSta
     problems,
     lastEventAt: attempt(() => lastLiveEvent(host)) ?? null,
     events: files.reduce((sum, { lines }) => sum + lines, 0),
-    notExtracted: files.reduce(
-      (sum, { name, lines }) => sum + Math.max(0, lines - (mark?.lines[name] ?? 0)),
-      0,
-    ),
+    notExtracted: sumUnread(files, mark?.lines),
     lastExtractAt: mark?.at ?? null,
     dropped: attempt(() => countDrops(host)) ?? { total: 0, reasons: {}, lastAt: null },
     candidates: { waiting: waiting?.shown.length ?? 0, weak: waiting?.hidden.length ?? 0 },

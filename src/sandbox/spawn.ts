@@ -16,6 +16,8 @@ export interface Ending {
   code: number;
   /** Command lines that the job asks to have run next. */
   next?: readonly (readonly string[])[];
+  /** What the job hands back to whoever started it. */
+  result?: unknown;
 }
 
 export type WorkerMessage = "ready" | Ending;

@@ -2,8 +2,9 @@ import { instructionPaths } from "../../clients/files.ts";
 import { clientChoices, CLIENTS, findClient } from "../../clients/registry.ts";
 import { observeHookGrant } from "../../hooks/grants.ts";
 import { DOMAINS } from "../../knowledge/lesson_text.ts";
+import { readAccess } from "../../integrations/access.ts";
 import { OFF_SWITCH } from "../../learn/capture/settings.ts";
-import { namedPaths } from "../../sandbox/grant.ts";
+import { combineGrants, namedPaths } from "../../sandbox/grant.ts";
 import { AGENT_MARKERS } from "../../security/consent.ts";
 import {
   captureFolders,
@@ -77,12 +78,13 @@ export const commands: readonly Command[] = [
     brief: "Show whether capture works, and what awaits review",
     examples: ["keryx learn status", "keryx learn status --json"],
     flags: { json },
-    grant: ({ roots }) => ({
-      needsProject: true,
-      read: [...learningDirs(roots), sharedLessonsDir(roots), promptChoicePath(roots)],
-      write: captureFolders(roots),
-      env: [OFF_SWITCH],
-    }),
+    grant: ({ roots, input }) =>
+      combineGrants({
+        needsProject: true,
+        read: [...learningDirs(roots), sharedLessonsDir(roots), promptChoicePath(roots)],
+        write: captureFolders(roots),
+        env: [OFF_SWITCH],
+      }, input.json ? {} : readAccess(roots)),
     load: async () => (await import("./status.ts")).status,
   }),
   command({

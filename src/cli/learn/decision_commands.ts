@@ -4,6 +4,7 @@ import { DOMAINS, STATUSES } from "../../knowledge/lesson_text.ts";
 import { AGENT_MARKERS } from "../../security/consent.ts";
 import {
   agentsDir,
+  captureFolders,
   learningDir,
   projectSkillsDir,
   reviewConfigPath,
@@ -43,7 +44,10 @@ export const commands: readonly Command[] = [
     args: { id: { ...id, optional: true } },
     flags: { scope: anyScope, all: { kind: "boolean", brief: "Include the weak candidates" }, json },
     grant: ({ roots, env, input: { json, id, scope } }) => {
-      if (json || id !== undefined) return { ...lessonDecisionGrant(roots, scope), env: [] };
+      if (json || id !== undefined) {
+        const events = id === undefined && scope !== "user" ? captureFolders(roots) : [];
+        return { needsProject: scope !== "user", read: [...listGrant(roots), ...events] };
+      }
       if (scope === "user") return lessonDecisionGrant(roots, scope, learningDir(roots, scope));
       const extracting = extractGrant({ roots, env });
       return { ...extracting, write: withProjectIndex(roots), env: [...extracting.env, ...AGENT_MARKERS] };

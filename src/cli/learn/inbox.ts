@@ -9,13 +9,12 @@ import { requireSoundText, requireWorded } from "../../learn/decisions/checks.ts
 import { requireConsent } from "../../security/consent.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Context } from "../command.ts";
-import { dim, green, type Output, red } from "../../terminal/output.ts";
-import { askKey } from "../../terminal/prompt.ts";
+import { green, type Output, red } from "../../terminal/output.ts";
+import { askCardKey, cardRule } from "../cards.ts";
 import { lessonCard, lintCard } from "./lesson_view.ts";
 import { reword } from "./reword.ts";
 
 const EVIDENCE_SHOWN = 4;
-const OTHER_KEYS = "[r]eject  [s]kip  [q]uit:";
 
 /** Undefined if the person gives up, or what they wrote cannot be accepted. */
 async function askWording(
@@ -42,17 +41,21 @@ async function askWording(
   }
 }
 
-async function askDecision(out: Output, lesson: Lesson): Promise<Answer> {
+async function askDecision(out: Output, lesson: Lesson, canUndo: boolean): Promise<Answer> {
   const { needsWording, trigger, suggestedAction } = lesson;
   const question = !needsWording
-    ? `[a]ccept  [e]dit and accept  ${OTHER_KEYS}`
-    : `[w]ord it  ${suggestedAction ? "[a]ccept the model's wording  " : ""}${OTHER_KEYS}`;
-  const key = await askKey(out, question, ["a", "e", "r", "s", "q", ...needsWording ? ["w" as const] : []]) ??
-    "q";
+    ? "[a]ccept  [e]dit and accept  [r]eject"
+    : `[w]ord it  ${suggestedAction ? "[a]ccept the model's wording  " : ""}[r]eject`;
+  const key = await askCardKey(
+    out,
+    question,
+    ["a", "e", "r", ...needsWording ? ["w" as const] : []],
+    canUndo,
+  );
   if (key === "a" && suggestedAction) return { action: "accept", edit: { trigger, action: suggestedAction } };
   if (key !== "e" && key !== "w" && !(key === "a" && needsWording)) return REVIEW_KEYS[key];
   const edit = await askWording(out, lesson, key === "e");
-  return edit ? { action: "accept", edit } : askDecision(out, lesson);
+  return edit ? { action: "accept", edit } : askDecision(out, lesson, canUndo);
 }
 
 function baseCard(
@@ -64,7 +67,7 @@ function baseCard(
   const { out } = context;
   return {
     items: lessons.map((lesson) => lessonItem(context, lesson)),
-    show: () => out.line(`\n${dim(`── ${position} `.padEnd(80, "─"))}\n${text()}\n`),
+    show: () => out.line(`${cardRule(position)}\n${text()}\n`),
     report(action, { length }) {
       const [number, they] = lessons.length > 1 ? [` ${length}`, "They"] : ["", "It"];
       out.line(
@@ -78,29 +81,29 @@ function baseCard(
 
 function singleCard(context: Context, lesson: Lesson, position: string): Card {
   const card = baseCard(context, [lesson], position, () => lessonCard(context, lesson, EVIDENCE_SHOWN));
-  return { ...card, ask: () => askDecision(context.out, lesson) };
+  return { ...card, ask: (canUndo) => askDecision(context.out, lesson, canUndo) };
 }
 
 function groupCard(context: Context, lessons: readonly Lesson[], position: string): Card {
   return {
     ...baseCard(context, lessons, position, () => lintCard(lessons)),
-    async ask() {
-      const question = "[a]ccept all  [o]ne by one  [r]eject all  [s]kip  [q]uit:";
-      const key = await askKey(context.out, question, ["a", "o", "r", "s", "q"]) ?? "q";
+    async ask(canUndo) {
+      const question = "[a]ccept all  [o]ne by one  [r]eject all";
+      const key = await askCardKey(context.out, question, ["a", "o", "r"], canUndo);
       if (key !== "o") return REVIEW_KEYS[key];
       return lessons.map((lesson, at) => singleCard(context, lesson, `rule ${at + 1} of ${lessons.length}`));
     },
   };
 }
 
-/** One card a lesson, but one for all the lint lessons that are not weak. */
-function buildCards(context: Context, lessons: readonly Lesson[]): Card[] {
+/** One card a lesson, but one for all the lint lessons that are not weak. `others` cards follow these. */
+export function buildCards(context: Context, lessons: readonly Lesson[], others = 0): Card[] {
   const lint = lessons.filter((it) => isLintLesson(it) && it.status === "candidate" && !findWeakness(it));
   const groups = lessons.flatMap((lesson) =>
     !lint.includes(lesson) ? [[lesson]] : lesson === lint[0] ? [lint] : []
   );
   return groups.map((group, at) => {
-    const position = `${at + 1} of ${groups.length}`;
+    const position = `${at + 1} of ${groups.length + others}`;
     return group.length > 1 ? groupCard(context, group, position) : singleCard(context, group[0]!, position);
   });
 }

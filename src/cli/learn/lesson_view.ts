@@ -108,6 +108,14 @@ export function warnUnreadable(out: Output, unreadable: readonly Unreadable[]): 
   }
 }
 
+/** For a listing, which does not extract. `command` is the one that would, at a terminal. */
+export function unreadNotice(events: number, command: string): string {
+  return wrap(
+    `${count(events, "event is", "events are")} not read yet, and may hold lessons. ` +
+      `Run \`keryx learn extract\`, or \`keryx ${command}\` at a terminal.`,
+  );
+}
+
 export function hiddenNotice(hidden: readonly Lesson[]): string {
   return `${count(hidden.length, "weak candidate")} not shown; see with \`keryx learn review --all\`.`;
 }

@@ -4,10 +4,11 @@ import { costBasis, countCost, describeCost } from "../../learn/candidates/cost.
 import { countEvidence, findWeakness, waitingCandidates } from "../../learn/candidates/waiting.ts";
 import { lessonCommand } from "../../learn/decisions/checks.ts";
 import { findLesson } from "../../learn/records/find.ts";
+import { countUnreadEvents } from "../../learn/status.ts";
 import { agentMarker } from "../../security/consent.ts";
 import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
-import { DELIVERY_HINT, hiddenNotice, lessonCard, warnUnreadable } from "./lesson_view.ts";
+import { DELIVERY_HINT, hiddenNotice, lessonCard, unreadNotice, warnUnreadable } from "./lesson_view.ts";
 
 interface Input {
   id: string | undefined;
@@ -25,14 +26,16 @@ function describeEmpty(hidden: readonly Lesson[]): string {
       "  keryx learn import --from claude && keryx learn extract";
 }
 
-function asJson(lesson: Lesson): object {
+export function lessonJson(lesson: Lesson): object {
   const cost = costBasis(lesson) && { sessions: countCost(lesson).sessions, text: describeCost(lesson) };
   return { ...lesson, ...countEvidence(lesson), cost: cost ?? null, weak: findWeakness(lesson) ?? null };
 }
 
 function showOne(context: Context, id: string, { scope, json }: Input): void {
   const lesson = findLesson(context, id, scope ? [scope] : SCOPES);
-  if (json) return context.out.json({ ok: true, candidates: [asJson(lesson)], hidden: 0, unreadable: [] });
+  if (json) {
+    return context.out.json({ ok: true, candidates: [lessonJson(lesson)], hidden: 0, unreadable: [] });
+  }
   context.out.line(lessonCard(context, lesson));
   if (lesson.status !== "candidate") return;
   if (lesson.needsWording) {
@@ -44,12 +47,22 @@ function showOne(context: Context, id: string, { scope, json }: Input): void {
 function showAll(context: Context, input: Input): void {
   const { out } = context;
   const { shown, hidden, unreadable } = waitingCandidates(context, input);
+  const unreadEvents = input.scope === "user" ? 0 : countUnreadEvents(context);
   if (input.json) {
     const refusals = unreadable.map(({ refusal }) => refusal);
-    return out.json({ ok: true, candidates: shown.map(asJson), hidden: hidden.length, unreadable: refusals });
+    return out.json({
+      ok: true,
+      candidates: shown.map(lessonJson),
+      hidden: hidden.length,
+      unreadable: refusals,
+      unreadEvents,
+    });
   }
   warnUnreadable(out, unreadable);
-  if (!shown[0]) return out.line(describeEmpty(hidden));
+  // First, so that `head` shows it.
+  if (unreadEvents > 0) out.line(`${unreadNotice(unreadEvents, "learn review")}${shown[0] ? "\n" : ""}`);
+  if (!shown[0] && unreadEvents === 0) return out.line(describeEmpty(hidden));
+  if (!shown[0]) return hidden.length > 0 ? out.line(hiddenNotice(hidden)) : undefined;
   for (const lesson of shown) out.line(`${lessonCard(context, lesson, EVIDENCE_SHOWN)}\n`);
   out.line(`${count(shown.length, "candidate")}, best first.`);
   if (hidden.length > 0) out.line(hiddenNotice(hidden));

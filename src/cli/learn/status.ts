@@ -1,3 +1,5 @@
+import { installedSurfaces } from "../../integrations/installed.ts";
+import { Refusal } from "../../refusal.ts";
 import { OFF_SWITCH } from "../../learn/capture/settings.ts";
 import { type CaptureStatus, captureStatus } from "../../learn/status.ts";
 import { count } from "../../text/strings.ts";
@@ -25,13 +27,27 @@ function ago(time: string, now: Date): string {
   return `${count(Math.floor(n), unit)} ago`;
 }
 
-function nextStep({ lastEventAt, events, notExtracted, candidates }: CaptureStatus): string[] {
+/** What to do when no live event has come yet. */
+function captureStep(context: Context): string {
+  try {
+    if (!installedSurfaces(context, { surfaces: ["observe"] }).some(({ state }) => state === "installed")) {
+      return "To observe new sessions:\n  keryx integrations install --runtime claude --surface observe";
+    }
+    return "The hooks are installed. Start a new session in your client; if no event comes:\n  keryx doctor";
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return "Whether the hooks are installed cannot be read. To see why:\n  keryx doctor";
+  }
+}
+
+function nextStep(
+  context: Context,
+  { enabled, lastEventAt, events, notExtracted, candidates }: CaptureStatus,
+): string[] {
   return [
-    ...lastEventAt
-      ? []
-      : ["To observe new sessions:\n  keryx integrations install --runtime claude --surface observe"],
+    ...lastEventAt || !enabled ? [] : [captureStep(context)],
     ...events > 0 ? [] : ["To learn from past ones:\n  keryx learn import --from claude"],
-    ...notExtracted + candidates.waiting === 0 ? [] : ["To see the lessons:\n  keryx learn review"],
+    ...notExtracted + candidates.waiting === 0 ? [] : ["To see the lessons:\n  keryx inbox"],
   ];
 }
 
@@ -68,5 +84,5 @@ export function status({ json }: { json: boolean }, context: Context): void {
   for (const { reason, message, hint } of found.problems) {
     out.line(`\n${wrap(`${red(`${reason}:`)} ${message}`)}\n${wrap(hint, "  ")}`);
   }
-  for (const step of nextStep(found)) out.line(`\n${step}`);
+  for (const step of nextStep(context, found)) out.line(`\n${step}`);
 }

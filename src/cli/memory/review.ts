@@ -5,9 +5,10 @@ import { entryView } from "../../knowledge/memory/views.ts";
 import { agentMarker, requireConsent } from "../../security/consent.ts";
 import { Refusal } from "../../refusal.ts";
 import { type Scope, selectScopes } from "../../store/roots.ts";
+import { askCardKey } from "../cards.ts";
 import type { Context } from "../command.ts";
 import { bold, dim } from "../../terminal/output.ts";
-import { askKey, confirm } from "../../terminal/prompt.ts";
+import { confirm } from "../../terminal/prompt.ts";
 import { findEntry } from "./find.ts";
 
 const WHY = { proposed: "proposed", draft: "a draft", edited: "edited since it was accepted" };
@@ -18,7 +19,7 @@ function waiting(context: Context, { id, scope }: { id?: string; scope?: Scope }
 }
 
 /** The whole file, since all of it is what gets accepted. */
-function print({ out }: Context, { entry, why }: WaitingEntry): void {
+function printWaitingEntry({ out }: Context, { entry, why }: WaitingEntry): void {
   out.line(`${bold(entry.id)} ${dim(`${entry.scope} · ${WHY[why]}`)}`);
   out.line(`${entry.source.trimEnd().replace(/^(?=.)/gm, "  ")}\n`);
 }
@@ -27,17 +28,20 @@ function report({ out }: Context, action: "accept" | "reject", id: string): void
   out.line(`${action === "accept" ? "Accepted" : "Rejected"} ${id}.`);
 }
 
+export function memoryCard(context: Context, entry: WaitingEntry): Card<string> {
+  return {
+    items: [memoryItem(context, entry)],
+    show: () => printWaitingEntry(context, entry),
+    ask: async (canUndo) =>
+      REVIEW_KEYS[await askCardKey(context.out, "[a]ccept  [r]eject", ["a", "r"], canUndo)],
+    report: (action, ids) => ids.forEach((id) => report(context, action, id)),
+  };
+}
+
 function* memoryCards(context: Context, entries: readonly WaitingEntry[]): Iterable<Card<string>> {
-  const { out } = context;
   for (const entry of entries) {
-    yield {
-      items: [memoryItem(context, entry)],
-      show: () => print(context, entry),
-      ask: async () =>
-        REVIEW_KEYS[await askKey(out, "[a]ccept  [r]eject  [s]kip  [q]uit", ["a", "r", "s", "q"]) ?? "q"],
-      report: (action, ids) => ids.forEach((id) => report(context, action, id)),
-    };
-    out.line();
+    yield memoryCard(context, entry);
+    context.out.line();
   }
 }
 
@@ -52,7 +56,7 @@ export async function review(
   }
   if (items.length === 0) return out.note("No memory entry is waiting.");
   if (!context.terminal || agentMarker(context.env)) {
-    for (const item of items) print(context, item);
+    for (const item of items) printWaitingEntry(context, item);
     return out.note("A person decides on these with `keryx memory review`, in their own terminal.");
   }
   requireConsent(context, "memory review");
@@ -68,11 +72,11 @@ function decision(action: "accept" | "reject") {
   return async (input: { id: string; scope?: Scope }, context: Context): Promise<void> => {
     requireConsent(context, `memory ${action}`);
     const item = waiting(context, input)[0]!;
-    print(context, item);
+    printWaitingEntry(context, item);
     if (action === "accept" && !await confirm(context.out, "Accept this entry?")) {
       throw new Refusal("accept-cancelled", "Nothing was accepted", "The entry is still waiting.");
     }
-    report(context, action, await decideEntry(context, item, action));
+    report(context, action, (await decideEntry(context, item, action)).id);
   };
 }
 

@@ -5,15 +5,16 @@ import type { Lesson } from "../../knowledge/lesson.ts";
 import { waitingCandidates } from "../../learn/candidates/waiting.ts";
 import type { Host } from "../../store/host.ts";
 import { requireProject } from "../../store/roots.ts";
-import { bold, dim, escapeForeign, wrapForeign, yellow } from "../../terminal/output.ts";
 import { count } from "../../text/strings.ts";
-import { type Inspection, inspectProposal } from "../../workspace/proposals/confirm.ts";
+import { inspectProposal } from "../../workspace/proposals/confirm.ts";
 import { findProposals, type ListedProposal } from "../../workspace/proposals/list.ts";
 import type { Review } from "../../workspace/proposals/review.ts";
 import { openWorkspace } from "../../workspace/registry.ts";
 import { lessonCard } from "../learn/lesson_view.ts";
+import { describeAcceptance, proposalText } from "../workspace/proposal_view.ts";
 
 const EVIDENCE_SHOWN = 4;
+const DECLINED = "Declined in /review";
 
 export interface Detail<Result = unknown> {
   /** All that an acceptance covers. Without it, the item can only be declined. */
@@ -30,33 +31,6 @@ export interface Row {
   open(width: number, onError: (error: unknown) => void): Promise<Detail>;
 }
 
-function proposalText(
-  { proposal, note, text, gate, findings }: Inspection,
-  workspace: string,
-  width: number,
-): string {
-  const paragraph = (words: string) => wrapForeign(words, width, "  ");
-  const found = findings.map(({ category, rule, evidenceRef }) =>
-    paragraph(`- ${category} (${rule}) in ${evidenceRef}`)
-  );
-  return [
-    `${bold(escapeForeign(proposal.id))}\n${dim(paragraph(`${proposal.kind} for ${workspace}`))}`,
-    ...[note, text].filter(Boolean).map(paragraph),
-    dim(`Evidence:\n${proposal.evidence.map(({ uri }) => `  ${escapeForeign(uri)}`).join("\n")}`),
-    ...gate === "pass"
-      ? []
-      : [[yellow("Security findings. Read the evidence before [s]:"), ...found].join("\n")],
-  ].join("\n\n");
-}
-
-function describeAcceptance({ event, dedupHint }: Review): string {
-  return [
-    `Accepted as ${event.acceptance?.targetWrite.targetRef}`,
-    ...dedupHint?.duplicates.map(({ path }) => `It may repeat ${path}`) ?? [],
-    ...dedupHint?.conflicts.map(({ path }) => `It may conflict with ${path}`) ?? [],
-  ].join("\n");
-}
-
 function proposalRow(host: Host, { workspaceId, proposalId, kind, summary, gate }: ListedProposal): Row {
   const id = { workspaceId, proposalId };
   const describe = (action: string, review: Review) =>
@@ -68,11 +42,11 @@ function proposalRow(host: Host, { workspaceId, proposalId, kind, summary, gate 
     async open(width, onError) {
       try {
         const inspection = await inspectProposal(host, id);
-        const text = proposalText(inspection, openWorkspace(host, workspaceId).title, width);
-        return { text, item: proposalItem(host, id, inspection), describe };
+        const text = proposalText(inspection, openWorkspace(host, workspaceId).title, width, "s");
+        return { text, item: proposalItem(host, id, DECLINED, inspection), describe };
       } catch (error) {
         onError(error);
-        return { item: proposalItem(host, id), describe };
+        return { item: proposalItem(host, id, DECLINED), describe };
       }
     },
   };

@@ -8,22 +8,26 @@ import { readTrusted, recordTrusted } from "../../store/trust.ts";
 
 export function logDecision(
   host: Host,
-  action: "accept" | "reject",
+  action: "accept" | "reject" | "undo",
   scope: Scope,
   id: string,
   source: string,
 ): void {
   const decision = { action, id, scope, digest: entryDigest(source) };
   appendDecision(host, memoryDecisionsPath(host.roots, scope), decision, PRIVATE);
-  if (scope === "project" && action === "accept") {
-    recordTrusted(host, "memory", { [`${decision.digest} ${id}`]: "" });
+  if (scope === "project" && action !== "reject") {
+    recordTrusted(host, "memory", { [`${decision.digest} ${id}`]: action === "accept" ? "" : null });
   }
 }
 
-/** The accepts in a scope's log, named as in the user's store. */
+/** The accepts in a scope's log that were not undone, named as in the user's store. */
 export function loggedAccepts({ system, roots }: Store, scope: Scope): string[] {
-  return readDecisions(system, memoryDecisionsPath(roots, scope))
-    .flatMap(({ action, id, digest }) => action === "accept" ? `${digest} ${id}` : []);
+  const accepts = new Set<string>();
+  for (const { action, id, digest } of readDecisions(system, memoryDecisionsPath(roots, scope))) {
+    if (action === "accept") accepts.add(`${digest} ${id}`);
+    else if (action === "undo") accepts.delete(`${digest} ${id}`);
+  }
+  return [...accepts];
 }
 
 function groupById(accepts: Iterable<string>): Map<string, Set<unknown>> {

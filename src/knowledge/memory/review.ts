@@ -54,18 +54,27 @@ export function waitingEntries(host: Store, scope: Scope): WaitingEntry[] {
   return [...proposals(host, scope).map((entry) => ({ entry, why: "proposed" as const })), ...inPlace];
 }
 
+export interface EntryDecision {
+  /** An accepted proposal may get another id than it was proposed under. */
+  id: string;
+  /** Puts the files back as they were, byte for byte. Refuses if they have changed since. */
+  undo(): Promise<void>;
+}
+
 /**
- * Carries out a person's decision on the text that they saw, and returns the entry's id. The caller has passed
- * the consent check. A rejected proposal is deleted; a rejected file in `memory/` is kept, as `deprecated`.
+ * Carries out a person's decision on the text that they saw. The caller has passed the consent check.
+ * A rejected proposal is deleted; a rejected file in `memory/` is kept, as `deprecated`.
  */
 export function decideEntry(
   host: Host,
   { entry, why }: WaitingEntry,
   action: "accept" | "reject",
-): Promise<string> {
+): Promise<EntryDecision> {
   const { system, roots } = host;
   const { scope, path } = entry;
-  return system.withLock(join(memoryDataDir(roots, scope), "review.lock"), () => {
+  const locked = <T>(change: () => T) =>
+    system.withLock(join(memoryDataDir(roots, scope), "review.lock"), change, PRIVATE);
+  return locked(() => {
     const bytes = system.readBytes(path);
     if (!bytes || decode(bytes) !== entry.source) {
       const message = `${basename(path)} changed while it was on screen`;
@@ -81,10 +90,25 @@ export function decideEntry(
     }
     const id = moves ? freeId(system, memoryDir(roots, scope), entry.id, text) : entry.id;
     // The log comes first: a crash may leave a decision without its entry, never the other way round.
-    logDecision(host, action, scope, id, action === "accept" ? text : entry.source);
+    const logged = action === "accept" ? text : entry.source;
+    logDecision(host, action, scope, id, logged);
+    const target = moves ? join(memoryDir(roots, scope), `${id}.md`) : path;
+    const isNewFile = moves && !system.exists(target);
     if (moves) addEntry(host, scope, id, text);
     if (why === "proposed") system.remove(path);
     else system.write(path, next);
-    return id;
-  }, PRIVATE);
+    const written = system.readText(target);
+
+    function undo(): void {
+      if (system.readText(target) !== written || (moves && system.exists(path))) {
+        const message = `${basename(target)} has changed since you decided`;
+        throw new Refusal("memory-entry-changed", message, "Nothing was undone.", target);
+      }
+      // The files come first, so that no crash leaves an accepted entry without its decision.
+      system.write(path, bytes!, why === "proposed" ? PRIVATE : {});
+      if (isNewFile) system.remove(target);
+      logDecision(host, "undo", scope, id, logged);
+    }
+    return { id, undo: () => locked(undo) };
+  });
 }

@@ -7,13 +7,15 @@ import type { Scope } from "../../store/roots.ts";
 import { isInherited, readTrusted, recordTrusted } from "../../store/trust.ts";
 import type { Decision } from "./decision_schema.ts";
 
+const WITHDRAWALS = ["reject", "retire", "undo"];
+
 export type Acceptance = Pick<LoggedDecision, "at" | "digest">;
 
-/** By lesson id, each accept in the log that no later reject or retire has undone. Anyone may have shipped a project's. */
+/** By lesson id, each accept in the log that no later decision has withdrawn. Anyone may have shipped a project's. */
 export function loggedAcceptances({ system, roots }: Store, scope: Scope): Map<string, Acceptance> {
   const standing = new Map<string, Acceptance>();
   for (const { action, id, at, digest } of readDecisions(system, lessonDecisionsPath(roots, scope))) {
-    if (action === "reject" || action === "retire") standing.delete(id);
+    if (WITHDRAWALS.includes(action)) standing.delete(id);
     else if (action === "accept" && LESSON_ID.test(id)) standing.set(id, { at, digest });
   }
   return standing;
@@ -55,5 +57,5 @@ export function logDecision(
   appendDecision(host, lessonDecisionsPath(host.roots, scope), { action, id, scope, digest, at });
   if (scope === "user") return;
   if (action === "accept") recordTrusted(host, "lessons", { [id]: acceptanceEntry({ digest, at }) });
-  else if (action === "reject" || action === "retire") recordTrusted(host, "lessons", { [id]: null });
+  else if (WITHDRAWALS.includes(action)) recordTrusted(host, "lessons", { [id]: null });
 }

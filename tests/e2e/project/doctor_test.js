@@ -94,5 +94,5 @@ scratchTest("bare keryx leads from nothing to delivered lessons", async (s) => {
   s.write(`${s.home}/.claude/projects/${s.project.replace(/[^A-Za-z0-9]/g, "-")}/a.jsonl`, "");
   assert.equal(await next(), "keryx learn import --from claude");
   seedLesson(s, {});
-  assert.match(await s.ok(""), /Lessons +1 accepted, 1 waiting[^]*keryx learn review/);
+  assert.match(await s.ok(""), /Lessons +1 accepted, 1 waiting[^]*keryx inbox/);
 }, { bare: true });

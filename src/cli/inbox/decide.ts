@@ -1,0 +1,63 @@
+// The inbox at a person's terminal.
+import { type Card, type ReviewTotals, runReview, type UndoDialog } from "../../app/review/queue.ts";
+import { countWaiting, type Waiting } from "../../app/review/waiting.ts";
+import { Refusal } from "../../refusal.ts";
+import { requireConsent } from "../../security/consent.ts";
+import { type Output, yellow } from "../../terminal/output.ts";
+import { askKey } from "../../terminal/prompt.ts";
+import { cardRule } from "../cards.ts";
+import type { Context } from "../command.ts";
+import { buildCards } from "../learn/inbox.ts";
+import { memoryCard } from "../memory/review.ts";
+import { proposalCard } from "./proposal_card.ts";
+
+/** A proposal is read when its turn comes, so that its card shows the evidence as it is then. */
+async function* allCards(context: Context, { lessons, memory, proposals }: Waiting): AsyncIterable<Card> {
+  const others = memory.length + proposals.length;
+  const lessonCards = buildCards(context, lessons, others);
+  let at = lessonCards.length;
+  const numbered = (kind: string, card: Card): Card => {
+    const rule = cardRule(`${++at} of ${lessonCards.length + others} · ${kind}`);
+    return {
+      ...card,
+      show() {
+        context.out.line(rule);
+        card.show();
+      },
+    };
+  };
+  yield* lessonCards;
+  for (const entry of memory) yield numbered("memory entry", memoryCard(context, entry));
+  for (const proposal of proposals) {
+    yield numbered("workspace proposal", await proposalCard(context, proposal));
+  }
+}
+
+function undoDialog(out: Output, hasNext: boolean): UndoDialog {
+  return {
+    reportHeld: (action) =>
+      out.line(yellow(`To be ${action}ed at your next decision or when you quit. Not saved until then.`)),
+    reportUndone: () => out.line("Undone."),
+    async askAtEnd() {
+      const key = hasNext
+        ? await askKey(out, "\nThat was the last one here.  [n]ext  [u]ndo  [q]uit:", ["n", "u", "q"], "n")
+        : await askKey(out, "\nThat was the last one.  [u]ndo  [q]uit:", ["u", "q"], "q");
+      return key === "u" ? "undo" : key === "n" || !hasNext ? "done" : "quit";
+    },
+  };
+}
+
+/** `hasNext` says that another project follows. */
+export async function decideAll(context: Context, waiting: Waiting, hasNext: boolean): Promise<ReviewTotals> {
+  requireConsent(context, "inbox");
+  const { out } = context;
+  const totals = await runReview(allCards(context, waiting), (error) => {
+    // One item that cannot be decided, say because another terminal just did, does not end the review.
+    if (!(error instanceof Refusal)) throw error;
+    out.failure(error, false);
+    return "continue";
+  }, undoDialog(out, hasNext));
+  const left = countWaiting(waiting) - totals.accepted - totals.rejected;
+  out.line(`\n${totals.accepted} accepted, ${totals.rejected} rejected, ${left} left for later.`);
+  return totals;
+}

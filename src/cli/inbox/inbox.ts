@@ -1,0 +1,71 @@
+import { countWaiting, findWaiting } from "../../app/review/waiting.ts";
+import { countUnreadEvents } from "../../learn/status.ts";
+import { Refusal, toRefusals } from "../../refusal.ts";
+import { agentMarker } from "../../security/consent.ts";
+import { bold, wrap, yellow } from "../../terminal/output.ts";
+import { count } from "../../text/strings.ts";
+import type { Context } from "../command.ts";
+import { DELIVERY_HINT, hiddenNotice, unreadNotice } from "../learn/lesson_view.ts";
+import { listItems, printItems } from "./list.ts";
+import type { InboxInput, VisitResult } from "./visit.ts";
+
+/** What was found earlier can be decided even if the new events cannot be read. Returns why they cannot. */
+async function extractFirst(context: Context): Promise<readonly Refusal[]> {
+  try {
+    await (await import("../learn/extract.ts")).runExtract(context);
+    return [];
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return toRefusals(error);
+  }
+}
+
+async function open({ scope, json, visit }: InboxInput, context: Context): Promise<VisitResult> {
+  const { out, roots } = context;
+  const inProject = roots.initialised && scope !== "user";
+  const decides = context.terminal && !agentMarker(context.env) && !json;
+  const failures = decides && inProject ? await extractFirst(context) : [];
+  const found = await findWaiting(context, scope);
+  const waiting = countWaiting(found);
+  const skipped = [...failures, ...found.skipped];
+  const unreadEvents = inProject && !decides ? countUnreadEvents(context) : 0;
+  if (json) {
+    const items = listItems(roots, found);
+    const problems = skipped.map(({ reason, message, hint }) => ({ reason, message, hint }));
+    return { listing: { items, weak: found.weak.length, unreadEvents, skipped: problems } };
+  }
+  if (visit && waiting + unreadEvents + skipped.length === 0) return {};
+  if (visit) out.line(`\n${bold(visit.heading)}`);
+  for (const { reason, message, hint } of skipped) {
+    out.note(wrap(`${yellow(reason ? `Skipped (${reason}):` : "Skipped:")} ${message}`));
+    if (hint) out.note(wrap(hint, "  "));
+  }
+  let quit = false;
+  if (waiting > 0 && decides) {
+    const totals = await (await import("./decide.ts")).decideAll(context, found, visit?.isLast === false);
+    if (totals.accepted > 0 && found.lessons.length > 0) out.line(DELIVERY_HINT);
+    quit = totals.quit;
+  } else if (waiting > 0) {
+    printItems(out, listItems(roots, found));
+    out.line(
+      `\n${
+        count(waiting, "item waits", "items wait")
+      }. A person decides with \`keryx inbox\`, in their own terminal.`,
+    );
+  } else if (unreadEvents === 0 && !visit) {
+    out.line(
+      inProject || scope
+        ? "Nothing waits."
+        : "No project here, and nothing of your own waits. Try `keryx inbox --all-projects`.",
+    );
+  }
+  if (unreadEvents > 0) out.line(unreadNotice(unreadEvents, "inbox"));
+  if (found.weak.length > 0) out.line(hiddenNotice(found.weak));
+  return { hasWork: waiting + unreadEvents > 0, quit };
+}
+
+export async function inbox(input: InboxInput, context: Context): Promise<void> {
+  const result = await open(input, context);
+  if (input.visit) context.handBack(result);
+  else if (input.json) context.out.json({ ok: true, ...result.listing });
+}
