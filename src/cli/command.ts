@@ -119,6 +119,10 @@ export function command<
 
 export const json = { kind: "boolean", brief: "Print the result as JSON" } as const;
 export const dryRun = { kind: "boolean", brief: "Show what would change, and write nothing" } as const;
+export const installed = {
+  brief: "The scope of this hook, which then gives way to a narrower one",
+  values: ["shared", "user"],
+} as const;
 
 export function kebab(key: string): string {
   return key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);

@@ -8,13 +8,16 @@ export type Surface = typeof SURFACES[number];
 
 /** `local` is one developer's, and is kept out of git. `shared` is the team's, to be committed. */
 export const INSTALL_SCOPES = ["local", "shared"] as const;
-export type InstallScope = typeof INSTALL_SCOPES[number];
+/** `user` is one developer's too, in the client's settings for all projects. */
+export type InstallScope = typeof INSTALL_SCOPES[number] | "user";
 
 interface Where {
   /** Relative to the project, or to the home folder after `~/`. */
   path: string;
   /** The client's own per-developer file. Without one, both scopes use `path`. */
   localPath?: string;
+  /** The client's file for all projects, after `~/`. Without one, the surface has no user scope. */
+  userPath?: string;
   /** Set where only one scope makes sense. */
   only?: InstallScope;
   /** What no test of the real client shows. A place that has this is "experimental". */

@@ -1,5 +1,5 @@
 // The files of all clients together.
-import { join } from "pathe";
+import { isAbsolute, join } from "pathe";
 import type { Roots } from "../store/roots.ts";
 import type { InstallScope, Place } from "./client.ts";
 import { CLIENTS } from "./registry.ts";
@@ -46,6 +46,7 @@ export function steersAnAgent(name: string): boolean {
 
 /** The absolute form of a path in a client's table. */
 export function clientPath(roots: Roots, path: string): string {
+  if (isAbsolute(path)) return path;
   return path.startsWith("~/") ? join(roots.home, path.slice(2)) : join(roots.project, path);
 }
 

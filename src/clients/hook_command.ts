@@ -11,6 +11,10 @@ export interface Hook {
 /** The command lines of one handler, by their keys in it. */
 export type HookCommands = { command: string } & Record<string, string>;
 
+/** Tells a hook which others it gives way to. */
+export const USER_FLAG = " --installed user";
+const SHARED_FLAG = " --installed shared";
+
 export function hookWords({ surface, place }: Hook): string {
   return `learn ${surface === "lessons" ? "context" : surface} --hook ${place.dialect}`;
 }
@@ -28,7 +32,8 @@ function quoteForBothShells(word: string): string {
 
 /** Calls keryx by its path. If that is gone, the shell says so and the client goes on. */
 export function localCommands(hook: Hook, self: readonly string[]): HookCommands {
-  return { command: `${self.map(quoteForBothShells).join(" ")} ${hookWords(hook)}; exit 0` };
+  const flag = hook.place.only === "user" ? USER_FLAG : "";
+  return { command: `${self.map(quoteForBothShells).join(" ")} ${hookWords(hook)}${flag}; exit 0` };
 }
 
 /**
@@ -41,17 +46,20 @@ function overridingFile({ client, surface, place }: Hook): string | undefined {
     : undefined;
 }
 
-function callIfOnPath(hook: Hook, quote: string): string {
+/** The shell's own test is for a teammate's keryx 1.0.0, which ignores the flag. */
+function callIfOnPath(hook: Hook, quote: string, flag = SHARED_FLAG): string {
   const [words, file] = [hookWords(hook), overridingFile(hook)];
   const unlessLocal = file ? ` && ! grep -qs ${quote}${words}${quote} "$${file}"` : "";
-  return `if command -v keryx >/dev/null${unlessLocal}; then keryx ${words}; fi`;
+  return `if command -v keryx >/dev/null${unlessLocal}; then keryx ${words}${file ? flag : ""}; fi`;
 }
 
 function callIfOnPathInPowerShell(hook: Hook): string {
   const [words, file] = [hookWords(hook), overridingFile(hook)];
   const isOnPath = "(Get-Command keryx -ErrorAction Ignore)";
   const isLocal = `((Get-Content -LiteralPath "$env:${file}" -ErrorAction Ignore) -match '${words}')`;
-  return `if ${file ? `(${isOnPath} -and -not ${isLocal})` : isOnPath} { keryx ${words} }`;
+  return `if ${file ? `(${isOnPath} -and -not ${isLocal})` : isOnPath} { keryx ${words}${
+    file ? SHARED_FLAG : ""
+  } }`;
 }
 
 /** They hold no path, work on every teammate's system, and are silent for one without keryx. */
@@ -67,13 +75,14 @@ export function sharedCommands(hook: Hook): HookCommands {
 
 /** Also true of the line that keryx 1.0.0 wrote. */
 export function isSharedCommand(hook: Hook, command: string): boolean {
-  return command === sharedCommands(hook).command || command === callIfOnPath(hook, "'");
+  return command === sharedCommands(hook).command || command === callIfOnPath(hook, "'", "");
 }
 
 /** Whether the line does nothing but call one of keryx's hooks, by its path or in a client's shared form. */
 export function isHookCommand(line: string, clients: readonly Client[]): boolean {
   if (
-    /^(?:[^'";|&`$\n]|'[^']*'|"[^"`$]*")+ learn (?:observe|context|guard) --hook [\w-]+; exit 0$/.test(line)
+    /^(?:[^'";|&`$\n]|'[^']*'|"[^"`$]*")+ learn (?:observe|context|guard) --hook [\w-]+(?: --installed user)?; exit 0$/
+      .test(line)
   ) {
     return true;
   }

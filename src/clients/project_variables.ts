@@ -1,4 +1,4 @@
-// The hooks' bundles hold this table as data, worked out by the build, so it must stay plain JSON.
+// The hooks' bundles hold these tables as data, worked out by the build, so they must stay plain JSON.
 import { CLIENTS, DEFAULT_CLIENT } from "./registry.ts";
 
 /** By client id or alias, the variable in which the client tells its hooks the project's folder. */
@@ -9,3 +9,12 @@ export const PROJECT_VARIABLES: Record<string, string | null> = Object.fromEntri
 );
 
 export const DEFAULT_PROJECT_VARIABLE = DEFAULT_CLIENT.hooks?.projectVariable ?? null;
+
+/** By the word after `--hook`, where a project keeps that client's hooks, and where it lists trusted ones. */
+export const HOOK_FILES = Object.fromEntries(
+  CLIENTS.flatMap(({ places: { observe: place }, userSettings }) => {
+    if (place?.kind !== "hooks") return [];
+    const { dialect, path, localPath, fromMainCheckout, trust } = place;
+    return [[dialect, { path, localPath, fromMainCheckout, trustFile: trust && userSettings }] as const];
+  }),
+);

@@ -9,12 +9,14 @@ import { inspectCheckout } from "../store/trust_checkout.ts";
 import { locateTrust } from "../store/trust_state.ts";
 import { PlainOutput } from "../terminal/output.ts";
 import { renderAnswer } from "./context_answer.ts";
+import { givesWay } from "./precedence.ts";
 import { hookClient, locateProject } from "./project.ts";
 
 export async function runHook(args: readonly string[]): Promise<void> {
   const forClient = args.length > 0;
   const out = new PlainOutput(false);
   const { roots } = locateProject(hookClient(args));
+  if (givesWay("context", args, roots)) return;
   if (roots.initialised) {
     roots.trust = locateTrust(roots);
     // Only until the first command after an upgrade or a clone.

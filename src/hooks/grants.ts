@@ -18,6 +18,7 @@ const HOOK_VARIABLES = [
   "HOME",
   "USERPROFILE",
   "KERYX_HOME",
+  "PATH",
 ];
 
 /** The records and decisions of both scopes. */

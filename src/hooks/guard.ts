@@ -12,6 +12,7 @@ import { locateTrust } from "../store/trust_state.ts";
 import { encode } from "../text/strings.ts";
 import { guardHookGrant } from "./grants.ts";
 import { readActivity } from "./observe_input.ts";
+import { givesWay } from "./precedence.ts";
 import { hookClient, locateProject } from "./project.ts";
 
 export async function runHook(args: readonly string[]): Promise<void> {
@@ -20,7 +21,9 @@ export async function runHook(args: readonly string[]): Promise<void> {
   const { roots, alias } = locateProject(client);
   if (roots.initialised) roots.trust = locateTrust(roots);
   const store = { roots, system: new System(grantMounts(guardHookGrant(roots), roots)) };
-  const conditions = SCOPES.flatMap((scope) => indexedConditions(store, scope));
+  const conditions = givesWay("guard", args, roots)
+    ? []
+    : SCOPES.flatMap((scope) => indexedConditions(store, scope));
   const log = conditions.length > 0 ? new GuardLog(store) : undefined;
   revokeAll({ except: "read" });
   // Taken even when there is nothing to check, so that the client's write does not fail.

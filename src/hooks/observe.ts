@@ -7,6 +7,7 @@ import { grantMounts } from "../sandbox/resolve.ts";
 import { identifyProject } from "../store/identity.ts";
 import { revokeAll } from "../store/runtime.ts";
 import { System } from "../store/system.ts";
+import { givesWay } from "./precedence.ts";
 import { hookClient, locateProject } from "./project.ts";
 import { readActivity } from "./observe_input.ts";
 
@@ -15,6 +16,11 @@ export async function runHook(args: readonly string[]): Promise<void> {
   if (isSwitchedOff({ env })) return;
   const client = hookClient(args);
   const { roots, alias } = locateProject(client);
+  if (!roots.initialised || givesWay("observe", args, roots)) {
+    revokeAll();
+    // Taken all the same, so that the client's write does not fail.
+    return void await readActivity(client).catch(() => {});
+  }
   const system = new System(grantMounts({ write: captureFolders(roots) }, roots));
   await recordActivity({ roots, system, env, project: identifyProject(roots), now: () => new Date() }, () => {
     revokeAll();

@@ -1,5 +1,6 @@
 import { resolve } from "pathe";
 import { DEFAULT_PROJECT_VARIABLE, PROJECT_VARIABLES } from "../clients/project_variables.ts";
+import { tryRealPath } from "../store/paths.ts";
 import { findRoots, type Roots } from "../store/roots.ts";
 
 /** The value of `--hook`. */
@@ -17,4 +18,10 @@ export function locateProject(client: string): { roots: Roots; alias?: string } 
   const roots = named ? findRoots(named, env) : undefined;
   if (roots?.initialised && roots.project === roots.cwd) return { roots, alias: resolve(roots.cwd, named!) };
   return { roots: findRoots(Deno.cwd(), env) };
+}
+
+/** Where the client looks for a project's settings: the folder that it names, or else the project's top. */
+export function startFolder(client: string, roots: Roots): string {
+  const variable = PROJECT_VARIABLES[client];
+  return variable ? tryRealPath(resolve(roots.cwd, Deno.env.get(variable) ?? "")) : roots.project;
 }

@@ -3,12 +3,13 @@ import { dirname, join } from "pathe";
 import { INSTALL_SCOPES, type InstallScope } from "../clients/client.ts";
 import { clientPath, placePath } from "../clients/files.ts";
 import { CLIENTS } from "../clients/registry.ts";
-import { learningDir, ledgerDir, manifestPath, sharedCopiesPath } from "../store/layout.ts";
+import { learningDir, ledgerDir, manifestPath, sharedCopiesPath, userLedgerPath } from "../store/layout.ts";
 import { ancestors, isWithin, TEMP_SUFFIX, tryRealPath } from "../store/paths.ts";
 import { peekList, peekText } from "../store/peek.ts";
 import { type Roots, SCOPES } from "../store/roots.ts";
 import { MAX_EDITED_FILE_BYTES } from "../text/limits.ts";
 import { type ClientSurface, selectClientSurfaces, type Selection } from "./selection.ts";
+import { installedUserFiles } from "./user_access.ts";
 
 export interface Access {
   read: string[];
@@ -99,7 +100,13 @@ export function recoveryAccess(roots: Roots): Pick<Access, "write" | "writeFiles
 export function readAccess(roots: Roots, selection: Selection = {}): Access {
   const { read, write, writeFiles, find } = writeAccess(roots, selection);
   const signs = CLIENTS.flatMap(({ signs }) => signs.map((sign) => signPath(roots, sign)));
-  return { read: [...read, ...write, ...writeFiles], write: [], writeFiles: [], find: [...find, ...signs] };
+  const user = [userLedgerPath(roots), ...installedUserFiles(roots)];
+  return {
+    read: [...read, ...write, ...writeFiles, ...user],
+    write: [],
+    writeFiles: [],
+    find: [...find, ...signs],
+  };
 }
 
 /** For `checkIntegrations`, which also looks at the settings that can switch hooks off. */

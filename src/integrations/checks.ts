@@ -5,10 +5,11 @@ import { checkRuns } from "./checks/dead_hooks.ts";
 import type { Finding } from "./checks/finding.ts";
 import { checkExcludes, checkFreshness } from "./checks/freshness.ts";
 import { checkHiddenFiles } from "./checks/hidden.ts";
-import { inspectSurfaces } from "./inspect.ts";
+import { inspectSurfaces, type SurfaceState } from "./inspect.ts";
 import { findPendingChange } from "./pending.ts";
 import { InstallPlan, type Sources } from "./plan.ts";
 import { selectedClients, type Selection } from "./selection.ts";
+import { inspectUserSurfaces, planForUser } from "./user_scope.ts";
 
 export type { Finding };
 
@@ -23,20 +24,27 @@ function attempt(check: () => Finding[]): Finding[] {
   }
 }
 
+function checkSurface(plan: InstallPlan, found: SurfaceState): Finding[] {
+  const name = displayPath(plan.host.roots, found.target.path);
+  const runs = found.state === "installed" ? attempt(() => checkRuns(plan, found.target, name)) : [];
+  return [...checkFreshness(plan, found, name), ...runs];
+}
+
 /** What keeps installed surfaces from working, each with its remedy. Needs `checkAccess`, and writes nothing. */
 export function checkIntegrations(host: Host, sources: Sources, selection: Selection = {}): Finding[] {
   const clients = selectedClients(selection.runtimes);
+  const ofUser = attempt(() => {
+    const plan = planForUser(host);
+    return inspectUserSurfaces(plan, selection).flatMap((found) => checkSurface(plan, found));
+  });
   const findings = attempt(() => {
+    if (!host.roots.initialised) return [];
     const pending = findPendingChange(host);
     if (pending) throw pending;
     const plan = new InstallPlan(host, sources);
-    const ofSurfaces = inspectSurfaces(plan, selection).flatMap((found) => {
-      const name = displayPath(host.roots, found.target.path);
-      const runs = found.state === "installed" ? attempt(() => checkRuns(plan, found.target, name)) : [];
-      return [...checkFreshness(plan, found, name), ...runs];
-    });
+    const ofSurfaces = inspectSurfaces(plan, selection).flatMap((found) => checkSurface(plan, found));
     const hidden = clients.flatMap((client) => attempt(() => checkHiddenFiles(plan, client)));
     return [...ofSurfaces, ...attempt(() => checkExcludes(plan)), ...hidden];
   });
-  return [...new Map(findings.map((finding) => [finding.message, finding])).values()];
+  return [...new Map([...findings, ...ofUser].map((finding) => [finding.message, finding])).values()];
 }

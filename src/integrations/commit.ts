@@ -46,7 +46,13 @@ function saveSharedCopies({ host: { roots }, ledger, stored, files }: InstallPla
   files.setBytes(sharedCopiesPath(roots), shared.length > 0 ? encode(recordText(record)) : undefined);
 }
 
-function ledgerBytes(ledger: Ledger): Uint8Array | undefined {
+export function listChanges({ files, host: { roots } }: InstallPlan): FileChange[] {
+  return files.list().map(({ path, before, after }) => (
+    { path: displayPath(roots, path), action: !before ? "create" : after ? "update" : "remove" }
+  ));
+}
+
+export function ledgerBytes(ledger: Ledger): Uint8Array | undefined {
   const isEmpty = ledger.installs.length + Object.keys({ ...ledger.copies, ...ledger.blanks }).length === 0;
   return isEmpty ? undefined : encode(recordText(ledger));
 }
@@ -99,9 +105,7 @@ export async function applyPlan<T>(
     const result = fill(plan);
     updateExcludes(plan, [...privateNames(former), ...plan.released]);
     saveSharedCopies(plan);
-    const changes = plan.files.list().map(({ path, before, after }): FileChange => (
-      { path: displayPath(roots, path), action: !before ? "create" : after ? "update" : "remove" }
-    ));
+    const changes = listChanges(plan);
     if (commit) await write(plan, commit);
     if (ledgerRows(roots, plan.stored.untrusted).length > 0) {
       const name = displayPath(roots, ledgerPath(roots));

@@ -17,11 +17,13 @@ import {
   inspectSurfaces,
   inspectTarget,
   type SurfaceEntry,
+  type SurfaceState,
   surfaceTargets,
   toSurfaceEntry,
 } from "./inspect.ts";
 import { chooseScope, holdsPrivate } from "./scope.ts";
 import { install, refresh, uninstall } from "./steps.ts";
+import { dropPersonalCopies } from "./surfaces/copies.ts";
 import type { InstallPlan, Sources, Target } from "./plan.ts";
 
 export interface Request extends Selection {
@@ -34,7 +36,7 @@ export interface Report extends Outcome {
 }
 
 /** Tries every item, so that a person hears of all the faults at once. */
-function faultsOf<T>(items: readonly T[], action: (item: T) => void): Refusal[] {
+export function collectFaults<T>(items: readonly T[], action: (item: T) => void): Refusal[] {
   const faults = items.flatMap((item) => {
     try {
       action(item);
@@ -84,7 +86,7 @@ export function installSurfaces(host: Host, sources: Sources, request: Request):
     const slots = selectClientSurfaces({ ...request, surfaces: surfacesToInstall(request.surfaces) }).filter((
       { place },
     ) => isNamed(request.runtimes) || !place.path.startsWith("~/"));
-    const faults = faultsOf(slots, (slot) => {
+    const faults = collectFaults(slots, (slot) => {
       const target = plan.target(slot, chooseScope(plan, slot, request.scope));
       install(plan, target);
       targets.push(target);
@@ -103,24 +105,46 @@ function installedAt(plan: InstallPlan, slot: ClientSurface, { scope, surfaces }
   const present = candidates.flatMap((target) => inspectTarget(plan, target)?.target ?? []);
   // Who names a surface should hear that its file is broken, not that nothing is installed.
   if (present.length === 0 && isNamed(surfaces)) placeHandler(slot.place).find(plan, candidates[0]!);
-  if (scope) return present.filter((target) => target.scope === scope || slot.place.only);
+  // A place with only a shared form goes with `--scope local` too, but not once it is the team's.
+  const isOwn = (target: Target) =>
+    target.scope === "local" || (plan.findRecord(target) && !plan.isTracked(target.path));
+  if (scope) return present.filter((target) => target.scope === scope || (slot.place.only && isOwn(target)));
   const [local, shared] = present;
   if (!local || !shared || plan.findRecord(shared)) return present;
   plan.notes.add(`A teammate's part of ${plan.name(shared.path)} stays. To take it out, use --scope shared.`);
   return [local];
 }
 
-export function uninstallSurfaces(host: Host, sources: Sources, request: Request): Promise<Report> {
+/** The team's surfaces stay, without the copies of this person's own skills and agents. */
+function leaveShared(plan: InstallPlan, selection: Selection): SurfaceEntry[] {
+  const shared = inspectSurfaces(plan, selection)
+    .flatMap(({ target, state }) => target.scope === "shared" && state === "installed" ? target : []);
+  for (const target of shared.filter(({ place }) => place.kind === "skills" || place.kind === "agents")) {
+    // Without its entry the surface is a teammate's, to which `update` adds no personal copy.
+    const record = plan.findRecord(target);
+    plan.ledger.installs = plan.ledger.installs.filter((other) => other !== record);
+    if (plan.findNeighbours(target).length === 0) dropPersonalCopies(plan, target.path);
+  }
+  return shared.map((target) => toSurfaceEntry(plan.host, target));
+}
+
+/** With `--scope local`, `remaining` lists the team's surfaces, which stay. */
+export function uninstallSurfaces(
+  host: Host,
+  sources: Sources,
+  request: Request,
+): Promise<Report & { remaining?: SurfaceEntry[] }> {
   return applyPlan(host, sources, request.dryRun ?? false, (plan) => {
     const surfaces: SurfaceEntry[] = [];
-    const faults = faultsOf(selectClientSurfaces(request), (slot) => {
+    const faults = collectFaults(selectClientSurfaces(request), (slot) => {
       for (const target of installedAt(plan, slot, request)) {
         uninstall(plan, target);
         surfaces.push(toSurfaceEntry(host, target));
       }
     });
     if (faults.length > 0) throw new Refusals(faults);
-    return { surfaces };
+    if (request.scope !== "local") return { surfaces };
+    return { surfaces, remaining: leaveShared(plan, request) };
   });
 }
 
@@ -130,14 +154,24 @@ export function refreshSurfaces(
   sources: Sources,
   request: Omit<Request, "scope"> = {},
 ): Promise<Report & { problems: Refusal[] }> {
-  return applyPlan(host, sources, request.dryRun ?? false, (plan) => {
-    const surfaces: SurfaceEntry[] = [];
-    const problems = faultsOf(inspectSurfaces(plan, request), ({ target, state, problem }) => {
-      if (problem) throw problem;
-      if (state !== "installed") return;
-      refresh(plan, target);
-      surfaces.push(toSurfaceEntry(host, target));
-    });
-    return { surfaces, problems };
+  return applyPlan(
+    host,
+    sources,
+    request.dryRun ?? false,
+    (plan) => refreshEach(plan, inspectSurfaces(plan, request)),
+  );
+}
+
+export function refreshEach(
+  plan: InstallPlan,
+  found: readonly SurfaceState[],
+): { surfaces: SurfaceEntry[]; problems: Refusal[] } {
+  const surfaces: SurfaceEntry[] = [];
+  const problems = collectFaults(found, ({ target, state, problem }) => {
+    if (problem) throw problem;
+    if (state !== "installed") return;
+    refresh(plan, target);
+    surfaces.push(toSurfaceEntry(plan.host, target));
   });
+  return { surfaces, problems };
 }

@@ -5,6 +5,7 @@ import { signPath } from "./access.ts";
 import { inspectSurfaces, type SurfaceEntry, type SurfaceState, toSurfaceEntry } from "./inspect.ts";
 import { InstallPlan } from "./plan.ts";
 import type { Selection } from "./selection.ts";
+import { inspectUserSurfaces, planForUser } from "./user_scope.ts";
 
 /** Needs `readAccess` or `writeAccess`. */
 export function installedSurfaces(
@@ -13,10 +14,15 @@ export function installedSurfaces(
 ): (SurfaceEntry & Pick<SurfaceState, "state">)[] {
   // Looking renders nothing, so it needs no lessons.
   const plan = new InstallPlan(host, { lessons: () => "" });
-  return inspectSurfaces(plan, selection).map(({ target, state }) => ({
+  const user = planForUser(host);
+  const entry = ({ host }: InstallPlan) => ({ target, state }: SurfaceState) => ({
     ...toSurfaceEntry(host, target),
     state,
-  }));
+  });
+  return [
+    ...inspectSurfaces(plan, selection).map(entry(plan)),
+    ...inspectUserSurfaces(user, selection).map(entry(user)),
+  ];
 }
 
 /** The clients that this machine has. Needs the `find` of `readAccess`. */

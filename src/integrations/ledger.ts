@@ -2,14 +2,14 @@ import * as z from "zod";
 import { INSTALL_SCOPES } from "../clients/client.ts";
 import type { Host } from "../store/host.ts";
 import { tryParseJson } from "../store/jsonl.ts";
-import { ledgerPath, sharedCopiesPath } from "../store/layout.ts";
+import { ledgerPath, sharedCopiesPath, userLedgerPath } from "../store/layout.ts";
 import { readRecord } from "../store/records.ts";
 import { displayPath } from "../store/roots.ts";
 
 const installSchema = z.looseObject({
   runtime: z.string(),
   surface: z.string(),
-  scope: z.enum(INSTALL_SCOPES),
+  scope: z.enum([...INSTALL_SCOPES, "user"]),
   /** The file or folder, with links resolved. */
   path: z.string(),
   /** The hook command that was written. A client may drop keryx's own keys when it saves its settings. */
@@ -50,11 +50,16 @@ export function readLedger({ system, roots }: Store): Ledger | undefined {
   return readRecord(system, ledgerPath(roots), { schema: ledgerSchema, corrupt: "corrupt-ledger" });
 }
 
-/** Whether this checkout has the surface for any client. A damaged ledger is `keryx doctor`'s to report. */
+export function readUserLedger({ system, roots }: Store): Ledger | undefined {
+  return readRecord(system, userLedgerPath(roots), { schema: ledgerSchema, corrupt: "corrupt-ledger" });
+}
+
+/** Whether this checkout, or the user, has the surface for any client. A damaged ledger is `keryx doctor`'s to report. */
 export function isInstalledAnywhere(store: Store, surface: string): boolean {
-  const ledger =
-    ledgerSchema.safeParse(tryParseJson(store.system.readText(ledgerPath(store.roots)) ?? "")).data;
-  return ledger?.installs.some((it) => it.surface === surface) ?? false;
+  return [ledgerPath, userLedgerPath].some((path) => {
+    const ledger = ledgerSchema.safeParse(tryParseJson(store.system.readText(path(store.roots)) ?? "")).data;
+    return ledger?.installs.some((it) => it.surface === surface);
+  });
 }
 
 export function readSharedCopies({ system, roots }: Store): SharedCopies | undefined {

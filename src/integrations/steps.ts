@@ -47,7 +47,7 @@ export function uninstall(plan: InstallPlan, target: Target): void {
 export function install(plan: InstallPlan, target: Target): void {
   if (!plan.findRecord(target)) plan.ledger.installs.push(newRecord(plan, target));
   render(plan, target);
-  if (target.scope === "local") return;
+  if (target.scope !== "shared") return;
   // The file will be committed, so everything of keryx's in it takes the shared form.
   for (const { runtime, surface, scope } of plan.findNeighbours(target)) {
     if (scope === "shared") continue;

@@ -183,6 +183,10 @@ export function ledgerPath(roots: Roots): string {
   return join(ledgerDir(roots), `installed${suffix}.json`);
 }
 
+/** What is installed for all projects. Below `state/`, which no bundle can write. */
+export const userLedgerDir = (roots: Roots): string => `${roots.user}/state/integrations`;
+export const userLedgerPath = (roots: Roots): string => `${userLedgerDir(roots)}/installed.json`;
+
 export const manifestPath = (roots: Roots): string => `${roots.meta}/metaproject.json`;
 /** Tracked by git, so that a teammate's keryx knows the shared copies too. */
 export const sharedCopiesPath = (roots: Roots): string => `${roots.meta}/shared-copies.json`;

@@ -1,7 +1,8 @@
-import type { Finding } from "../../integrations/checks.ts";
+import { checkIntegrations, type Finding } from "../../integrations/checks.ts";
 import { toRefusals } from "../../refusal.ts";
 import type { Host } from "../../store/host.ts";
 import { META } from "../../store/roots.ts";
+import { integrationSources } from "../integration_sources.ts";
 import { type Check, refusalToFinding, warning } from "./check.ts";
 import { anyRecord, OTHER_RECORDS, PROJECT_RECORDS } from "./records.ts";
 import { SETUP } from "./setup.ts";
@@ -23,7 +24,13 @@ export async function runChecks(host: Host): Promise<Finding[]> {
       "Run `keryx init` in your project.",
     ),
   ];
-  for (const check of [...host.roots.initialised ? [...SETUP, ...PROJECT_RECORDS] : [], ...OTHER_RECORDS]) {
+  const clients: Check = (host) => checkIntegrations(host, integrationSources(host));
+  for (
+    const check of [
+      ...host.roots.initialised ? [...SETUP, clients, ...PROJECT_RECORDS] : [clients],
+      ...OTHER_RECORDS,
+    ]
+  ) {
     findings.push(...await attempt(check, host));
   }
   const others = (await attempt(anyRecord, host))

@@ -1,7 +1,6 @@
 // Whether the project is connected and kept private as its owner expects.
 import { relative } from "pathe";
 import { projectHooks } from "../../agent/hooks/trust.ts";
-import { checkIntegrations } from "../../integrations/checks.ts";
 import { trackedPaths } from "../../store/git_index.ts";
 import { installedSurfaces } from "../../integrations/installed.ts";
 import { hooksPath } from "../../knowledge/hooks.ts";
@@ -9,7 +8,6 @@ import { renewIgnoreFiles } from "../../knowledge/ignore.ts";
 import { captureStatus, lastLiveEvent } from "../../learn/status.ts";
 import { displayPath, hasOwnStore } from "../../store/roots.ts";
 import { count } from "../../text/strings.ts";
-import { integrationSources } from "../integration_sources.ts";
 import { type Check, error, refusalToFinding, warning } from "./check.ts";
 import { findDataLinks } from "../trust/links.ts";
 import { findUntrusted } from "../trust/untrusted.ts";
@@ -84,7 +82,6 @@ const untrustedHooks: Check = (host) => {
 };
 
 export const SETUP: readonly Check[] = [
-  (host) => checkIntegrations(host, integrationSources(host)),
   ignoreBlocks,
   trackedData,
   dataLinks,

@@ -1,7 +1,16 @@
 import { SURFACES } from "../../clients/client.ts";
+import { HISTORY_VARIABLES } from "../../clients/history.ts";
 import { CLIENTS } from "../../clients/registry.ts";
 import { checkAccess, emptiableFolders, readAccess, writeAccess } from "../../integrations/access.ts";
 import { DEFAULT_SURFACES, type Selection } from "../../integrations/selection.ts";
+import {
+  DEFAULT_USER_SURFACES,
+  installedUserFiles,
+  selectUserSurfaces,
+  userAccess,
+} from "../../integrations/user_access.ts";
+import type { Call, Grant } from "../../sandbox/grant.ts";
+import { userLedgerPath } from "../../store/layout.ts";
 import { type Command, command, dryRun, json } from "../command.ts";
 
 const runtime = {
@@ -16,7 +25,10 @@ const surface = {
   brief: "observe, lessons, guard, rules-export, skills, agents, mcp or all",
   suggests: [...SURFACES, "all"],
 } as const;
-const scope = { values: ["local", "shared"], brief: "Only for you, or for the team to commit" } as const;
+const scope = {
+  values: ["local", "shared", "user"],
+  brief: "For you in this project, for the team to commit, or for you in all projects",
+} as const;
 const change = { runtime: { ...runtime, required: true }, surface, scope, dryRun, json } as const;
 
 function selectSurfaces(
@@ -24,6 +36,19 @@ function selectSurfaces(
   fallback: readonly string[] = [],
 ): Selection {
   return { runtimes: runtime, surfaces: surface.length > 0 ? surface : fallback };
+}
+
+function userGrant(
+  { roots, env, input }: Call<{ runtime: string[]; surface: string[]; dryRun: boolean }>,
+  fallback?: readonly string[],
+): Grant {
+  const files = selectUserSurfaces(roots, env, selectSurfaces(input, fallback)).map(({ place }) =>
+    place.path
+  );
+  return {
+    ...userAccess(roots, [...files, ...installedUserFiles(roots)], input.dryRun),
+    env: HISTORY_VARIABLES,
+  };
 }
 
 export const commands: readonly Command[] = [
@@ -38,32 +63,38 @@ skills        copies skills, with applied lessons, to the client's folder
 agents        writes agent definitions in the client's format
 mcp           registers \`keryx serve-mcp\`
 
-Without --surface: skills and mcp. Running it again brings them up to date.`,
+Without --surface: skills and mcp, or with --scope user, observe and lessons. Running it again brings them up to date.`,
     examples: [
       "keryx integrations install --runtime all --surface all",
       "keryx integrations install --runtime claude --surface observe,lessons",
       "keryx integrations install --runtime codex --surface mcp --scope shared",
+      "keryx integrations install --runtime claude --scope user",
     ],
     flags: change,
-    grant: (call) => ({
-      needsProject: true,
-      ...(call.input.dryRun ? readAccess : writeAccess)(call.roots, {
-        ...selectSurfaces(call.input, DEFAULT_SURFACES),
-        scope: call.input.scope,
+    grant: (call) =>
+      call.input.scope === "user" ? userGrant(call, DEFAULT_USER_SURFACES) : ({
+        needsProject: true,
+        ...(call.input.dryRun ? readAccess : writeAccess)(call.roots, {
+          ...selectSurfaces(call.input, DEFAULT_SURFACES),
+          scope: call.input.scope,
+        }),
       }),
-    }),
     load: async () => (await import("./change.ts")).install,
   }),
   command({
     name: "integrations uninstall",
     brief: "Take keryx out of an agent client's files",
-    details: "Removes only what keryx wrote. Without --surface or --scope: all of them.",
+    details:
+      "Removes only what keryx wrote. Without --surface or --scope: all that is in this project, the " +
+      "team's files too.\n--scope local takes out only your own set-up, and says what stays.",
     examples: [
       "keryx integrations uninstall --runtime all",
+      "keryx integrations uninstall --runtime all --scope local",
       "keryx integrations uninstall --runtime claude --surface observe",
     ],
     flags: change,
     grant: (call) => {
+      if (call.input.scope === "user") return userGrant(call);
       const access = (call.input.dryRun ? readAccess : writeAccess)(call.roots, {
         ...selectSurfaces(call.input),
         scope: call.input.scope,
@@ -71,6 +102,7 @@ Without --surface: skills and mcp. Running it again brings them up to date.`,
       return {
         needsProject: true,
         ...access,
+        find: [...access.find, userLedgerPath(call.roots)],
         write: [...access.write, ...emptiableFolders(call.roots, access)],
       };
     },
@@ -90,7 +122,7 @@ Without --surface: skills and mcp. Running it again brings them up to date.`,
     details: "Exits 1 if it finds an error. A warning alone exits 0.",
     examples: ["keryx integrations doctor"],
     flags: { runtime, surface, json },
-    grant: ({ roots }) => ({ needsProject: true, ...checkAccess(roots) }),
+    grant: ({ roots }) => ({ needsProject: installedUserFiles(roots).length === 0, ...checkAccess(roots) }),
     load: async () => (await import("./doctor.ts")).doctor,
   }),
 ];

@@ -13,7 +13,7 @@ import {
   promptChoicePath,
   sharedLessonsDir,
 } from "../../store/layout.ts";
-import { type Command, command, json } from "../command.ts";
+import { type Command, command, installed, json } from "../command.ts";
 import { extractGrant, learningDirs, readsPrompts, transcriptsGrant } from "./grants.ts";
 
 const since = { brief: "Leave out what happened before this UTC day", placeholder: "YYYY-MM-DD" } as const;
@@ -103,6 +103,7 @@ export const commands: readonly Command[] = [
     examples: ["keryx learn observe", "keryx learn observe --hook claude"],
     flags: {
       hook: { brief: "The client whose payload is on standard input", ...clientChoices("hooks") },
+      installed,
       json,
     },
     grant: (call) =>

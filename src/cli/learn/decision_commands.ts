@@ -13,7 +13,7 @@ import {
   skillProposalsDir,
 } from "../../store/layout.ts";
 import { SCOPES } from "../../store/roots.ts";
-import { type Command, command, dryRun, json } from "../command.ts";
+import { type Command, command, dryRun, installed, json } from "../command.ts";
 import {
   acceptGrant,
   copyGrant,
@@ -127,6 +127,7 @@ export const commands: readonly Command[] = [
         brief: "Answer this client's SessionStart hook; always exits 0",
         ...clientChoices("hooks"),
       },
+      installed,
       json,
     },
     grant: ({ roots, input }) => input.json ? contextGrant(roots) : contextHookGrant(roots),
@@ -141,6 +142,7 @@ export const commands: readonly Command[] = [
     examples: ["keryx learn guard", "keryx learn guard --hook claude"],
     flags: {
       hook: { brief: "The client whose payload is on standard input", ...clientChoices("hooks") },
+      installed,
       json,
     },
     grant: ({ roots, input }) => input.hook === undefined ? contextGrant(roots) : guardHookGrant(roots),

@@ -19,6 +19,7 @@ import {
   promptChoicePath,
   reviewConfigPath,
   sharedLessonsDir,
+  userLedgerPath,
 } from "../../store/layout.ts";
 import type { Roots, Scope } from "../../store/roots.ts";
 import { System } from "../../store/system.ts";
@@ -109,6 +110,7 @@ export function extractGrant(
       ...learningDirs(roots),
       sharedLessonsDir(roots),
       ledgerPath(roots),
+      userLedgerPath(roots),
       promptChoicePath(roots),
       ...instructionPaths(roots),
       ...sources.read,

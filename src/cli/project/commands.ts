@@ -2,6 +2,7 @@ import { dirname, join } from "pathe";
 import { recordedSources } from "../../bundle/external/sources.ts";
 import { ADOPT_FOLDERS } from "../../clients/files.ts";
 import { checkAccess, readAccess, writeAccess } from "../../integrations/access.ts";
+import { installedUserFiles, userAccess } from "../../integrations/user_access.ts";
 import { OFF_SWITCH } from "../../learn/capture/settings.ts";
 import { combineGrants, stores } from "../../sandbox/grant.ts";
 import { AGENT_MARKERS } from "../../security/consent.ts";
@@ -52,15 +53,19 @@ export const commands: readonly Command[] = [
       "It installs nothing new and does not upgrade the binary.",
     examples: ["keryx update", "keryx update --dry-run"],
     flags: { dryRun, json },
-    grant: ({ roots, input }) =>
-      input.dryRun
+    grant: ({ roots, input }) => {
+      const files = installedUserFiles(roots);
+      const user = userAccess(roots, files, input.dryRun || files.length === 0);
+      if (!roots.initialised && files.length > 0) return user;
+      return input.dryRun
         ? combineGrants(
           { needsProject: true, read: [...ignorePaths(roots), ...learningDirs(roots)] },
           readAccess(roots),
         )
-        : combineGrants({ needsProject: true, writeFiles: ignorePaths(roots) }, writeAccess(roots), {
+        : combineGrants({ needsProject: true, writeFiles: ignorePaths(roots) }, writeAccess(roots), user, {
           write: [...learningDirs(roots), ...hasOwnStore(roots) ? [roots.meta, roots.bareData] : []],
-        }),
+        });
+    },
     load: async () => (await import("./update.ts")).update,
   }),
   command({

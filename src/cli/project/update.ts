@@ -1,5 +1,6 @@
 import { joinStore } from "../../app/join_store.ts";
 import { refreshSurfaces } from "../../integrations/install.ts";
+import { refreshForUser } from "../../integrations/user_scope.ts";
 import { renewIgnoreFiles } from "../../knowledge/ignore.ts";
 import { type MaskReport, maskStore } from "../../learn/mask_store.ts";
 import { shortId } from "../../learn/records/find.ts";
@@ -28,16 +29,33 @@ function printMasked(out: Context["out"], { events, lessons, kept }: MaskReport,
   }
 }
 
+async function updateProject(context: Context, dryRun: boolean) {
+  const ignores = renewIgnoreFiles(context, { dryRun });
+  const refreshed = await refreshSurfaces(context, integrationSources(context), { dryRun });
+  const joinedStore = await joinStore(context, { dryRun });
+  const masked = await maskStore(context, { dryRun });
+  return { ...refreshed, changes: [...ignores, ...refreshed.changes], joinedStore, masked };
+}
+
 export async function update(
   { dryRun, json }: { dryRun: boolean; json: boolean },
   context: Context,
 ): Promise<number> {
   const { out } = context;
-  const ignores = renewIgnoreFiles(context, { dryRun });
-  const { problems, ...refreshed } = await refreshSurfaces(context, integrationSources(context), { dryRun });
-  const joinedStore = await joinStore(context, { dryRun });
-  const masked = await maskStore(context, { dryRun });
-  const report = { ...refreshed, changes: [...ignores, ...refreshed.changes], joinedStore, masked };
+  const project = context.roots.initialised ? await updateProject(context, dryRun) : undefined;
+  const user = await refreshForUser(context, dryRun);
+  const { joinedStore, masked = { events: 0, lessons: 0, kept: [] } } = project ?? {};
+  const parts = project ? [project, user] : [user];
+  const problems = parts.flatMap((part) => part.problems);
+  const report = {
+    dryRun,
+    surfaces: parts.flatMap((part) => part.surfaces),
+    changes: parts.flatMap((part) => part.changes),
+    kept: parts.flatMap((part) => part.kept),
+    notes: parts.flatMap((part) => part.notes),
+    joinedStore,
+    masked,
+  };
   const ok = problems.length === 0;
   if (json) out.json({ ok, ...report, refusals: problems });
   else {

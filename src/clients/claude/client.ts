@@ -7,6 +7,7 @@ const hooks = {
   kind: "hooks",
   path: ".claude/settings.json",
   localPath: ".claude/settings.local.json",
+  userPath: USER_SETTINGS,
   dialect: "claude",
   listsSentinels: true,
 } as const;
@@ -93,6 +94,7 @@ export const claude: Client<"claude"> = {
     mcp: {
       kind: "mcp-json",
       path: ".mcp.json",
+      userPath: "~/.claude.json",
       key: "mcpServers",
       note: "Claude Code asks once before it starts a project's MCP server.",
     },

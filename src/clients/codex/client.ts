@@ -6,6 +6,7 @@ import { codexResult } from "./results.ts";
 const hooks = {
   kind: "hooks",
   path: ".codex/hooks.json",
+  userPath: "~/.codex/hooks.json",
   dialect: "codex",
   windowsKey: "commandWindows",
   fromMainCheckout: true,
@@ -75,6 +76,12 @@ export const codex: Client<"codex"> = {
       readOnly: { sandbox_mode: "read-only" },
       note: trust,
     },
-    mcp: { kind: "mcp-toml", path: ".codex/config.toml", key: "mcp_servers", note: trust },
+    mcp: {
+      kind: "mcp-toml",
+      path: ".codex/config.toml",
+      userPath: USER_SETTINGS,
+      key: "mcp_servers",
+      note: trust,
+    },
   },
 };

@@ -5,8 +5,9 @@ import { asText, joinedText } from "../activity.ts";
 import { geminiResult } from "./results.ts";
 
 const path = ".gemini/settings.json";
+const userPath = "~/.gemini/settings.json";
 const note = "Gemini CLI reads .gemini/ only in a folder that you have trusted.";
-const hooks = { kind: "hooks", path, dialect: "gemini", note } as const;
+const hooks = { kind: "hooks", path, userPath, dialect: "gemini", note } as const;
 const session = { timeout: 5000 };
 const tool = { matcher: "*", timeout: 5000 };
 
@@ -15,7 +16,7 @@ export const gemini: Client<"gemini-cli"> = {
   name: "Gemini CLI",
   aliases: ["gemini"],
   signs: ["gemini", "~/.gemini"],
-  userSettings: "~/.gemini/settings.json",
+  userSettings: userPath,
   hooksOff: { keys: ["hooksConfig", "enabled"], value: false },
   markers: ["GEMINI_CLI"],
   loads: ["GEMINI.md", ...inFolder(".gemini", "GEMINI.md settings.json agents commands skills")],
@@ -75,6 +76,6 @@ export const gemini: Client<"gemini-cli"> = {
       },
       note: "Gemini CLI asks before it enables a new or changed agent.",
     },
-    mcp: { kind: "mcp-json", path, key: "mcpServers", note },
+    mcp: { kind: "mcp-json", path, userPath, key: "mcpServers", note },
   },
 };

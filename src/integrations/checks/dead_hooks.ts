@@ -30,11 +30,12 @@ export function settingsFiles({ places: { observe, mcp }, userSettings }: Client
 
 function switchedOff(
   plan: InstallPlan,
-  client: Client,
+  { client, scope }: Target,
 ): Pick<Finding, "path" | "message" | "remedy"> | undefined {
   if (!client.hooksOff) return undefined;
   const { keys, value } = client.hooksOff;
-  const path = settingsFiles(client).find((file) => readSetting(plan, file, keys) !== undefined);
+  const files = settingsFiles(client).filter((file) => scope !== "user" || file === client.userSettings);
+  const path = files.find((file) => readSetting(plan, file, keys) !== undefined);
   if (!path || readSetting(plan, path, keys) !== value) return undefined;
   return {
     path,
@@ -68,7 +69,7 @@ export function checkRuns(plan: InstallPlan, target: Target, path: string): Find
     findings.push({ ...base, check: "not-on-path", message, remedy: "Put keryx in a folder on your PATH." });
   }
   if (place.kind !== "hooks") return findings;
-  const off = switchedOff(plan, client);
+  const off = switchedOff(plan, target);
   if (off) findings.push({ ...base, check: "hooks-disabled", ...off });
   const read = effectivePath(plan, target);
   if (read !== target.path && !placeHandler(place).find(plan, { ...target, path: read })) {

@@ -14,6 +14,6 @@ export interface Finding {
 export const UPDATE = "Run `keryx update`.";
 
 export function installCommand({ client, surface, scope }: Target): string {
-  const more = scope === "shared" ? " --scope shared" : "";
+  const more = scope === "local" ? "" : ` --scope ${scope}`;
   return `\`keryx integrations install --runtime ${client.id} --surface ${surface}${more}\``;
 }

@@ -26,7 +26,7 @@ function staleness(
     }
   }
   const [program = ""] = plan.host.self.slice(-1);
-  if (holdsPrivate(target) && place.kind !== "block" && scope === "local" && !text(path).includes(program)) {
+  if (holdsPrivate(target) && place.kind !== "block" && scope !== "shared" && !text(path).includes(program)) {
     return { check: "moved-binary", message: `${name} calls keryx at another path than ${program}` };
   }
   return { check: "stale-surface", message: `The ${surface} surface in ${name} is out of date` };

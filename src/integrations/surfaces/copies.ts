@@ -35,6 +35,12 @@ function drop(plan: InstallPlan, folder: string, below: string): void {
   delete plan.ledger.copies[name];
 }
 
+export function dropPersonalCopies(plan: InstallPlan, folder: string): void {
+  for (const below of copiesIn(plan, folder)) {
+    if (plan.ledger.copies[`${plan.name(folder)}/${below}`]?.personal) drop(plan, folder, below);
+  }
+}
+
 /** Removes the temporary files that a killed keryx 1.0.0 left, which no journal names. */
 function sweep(plan: InstallPlan, folder: string): void {
   for (const { path, kind } of plan.host.system.walk(folder, ({ name }) => name !== "node_modules")) {

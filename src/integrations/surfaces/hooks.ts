@@ -1,5 +1,11 @@
 import type { HooksPlace } from "../../clients/client.ts";
-import { hookWords, isSharedCommand, localCommands, sharedCommands } from "../../clients/hook_command.ts";
+import {
+  hookWords,
+  isSharedCommand,
+  localCommands,
+  sharedCommands,
+  USER_FLAG,
+} from "../../clients/hook_command.ts";
 import { isObject } from "../../text/strings.ts";
 import type { Settings } from "../../store/settings.ts";
 import type { Handler, InstallPlan, Target } from "../plan.ts";
@@ -30,7 +36,10 @@ function callsIn(settings: Settings, plan: InstallPlan, target: Hooks): Call[] {
       !isObject(entry) ? [] : asList(entry.hooks).flatMap((handler, index) => {
         const command = isObject(handler) && handler.command;
         if (typeof command !== "string" || !command.includes(hookWords(target))) return [];
-        const ours = entry[SENTINEL_KEY] === hookSentinel(target) || command === recorded ||
+        // In a project at the home folder, its settings and the user's are one file.
+        const isUsers = command.includes(USER_FLAG);
+        if (isUsers && target.scope !== "user") return [];
+        const ours = isUsers || entry[SENTINEL_KEY] === hookSentinel(target) || command === recorded ||
           isSharedCommand(target, command);
         return [{ event, group, index, command, ours }];
       })

@@ -37,3 +37,6 @@ export function wouldCommit(scratch, options) {
 }
 
 export const isLink = (scratch, path) => fs.lstatSync(scratch.path(path)).isSymbolicLink();
+
+/** How often the text stands in a session's last request to the model. */
+export const timesSent = ({ requests }, text) => JSON.stringify(requests.at(-1).body).split(text).length - 1;

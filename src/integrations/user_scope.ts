@@ -1,0 +1,111 @@
+// Installing for all of a user's projects. The surfaces' handlers do the editing; the ledger is in the user's store.
+import { Refusal, Refusals } from "../refusal.ts";
+import type { Host } from "../store/host.ts";
+import { userLedgerDir, userLedgerPath } from "../store/layout.ts";
+import { PRIVATE } from "../store/system.ts";
+import { sameBytes } from "../text/strings.ts";
+import { ledgerBytes, listChanges, type Outcome } from "./commit.ts";
+import { inspectTarget, type SurfaceState, toSurfaceEntry } from "./inspect.ts";
+import { collectFaults, refreshEach, type Report, type Request } from "./install.ts";
+import { readUserLedger } from "./ledger.ts";
+import { InstallPlan } from "./plan.ts";
+import {
+  type ClientSurface,
+  isNamed,
+  selectClientSurfaces,
+  type Selection,
+  surfacesToInstall,
+} from "./selection.ts";
+import { install, uninstall } from "./steps.ts";
+import { atUserPath, ledgerFile, selectUserSurfaces } from "./user_access.ts";
+
+/** It has no project, so that a file has one name wherever the command runs. */
+export function planForUser(host: Host): InstallPlan {
+  const roots = { ...host.roots, project: "/", mainProject: "/", git: undefined };
+  return new InstallPlan({ ...host, roots }, { lessons: () => "" }, { ledger: readUserLedger(host) });
+}
+
+function findRecorded(plan: InstallPlan, slot: ClientSurface): ClientSurface | undefined {
+  const record = plan.findRecord(plan.target(atUserPath(slot, "/"), "user"));
+  return record && atUserPath(slot, ledgerFile(plan.host.roots, record.path));
+}
+
+/** The surfaces in the user's ledger, as their files now have them. */
+export function inspectUserSurfaces(plan: InstallPlan, selection?: Selection): SurfaceState[] {
+  return selectClientSurfaces(selection).flatMap((slot) => findRecorded(plan, slot) ?? [])
+    .flatMap((slot) => inspectTarget(plan, plan.target(slot, "user")) ?? []);
+}
+
+/** Each client's file stands alone and is replaced whole, so a killed command is finished by running it again. */
+function write({ host: { system, roots }, files, ledger }: InstallPlan): void {
+  for (const { path, before, after } of files.list()) {
+    if (!sameBytes(system.readBytes(path), before)) {
+      throw new Refusal("changed-meanwhile", `${path} changed meanwhile`, "Run the command again.", path);
+    }
+    if (after) system.write(path, after);
+    else system.remove(path);
+  }
+  const bytes = ledgerBytes(ledger);
+  if (bytes) system.write(userLedgerPath(roots), bytes, PRIVATE);
+  else system.remove(userLedgerPath(roots));
+}
+
+function applyUserPlan<T>(host: Host, dryRun: boolean, fill: (plan: InstallPlan) => T): Promise<T & Outcome> {
+  const run = () => {
+    const plan = planForUser(host);
+    const result = fill(plan);
+    if (!dryRun) write(plan);
+    return { dryRun, ...result, changes: listChanges(plan), kept: [], notes: [...plan.notes] };
+  };
+  return dryRun ? Promise.resolve(run()) : host.system.withLock(`${userLedgerDir(host.roots)}/lock`, run);
+}
+
+function refuseProjectOnly(request: Request): void {
+  if (!isNamed(request.runtimes) || !isNamed(request.surfaces)) return;
+  const faults = selectClientSurfaces(request).filter(({ place }) => !place.userPath).map((
+    { client, surface },
+  ) =>
+    new Refusal(
+      "surface-unsupported",
+      `The ${surface} surface of ${client.name} has no user scope`,
+      "Install it in each project, without --scope user.",
+    )
+  );
+  if (faults.length > 0) throw new Refusals(faults);
+}
+
+/** Applies `step` to each selected surface, in the file where it was installed if it was. */
+function changeEach(
+  host: Host,
+  request: Request,
+  step: typeof install,
+  onlyPresent = false,
+): Promise<Report> {
+  return applyUserPlan(host, request.dryRun ?? false, (plan) => {
+    const surfaces: Report["surfaces"] = [];
+    const faults = collectFaults(selectUserSurfaces(host.roots, host.env, request), (slot) => {
+      const target = plan.target(findRecorded(plan, slot) ?? slot, "user");
+      if (onlyPresent && !inspectTarget(plan, target)) return;
+      step(plan, target);
+      surfaces.push(toSurfaceEntry(plan.host, target));
+      if (!onlyPresent && target.place.note) plan.notes.add(target.place.note);
+    });
+    if (faults.length > 0) throw new Refusals(faults);
+    return { surfaces };
+  });
+}
+
+export function installForUser(host: Host, request: Request): Promise<Report> {
+  refuseProjectOnly(request);
+  return changeEach(host, { ...request, surfaces: surfacesToInstall(request.surfaces) }, install);
+}
+
+export function uninstallForUser(host: Host, request: Request): Promise<Report> {
+  return changeEach(host, request, uninstall, true);
+}
+
+/** Writes nothing, and needs no write access, while nothing is installed. */
+export function refreshForUser(host: Host, dryRun: boolean): Promise<Report & { problems: Refusal[] }> {
+  const isUnused = !readUserLedger(host)?.installs.length;
+  return applyUserPlan(host, dryRun || isUnused, (plan) => refreshEach(plan, inspectUserSurfaces(plan)));
+}
