@@ -18,6 +18,11 @@ const TO_AGENT =
   /\byou (?:should |must )?(?:always|never)\b|^(?:always|never) (?:use|hard-?code|edit|import|run)\b|^(?:we (?:only|use)|when you|prefer)\b/;
 const QUOTED = /"[^"]*"|“[^”]*”|「[^」]*」|\b(?:Always|Never)(?: [A-Z][a-z]+)+/g;
 
+/** How a client writes the subagent that a request is addressed to. It says nothing of the request. */
+const ADDRESSEE = /(?<=\b(?:ask|tell) )(?:@"[^"]* \(agent\)"|@agent-[\w:-]+)/gi;
+/** Belongs to one piece of work: a wish, a version's number, or the lead-in to a list. */
+const OCCASION = /^i (?:want|need|would like|d like) to\b|\bv?\d+\.\d+\.\d|:$/;
+
 /** What makes "add to CLAUDE.md" state a rule, and not order an edit. */
 const THAT_CLAUSE = /\b(?:that|always|never|clear|explicit|que|dass)\b|что|:/;
 const STANDING_CUE = 0.7;
@@ -35,7 +40,7 @@ export interface Clause {
 
 export function readClause(text: string): Clause {
   const head = cues.normalizeForCues(text.replace(QUOTED, " ")).replace(cues.LEAD_IN, "");
-  const terms = clauseTerms(cues.normalizeForCues(text).replace(cues.LEAD_IN, ""));
+  const terms = clauseTerms(cues.normalizeForCues(text.replace(ADDRESSEE, " ")).replace(cues.LEAD_IN, ""));
   return { text, head, terms, forbids: cues.PROHIBITION.test(head) };
 }
 
@@ -68,7 +73,8 @@ export function habitWeight(clause: Clause, sentence: string, rides: boolean): n
   const unsure = terms.length < 3 || cues.ENGLISH.test(sentence) ? 0.1 : rides ? 0.55 : 0.45;
   const form = isOrder(clause) ? 0.65 : unsure;
   const bonus = (aboutWork ? 0.2 : 0) + (rides || timed || forbids ? 0.2 : 0);
-  return Math.min(1, form + bonus) * (cues.PRODUCT.test(head) ? 0.5 : 1);
+  const isOneOff = !timed && !forbids && terms[0] !== "use" && (OCCASION.test(head) || POINTER.test(head));
+  return Math.min(1, form + bonus) * (cues.PRODUCT.test(head) || isOneOff ? 0.5 : 1);
 }
 
 export const isTask = ({ head }: Clause): boolean => cues.TASK.test(head);

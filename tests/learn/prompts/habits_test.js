@@ -21,6 +21,13 @@ const NEVER = {
     "Create a PR",
     "yes go ahead",
   ],
+  "orders for one occasion": [
+    'ask @"db-expert (agent)"',
+    "tag the release as v2.4.1",
+    "I want to add tests for the parser",
+    "commit this design doc",
+    "take a look",
+  ],
   "feature requests": [
     "The sidebar should always be visible",
     "Always show the total on the cart page",

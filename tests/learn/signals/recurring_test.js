@@ -81,6 +81,16 @@ const LESSONS = {
     ],
     /refused with "npm is off limits": Do not try it. Use pnpm add.$/,
   ],
+  "a hook's refusal that states its rule": [
+    (n) => [
+      failed(
+        "Bash",
+        { command: `git tag ${n}` },
+        "PreToolUse:Bash hook error: [./guard.sh]: Tags must be signed",
+      ),
+    ],
+    /Keep this rule, or the call is refused: "Tags must be signed"/,
+  ],
   "an error in unknown words, with no fix": [
     () => [QUOTA],
     /^When `.\/deploy.sh staging` fails with "Das Kontingent .*No fix is known/,
@@ -118,6 +128,7 @@ for (const [name, [session, line]] of Object.entries(LESSONS)) {
 }
 
 const NOISE = {
+  "a tool that gives only an exit code": () => [failed("mcp__box__run", { language: "sh" }, "Exit code: 1")],
   "the client's routine refusals": () => [
     failed(
       "Edit",

@@ -146,6 +146,6 @@ export function findErrorLine(output: readonly string[], run: ShellRun): ErrorLi
   return best ?? (run.failed && run.content ? ownLine(lines, run) : undefined);
 }
 
-export function isSummary({ text }: ErrorLine): boolean {
+export function isSummary({ text }: Pick<ErrorLine, "text">): boolean {
   return SUMMARY.test(text);
 }

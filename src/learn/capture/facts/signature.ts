@@ -125,6 +125,7 @@ export function toolError({ input, output = "", blocked, routine }: Activity): C
   const hasTabs = sought.length > 0 && [...sought, ...rest].some((text) => /^(?:\w+: )?\t/m.test(text));
   return {
     message: withoutEcho(line, contentTexts(input)),
+    silent: isSummary({ text: line }) || undefined,
     blocked: blocked || undefined,
     routine: routine || undefined,
     tabs: hasTabs && /not found|not find|failed to find|0 occurrences/i.test(line) || undefined,

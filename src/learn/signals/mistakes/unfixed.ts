@@ -142,6 +142,16 @@ export function wordUnfixed(
       usefulness: blocked || countSessions(failures) > MIN_SESSIONS ? 0.85 : 0.45,
     };
   }
+  // A guard that states its rule has worded the lesson itself.
+  if (blocked && /\b(?:must|should|is required)\b/.test(error) && !error.includes("…")) {
+    const trigger = `When about to use ${calls}`;
+    return {
+      ...lesson,
+      trigger,
+      action: `Keep this rule, or the call is refused: "${error}".`,
+      usefulness: 0.85,
+    };
+  }
   const isCostly = countSessions(failures) >= COSTLY_SESSIONS ||
     (failures.length >= COSTLY_CALLS && !isVague(failures[0]!));
   const leads = workingAlternatives(failures, sessions, parse);
