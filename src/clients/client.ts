@@ -118,6 +118,10 @@ export interface History {
   projectFolder?(project: string): string;
   /** A file in that subfolder that holds the project's path, where the subfolder may have any name. */
   projectFile?: string;
+  /** A folder in that subfolder with the Markdown notes that the agent keeps for itself. */
+  memoryFolder?: string;
+  /** Whether a tool call over MCP can be traced to the running session's transcript, in that subfolder. */
+  tracesCalls?: boolean;
   /** The reader gets the file's name and the project's path, for a transcript that gives neither. */
   loadReader(): Promise<(fileId: string, cwd: string | undefined) => TranscriptReader>;
 }

@@ -81,7 +81,7 @@ export const lessonSchema = z.looseObject({
   }).optional(),
   /** An open question: a recurring mistake with no known fix. It cannot be accepted with this `action`. */
   needsWording: z.boolean().optional(),
-  /** What the model extractor offers as the action of an open question. */
+  /** What the model extractor, or an agent, offers as the action of an open question. */
   suggestedAction: lessonSentence.optional(),
   ttl: z.looseObject({ expiresAt: timestamp }).nullish(),
   redaction: z.looseObject({ scanned: z.boolean(), findings: z.array(z.unknown()) }),

@@ -5,6 +5,7 @@ import type { Lesson } from "./lesson.ts";
 export const TAUGHT_SOURCES = {
   remember: "written with `keryx remember`",
   "agent-proposal": "proposed by an agent",
+  "agent-memory": "from an agent's own memory",
 } as const;
 
 export type TaughtSource = keyof typeof TAUGHT_SOURCES;

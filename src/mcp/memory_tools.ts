@@ -61,7 +61,8 @@ export const memoryTools: readonly Tool[] = [
   tool({
     name: "memory.propose",
     description: "Propose something worth remembering in later sessions. A person reviews it; until they " +
-      "accept it, no search finds it. Include no secret.",
+      "accept it, no search finds it. An entry is only ever found by search: for what every " +
+      "session must be told, use lessons.propose. Include no secret.",
     input: z.object({
       title: z.string().trim().min(1).max(200),
       type: z.enum(MEMORY_TYPES).default("lesson"),
@@ -81,7 +82,10 @@ export const memoryTools: readonly Tool[] = [
         targetHarnesses: target_harnesses,
         provenance: { source: "memory.propose", created: host.now() },
       });
-      const next = "A person can accept it with `keryx memory review`, in their own terminal.";
+      const next = "A person can accept it with `keryx memory review`, in their own terminal." +
+        (content.type === "lesson"
+          ? " It is not delivered to sessions; a lesson from lessons.propose is."
+          : "");
       return { ok: true, id, scope, status: "proposed", source_harness: client ?? null, next };
     },
   }),

@@ -1,5 +1,6 @@
 // The `sac.*` tools. Each returns what its `keryx workspace` command prints. None can issue a confirm token.
 import * as z from "zod";
+import { reportLiveSession } from "../app/workspace/live.ts";
 import { workspaceReader } from "../app/workspace/reader.ts";
 import { workspaceSessions } from "../app/workspace/sessions.ts";
 import type { Host } from "../store/host.ts";
@@ -7,11 +8,11 @@ import { requireProject } from "../store/roots.ts";
 import { readCollaboration } from "../workspace/activity.ts";
 import { createWorkspace } from "../workspace/changes.ts";
 import { DECISIONS, DEFAULT_MAX_ITEMS, DEFAULT_MAX_TOKENS, PROPOSAL_KINDS } from "../workspace/kinds.ts";
-import { createProposal } from "../workspace/proposals/propose.ts";
+import { createLiveProposal, createProposal } from "../workspace/proposals/propose.ts";
 import { reviewProposal } from "../workspace/proposals/review.ts";
 import { listWorkspaces, openWorkspace } from "../workspace/registry.ts";
 import { readWorkspaceItem, workspaceOverview } from "../workspace/view/access.ts";
-import { type Tool, tool } from "./tool.ts";
+import { type CallMeta, type Tool, tool } from "./tool.ts";
 
 const workspaceId = z.string().describe("From sac.workspaceList");
 const amount = z.number().int().min(0).optional();
@@ -20,14 +21,14 @@ const maxTokens = amount.describe(`The most that the whole reply may cost. Defau
 /** Over HTTP a tool answers before any workspace is looked for. */
 function local<S extends z.ZodObject>(
   definition: Omit<Tool, "input" | "call"> & { input: S },
-  call: (input: z.output<S>, host: Host, client?: string) => unknown,
+  call: (input: z.output<S>, host: Host, client: string | undefined, meta: CallMeta) => unknown,
 ): Tool {
   return tool({
     ...definition,
-    call(input, { host, client, transport }) {
+    call(input, { host, client, transport }, meta) {
       if (transport !== "stdio") return { code: "sac_transport_denied" };
       requireProject(host.roots);
-      return call(input, host, client);
+      return call(input, host, client, meta);
     },
   });
 }
@@ -61,20 +62,28 @@ export const workspaceTools: readonly Tool[] = [
     input: z.object({ workspaceId }),
     readOnly: true,
   }, (input, host) => readCollaboration(host, input.workspaceId)),
-  local({
-    name: "sac.propose",
-    description:
-      "Propose what a completed session learned. It becomes knowledge only if a person accepts it.",
-    input: z.object({
-      workspaceId,
-      kind: z.enum(PROPOSAL_KINDS),
-      sessionId: z.string().describe("A session of keryx shell, or one brought in by `keryx session import`"),
-      note: z.string().optional().describe("What was learned, in one line"),
-      text: z.string().optional().describe("The fuller text, in Markdown"),
-      proposalRevision: z.string().optional(),
-    }),
-    readOnly: false,
-  }, (input, host) => createProposal(host, workspaceSessions(host), input)),
+  local(
+    {
+      name: "sac.propose",
+      description:
+        "Propose what this session, or a completed one, learned. It becomes knowledge only if a person accepts it.",
+      input: z.object({
+        workspaceId,
+        kind: z.enum(PROPOSAL_KINDS),
+        sessionId: z.string().optional().describe(
+          "Leave it out for the session that you are in. Else one from `keryx session list`",
+        ),
+        note: z.string().optional().describe("What was learned, in one line"),
+        text: z.string().optional().describe("The fuller text, in Markdown"),
+        proposalRevision: z.string().optional(),
+      }),
+      readOnly: false,
+    },
+    async ({ sessionId, ...request }, host, client, meta) =>
+      sessionId
+        ? createProposal(host, workspaceSessions(host), { ...request, sessionId })
+        : createLiveProposal(host, await reportLiveSession(host, client, meta), request),
+  ),
   local({
     name: "sac.review",
     description:

@@ -9,7 +9,7 @@ import type { SessionEvidence, SessionMessage } from "./records.ts";
 import { readArchive, readPart } from "./store.ts";
 
 const LIMITS = { requests: 6, files: 40, commands: 15, findings: 10, line: 200, request: 300, outcome: 1500 };
-const PLACES = { user: "a request", assistant: "an answer or tool call", tool: "a tool result" };
+export const PLACES = { user: "a request", assistant: "an answer or tool call", tool: "a tool result" };
 const REDACTED = "[redacted:secret]";
 
 function* stringsIn(value: unknown): Generator<string> {

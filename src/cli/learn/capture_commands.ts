@@ -1,4 +1,5 @@
 import { instructionPaths } from "../../clients/files.ts";
+import { HISTORY_VARIABLES, MEMORY_SOURCES, memoryDirs } from "../../clients/history.ts";
 import { clientChoices, CLIENTS, findClient } from "../../clients/registry.ts";
 import { observeHookGrant } from "../../hooks/grants.ts";
 import { DOMAINS } from "../../knowledge/lesson_text.ts";
@@ -14,7 +15,7 @@ import {
   sharedLessonsDir,
 } from "../../store/layout.ts";
 import { type Command, command, installed, json } from "../command.ts";
-import { extractGrant, learningDirs, readsPrompts, transcriptsGrant } from "./grants.ts";
+import { extractGrant, learningDirs, offerGrant, readsPrompts, transcriptsGrant } from "./grants.ts";
 
 const since = { brief: "Leave out what happened before this UTC day", placeholder: "YYYY-MM-DD" } as const;
 
@@ -24,10 +25,12 @@ export const commands: readonly Command[] = [
     brief: "Observe your past sessions, from a client's transcripts",
     details: "Stores the same redacted events as the hook, and no transcript. Safe to repeat.\n" +
       "--prompts also finds the instructions that you repeat or state as a rule, and keeps " +
-      "one sentence of each. The choice is remembered for this project, unless it is made in an agent's shell.",
+      "one sentence of each. The choice is remembered for this project, unless it is made in an agent's shell.\n" +
+      "A source that ends in -memory is the notes that the agent keeps for itself. They become candidates.",
     examples: [
       "keryx learn import --from claude",
       "keryx learn import --from claude --prompts",
+      "keryx learn import --from claude-memory",
       "keryx learn import --from codex --since 2026-01-01",
       "keryx learn import --from claude ../old-sessions",
     ],
@@ -38,6 +41,7 @@ export const commands: readonly Command[] = [
       from: {
         brief: "The client that wrote them; needed unless you only opt in or out",
         ...clientChoices("history"),
+        values: [...clientChoices("history").values, ...MEMORY_SOURCES.keys()],
       },
       prompts: { kind: "boolean", brief: "Learn from your own prompts too, from now on" },
       noPrompts: { kind: "boolean", brief: "Stop that, and delete the candidates that quote you" },
@@ -46,6 +50,19 @@ export const commands: readonly Command[] = [
     },
     grant: (call) => {
       const { roots, input } = call;
+      const memory = MEMORY_SOURCES.get(input.from ?? "");
+      if (memory) {
+        const read = input.path === undefined
+          ? memoryDirs(memory, roots, call.env)
+          : namedPaths(call, "path");
+        const notes = {
+          needsProject: true,
+          read: instructionPaths(roots),
+          named: { read },
+          env: HISTORY_VARIABLES,
+        };
+        return combineGrants(notes, offerGrant(roots));
+      }
       const client = findClient(input.from ?? "");
       const chooses = input.prompts || input.noPrompts;
       const clients = client ? [client] : input.prompts ? CLIENTS : [];

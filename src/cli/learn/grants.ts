@@ -15,7 +15,9 @@ import {
   healthHistoryDir,
   learningConfigPath,
   learningDir,
+  learnLockPath,
   ledgerPath,
+  lessonsDir,
   promptChoicePath,
   reviewConfigPath,
   sharedLessonsDir,
@@ -37,6 +39,16 @@ export function lessonDecisionGrant(roots: Roots, scope: Scope | undefined, ...w
 /** For `learn accept` and `remember`. */
 export function acceptGrant(roots: Roots, scope: Scope): Grant {
   return lessonDecisionGrant(roots, scope, ...withProjectIndex(roots, scope));
+}
+
+/** For adding project candidates. The log of decisions can only be read. */
+export function offerGrant(roots: Roots): Grant {
+  if (!roots.initialised) return {};
+  return {
+    read: [learningDir(roots, "project"), sharedLessonsDir(roots)],
+    write: [lessonsDir(roots, "project")],
+    writeFiles: [learnLockPath(roots, "project")],
+  };
 }
 
 /** For a command that copies a lesson into a tracked file, where no reviewer's login may go. */

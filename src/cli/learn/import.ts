@@ -1,4 +1,4 @@
-import { historyDirs } from "../../clients/history.ts";
+import { historyDirs, MEMORY_SOURCES } from "../../clients/history.ts";
 import { findClient } from "../../clients/registry.ts";
 import type { SkippedFile } from "../../learn/history/find.ts";
 import { importHistory, type ImportReport } from "../../learn/history/import.ts";
@@ -62,6 +62,9 @@ function checkInput({ from, path, since, prompts, noPrompts }: Input): void {
   if (from === undefined && (path !== undefined || !(prompts || noPrompts))) {
     throw new UsageError("Name the client with --from", help);
   }
+  if (MEMORY_SOURCES.has(from ?? "") && (prompts || noPrompts || since !== undefined)) {
+    throw new UsageError(`--prompts, --no-prompts and --since are for transcripts, not ${from}`, help);
+  }
   checkDay(since);
   if (path === "-") {
     throw new Refusal("input-not-found", "Transcripts are read from files", "Name a file or a folder.");
@@ -83,6 +86,8 @@ export async function importCommand(input: Input, context: Context): Promise<voi
   const { out } = context;
   const { since, noPrompts } = input;
   checkInput(input);
+  const memory = MEMORY_SOURCES.get(input.from ?? "");
+  if (memory) return (await import("./import_memory.ts")).importMemory(memory, input, context);
   const history = findClient(input.from ?? "")?.history;
   const path = input.path === undefined ? undefined : context.path(input.path);
   let prompts = noPrompts ? await optOut(context) : undefined;

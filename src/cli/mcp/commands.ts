@@ -1,8 +1,10 @@
-import { clientChoices } from "../../clients/registry.ts";
-import { stores } from "../../sandbox/grant.ts";
+import { runningSessionDirs } from "../../clients/history.ts";
+import { clientChoices, findClient } from "../../clients/registry.ts";
+import { combineGrants, stores } from "../../sandbox/grant.ts";
 import { memoryProposalsDir } from "../../store/layout.ts";
 import { selectScopes } from "../../store/roots.ts";
 import { type Command, command } from "../command.ts";
+import { offerGrant } from "../learn/grants.ts";
 import { workspaceGrants } from "../workspace/grants.ts";
 
 export const commands: readonly Command[] = [
@@ -24,16 +26,22 @@ export const commands: readonly Command[] = [
       },
     },
     findProject: ({ project }) => ({ from: project }),
-    grant: ({ roots, input }) => {
-      // Workspaces are not served over HTTP.
-      const workspace = input.http ? { read: [], write: [] } : workspaceGrants(roots);
-      return {
+    grant: ({ roots, env, input }) => {
+      const served = combineGrants(offerGrant(roots), {
         needsProject: input.project !== undefined,
-        read: [...stores(roots), ...workspace.read],
-        write: [...selectScopes(roots).map((scope) => memoryProposalsDir(roots, scope)), ...workspace.write],
-        net: input.http && Number(input.port) <= 65535 ? [`127.0.0.1:${input.port}`] : [],
-        env: ["KERYX_HARNESS", ...(input.http ? ["KERYX_MCP_TOKEN"] : [])],
-      };
+        read: stores(roots),
+        write: selectScopes(roots).map((scope) => memoryProposalsDir(roots, scope)),
+        env: ["KERYX_HARNESS"],
+      });
+      // Workspaces are not served over HTTP.
+      if (input.http) {
+        const net = Number(input.port) <= 65535 ? [`127.0.0.1:${input.port}`] : [];
+        return combineGrants(served, { net, env: ["KERYX_MCP_TOKEN"] });
+      }
+      const history = findClient(input.harness ?? env.KERYX_HARNESS ?? "")?.history;
+      const read = roots.initialised ? runningSessionDirs(history, roots, env) : [];
+      const transcripts = read.length > 0 ? { named: { read }, env: [history!.home.variable] } : {};
+      return combineGrants(served, workspaceGrants(roots), transcripts);
     },
     load: async () => (await import("./serve.ts")).serve,
   }),

@@ -2,7 +2,7 @@ import type { ClientId } from "../../clients/registry.ts";
 import { newEntryId, renderEntry } from "../../knowledge/memory/entry.ts";
 import { proposeEntry } from "../../knowledge/memory/review.ts";
 import { MAX_ENTRY_BYTES } from "../../knowledge/memory/scan.ts";
-import { MEMORY_TYPES, typeFolder } from "../../knowledge/memory/types.ts";
+import { LESSON_TYPE_NOTICE, MEMORY_TYPES, typeFolder } from "../../knowledge/memory/types.ts";
 import { addEntry } from "../../knowledge/memory/write.ts";
 import { agentMarker } from "../../security/consent.ts";
 import { UsageError } from "../../refusal.ts";
@@ -39,6 +39,7 @@ export async function newEntry(input: Input, context: Context): Promise<void> {
     provenance: { source: "keryx memory new", created: context.now() },
   };
 
+  if (type === "lesson" && !input.json) out.note(LESSON_TYPE_NOTICE);
   if (agentMarker(context.env)) {
     const id = proposeEntry(context, scope, draft);
     if (input.json) return out.json({ ok: true, id, scope, status: "proposed" });

@@ -1,6 +1,7 @@
 import { memoryItem } from "../../app/review/items.ts";
 import { type Card, REVIEW_KEYS, runReview } from "../../app/review/queue.ts";
 import { decideEntry, waitingEntries, type WaitingEntry } from "../../knowledge/memory/review.ts";
+import { LESSON_TYPE_NOTICE } from "../../knowledge/memory/types.ts";
 import { entryView } from "../../knowledge/memory/views.ts";
 import { agentMarker, requireConsent } from "../../security/consent.ts";
 import { Refusal } from "../../refusal.ts";
@@ -22,6 +23,7 @@ function waiting(context: Context, { id, scope }: { id?: string; scope?: Scope }
 function printWaitingEntry({ out }: Context, { entry, why }: WaitingEntry): void {
   out.line(`${bold(entry.id)} ${dim(`${entry.scope} · ${WHY[why]}`)}`);
   out.line(`${entry.source.trimEnd().replace(/^(?=.)/gm, "  ")}\n`);
+  if (entry.type === "lesson") out.line(`${dim(LESSON_TYPE_NOTICE)}\n`);
 }
 
 function report({ out }: Context, action: "accept" | "reject", id: string): void {

@@ -42,6 +42,8 @@ export const claude: Client<"claude"> = {
     files: /\.jsonl$/i,
     // It adds a hash to a name that it has cut.
     projectFolder: (project) => project.replace(/[^A-Za-z0-9]/g, "-").slice(0, 200),
+    memoryFolder: "memory",
+    tracesCalls: true,
     loadReader: async () => (await import("./transcript.ts")).claudeReader,
   },
   findHiddenFiles,

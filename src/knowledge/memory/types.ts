@@ -22,3 +22,7 @@ export function typeFolder(type: MemoryType): string {
 
 /** The statuses of an entry that may be recalled. */
 export const CURRENT_STATUSES: readonly string[] = ["accepted", "reviewed"];
+
+/** The type shares its name with the lessons that every session gets, so people expect it to be delivered. */
+export const LESSON_TYPE_NOTICE = "A memory entry is found by search, and is not delivered to sessions.\n" +
+  'For a lesson that every session gets: keryx remember "<what to do>"';

@@ -57,7 +57,9 @@ export class Instructions {
   }
 
   /** Whether one passage names all that the action names, or else has nearly all its words, and agrees with it. */
-  says({ action, mentions: names, needsWording }: Draft): boolean {
+  says(
+    { action, mentions: names, needsWording }: Pick<Draft, "action" | "mentions" | "needsWording">,
+  ): boolean {
     if (needsWording || this.passages.length === 0) return false;
     const advice = action.replace(/"[^"]*"|\([^)]*\)/g, "");
     const spans = names ?? [...advice.matchAll(/`([^`]+)`/g)].map((match) => match[1]!);

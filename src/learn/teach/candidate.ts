@@ -4,6 +4,7 @@ import { lessonId, type LessonText } from "../../knowledge/lesson_text.ts";
 import type { TaughtSource } from "../../knowledge/taught.ts";
 import type { Host } from "../../store/host.ts";
 import type { Scope } from "../../store/roots.ts";
+import { freshEvidence } from "../candidates/evidence.ts";
 import { SEED } from "../confidence.ts";
 import { newCandidate } from "../records/candidate.ts";
 
@@ -14,8 +15,10 @@ export interface Statement extends LessonText {
   scope: Scope;
   /** Where it was stated, such as `lessons.propose`. */
   sourceRef: string;
-  /** One line for the person who decides. */
+  /** One line for the person who decides. It is left out if the scanner objects to it. */
   note?: string;
+  /** From 0 to 1, for its place in the inbox. */
+  usefulness?: number;
 }
 
 /** From the action too, since many stated lessons share a situation. `attempt` gives further ids for one text. */
@@ -24,7 +27,7 @@ export function statementId({ trigger, action }: LessonText, attempt = 0): strin
 }
 
 export function statementCandidate(host: Host, id: string, statement: Statement): Lesson {
-  const { trigger, action, source, scope, sourceRef, note } = statement;
+  const { trigger, action, source, scope, sourceRef, note, usefulness } = statement;
   const now = host.now();
   const extractorKind = source === "remember" ? "deterministic" : "model-backed";
   const candidate = newCandidate(
@@ -34,15 +37,9 @@ export function statementCandidate(host: Host, id: string, statement: Statement)
       action,
       domain: DOMAIN,
       confidence: SEED[extractorKind],
-      evidence: [{
-        kind: "reinforcement",
-        sourceType: "memory",
-        sourceRef,
-        observedAt: now.toISOString(),
-        note,
-      }],
+      evidence: freshEvidence([], [{ sourceType: "memory", sourceRef, observedAt: now.toISOString(), note }]),
       provenance: { extractor: source, extractorKind },
-      signal: undefined,
+      signal: usefulness === undefined ? undefined : { usefulness },
     },
     { ...host.project },
     now,

@@ -1,18 +1,25 @@
-// Stores a statement as a candidate, for callers that may not be a person. It changes no decided lesson.
+// Stores statements as candidates, for callers that may not be a person. It changes no decided lesson.
 import type { Lesson } from "../../knowledge/lesson.ts";
 import type { LessonText } from "../../knowledge/lesson_text.ts";
 import { isFromPrompts } from "../../knowledge/own_words.ts";
-import { findTaughtSource } from "../../knowledge/taught.ts";
+import { findTaughtSource, type TaughtSource } from "../../knowledge/taught.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Host } from "../../store/host.ts";
+import type { Scope } from "../../store/roots.ts";
+import { memoize } from "../../text/memoize.ts";
 import { comparableWording, nearDuplicates } from "../candidates/duplicates.ts";
+import { findWeakness } from "../candidates/waiting.ts";
 import { visibleLessons } from "../records/find.ts";
 import { saveLesson, withLearnLock } from "../records/store.ts";
 import { type Statement, statementCandidate, statementId } from "./candidate.ts";
 import { requireTeachable } from "./wording.ts";
 
-/** So that an agent in a loop cannot bury what else waits. */
-export const MAX_WAITING_PROPOSALS = 20;
+/** How many of a source's candidates may wait, so that an agent in a loop cannot bury the others. */
+export const MAX_WAITING: Record<TaughtSource, number> = {
+  remember: Infinity,
+  "agent-proposal": 20,
+  "agent-memory": 100,
+};
 
 export interface Offered {
   lesson: Lesson;
@@ -20,41 +27,54 @@ export interface Offered {
   created: boolean;
 }
 
-function findTwin(lessons: readonly Lesson[], text: LessonText): Lesson | undefined {
-  const compare = ({ trigger, action }: LessonText) =>
-    comparableWording({ trigger, action, domain: "other" });
-  const [id, wording] = [statementId(text), compare(text)];
+/** Whether a statement that repeats this lesson needs no record of its own. */
+function standsInFor(lesson: Lesson): boolean {
+  if (lesson.status === "accepted") return true;
   // A match with a sentence from the person's prompts would tell the caller what they typed.
-  const known = lessons.filter((it) => it.status === "accepted" || !isFromPrompts(it))
-    .filter(({ status }) => status !== "expired");
-  return known.find((it) => it.id === id) ?? known.find((it) => nearDuplicates(compare(it), wording));
+  if (lesson.status === "expired" || isFromPrompts(lesson)) return false;
+  return lesson.status !== "candidate" || !findWeakness(lesson);
 }
 
-function requireRoom(lessons: readonly Lesson[]): void {
-  const waiting = lessons.filter((it) =>
-    it.status === "candidate" && findTaughtSource(it) === "agent-proposal"
-  );
-  if (waiting.length < MAX_WAITING_PROPOSALS) return;
+/** Holds the scope's lock while `use` offers any number of statements. Each offer may be refused. */
+export function withOffers<T>(
+  host: Host,
+  scope: Scope,
+  use: (offer: (statement: Statement) => Offered) => T,
+): Promise<T> {
+  const wording = memoize((action: string) => comparableWording({ trigger: "", action, domain: "other" }));
+  // Part by part: the words of a common situation would make two short actions look alike.
+  const repeats = (a: LessonText, b: LessonText) =>
+    nearDuplicates(wording(a.action), wording(b.action)) &&
+    nearDuplicates(wording(a.trigger), wording(b.trigger));
+  return withLearnLock(host, scope, () => {
+    const { lessons, unreadable } = visibleLessons(host, [scope]);
+    const known = lessons.filter(standsInFor);
+    return use((statement) => {
+      requireTeachable(statement);
+      const id = statementId(statement);
+      const twin = known.find((it) => it.id === id) ?? known.find((it) => repeats(it, statement));
+      if (twin) return { lesson: twin, created: false };
+      const damaged = unreadable.find((file) => file.id === id);
+      if (damaged) throw damaged.refusal;
+      requireRoom(known, statement.source);
+      const lesson = statementCandidate(host, id, statement);
+      saveLesson(host, lesson);
+      known.push(lesson);
+      return { lesson, created: true };
+    });
+  });
+}
+
+function requireRoom(lessons: readonly Lesson[], source: TaughtSource): void {
+  const waiting = lessons.filter((it) => it.status === "candidate" && findTaughtSource(it) === source);
+  if (waiting.length < MAX_WAITING[source]) return;
   throw new Refusal(
     "too-many-proposals",
-    `${waiting.length} lessons that agents proposed wait already`,
-    "Nothing was stored. A person has to decide on some first, in `keryx learn review`.",
+    `${waiting.length} candidates of this kind wait already`,
+    "A person has to decide on some first, in `keryx inbox`.",
   );
 }
 
-/** Writes the scope's learning folder, under its lock. */
 export function offerLesson(host: Host, statement: Statement): Promise<Offered> {
-  requireTeachable(statement);
-  return withLearnLock(host, statement.scope, () => {
-    const { lessons, unreadable } = visibleLessons(host, [statement.scope]);
-    const twin = findTwin(lessons, statement);
-    if (twin) return { lesson: twin, created: false };
-    const id = statementId(statement);
-    const damaged = unreadable.find((file) => file.id === id);
-    if (damaged) throw damaged.refusal;
-    if (statement.source === "agent-proposal") requireRoom(lessons);
-    const lesson = statementCandidate(host, id, statement);
-    saveLesson(host, lesson);
-    return { lesson, created: true };
-  });
+  return withOffers(host, statement.scope, (offer) => offer(statement));
 }

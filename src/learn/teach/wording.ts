@@ -39,8 +39,10 @@ export function requireTeachable(text: LessonText): void {
   );
 }
 
-export function wordLesson(text: string, when: string | undefined, scope: Scope): LessonText {
+/** `topic` narrows a lesson that names no situation. */
+export function wordLesson(text: string, when: string | undefined, scope: Scope, topic?: string): LessonText {
   const [action, situation] = [collapse(text), collapse(when ?? "")];
   if (situation) return { trigger: wordSituation(situation), action };
-  return splitCondition(action) ?? { trigger: ANY_SITUATION[scope], action };
+  return splitCondition(action) ??
+    { trigger: `${ANY_SITUATION[scope]}${topic ? ` (${topic})` : ""}`, action };
 }
