@@ -5,7 +5,7 @@ function group(name: string, brief: string, load: () => Promise<{ commands: read
   return [name, { name, brief, load }] as const;
 }
 
-/** Every first word, in the order of `keryx --help`. */
+/** Every first word. `help.ts` sorts them by job. */
 // deno-fmt-ignore
 export const GROUPS = new Map([
   group("init", "Set up keryx in a project", () => import("./project/commands.ts")),
