@@ -97,6 +97,8 @@ export interface GuardAnswers {
 export interface HookCodec {
   /** The variable in which a hook gets the project's folder. */
   projectVariable?: string;
+  /** The field of a SessionStart answer that the person sees and the model does not. */
+  noticeField?: string;
   /** Its own names for events, beside those that most clients share. */
   events?: Readonly<Record<string, EventName>>;
   readResult(response: unknown): Result;

@@ -18,3 +18,10 @@ export const HOOK_FILES = Object.fromEntries(
     return [[dialect, { path, localPath, fromMainCheckout, trustFile: trust && userSettings }] as const];
   }),
 );
+
+/** By client id or alias, the field in which a hook can speak to the person alone. Other clients have no entry. */
+export const NOTICE_FIELDS: Record<string, string> = Object.fromEntries(
+  CLIENTS.flatMap(({ id, aliases = [], hooks }) =>
+    hooks?.noticeField ? [id, ...aliases].map((name) => [name, hooks.noticeField!]) : []
+  ),
+);

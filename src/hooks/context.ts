@@ -10,6 +10,7 @@ import { locateTrust } from "../store/trust_state.ts";
 import { PlainOutput } from "../terminal/output.ts";
 import { renderAnswer } from "./context_answer.ts";
 import { givesWay } from "./precedence.ts";
+import { prepareNotice } from "./notice.ts";
 import { hookClient, locateProject } from "./project.ts";
 
 export async function runHook(args: readonly string[]): Promise<void> {
@@ -22,7 +23,7 @@ export async function runHook(args: readonly string[]): Promise<void> {
     // Only until the first command after an upgrade or a clone.
     if (roots.trust.unregistered.data) roots.trust = inspectCheckout(roots, roots.trust);
   }
-  const system = new System(grantMounts(contextHookGrant(roots), roots));
+  const system = new System(grantMounts(contextHookGrant(roots, forClient), roots));
   const store = { system, roots };
   // If one scope cannot be read, the other is still delivered.
   const attempt = <T>(read: () => T[]): T[] => {
@@ -40,6 +41,8 @@ export async function runHook(args: readonly string[]): Promise<void> {
   const project = attempt(() =>
     readUnverifiedLessons(store, "project", (id) => twins.has(id) || !unread.has(id))
   );
+  const accepted = [...project, ...user].map(({ id }) => id);
+  const notice = prepareNotice(store, hookClient(args), [...accepted, ...unread]);
   revokeAll();
-  await renderAnswer([...project, ...user], out, forClient);
+  await renderAnswer([...project, ...user], out, forClient, notice);
 }

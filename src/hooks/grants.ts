@@ -5,10 +5,16 @@ import { OFF_SWITCH } from "../learn/capture/settings.ts";
 import type { Grant } from "../sandbox/grant.ts";
 import {
   captureFolders,
+  extractMarkPath,
   guardIndexPath,
   guardLogDir,
   lessonDecisionsPath,
   lessonsDir,
+  memoryProposalsDir,
+  noticePath,
+  observationsDir,
+  sharedLessonsDir,
+  workspacesDir,
 } from "../store/layout.ts";
 import { type Roots, SCOPES } from "../store/roots.ts";
 
@@ -26,8 +32,15 @@ export function contextGrant(roots: Roots): Grant & { read: string[] } {
   return { read: SCOPES.flatMap((scope) => [lessonsDir(roots, scope), lessonDecisionsPath(roots, scope)]) };
 }
 
-export function contextHookGrant(roots: Roots): Grant {
-  return { ...contextGrant(roots), env: HOOK_VARIABLES };
+/** For a client in a project, also the folders in which something may wait, and the time of the last notice. */
+export function contextHookGrant(roots: Roots, forClient: boolean): Grant {
+  const { read } = contextGrant(roots);
+  if (!roots.initialised || !forClient) return { read, env: HOOK_VARIABLES };
+  const waiting = [
+    ...[extractMarkPath, observationsDir, sharedLessonsDir, workspacesDir].map((path) => path(roots)),
+    ...SCOPES.map((scope) => memoryProposalsDir(roots, scope)),
+  ];
+  return { read: [...read, ...waiting], writeFiles: [noticePath(roots)], env: HOOK_VARIABLES };
 }
 
 export function guardHookGrant(roots: Roots): Grant & { read: string[]; write: string[] } {

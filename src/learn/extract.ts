@@ -5,6 +5,7 @@ import { writeRecord } from "../store/records.ts";
 import type { Draft } from "./candidates/draft.ts";
 import { readInstructions } from "./candidates/instructions.ts";
 import { mergeDrafts, type MergeReport } from "./candidates/merge.ts";
+import { findWeakness } from "./candidates/waiting.ts";
 import { observationFiles } from "./capture/files.ts";
 import { extractMarkPath } from "../store/layout.ts";
 import { settleAgingTime } from "./clock.ts";
@@ -40,11 +41,15 @@ export interface ExtractReport extends MergeReport {
   agingHeld?: string;
 }
 
-/** How far the last whole extract read, for `learn status`. */
+/** What the last whole extract read and found, for `learn status` and the line at session start. */
 export const extractMarkSchema = z.looseObject({
   schemaVersion: z.literal(1),
   at: z.iso.datetime(),
   lines: z.record(z.string(), z.number()),
+  /** The same in bytes. Absent, like `setAside`, in what release 1.0.0 wrote. */
+  sizes: z.record(z.string(), z.number()).optional(),
+  /** The ids of the lessons that are neither accepted nor waiting, weak candidates among them. */
+  setAside: z.array(z.string()).optional(),
 });
 
 /** Runs every signal over the window and writes candidates. Needs write access to the learning folder. */
@@ -52,7 +57,9 @@ export async function extract(host: Host, options: ExtractOptions = {}): Promise
   const { domain, since, sources = [], clientsGetLessons, progress } = options;
   const { agedAt, agingHeld } = settleAgingTime(host);
   const prunedFiles = expireObservations(host, agedAt);
-  const { sessions, events, skipped, lines } = readSessions(host, observationFiles(host), {
+  const files = observationFiles(host);
+  const sizes = Object.fromEntries(files.map(({ name, path }) => [name, host.system.stat(path)?.size ?? 0]));
+  const { sessions, events, skipped, lines } = readSessions(host, files, {
     since,
     progress,
   });
@@ -70,7 +77,17 @@ export async function extract(host: Host, options: ExtractOptions = {}): Promise
   const report = await mergeDrafts(host, [...drafts.filter(inDomain), ...followUps], agedAt);
 
   if (domain === undefined && since === undefined) {
-    writeRecord(host.system, extractMarkPath(host.roots), { schemaVersion: 1, at: host.now(), lines });
+    const setAside = readLessons(host, "project").lessons
+      .filter((it) => it.status === "candidate" ? findWeakness(it) : it.status !== "accepted").map(({ id }) =>
+        id
+      );
+    writeRecord(host.system, extractMarkPath(host.roots), {
+      schemaVersion: 1,
+      at: host.now(),
+      lines,
+      sizes,
+      setAside,
+    });
   }
   const signals = {
     ...Object.fromEntries(SIGNALS.flatMap(({ names }) => names.map((name) => [name, 0]))),

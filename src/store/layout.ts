@@ -37,6 +37,8 @@ export const observationsDir = (roots: Roots): string => `${roots.data}/learning
 /** The digest key, the line counts and the drop log. */
 export const captureDir = (roots: Roots): string => `${roots.data}/learning/capture`;
 export const extractMarkPath = (roots: Roots): string => `${captureDir(roots)}/extracted.json`;
+/** When the SessionStart hook last told the person that something waits. */
+export const noticePath = (roots: Roots): string => `${captureDir(roots)}/last-notice`;
 export const clockJumpPath = (roots: Roots): string => `${captureDir(roots)}/clock-jump`;
 /** Everything that observing writes to. */
 export const captureFolders = (roots: Roots): string[] => [observationsDir(roots), captureDir(roots)];

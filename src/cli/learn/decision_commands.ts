@@ -130,7 +130,8 @@ export const commands: readonly Command[] = [
       installed,
       json,
     },
-    grant: ({ roots, input }) => input.json ? contextGrant(roots) : contextHookGrant(roots),
+    grant: ({ roots, input }) =>
+      input.json ? contextGrant(roots) : contextHookGrant(roots, input.hook !== undefined),
     load: async () => (await import("./context.ts")).showContext,
   }),
   command({

@@ -32,6 +32,8 @@ export const claude: Client<"claude"> = {
   adopts: inFolder(".claude", "skills agents rules"),
   hooks: {
     projectVariable: "CLAUDE_PROJECT_DIR",
+    // Only while the hook is synchronous: an asynchronous hook's message goes to the model.
+    noticeField: "systemMessage",
     readResult: claudeSuccess,
     readFailure: claudeFailure,
     guard: claudeGuard,

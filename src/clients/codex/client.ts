@@ -39,7 +39,7 @@ export const codex: Client<"codex"> = {
     ...inFolder(".codex", "AGENTS.md AGENTS.override.md config.toml hooks.json prompts skills"),
   ],
   adopts: inFolder(".agents", "skills agents rules"),
-  hooks: { readResult: (response) => codexResult(joinedText(response)) },
+  hooks: { noticeField: "systemMessage", readResult: (response) => codexResult(joinedText(response)) },
   history: {
     home: { variable: "CODEX_HOME", fallback: ".codex" },
     folders: ["sessions", "archived_sessions"],

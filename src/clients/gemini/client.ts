@@ -22,6 +22,7 @@ export const gemini: Client<"gemini-cli"> = {
   loads: ["GEMINI.md", ...inFolder(".gemini", "GEMINI.md settings.json agents commands skills")],
   hooks: {
     projectVariable: "GEMINI_PROJECT_DIR",
+    noticeField: "systemMessage",
     events: {
       BeforeAgent: "user-prompt",
       BeforeTool: "tool-start",

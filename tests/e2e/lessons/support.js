@@ -23,7 +23,7 @@ export async function refusedAtTerminal(scratch, words, reason, answers, options
 export async function delivered(scratch, options) {
   const { code, stdout, stderr } = await scratch.run("learn context --hook claude", options);
   assert.deepEqual({ code, stderr }, { code: 0, stderr: "" });
-  return stdout && JSON.parse(stdout).hookSpecificOutput.additionalContext;
+  return JSON.parse(stdout || "{}").hookSpecificOutput?.additionalContext ?? "";
 }
 
 export function indexOf(scratch) {
