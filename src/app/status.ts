@@ -9,6 +9,7 @@ import { waitingEntries } from "../knowledge/memory/review.ts";
 import { listSkills } from "../knowledge/skills.ts";
 import { auditAcceptedRecords } from "../learn/decisions/audit.ts";
 import { acceptedLessons } from "../learn/delivery/accepted.ts";
+import { planDelivery } from "../learn/delivery/plan.ts";
 import { captureStatus } from "../learn/status.ts";
 import type { Host } from "../store/host.ts";
 import { memoryDir } from "../store/layout.ts";
@@ -60,7 +61,11 @@ async function readState(host: Host) {
     untrusted: await countItems(async () => [...findDataLinks(host), ...await findUntrusted(host)]),
     clients,
     events: { stored: events, notExtracted, lastAt: lastEventAt },
-    lessons: { accepted: await countItems(() => acceptedLessons(host)), waiting: candidates.waiting },
+    lessons: {
+      accepted: await countItems(() => acceptedLessons(host)),
+      waiting: candidates.waiting,
+      omitted: await countItems(() => planDelivery(host).omitted),
+    },
     knowledge: {
       skills: await countItems(() => listSkills(system, roots.meta).items),
       rules: await countItems(() => markdownFiles(system, `${roots.meta}/rules`)),
@@ -103,6 +108,11 @@ function nextStep(state: ProjectState, client: string, past: string | undefined)
       install("lessons"),
     ],
     [lessons.waiting + memory.waiting + workspaces.waiting, "Decide on what waits", "keryx inbox"],
+    [
+      lessons.omitted,
+      "Not all lessons fit in a session. Pin what matters and retire the rest",
+      "keryx learn list --status accepted",
+    ],
     [lacks("observe"), "Learn from future sessions", install("observe,lessons")],
     [!events.stored && past, "Learn from your past sessions", `keryx learn import --from ${past}`],
     [

@@ -128,6 +128,19 @@ export function runtimesWithRuleIndex(roots: Roots): string[] {
   return slots.filter((slot) => slotPaths(roots, [slot]).some(hasIndex)).map(({ client }) => client.id);
 }
 
+/** For seeing which clients get lessons, and for refreshing the lessons blocks that exist. Runs in the launcher. */
+export function lessonBlocksAccess(roots: Roots): Access {
+  const selection = { surfaces: ["lessons"] };
+  const hasBlock = (path: string) => fileHolds(path, "<!-- keryx:lessons -->");
+  const runtimes = selectClientSurfaces(selection)
+    .filter((slot) => slot.place.kind === "block" && slotPaths(roots, [slot]).some(hasBlock))
+    .map(({ client }) => client.id);
+  const reading = readAccess(roots, selection);
+  if (runtimes.length === 0) return reading;
+  const { write, writeFiles } = writeAccess(roots, { ...selection, runtimes });
+  return { ...reading, write, writeFiles };
+}
+
 export function signPath(roots: Roots, sign: string): string {
   return sign.startsWith("~/") ? clientPath(roots, sign) : sign;
 }

@@ -83,6 +83,8 @@ export const lessonSchema = z.looseObject({
   needsWording: z.boolean().optional(),
   /** What the model extractor, or an agent, offers as the action of an open question. */
   suggestedAction: lessonSentence.optional(),
+  /** When a person brought it back with `learn restore`. */
+  restoredAt: timestamp.optional(),
   ttl: z.looseObject({ expiresAt: timestamp }).nullish(),
   redaction: z.looseObject({ scanned: z.boolean(), findings: z.array(z.unknown()) }),
   createdAt: timestamp,

@@ -12,6 +12,10 @@ export function isFromPrompts({ provenance }: Pick<Lesson, "provenance">): boole
   return !importedFrom && !sharedIn && PROMPT_SIGNALS.some((signal) => signal === extractor);
 }
 
+export function isErased({ action }: Pick<Lesson, "action">): boolean {
+  return action === ERASED;
+}
+
 /** For a lesson that is rejected or expires. Its keyed digests stay, so that it is not proposed again. */
 export function eraseSentence(lesson: Lesson): Lesson {
   return isFromPrompts(lesson) ? { ...lesson, action: ERASED } : lesson;

@@ -8,6 +8,8 @@ import { renewIgnoreFiles } from "../../knowledge/ignore.ts";
 import { captureStatus, lastLiveEvent } from "../../learn/status.ts";
 import { displayPath, hasOwnStore } from "../../store/roots.ts";
 import { count } from "../../text/strings.ts";
+import { describeOmitted, OMITTED_REMEDY, planDelivery } from "../../learn/delivery/plan.ts";
+import { installLessonsCommand, lessonSurfaces } from "../lesson_surfaces.ts";
 import { type Check, error, refusalToFinding, warning } from "./check.ts";
 import { findDataLinks } from "../trust/links.ts";
 import { findUntrusted } from "../trust/untrusted.ts";
@@ -73,6 +75,17 @@ const silentHooks: Check = (host) => {
   ];
 };
 
+const lessonsOverBudget: Check = (host) => {
+  const { length } = planDelivery(host).omitted;
+  return length > 0 ? [warning("lessons-over-budget", describeOmitted(length), OMITTED_REMEDY)] : [];
+};
+
+const lessonsNotInstalled: Check = (host) => {
+  if (planDelivery(host).delivered.length === 0 || lessonSurfaces(host).length > 0) return [];
+  const message = "No client gets your accepted lessons when a session starts";
+  return [warning("lessons-not-installed", message, `Run \`${installLessonsCommand(host)}\`.`)];
+};
+
 const untrustedHooks: Check = (host) => {
   const { commands, trusted } = projectHooks(host);
   if (trusted || commands.length === 0) return [];
@@ -89,5 +102,7 @@ export const SETUP: readonly Check[] = [
   separateStore,
   capture,
   silentHooks,
+  lessonsOverBudget,
+  lessonsNotInstalled,
   untrustedHooks,
 ];

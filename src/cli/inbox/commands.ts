@@ -30,7 +30,7 @@ function inboxGrant(call: InboxCall): Grant {
   };
   if (input.json) return listing;
   const deciding = { write: [...memory, learningDir(roots, "user")], env: AGENT_MARKERS };
-  if (!inProject) return combineGrants(listing, deciding);
+  if (!inProject) return combineGrants(listing, deciding, acceptGrant(roots, "user"));
   const proposals = reviewGrant({ ...call, input: { judge: false } });
   return combineGrants(listing, deciding, acceptGrant(roots, "project"), extractGrant(call), proposals);
 }

@@ -5,7 +5,7 @@ import { agentMarker } from "../../security/consent.ts";
 import { bold, wrap, yellow } from "../../terminal/output.ts";
 import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
-import { DELIVERY_HINT, hiddenNotice, unreadNotice } from "../learn/lesson_view.ts";
+import { hiddenNotice, unreadNotice } from "../learn/lesson_view.ts";
 import { listItems, printItems } from "./list.ts";
 import type { InboxInput, VisitResult } from "./visit.ts";
 
@@ -42,8 +42,9 @@ async function open({ scope, json, visit }: InboxInput, context: Context): Promi
   }
   let quit = false;
   if (waiting > 0 && decides) {
+    const startedAt = context.now();
     const totals = await (await import("./decide.ts")).decideAll(context, found, visit?.isLast === false);
-    if (totals.accepted > 0 && found.lessons.length > 0) out.line(DELIVERY_HINT);
+    await (await import("../learn/delivery.ts")).renewAfterReview(context, startedAt);
     quit = totals.quit;
   } else if (waiting > 0) {
     printItems(out, listItems(roots, found));

@@ -20,7 +20,8 @@ import { Refusal, UsageError } from "../../refusal.ts";
 import type { Context } from "../command.ts";
 import { green, red, wrap } from "../../terminal/output.ts";
 import { askLine, confirm } from "../../terminal/prompt.ts";
-import { DELIVERY_HINT, lessonCard } from "./lesson_view.ts";
+import { OTHER_PROJECTS, renewDelivery } from "./delivery.ts";
+import { lessonCard } from "./lesson_view.ts";
 
 const EVIDENCE_SHOWN = 5;
 
@@ -34,7 +35,7 @@ function subject(context: Context, verb: string, id: string, scopes: readonly Sc
   return findLesson(context, id, scopes);
 }
 
-function report({ out }: Context, done: string, lesson: Lesson): void {
+export function report({ out }: Context, done: string, lesson: Lesson): void {
   out.line(`${done} ${lesson.id}\n${wrap(lessonLine(lesson), "  ")}`);
 }
 
@@ -75,7 +76,8 @@ export async function askToAccept(
   }
   await save?.();
   await acceptLesson(context, lesson);
-  out.line(`${green("Accepted.")}\n${DELIVERY_HINT}`);
+  out.line(green("Accepted."));
+  await renewDelivery(context, [lesson]);
   return true;
 }
 
@@ -88,16 +90,20 @@ export async function retire({ id, scope }: Input, context: Context): Promise<vo
   const { out, roots, system } = context;
   const lesson = await retireLesson(context, subject(context, "retire", id, [scope]));
   report(context, red("Retired"), lesson);
+  await renewDelivery(context);
   const twin = acceptedLessons(context).find(({ id }) => id === lesson.id);
   if (twin) {
     return out.line(
       `It is still accepted in ${twin.scope} scope, until you run\n  ${lessonCommand("retire", twin)}`,
     );
   }
-  for (const path of withdrawCopies(context, lesson)) out.line(`Removed it from ${displayPath(roots, path)}`);
-  out.line(
-    "No hook delivers it any more. Run `keryx update` to take it out of the\ninstruction files and skill copies of your clients.",
-  );
+  const copies = withdrawCopies(context, lesson);
+  for (const path of copies) out.line(`Removed it from ${displayPath(roots, path)}`);
+  out.line("No hook delivers it any more.");
+  if (copies.length > 0) {
+    out.line("Run `keryx update` to take it out of your clients' copies of those files.");
+  }
+  if (scope === "user") out.line(wrap(OTHER_PROJECTS));
   const shared = sharedLessonPath(roots, lesson.id);
   if (system.exists(shared)) {
     out.line(`To stop offering it to teammates, delete\n  ${displayPath(roots, shared)}`);

@@ -1,14 +1,13 @@
 import { clientChoices } from "../../clients/registry.ts";
 import { contextGrant, contextHookGrant, guardHookGrant } from "../../hooks/grants.ts";
 import { DOMAINS, STATUSES } from "../../knowledge/lesson_text.ts";
-import { AGENT_MARKERS } from "../../security/consent.ts";
+import { combineGrants } from "../../sandbox/grant.ts";
 import {
   agentsDir,
   captureFolders,
   learningDir,
   projectSkillsDir,
   reviewConfigPath,
-  reviewerProfilesDir,
   sharedLessonsDir,
   skillProposalsDir,
 } from "../../store/layout.ts";
@@ -21,10 +20,13 @@ import {
   learningDirs,
   lessonDecisionGrant,
   listGrant,
+  withdrawalGrant,
   withProjectIndex,
 } from "./grants.ts";
 
-const id = { brief: "The lesson's id, a unique start of it, or the 8 characters that end it" } as const;
+export const id = {
+  brief: "The lesson's id, a unique start of it, or the 8 characters that end it",
+} as const;
 const scope = {
   brief: "The project's lessons, or your own for all projects",
   values: SCOPES,
@@ -32,7 +34,7 @@ const scope = {
 } as const;
 const anyScope = { brief: "Only this scope", values: SCOPES } as const;
 const domain = { brief: "Only this domain", values: DOMAINS } as const;
-const PERSON = "Needs a terminal outside any agent. No flag turns that off.";
+export const PERSON = "Needs a terminal outside any agent. No flag turns that off.";
 
 export const commands: readonly Command[] = [
   command({
@@ -48,9 +50,8 @@ export const commands: readonly Command[] = [
         const events = id === undefined && scope !== "user" ? captureFolders(roots) : [];
         return { needsProject: scope !== "user", read: [...listGrant(roots), ...events] };
       }
-      if (scope === "user") return lessonDecisionGrant(roots, scope, learningDir(roots, scope));
-      const extracting = extractGrant({ roots, env });
-      return { ...extracting, write: withProjectIndex(roots), env: [...extracting.env, ...AGENT_MARKERS] };
+      if (scope === "user") return acceptGrant(roots, scope);
+      return combineGrants(extractGrant({ roots, env }), acceptGrant(roots, "project"));
     },
     load: async () => (await import("./review.ts")).review,
   }),
@@ -96,7 +97,7 @@ export const commands: readonly Command[] = [
   }),
   command({
     name: "learn reject",
-    brief: "Reject a candidate for good",
+    brief: "Reject a candidate, so that it is not proposed again",
     details: PERSON,
     examples: ["keryx learn reject 1c9e04b7"],
     args: { id },
@@ -107,15 +108,12 @@ export const commands: readonly Command[] = [
   command({
     name: "learn retire",
     brief: "Withdraw an accepted lesson",
-    details: "Also takes it out of this project's skills, reviewer profiles and agents. Run " +
-      `\`keryx update\` afterwards for the files of your clients.\n${PERSON}`,
+    details:
+      `Also takes it out of this project's skills, reviewer profiles, agents and managed blocks.\n${PERSON}`,
     examples: ["keryx learn retire 1c9e04b7"],
     args: { id },
     flags: { scope },
-    grant: ({ roots, input }) => {
-      const copies = [projectSkillsDir, reviewerProfilesDir, agentsDir].map((dir) => dir(roots));
-      return lessonDecisionGrant(roots, input.scope, ...withProjectIndex(roots, input.scope), ...copies);
-    },
+    grant: ({ roots, input }) => withdrawalGrant(roots, input.scope),
     load: async () => (await import("./decide.ts")).retire,
   }),
   command({

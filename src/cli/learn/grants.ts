@@ -4,13 +4,15 @@ import { instructionPaths } from "../../clients/files.ts";
 import { HISTORY_VARIABLES, historyDirs } from "../../clients/history.ts";
 import { CLIENTS } from "../../clients/registry.ts";
 import { contextGrant } from "../../hooks/grants.ts";
+import { lessonBlocksAccess } from "../../integrations/access.ts";
 import { findProjectSpellings } from "../../learn/history/spellings.ts";
 import { modelExtractorEnabled } from "../../learn/model/config.ts";
 import { promptsEnabled } from "../../learn/prompts/choice.ts";
-import { type Call, endpoint, type Grant } from "../../sandbox/grant.ts";
+import { type Call, combineGrants, endpoint, type Grant } from "../../sandbox/grant.ts";
 import { resolveGrant } from "../../sandbox/resolve.ts";
 import { AGENT_MARKERS } from "../../security/consent.ts";
 import {
+  agentsDir,
   commentsDir,
   healthHistoryDir,
   learningConfigPath,
@@ -18,8 +20,10 @@ import {
   learnLockPath,
   ledgerPath,
   lessonsDir,
+  projectSkillsDir,
   promptChoicePath,
   reviewConfigPath,
+  reviewerProfilesDir,
   sharedLessonsDir,
   userLedgerPath,
 } from "../../store/layout.ts";
@@ -36,9 +40,21 @@ export function lessonDecisionGrant(roots: Roots, scope: Scope | undefined, ...w
   return { needsProject: scope !== "user", read: listGrant(roots), write, env: AGENT_MARKERS };
 }
 
-/** For `learn accept` and `remember`. */
+/** For a decision that changes what agents get, and so ends with `renewDelivery`. */
+export function deliveryGrant(roots: Roots, scope: Scope): Grant {
+  const decision = lessonDecisionGrant(roots, scope, ...withProjectIndex(roots, scope));
+  return roots.initialised ? combineGrants(decision, lessonBlocksAccess(roots)) : decision;
+}
+
+/** For every way to accept a lesson. */
 export function acceptGrant(roots: Roots, scope: Scope): Grant {
-  return lessonDecisionGrant(roots, scope, ...withProjectIndex(roots, scope));
+  return deliveryGrant(roots, scope);
+}
+
+/** For a decision that takes a wording out of the files that it was copied to. */
+export function withdrawalGrant(roots: Roots, scope: Scope): Grant {
+  const write = [projectSkillsDir, reviewerProfilesDir, agentsDir].map((dir) => dir(roots));
+  return combineGrants(deliveryGrant(roots, scope), { write });
 }
 
 /** For adding project candidates. The log of decisions can only be read. */

@@ -2,44 +2,17 @@
 import { lessonItem } from "../../app/review/items.ts";
 import { type Answer, type Card, REVIEW_KEYS, type ReviewTotals, runReview } from "../../app/review/queue.ts";
 import type { Lesson } from "../../knowledge/lesson.ts";
-import type { LessonText } from "../../knowledge/lesson_text.ts";
-import { collapse } from "../../text/strings.ts";
 import { findWeakness, isLintLesson } from "../../learn/candidates/waiting.ts";
-import { requireSoundText, requireWorded } from "../../learn/decisions/checks.ts";
 import { requireConsent } from "../../security/consent.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Context } from "../command.ts";
 import { green, type Output, red } from "../../terminal/output.ts";
 import { askCardKey, cardRule } from "../cards.ts";
+import { renewAfterReview } from "./delivery.ts";
 import { lessonCard, lintCard } from "./lesson_view.ts";
-import { reword } from "./reword.ts";
+import { askWording } from "./reword.ts";
 
 const EVIDENCE_SHOWN = 4;
-
-/** Undefined if the person gives up, or what they wrote cannot be accepted. */
-async function askWording(
-  out: Output,
-  lesson: Lesson,
-  withTrigger: boolean,
-): Promise<LessonText | undefined> {
-  const texts = {
-    ...withTrigger && { Situation: lesson.trigger },
-    Action: lesson.suggestedAction ?? lesson.action,
-  };
-  const typed = await reword(out, texts);
-  if (!typed) return undefined;
-  const edited = {
-    trigger: collapse(withTrigger ? typed[0]! : lesson.trigger),
-    action: collapse(typed.at(-1)!),
-  };
-  try {
-    requireWorded(lesson, edited);
-    requireSoundText(edited);
-    return edited;
-  } catch (error) {
-    out.failure(error, false);
-  }
-}
 
 async function askDecision(out: Output, lesson: Lesson, canUndo: boolean): Promise<Answer> {
   const { needsWording, trigger, suggestedAction } = lesson;
@@ -112,6 +85,7 @@ export function buildCards(context: Context, lessons: readonly Lesson[], others 
 export async function inbox(context: Context, lessons: readonly Lesson[]): Promise<ReviewTotals> {
   requireConsent(context, "learn review");
   const { out } = context;
+  const startedAt = context.now();
   const totals = await runReview(buildCards(context, lessons), (error) => {
     // One lesson that cannot be decided, say because another terminal just did, does not end the review.
     if (!(error instanceof Refusal) || !error.reason.startsWith("learning-")) throw error;
@@ -120,5 +94,6 @@ export async function inbox(context: Context, lessons: readonly Lesson[]): Promi
   });
   const left = lessons.length - totals.accepted - totals.rejected;
   out.line(`\n${totals.accepted} accepted, ${totals.rejected} rejected, ${left} left for later.`);
+  await renewAfterReview(context, startedAt);
   return totals;
 }

@@ -119,6 +119,3 @@ export function unreadNotice(events: number, command: string): string {
 export function hiddenNotice(hidden: readonly Lesson[]): string {
   return `${count(hidden.length, "weak candidate")} not shown; see with \`keryx learn review --all\`.`;
 }
-
-export const DELIVERY_HINT = "New sessions get accepted lessons. If that is not set up yet:\n" +
-  "  keryx integrations install --runtime claude --surface lessons";

@@ -8,7 +8,7 @@ import { countUnreadEvents } from "../../learn/status.ts";
 import { agentMarker } from "../../security/consent.ts";
 import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
-import { DELIVERY_HINT, hiddenNotice, lessonCard, unreadNotice, warnUnreadable } from "./lesson_view.ts";
+import { hiddenNotice, lessonCard, unreadNotice, warnUnreadable } from "./lesson_view.ts";
 
 interface Input {
   id: string | undefined;
@@ -80,9 +80,8 @@ async function openInbox(context: Context, input: Input): Promise<void> {
   const { shown, hidden, unreadable } = waitingCandidates(context, input);
   warnUnreadable(out, unreadable);
   if (shown.length === 0) return out.line(describeEmpty(hidden));
-  const { accepted } = await inbox(context, shown);
+  await inbox(context, shown);
   if (hidden.length > 0) out.line(hiddenNotice(hidden));
-  if (accepted > 0) out.line(DELIVERY_HINT);
 }
 
 export async function review(input: Input, context: Context): Promise<void> {

@@ -1,4 +1,8 @@
-// Line editing for the inbox, with the shell's editor.
+// Line editing of a lesson, with the shell's editor.
+import type { Lesson } from "../../knowledge/lesson.ts";
+import type { LessonText } from "../../knowledge/lesson_text.ts";
+import { requireSoundText, requireWorded } from "../../learn/decisions/checks.ts";
+import { collapse } from "../../text/strings.ts";
 import { dim, type Output } from "../../terminal/output.ts";
 import { readLine } from "../../terminal/editor.ts";
 import { CLOSED, hasKeys, readKey } from "../../terminal/input.ts";
@@ -16,7 +20,7 @@ const keys = {
 };
 
 /** Asks for a new wording of each labelled text. Undefined if the person gives up. */
-export function reword(out: Output, texts: Readonly<Record<string, string>>): Promise<string[] | undefined> {
+function reword(out: Output, texts: Readonly<Record<string, string>>): Promise<string[] | undefined> {
   const screen = new Screen(out);
   out.line(dim("Type new text, or press Up to edit the old. Enter keeps it; Escape goes back."));
   return screen.takeOver(async () => {
@@ -29,4 +33,29 @@ export function reword(out: Output, texts: Readonly<Record<string, string>>): Pr
     }
     return reworded;
   });
+}
+
+/** Undefined if the person gives up, or what they wrote cannot be accepted. */
+export async function askWording(
+  out: Output,
+  lesson: Lesson,
+  withTrigger: boolean,
+): Promise<LessonText | undefined> {
+  const texts = {
+    ...withTrigger && { Situation: lesson.trigger },
+    Action: lesson.suggestedAction ?? lesson.action,
+  };
+  const typed = await reword(out, texts);
+  if (!typed) return undefined;
+  const edited = {
+    trigger: collapse(withTrigger ? typed[0]! : lesson.trigger),
+    action: collapse(typed.at(-1)!),
+  };
+  try {
+    requireWorded(lesson, edited);
+    requireSoundText(edited);
+    return edited;
+  } catch (error) {
+    out.failure(error, false);
+  }
 }

@@ -13,7 +13,12 @@ function statusRows({ clients, events, lessons, knowledge, memory, workspaces }:
     ["Clients", first],
     ...others.map((line) => ["", line]),
     ["Events", `${events.stored} stored${waiting(events.notExtracted, "not yet extracted")}`],
-    ["Lessons", `${lessons.accepted} accepted${waiting(lessons.waiting)}`],
+    [
+      "Lessons",
+      `${lessons.accepted} accepted${waiting(lessons.omitted, "of them not delivered")}${
+        waiting(lessons.waiting)
+      }`,
+    ],
     ["Knowledge", [count(skills, "skill"), count(rules, "rule"), count(agents, "agent")].join(", ")],
     ["Memory", count(memory.entries, "entry", "entries") + waiting(memory.waiting)],
     ["Workspaces", `${workspaces.active} active${waiting(workspaces.waiting, "to review")}`],

@@ -1,6 +1,7 @@
 import { join } from "pathe";
 import { modelGrant } from "../../agent/providers/settings.ts";
-import { type Call, endpoint, type Grant } from "../../sandbox/grant.ts";
+import { lessonBlocksAccess } from "../../integrations/access.ts";
+import { type Call, combineGrants, endpoint, type Grant } from "../../sandbox/grant.ts";
 import {
   captureFolders,
   flowsDir,
@@ -53,5 +54,6 @@ export function agentGrant(
 /** Where the person's decisions go: trust in hooks, and `/review`. */
 export function decisionGrant({ roots }: Call): Grant {
   const lessons = SCOPES.map((scope) => learningDir(roots, scope));
-  return { write: [trustDir(roots), ...lessons, ...workspaceGrants(roots).write] };
+  const write = [trustDir(roots), ...lessons, ...workspaceGrants(roots).write];
+  return combineGrants({ write }, roots.initialised ? lessonBlocksAccess(roots) : {});
 }

@@ -1,4 +1,5 @@
 // `/review`. It opens only from a typed line and reads only the keyboard; no tool leads here.
+import { refreshLessonBlocks } from "../../app/lesson_surfaces.ts";
 import { type Answer, type Card, runReview } from "../../app/review/queue.ts";
 import { requireConsent } from "../../security/consent.ts";
 import type { Host } from "../../store/host.ts";
@@ -97,7 +98,11 @@ async function* pickedCards(host: Host, console: Console): AsyncIterable<Card> {
 
 export async function review(host: Host, console: Console): Promise<void> {
   requireConsent(host, "shell /review", "review-requires-terminal");
-  await console.keyboard.fresh(() =>
+  const { accepted } = await console.keyboard.fresh(() =>
     runReview(pickedCards(host, console), (error) => showError(console, error))
   );
+  if (accepted === 0) return;
+  const { updated, problems } = await refreshLessonBlocks(host);
+  for (const path of updated) console.view.notice(`Updated ${path}`);
+  for (const problem of problems) console.view.refusal(problem);
 }

@@ -2,6 +2,8 @@
 import { lessonItem, proposalItem } from "../../app/review/items.ts";
 import type { ReviewItem } from "../../app/review/queue.ts";
 import type { Lesson } from "../../knowledge/lesson.ts";
+import { lessonCommand } from "../../learn/decisions/checks.ts";
+import { planDelivery } from "../../learn/delivery/plan.ts";
 import { waitingCandidates } from "../../learn/candidates/waiting.ts";
 import type { Host } from "../../store/host.ts";
 import { requireProject } from "../../store/roots.ts";
@@ -54,9 +56,11 @@ function proposalRow(host: Host, { workspaceId, proposalId, kind, summary, gate 
 
 function lessonRow(host: Host, lesson: Lesson): Row {
   const describe = (action: string) =>
-    action === "accept"
-      ? "Accepted. The next session starts with it."
-      : "Declined. It will not be proposed again.";
+    action !== "accept"
+      ? "Declined. It will not be proposed again."
+      : planDelivery(host).omitted.some(({ id }) => id === lesson.id)
+      ? `Accepted, but there is no room to deliver it. To put it first: ${lessonCommand("pin", lesson)}`
+      : "Accepted. The next session starts with it.";
   return {
     kind: "lesson",
     summary: `${lesson.trigger}: ${lesson.action}`,

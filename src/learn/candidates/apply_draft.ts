@@ -41,6 +41,7 @@ export function withDraftWording(lesson: Lesson, draft: Draft): Lesson {
   const sameSource = draft.id === lesson.id ||
     (extractor === draft.signal && draft.key === lesson.signal?.key);
   if (lesson.status !== "candidate" || importedFrom || sharedIn || !sameSource) return lesson;
+  if (lesson.restoredAt) return lesson;
   const wellFounded =
     draft.evidence.filter(({ kind }) => kind !== "contradiction").length >= (draft.minSessions ?? 1);
   // A fix stays known after the sessions that found it have expired.

@@ -44,6 +44,7 @@ function usefulness(lesson: Lesson): number {
 
 export function findWeakness(lesson: Lesson): Weakness | undefined {
   if (vouchedFor(lesson) || lesson.status === "accepted" || findTaughtSource(lesson)) return undefined;
+  if (lesson.restoredAt) return undefined;
   const { reinforcements, contradictions } = countEvidence(lesson);
   if (usefulness(lesson) < CONCRETE) return "no-concrete-action";
   if (reinforcements < 2 && !NEEDS_NO_REPEAT.includes(lesson.provenance.extractor)) return "one-off";

@@ -96,7 +96,7 @@ export function requireUndecided(store: Store, lesson: Lesson): void {
     `${id} is ${status}, not a candidate`,
     status === "accepted"
       ? `To withdraw it, run \`${lessonCommand("retire", lesson)}\`.`
-      : "See what is waiting with `keryx learn review`.",
+      : `To reconsider it, run \`${lessonCommand("restore", lesson)}\`.`,
   );
 }
 

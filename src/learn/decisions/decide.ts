@@ -1,9 +1,9 @@
 // The decisions that change a lesson's status. Each checks consent itself, so that no caller can forget to.
 // The log is written before the record: a crash between the two never leaves an unlogged status.
 import { guardFields } from "../../knowledge/condition.ts";
-import type { Lesson } from "../../knowledge/lesson.ts";
+import { candidateTtl, type Lesson } from "../../knowledge/lesson.ts";
 import { type LessonText, textDigest } from "../../knowledge/lesson_text.ts";
-import { eraseSentence } from "../../knowledge/own_words.ts";
+import { eraseSentence, isErased } from "../../knowledge/own_words.ts";
 import { requireConsent } from "../../security/consent.ts";
 import type { Host } from "../../store/host.ts";
 import { Refusal } from "../../refusal.ts";
@@ -13,6 +13,7 @@ import { logDecision } from "../records/decisions.ts";
 import { saveLesson } from "../records/store.ts";
 import {
   acceptanceChecker,
+  lessonCommand,
   notAccepted,
   requireAccepted,
   requireSoundText,
@@ -22,10 +23,16 @@ import {
 } from "./checks.ts";
 import { changeEntry, type IndexEntry, newIndexEntry } from "./project_index.ts";
 
-const STATUS_AFTER = { accept: "accepted", reject: "rejected", retire: "retired" } as const;
+const STATUS_AFTER = {
+  accept: "accepted",
+  reject: "rejected",
+  retire: "retired",
+  restore: "candidate",
+} as const;
 
 function record(host: Host, action: keyof typeof STATUS_AFTER, lesson: Lesson): Lesson {
-  const decided: Lesson = { ...lesson, status: STATUS_AFTER[action], ttl: undefined };
+  const ttl = action === "restore" ? candidateTtl(host.now()) : undefined;
+  const decided: Lesson = { ...lesson, status: STATUS_AFTER[action], ttl };
   logDecision(host, action, decided, textDigest(decided));
   saveLesson(host, decided);
   renewGuardIndex(host, decided.scope);
@@ -83,6 +90,55 @@ export function retireLesson(host: Host, seen: Lesson): Promise<Lesson> {
   return withLessonLocked(host, seen, (current) => {
     if (current.status !== "accepted") throw notAccepted(current);
     return recordAndIndex(host, "retire", current, undefined);
+  });
+}
+
+/** Accepts a new text for a lesson that is accepted or waits. It keeps its id, its evidence and its pin. */
+export function editLesson(host: Host, seen: Lesson, edited: LessonText): Promise<Lesson> {
+  requireConsent(host, "learn edit");
+  if (seen.status !== "accepted") return acceptLesson(host, seen, edited);
+  requireSoundText({ ...seen, ...edited });
+  return withLessonLocked(host, seen, (current) => {
+    if (current.status !== "accepted") throw notAccepted(current);
+    const entry = newIndexEntry(host, current, host.now().toISOString());
+    return recordAndIndex(host, "accept", { ...current, ...edited }, entry);
+  });
+}
+
+/** Only the log holds a pin, so no edit of the record can make one. */
+export function pinLesson(host: Host, seen: Lesson, action: "pin" | "unpin"): Promise<void> {
+  requireConsent(host, `learn ${action}`);
+  return withLessonLocked(host, seen, (current) => {
+    requireAccepted(host, current);
+    logDecision(host, action, current, textDigest(current));
+    if (current.scope === "project") renewOverflow(host);
+  });
+}
+
+function requireRestorable(lesson: Lesson): void {
+  const { id, status } = lesson;
+  if (status === "candidate" || status === "accepted") {
+    const hint = status === "accepted"
+      ? `To withdraw it, run \`${lessonCommand("retire", lesson)}\`.`
+      : `It waits already. Decide with \`${lessonCommand("accept", lesson)}\`.`;
+    throw new Refusal("learning-not-restorable", `${id} is not rejected, retired or expired`, hint);
+  }
+  if (!isErased(lesson)) return;
+  throw new Refusal(
+    "learning-sentence-erased",
+    `${id} quoted one of your prompts, and keryx erased the sentence when the lesson ${
+      status === "expired" ? "expired" : "was rejected"
+    }`,
+    'There is no copy to restore. Say it again with `keryx remember "<text>"`.',
+  );
+}
+
+/** Makes a rejected, retired or expired lesson a candidate again. */
+export function restoreLesson(host: Host, seen: Lesson): Promise<Lesson> {
+  requireConsent(host, "learn restore");
+  return withLessonLocked(host, seen, (current) => {
+    requireRestorable(current);
+    return record(host, "restore", { ...current, restoredAt: host.now().toISOString() });
   });
 }
 

@@ -74,10 +74,16 @@ function peekConfidence({ text }: UnverifiedLesson): number {
   return Number(/"confidence"\s*:\s*([\d.eE+-]+)/.exec(text)?.[1]) || 0;
 }
 
+/** Pinned lessons, then hand-written ones, then the rest; each kind by confidence, which is at most 1. */
+function deliveryRank(entry: UnverifiedLesson): number {
+  const isHandWritten = /"extractor"\s*:\s*"remember"/.test(entry.text);
+  return (entry.acceptance.pinned ? 4 : isHandWritten ? 2 : 0) + Math.min(peekConfidence(entry), 1);
+}
+
 /** Verified lessons, best first, each id once. Lazy, so that a caller with a budget checks none beyond it. */
 export function* verifyLessons(unverified: readonly UnverifiedLesson[]): Generator<AcceptedLesson> {
-  const ranked = unverified.map((entry) => ({ entry, confidence: peekConfidence(entry) })).sort((a, b) =>
-    b.confidence - a.confidence || compareText(b.entry.acceptance.at, a.entry.acceptance.at)
+  const ranked = unverified.map((entry) => ({ entry, rank: deliveryRank(entry) })).sort((a, b) =>
+    b.rank - a.rank || compareText(b.entry.acceptance.at, a.entry.acceptance.at)
   );
   const inProject = new Map(
     unverified.filter(({ scope }) => scope === "project").map((entry) => [entry.id, entry]),

@@ -14,7 +14,7 @@ export function readOverflow({ system, roots }: Store): string[] {
   return system.readText(overflowPath(roots))?.split("\n") ?? [];
 }
 
-/** Call it under the project's lock, after a change to a lesson's status or confidence. */
+/** Call it under the project's lock, after a change to a lesson's status, text, pin or confidence. */
 export function renewOverflow(store: Store): void {
   const { system, roots } = store;
   const lessons = acceptedLessons(store, ["project"]);

@@ -5,7 +5,19 @@ import { SCOPES } from "../../store/roots.ts";
 
 export const decisionSchema = z.looseObject({
   schemaVersion: z.literal(1),
-  action: z.enum(["accept", "reject", "retire", "refresh", "promote", "share", "graduate-apply", "undo"]),
+  action: z.enum([
+    "accept",
+    "reject",
+    "retire",
+    "refresh",
+    "promote",
+    "share",
+    "graduate-apply",
+    "restore",
+    "pin",
+    "unpin",
+    "undo",
+  ]),
   id: z.string(),
   scope: z.enum(SCOPES),
   actor: z.string(),

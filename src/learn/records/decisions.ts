@@ -7,16 +7,26 @@ import type { Scope } from "../../store/roots.ts";
 import { isInherited, readTrusted, recordTrusted } from "../../store/trust.ts";
 import type { Decision } from "./decision_schema.ts";
 
-const WITHDRAWALS = ["reject", "retire", "undo"];
+export type Acceptance = Pick<LoggedDecision, "at" | "digest"> & { pinned?: boolean };
 
-export type Acceptance = Pick<LoggedDecision, "at" | "digest">;
+/** Begins the name of a pin's entry in the user's store. No id has a colon. */
+const PIN = "pin:";
 
-/** By lesson id, each accept in the log that no later decision has withdrawn. Anyone may have shipped a project's. */
+const WITHDRAWALS = ["reject", "retire", "restore", "undo"];
+
+/**
+ * By lesson id, each accept in the log that no later decision has withdrawn. Anyone may have shipped a project's
+ * log, so its pins are left out.
+ */
 export function loggedAcceptances({ system, roots }: Store, scope: Scope): Map<string, Acceptance> {
   const standing = new Map<string, Acceptance>();
   for (const { action, id, at, digest } of readDecisions(system, lessonDecisionsPath(roots, scope))) {
     if (WITHDRAWALS.includes(action)) standing.delete(id);
-    else if (action === "accept" && LESSON_ID.test(id)) standing.set(id, { at, digest });
+    else if (action === "accept" && LESSON_ID.test(id)) {
+      standing.set(id, { at, digest, pinned: standing.get(id)?.pinned });
+    } else if ((action === "pin" || action === "unpin") && scope === "user" && standing.has(id)) {
+      standing.get(id)!.pinned = action === "pin";
+    }
   }
   return standing;
 }
@@ -42,9 +52,19 @@ export function standingAcceptances(store: Store, scope: Scope): Map<string, Acc
   if (!store.roots.initialised) return new Map();
   const standing = inheritedAcceptances(store);
   for (const [id, entry] of readTrusted(store, "lessons")) {
+    if (id.startsWith(PIN)) {
+      // A pin is recorded after its acceptance, and removed with it.
+      const acceptance = standing.get(id.slice(PIN.length));
+      if (acceptance) acceptance.pinned = true;
+      continue;
+    }
     standing.set(id, { digest: entry.slice(0, entry.indexOf(" ")), at: entry.slice(entry.indexOf(" ") + 1) });
   }
   return standing;
+}
+
+export function isPinned(store: Store, { id, scope }: { id: string; scope: Scope }): boolean {
+  return standingAcceptances(store, scope).get(id)?.pinned ?? false;
 }
 
 export function logDecision(
@@ -57,5 +77,8 @@ export function logDecision(
   appendDecision(host, lessonDecisionsPath(host.roots, scope), { action, id, scope, digest, at });
   if (scope === "user") return;
   if (action === "accept") recordTrusted(host, "lessons", { [id]: acceptanceEntry({ digest, at }) });
-  else if (WITHDRAWALS.includes(action)) recordTrusted(host, "lessons", { [id]: null });
+  else if (WITHDRAWALS.includes(action)) recordTrusted(host, "lessons", { [PIN + id]: null, [id]: null });
+  else if (action === "pin" || action === "unpin") {
+    recordTrusted(host, "lessons", { [PIN + id]: action === "pin" ? at : null });
+  }
 }

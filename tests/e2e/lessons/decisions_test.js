@@ -80,7 +80,7 @@ scratchTest("reject and retire end a lesson; retire takes it out of delivery and
   await decide(s, `learn reject ${dropped.id}`);
   await refusedAtTerminal(s, `learn retire ${kept.id}`, "learning-not-accepted");
   await accept(s, kept.id);
-  assert.match(await decide(s, `learn retire ${kept.id}`), /keryx update/);
+  assert.match(await decide(s, `learn retire ${kept.id}`), /No hook delivers it any more/);
   assert.deepEqual((await s.json("learn list")).map(({ status }) => status), ["rejected", "retired"]);
   assert.deepEqual(decisionsOf(s).map(({ action }) => action), ["reject", "accept", "retire"]);
   assert.deepEqual(indexOf(s), {});

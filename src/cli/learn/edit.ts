@@ -1,0 +1,78 @@
+import type { Lesson } from "../../knowledge/lesson.ts";
+import { lessonLine, type LessonText, textDigest } from "../../knowledge/lesson_text.ts";
+import { withdrawCopies } from "../../learn/apply/withdraw.ts";
+import { lessonCommand, requireUndecided, requireWorded } from "../../learn/decisions/checks.ts";
+import { editLesson } from "../../learn/decisions/decide.ts";
+import { findLesson } from "../../learn/records/find.ts";
+import { sharedLessonPath } from "../../learn/records/shared.ts";
+import { requireTeachable, wordSituation } from "../../learn/teach/wording.ts";
+import { Refusal } from "../../refusal.ts";
+import { requireConsent } from "../../security/consent.ts";
+import { displayPath, type Scope, selectScopes } from "../../store/roots.ts";
+import { dim, green, wrap } from "../../terminal/output.ts";
+import { confirm } from "../../terminal/prompt.ts";
+import { collapse } from "../../text/strings.ts";
+import type { Context } from "../command.ts";
+import { renewDelivery } from "./delivery.ts";
+import { lessonCard } from "./lesson_view.ts";
+import { askWording } from "./reword.ts";
+
+interface Input {
+  id: string;
+  scope: Scope | undefined;
+  when: string | undefined;
+  action: string | undefined;
+}
+
+/** Undefined if no flag asks for a change. */
+function textFromFlags(lesson: Lesson, { when, action }: Input): LessonText | undefined {
+  if (when === undefined && action === undefined) return undefined;
+  return {
+    trigger: when === undefined ? lesson.trigger : wordSituation(collapse(when)),
+    action: action === undefined ? lesson.action : collapse(action),
+  };
+}
+
+/** The files that still have the old wording. Needs `withdrawalGrant`. */
+export function withdrawOldWording(context: Context, old: Lesson, edited: Lesson): void {
+  const { out, roots, system } = context;
+  if (old.status !== "accepted" || lessonLine(old) === lessonLine(edited)) return;
+  const copies = withdrawCopies(context, old);
+  for (const path of copies) out.line(`Removed the old wording from ${displayPath(roots, path)}`);
+  if (copies.length > 0) {
+    out.line(
+      wrap("Add the new one with `keryx learn apply` or `keryx review learn`, then run `keryx update`."),
+    );
+  }
+  if (roots.initialised && system.exists(sharedLessonPath(roots, old.id))) {
+    out.line(
+      `To offer teammates the new wording:\n  ${lessonCommand("share", { ...old, scope: "project" })}`,
+    );
+  }
+}
+
+export async function edit(input: Input, context: Context): Promise<void> {
+  const { out, roots } = context;
+  requireConsent(context, "learn edit");
+  const lesson = findLesson(context, input.id, selectScopes(roots, input.scope));
+  if (lesson.status !== "accepted") requireUndecided(context, lesson);
+  const cancelled = new Refusal("edit-cancelled", "Nothing was changed", "The lesson stays as it was.");
+  let text = textFromFlags(lesson, input);
+  if (text) out.line(dim(wrap(`It was: ${lessonLine(lesson)}`)));
+  else {
+    out.line(`${lessonCard(context, lesson, 2)}\n`);
+    text = await askWording(out, lesson, true);
+  }
+  if (!text) throw cancelled;
+  const edited = { ...lesson, ...text, needsWording: undefined, suggestedAction: undefined };
+  if (textDigest(edited) === textDigest(lesson)) return out.line("That changes nothing.");
+  requireWorded(lesson, edited);
+  requireTeachable(edited);
+  out.line(`\n${lessonCard(context, { ...edited, status: "candidate" }, 1)}\n`);
+  const reach = lesson.scope === "user" ? " for all your projects" : "";
+  if (!await confirm(out, `Accept the lesson as it now reads${reach}?`)) throw cancelled;
+  const saved = await editLesson(context, lesson, text);
+  out.line(green("Accepted."));
+  await renewDelivery(context, [saved]);
+  withdrawOldWording(context, lesson, saved);
+}

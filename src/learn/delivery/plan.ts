@@ -1,0 +1,27 @@
+// Which accepted lessons reach a new session, for the commands that tell a person so.
+import type { Store } from "../../store/host.ts";
+import { count } from "../../text/strings.ts";
+import { type AcceptedLesson, acceptedLessons } from "./accepted.ts";
+import { DELIVERY_BUDGET, renderDelivery } from "./text.ts";
+
+export interface DeliveryPlan {
+  text: string;
+  delivered: AcceptedLesson[];
+  /** The lessons that no session gets, since they do not fit. */
+  omitted: AcceptedLesson[];
+}
+
+/** What the SessionStart hook answers. Every count of undelivered lessons comes from here. Only reads. */
+export function planDelivery(store: Store): DeliveryPlan {
+  const lessons = acceptedLessons(store);
+  const { text, delivered } = renderDelivery(lessons);
+  return { text, delivered, omitted: lessons.slice(delivered.length) };
+}
+
+export function describeOmitted(omitted: number): string {
+  const lessons = count(omitted, "accepted lesson does", "accepted lessons do");
+  return `${lessons} not reach agents: a session starts with at most ${DELIVERY_BUDGET} characters of lessons`;
+}
+
+export const OMITTED_REMEDY = "See which in `keryx learn list`. Put one first with `keryx learn pin`, " +
+  "or make room with `learn retire` or a shorter wording (`learn edit`).";
