@@ -73,7 +73,7 @@ scratchTest("no secret reaches any file of a session, and all of them are privat
   session.recordWrapUp("goal", [{ kind: "risk", error: token }]);
   session.block("other", token);
   session.close();
-  for (const [path, text] of Object.entries(scratch.tree(scratch.home))) {
+  for (const [path, text] of Object.entries(scratch.homeFiles())) {
     assert.ok(!text.includes(token) && !text.includes(password), path);
     assert.equal(fs.statSync(`${scratch.home}/${path}`).mode & 0o777, 0o600, path);
   }

@@ -20,5 +20,5 @@ scratchTest("the demo runs unattended, also from an agent's shell, and leaves no
   assert.match(stdout, /accept-requires-terminal[^]*Accepted\.[^]*- When `deno test` fails.*--allow-read/);
   assert.match(stdout, /3 failed calls in 3 sessions[^]*you said this in 3 sessions/);
   assert.match(stdout, /in its context[^]*- When working in this project: Update the changelog/);
-  assert.deepEqual([s.tree(s.home), s.tree(temp)], [{}, {}]);
+  assert.deepEqual([s.homeFiles(), s.tree(temp)], [{}, {}]);
 });

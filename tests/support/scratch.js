@@ -129,6 +129,12 @@ export class Scratch {
     this.write(`${dir}/project.json`, { schemaVersion: 1, ...record });
   }
 
+  /** The files in the home folder, but for the record that every project has there. */
+  homeFiles() {
+    const files = Object.entries(this.tree(this.home));
+    return Object.fromEntries(files.filter(([path]) => !path.startsWith(".keryx/state/projects/")));
+  }
+
   /** Copies folders, and returns a function that puts them back as they were. */
   checkpoint(...paths) {
     const options = { recursive: true, verbatimSymlinks: true };

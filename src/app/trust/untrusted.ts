@@ -29,7 +29,7 @@ const tokens: Finder = (host) =>
       .flatMap((id) => findUntrustedTokens(host, { workspaceId, id }));
   });
 
-/** What keryx writes, and records as it does. Lessons are inherited by a rule of their own. */
+/** What registration inherits from release 1.0.0. Lessons have a rule of their own. */
 export const RECORDS: readonly Finder[] = [
   findUntrustedInstalls,
   findUntrustedBundles,
@@ -44,10 +44,13 @@ export const FILES: readonly Finder[] = [
   (host) => findUntrustedWorkFiles(defaultWorkFolder(host)),
 ];
 
+/** A kind that release 1.0.0 did not have belongs here alone, so that it is never inherited. */
+const ALL: readonly Finder[] = [findUntrustedLessons, ...RECORDS, ...FILES];
+
 /** Needs to read the project's store. A file that cannot be read has no authority, and is `doctor`'s to name. */
 export async function findUntrusted(
   host: Host,
-  finders: readonly Finder[] = [findUntrustedLessons, ...RECORDS, ...FILES],
+  finders: readonly Finder[] = ALL,
 ): Promise<Untrusted[]> {
   const found: Untrusted[][] = [];
   for (const find of finders) {

@@ -152,6 +152,7 @@ scratchTest("a changed executable bit is an update", async (scratch) => {
 scratchTest(
   "the ledger keeps unknown fields, and a damaged or newer one is refused untouched",
   async (scratch) => {
+    scratch.git("init -q");
     const path = ".metaproject/data/bundles/applied-state.json";
     const entry = {
       bundleId: "house",
@@ -184,6 +185,7 @@ scratchTest(
     await scratch.refused(UNINSTALL, "path-escape");
     assert.ok(scratch.exists("src/main.ts"));
   },
+  { bare: true },
 );
 
 scratchTest(

@@ -37,7 +37,7 @@ for (const out of ["../house.tar.gz", "../out/house"]) {
       "ran\n",
     );
     assert.equal(fs.statSync(scratch.path(".metaproject/skills/deploy/SKILL.md")).mode & 0o111, 0);
-    assert.deepEqual(scratch.tree(scratch.home), {});
+    assert.deepEqual(scratch.homeFiles(), {});
   });
 }
 

@@ -38,7 +38,7 @@ scratchTest(
       ]);
       assert.deepEqual([code, reasons], [1, [reason]]);
     }
-    assert.deepEqual([fs.readdirSync(scratch.path(".metaproject")), fs.readdirSync(scratch.home)], [[], []]);
+    assert.deepEqual([fs.readdirSync(scratch.path(".metaproject")), scratch.homeFiles()], [[], {}]);
   },
 );
 
@@ -62,7 +62,7 @@ scratchTest(
     assert.equal(fs.statSync(scratch.path("../dotfiles/memory/lessons/a.md")).mode & 0o777, 0o600);
 
     const { entries, skipped } = await scratch.json("bundle export --scope user mine.tgz", { env });
-    assert.deepEqual([entries, skipped, fs.readdirSync(scratch.home)], [3, [], []]);
+    assert.deepEqual([entries, skipped, scratch.homeFiles()], [3, [], {}]);
     assert.equal(
       (await scratch.json("bundle uninstall house --target-scope user", { env })).removed.length,
       3,
@@ -78,7 +78,7 @@ scratchTest("personal memory is refused beside a .gitignore that is not keryx's"
     const { reasons } = await attempt(scratch, ["bundle", ...words, bundle, "--target-scope", "user"]);
     assert.deepEqual(reasons, ["private-gitignore-conflict"]);
   }
-  assert.deepEqual(scratch.tree(scratch.home), { ".keryx/memory/.gitignore": "*.log\n" });
+  assert.deepEqual(scratch.homeFiles(), { ".keryx/memory/.gitignore": "*.log\n" });
 });
 
 scratchTest("a link or a file in the way stops the import", async (scratch) => {

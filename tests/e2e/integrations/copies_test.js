@@ -146,10 +146,11 @@ const KILLED_UPDATES = new URL("../../fixtures/killed_update_1.0.0.json", import
 
 for (const [at, files] of JSON.parse(fs.readFileSync(KILLED_UPDATES, "utf8")).entries()) {
   scratchTest(`an update that 1.0.0 left at rename ${at + 1} is finished`, async (scratch) => {
+    scratch.git("init -q");
     for (const [path, text] of Object.entries(files)) scratch.write(path, text);
     assert.deepEqual((await scratch.json("update")).kept, []);
     assert.deepEqual(scratch.tree(".claude/skills"), scratch.tree(".metaproject/skills"));
     await uninstall(scratch, "claude");
     assert.deepEqual(scratch.tree(".claude"), {});
-  });
+  }, { bare: true });
 }

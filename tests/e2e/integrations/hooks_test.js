@@ -161,7 +161,7 @@ scratchTest("a wrong name says what there is", async (scratch) => {
 scratchTest("a settings folder that is a link out of the project is not written through", async (scratch) => {
   fs.symlinkSync(scratch.home, scratch.path(".claude"));
   await scratch.refused("integrations install --runtime claude --surface observe", "symlink-refused");
-  assert.deepEqual(fs.readdirSync(scratch.home), []);
+  assert.deepEqual(fs.readdirSync(scratch.home), [".keryx"]);
 });
 
 scratchTest("installs at the same time lose nothing", async (scratch) => {

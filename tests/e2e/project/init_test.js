@@ -36,10 +36,7 @@ scratchTest(
     assert.deepEqual([(await s.json("init")).changes, (await s.json("update")).changes], [[], []]);
     assert.equal(s.read(".git/info/exclude"), exclude);
     assert.deepEqual(committed(s), SHARED_FILES);
-    assert.deepEqual(
-      Object.keys(s.tree(s.home)).filter((path) => !path.startsWith(".keryx/state/projects/")),
-      [],
-    );
+    assert.deepEqual(s.homeFiles(), {});
   },
   { bare: true },
 );

@@ -73,7 +73,7 @@ scratchTest("a relative --project is taken from the working folder", async (s) =
 
 scratchTest("the binary keeps no code in the shared temporary folder", async (s) => {
   await s.ok("status", { env: { TMPDIR: s.home } });
-  assert.deepEqual(s.tree(s.home), {});
+  assert.deepEqual(s.homeFiles(), {});
 });
 
 scratchTest("Copilot's and OpenCode's shells are an agent's, and their settings mark nothing", async (s) => {

@@ -59,7 +59,7 @@ scratchTest("an import keeps a bounded, redacted, private summary and no transcr
     ["user", "<command-name>/exit</command-name>"],
   ]);
   const { id, status } = await scratch.json(`session import ${path}`);
-  const kept = scratch.tree(scratch.home);
+  const kept = scratch.homeFiles();
   assert.deepEqual([id, status, Object.keys(kept).length], ["7c1e5a90", "completed", 2]);
   const text = Object.values(kept).join();
   assert.ok(text.length < 6000 && !text.includes(secret));

@@ -201,7 +201,7 @@ scratchTest("a linked worktree reads its own files and the main checkout's works
 scratchTest("a store of knowledge that cannot be read is named, and costs nothing else", async (scratch) => {
   const id = await seedWorkspace(scratch, 1);
   scratch.write("../elsewhere/a.md", "# Payments OUTSIDE\nStatus: accepted\n");
-  fs.mkdirSync(`${scratch.home}/.keryx`);
+  fs.mkdirSync(`${scratch.home}/.keryx`, { recursive: true });
   for (const link of [".metaproject/wiki", `${scratch.home}/.keryx/skills`]) {
     fs.symlinkSync(scratch.path("../elsewhere"), scratch.path(link));
   }
