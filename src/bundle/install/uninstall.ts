@@ -3,6 +3,7 @@ import { matchId } from "../../store/ids.ts";
 import type { Change } from "../../store/journal.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Scope } from "../../store/roots.ts";
+import { entryRefusal } from "../format/manifest.ts";
 import { fold } from "../format/paths.ts";
 import { changeStore } from "./change_store.ts";
 import { readFileStates } from "./installed.ts";
@@ -40,7 +41,9 @@ export async function planRemoval(host: Host, scope: Scope, given: string): Prom
   const bundleId = fullId(given, all.map((entry) => entry.bundleId));
   const removal: Removal = { bundleId, removed: [], kept: [], missing: [], refusals: [], changes: [] };
   const own = all.filter((entry) => entry.bundleId === bundleId);
-  if (ledger.untrusted.some((entry) => entry.bundleId === bundleId) && own.length === 0) {
+  const untrusted = ledger.untrusted.filter((entry) => entry.bundleId === bundleId);
+  if (untrusted.length > 0 && own.length === 0) {
+    removal.refusals.push(...untrusted.flatMap((entry) => entryRefusal(entry) ?? []));
     const message = `The ledger lists ${bundleId}, but you did not import it in this folder`;
     removal.refusals.push(
       new Refusal("not-trusted", message, "Take it over with `keryx trust`, in a terminal."),
