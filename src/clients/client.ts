@@ -25,6 +25,8 @@ interface Where {
   /** What the person still has to do or know. */
   note?: string;
   localNote?: string;
+  /** Names the second place of a surface, in the ledger too. */
+  variant?: string;
 }
 
 export interface HooksPlace extends Where {
@@ -35,12 +37,20 @@ export interface HooksPlace extends Where {
   events: Readonly<Record<string, { matcher?: string; timeout: number }>>;
   /** The key of a handler that holds its command for Windows, if the client has one. */
   windowsKey?: string;
+  /** Set if an event lists its handlers directly, in a file with `"version": 1`: the key of a handler's timeout. */
+  flat?: { timeoutKey: string };
   /** Whether the file may also carry a top-level list of what is installed. */
   listsSentinels?: boolean;
   /** Whether, in a linked worktree, the client reads this file from the main checkout. */
   fromMainCheckout?: boolean;
   /** If a person must trust a hook first: the keys in `userSettings` under which the client lists trusted ones. */
   trust?: { keys: readonly string[]; remedy: string };
+}
+
+/** Hooks as a JavaScript module, whose source is in `plugins.ts`. */
+export interface PluginPlace extends Where {
+  kind: "plugin";
+  dialect: string;
 }
 
 export interface BlockPlace extends Where {
@@ -61,12 +71,18 @@ export interface McpPlace extends Where {
   key: string;
   /** Whether an entry must say `"type": "stdio"`. */
   typed?: boolean;
+  /** Whether an entry has `"type": "local"`, and its program and arguments in one list. */
+  commandAsList?: boolean;
+  /** The id of the client whose file this is. An entry for that client serves this one too. */
+  ownedBy?: string;
   /** Whether the client may start a server outside the project, so that the local form names the project. */
   startsElsewhere?: boolean;
 }
 
 export interface SkillsPlace extends Where {
   kind: "skills";
+  /** Set if the model gets only a skill's name and path. The client's rule index then describes the project's. */
+  omitsDescriptions?: boolean;
 }
 
 export type Ability = "read" | "search" | "edit" | "shell" | "web";
@@ -83,7 +99,7 @@ export interface AgentsPlace extends Where {
   native?: boolean;
 }
 
-export type Place = HooksPlace | BlockPlace | McpPlace | SkillsPlace | AgentsPlace;
+export type Place = HooksPlace | PluginPlace | BlockPlace | McpPlace | SkillsPlace | AgentsPlace;
 
 /** The JSON with which the guard hook answers a client. Neither answer may approve or rewrite a call. */
 export interface GuardAnswers {
@@ -99,9 +115,15 @@ export interface HookCodec {
   projectVariable?: string;
   /** The field of a SessionStart answer that the person sees and the model does not. */
   noticeField?: string;
+  /** The id of a client whose hooks this one runs too. Only `projectVariable` tells a hook who called it. */
+  runsHooksOf?: string;
+  /** The top-level key under which it takes lessons, if not in `hookSpecificOutput`. */
+  contextKey?: string;
+  /** Gives a payload the field names that most clients share. Undefined for an event that keryx leaves out. */
+  normalize?(payload: Record<string, unknown>): Record<string, unknown> | undefined;
   /** Its own names for events, beside those that most clients share. */
   events?: Readonly<Record<string, EventName>>;
-  readResult(response: unknown): Result;
+  readResult(response: unknown, payload: Record<string, unknown>): Result;
   /** For a client that reports a failed call in an event of its own. */
   readFailure?(error: string): Result;
   /** With `places.guard`, which says at which events the hook runs. */
@@ -167,6 +189,8 @@ export interface Client<Id extends string = string> {
   /** The setting, as a path of keys, and the value that switches every hook off. */
   hooksOff?: { keys: readonly string[]; value: boolean };
   places: Readonly<Partial<Record<Surface, Place>>>;
+  /** Where a surface goes as well, since no one place reaches every form of the client. */
+  secondPlaces?: Readonly<Partial<Record<Surface, Place & { variant: string }>>>;
   hooks?: HookCodec;
   history?: History;
   findHiddenFiles?(project: ProjectView): HiddenFile[];

@@ -10,7 +10,7 @@ export const CLIENT_FILES = [
     // First, since the others are often links to it, and a file is reported under the first of its names.
     "AGENTS.md",
     ...CLIENTS.flatMap(({ loads }) => loads),
-    ...[".clinerules", ".rules", "opencode.json", "opencode.jsonc", ".zed/settings.json"],
+    ...[".clinerules", ".rules", ".zed/settings.json"],
   ]),
 ];
 
@@ -41,7 +41,7 @@ const STEERING_NAMES = CLIENT_FILES.map((path) => path.split("/")[0]!.toLowerCas
 /** Whether a client loads a file or folder of this lower-case name, at any depth. */
 export function steersAnAgent(name: string): boolean {
   return STEERING_NAMES.includes(name) ||
-    /^((agents|claude|gemini)\.\w+\.md|copilot-instructions\.md|\.agent|\.opencode)$/.test(name);
+    /^((agents|claude|gemini)\.\w+\.md|copilot-instructions\.md|\.agent)$/.test(name);
 }
 
 /** The absolute form of a path in a client's table. */

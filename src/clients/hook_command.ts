@@ -15,7 +15,7 @@ export type HookCommands = { command: string } & Record<string, string>;
 export const USER_FLAG = " --installed user";
 const SHARED_FLAG = " --installed shared";
 
-export function hookWords({ surface, place }: Hook): string {
+export function hookWords({ surface, place }: { surface: Surface; place: { dialect: string } }): string {
   return `learn ${surface === "lessons" ? "context" : surface} --hook ${place.dialect}`;
 }
 
@@ -88,7 +88,7 @@ export function isHookCommand(line: string, clients: readonly Client[]): boolean
   }
   return clients.some((client) =>
     (["observe", "lessons", "guard"] as const).some((surface) => {
-      const place = client.places[surface];
+      const place = client.secondPlaces?.[surface] ?? client.places[surface];
       return place?.kind === "hooks" &&
         Object.values(sharedCommands({ client, surface, place })).includes(line);
     })

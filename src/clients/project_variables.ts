@@ -25,3 +25,21 @@ export const NOTICE_FIELDS: Record<string, string> = Object.fromEntries(
     hooks?.noticeField ? [id, ...aliases].map((name) => [name, hooks.noticeField!]) : []
   ),
 );
+
+/** By client id, the other clients that run its hooks, and the variables that show that it runs them itself. */
+export const HOOK_GUESTS = Object.fromEntries(
+  CLIENTS.flatMap(({ id, markers = [] }) => {
+    const guests = CLIENTS.flatMap(({ hooks, places: { observe } }) =>
+      hooks?.runsHooksOf === id && observe?.kind === "hooks" ? observe.dialect : []
+    );
+    return guests.length > 0 ? [[id, { guests, markers }] as const] : [];
+  }),
+);
+
+/** By client id or alias, the key under which it takes lessons, and the block in which it has some already. */
+export const LESSON_DELIVERY = Object.fromEntries(
+  CLIENTS.flatMap(({ id, aliases = [], hooks, places: { lessons } }) => {
+    const delivery = { key: hooks?.contextKey, block: lessons?.kind === "block" ? lessons.path : undefined };
+    return hooks ? [id, ...aliases].map((name) => [name, delivery] as const) : [];
+  }),
+);

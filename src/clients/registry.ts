@@ -5,14 +5,15 @@ import { copilot } from "./copilot/client.ts";
 import { cursor } from "./cursor/client.ts";
 import { gemini } from "./gemini/client.ts";
 import { kiro } from "./kiro/client.ts";
+import { opencode } from "./opencode/client.ts";
 import { windsurf } from "./windsurf/client.ts";
 
-const REGISTRY = [claude, codex, gemini, copilot, cursor, kiro, windsurf] as const;
+const REGISTRY = [claude, codex, gemini, copilot, cursor, kiro, windsurf, opencode] as const;
 /** Clients that may read and write memory, but that keryx installs nothing into. */
-const OTHER_IDS = ["zed", "antigravity", "opencode", "generic-mcp", "keryx-shell"] as const;
+const OTHER_IDS = ["zed", "antigravity", "generic-mcp", "keryx-shell"] as const;
 
 /** The `markers` of agents that have no table. */
-export const OTHER_MARKERS = ["OPENCODE", "ANTIGRAVITY_AGENT", "AUGMENT_AGENT", "CLINE_ACTIVE"];
+export const OTHER_MARKERS = ["ANTIGRAVITY_AGENT", "AUGMENT_AGENT", "CLINE_ACTIVE"];
 
 export const CLIENTS: readonly Client[] = REGISTRY;
 /** The client that keryx assumes where nothing names one. */

@@ -1,8 +1,10 @@
 // `learn context [--hook <client>]`: reads the accepted lessons' files, gives up every permission, then answers.
+import { LESSON_DELIVERY } from "../clients/project_variables.ts";
 import { readUnverifiedLessons } from "../learn/delivery/accepted.ts";
 import { readOverflow } from "../learn/delivery/overflow.ts";
 import { grantMounts } from "../sandbox/resolve.ts";
 import { contextHookGrant } from "./grants.ts";
+import { peekText } from "../store/peek.ts";
 import { revokeAll } from "../store/runtime.ts";
 import { System } from "../store/system.ts";
 import { inspectCheckout } from "../store/trust_checkout.ts";
@@ -11,12 +13,13 @@ import { PlainOutput } from "../terminal/output.ts";
 import { renderAnswer } from "./context_answer.ts";
 import { givesWay } from "./precedence.ts";
 import { prepareNotice } from "./notice.ts";
-import { hookClient, locateProject } from "./project.ts";
+import { hookCaller, locateProject } from "./project.ts";
 
 export async function runHook(args: readonly string[]): Promise<void> {
   const forClient = args.length > 0;
   const out = new PlainOutput(false);
-  const { roots } = locateProject(hookClient(args));
+  const client = hookCaller(args);
+  const { roots } = locateProject(client);
   if (givesWay("context", args, roots)) return;
   if (roots.initialised) {
     roots.trust = locateTrust(roots);
@@ -42,7 +45,9 @@ export async function runHook(args: readonly string[]): Promise<void> {
     readUnverifiedLessons(store, "project", (id) => twins.has(id) || !unread.has(id))
   );
   const accepted = [...project, ...user].map(({ id }) => id);
-  const notice = prepareNotice(store, hookClient(args), [...accepted, ...unread]);
+  const notice = prepareNotice(store, client, [...accepted, ...unread]);
+  const { key, block } = LESSON_DELIVERY[client] ?? {};
+  const given = block && peekText(`${roots.project}/${block}`);
   revokeAll();
-  await renderAnswer([...project, ...user], out, forClient, notice);
+  await renderAnswer([...project, ...user], out, forClient, { notice, key, given });
 }

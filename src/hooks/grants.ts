@@ -1,6 +1,6 @@
 // The hooks take no worker. These grants are what they open before they give up every permission.
 import { join } from "pathe";
-import { PROJECT_VARIABLES } from "../clients/project_variables.ts";
+import { HOOK_GUESTS, PROJECT_VARIABLES } from "../clients/project_variables.ts";
 import { OFF_SWITCH } from "../learn/capture/settings.ts";
 import type { Grant } from "../sandbox/grant.ts";
 import {
@@ -21,6 +21,7 @@ import { type Roots, SCOPES } from "../store/roots.ts";
 /** What a hook reads to find the project and the user store. */
 const HOOK_VARIABLES = [
   ...new Set(Object.values(PROJECT_VARIABLES).flatMap((name) => name ?? [])),
+  ...Object.values(HOOK_GUESTS).flatMap(({ markers }) => markers),
   "HOME",
   "USERPROFILE",
   "KERYX_HOME",

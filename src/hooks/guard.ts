@@ -13,10 +13,10 @@ import { encode } from "../text/strings.ts";
 import { guardHookGrant } from "./grants.ts";
 import { readActivity } from "./observe_input.ts";
 import { givesWay } from "./precedence.ts";
-import { hookClient, locateProject } from "./project.ts";
+import { hookCaller, locateProject } from "./project.ts";
 
 export async function runHook(args: readonly string[]): Promise<void> {
-  const client = hookClient(args);
+  const client = hookCaller(args);
   const answers = findClient(client)?.hooks?.guard;
   const { roots, alias } = locateProject(client);
   if (roots.initialised) roots.trust = locateTrust(roots);
@@ -28,7 +28,7 @@ export async function runHook(args: readonly string[]): Promise<void> {
   revokeAll({ except: "read" });
   // Taken even when there is nothing to check, so that the client's write does not fail.
   const activity = await readActivity(client);
-  if (!log || !answers) return;
+  if (!log || !answers || !activity) return;
   const verdict = await checkActivity(activity, {
     store,
     places: { projects: [roots.project, roots.mainProject, alias ?? roots.project], home: roots.home },

@@ -8,13 +8,13 @@ import { identifyProject } from "../store/identity.ts";
 import { revokeAll } from "../store/runtime.ts";
 import { System } from "../store/system.ts";
 import { givesWay } from "./precedence.ts";
-import { hookClient, locateProject } from "./project.ts";
+import { hookCaller, locateProject } from "./project.ts";
 import { readActivity } from "./observe_input.ts";
 
 export async function runHook(args: readonly string[]): Promise<void> {
   const env = { [OFF_SWITCH]: Deno.env.get(OFF_SWITCH) };
   if (isSwitchedOff({ env })) return;
-  const client = hookClient(args);
+  const client = hookCaller(args);
   const { roots, alias } = locateProject(client);
   if (!roots.initialised || givesWay("observe", args, roots)) {
     revokeAll();

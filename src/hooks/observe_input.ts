@@ -8,7 +8,7 @@ const MAX_BYTES = 1 << 20;
 const DEADLINE_MS = 2000;
 
 /** Reads one payload from standard input. A pipe that is left open gives what it had by the deadline. */
-export async function readActivity(client: string): Promise<Activity> {
+export async function readActivity(client: string): Promise<Activity | undefined> {
   const bytes = new Uint8Array(MAX_BYTES + 1);
   let total = 0;
   const read = async () => {

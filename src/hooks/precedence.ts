@@ -1,10 +1,11 @@
 // A client runs the hooks of every scope. So that one acts, a shared hook gives way to a local one, and a user
-// hook to both. A local hook has no `--installed`, and looks at nothing.
+// hook to both. A local hook has no `--installed`, and looks at nothing. Where one client runs another's hooks,
+// they give way to its own.
 import { HOOK_FILES } from "../clients/project_variables.ts";
 import { findProgram } from "../sandbox/resolve.ts";
 import { peekStat, peekText } from "../store/peek.ts";
 import type { Roots } from "../store/roots.ts";
-import { hookClient, startFolder } from "./project.ts";
+import { hookCaller, hookClient, startFolder } from "./project.ts";
 
 /** Whether the file has a hook with these words whose program is there. */
 function hasLiveHook(path: string, words: string, roots: Roots): boolean {
@@ -24,6 +25,11 @@ function hasLiveHook(path: string, words: string, roots: Roots): boolean {
 export function givesWay(verb: string, args: readonly string[], roots: Roots): boolean {
   const scope = /--installed[= ](\w+)/.exec(args.join(" "))?.[1];
   const client = hookClient(args);
+  const caller = hookCaller(args);
+  if (caller !== client) {
+    const own = `${startFolder(caller, roots)}/${HOOK_FILES[caller]!.path}`;
+    if (hasLiveHook(own, `learn ${verb} --hook ${caller}`, roots)) return true;
+  }
   if (!scope || !Object.hasOwn(HOOK_FILES, client)) return false;
   const { path, localPath, fromMainCheckout, trustFile } = HOOK_FILES[client]!;
   const start = startFolder(client, roots);

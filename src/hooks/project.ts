@@ -1,11 +1,20 @@
 import { resolve } from "pathe";
-import { DEFAULT_PROJECT_VARIABLE, PROJECT_VARIABLES } from "../clients/project_variables.ts";
+import { DEFAULT_PROJECT_VARIABLE, HOOK_GUESTS, PROJECT_VARIABLES } from "../clients/project_variables.ts";
 import { tryRealPath } from "../store/paths.ts";
 import { findRoots, type Roots } from "../store/roots.ts";
 
 /** The value of `--hook`. */
 export function hookClient(args: readonly string[]): string {
   return /--hook[= ](\S*)/.exec(args.join(" "))?.[1]?.toLowerCase() ?? "";
+}
+
+/** The client that started the hook. Some run another's hooks, and have their own payloads and answers even then. */
+export function hookCaller(args: readonly string[]): string {
+  const client = hookClient(args);
+  if (!Object.hasOwn(HOOK_GUESTS, client)) return client;
+  const { guests, markers } = HOOK_GUESTS[client]!;
+  const guest = guests.find((name) => Deno.env.get(PROJECT_VARIABLES[name]!));
+  return guest && !markers.some((name) => Deno.env.get(name)) ? guest : client;
 }
 
 /** The project that the client names, if it is one; else the one around the working directory. */

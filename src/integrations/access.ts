@@ -53,7 +53,11 @@ function sourcePaths(roots: Roots, { surface, place }: ClientSurface): string[] 
   if (place.kind !== "block") return [];
   if (surface === "lessons") return SCOPES.map((scope) => learningDir(roots, scope));
   const others = [...place.teamFiles ?? [], ...place.ownFiles ?? []];
-  return [join(roots.meta, "rules"), ...others.map((path) => clientPath(roots, path))];
+  return [
+    join(roots.meta, "rules"),
+    join(roots.meta, "project-skills"),
+    ...others.map((path) => clientPath(roots, path)),
+  ];
 }
 
 /** For `installSurfaces`, `uninstallSurfaces` and, with no selection, `refreshSurfaces`. */

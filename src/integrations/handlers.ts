@@ -1,13 +1,16 @@
 import type { Place } from "../clients/client.ts";
 import { agents } from "./surfaces/agents.ts";
 import { block } from "./surfaces/blocks.ts";
+import { flatHooks } from "./surfaces/flat_hooks.ts";
 import { hooks } from "./surfaces/hooks.ts";
 import { mcpJson, mcpToml } from "./surfaces/mcp.ts";
+import { plugin } from "./surfaces/plugin.ts";
 import { skills } from "./surfaces/skills.ts";
 import type { Handler } from "./plan.ts";
 
 const HANDLERS: Record<Place["kind"], Handler<Place>> = {
   hooks,
+  plugin,
   block,
   "mcp-json": mcpJson,
   "mcp-toml": mcpToml,
@@ -16,5 +19,5 @@ const HANDLERS: Record<Place["kind"], Handler<Place>> = {
 };
 
 export function placeHandler(place: Place): Handler<Place> {
-  return HANDLERS[place.kind];
+  return place.kind === "hooks" && place.flat ? flatHooks : HANDLERS[place.kind];
 }

@@ -53,6 +53,7 @@ export function inspectSurfaces(plan: InstallPlan, selection?: Selection): Surfa
 export interface SurfaceEntry {
   runtime: string;
   surface: Surface;
+  variant?: string;
   scope: InstallScope;
   path: string;
   confidence: "verified" | "experimental";
@@ -67,6 +68,7 @@ export function toSurfaceEntry(
   return {
     runtime: client.id,
     surface,
+    variant: place.variant,
     scope,
     path: displayPath(roots, path),
     confidence: placeConfidence(place),

@@ -78,6 +78,17 @@ function notesFor({ found, roots }: Host, target: Target): string[] {
   ].filter((note) => typeof note === "string");
 }
 
+/** A surface works without its second place, so a fault there is only noted. */
+function addIfPossible(plan: InstallPlan, slot: ClientSurface, add: (slot: ClientSurface) => void): void {
+  const before = [...plan.ledger.installs];
+  for (const { message, hint } of collectFaults([slot], add)) {
+    plan.ledger.installs = before;
+    plan.notes.add(
+      `${slot.client.name} did not get ${slot.surface} in ${slot.place.path}. ${message}. ${hint}`,
+    );
+  }
+}
+
 export function installSurfaces(host: Host, sources: Sources, request: Request): Promise<Report> {
   refuseUnsupported(request);
   return applyPlan(host, sources, request.dryRun ?? false, (plan) => {
@@ -86,12 +97,16 @@ export function installSurfaces(host: Host, sources: Sources, request: Request):
     const slots = selectClientSurfaces({ ...request, surfaces: surfacesToInstall(request.surfaces) }).filter((
       { place },
     ) => isNamed(request.runtimes) || !place.path.startsWith("~/"));
-    const faults = collectFaults(slots, (slot) => {
+    const add = (slot: ClientSurface) => {
       const target = plan.target(slot, chooseScope(plan, slot, request.scope));
       install(plan, target);
       targets.push(target);
       for (const note of notesFor(host, target)) plan.notes.add(note);
-    });
+    };
+    const faults = collectFaults(
+      slots,
+      (slot) => slot.place.variant ? addIfPossible(plan, slot, add) : add(slot),
+    );
     if (faults.length > 0) throw new Refusals(faults);
     return { surfaces: targets.map((target) => toSurfaceEntry(host, target)) };
   });
@@ -104,7 +119,9 @@ function installedAt(plan: InstallPlan, slot: ClientSurface, { scope, surfaces }
   );
   const present = candidates.flatMap((target) => inspectTarget(plan, target)?.target ?? []);
   // Who names a surface should hear that its file is broken, not that nothing is installed.
-  if (present.length === 0 && isNamed(surfaces)) placeHandler(slot.place).find(plan, candidates[0]!);
+  if (present.length === 0 && isNamed(surfaces) && !slot.place.variant) {
+    placeHandler(slot.place).find(plan, candidates[0]!);
+  }
   // A place with only a shared form goes with `--scope local` too, but not once it is the team's.
   const isOwn = (target: Target) =>
     target.scope === "local" || (plan.findRecord(target) && !plan.isTracked(target.path));

@@ -9,6 +9,8 @@ import { displayPath } from "../store/roots.ts";
 const installSchema = z.looseObject({
   runtime: z.string(),
   surface: z.string(),
+  /** Set for the second place of a surface that has two. */
+  variant: z.string().optional(),
   scope: z.enum([...INSTALL_SCOPES, "user"]),
   /** The file or folder, with links resolved. */
   path: z.string(),

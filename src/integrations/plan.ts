@@ -106,7 +106,7 @@ export class InstallPlan {
   /** The ledger's entry. A surface whose scopes share one file has one entry, whatever its scope. */
   findRecord({ client, surface, place, scope }: Target): Install | undefined {
     return this.ledger.installs.find((record) =>
-      record.runtime === client.id && record.surface === surface &&
+      record.runtime === client.id && record.surface === surface && record.variant === place.variant &&
       (!place.localPath || record.scope === scope)
     );
   }

@@ -61,10 +61,11 @@ export function selectedSurfaces(names?: readonly string[]): Surface[] {
 export function selectClientSurfaces({ runtimes, surfaces }: Selection = {}): ClientSurface[] {
   const wanted = selectedSurfaces(surfaces);
   return selectedClients(runtimes).flatMap((client) =>
-    wanted.flatMap((surface) => {
-      const place = client.places[surface];
-      return place ? [{ client, surface, place }] : [];
-    })
+    wanted.flatMap((surface) =>
+      [client.places[surface], client.secondPlaces?.[surface]].flatMap((place) =>
+        place ? { client, surface, place } : []
+      )
+    )
   );
 }
 

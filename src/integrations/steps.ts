@@ -14,8 +14,8 @@ function refuseGitFolder(plan: InstallPlan, { path }: Target): void {
   throw new Refusal("symlink-refused", message, "Remove the link, then try again.", path);
 }
 
-function newRecord(plan: InstallPlan, { client, surface, scope, path }: Target): Install {
-  return { runtime: client.id, surface, scope, path: plan.name(path) };
+function newRecord(plan: InstallPlan, { client, surface, place, scope, path }: Target): Install {
+  return { runtime: client.id, surface, variant: place.variant, scope, path: plan.name(path) };
 }
 
 /** Brings the surface's file up to date, and its entry in the ledger if it has one. */

@@ -24,7 +24,9 @@ function print(out: Output, report: Report, json: boolean, nothing: string): voi
     const traits = confidence === "verified" ? scope : `${scope}, ${confidence}`;
     return `${bold(findClient(runtime)?.name ?? runtime)} ${dim(`(${traits})`)}`;
   });
-  for (const [label, all] of byClient) out.line(`${label}: ${all.map(({ surface }) => surface).join(", ")}`);
+  for (const [label, all] of byClient) {
+    out.line(`${label}: ${[...new Set(all.map(({ surface }) => surface))].join(", ")}`);
+  }
   if (report.changes.length === 0) {
     out.line(report.surfaces.length > 0 ? "No file needed a change." : nothing);
   }

@@ -20,10 +20,13 @@ export function list(input: { runtime: string[]; surface: string[]; json: boolea
       { surface, place },
     ) => ({
       surface,
+      variant: place.variant,
       path: place.localPath ?? place.path,
       confidence: placeConfidence(place),
       unconfirmed: place.unconfirmed,
-      installed: installed.filter((entry) => entry.runtime === client.id && entry.surface === surface)
+      installed: installed.filter((entry) =>
+        entry.runtime === client.id && entry.surface === surface && entry.variant === place.variant
+      )
         .map(({ scope, path, state }) => ({ scope, path, state })),
     })),
   }));
@@ -39,7 +42,11 @@ export function list(input: { runtime: string[]; surface: string[]; json: boolea
       const doubts = surfaces.filter(({ unconfirmed }) => unconfirmed);
       const traits = [
         id,
-        doubts.length > 0 ? "experimental" : "verified",
+        doubts.length === 0
+          ? "verified"
+          : doubts.length < surfaces.length
+          ? "partly verified"
+          : "experimental",
         ...detected ? ["on this machine"] : [],
       ];
       const unconfirmed = isNamed(input.runtime) && doubts.length > 0

@@ -1,4 +1,5 @@
 import { type Client, inFolder } from "../client.ts";
+import { copilotHookResult } from "../copilot/results.ts";
 import { claudeGuard } from "./guard.ts";
 import { findHiddenFiles, OWN_FILES, USER_SETTINGS } from "./hidden_files.ts";
 import { claudeFailure, claudeSuccess } from "./results.ts";
@@ -34,7 +35,9 @@ export const claude: Client<"claude"> = {
     projectVariable: "CLAUDE_PROJECT_DIR",
     // Only while the hook is synchronous: an asynchronous hook's message goes to the model.
     noticeField: "systemMessage",
-    readResult: claudeSuccess,
+    // Copilot CLI runs these hooks too. Its failures must not pass for successes, even where no variable names it.
+    readResult: (response, { tool_result }) =>
+      tool_result ? copilotHookResult(tool_result) : claudeSuccess(response),
     readFailure: claudeFailure,
     guard: claudeGuard,
   },

@@ -1,5 +1,6 @@
 import { type Client, inFolder } from "../client.ts";
 import { joinedText } from "../activity.ts";
+import { claudeGuard } from "../claude/guard.ts";
 import { findHiddenFiles, USER_SETTINGS } from "./hidden_files.ts";
 import { codexResult } from "./results.ts";
 
@@ -39,7 +40,15 @@ export const codex: Client<"codex"> = {
     ...inFolder(".codex", "AGENTS.md AGENTS.override.md config.toml hooks.json prompts skills"),
   ],
   adopts: inFolder(".agents", "skills agents rules"),
-  hooks: { noticeField: "systemMessage", readResult: (response) => codexResult(joinedText(response)) },
+  hooks: {
+    noticeField: "systemMessage",
+    readResult: (response) => codexResult(joinedText(response)),
+    guard: {
+      deny: claudeGuard.deny,
+      // It has no event for a failure.
+      remind: (text, event) => claudeGuard.remind(text, event === "tool-failed" ? "tool-complete" : event),
+    },
+  },
   history: {
     home: { variable: "CODEX_HOME", fallback: ".codex" },
     folders: ["sessions", "archived_sessions"],
@@ -61,6 +70,14 @@ export const codex: Client<"codex"> = {
       },
     },
     lessons: { ...hooks, events: { SessionStart: session } },
+    guard: {
+      ...hooks,
+      events: {
+        PreToolUse: { ...tool, matcher: "Bash|apply_patch" },
+        PostToolUse: { ...tool, matcher: "Bash|apply_patch" },
+        SessionStart: { ...session, matcher: "compact" },
+      },
+    },
     "rules-export": {
       kind: "block",
       path: "AGENTS.md",
@@ -68,7 +85,13 @@ export const codex: Client<"codex"> = {
       restoresTeamText: "copy",
       teamFiles: ["AGENTS.md"],
     },
-    skills: { kind: "skills", path: ".agents/skills" },
+    skills: {
+      kind: "skills",
+      path: ".agents/skills",
+      omitsDescriptions: true,
+      note:
+        "Codex shows its model only a skill's name. Applied lessons reach it through lessons or rules-export.",
+    },
     agents: {
       kind: "agents",
       path: ".codex/agents",

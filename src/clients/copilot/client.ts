@@ -1,7 +1,21 @@
 import { type Client, inFolder } from "../client.ts";
+import { copilotFailure, copilotHookResult } from "./results.ts";
 
 const committed =
   "Copilot's coding agent runs on GitHub and sees only what is committed: use --scope shared.";
+// Under these names of events, Copilot CLI sends the payloads and tool names that most clients share.
+const hooks = {
+  kind: "hooks",
+  path: ".github/hooks/keryx.json",
+  dialect: "copilot",
+  flat: { timeoutKey: "timeoutSec" },
+  note: "Copilot CLI reads a project's hooks only in a folder that you have trusted.",
+} as const;
+const any = { timeout: 5 };
+const guarded = {
+  ...any,
+  matcher: "Bash|PowerShell|Read|Edit|Write|bash|powershell|view|edit|create|apply_patch",
+};
 
 export const copilot: Client<"github-copilot-agent"> = {
   id: "github-copilot-agent",
@@ -10,15 +24,57 @@ export const copilot: Client<"github-copilot-agent"> = {
   signs: ["copilot", "~/.copilot"],
   markers: ["COPILOT_CLI"],
   loads: [
-    ...inFolder(".github", "copilot-instructions.md agents hooks instructions prompts skills"),
+    ...inFolder(".github", "copilot-instructions.md mcp.json agents hooks instructions prompts skills"),
     ...inFolder(".vscode", "mcp.json settings.json"),
   ],
+  hooks: {
+    projectVariable: "COPILOT_PROJECT_DIR",
+    runsHooksOf: "claude",
+    contextKey: "additionalContext",
+    // A subagent has a session of its own. Its task and its end are no turn of the person's.
+    normalize: (payload) =>
+      !payload.parent_agent_id
+        ? payload
+        : payload.tool_name
+        ? { ...payload, session_id: payload.parent_agent_id }
+        : undefined,
+    readResult: (response, { tool_result }) => copilotHookResult(tool_result ?? response),
+    readFailure: copilotFailure,
+    guard: {
+      deny: (reason) => ({ permissionDecision: "deny", permissionDecisionReason: reason }),
+      remind: (text) => ({ additionalContext: text }),
+    },
+  },
+  history: {
+    home: { variable: "COPILOT_HOME", fallback: ".copilot" },
+    folders: ["session-state"],
+    files: /\.jsonl$/i,
+    loadReader: async () => (await import("./transcript.ts")).copilotReader,
+  },
+  // For Copilot CLI. The block reaches VS Code and the coding agent too, which may have no keryx to call.
+  secondPlaces: {
+    lessons: { ...hooks, variant: "hooks", events: { SessionStart: any, SubagentStart: any } },
+    // It reads `.github/mcp.json` only where this file is absent.
+    mcp: { kind: "mcp-json", variant: "cli", path: ".mcp.json", key: "mcpServers", ownedBy: "claude" },
+  },
   places: {
+    observe: {
+      ...hooks,
+      events: {
+        PreToolUse: any,
+        PostToolUse: any,
+        PostToolUseFailure: any,
+        UserPromptSubmit: any,
+        SessionStart: any,
+        Stop: any,
+        SessionEnd: any,
+      },
+    },
+    guard: { ...hooks, events: { PreToolUse: guarded, PostToolUse: guarded, PostToolUseFailure: any } },
     lessons: {
       kind: "block",
       path: ".github/instructions/keryx-lessons.instructions.md",
       frontmatter: { applyTo: "**" },
-      unconfirmed: "whether Copilot applies the file before it has opened any other",
       localNote: committed,
     },
     "rules-export": {
@@ -32,7 +88,6 @@ export const copilot: Client<"github-copilot-agent"> = {
     skills: {
       kind: "skills",
       path: ".github/skills",
-      unconfirmed: "whether Copilot loads a skill that git ignores",
       localNote: committed,
     },
     agents: {
@@ -49,8 +104,7 @@ export const copilot: Client<"github-copilot-agent"> = {
       key: "servers",
       typed: true,
       unconfirmed: "whether VS Code starts the server in the project's folder",
-      note:
-        "This is for Copilot in VS Code. The coding agent takes MCP servers from the repository's settings.",
+      note: "Copilot's coding agent takes MCP servers only from the repository's settings.",
     },
   },
 };

@@ -1,4 +1,13 @@
 import { type Client, inFolder } from "../client.ts";
+import { cursorResult } from "./results.ts";
+
+const hooks = {
+  kind: "hooks",
+  path: ".cursor/hooks.json",
+  dialect: "cursor",
+  flat: { timeoutKey: "timeout" },
+} as const;
+const any = { timeout: 5 };
 
 export const cursor: Client<"cursor"> = {
   id: "cursor",
@@ -7,7 +16,65 @@ export const cursor: Client<"cursor"> = {
   markers: ["CURSOR_AGENT"],
   loads: [".cursorrules", ...inFolder(".cursor", "mcp.json hooks.json agents commands rules skills")],
   adopts: [".cursor/rules"],
+  hooks: {
+    projectVariable: "CURSOR_PROJECT_DIR",
+    runsHooksOf: "claude",
+    contextKey: "additional_context",
+    events: {
+      sessionStart: "session-start",
+      sessionEnd: "session-end",
+      beforeSubmitPrompt: "user-prompt",
+      preToolUse: "tool-start",
+      postToolUse: "tool-complete",
+      postToolUseFailure: "tool-failed",
+      stop: "turn-stop",
+    },
+    normalize: (payload) => ({
+      ...payload,
+      session_id: payload.conversation_id ?? payload.session_id,
+      turn_id: payload.generation_id,
+      cwd: payload.cwd || undefined,
+      error: payload.error_message,
+      is_interrupt: payload.is_interrupt || payload.failure_type === "permission_denied",
+    }),
+    readResult: (_, { tool_output }) => cursorResult(tool_output),
+    readFailure: (output) => ({ event: "tool-failed", output }),
+    guard: {
+      deny: (reason) => ({ permission: "deny", agent_message: reason, user_message: reason }),
+      remind: (text, event) => event === "tool-start" ? undefined : { additional_context: text },
+    },
+  },
+  secondPlaces: {
+    lessons: {
+      ...hooks,
+      variant: "hooks",
+      events: { sessionStart: any },
+      unconfirmed: "whether a hook's context reaches the first request",
+    },
+  },
   places: {
+    observe: {
+      ...hooks,
+      events: {
+        preToolUse: any,
+        postToolUse: any,
+        postToolUseFailure: any,
+        beforeSubmitPrompt: any,
+        sessionStart: any,
+        stop: any,
+        sessionEnd: any,
+      },
+      unconfirmed: "whether a failed command's output and exit code reach a hook",
+    },
+    guard: {
+      ...hooks,
+      events: {
+        preToolUse: { ...any, matcher: "Shell|Write" },
+        postToolUse: { ...any, matcher: "Shell|Read|Write" },
+        postToolUseFailure: any,
+      },
+      unconfirmed: "whether the model reads the reason for a denial, and a reminder after a failure",
+    },
     lessons: {
       kind: "block",
       path: ".cursor/rules/keryx-lessons.mdc",

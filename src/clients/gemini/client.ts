@@ -33,6 +33,13 @@ export const gemini: Client<"gemini-cli"> = {
       const { llmContent, error }: Record<string, unknown> = isObject(response) ? response : {};
       return geminiResult(joinedText(llmContent), asText(isObject(error) ? error.message : error));
     },
+    guard: {
+      deny: (reason) => ({ decision: "deny", reason }),
+      remind: (text, event) =>
+        event === "tool-start"
+          ? undefined
+          : { hookSpecificOutput: { hookEventName: "AfterTool", additionalContext: text } },
+    },
   },
   history: {
     home: { variable: "GEMINI_CLI_HOME", fallback: "" },
@@ -62,6 +69,13 @@ export const gemini: Client<"gemini-cli"> = {
       },
     },
     lessons: { ...hooks, events: { SessionStart: session } },
+    guard: {
+      ...hooks,
+      events: {
+        BeforeTool: { ...tool, matcher: "^(run_shell_command|replace|write_file)$" },
+        AfterTool: { ...tool, matcher: "^(run_shell_command|replace|write_file|read_file)$" },
+      },
+    },
     "rules-export": { kind: "block", path: "GEMINI.md", only: "shared" },
     skills: { kind: "skills", path: ".agents/skills" },
     agents: {

@@ -60,7 +60,7 @@ function awaitsTrust(plan: InstallPlan, target: Target, keys: readonly string[])
 
 export function checkRuns(plan: InstallPlan, target: Target, path: string): Finding[] {
   const { client, place, scope } = target;
-  if (place.kind !== "hooks" && target.surface !== "mcp") return [];
+  if (place.kind !== "hooks" && place.kind !== "plugin" && target.surface !== "mcp") return [];
   const base = { severity: "error", runtime: client.id, path } as const;
   const findings: Finding[] = [];
   const hasOwn = place.localPath && plan.findRecord({ ...target, scope: "local" });

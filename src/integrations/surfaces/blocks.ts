@@ -1,7 +1,9 @@
 // The rule index and the lessons, each as one managed block in an instruction file.
 import { relative } from "pathe";
 import type { BlockPlace } from "../../clients/client.ts";
+import { findClient } from "../../clients/registry.ts";
 import { listRules } from "../../knowledge/rules.ts";
+import { listSkills } from "../../knowledge/skills.ts";
 import { META } from "../../store/roots.ts";
 import { renderFrontmatter } from "../../text/frontmatter.ts";
 import { inertLine } from "../../text/markdown.ts";
@@ -18,26 +20,49 @@ const blockMarkers = ({ surface }: Block): Markers =>
   surface === "lessons" ? commentMarkers("lessons") : RULES;
 const blockHeader = ({ place }: Block) => place.frontmatter ? renderFrontmatter(place.frontmatter) : "";
 
+function indexLine(path: string, description: string): string {
+  const shown = /[`<>\p{Cc}\u2028\u2029]/u.test(path) ? inertLine(path, 1000) : path;
+  return `- \`${shown}\`: ${inertLine(description, MAX_DESCRIPTION)}`;
+}
+
 function ruleIndex(plan: InstallPlan, base: string): string[] {
   const { system, roots } = plan.host;
   const { items, problems } = listRules(system, roots.meta);
   for (const problem of problems) plan.withhold(problem);
-  const bullets = items.map(({ id, description }) => {
-    const path = `${base}/${id}`;
-    const shown = /[`<>\p{Cc}\u2028\u2029]/u.test(path) ? inertLine(path, 1000) : path;
-    return `- \`${shown}\`: ${inertLine(description, MAX_DESCRIPTION)}`;
-  });
+  const bullets = items.map(({ id, description }) => indexLine(`${base}/${id}`, description));
   const list = bullets.length
     ? ["Before you work on something that a rule covers, read its file.", bullets.join("\n")]
     : [`There are none yet. Rules go in \`${base}/rules/\`.`];
   return ["## Project rules", ...list];
 }
 
+/** The skills that lessons are applied to, for a client whose model would see only their names. */
+function skillIndex(plan: InstallPlan, target: Block, base: string): string[] {
+  // Two clients have one block where one's file is a link to the other's.
+  const others = plan.findNeighbours(target).map(({ runtime }) => findClient(runtime)?.places.skills);
+  if (![target.client.places.skills, ...others].some((it) => it?.kind === "skills" && it.omitsDescriptions)) {
+    return [];
+  }
+  const { items } = listSkills(plan.host.system, plan.host.roots.meta, ["project-skills"]);
+  if (items.length === 0) return [];
+  return [
+    "## Project skills",
+    "Before you start a task that a skill covers, read its file.",
+    items.map(({ id, name, description }) => indexLine(`${base}/${id}/SKILL.md`, description || name)).join(
+      "\n",
+    ),
+  ];
+}
+
 function rules(plan: InstallPlan, target: Block): string[] {
   const { project, meta } = plan.host.roots;
   // A worktree may use the main checkout's rules, but a committed file must hold for every checkout.
   const base = target.scope === "local" ? relative(project, meta) : META;
-  return [...teamText(plan, target), ...plan.once(`index ${base}`, () => ruleIndex(plan, base))];
+  return [
+    ...teamText(plan, target),
+    ...plan.once(`index ${base}`, () => ruleIndex(plan, base)),
+    ...skillIndex(plan, target, base),
+  ];
 }
 
 function lessons(plan: InstallPlan, { scope }: Block): string[] {

@@ -6,29 +6,37 @@ import { isObject } from "../../text/strings.ts";
 import { invalidSettings } from "../../store/settings.ts";
 import { parseToml } from "../files/toml.ts";
 import type { Handler, InstallPlan, Target } from "../plan.ts";
+import { type ClientSurface, selectClientSurfaces } from "../selection.ts";
 
 const NAME = "keryx";
 const MARKERS = hashMarkers("mcp");
 
 type Mcp = Target<McpPlace>;
 
-const serverArgs = ({ client }: Mcp) => ["serve-mcp", "--harness", client.id];
+const serverArgs = (clientId: string) => ["serve-mcp", "--harness", clientId];
 
-function serverEntry(plan: InstallPlan, target: Mcp): { type?: string; command: string; args: string[] } {
-  const { place, scope } = target;
-  const [command = "keryx", ...args] = scope === "shared" ? [] : plan.host.self;
+function serverEntry(plan: InstallPlan, target: Mcp): Record<string, string | string[]> {
+  const { client, place, scope } = target;
+  const [command = "keryx", ...before] = scope === "shared" ? [] : plan.host.self;
   const project = place.startsElsewhere && scope === "local" ? ["--project", plan.host.roots.project] : [];
-  return { ...place.typed && { type: "stdio" }, command, args: [...args, ...serverArgs(target), ...project] };
+  const args = [...before, ...serverArgs(client.id), ...project];
+  if (place.commandAsList) return { type: "local", command: [command, ...args] };
+  return { ...place.typed && { type: "stdio" }, command, args };
 }
 
-/** Undefined unless the entry is one that keryx writes. */
-function serverScope(server: unknown, target: Mcp): InstallScope | undefined {
-  if (!isObject(server) || !Array.isArray(server.args) || typeof server.command !== "string") {
-    return undefined;
-  }
-  const args = server.args.at(-2) === "--project" ? server.args.slice(0, -2) : server.args;
-  if (args.slice(-3).join(" ") !== serverArgs(target).join(" ")) return undefined;
-  return server.command === "keryx" ? "shared" : /[\\/]/.test(server.command) ? "local" : undefined;
+/** Undefined unless the entry is one that keryx writes for this client. */
+function serverScope(server: unknown, clientId: string | undefined): InstallScope | undefined {
+  const [command, ...words] = isObject(server) ? [server.command, server.args ?? []].flat() : [];
+  if (typeof command !== "string" || !clientId) return undefined;
+  const args = words.at(-2) === "--project" ? words.slice(0, -2) : words;
+  if (args.slice(-3).join(" ") !== serverArgs(clientId).join(" ")) return undefined;
+  return command === "keryx" ? "shared" : /[\\/]/.test(command) ? "local" : undefined;
+}
+
+/** The other client that reads this client's file. */
+function findGuest({ client }: Mcp): ClientSurface | undefined {
+  return selectClientSurfaces({ surfaces: ["mcp"] })
+    .find(({ place }) => place.kind === "mcp-json" && place.ownedBy === client.id);
 }
 
 function nameTaken(name: string): Refusal {
@@ -41,7 +49,11 @@ function nameTaken(name: string): Refusal {
 }
 
 export const mcpJson: Handler<McpPlace> = {
-  find: (plan, target) => serverScope(plan.settings(target.path).get([target.place.key, NAME]), target),
+  find(plan, target) {
+    const server = plan.settings(target.path).get([target.place.key, NAME]);
+    return serverScope(server, target.client.id) ??
+      (plan.findRecord(target) && serverScope(server, target.place.ownedBy));
+  },
 
   apply(plan, target) {
     const keys = [target.place.key, NAME];
@@ -49,15 +61,25 @@ export const mcpJson: Handler<McpPlace> = {
     plan.editSettings(target.path, (settings) => {
       const present = settings.get(keys);
       if (present === undefined) return settings.set(keys, server);
-      if (!serverScope(present, target)) throw nameTaken(plan.name(target.path));
+      if (serverScope(present, target.place.ownedBy)) return;
+      if (![target, findGuest(target)].some((it) => serverScope(present, it?.client.id))) {
+        throw nameTaken(plan.name(target.path));
+      }
       // What a person added to the entry, such as `env`, stays.
       for (const [key, value] of Object.entries(server)) settings.set([...keys, key], value);
     });
   },
 
   remove(plan, target) {
-    if (!this.find(plan, target)) return;
-    plan.editSettings(target.path, (settings) => settings.remove([target.place.key, NAME]));
+    const keys = [target.place.key, NAME];
+    const scope = serverScope(plan.settings(target.path).get(keys), target.client.id);
+    if (!scope) return;
+    const guest = findGuest(target);
+    const heir = guest && plan.findRecord(plan.target(guest, scope)) && guest.client;
+    plan.editSettings(target.path, (settings) => {
+      if (!heir || target.path !== plan.target(guest, scope).path) return settings.remove(keys);
+      settings.set([...keys, "args"], serverEntry(plan, { ...target, client: heir, scope }).args);
+    });
   },
 };
 
@@ -72,7 +94,7 @@ export const mcpToml: Handler<McpPlace> = {
     const region = readRegion(plan.files.text(target.path), MARKERS, name);
     return region === undefined
       ? undefined
-      : serverScope(tomlServer(region, name, target), target) ?? target.scope;
+      : serverScope(tomlServer(region, name, target), target.client.id) ?? target.scope;
   },
 
   apply(plan, target) {

@@ -77,7 +77,7 @@ function describeToolCall(
 /** Undefined for keryx's own commands and tools, whose output quotes what it has already learned. */
 export function buildObservation(activity: Activity, observer: Observer, at: Date): Observation | undefined {
   const { event, tool, toolUseId, eventId, input } = activity;
-  if (tool !== undefined && /^mcp_+keryx_/.test(tool)) return undefined;
+  if (tool !== undefined && /^(?:mcp_+)?keryx[_-]/.test(tool)) return undefined;
   // What keryx itself denied never ran, and is no mistake to learn from.
   if (event === "tool-failed" && activity.output?.slice(0, MAX_DENIAL_START).includes(DENIAL_MARK)) {
     activity = { ...activity, ...DECLINED, output: undefined, exitCode: undefined, blocked: undefined };

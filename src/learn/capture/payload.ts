@@ -23,12 +23,15 @@ export function droppedEvent(reason: string): Refusal {
   return new Refusal(reason, "The event was dropped", "See `keryx learn status`.");
 }
 
-export function parsePayload(client: string, text: string): Activity {
+/** Undefined for an event that keryx leaves out on purpose. */
+export function parsePayload(client: string, text: string): Activity | undefined {
   const codec = findClient(client)?.hooks;
   if (!codec) throw droppedEvent("unknown-client");
   if (text.trim() === "") throw droppedEvent("empty-input");
-  const payload = tryParseJson(text);
-  if (!isObject(payload)) throw droppedEvent(isJsonTooDeep(text) ? "input-too-deep" : "invalid-json");
+  const sent = tryParseJson(text);
+  if (!isObject(sent)) throw droppedEvent(isJsonTooDeep(text) ? "input-too-deep" : "invalid-json");
+  const payload = codec.normalize ? codec.normalize(sent) : sent;
+  if (!payload) return undefined;
   const event = new Map([...EVENTS, ...Object.entries(codec.events ?? {})]).get(payload.hook_event_name);
   if (!event) throw droppedEvent("unknown-event");
   const activity = {
@@ -48,7 +51,7 @@ export function parsePayload(client: string, text: string): Activity {
     // A turn has many calls, so only the time tells one from the next.
     eventId: asText(payload.timestamp),
     input: payload.tool_input,
-    ...(event === "tool-complete" && codec.readResult(payload.tool_response)),
+    ...(event === "tool-complete" && codec.readResult(payload.tool_response, payload)),
     ...(event === "tool-failed" &&
       (payload.is_interrupt ? DECLINED : codec.readFailure?.(asText(payload.error) ?? ""))),
   };

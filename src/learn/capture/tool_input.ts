@@ -21,7 +21,7 @@ function textAt(input: Record<string, unknown>, ...keys: string[]): string | und
 }
 
 function patchText(input: unknown): string | undefined {
-  const text = isObject(input) ? textAt(input, "command", "input", "patch") : input;
+  const text = isObject(input) ? textAt(input, "command", "input", "patch", "patchText") : input;
   return typeof text === "string" && text.trimStart().startsWith("*** Begin Patch") ? text : undefined;
 }
 
@@ -55,9 +55,9 @@ export function fileEdits(input: unknown): FileEdit[] {
   const path = textAt(input, ...PATH_KEYS);
   const parts = Array.isArray(input.edits) ? input.edits.filter(isObject) : [input];
   const added = parts.flatMap((part) =>
-    textAt(part, "new_string", "newString", "content", "new_source") ?? []
+    textAt(part, "new_string", "newString", "new_str", "content", "file_text", "new_source") ?? []
   );
-  const removed = parts.flatMap((part) => textAt(part, "old_string", "oldString") ?? []);
+  const removed = parts.flatMap((part) => textAt(part, "old_string", "oldString", "old_str") ?? []);
   if (path === undefined || added.length === 0) return [];
   return [{ path, removed: removed.length > 0 ? removed.join("\n") : null, added: added.join("\n") }];
 }

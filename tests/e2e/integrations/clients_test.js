@@ -11,6 +11,7 @@ import { install, seedSkill, withKeryxOnPath } from "./support.js";
 
 const TEAM = "The team names branches after rivers.";
 const RULE = "- `.metaproject/rules/naming.md`: Name tests after behaviour";
+const APPLIED = "Use when a task touches api or testing";
 const AGENT = "Checks changelog entries";
 
 const CLIENTS = {
@@ -54,13 +55,14 @@ for (const [id, client] of Object.entries(CLIENTS)) {
       );
       seedSkill(scratch, ".metaproject/skills/ship-release");
       seedSkill(scratch, "../home/.keryx/skills/tidy-notes", "Use when: notes pile up");
-      const { action } = seedAccepted(scratch);
+      const { action, id: lesson } = seedAccepted(scratch);
+      await scratch.ok(`learn apply ${lesson} --skill api/testing`);
       await install(scratch, id, "all", `--scope ${scope}`);
       client.prepare?.(scratch);
 
       const steps = [...client.steps ?? [], client.shell("ls -d .metaproject")];
       const session = await client.run(scratch, { steps, ...scope === "shared" && withKeryxOnPath(scratch) });
-      assertReached(session, [TEAM, RULE, "ship-release", "tidy-notes", action, AGENT]);
+      assertReached(session, [TEAM, RULE, "ship-release", "tidy-notes", action, AGENT, APPLIED]);
       assert.match(session.received, /memory[._]search/);
       assert.ok(!session.received.includes("THE RULE'S BODY"));
       assert.match(Object.values(scratch.tree(".metaproject/data/learning/observations")).join(), /ls -d/);

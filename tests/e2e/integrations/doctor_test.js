@@ -73,7 +73,7 @@ scratchTest("list tells what is on this machine, and what is unconfirmed", async
   const verified = runtimes.filter(({ surfaces }) =>
     surfaces.every(({ confidence }) => confidence === "verified")
   );
-  assert.deepEqual(verified.map(({ id }) => id), ["claude", "codex", "gemini-cli"]);
+  assert.deepEqual(verified.map(({ id }) => id), ["claude", "codex", "gemini-cli", "opencode"]);
   assert.match(
     await scratch.ok("integrations list --runtime kiro"),
     /experimental[^]*Unconfirmed:\n {2}- whether/,

@@ -155,7 +155,7 @@ scratchTest("a wrong name says what there is", async (scratch) => {
   const { code, stderr } = await scratch.run("integrations install --runtime clade");
   assert.equal(code, 2);
   assert.match(stderr, /Choose from claude, codex/);
-  await scratch.refused("integrations install --runtime cursor --surface observe", "surface-unsupported");
+  await scratch.refused("integrations install --runtime kiro --surface observe", "surface-unsupported");
 });
 
 scratchTest("a settings folder that is a link out of the project is not written through", async (scratch) => {

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { parse as parseToml } from "smol-toml";
 import { serveMcp } from "../../support/mcp.js";
 import { scratchTest } from "../../support/scratch.js";
-import { install, readJson, uninstall } from "./support.js";
+import { failedChecks, install, readJson, uninstall } from "./support.js";
 
 const TOML = ".codex/config.toml";
 
@@ -23,6 +23,10 @@ scratchTest("each client's own settings name the server with that client's ident
     const type = /copilot|cursor/.test(id) && { type: "stdio" };
     assert.deepEqual({ ...keryx }, { ...type, command: "keryx", args: ["serve-mcp", "--harness", id] });
   }
+  assert.deepEqual(readJson(scratch, ".opencode/opencode.json").mcp.keryx, {
+    type: "local",
+    command: ["keryx", "serve-mcp", "--harness", "opencode"],
+  });
   assert.deepEqual(scratch.tree("../home"), {});
   await install(scratch, "windsurf", "mcp");
   assert.equal(
@@ -31,6 +35,33 @@ scratchTest("each client's own settings name the server with that client's ident
   );
   await uninstall(scratch, "all");
   assert.deepEqual(scratch.tree(".."), before);
+});
+
+scratchTest(
+  "Copilot CLI and Claude Code share one entry, which stays while either has it",
+  async (scratch) => {
+    const harness = () => readJson(scratch, ".mcp.json").mcpServers.keryx.args.at(-1);
+    await install(scratch, "copilot", "mcp");
+    assert.equal(harness(), "github-copilot-agent");
+    await install(scratch, "claude", "mcp");
+    await scratch.ok("update");
+    assert.deepEqual([harness(), await failedChecks(scratch)], ["claude", []]);
+    await uninstall(scratch, "claude");
+    assert.equal(harness(), "github-copilot-agent");
+    await install(scratch, "claude", "mcp");
+    await uninstall(scratch, "copilot");
+    assert.deepEqual([harness(), scratch.exists(".vscode")], ["claude", false]);
+  },
+);
+
+scratchTest("a fault in a surface's second place leaves the first installed", async (scratch) => {
+  scratch.write(".mcp.json", "{ broken");
+  const { surfaces, notes } = await install(scratch, "copilot", "mcp");
+  assert.deepEqual(surfaces.map(({ path }) => path), [".vscode/mcp.json"]);
+  assert.match(notes.join("\n"), /did not get mcp in \.mcp\.json/);
+  assert.deepEqual(await failedChecks(scratch), []);
+  await uninstall(scratch, "copilot", "mcp");
+  assert.equal(scratch.read(".mcp.json"), "{ broken");
 });
 
 scratchTest("another server of the same name is not replaced", async (scratch) => {

@@ -40,3 +40,8 @@ export const isLink = (scratch, path) => fs.lstatSync(scratch.path(path)).isSymb
 
 /** How often the text stands in a session's last request to the model. */
 export const timesSent = ({ requests }, text) => JSON.stringify(requests.at(-1).body).split(text).length - 1;
+
+export function storedEvents(scratch) {
+  const lines = Object.values(scratch.tree(".metaproject/data/learning/observations")).join("").split("\n");
+  return lines.filter(Boolean).map((line) => JSON.parse(line));
+}

@@ -7,6 +7,7 @@ export const DIRECT_MODEL = "gpt-5.5";
 
 /** Codex's default model calls each tool from a script. */
 function scripted(step) {
+  if (typeof step === "function") return (request) => scripted(step(request));
   if (!step.tool) return step;
   return { tool: "exec", input: `text(await tools.${step.tool}(${JSON.stringify(step.input)}))` };
 }
