@@ -10,6 +10,7 @@ import { listSkills } from "../knowledge/skills.ts";
 import { auditAcceptedRecords } from "../learn/decisions/audit.ts";
 import { acceptedLessons } from "../learn/delivery/accepted.ts";
 import { planDelivery } from "../learn/delivery/plan.ts";
+import { findStaleLessons } from "../learn/references/stale.ts";
 import { captureStatus } from "../learn/status.ts";
 import type { Host } from "../store/host.ts";
 import { memoryDir } from "../store/layout.ts";
@@ -64,6 +65,7 @@ async function readState(host: Host) {
     lessons: {
       accepted: await countItems(() => acceptedLessons(host)),
       waiting: candidates.waiting,
+      stale: await countItems(() => findStaleLessons(host)),
       omitted: await countItems(() => planDelivery(host).omitted),
     },
     knowledge: {
@@ -107,7 +109,11 @@ function nextStep(state: ProjectState, client: string, past: string | undefined)
       "No client gets your lessons yet. Deliver them",
       install("lessons"),
     ],
-    [lessons.waiting + memory.waiting + workspaces.waiting, "Decide on what waits", "keryx inbox"],
+    [
+      lessons.waiting + lessons.stale + memory.waiting + workspaces.waiting,
+      "Decide on what waits",
+      "keryx inbox",
+    ],
     [
       lessons.omitted,
       "Not all lessons fit in a session. Pin what matters and retire the rest",

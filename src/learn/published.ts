@@ -10,6 +10,7 @@ import { snapshotSchema } from "./health/snapshot.ts";
 import { learningConfigSchema } from "./model/config.ts";
 import { modelRunSchema } from "./model/signal.ts";
 import { promptChoiceSchema, promptTracesSchema } from "./prompts/schema.ts";
+import { referencesSchema } from "./references/record.ts";
 import { decisionSchema } from "./records/decision_schema.ts";
 import { sharedLessonSchema } from "./records/shared.ts";
 import { commentsSchema } from "./reviews/comments.ts";
@@ -21,6 +22,7 @@ export const published = {
   "learning-decision": decisionSchema,
   "learning-index": indexSchema,
   "learning-proposal": skillProposalSchema,
+  "learning-references": referencesSchema,
   "learning-impact": ledgerSchema,
   "guard-event": guardEventSchema,
   "guard-index": guardIndexSchema,

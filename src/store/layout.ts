@@ -18,6 +18,8 @@ export const lessonDecisionsPath = (roots: Roots, scope: Scope): string =>
 export const learnLockPath = (roots: Roots, scope: Scope): string =>
   `${learningDir(roots, scope)}/learn.lock`;
 export const lessonIndexPath = (roots: Roots): string => `${learningDir(roots, "user")}/index.json`;
+export const lessonReferencesPath = (roots: Roots): string =>
+  `${learningDir(roots, "project")}/references.json`;
 export const overflowPath = (roots: Roots): string => `${trustAreaDir(roots, "lessons")}/overflow`;
 /** The log whose accepts count for this user. */
 export const acceptancesPath = (roots: Roots, scope: Scope): string =>

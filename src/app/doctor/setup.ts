@@ -5,6 +5,8 @@ import { trackedPaths } from "../../store/git_index.ts";
 import { installedSurfaces } from "../../integrations/installed.ts";
 import { hooksPath } from "../../knowledge/hooks.ts";
 import { renewIgnoreFiles } from "../../knowledge/ignore.ts";
+import { shortId } from "../../learn/records/find.ts";
+import { describeReferences, findStaleLessons } from "../../learn/references/stale.ts";
 import { captureStatus, lastLiveEvent } from "../../learn/status.ts";
 import { displayPath, hasOwnStore } from "../../store/roots.ts";
 import { count } from "../../text/strings.ts";
@@ -86,6 +88,12 @@ const lessonsNotInstalled: Check = (host) => {
   return [warning("lessons-not-installed", message, `Run \`${installLessonsCommand(host)}\`.`)];
 };
 
+const staleLessons: Check = (host) =>
+  findStaleLessons(host).map(({ lesson, gone }) => {
+    const message = `The lesson ${shortId(lesson.id)} names what is gone: ${describeReferences(gone)}`;
+    return warning("lesson-stale", message, "Keep, edit or retire it in `keryx inbox`.");
+  });
+
 const untrustedHooks: Check = (host) => {
   const { commands, trusted } = projectHooks(host);
   if (trusted || commands.length === 0) return [];
@@ -104,5 +112,6 @@ export const SETUP: readonly Check[] = [
   silentHooks,
   lessonsOverBudget,
   lessonsNotInstalled,
+  staleLessons,
   untrustedHooks,
 ];

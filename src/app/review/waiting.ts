@@ -2,6 +2,7 @@
 import type { Lesson } from "../../knowledge/lesson.ts";
 import { waitingEntries, type WaitingEntry } from "../../knowledge/memory/review.ts";
 import { waitingCandidates } from "../../learn/candidates/waiting.ts";
+import { findStaleLessons, type StaleLesson } from "../../learn/references/stale.ts";
 import { type Refusal, toRefusals } from "../../refusal.ts";
 import type { Host } from "../../store/host.ts";
 import { type Scope, selectScopes } from "../../store/roots.ts";
@@ -12,6 +13,8 @@ export interface Waiting {
   lessons: Lesson[];
   /** The candidates that do not count as waiting. */
   weak: Lesson[];
+  /** Accepted lessons that name something that is gone. */
+  stale: StaleLesson[];
   memory: WaitingEntry[];
   /** Oldest first. */
   proposals: ListedProposal[];
@@ -20,7 +23,7 @@ export interface Waiting {
 }
 
 export async function findWaiting(host: Host, only?: Scope): Promise<Waiting> {
-  const waiting: Waiting = { lessons: [], weak: [], memory: [], proposals: [], skipped: [] };
+  const waiting: Waiting = { lessons: [], weak: [], stale: [], memory: [], proposals: [], skipped: [] };
   const scopes = selectScopes(host.roots, only);
   async function attempt(read: () => void | Promise<void>): Promise<void> {
     try {
@@ -38,6 +41,7 @@ export async function findWaiting(host: Host, only?: Scope): Promise<Waiting> {
   });
   for (const scope of scopes) await attempt(() => void waiting.memory.push(...waitingEntries(host, scope)));
   if (!scopes.includes("project")) return waiting;
+  await attempt(() => void (waiting.stale = findStaleLessons(host)));
   await attempt(async () => {
     const { proposals, skipped } = await findProposals(host);
     waiting.proposals = proposals;
@@ -46,6 +50,6 @@ export async function findWaiting(host: Host, only?: Scope): Promise<Waiting> {
   return waiting;
 }
 
-export function countWaiting({ lessons, memory, proposals }: Waiting): number {
-  return lessons.length + memory.length + proposals.length;
+export function countWaiting({ lessons, stale, memory, proposals }: Waiting): number {
+  return lessons.length + stale.length + memory.length + proposals.length;
 }

@@ -1,3 +1,4 @@
+import { staleCheckAccess } from "../../learn/references/access.ts";
 import { type Call, combineGrants, type Grant } from "../../sandbox/grant.ts";
 import { AGENT_MARKERS } from "../../security/consent.ts";
 import {
@@ -9,7 +10,7 @@ import {
 } from "../../store/layout.ts";
 import { type Scope, SCOPES, selectScopes } from "../../store/roots.ts";
 import { type Command, command, json } from "../command.ts";
-import { acceptGrant, extractGrant } from "../learn/grants.ts";
+import { acceptGrant, extractGrant, projectReviewGrant } from "../learn/grants.ts";
 import { reviewGrant } from "../workspace/grants.ts";
 
 type InboxCall = Call<{ scope: Scope | undefined; allProjects: boolean; json: boolean }>;
@@ -28,11 +29,11 @@ function inboxGrant(call: InboxCall): Grant {
       ...inProject ? [sharedLessonsDir(roots), workspacesDir(roots)] : [],
     ],
   };
-  if (input.json) return listing;
+  if (input.json) return inProject ? combineGrants(listing, staleCheckAccess(roots)) : listing;
   const deciding = { write: [...memory, learningDir(roots, "user")], env: AGENT_MARKERS };
   if (!inProject) return combineGrants(listing, deciding, acceptGrant(roots, "user"));
   const proposals = reviewGrant({ ...call, input: { judge: false } });
-  return combineGrants(listing, deciding, acceptGrant(roots, "project"), extractGrant(call), proposals);
+  return combineGrants(listing, deciding, projectReviewGrant(roots), extractGrant(call), proposals);
 }
 
 export const commands: readonly Command[] = [

@@ -5,6 +5,8 @@ import { agentMarker } from "../../security/consent.ts";
 import { bold, wrap, yellow } from "../../terminal/output.ts";
 import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
+import { renewAfterReview, renewReferences } from "../learn/delivery.ts";
+import { reviewStale } from "../learn/stale.ts";
 import { hiddenNotice, unreadNotice } from "../learn/lesson_view.ts";
 import { listItems, printItems } from "./list.ts";
 import type { InboxInput, VisitResult } from "./visit.ts";
@@ -34,6 +36,8 @@ async function open({ scope, json, visit }: InboxInput, context: Context): Promi
     const problems = skipped.map(({ reason, message, hint }) => ({ reason, message, hint }));
     return { listing: { items, weak: found.weak.length, unreadEvents, skipped: problems } };
   }
+  // With questions, this follows the answers. It covers lessons that an earlier release accepted.
+  if (decides && inProject && found.stale.length === 0) await renewReferences(context);
   if (visit && waiting + unreadEvents + skipped.length === 0) return {};
   if (visit) out.line(`\n${bold(visit.heading)}`);
   for (const { reason, message, hint } of skipped) {
@@ -41,19 +45,24 @@ async function open({ scope, json, visit }: InboxInput, context: Context): Promi
     if (hint) out.note(wrap(hint, "  "));
   }
   let quit = false;
-  if (waiting > 0 && decides) {
+  if (decides && found.stale.length > 0) quit = await reviewStale(context, found.stale);
+  if (decides && !quit && waiting > found.stale.length) {
     const startedAt = context.now();
-    const totals = await (await import("./decide.ts")).decideAll(context, found, visit?.isLast === false);
-    await (await import("../learn/delivery.ts")).renewAfterReview(context, startedAt);
+    const totals = await (await import("./decide.ts")).decideAll(
+      context,
+      { ...found, stale: [] },
+      visit?.isLast === false,
+    );
+    await renewAfterReview(context, startedAt);
     quit = totals.quit;
-  } else if (waiting > 0) {
+  } else if (waiting > 0 && !decides) {
     printItems(out, listItems(roots, found));
     out.line(
       `\n${
         count(waiting, "item waits", "items wait")
       }. A person decides with \`keryx inbox\`, in their own terminal.`,
     );
-  } else if (unreadEvents === 0 && !visit) {
+  } else if (waiting + unreadEvents === 0 && !visit) {
     out.line(
       inProject || scope
         ? "Nothing waits."

@@ -51,7 +51,7 @@ export const commands: readonly Command[] = [
     },
     grant: (call) =>
       combineGrants(
-        acceptGrant(call.roots, widestScope(call)),
+        acceptGrant(call.roots, widestScope(call), [call.input.when, call.input.action].join(" ")),
         withdrawalGrant(call.roots, widestScope(call)),
       ),
     load: async () => (await import("./edit.ts")).edit,

@@ -22,6 +22,7 @@ import { green, red, wrap } from "../../terminal/output.ts";
 import { askLine, confirm } from "../../terminal/prompt.ts";
 import { OTHER_PROJECTS, renewDelivery } from "./delivery.ts";
 import { lessonCard } from "./lesson_view.ts";
+import { overlapWarnings } from "./overlap_view.ts";
 
 const EVIDENCE_SHOWN = 5;
 
@@ -70,7 +71,7 @@ export async function askToAccept(
   requireUndecided(context, lesson);
   requireWorded(lesson);
   requireSoundText(lesson);
-  out.line(`${lessonCard(context, lesson, EVIDENCE_SHOWN)}\n`);
+  out.line(`${lessonCard(context, lesson, EVIDENCE_SHOWN)}${overlapWarnings(context, lesson)}\n`);
   if (!await confirm(out, `Accept this lesson${scope === "user" ? " for all your projects" : ""}?`)) {
     return false;
   }

@@ -1,6 +1,7 @@
 import { clientChoices } from "../../clients/registry.ts";
 import { contextGrant, contextHookGrant, guardHookGrant } from "../../hooks/grants.ts";
 import { DOMAINS, STATUSES } from "../../knowledge/lesson_text.ts";
+import { staleCheckAccess } from "../../learn/references/access.ts";
 import { combineGrants } from "../../sandbox/grant.ts";
 import {
   agentsDir,
@@ -20,6 +21,7 @@ import {
   learningDirs,
   lessonDecisionGrant,
   listGrant,
+  projectReviewGrant,
   withdrawalGrant,
   withProjectIndex,
 } from "./grants.ts";
@@ -48,10 +50,13 @@ export const commands: readonly Command[] = [
     grant: ({ roots, env, input: { json, id, scope } }) => {
       if (json || id !== undefined) {
         const events = id === undefined && scope !== "user" ? captureFolders(roots) : [];
-        return { needsProject: scope !== "user", read: [...listGrant(roots), ...events] };
+        const listing = { needsProject: scope !== "user", read: [...listGrant(roots), ...events] };
+        return id === undefined && scope !== "user"
+          ? combineGrants(listing, staleCheckAccess(roots))
+          : listing;
       }
       if (scope === "user") return acceptGrant(roots, scope);
-      return combineGrants(extractGrant({ roots, env }), acceptGrant(roots, "project"));
+      return combineGrants(extractGrant({ roots, env }), projectReviewGrant(roots));
     },
     load: async () => (await import("./review.ts")).review,
   }),
@@ -92,7 +97,7 @@ export const commands: readonly Command[] = [
     ],
     args: { text: { brief: "What to do, in 8 to 400 characters", variadic: true } },
     flags: { when: { brief: "When it applies (default: always)", placeholder: "situation" }, scope, json },
-    grant: ({ roots, input }) => acceptGrant(roots, input.scope),
+    grant: ({ roots, input }) => acceptGrant(roots, input.scope, [input.when, ...input.text].join(" ")),
     load: async () => (await import("./remember.ts")).remember,
   }),
   command({

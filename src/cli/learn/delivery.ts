@@ -5,6 +5,8 @@ import { lessonCommand } from "../../learn/decisions/checks.ts";
 import { acceptedLessons } from "../../learn/delivery/accepted.ts";
 import { describeOmitted, OMITTED_REMEDY, planDelivery } from "../../learn/delivery/plan.ts";
 import { isPinned } from "../../learn/records/decisions.ts";
+import { noteReferences } from "../../learn/references/stale.ts";
+import { Refusal } from "../../refusal.ts";
 import { wrap, yellow } from "../../terminal/output.ts";
 import type { Context } from "../command.ts";
 
@@ -27,12 +29,23 @@ async function refreshBlocks(context: Context, advise: boolean): Promise<boolean
   return isInstalled && problems.length === 0;
 }
 
+/** Notes what the accepted lessons name. A failure costs only a later question, so it stops nothing. */
+export async function renewReferences(context: Context): Promise<void> {
+  try {
+    await noteReferences(context);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    context.out.note(wrap(`${yellow(`Skipped (${error.reason}):`)} ${error.message}`));
+  }
+}
+
 /**
  * Refreshes the managed blocks, then says whether the lessons that were just `accepted` or pinned reach agents,
  * and how many others do not. Needs `deliveryGrant`.
  */
 export async function renewDelivery(context: Context, accepted: readonly Named[] = []): Promise<void> {
   const { out, roots } = context;
+  if (accepted.length > 0) await renewReferences(context);
   const isConnected = roots.initialised && await refreshBlocks(context, accepted.length > 0);
   const { omitted } = planDelivery(context);
   const leftOut = accepted.filter(({ id, scope }) =>

@@ -15,6 +15,7 @@ import { collapse } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
 import { renewDelivery } from "./delivery.ts";
 import { lessonCard } from "./lesson_view.ts";
+import { overlapWarnings } from "./overlap_view.ts";
 import { askWording } from "./reword.ts";
 
 interface Input {
@@ -68,7 +69,9 @@ export async function edit(input: Input, context: Context): Promise<void> {
   if (textDigest(edited) === textDigest(lesson)) return out.line("That changes nothing.");
   requireWorded(lesson, edited);
   requireTeachable(edited);
-  out.line(`\n${lessonCard(context, { ...edited, status: "candidate" }, 1)}\n`);
+  out.line(
+    `\n${lessonCard(context, { ...edited, status: "candidate" }, 1)}${overlapWarnings(context, edited)}\n`,
+  );
   const reach = lesson.scope === "user" ? " for all your projects" : "";
   if (!await confirm(out, `Accept the lesson as it now reads${reach}?`)) throw cancelled;
   const saved = await editLesson(context, lesson, text);

@@ -8,6 +8,7 @@ import { lessonBlocksAccess } from "../../integrations/access.ts";
 import { findProjectSpellings } from "../../learn/history/spellings.ts";
 import { modelExtractorEnabled } from "../../learn/model/config.ts";
 import { promptsEnabled } from "../../learn/prompts/choice.ts";
+import { noteAccess, peekNotedReferences } from "../../learn/references/access.ts";
 import { type Call, combineGrants, endpoint, type Grant } from "../../sandbox/grant.ts";
 import { resolveGrant } from "../../sandbox/resolve.ts";
 import { AGENT_MARKERS } from "../../security/consent.ts";
@@ -46,9 +47,17 @@ export function deliveryGrant(roots: Roots, scope: Scope): Grant {
   return roots.initialised ? combineGrants(decision, lessonBlocksAccess(roots)) : decision;
 }
 
-/** For every way to accept a lesson. */
-export function acceptGrant(roots: Roots, scope: Scope): Grant {
-  return deliveryGrant(roots, scope);
+/** For every way to accept a lesson. `typed` is its text, if that is on the command line. */
+export function acceptGrant(roots: Roots, scope: Scope, typed?: string): Grant {
+  const grant = deliveryGrant(roots, scope);
+  if (scope === "user" || !roots.initialised) return grant;
+  return combineGrants(grant, { read: instructionPaths(roots) }, noteAccess(roots, typed));
+}
+
+/** For a review of the project, where a lesson that names something gone can be edited or retired. */
+export function projectReviewGrant(roots: Roots): Grant {
+  const mayAsk = peekNotedReferences(roots).length > 0;
+  return combineGrants(acceptGrant(roots, "project"), mayAsk ? withdrawalGrant(roots, "project") : {});
 }
 
 /** For a decision that takes a wording out of the files that it was copied to. */

@@ -6,29 +6,30 @@ import { findWeakness, isLintLesson } from "../../learn/candidates/waiting.ts";
 import { requireConsent } from "../../security/consent.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Context } from "../command.ts";
-import { green, type Output, red } from "../../terminal/output.ts";
+import { green, red } from "../../terminal/output.ts";
 import { askCardKey, cardRule } from "../cards.ts";
 import { renewAfterReview } from "./delivery.ts";
 import { lessonCard, lintCard } from "./lesson_view.ts";
-import { askWording } from "./reword.ts";
+import { overlapWarnings } from "./overlap_view.ts";
+import { askCheckedWording } from "./reword.ts";
 
 const EVIDENCE_SHOWN = 4;
 
-async function askDecision(out: Output, lesson: Lesson, canUndo: boolean): Promise<Answer> {
+async function askDecision(context: Context, lesson: Lesson, canUndo: boolean): Promise<Answer> {
   const { needsWording, trigger, suggestedAction } = lesson;
   const question = !needsWording
     ? "[a]ccept  [e]dit and accept  [r]eject"
     : `[w]ord it  ${suggestedAction ? "[a]ccept the model's wording  " : ""}[r]eject`;
   const key = await askCardKey(
-    out,
+    context.out,
     question,
     ["a", "e", "r", ...needsWording ? ["w" as const] : []],
     canUndo,
   );
   if (key === "a" && suggestedAction) return { action: "accept", edit: { trigger, action: suggestedAction } };
   if (key !== "e" && key !== "w" && !(key === "a" && needsWording)) return REVIEW_KEYS[key];
-  const edit = await askWording(out, lesson, key === "e");
-  return edit ? { action: "accept", edit } : askDecision(out, lesson, canUndo);
+  const edit = await askCheckedWording(context, lesson, key === "e");
+  return edit ? { action: "accept", edit } : askDecision(context, lesson, canUndo);
 }
 
 function baseCard(
@@ -40,7 +41,10 @@ function baseCard(
   const { out } = context;
   return {
     items: lessons.map((lesson) => lessonItem(context, lesson)),
-    show: () => out.line(`${cardRule(position)}\n${text()}\n`),
+    show() {
+      const warnings = lessons.map((lesson) => overlapWarnings(context, lesson)).join("");
+      out.line(`${cardRule(position)}\n${text()}${warnings}\n`);
+    },
     report(action, { length }) {
       const [number, they] = lessons.length > 1 ? [` ${length}`, "They"] : ["", "It"];
       out.line(
@@ -54,7 +58,7 @@ function baseCard(
 
 function singleCard(context: Context, lesson: Lesson, position: string): Card {
   const card = baseCard(context, [lesson], position, () => lessonCard(context, lesson, EVIDENCE_SHOWN));
-  return { ...card, ask: (canUndo) => askDecision(context.out, lesson, canUndo) };
+  return { ...card, ask: (canUndo) => askDecision(context, lesson, canUndo) };
 }
 
 function groupCard(context: Context, lessons: readonly Lesson[], position: string): Card {

@@ -9,6 +9,7 @@ import { agentMarker } from "../../security/consent.ts";
 import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
 import { hiddenNotice, lessonCard, unreadNotice, warnUnreadable } from "./lesson_view.ts";
+import { findStaleOrWarn, printStale, reviewStale, staleJson } from "./stale.ts";
 
 interface Input {
   id: string | undefined;
@@ -48,6 +49,7 @@ function showAll(context: Context, input: Input): void {
   const { out } = context;
   const { shown, hidden, unreadable } = waitingCandidates(context, input);
   const unreadEvents = input.scope === "user" ? 0 : countUnreadEvents(context);
+  const stale = input.scope === "user" ? [] : findStaleOrWarn(context);
   if (input.json) {
     const refusals = unreadable.map(({ refusal }) => refusal);
     return out.json({
@@ -56,11 +58,13 @@ function showAll(context: Context, input: Input): void {
       hidden: hidden.length,
       unreadable: refusals,
       unreadEvents,
+      stale: stale.map(staleJson),
     });
   }
   warnUnreadable(out, unreadable);
   // First, so that `head` shows it.
   if (unreadEvents > 0) out.line(`${unreadNotice(unreadEvents, "learn review")}${shown[0] ? "\n" : ""}`);
+  printStale(out, stale);
   if (!shown[0] && unreadEvents === 0) return out.line(describeEmpty(hidden));
   if (!shown[0]) return hidden.length > 0 ? out.line(hiddenNotice(hidden)) : undefined;
   for (const lesson of shown) out.line(`${lessonCard(context, lesson, EVIDENCE_SHOWN)}\n`);
@@ -77,9 +81,11 @@ async function openInbox(context: Context, input: Input): Promise<void> {
   const { out } = context;
   const { inbox } = await import("./inbox.ts");
   if (input.scope !== "user") await (await import("./extract.ts")).runExtract(context);
+  const stale = input.scope === "user" ? [] : findStaleOrWarn(context);
+  if (await reviewStale(context, stale)) return;
   const { shown, hidden, unreadable } = waitingCandidates(context, input);
   warnUnreadable(out, unreadable);
-  if (shown.length === 0) return out.line(describeEmpty(hidden));
+  if (shown.length === 0) return stale.length > 0 ? undefined : out.line(describeEmpty(hidden));
   await inbox(context, shown);
   if (hidden.length > 0) out.line(hiddenNotice(hidden));
 }

@@ -7,6 +7,9 @@ import { dim, type Output } from "../../terminal/output.ts";
 import { readLine } from "../../terminal/editor.ts";
 import { CLOSED, hasKeys, readKey } from "../../terminal/input.ts";
 import { Screen } from "../../terminal/screen.ts";
+import { confirm } from "../../terminal/prompt.ts";
+import type { Context } from "../command.ts";
+import { overlapWarnings } from "./overlap_view.ts";
 
 /** Escape and Ctrl-C give up the edit. */
 const keys = {
@@ -58,4 +61,19 @@ export async function askWording(
   } catch (error) {
     out.failure(error, false);
   }
+}
+
+/** For a card, where a new wording is accepted at once: one that draws a warning needs a yes as well. */
+export async function askCheckedWording(
+  context: Context,
+  lesson: Lesson,
+  withTrigger: boolean,
+): Promise<LessonText | undefined> {
+  const { out } = context;
+  const text = await askWording(out, lesson, withTrigger);
+  const edited = { ...lesson, ...text, needsWording: undefined, suggestedAction: undefined };
+  const warnings = text && overlapWarnings(context, edited);
+  if (!warnings) return text;
+  out.line(`${warnings.slice(1)}\n`);
+  return await confirm(out, "Accept it all the same?") ? text : undefined;
 }

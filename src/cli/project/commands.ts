@@ -4,6 +4,7 @@ import { ADOPT_FOLDERS } from "../../clients/files.ts";
 import { checkAccess, readAccess, writeAccess } from "../../integrations/access.ts";
 import { installedUserFiles, userAccess } from "../../integrations/user_access.ts";
 import { OFF_SWITCH } from "../../learn/capture/settings.ts";
+import { staleCheckAccess } from "../../learn/references/access.ts";
 import { combineGrants, stores } from "../../sandbox/grant.ts";
 import { AGENT_MARKERS } from "../../security/consent.ts";
 import {
@@ -15,6 +16,7 @@ import {
 } from "../../store/layout.ts";
 import { hasOwnStore } from "../../store/roots.ts";
 import { type Command, command, dryRun, json } from "../command.ts";
+import { deliveryGrant } from "../learn/grants.ts";
 import { historyGrant, hooksFiles, hookSwitchGrant, ignorePaths } from "./grants.ts";
 
 const hookSwitch = {
@@ -78,6 +80,7 @@ export const commands: readonly Command[] = [
       combineGrants(
         { read: stores(call.roots), env: [OFF_SWITCH] },
         checkAccess(call.roots),
+        staleCheckAccess(call.roots),
         historyGrant(call),
       ),
     load: async () => (await import("./status.ts")).status,
@@ -93,6 +96,7 @@ export const commands: readonly Command[] = [
       combineGrants(
         { read: stores(roots), write: roots.initialised ? captureFolders(roots) : [], env: [OFF_SWITCH] },
         { find: recordedSources(roots) },
+        staleCheckAccess(roots),
         checkAccess(roots),
       ),
     load: async () => (await import("./doctor.ts")).doctor,
@@ -110,12 +114,10 @@ export const commands: readonly Command[] = [
       const store = dirname(roots.data);
       if (input.list || input.json) return { needsProject: true, read: [roots.meta, store, roots.data] };
       // A link in `data/` may lead anywhere in the project, and is replaced by a copy.
-      return {
-        needsProject: true,
+      return combineGrants(deliveryGrant(roots, "project"), {
         read: [roots.meta, roots.mainProject],
         write: [store, roots.trust?.dir ?? projectTrustDir(roots)],
-        env: AGENT_MARKERS,
-      };
+      });
     },
     load: async () => (await import("./trust.ts")).trust,
   }),

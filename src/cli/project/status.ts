@@ -16,8 +16,8 @@ function statusRows({ clients, events, lessons, knowledge, memory, workspaces }:
     [
       "Lessons",
       `${lessons.accepted} accepted${waiting(lessons.omitted, "of them not delivered")}${
-        waiting(lessons.waiting)
-      }`,
+        waiting(lessons.stale, "to check")
+      }${waiting(lessons.waiting)}`,
     ],
     ["Knowledge", [count(skills, "skill"), count(rules, "rule"), count(agents, "agent")].join(", ")],
     ["Memory", count(memory.entries, "entry", "entries") + waiting(memory.waiting)],

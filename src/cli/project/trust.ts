@@ -11,6 +11,7 @@ import { bold, escapeForeign, wrap } from "../../terminal/output.ts";
 import { confirm } from "../../terminal/prompt.ts";
 import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
+import { renewDelivery } from "../learn/delivery.ts";
 
 const LINK = "Replace this link with a copy of what it leads to, and write there from now on";
 
@@ -64,5 +65,6 @@ export async function trust(
   renewOverflow(context);
   renewGuardIndex(context, "project");
   out.line("Trusted.");
+  if (found.some(({ area }) => area === "lessons")) await renewDelivery(context);
   if (found.some(({ area }) => area === "probe")) out.note("A running `keryx probe serve` needs a restart.");
 }

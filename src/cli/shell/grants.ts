@@ -1,6 +1,7 @@
 import { join } from "pathe";
 import { modelGrant } from "../../agent/providers/settings.ts";
 import { lessonBlocksAccess } from "../../integrations/access.ts";
+import { noteAccess } from "../../learn/references/access.ts";
 import { type Call, combineGrants, endpoint, type Grant } from "../../sandbox/grant.ts";
 import {
   captureFolders,
@@ -55,5 +56,7 @@ export function agentGrant(
 export function decisionGrant({ roots }: Call): Grant {
   const lessons = SCOPES.map((scope) => learningDir(roots, scope));
   const write = [trustDir(roots), ...lessons, ...workspaceGrants(roots).write];
-  return combineGrants({ write }, roots.initialised ? lessonBlocksAccess(roots) : {});
+  return roots.initialised
+    ? combineGrants({ write }, lessonBlocksAccess(roots), noteAccess(roots))
+    : { write };
 }

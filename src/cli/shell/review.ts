@@ -1,6 +1,7 @@
 // `/review`. It opens only from a typed line and reads only the keyboard; no tool leads here.
 import { refreshLessonBlocks } from "../../app/lesson_surfaces.ts";
 import { type Answer, type Card, runReview } from "../../app/review/queue.ts";
+import { noteReferences } from "../../learn/references/stale.ts";
 import { requireConsent } from "../../security/consent.ts";
 import type { Host } from "../../store/host.ts";
 import { toRefusals } from "../../refusal.ts";
@@ -105,4 +106,5 @@ export async function review(host: Host, console: Console): Promise<void> {
   const { updated, problems } = await refreshLessonBlocks(host);
   for (const path of updated) console.view.notice(`Updated ${path}`);
   for (const problem of problems) console.view.refusal(problem);
+  await noteReferences(host).catch((error) => showError(console, error));
 }

@@ -13,6 +13,7 @@ import { findProposals, type ListedProposal } from "../../workspace/proposals/li
 import type { Review } from "../../workspace/proposals/review.ts";
 import { openWorkspace } from "../../workspace/registry.ts";
 import { lessonCard } from "../learn/lesson_view.ts";
+import { overlapWarnings } from "../learn/overlap_view.ts";
 import { describeAcceptance, proposalText } from "../workspace/proposal_view.ts";
 
 const EVIDENCE_SHOWN = 4;
@@ -67,7 +68,7 @@ function lessonRow(host: Host, lesson: Lesson): Row {
     flagged: false,
     open: () =>
       Promise.resolve({
-        text: lessonCard(host, lesson, EVIDENCE_SHOWN),
+        text: lessonCard(host, lesson, EVIDENCE_SHOWN) + overlapWarnings(host, lesson),
         item: lessonItem(host, lesson),
         describe,
       }),

@@ -35,7 +35,7 @@ function mentions(text: string, words: string): boolean {
 }
 
 /** A line that ends in a backslash goes on, even with a flag that looks like a bullet. */
-function splitPassages(text: string): string[] {
+export function splitPassages(text: string): string[] {
   return splitLines(text.normalize("NFC")).map((line) => line.trim()).join("\n").replace(/ \\\n/g, " ")
     .split(/\n(?:\n+|(?=[-*+•#|]|\d+[.)]))/);
 }
@@ -76,17 +76,21 @@ export class Instructions {
 }
 
 /** Needs read access to `instructionPaths`. A file that cannot be read, or has merge conflicts, is skipped. */
-export function readInstructions({ system, roots }: Store): Instructions {
-  const read = (path: string, isListed = false): string[] => {
+export function readInstructionFiles({ system, roots }: Store): { path: string; text: string }[] {
+  const read = (path: string, isListed = false): { path: string; text: string }[] => {
     try {
       if (!isListed && system.stat(path)?.isDirectory) {
         return markdownFiles(system, path).slice(0, MAX_FILES_PER_FOLDER).flatMap((file) => read(file, true));
       }
       const text = system.readText(path, MAX_FILE_BYTES);
-      return text === undefined || findFault(text) ? [] : [text];
+      return text === undefined || findFault(text) ? [] : [{ path, text }];
     } catch {
       return [];
     }
   };
-  return new Instructions(instructionPaths(roots).flatMap((path) => read(path)));
+  return instructionPaths(roots).flatMap((path) => read(path));
+}
+
+export function readInstructions(store: Store): Instructions {
+  return new Instructions(readInstructionFiles(store).map(({ text }) => text));
 }

@@ -16,6 +16,7 @@ export const decisionSchema = z.looseObject({
     "restore",
     "pin",
     "unpin",
+    "keep",
     "undo",
   ]),
   id: z.string(),

@@ -87,5 +87,7 @@ export async function recordLessons(s) {
 
   // The impact counts are written when a day's observations expire.
   s.write(".metaproject/data/learning/observations/2020-01-01.jsonl", "");
+  s.write("Makefile", "check:\n\ttrue\n");
+  await decide(s, ["remember", "Run `make check` before a push."], [["[y/N]", "y"]]);
   await s.ok("learn prune");
 }

@@ -28,6 +28,7 @@ const PLACES = {
   "learning-index": `${USER}/learning/index.json`,
   "learning-model-run": `${LEARNING}/model-extractor.json`,
   "learning-proposal": `${META}/data/gdskills/proposals/*.json`,
+  "learning-references": `${LEARNING}/references.json`,
   "metaproject": `${META}/metaproject.json`,
   "observation": `${LEARNING}/observations/*.jsonl`,
   "observation-drop": `${LEARNING}/capture/dropped.jsonl`,
