@@ -33,8 +33,8 @@ export interface HooksPlace extends Where {
   kind: "hooks";
   /** The client's id or alias, as the installed command spells it after `--hook`. */
   dialect: string;
-  /** Timeouts are in the client's own unit. */
-  events: Readonly<Record<string, { matcher?: string; timeout: number }>>;
+  /** Timeouts are in the client's own unit. The client does not wait for an `async` hook. */
+  events: Readonly<Record<string, { matcher?: string; timeout: number; async?: true }>>;
   /** The key of a handler that holds its command for Windows, if the client has one. */
   windowsKey?: string;
   /** Set if an event lists its handlers directly, in a file with `"version": 1`: the key of a handler's timeout. */
@@ -146,6 +146,8 @@ export interface History {
   memoryFolder?: string;
   /** Whether a tool call over MCP can be traced to the running session's transcript, in that subfolder. */
   tracesCalls?: boolean;
+  /** For a client with asynchronous hooks, whose gaps are filled: the session's id in a path below that subfolder. */
+  sessionInPath?: RegExp;
   /** The reader gets the file's name and the project's path, for a transcript that gives neither. */
   loadReader(): Promise<(fileId: string, cwd: string | undefined) => TranscriptReader>;
 }

@@ -3,6 +3,8 @@ import type { Activity } from "./activity.ts";
 /** An activity, with the time that its transcript gives. */
 export type TimedActivity = Activity & {
   at: unknown;
+  /** The id that the client's hooks give the prompt that this followed. */
+  turnId?: string;
   /** The person's own words, of a prompt or for a declined call. Never text that the client or a subagent wrote. */
   typed?: string;
 };

@@ -1,6 +1,7 @@
 import { lessonSchema } from "../knowledge/lesson.ts";
 import { skillProposalSchema } from "./apply/skill.ts";
 import { dropSchema, observationSchema } from "./capture/schema.ts";
+import { transcriptMarkSchema } from "./capture/transcript_mark.ts";
 import { extractMarkSchema } from "./extract.ts";
 import { ledgerSchema } from "./impact/ledger.ts";
 import { indexSchema } from "./decisions/project_index.ts";
@@ -29,6 +30,7 @@ export const published = {
   observation: observationSchema,
   "observation-drop": dropSchema,
   "observation-mark": extractMarkSchema,
+  "transcript-mark": transcriptMarkSchema,
   "learning-graduation": graduationSchema,
   "learning-model-run": modelRunSchema,
   "prompt-choice": promptChoiceSchema,

@@ -41,6 +41,8 @@ export const captureDir = (roots: Roots): string => `${roots.data}/learning/capt
 export const extractMarkPath = (roots: Roots): string => `${captureDir(roots)}/extracted.json`;
 /** When the SessionStart hook last told the person that something waits. */
 export const noticePath = (roots: Roots): string => `${captureDir(roots)}/last-notice`;
+export const transcriptMarkPath = (roots: Roots): string => `${captureDir(roots)}/transcripts.json`;
+export const importLockPath = (roots: Roots): string => `${captureDir(roots)}/import.lock`;
 export const clockJumpPath = (roots: Roots): string => `${captureDir(roots)}/clock-jump`;
 /** Everything that observing writes to. */
 export const captureFolders = (roots: Roots): string[] => [observationsDir(roots), captureDir(roots)];

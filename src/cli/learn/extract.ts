@@ -2,13 +2,14 @@ import { isInstalledAnywhere } from "../../integrations/ledger.ts";
 import type { Domain } from "../../knowledge/lesson_text.ts";
 import { waitingCandidates } from "../../learn/candidates/waiting.ts";
 import { extract, type ExtractReport } from "../../learn/extract.ts";
-import type { Refusal } from "../../refusal.ts";
+import { reconcileSessions } from "../../learn/history/reconcile.ts";
+import { type Refusal, toRefusals } from "../../refusal.ts";
 import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
 import { columns, dim, wrap, yellow } from "../../terminal/output.ts";
 import { hiddenNotice } from "./lesson_view.ts";
 import { otherSources } from "./other_sources.ts";
-import { readNewPrompts } from "./prompts.ts";
+import { ALL_HISTORIES, readNewPrompts } from "./prompts.ts";
 import { checkDay } from "./since.ts";
 
 interface Selection {
@@ -20,7 +21,7 @@ interface Selection {
 export async function runExtract(
   context: Context,
   { domain, since }: Selection = {},
-): Promise<ExtractReport & { warnings: Refusal[] }> {
+): Promise<ExtractReport & { restored: number; warnings: Refusal[] }> {
   const { out } = context;
   const progress = (events: number) => out.progress(`Read ${count(events, "event")}`);
   const warnings: Refusal[] = [];
@@ -28,6 +29,10 @@ export async function runExtract(
     warnings.push(why);
     out.note(`${yellow(`Skipped (${why.reason}):`)} ${why.message}\n  ${why.hint}`);
   };
+  const restored = await reconcileSessions(context, ALL_HISTORIES, warn).catch((error) => {
+    toRefusals(error).forEach(warn);
+    return 0;
+  });
   const prompts = await readNewPrompts(context, since, warn);
   const sources = [...otherSources(context, { domain, since }, warn), () => prompts?.drafts ?? []];
   const clientsGetLessons = isInstalledAnywhere(context, "lessons");
@@ -38,11 +43,12 @@ export async function runExtract(
   return {
     ...report,
     signals: { "reviewer-comment": 0, "health-regression": 0, ...report.signals },
+    restored,
     warnings,
   };
 }
 
-function print(report: ExtractReport, context: Context): void {
+function print(report: ExtractReport & { restored: number }, context: Context): void {
   const { out } = context;
   for (const { reason, message } of report.unreadable) {
     out.note(`${yellow(`Skipped (${reason}):`)} ${message}`);
@@ -55,6 +61,7 @@ function print(report: ExtractReport, context: Context): void {
     [report.decayed.length, "decayed"],
     [report.skippedDecided.length, "already decided"],
     [report.refused.length, "refused by the scanner"],
+    [report.restored, "events restored from transcripts"],
     [report.skippedLines, "unreadable lines skipped"],
     [report.prunedFiles.length, "old observation files deleted"],
   ].filter(([n]) => n !== 0).map((row) => row.map(String));

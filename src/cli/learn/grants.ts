@@ -5,6 +5,8 @@ import { HISTORY_VARIABLES, historyDirs } from "../../clients/history.ts";
 import { CLIENTS } from "../../clients/registry.ts";
 import { contextGrant } from "../../hooks/grants.ts";
 import { lessonBlocksAccess } from "../../integrations/access.ts";
+import { isSwitchedOff, OFF_SWITCH } from "../../learn/capture/settings.ts";
+import { findOwnFolders } from "../../learn/history/own_folders.ts";
 import { findProjectSpellings } from "../../learn/history/spellings.ts";
 import { modelExtractorEnabled } from "../../learn/model/config.ts";
 import { promptsEnabled } from "../../learn/prompts/choice.ts";
@@ -21,6 +23,7 @@ import {
   learnLockPath,
   ledgerPath,
   lessonsDir,
+  observationsDir,
   projectSkillsDir,
   promptChoicePath,
   reviewConfigPath,
@@ -28,6 +31,7 @@ import {
   sharedLessonsDir,
   userLedgerPath,
 } from "../../store/layout.ts";
+import { peekStat } from "../../store/peek.ts";
 import type { Roots, Scope } from "../../store/roots.ts";
 import { System } from "../../store/system.ts";
 
@@ -132,16 +136,31 @@ export function transcriptsGrant(
   return { named: { read }, find, env: read.length > 0 && named.length === 0 ? HISTORY_VARIABLES : [] };
 }
 
+/** For `reconcileSessions`: this project's own transcripts, once a hook has run here and while capture is on. */
+function reconcileGrant({ roots, env }: Omit<Call, "input">): Grant {
+  if (isSwitchedOff({ env }) || !peekStat(observationsDir(roots))) return { env: [OFF_SWITCH] };
+  return combineGrants(...CLIENTS.map(({ history }): Grant => {
+    if (!history?.sessionInPath) return {};
+    const spellings = findProjectSpellings(history, roots, []);
+    const read = findOwnFolders(history, roots, env, spellings);
+    return { named: { read }, find: [...spellings, ...read], env: [OFF_SWITCH, history.home.variable] };
+  }));
+}
+
 export function extractGrant(
   call: Omit<Call, "input">,
 ): Grant & Required<Pick<Grant, "read" | "env">> {
   const { roots } = call;
   const sources = otherSourcesGrant(call);
-  const transcripts = transcriptsGrant(call, readsPrompts(roots) ? CLIENTS : []);
+  const { named, find, env = [] } = combineGrants(
+    transcriptsGrant(call, readsPrompts(roots) ? CLIENTS : []),
+    reconcileGrant(call),
+  );
   return {
     ...sources,
-    ...transcripts,
-    env: [...sources.env, ...transcripts.env],
+    named,
+    find,
+    env: [...sources.env, ...env],
     needsProject: true,
     read: [
       ...learningDirs(roots),

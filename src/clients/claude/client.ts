@@ -12,9 +12,11 @@ const hooks = {
   dialect: "claude",
   listsSentinels: true,
 } as const;
-// Synchronous hooks only: the client drops asynchronous ones when it exits.
 const session = { timeout: 5 };
 const tool = { matcher: "*", timeout: 5 };
+// The client drops an asynchronous hook when it exits. `learn extract` restores a call from the transcript, which
+// it could not do for the session's own events.
+const unawaited = { ...tool, async: true } as const;
 
 export const claude: Client<"claude"> = {
   id: "claude",
@@ -49,6 +51,7 @@ export const claude: Client<"claude"> = {
     projectFolder: (project) => project.replace(/[^A-Za-z0-9]/g, "-").slice(0, 200),
     memoryFolder: "memory",
     tracesCalls: true,
+    sessionInPath: /^[\w-]+/,
     loadReader: async () => (await import("./transcript.ts")).claudeReader,
   },
   findHiddenFiles,
@@ -56,9 +59,9 @@ export const claude: Client<"claude"> = {
     observe: {
       ...hooks,
       events: {
-        PreToolUse: tool,
-        PostToolUse: tool,
-        PostToolUseFailure: tool,
+        PreToolUse: unawaited,
+        PostToolUse: unawaited,
+        PostToolUseFailure: unawaited,
         UserPromptSubmit: session,
         SessionStart: session,
         Stop: session,

@@ -35,12 +35,14 @@ export function parseMessage(record: unknown) {
 export function claudeReader(fileId: string): TranscriptReader {
   const calls = new OpenCalls();
   let inTurn = false;
+  let turnId: string | undefined;
   return {
     read(record) {
       const message = parseMessage(record);
       if (!message) return undefined;
       const { sessionId = fileId, cwd, at } = message;
-      const base = { sessionId, cwd, at };
+      turnId = asText(record.promptId) ?? turnId;
+      const base = { sessionId, cwd, at, turnId };
       const { toolUseResult } = record;
       const streams = isObject(toolUseResult) && "stdout" in toolUseResult ? toolUseResult : undefined;
       const found: TimedActivity[] = [

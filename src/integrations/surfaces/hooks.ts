@@ -79,11 +79,14 @@ export const hooks: Handler<HooksPlace> = {
       const keeper = (event: string) =>
         calls.find((call) => call.event === event && !call.ours) ??
           calls.find((call) => call.event === event);
-      for (const [event, { matcher, timeout }] of Object.entries(events)) {
+      for (const [event, { matcher, timeout, async }] of Object.entries(events)) {
         const call = keeper(event);
         if (call?.ours) {
           const handler = ["hooks", event, call.group, "hooks", call.index];
           for (const [key, line] of Object.entries(commands)) settings.set([...handler, key], line);
+          if (async && settings.get([...handler, "async"]) === undefined) {
+            settings.set([...handler, "async"], async);
+          }
           if (windowsKey && !commands[windowsKey] && isSharedCommand(target, call.command)) {
             settings.remove([...handler, windowsKey]);
           }
@@ -94,7 +97,7 @@ export const hooks: Handler<HooksPlace> = {
         if (call) continue;
         const group = {
           matcher,
-          hooks: [{ type: "command", ...commands, timeout }],
+          hooks: [{ type: "command", ...commands, timeout, async }],
           [SENTINEL_KEY]: sentinel,
         };
         settings.append(["hooks", event], group);

@@ -4,7 +4,7 @@ import type { TimedActivity, TranscriptReader } from "../../clients/transcript.t
 import { type Refusal, toRefusals } from "../../refusal.ts";
 import { utcDay } from "../../store/days.ts";
 import type { Host } from "../../store/host.ts";
-import { captureDir, observationsDir } from "../../store/layout.ts";
+import { importLockPath, observationsDir } from "../../store/layout.ts";
 import { isWithin } from "../../store/paths.ts";
 import { isTooDeep } from "../../text/limits.ts";
 import { parseCommandLine } from "../../text/shell/parse.ts";
@@ -115,7 +115,7 @@ export function* readActivities(
 }
 
 /** Paths become relative to the project as the session knew it. One from elsewhere had the folder it began in. */
-function observerAt(host: Host, observer: Observer, cwd: string | undefined): Observer {
+export function observerAt(host: Host, observer: Observer, cwd: string | undefined): Observer {
   if (cwd === undefined) return observer;
   const own = findProjectTop(host, cwd);
   const top = own ?? normalizeFolder(cwd);
@@ -150,7 +150,7 @@ function* streamEvents(
 }
 
 /** Imported events go in files of today's date, so that they last as long as today's live ones. */
-function save(host: Host, lines: readonly string[]): void {
+export function saveImported(host: Host, lines: readonly string[]): void {
   const path = (n: number) =>
     `${observationsDir(host.roots)}/${utcDay(host.now())}.import-${String(n).padStart(4, "0")}.jsonl`;
   let n = 1;
@@ -166,7 +166,7 @@ export async function importHistory(host: Host, options: ImportOptions): Promise
   const transcripts = path === undefined
     ? ownTranscripts(host, history, passedOver)
     : namedTranscripts(host, history, path, passedOver);
-  return host.system.withLock(`${captureDir(host.roots)}/import.lock`, async () => {
+  return host.system.withLock(importLockPath(host.roots), async () => {
     // A damaged key stops the import here, and is not blamed on each transcript in turn.
     createObserver(host);
     const known = new KnownEvents();
@@ -197,12 +197,14 @@ export async function importHistory(host: Host, options: ImportOptions): Promise
         } else {
           report.imported++;
           report.sessions = sessions.add(event.sessionId).size;
-          if (batch.push(`${JSON.stringify(event)}\n`) === MAX_EVENTS_PER_FILE) save(host, batch.splice(0));
+          if (batch.push(`${JSON.stringify(event)}\n`) === MAX_EVENTS_PER_FILE) {
+            saveImported(host, batch.splice(0));
+          }
         }
         progress?.(report, transcripts.length);
       }
     }
-    save(host, batch);
+    saveImported(host, batch);
     await outdated.save(host);
     return report;
   });

@@ -11,7 +11,11 @@ import { System } from "../../store/system.ts";
 import { peekFolder } from "./records.ts";
 
 /** The folders that the sessions at or below `top` began in. */
-function sessionFolders({ files, projectFile, projectFolder }: History, top: string): string[] {
+export function sessionFolders(
+  { files, projectFile, projectFolder }: History,
+  top: string,
+  limit = Infinity,
+): string[] {
   const system = new System([{ path: top, real: tryRealPath(top), access: "read" }]);
   if (system.stat(top)?.isFile) return [peekFolder(system, top) ?? []].flat();
   const folders = new Map<string, string>();
@@ -25,6 +29,7 @@ function sessionFolders({ files, projectFile, projectFolder }: History, top: str
         : !projectFile && files.test(path) && peekFolder(system, `${top}/${path}`)
     );
     if (cwd) folders.set(group, cwd);
+    if (folders.size === limit) break;
   }
   return [...folders.values()];
 }

@@ -4,6 +4,7 @@ import { compareText, isObject } from "../../text/strings.ts";
 import type { Facts, Observation } from "../capture/event.ts";
 import { type ObservationFile, readEvents } from "../capture/files.ts";
 import { maskOldEvent } from "../capture/old_events.ts";
+import { callKey, readTranscriptMark } from "../capture/transcript_mark.ts";
 import { PreviewFacts } from "./preview_facts.ts";
 
 /** How many calls after a tool's failure are kept, since one of them may be its fix. */
@@ -45,13 +46,14 @@ export interface SessionWindow {
 interface Gathered extends Session {
   stops: string[];
   callsWanted: number;
+  hasLateResult?: boolean;
 }
 
 const byTime = (a: { at: string }, b: { at: string }) => compareText(a.at, b.at);
 
 /** Live and imported events of one session lie in different files, so order and turns come from the time. */
-function finished({ id, startedAt, hasLessons, acts, stops }: Gathered): Session {
-  if (acts.some((act, index) => index > 0 && byTime(acts[index - 1]!, act) > 0)) {
+function finished({ id, startedAt, hasLessons, acts, stops, hasLateResult }: Gathered): Session {
+  if (hasLateResult || acts.some((act, index) => index > 0 && byTime(acts[index - 1]!, act) > 0)) {
     acts.sort(byTime);
     for (const act of acts) act.turn = stops.filter((at) => at < act.at).length;
   }
@@ -66,6 +68,8 @@ export function readSessions(
 ): SessionWindow {
   const gathered = new Map<string, Gathered>();
   const fromPreviews = new PreviewFacts();
+  const { late } = readTranscriptMark(host);
+  const imported = new Set<string>();
   const window: SessionWindow = { sessions: [], events: 0, skipped: 0, lines: {} };
   for (const file of files) {
     let last = 0;
@@ -75,12 +79,18 @@ export function readSessions(
         window.skipped++;
         continue;
       }
-      const { sessionId: id, observedAt: at } = event;
+      const { sessionId: id, observedAt, toolUseId } = event;
+      const key = toolUseId && event.event !== "tool-start" ? callKey(event) : undefined;
+      if (key && file.imported) imported.add(key);
+      // The hook was still at work when its event was taken from the transcript.
+      else if (key && imported.has(key)) continue;
+      const at = (key && late[key]) || observedAt;
       if (at < since) continue;
       window.events++;
       let session = gathered.get(id);
       if (!session) gathered.set(id, session = { id, startedAt: at, acts: [], stops: [], callsWanted: 0 });
       if (at < session.startedAt) session.startedAt = at;
+      if (at !== observedAt) session.hasLateResult = true;
       if (event.hasLessons) session.hasLessons = true;
       if (event.event === "turn-stop") session.stops.push(at);
       if (event.event !== "tool-complete" && event.event !== "tool-failed") continue;

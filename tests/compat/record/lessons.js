@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { accept, decide } from "../../e2e/lessons/support.js";
 import { mockModel } from "../../support/mock_model.js";
+import { transcript } from "../../support/sessions.js";
 import { modelEnv } from "../../support/shell.js";
 
 /** Sessions in which a command fails, and works with one flag more. */
@@ -20,6 +21,9 @@ async function observe(s, cwd, sessions) {
       await s.ok("learn observe --hook claude", { cwd, stdin: JSON.stringify(payload) });
     }
   }
+  // An extract notes each transcript that it has compared.
+  const folder = s.path(cwd).replace(/[^A-Za-z0-9]/g, "-");
+  s.write(`${s.home}/.claude/projects/${folder}/session-1.jsonl`, transcript([], { id: "session-1" }));
 }
 
 async function otherSources(s) {

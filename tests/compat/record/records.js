@@ -58,6 +58,7 @@ const PLACES = {
   "session-wrap-up-outcome": `${SESSION}/slate-archive/last-wrap-up-outcome.json`,
   "shared-copies": `${META}/shared-copies.json`,
   "shared-lesson": `${META}/lessons/*.json`,
+  "transcript-mark": `${LEARNING}/capture/transcripts.json`,
   "workspace": `${WORKSPACE}/workspace.json`,
   "workspace-activity": `${WORKSPACE}/activity.jsonl`,
   "workspace-confirm-receipt": `${WORKSPACE}/proposals/*.confirm-receipt.json`,

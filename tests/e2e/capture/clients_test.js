@@ -14,7 +14,12 @@ const replace = (file_path) => ({ file_path, old_string: WRONG, new_string: RIGH
 
 const CLIENTS = {
   claude: {
-    run: runClaude,
+    run(s, session) {
+      // The hook's own story is compared, so the client must wait for it.
+      const settings = ".claude/settings.local.json";
+      s.write(settings, s.read(settings).replaceAll('"async": true', '"async": false'));
+      return runClaude(s, session);
+    },
     shell: (command) => ({ tool: "Bash", input: { command } }),
     fix: (path) => [{ tool: "Read", input: { file_path: path } }, { tool: "Edit", input: replace(path) }],
   },

@@ -48,10 +48,11 @@ const stored = (s) => JSON.stringify([s.tree(".metaproject"), s.tree(join(s.home
 const candidates = async (s) => (await s.json("learn review --all")).candidates;
 const actions = async (s) => (await candidates(s)).map(({ action }) => action).sort();
 const threeSessions = (s) => named(s, [0, 1, 2].map((n) => [HABIT(n)]));
+/** Those of every project. Without the opt-in an extract may read only this project's, for its tool calls. */
 const readsTranscripts = async (s) =>
-  (await s.json("permissions learn extract")).read.some((path) => path.includes(".claude/projects"));
+  (await s.json("permissions learn extract")).read.some((path) => path.endsWith(".claude/projects"));
 
-scratchTest("without the opt-in no word of a prompt is stored, and no transcript can be read", async (s) => {
+scratchTest("without the opt-in no word of a prompt is stored, and the grant stays narrow", async (s) => {
   own(s, 3, ["From now on, always update the changelog"]);
   await s.ok(threeSessions(s));
   await s.ok("learn import --from claude");
