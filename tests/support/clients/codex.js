@@ -5,10 +5,10 @@ import { drive } from "./drive.js";
 
 export const DIRECT_MODEL = "gpt-5.5";
 
-/** Codex's default model calls each tool from a script. */
+/** Codex's default model calls each tool from a script, but for those in a namespace. */
 function scripted(step) {
   if (typeof step === "function") return (request) => scripted(step(request));
-  if (!step.tool) return step;
+  if (!step.tool || step.tool.includes(".")) return step;
   return { tool: "exec", input: `text(await tools.${step.tool}(${JSON.stringify(step.input)}))` };
 }
 

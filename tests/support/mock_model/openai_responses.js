@@ -4,6 +4,8 @@ function callOf({ id: call_id, name, input, json }, { tools = [] }) {
   if (name === "tool_search") {
     return { type: "tool_search_call", call_id, execution: "client", arguments: input };
   }
+  const [, namespace, inner] = /^(\w+)\.(\w+)$/.exec(name) ?? [];
+  if (namespace) return { type: "function_call", call_id, namespace, name: inner, arguments: json };
   // Text in place of arguments is a call of a free-form tool, such as Codex's apply_patch.
   const isFunction = tools.some((tool) => tool.type === "function" && tool.name === name);
   if (typeof input === "string" && !isFunction) return { type: "custom_tool_call", call_id, name, input };
