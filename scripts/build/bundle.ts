@@ -31,24 +31,13 @@ const COMMANDS = { launch: "src/cli/launch.ts", worker: "src/cli/worker.ts" };
 /** What is loaded by a computed name, which `deno compile` cannot follow. */
 export const ENTRY_FILES = Object.keys({ ...HOOKS, ...COMMANDS }).map((name) => `${name}.js`);
 
-/** With this one table as data, the context hook needs nothing of the clients' registry. */
+/** With these tables as data, the hooks need nothing of the clients' registry. */
 const variablesAsData: esbuild.Plugin = {
   name: "variables-as-data",
   setup(build) {
     build.onLoad(
       { filter: /clients[\\/]project_variables\.ts$/ },
       () => ({ contents: JSON.stringify(projectVariables), loader: "json" }),
-    );
-  },
-};
-
-/** No hook reads a transcript. Bundling the readers would split what they share with it into further chunks. */
-const withoutReaders: esbuild.Plugin = {
-  name: "without-readers",
-  setup(build) {
-    build.onResolve(
-      { filter: /^\.\/transcript\.ts$/ },
-      ({ kind }) => kind === "dynamic-import" ? { external: true } : undefined,
     );
   },
 };
@@ -110,7 +99,7 @@ export async function bundle(
         esbuild.build({
           ...shared,
           entryPoints: { [name]: source },
-          plugins: [variablesAsData, withoutReaders, ...shared.plugins],
+          plugins: [variablesAsData, ...shared.plugins],
         })
       ),
       esbuild.build({ ...shared, entryPoints: LIBRARIES_APART, splitting: false, plugins: [] }),

@@ -1,4 +1,4 @@
-// What keryx knows of an agent client is a table of this shape. The hooks load every table, so one imports no library.
+// What keryx knows of an agent client is a table of this shape. The launcher loads every table, so one imports no library.
 import type { FieldValue } from "../text/frontmatter.ts";
 import type { EventName, Result } from "./activity.ts";
 import type { TranscriptReader } from "./transcript.ts";

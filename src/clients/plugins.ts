@@ -1,4 +1,4 @@
-// The source of the clients' plugins. It is kept out of their tables, which the hooks load.
+// The source of the clients' plugins. It is kept out of their tables, which every command loads.
 import type { Surface } from "./client.ts";
 import { renderOpenCodePlugin } from "./opencode/plugin.ts";
 

@@ -1,6 +1,10 @@
 // The hooks' bundles hold these tables as data, worked out by the build, so they must stay plain JSON.
 import { CLIENTS, DEFAULT_CLIENT } from "./registry.ts";
 
+export const IDS_BY_NAME: Record<string, string> = Object.fromEntries(
+  CLIENTS.flatMap(({ id, aliases = [] }) => [id, ...aliases].map((name) => [name, id])),
+);
+
 /** By client id or alias, the variable in which the client tells its hooks the project's folder. */
 export const PROJECT_VARIABLES: Record<string, string | null> = Object.fromEntries(
   CLIENTS.flatMap(({ id, aliases = [], hooks }) =>

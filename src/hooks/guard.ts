@@ -1,6 +1,6 @@
 // `learn guard --hook`. It opens its log and keeps only the right to read, for the records of the lessons that
 // the call concerns. It gives that up too before it parses a command. Any fault leaves it silent, so the call runs.
-import { findClient } from "../clients/registry.ts";
+import { findCodec } from "../clients/codecs.ts";
 import { checkActivity } from "../learn/guard/check.ts";
 import { indexedConditions } from "../learn/guard/conditions.ts";
 import { GuardLog } from "../learn/guard/log.ts";
@@ -17,7 +17,7 @@ import { hookCaller, locateProject } from "./project.ts";
 
 export async function runHook(args: readonly string[]): Promise<void> {
   const client = hookCaller(args);
-  const answers = findClient(client)?.hooks?.guard;
+  const answers = findCodec(client)?.guard;
   const { roots, alias } = locateProject(client);
   if (roots.initialised) roots.trust = locateTrust(roots);
   const store = { roots, system: new System(grantMounts(guardHookGrant(roots), roots)) };

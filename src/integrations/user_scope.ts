@@ -62,7 +62,7 @@ function applyUserPlan<T>(host: Host, dryRun: boolean, fill: (plan: InstallPlan)
 
 function refuseProjectOnly(request: Request): void {
   if (!isNamed(request.runtimes) || !isNamed(request.surfaces)) return;
-  const faults = selectClientSurfaces(request).filter(({ place }) => !place.userPath).map((
+  const faults = selectClientSurfaces(request).filter(({ place }) => !place.userPath && !place.variant).map((
     { client, surface },
   ) =>
     new Refusal(

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../../scripts/paths.ts";
+import { findCodec } from "../../src/clients/codecs.ts";
 import { CLIENT_IDS, CLIENTS, findClientId } from "../../src/clients/registry.ts";
 
 const SRC = join(ROOT, "src");
@@ -48,4 +49,10 @@ Deno.test("each client has a folder, and no id or alias means two clients", () =
     ["gemini", " Claude-Code", "copilot", "zed", "emacs"].map(findClientId),
     ["gemini-cli", "claude", "github-copilot-agent", "zed", undefined],
   );
+});
+
+Deno.test("the hooks find each client's codec, under any of its names", () => {
+  for (const { id, aliases = [], hooks } of CLIENTS) {
+    for (const name of [id, ...aliases]) assert.equal(findCodec(name), hooks, name);
+  }
 });

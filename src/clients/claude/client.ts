@@ -1,8 +1,6 @@
 import { type Client, inFolder } from "../client.ts";
-import { copilotHookResult } from "../copilot/results.ts";
-import { claudeGuard } from "./guard.ts";
 import { findHiddenFiles, OWN_FILES, USER_SETTINGS } from "./hidden_files.ts";
-import { claudeFailure, claudeSuccess } from "./results.ts";
+import { claudeHooks } from "./hooks.ts";
 
 const hooks = {
   kind: "hooks",
@@ -33,16 +31,7 @@ export const claude: Client<"claude"> = {
     ...inFolder(".claude", "CLAUDE.md settings.json settings.local.json agents commands hooks rules skills"),
   ],
   adopts: inFolder(".claude", "skills agents rules"),
-  hooks: {
-    projectVariable: "CLAUDE_PROJECT_DIR",
-    // Only while the hook is synchronous: an asynchronous hook's message goes to the model.
-    noticeField: "systemMessage",
-    // Copilot CLI runs these hooks too. Its failures must not pass for successes, even where no variable names it.
-    readResult: (response, { tool_result }) =>
-      tool_result ? copilotHookResult(tool_result) : claudeSuccess(response),
-    readFailure: claudeFailure,
-    guard: claudeGuard,
-  },
+  hooks: claudeHooks,
   history: {
     home: { variable: "CLAUDE_CONFIG_DIR", fallback: ".claude" },
     folders: ["projects"],

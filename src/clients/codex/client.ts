@@ -1,8 +1,6 @@
 import { type Client, inFolder } from "../client.ts";
-import { joinedText } from "../activity.ts";
-import { claudeGuard } from "../claude/guard.ts";
 import { findHiddenFiles, USER_SETTINGS } from "./hidden_files.ts";
-import { codexResult } from "./results.ts";
+import { codexHooks } from "./hooks.ts";
 
 const hooks = {
   kind: "hooks",
@@ -40,15 +38,7 @@ export const codex: Client<"codex"> = {
     ...inFolder(".codex", "AGENTS.md AGENTS.override.md config.toml hooks.json prompts skills"),
   ],
   adopts: inFolder(".agents", "skills agents rules"),
-  hooks: {
-    noticeField: "systemMessage",
-    readResult: (response) => codexResult(joinedText(response)),
-    guard: {
-      deny: claudeGuard.deny,
-      // It has no event for a failure.
-      remind: (text, event) => claudeGuard.remind(text, event === "tool-failed" ? "tool-complete" : event),
-    },
-  },
+  hooks: codexHooks,
   history: {
     home: { variable: "CODEX_HOME", fallback: ".codex" },
     folders: ["sessions", "archived_sessions"],

@@ -1,5 +1,5 @@
 import { type Client, inFolder } from "../client.ts";
-import { copilotFailure, copilotHookResult } from "./results.ts";
+import { copilotHooks } from "./hooks.ts";
 
 const committed =
   "Copilot's coding agent runs on GitHub and sees only what is committed: use --scope shared.";
@@ -27,24 +27,7 @@ export const copilot: Client<"github-copilot-agent"> = {
     ...inFolder(".github", "copilot-instructions.md mcp.json agents hooks instructions prompts skills"),
     ...inFolder(".vscode", "mcp.json settings.json"),
   ],
-  hooks: {
-    projectVariable: "COPILOT_PROJECT_DIR",
-    runsHooksOf: "claude",
-    contextKey: "additionalContext",
-    // A subagent has a session of its own. Its task and its end are no turn of the person's.
-    normalize: (payload) =>
-      !payload.parent_agent_id
-        ? payload
-        : payload.tool_name
-        ? { ...payload, session_id: payload.parent_agent_id }
-        : undefined,
-    readResult: (response, { tool_result }) => copilotHookResult(tool_result ?? response),
-    readFailure: copilotFailure,
-    guard: {
-      deny: (reason) => ({ permissionDecision: "deny", permissionDecisionReason: reason }),
-      remind: (text) => ({ additionalContext: text }),
-    },
-  },
+  hooks: copilotHooks,
   history: {
     home: { variable: "COPILOT_HOME", fallback: ".copilot" },
     folders: ["session-state"],

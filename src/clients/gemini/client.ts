@@ -1,8 +1,6 @@
 import { type Client, inFolder } from "../client.ts";
 import { sha256 } from "../../store/digest.ts";
-import { isObject } from "../../text/strings.ts";
-import { asText, joinedText } from "../activity.ts";
-import { geminiResult } from "./results.ts";
+import { geminiHooks } from "./hooks.ts";
 
 const path = ".gemini/settings.json";
 const userPath = "~/.gemini/settings.json";
@@ -20,27 +18,7 @@ export const gemini: Client<"gemini-cli"> = {
   hooksOff: { keys: ["hooksConfig", "enabled"], value: false },
   markers: ["GEMINI_CLI"],
   loads: ["GEMINI.md", ...inFolder(".gemini", "GEMINI.md settings.json agents commands skills")],
-  hooks: {
-    projectVariable: "GEMINI_PROJECT_DIR",
-    noticeField: "systemMessage",
-    events: {
-      BeforeAgent: "user-prompt",
-      BeforeTool: "tool-start",
-      AfterTool: "tool-complete",
-      AfterAgent: "turn-stop",
-    },
-    readResult(response) {
-      const { llmContent, error }: Record<string, unknown> = isObject(response) ? response : {};
-      return geminiResult(joinedText(llmContent), asText(isObject(error) ? error.message : error));
-    },
-    guard: {
-      deny: (reason) => ({ decision: "deny", reason }),
-      remind: (text, event) =>
-        event === "tool-start"
-          ? undefined
-          : { hookSpecificOutput: { hookEventName: "AfterTool", additionalContext: text } },
-    },
-  },
+  hooks: geminiHooks,
   history: {
     home: { variable: "GEMINI_CLI_HOME", fallback: "" },
     folders: [".gemini/tmp"],

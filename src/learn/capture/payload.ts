@@ -1,6 +1,6 @@
 // Maps the JSON that a client hands to its hooks.
 import { asText, DECLINED } from "../../clients/activity.ts";
-import { findClient } from "../../clients/registry.ts";
+import { findCodec } from "../../clients/codecs.ts";
 import { Refusal } from "../../refusal.ts";
 import { tryParseJson } from "../../store/jsonl.ts";
 import { isJsonTooDeep } from "../../text/limits.ts";
@@ -25,7 +25,7 @@ export function droppedEvent(reason: string): Refusal {
 
 /** Undefined for an event that keryx leaves out on purpose. */
 export function parsePayload(client: string, text: string): Activity | undefined {
-  const codec = findClient(client)?.hooks;
+  const codec = findCodec(client);
   if (!codec) throw droppedEvent("unknown-client");
   if (text.trim() === "") throw droppedEvent("empty-input");
   const sent = tryParseJson(text);

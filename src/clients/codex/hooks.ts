@@ -1,0 +1,14 @@
+import type { HookCodec } from "../client.ts";
+import { joinedText } from "../activity.ts";
+import { claudeGuard } from "../claude/guard.ts";
+import { codexResult } from "./results.ts";
+
+export const codexHooks: HookCodec = {
+  noticeField: "systemMessage",
+  readResult: (response) => codexResult(joinedText(response)),
+  guard: {
+    deny: claudeGuard.deny,
+    // It has no event for a failure.
+    remind: (text, event) => claudeGuard.remind(text, event === "tool-failed" ? "tool-complete" : event),
+  },
+};

@@ -1,0 +1,31 @@
+import type { HookCodec } from "../client.ts";
+import { cursorResult } from "./results.ts";
+
+export const cursorHooks: HookCodec = {
+  projectVariable: "CURSOR_PROJECT_DIR",
+  runsHooksOf: "claude",
+  contextKey: "additional_context",
+  events: {
+    sessionStart: "session-start",
+    sessionEnd: "session-end",
+    beforeSubmitPrompt: "user-prompt",
+    preToolUse: "tool-start",
+    postToolUse: "tool-complete",
+    postToolUseFailure: "tool-failed",
+    stop: "turn-stop",
+  },
+  normalize: (payload) => ({
+    ...payload,
+    session_id: payload.conversation_id ?? payload.session_id,
+    turn_id: payload.generation_id,
+    cwd: payload.cwd || undefined,
+    error: payload.error_message,
+    is_interrupt: payload.is_interrupt || payload.failure_type === "permission_denied",
+  }),
+  readResult: (_, { tool_output }) => cursorResult(tool_output),
+  readFailure: (output) => ({ event: "tool-failed", output }),
+  guard: {
+    deny: (reason) => ({ permission: "deny", agent_message: reason, user_message: reason }),
+    remind: (text, event) => event === "tool-start" ? undefined : { additional_context: text },
+  },
+};
