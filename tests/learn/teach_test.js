@@ -9,6 +9,7 @@ const ALWAYS = "When working in this project";
 const wordings = [
   ["a plain order always applies", ["Use pnpm,\n never npm."], [ALWAYS, "Use pnpm, never npm."]],
   ["a leading condition is the situation", ["before a release, run `make a, b`"], ["Before a release", "run `make a, b`"]],
+  ["a very short order is lengthened", ["Use uv"], [ALWAYS, "Rule: Use uv"]],
   ["a second comma leaves it whole", ["When editing a, b or c, run make"], [ALWAYS, "When editing a, b or c, run make"]],
   ["a bare situation gets its When", ["Add -race.", "running tests"], ["When running tests", "Add -race."]],
   ["a situation keeps its own first word", ["Add -race.", "in src/api"], ["In src/api", "Add -race."]],
@@ -23,7 +24,7 @@ const head = "---\nname: pm\ndescription: The package manager is pnpm\nmetadata:
 
 // deno-fmt-ignore
 const notes = [
-  ["a fact takes in how to apply it", `${head}Use **pnpm** for\n\`**/*.js\`\n**Why:** one lock file\n\n**How to apply:** See [[ci]].`, ["Use pnpm for `**/*.js`. See ci."]],
+  ["a fact takes in how to apply it", `${head}Use **pnpm** for\n\`**/*.js\`\n**Why:** one lock file\n\n**How to apply:** See [[ci]].`, ["Use pnpm for `**/*.js`. How to apply: See ci."]],
   ["a long fact gives way to its description", head + "word ".repeat(100), ["The package manager is pnpm"]],
   ["so does one that leads to code", `${head}Run this:\n\`\`\`\npnpm i\n\`\`\`\n`, ["The package manager is pnpm"]],
   ["an index holds no note", "# Memory\n- [Package manager](pm.md) — pnpm\n- [CI](ci.md)\n", []],

@@ -95,7 +95,7 @@ export const commands: readonly Command[] = [
       'keryx remember "Add -race." --when "running the Go tests"',
       'keryx remember "Answer in British English." --scope user',
     ],
-    args: { text: { brief: "What to do, in 8 to 400 characters", variadic: true } },
+    args: { text: { brief: "What to do, in up to 400 characters", variadic: true } },
     flags: { when: { brief: "When it applies (default: always)", placeholder: "situation" }, scope, json },
     grant: ({ roots, input }) => acceptGrant(roots, input.scope, [input.when, ...input.text].join(" ")),
     load: async () => (await import("./remember.ts")).remember,

@@ -78,7 +78,9 @@ function singleNote(passages: readonly Passage[], description: string, fields: F
   const first = passages[0]?.text ?? "";
   const fact = LABEL.test(first) || !isWhole(first) ? description : plainText(first);
   const how = labelled("how to apply");
-  const fuller = how && isWhole(how) ? [`${fact}${/[\p{L}\p{N}`)]$/u.test(fact) ? "." : ""} ${how}`] : [];
+  const fuller = how && isWhole(how)
+    ? [`${fact}${/\p{Sentence_Terminal}$/u.test(fact) ? "" : "."} How to apply: ${how}`]
+    : [];
   const text = [...fuller, fact].find(({ length }) => length <= MAX_TEXT) ?? description;
   return { text, why: labelled("why"), isFeedback: noteType(fields) === "feedback" };
 }

@@ -41,7 +41,9 @@ export function requireTeachable(text: LessonText): void {
 
 /** `topic` narrows a lesson that names no situation. */
 export function wordLesson(text: string, when: string | undefined, scope: Scope, topic?: string): LessonText {
-  const [action, situation] = [collapse(text), collapse(when ?? "")];
+  const [said, situation] = [collapse(text), collapse(when ?? "")];
+  // "Use uv", or a sentence in Chinese, is whole and yet shorter than a record allows.
+  const action = said.length < MIN_TEXT && /[^!-~]/.test(said) ? `Rule: ${said}` : said;
   if (situation) return { trigger: wordSituation(situation), action };
   return splitCondition(action) ??
     { trigger: `${ANY_SITUATION[scope]}${topic ? ` (${topic})` : ""}`, action };
