@@ -27,7 +27,7 @@ scratchTest("a correction in Claude Code reaches its next session, once a person
   assert.match(JSON.stringify(corrected.requests[0].body), /as soon as the user corrects you/);
   assert.ok(!(await runClaude(s, { args })).received.includes(PNPM.action));
 
-  const screen = await decide(s, "inbox", [["[q]uit", "a"]]);
+  const screen = await decide(s, "inbox", [["[q]uit", "a"], ["last one", "q"]]);
   assert.match(screen, /proposed by an agent[^]*npm made a second lock file/);
   const [first] = (await runClaude(s, { args })).requests;
   assert.ok(JSON.stringify(first.body).includes(`${PNPM.trigger}: ${PNPM.action}`));
@@ -74,7 +74,7 @@ scratchTest("an agent suggests the wording of an open question, and a person dec
   assert.equal((await call("lessons.propose", { questionId: id, action })).ok, true);
   await decide(s, `learn reject ${other.id}`);
   assert.equal(await delivered(s), "");
-  await decide(s, "inbox", [[action, ""], ["[q]uit", "a"]]);
+  await decide(s, "inbox", [[action, ""], ["[q]uit", "a"], ["last one", "q"]]);
   assert.ok((await delivered(s)).includes(`${QUESTION.trigger}: ${action}`));
   assert.match((await call("lessons.propose", { questionId: id, action })).text, /question-not-open/);
 });
