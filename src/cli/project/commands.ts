@@ -105,8 +105,8 @@ export const commands: readonly Command[] = [
     name: "trust",
     brief: "Take over a store that came from elsewhere",
     details:
-      "Accepted lessons, ledgers, tokens and queued jobs that came with a clone, an archive or a move to\n" +
-      "this machine have no effect. This shows what each would do, and asks once. Needs a terminal\n" +
+      "Accepted lessons, ledgers, tokens and queued jobs that came with a clone, an archive or a move to " +
+      "this machine have no effect. This shows what each would do, and asks once. Needs a terminal " +
       "outside any agent.",
     examples: ["keryx trust", "keryx trust --list"],
     flags: { list: { kind: "boolean", brief: "Only show what waits" }, json },
