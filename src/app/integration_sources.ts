@@ -1,9 +1,13 @@
 import type { Sources } from "../integrations/plan.ts";
+import { findPublished, unpublished } from "../knowledge/published_lessons.ts";
 import { acceptedLessons } from "../learn/delivery/accepted.ts";
 import { renderDelivery } from "../learn/delivery/text.ts";
 import type { Host } from "../store/host.ts";
 
 /** A block holds the same text that a SessionStart hook delivers. */
 export function integrationSources(host: Host): Sources {
-  return { lessons: (scopes) => renderDelivery(acceptedLessons(host, scopes)).text };
+  return {
+    lessons: (scopes, instructions) =>
+      renderDelivery(unpublished(acceptedLessons(host, scopes), findPublished(instructions))).text,
+  };
 }

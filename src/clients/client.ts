@@ -174,6 +174,17 @@ export interface HiddenFile {
   remedy: string;
 }
 
+/** Which instruction files a client loads by itself. Plain data, since the context hook holds a copy. */
+export interface Reading {
+  /** It loads every file of the first group that has one. */
+  groups: readonly (readonly string[])[];
+  /** Whether it follows `@path` in them. */
+  imports?: boolean;
+  maxBytes?: number;
+  /** A JSON setting that names other files or, with the value `readsAll`, makes it load every group. */
+  setting?: { files: readonly string[]; keys: readonly string[]; readsAll?: string };
+}
+
 export interface Client<Id extends string = string> {
   id: Id;
   name: string;
@@ -184,6 +195,7 @@ export interface Client<Id extends string = string> {
   markers?: readonly string[];
   /** What it loads as instructions or settings, below a project or a home folder. The audit reads these. */
   loads: readonly string[];
+  reads?: Reading;
   /** The folders that `adopt` looks in. */
   adopts?: readonly string[];
   /** Further settings of the client that `doctor` reads. */

@@ -47,3 +47,10 @@ export const LESSON_DELIVERY = Object.fromEntries(
     return hooks ? [id, ...aliases].map((name) => [name, delivery] as const) : [];
   }),
 );
+
+/** By id or alias, the instruction files of each client that has hooks. */
+export const READINGS = Object.fromEntries(
+  CLIENTS.flatMap(({ id, aliases = [], hooks, reads }) =>
+    hooks && reads ? [id, ...aliases].map((name) => [name, reads] as const) : []
+  ),
+);

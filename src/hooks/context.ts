@@ -1,5 +1,6 @@
 // `learn context [--hook <client>]`: reads the accepted lessons' files, gives up every permission, then answers.
 import { LESSON_DELIVERY } from "../clients/project_variables.ts";
+import { findPublished } from "../knowledge/published_lessons.ts";
 import { readUnverifiedLessons } from "../learn/delivery/accepted.ts";
 import { readOverflow } from "../learn/delivery/overflow.ts";
 import { grantMounts } from "../sandbox/resolve.ts";
@@ -11,6 +12,7 @@ import { inspectCheckout } from "../store/trust_checkout.ts";
 import { locateTrust } from "../store/trust_state.ts";
 import { PlainOutput } from "../terminal/output.ts";
 import { renderAnswer } from "./context_answer.ts";
+import { readSessionInstructions } from "./instructions.ts";
 import { givesWay } from "./precedence.ts";
 import { prepareNotice } from "./notice.ts";
 import { hookCaller, locateProject } from "./project.ts";
@@ -40,7 +42,9 @@ export async function runHook(args: readonly string[]): Promise<void> {
   const user = attempt(() => readUnverifiedLessons(store, "user"));
   // The project's wording of a user's lesson wins, however low it ranks.
   const twins = new Set(user.map(({ id }) => id));
-  const unread = new Set(attempt(() => readOverflow(store)));
+  const isPublished = findPublished(readSessionInstructions(client, roots));
+  // Published lessons make room for those that would not fit.
+  const unread = new Set(isPublished ? [] : attempt(() => readOverflow(store)));
   const project = attempt(() =>
     readUnverifiedLessons(store, "project", (id) => twins.has(id) || !unread.has(id))
   );
@@ -49,5 +53,5 @@ export async function runHook(args: readonly string[]): Promise<void> {
   const { key, block } = LESSON_DELIVERY[client] ?? {};
   const given = block && peekText(`${roots.project}/${block}`);
   revokeAll();
-  await renderAnswer([...project, ...user], out, forClient, { notice, key, given });
+  await renderAnswer([...project, ...user], out, forClient, { notice, key, given, isPublished });
 }

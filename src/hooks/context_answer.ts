@@ -1,5 +1,6 @@
 // The half of `learn context` that runs with no permission at all.
-import { lessonLine, type LessonText } from "../knowledge/lesson_text.ts";
+import type { LessonText } from "../knowledge/lesson_text.ts";
+import { type PublishedTest, publishedText, unpublished } from "../knowledge/published_lessons.ts";
 import { type UnverifiedLesson, verifyLessons } from "../learn/delivery/accepted.ts";
 import { renderDelivery } from "../learn/delivery/text.ts";
 import type { PlainOutput } from "../terminal/output.ts";
@@ -9,10 +10,8 @@ import type { Notice } from "./notice.ts";
 function renderMissing(lessons: Iterable<LessonText>, block: string | undefined): string {
   const { text, delivered } = renderDelivery(lessons);
   if (!block) return text;
-  // A block defuses `@` and comment markers.
-  const plain = (text: string) => text.replace(/[@＠-]/g, "").trim();
-  const given = new Set(block.split("\n").map(plain));
-  return renderDelivery(delivered.filter((lesson) => !given.has(plain(lessonLine(lesson))))).text;
+  const given = new Set(block.split("\n").map((line) => line.trim()));
+  return renderDelivery(delivered.filter((lesson) => !given.has(`- ${publishedText(lesson)}`))).text;
 }
 
 /** `key` is for a client with its own shape of JSON. With nothing to say, a client gets nothing. */
@@ -20,9 +19,14 @@ export async function renderAnswer(
   claims: readonly UnverifiedLesson[],
   out: PlainOutput,
   forClient: boolean,
-  { notice, key, given }: { notice?: Notice; key?: string; given?: string } = {},
+  { notice, key, given, isPublished }: {
+    notice?: Notice;
+    key?: string;
+    given?: string;
+    isPublished?: PublishedTest;
+  } = {},
 ): Promise<void> {
-  const text = renderMissing(verifyLessons(claims), given);
+  const text = renderMissing(unpublished(verifyLessons(claims), isPublished), given);
   if (!forClient) {
     return text ? out.line(text) : out.note("There is no accepted lesson to deliver. See `keryx inbox`.");
   }

@@ -2,6 +2,7 @@
 import { dirname, join } from "pathe";
 import { INSTALL_SCOPES, type InstallScope } from "../clients/client.ts";
 import { clientPath, placePath } from "../clients/files.ts";
+import { TEAM_FILES } from "../clients/reading.ts";
 import { CLIENTS } from "../clients/registry.ts";
 import { learningDir, ledgerDir, manifestPath, sharedCopiesPath, userLedgerPath } from "../store/layout.ts";
 import { ancestors, isWithin, TEMP_SUFFIX, tryRealPath } from "../store/paths.ts";
@@ -45,13 +46,16 @@ function fileHolds(path: string, text: string): boolean {
 }
 
 /** What a surface is made from. */
-function sourcePaths(roots: Roots, { surface, place }: ClientSurface): string[] {
+function sourcePaths(roots: Roots, { client, surface, place }: ClientSurface): string[] {
   if (place.kind === "skills") {
     return [join(roots.meta, "skills"), join(roots.meta, "project-skills"), join(roots.user, "skills")];
   }
   if (place.kind === "agents") return [join(roots.meta, "agents"), join(roots.user, "agents")];
   if (place.kind !== "block") return [];
-  if (surface === "lessons") return SCOPES.map((scope) => learningDir(roots, scope));
+  if (surface === "lessons") {
+    const instructions = client.reads?.groups.flat().map((path) => clientPath(roots, path)) ?? [];
+    return [...SCOPES.map((scope) => learningDir(roots, scope)), ...instructions];
+  }
   const others = [...place.teamFiles ?? [], ...place.ownFiles ?? []];
   return [
     join(roots.meta, "rules"),
@@ -90,10 +94,35 @@ export function writeAccess(roots: Roots, selection: Selection & { scope?: Insta
   };
 }
 
+export function teamPaths(roots: Roots): string[] {
+  return TEAM_FILES.map((file) => clientPath(roots, file));
+}
+
+/** For `learn publish`, which also refreshes the blocks that follow from the team's files. */
+export function publishAccess(roots: Roots): Access {
+  const { read, write, writeFiles, find } = writeAccess(roots, { surfaces: ["lessons", "rules-export"] });
+  const hooks = slotPaths(
+    roots,
+    selectClientSurfaces({ surfaces: ["lessons"] }).filter(({ place }) => place.kind !== "block"),
+  );
+  const instructions = CLIENTS.flatMap((
+    { reads },
+  ) => [...reads?.groups.flat() ?? [], ...reads?.setting?.files ?? []]);
+  return {
+    read: [
+      ...read,
+      ...instructions.filter((file) => !file.startsWith("~/")).map((file) => clientPath(roots, file)),
+    ],
+    write,
+    writeFiles: [...writeFiles.filter((path) => !hooks.includes(path)), ...teamPaths(roots)],
+    find,
+  };
+}
+
 /** For undoing any change to clients' files. It comes from the clients' tables, and never from the journal. */
 export function recoveryAccess(roots: Roots): Pick<Access, "write" | "writeFiles"> {
   const access = writeAccess(roots, { scope: "shared" });
-  access.writeFiles.push(...writeAccess(roots, { scope: "local" }).writeFiles);
+  access.writeFiles.push(...writeAccess(roots, { scope: "local" }).writeFiles, ...teamPaths(roots));
   // A folder that links to one above the store would widen what the store's own journal can reach.
   const write = [...access.write, ...emptiableFolders(roots, access)]
     .filter((dir) => ![roots.meta, roots.data].some((store) => isWithin(tryRealPath(dir), store)));
@@ -106,7 +135,7 @@ export function readAccess(roots: Roots, selection: Selection = {}): Access {
   const signs = CLIENTS.flatMap(({ signs }) => signs.map((sign) => signPath(roots, sign)));
   const user = [userLedgerPath(roots), ...installedUserFiles(roots)];
   return {
-    read: [...read, ...write, ...writeFiles, ...user],
+    read: [...read, ...write, ...writeFiles, ...user, ...teamPaths(roots)],
     write: [],
     writeFiles: [],
     find: [...find, ...signs],

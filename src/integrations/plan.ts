@@ -13,8 +13,11 @@ import { splitLedger } from "./ledger_rows.ts";
 
 /** What integrations need of the learning loop. */
 export interface Sources {
-  /** The text that gives an agent the accepted lessons of these scopes. Empty if there are none. */
-  lessons(scopes: readonly Scope[]): string;
+  /**
+   * The text that gives an agent the accepted lessons of these scopes. Empty if there are none.
+   * It leaves out those that are published in `instructions`, the texts that the client has anyway.
+   */
+  lessons(scopes: readonly Scope[], instructions: readonly string[]): string;
 }
 
 /** What keryx's own files say. */

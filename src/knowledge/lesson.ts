@@ -70,7 +70,7 @@ export const lessonSchema = z.looseObject({
       importedAt: timestamp,
       originalConfidence: fraction.optional(),
     }).optional(),
-    /** The tracked file that a teammate's text came from. */
+    /** The tracked file that a teammate's text came from, or `index.json` for the user's own from another clone. */
     sharedIn: z.string().optional(),
   }),
   /** What the signal that found the lesson knows of it; see `Draft`. */

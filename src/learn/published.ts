@@ -4,7 +4,7 @@ import { dropSchema, observationSchema } from "./capture/schema.ts";
 import { transcriptMarkSchema } from "./capture/transcript_mark.ts";
 import { extractMarkSchema } from "./extract.ts";
 import { ledgerSchema } from "./impact/ledger.ts";
-import { indexSchema } from "./decisions/project_index.ts";
+import { indexSchema } from "./records/index_file.ts";
 import { graduationSchema } from "./graduation/proposal.ts";
 import { guardEventSchema, guardIndexSchema } from "./guard/schema.ts";
 import { snapshotSchema } from "./health/snapshot.ts";

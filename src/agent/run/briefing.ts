@@ -30,7 +30,12 @@ function index(heading: string, lines: readonly string[], budget: number): strin
 }
 
 /** `window` is the model's context in tokens; the briefing takes at most about a third of it. */
-export function brief(host: Host, fileAccess: FileAccess, lessons: () => string, window: number): Briefing {
+export function brief(
+  host: Host,
+  fileAccess: FileAccess,
+  lessons: (instructions: readonly string[]) => string,
+  window: number,
+): Briefing {
   const { system, roots } = host;
   const { sections: files, problems } = instructions(fileAccess, roots.cwd, window);
   const attempt = <T>(read: () => T, fallback: T): T => {
@@ -71,7 +76,7 @@ export function brief(host: Host, fileAccess: FileAccess, lessons: () => string,
     index("Rules. Read one before work that it covers:", rules, budget),
     index("Skills. Read one when the task fits its description:", skills, budget),
     index("Accepted memory and decisions, newest first:", knowledge, budget),
-    attempt(lessons, ""),
+    attempt(() => lessons(files), ""),
   ];
   const agents = SCOPES.flatMap((scope) => listOrEmpty(() => listAgents(system, scopeRoot(roots, scope))));
   return { text: sections.filter(Boolean).join("\n\n"), agents, problems };

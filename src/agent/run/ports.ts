@@ -35,7 +35,7 @@ export interface Workspaces {
 
 export interface Learning {
   /** The accepted lessons, as text for the model. */
-  lessons(): string;
+  lessons(instructions: readonly string[]): string;
   observe(sessionId: string, happening: HookOccurrence): Promise<void>;
 }
 

@@ -56,7 +56,7 @@ export class Run {
     const { text, agents, problems } = brief(
       host,
       fileAccess,
-      () => learning?.lessons() ?? "",
+      (instructions) => learning?.lessons(instructions) ?? "",
       meter.contextWindow,
     );
     for (const problem of problems) view.notice(`Left out: ${problem}`);

@@ -12,7 +12,7 @@ import { listRules } from "../../knowledge/rules.ts";
 import { findSkillWarnings, listSkills } from "../../knowledge/skills.ts";
 import { listWikiPages } from "../../knowledge/wiki.ts";
 import { auditAcceptedRecords } from "../../learn/decisions/audit.ts";
-import { readIndex } from "../../learn/decisions/project_index.ts";
+import { readIndex } from "../../learn/records/index_file.ts";
 import { readModelGate } from "../../learn/model/config.ts";
 import { readReviewConfig } from "../../learn/reviews/config.ts";
 import { readBaseline } from "../../security/audit/baseline.ts";

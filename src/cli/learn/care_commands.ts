@@ -5,7 +5,7 @@ import { learningDir } from "../../store/layout.ts";
 import { type Scope, SCOPES, selectScopes } from "../../store/roots.ts";
 import { type Command, command, json } from "../command.ts";
 import { id, PERSON } from "./decision_commands.ts";
-import { acceptGrant, deliveryGrant, lessonDecisionGrant, withdrawalGrant } from "./grants.ts";
+import { acceptGrant, deliveryGrant, lessonDecisionGrant, standingGrant, withdrawalGrant } from "./grants.ts";
 
 const scope = { brief: "Only this scope (default: the project's, then your own)", values: SCOPES } as const;
 
@@ -16,7 +16,7 @@ function widestScope({ roots, input }: ScopedCall): Scope {
   return selectScopes(roots, input.scope)[0]!;
 }
 
-const readGrant = (call: ScopedCall) => ({ ...lessonDecisionGrant(call.roots, widestScope(call)), env: [] });
+const readGrant = (call: ScopedCall) => standingGrant(call.roots, widestScope(call));
 const pinGrant = (call: ScopedCall) => deliveryGrant(call.roots, widestScope(call));
 
 export const commands: readonly Command[] = [

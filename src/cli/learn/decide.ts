@@ -1,7 +1,8 @@
-// accept, reject, retire, share and promote.
+// accept, reject, retire and promote.
 import type { Lesson } from "../../knowledge/lesson.ts";
-import { displayPath, type Scope, SCOPES } from "../../store/roots.ts";
+import { displayPath, type Scope } from "../../store/roots.ts";
 import { lessonLine } from "../../knowledge/lesson_text.ts";
+import { wasPublished } from "../../learn/apply/publish.ts";
 import { withdrawCopies } from "../../learn/apply/withdraw.ts";
 import {
   lessonCommand,
@@ -11,7 +12,6 @@ import {
 } from "../../learn/decisions/checks.ts";
 import { acceptLesson, refreshLesson, rejectLesson, retireLesson } from "../../learn/decisions/decide.ts";
 import { promoteLesson, requirePromotable } from "../../learn/decisions/promote.ts";
-import { shareLesson } from "../../learn/apply/share.ts";
 import { acceptedLessons } from "../../learn/delivery/accepted.ts";
 import { findLesson } from "../../learn/records/find.ts";
 import { sharedLessonPath } from "../../learn/records/shared.ts";
@@ -105,17 +105,13 @@ export async function retire({ id, scope }: Input, context: Context): Promise<vo
     out.line("Run `keryx update` to take it out of your clients' copies of those files.");
   }
   if (scope === "user") out.line(wrap(OTHER_PROJECTS));
+  if (scope === "project" && wasPublished(context, lesson)) {
+    out.line("You published it, so clients read it until you run `keryx learn publish` again.");
+  }
   const shared = sharedLessonPath(roots, lesson.id);
   if (system.exists(shared)) {
     out.line(`To stop offering it to teammates, delete\n  ${displayPath(roots, shared)}`);
   }
-}
-
-export async function share({ id }: { id: string }, context: Context): Promise<void> {
-  const lesson = subject(context, "share", id, SCOPES);
-  const path = displayPath(context.roots, await shareLesson(context, lesson));
-  report(context, green("Shared"), lesson);
-  context.out.line(`Commit this file, and teammates see it as a candidate after a pull:\n  ${path}`);
 }
 
 export async function promote({ id }: { id: string }, context: Context): Promise<void> {

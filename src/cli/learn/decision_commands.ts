@@ -1,5 +1,8 @@
+import { TEAM_FILES } from "../../clients/reading.ts";
 import { clientChoices } from "../../clients/registry.ts";
+import { sessionInstructionPaths } from "../../hooks/instructions.ts";
 import { contextGrant, contextHookGrant, guardHookGrant } from "../../hooks/grants.ts";
+import { publishAccess } from "../../integrations/access.ts";
 import { DOMAINS, STATUSES } from "../../knowledge/lesson_text.ts";
 import { staleCheckAccess } from "../../learn/references/access.ts";
 import { combineGrants } from "../../sandbox/grant.ts";
@@ -22,6 +25,7 @@ import {
   lessonDecisionGrant,
   listGrant,
   projectReviewGrant,
+  standingGrant,
   withdrawalGrant,
   withProjectIndex,
 } from "./grants.ts";
@@ -29,6 +33,7 @@ import {
 export const id = {
   brief: "The lesson's id, a unique start of it, or the 8 characters that end it",
 } as const;
+const ids = { ...id, optional: true, variadic: true } as const;
 const scope = {
   brief: "The project's lessons, or your own for all projects",
   values: SCOPES,
@@ -65,7 +70,7 @@ export const commands: readonly Command[] = [
     brief: "List lessons of any status",
     examples: ["keryx learn list", "keryx learn list --status accepted --json"],
     flags: { status: { brief: "Only this status", values: STATUSES }, domain, scope: anyScope, json },
-    grant: ({ roots, input }) => ({ ...lessonDecisionGrant(roots, input.scope), env: [] }),
+    grant: ({ roots, input }) => standingGrant(roots, input.scope),
     load: async () => (await import("./list.ts")).list,
   }),
   command({
@@ -134,7 +139,9 @@ export const commands: readonly Command[] = [
       json,
     },
     grant: ({ roots, input }) =>
-      input.json ? contextGrant(roots) : contextHookGrant(roots, input.hook !== undefined),
+      input.json ? contextGrant(roots) : combineGrants(contextHookGrant(roots, input.hook !== undefined), {
+        read: sessionInstructionPaths(roots, input.hook),
+      }),
     load: async () => (await import("./context.ts")).showContext,
   }),
   command({
@@ -181,12 +188,45 @@ export const commands: readonly Command[] = [
   }),
   command({
     name: "learn share",
-    brief: "Offer an accepted lesson to teammates, through git",
-    details: `Writes it, without its evidence, to .metaproject/lessons/.\n${PERSON}`,
-    examples: ["keryx learn share 1c9e04b7"],
-    args: { id },
+    brief: "Offer accepted lessons to teammates who have keryx, through git",
+    details: `Writes each, without its evidence, to .metaproject/lessons/.\n${PERSON}`,
+    examples: ["keryx learn share 1c9e04b7", "keryx learn share --all"],
+    args: { ids },
+    flags: { all: { kind: "boolean", brief: "Every accepted project lesson; shows them and asks once" } },
     grant: ({ roots }) => copyGrant(roots, ...withProjectIndex(roots), sharedLessonsDir(roots)),
-    load: async () => (await import("./decide.ts")).share,
+    load: async () => (await import("./share.ts")).share,
+  }),
+  command({
+    name: "learn publish",
+    brief: "Write accepted lessons into AGENTS.md, for agents without keryx",
+    details: "Without ids: every accepted project lesson. It also updates or removes the lines that you " +
+      `published before, and keeps everyone else's. Shows the change and asks once.\n${PERSON}`,
+    examples: [
+      "keryx learn publish",
+      "keryx learn publish --dry-run",
+      "keryx learn publish 1c9e04b7 --to AGENTS.md,GEMINI.md",
+    ],
+    args: { ids },
+    flags: {
+      to: {
+        kind: "list",
+        placeholder: "files",
+        brief: "Keep the block in exactly these files",
+        values: TEAM_FILES,
+      },
+      dryRun,
+      json: { ...json, brief: "Print the change as JSON, and write nothing" },
+    },
+    grant: ({ roots, input }) => {
+      const { read, write, writeFiles, find } = publishAccess(roots);
+      return combineGrants(
+        copyGrant(roots),
+        input.dryRun || input.json
+          ? { read: [...read, ...write, ...writeFiles] }
+          : { read, write: [...write, learningDir(roots, "project")], writeFiles, find },
+      );
+    },
+    load: async () => (await import("./publish.ts")).publish,
   }),
   command({
     name: "learn promote",

@@ -1,5 +1,6 @@
 import type { Lesson } from "../../knowledge/lesson.ts";
 import { lessonLine, type LessonText, textDigest } from "../../knowledge/lesson_text.ts";
+import { wasPublished } from "../../learn/apply/publish.ts";
 import { withdrawCopies } from "../../learn/apply/withdraw.ts";
 import { lessonCommand, requireUndecided, requireWorded } from "../../learn/decisions/checks.ts";
 import { editLesson } from "../../learn/decisions/decide.ts";
@@ -44,6 +45,9 @@ export function withdrawOldWording(context: Context, old: Lesson, edited: Lesson
     out.line(
       wrap("Add the new one with `keryx learn apply` or `keryx review learn`, then run `keryx update`."),
     );
+  }
+  if (old.scope === "project" && wasPublished(context, old)) {
+    out.line("Clients read the published wording too, until you run `keryx learn publish`.");
   }
   if (roots.initialised && system.exists(sharedLessonPath(roots, old.id))) {
     out.line(

@@ -4,7 +4,7 @@ import { instructionPaths } from "../../clients/files.ts";
 import { HISTORY_VARIABLES, historyDirs } from "../../clients/history.ts";
 import { CLIENTS } from "../../clients/registry.ts";
 import { contextGrant } from "../../hooks/grants.ts";
-import { lessonBlocksAccess } from "../../integrations/access.ts";
+import { lessonBlocksAccess, teamPaths } from "../../integrations/access.ts";
 import { isSwitchedOff, OFF_SWITCH } from "../../learn/capture/settings.ts";
 import { findOwnFolders } from "../../learn/history/own_folders.ts";
 import { findProjectSpellings } from "../../learn/history/spellings.ts";
@@ -22,6 +22,7 @@ import {
   learningDir,
   learnLockPath,
   ledgerPath,
+  lessonIndexPath,
   lessonsDir,
   observationsDir,
   projectSkillsDir,
@@ -37,12 +38,17 @@ import { System } from "../../store/system.ts";
 
 /** Every lesson that a person can list. */
 export function listGrant(roots: Roots): string[] {
-  return [...contextGrant(roots).read, sharedLessonsDir(roots)];
+  return [...contextGrant(roots).read, sharedLessonsDir(roots), lessonIndexPath(roots)];
 }
 
 /** A decision that writes only these folders. The user's own lessons can be decided outside a project. */
 export function lessonDecisionGrant(roots: Roots, scope: Scope | undefined, ...write: string[]): Grant {
   return { needsProject: scope !== "user", read: listGrant(roots), write, env: AGENT_MARKERS };
+}
+
+/** For a listing that says which lessons agents get, which depends on what is published. */
+export function standingGrant(roots: Roots, scope: Scope | undefined): Grant {
+  return { needsProject: scope !== "user", read: [...listGrant(roots), ...teamPaths(roots)] };
 }
 
 /** For a decision that changes what agents get, and so ends with `renewDelivery`. */

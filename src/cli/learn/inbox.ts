@@ -3,13 +3,14 @@ import { lessonItem } from "../../app/review/items.ts";
 import { type Answer, type Card, REVIEW_KEYS, type ReviewTotals, runReview } from "../../app/review/queue.ts";
 import type { Lesson } from "../../knowledge/lesson.ts";
 import { findWeakness, isLintLesson } from "../../learn/candidates/waiting.ts";
+import { OTHER_CLONE } from "../../learn/records/shared.ts";
 import { requireConsent } from "../../security/consent.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Context } from "../command.ts";
 import { green, red } from "../../terminal/output.ts";
 import { askCardKey, cardRule } from "../cards.ts";
 import { renewAfterReview } from "./delivery.ts";
-import { lessonCard, lintCard } from "./lesson_view.ts";
+import { lessonCard, lessonSetCard } from "./lesson_view.ts";
 import { overlapWarnings } from "./overlap_view.ts";
 import { askCheckedWording } from "./reword.ts";
 
@@ -61,24 +62,33 @@ function singleCard(context: Context, lesson: Lesson, position: string): Card {
   return { ...card, ask: (canUndo) => askDecision(context, lesson, canUndo) };
 }
 
+/** What the lessons of a set that one card decides are called. Undefined for one that gets its own card. */
+function setName(lesson: Lesson): string | undefined {
+  const { sharedIn } = lesson.provenance;
+  if (lesson.status !== "candidate" || findWeakness(lesson)) return undefined;
+  if (sharedIn === OTHER_CLONE) return "lessons that you accepted in another clone of this repository";
+  if (sharedIn) return "lessons that your teammates shared";
+  return isLintLesson(lesson) ? "lint rules that your agents' edits keep breaking" : undefined;
+}
+
 function groupCard(context: Context, lessons: readonly Lesson[], position: string): Card {
+  const noun = lessons[0]!.provenance.sharedIn ? "lesson" : "rule";
   return {
-    ...baseCard(context, lessons, position, () => lintCard(lessons)),
+    ...baseCard(context, lessons, position, () => lessonSetCard(lessons, setName(lessons[0]!)!)),
     async ask(canUndo) {
       const question = "[a]ccept all  [o]ne by one  [r]eject all";
       const key = await askCardKey(context.out, question, ["a", "o", "r"], canUndo);
       if (key !== "o") return REVIEW_KEYS[key];
-      return lessons.map((lesson, at) => singleCard(context, lesson, `rule ${at + 1} of ${lessons.length}`));
+      return lessons.map((lesson, at) =>
+        singleCard(context, lesson, `${noun} ${at + 1} of ${lessons.length}`)
+      );
     },
   };
 }
 
-/** One card a lesson, but one for all the lint lessons that are not weak. `others` cards follow these. */
+/** One card a lesson, but one for each set. `others` cards follow these. */
 export function buildCards(context: Context, lessons: readonly Lesson[], others = 0): Card[] {
-  const lint = lessons.filter((it) => isLintLesson(it) && it.status === "candidate" && !findWeakness(it));
-  const groups = lessons.flatMap((lesson) =>
-    !lint.includes(lesson) ? [[lesson]] : lesson === lint[0] ? [lint] : []
-  );
+  const groups = [...Map.groupBy(lessons, (lesson) => setName(lesson) ?? lesson).values()];
   return groups.map((group, at) => {
     const position = `${at + 1} of ${groups.length + others}`;
     return group.length > 1 ? groupCard(context, group, position) : singleCard(context, group[0]!, position);

@@ -6,6 +6,8 @@ import { describeCost } from "../../learn/candidates/cost.ts";
 import { countEvidence, findWeakness } from "../../learn/candidates/waiting.ts";
 import { toConfidenceLevel } from "../../learn/confidence.ts";
 import { ACCEPTANCE_PROBLEMS, acceptanceChecker } from "../../learn/decisions/checks.ts";
+import { shortId } from "../../learn/records/find.ts";
+import { OTHER_CLONE } from "../../learn/records/shared.ts";
 import type { Unreadable } from "../../learn/records/store.ts";
 import type { Store } from "../../store/host.ts";
 import { bold, cyan, dim, type Output, wrap, yellow } from "../../terminal/output.ts";
@@ -24,6 +26,7 @@ const UNITS: Partial<Record<Evidence["sourceType"], string>> = {
 };
 
 function origin({ scope, provenance }: Lesson): string {
+  if (provenance.sharedIn === OTHER_CLONE) return "from your other clone";
   if (provenance.sharedIn) return "shared by a teammate";
   if (provenance.importedFrom) return `from the bundle ${provenance.importedFrom.bundleId}`;
   return scope === "user" ? "user scope" : provenance.extractor;
@@ -91,13 +94,13 @@ export function lessonCard(store: Store, lesson: Lesson, evidenceLimit = Infinit
 }
 
 /** Several lessons that one key decides, each with its whole text. */
-export function lintCard(lessons: readonly Lesson[]): string {
+export function lessonSetCard(lessons: readonly Lesson[], what: string): string {
   return [
-    bold(`${lessons.length} lint rules that your agents' edits keep breaking`),
+    bold(`${lessons.length} ${what}`),
     ...lessons.map((lesson) =>
-      `\n${wrap(`${collapse(lesson.trigger)} ${dim(`· ${describeCost(lesson)}`)}`, "  ")}\n${
-        [collapse(lesson.action), ...describeGuard(lesson)].map((line) => wrap(line, "    ")).join("\n")
-      }`
+      `\n${
+        wrap(`${collapse(lesson.trigger)} ${dim(`· ${describeCost(lesson) ?? shortId(lesson.id)}`)}`, "  ")
+      }\n${[collapse(lesson.action), ...describeGuard(lesson)].map((line) => wrap(line, "    ")).join("\n")}`
     ),
   ].join("\n");
 }

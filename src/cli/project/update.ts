@@ -2,6 +2,7 @@ import { joinStore } from "../../app/join_store.ts";
 import { refreshSurfaces } from "../../integrations/install.ts";
 import { refreshForUser } from "../../integrations/user_scope.ts";
 import { renewIgnoreFiles } from "../../knowledge/ignore.ts";
+import { indexWordings } from "../../learn/decisions/project_index.ts";
 import { type MaskReport, maskStore } from "../../learn/mask_store.ts";
 import { shortId } from "../../learn/records/find.ts";
 import { Refusals } from "../../refusal.ts";
@@ -34,6 +35,7 @@ async function updateProject(context: Context, dryRun: boolean) {
   const refreshed = await refreshSurfaces(context, integrationSources(context), { dryRun });
   const joinedStore = await joinStore(context, { dryRun });
   const masked = await maskStore(context, { dryRun });
+  if (!dryRun) await indexWordings(context);
   return { ...refreshed, changes: [...ignores, ...refreshed.changes], joinedStore, masked };
 }
 

@@ -1,11 +1,11 @@
 import { clientName } from "../../agent/loop/tool.ts";
 import type { Learning } from "../../agent/run/ports.ts";
+import { integrationSources } from "../../app/integration_sources.ts";
 import type { HookEvent } from "../../knowledge/hooks.ts";
 import type { EventName } from "../../learn/capture/event.ts";
 import { observe } from "../../learn/capture/observe.ts";
-import { acceptedLessons } from "../../learn/delivery/accepted.ts";
-import { renderDelivery } from "../../learn/delivery/text.ts";
 import type { Host } from "../../store/host.ts";
+import { SCOPES } from "../../store/roots.ts";
 
 const OBSERVED: Partial<Record<HookEvent, EventName>> = {
   SessionStart: "session-start",
@@ -20,7 +20,7 @@ const OBSERVED: Partial<Record<HookEvent, EventName>> = {
 /** Accepted lessons are delivered whether or not the session is observed. */
 export function connectLearning(host: Host, observing: boolean): Learning {
   return {
-    lessons: () => renderDelivery(acceptedLessons(host)).text,
+    lessons: (instructions) => integrationSources(host).lessons(SCOPES, instructions),
     async observe(sessionId, { event: hookEvent, tool, toolUseId, input, prompt, output, exitCode }) {
       const event = OBSERVED[hookEvent];
       if (!observing || !event) return;

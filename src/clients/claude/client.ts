@@ -1,5 +1,5 @@
 import { type Client, inFolder } from "../client.ts";
-import { findHiddenFiles, OWN_FILES, USER_SETTINGS } from "./hidden_files.ts";
+import { findHiddenFiles, OWN_FILES, READ_BOTH, USER_SETTINGS } from "./hidden_files.ts";
 import { claudeHooks } from "./hooks.ts";
 
 const hooks = {
@@ -30,6 +30,11 @@ export const claude: Client<"claude"> = {
     ".mcp.json",
     ...inFolder(".claude", "CLAUDE.md settings.json settings.local.json agents commands hooks rules skills"),
   ],
+  reads: {
+    groups: [[...OWN_FILES, "CLAUDE.local.md"], ["AGENTS.md", ".claude/AGENTS.md"]],
+    imports: true,
+    setting: { files: [USER_SETTINGS], keys: READ_BOTH, readsAll: "claude-md-and-agents-md" },
+  },
   adopts: inFolder(".claude", "skills agents rules"),
   hooks: claudeHooks,
   history: {

@@ -3,7 +3,7 @@ import type { HiddenFile, ProjectView } from "../client.ts";
 
 export const USER_SETTINGS = "~/.claude/settings.json";
 export const OWN_FILES = ["CLAUDE.md", ".claude/CLAUDE.md"];
-const READ_BOTH = ["pluginConfigs", "agents-md@builtin", "options", "instructionFiles"];
+export const READ_BOTH = ["pluginConfigs", "agents-md@builtin", "options", "instructionFiles"];
 
 export function findHiddenFiles(project: ProjectView): HiddenFile[] {
   // A CLAUDE.md of the team's own is their choice of what Claude Code reads.

@@ -1,5 +1,5 @@
 import { type Client, inFolder } from "../client.ts";
-import { findHiddenFiles, USER_SETTINGS } from "./hidden_files.ts";
+import { DEFAULT_MAX_BYTES, findHiddenFiles, OVERRIDE, USER_SETTINGS } from "./hidden_files.ts";
 import { codexHooks } from "./hooks.ts";
 
 const hooks = {
@@ -37,6 +37,7 @@ export const codex: Client<"codex"> = {
     ".agents/skills",
     ...inFolder(".codex", "AGENTS.md AGENTS.override.md config.toml hooks.json prompts skills"),
   ],
+  reads: { groups: [[OVERRIDE], ["AGENTS.md"]], maxBytes: DEFAULT_MAX_BYTES },
   adopts: inFolder(".agents", "skills agents rules"),
   hooks: codexHooks,
   history: {

@@ -3,8 +3,8 @@ import { encode } from "../../text/strings.ts";
 import type { HiddenFile, ProjectView } from "../client.ts";
 
 export const USER_SETTINGS = "~/.codex/config.toml";
-const OVERRIDE = "AGENTS.override.md";
-const DEFAULT_MAX_BYTES = 32 * 1024;
+export const OVERRIDE = "AGENTS.override.md";
+export const DEFAULT_MAX_BYTES = 32 * 1024;
 
 export function findHiddenFiles(project: ProjectView): HiddenFile[] {
   const found: HiddenFile[] = [];

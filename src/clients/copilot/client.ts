@@ -23,6 +23,7 @@ export const copilot: Client<"github-copilot-agent"> = {
   aliases: ["copilot", "github-copilot"],
   signs: ["copilot", "~/.copilot"],
   markers: ["COPILOT_CLI"],
+  reads: { groups: [["AGENTS.md", "CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md"]] },
   loads: [
     ...inFolder(".github", "copilot-instructions.md mcp.json agents hooks instructions prompts skills"),
     ...inFolder(".vscode", "mcp.json settings.json"),

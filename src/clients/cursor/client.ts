@@ -14,6 +14,7 @@ export const cursor: Client<"cursor"> = {
   name: "Cursor",
   signs: ["cursor", "cursor-agent", "~/.cursor"],
   markers: ["CURSOR_AGENT"],
+  reads: { groups: [["AGENTS.md", "CLAUDE.md"]] },
   loads: [".cursorrules", ...inFolder(".cursor", "mcp.json hooks.json agents commands rules skills")],
   adopts: [".cursor/rules"],
   hooks: cursorHooks,

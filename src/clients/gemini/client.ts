@@ -17,6 +17,11 @@ export const gemini: Client<"gemini-cli"> = {
   userSettings: userPath,
   hooksOff: { keys: ["hooksConfig", "enabled"], value: false },
   markers: ["GEMINI_CLI"],
+  reads: {
+    groups: [["GEMINI.md"]],
+    imports: true,
+    setting: { files: [path, userPath], keys: ["context", "fileName"] },
+  },
   loads: ["GEMINI.md", ...inFolder(".gemini", "GEMINI.md settings.json agents commands skills")],
   hooks: geminiHooks,
   history: {

@@ -6,6 +6,7 @@ export const kiro: Client<"kiro"> = {
   id: "kiro",
   name: "Kiro",
   signs: ["kiro", "kiro-cli", "~/.kiro"],
+  reads: { groups: [["AGENTS.md"]] },
   loads: inFolder(".kiro", "steering settings/mcp.json"),
   places: {
     lessons: {

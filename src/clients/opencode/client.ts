@@ -9,6 +9,7 @@ export const opencode: Client<"opencode"> = {
   name: "OpenCode",
   signs: ["opencode", "~/.config/opencode"],
   markers: ["OPENCODE"],
+  reads: { groups: [["AGENTS.md"], ["CLAUDE.md"]] },
   loads: [
     "opencode.json",
     "opencode.jsonc",

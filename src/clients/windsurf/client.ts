@@ -6,6 +6,7 @@ export const windsurf: Client<"windsurf"> = {
   id: "windsurf",
   name: "Windsurf",
   signs: ["windsurf", "~/.codeium/windsurf"],
+  reads: { groups: [["AGENTS.md"]] },
   loads: [".windsurfrules", ".windsurf/rules"],
   places: {
     lessons: {

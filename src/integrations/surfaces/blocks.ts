@@ -1,16 +1,19 @@
 // The rule index and the lessons, each as one managed block in an instruction file.
 import { relative } from "pathe";
 import type { BlockPlace } from "../../clients/client.ts";
+import { readAsClient } from "../../clients/reading.ts";
 import { findClient } from "../../clients/registry.ts";
+import { inertText, PUBLISHED_MARKERS } from "../../knowledge/published_lessons.ts";
 import { listRules } from "../../knowledge/rules.ts";
 import { listSkills } from "../../knowledge/skills.ts";
+import { attempt } from "../../store/peek.ts";
 import { META } from "../../store/roots.ts";
 import { renderFrontmatter } from "../../text/frontmatter.ts";
 import { inertLine } from "../../text/markdown.ts";
 import { commentMarkers, type Markers, readRegion, removeRegion, setRegion } from "../../text/regions.ts";
 import { splitLines } from "../../text/strings.ts";
 import type { Handler, InstallPlan, Target } from "../plan.ts";
-import { RULES, teamText } from "./team_text.ts";
+import { neighbourText, RULES, teamText } from "./team_text.ts";
 
 const MAX_DESCRIPTION = 200;
 
@@ -65,12 +68,16 @@ function rules(plan: InstallPlan, target: Block): string[] {
   ];
 }
 
-function lessons(plan: InstallPlan, { scope }: Block): string[] {
+function lessons(plan: InstallPlan, { scope, client }: Block): string[] {
   const scopes = scope === "local" ? ["project", "user"] as const : ["project"] as const;
-  const text = plan.once(`lessons ${scope}`, () => plan.sources.lessons(scopes));
-  // Outside a code span, a word that starts with @ is an import to some clients.
-  const inert = text.replace(/<!-{2,}/g, "<!-").replace(/(`[^`\n]*`)|(?<!\S)@/g, (_, code) => code ?? "＠");
-  return ["## Lessons", inert || "None has been accepted yet."];
+  const read = (file: string) => attempt(() => neighbourText(plan, file));
+  const instructions = client.reads ? [...readAsClient(client.reads, read).values()] : [];
+  const text = splitLines(plan.sources.lessons(scopes, instructions)).map(inertText).join("\n");
+  const isPublished = instructions.some((text) => text.includes(PUBLISHED_MARKERS.open));
+  return [
+    "## Lessons",
+    text || (isPublished ? "None beyond the team's published ones." : "None has been accepted yet."),
+  ];
 }
 
 export const block: Handler<BlockPlace> = {

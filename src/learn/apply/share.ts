@@ -1,20 +1,41 @@
 import type { Lesson } from "../../knowledge/lesson.ts";
 import { lessonLine, textDigest } from "../../knowledge/lesson_text.ts";
+import { toRefusals } from "../../refusal.ts";
 import { requireConsent } from "../../security/consent.ts";
 import { readConfig } from "../../store/config.ts";
 import type { Host } from "../../store/host.ts";
 import { writeRecord } from "../../store/records.ts";
 import { logDecision } from "../records/decisions.ts";
+import { shortId } from "../records/find.ts";
 import { type SharedLesson, sharedLessonPath, sharedLessonSchema } from "../records/shared.ts";
 import { requireNoAttribution } from "../reviews/attribution.ts";
-import { requireAccepted, withLessonLocked } from "../decisions/checks.ts";
+import { requireAccepted, trustedRecords, withLessonLocked } from "../decisions/checks.ts";
+
+/** What must hold before a lesson goes into a tracked file. */
+export function requireShareable(host: Host, lesson: Lesson): void {
+  requireAccepted(host, lesson);
+  requireNoAttribution(host, lessonLine(lesson));
+}
+
+/** The accepted project lessons that may be shared, and why each of the others may not. */
+export function listShareable(host: Host): { lessons: Lesson[]; refused: { id: string; message: string }[] } {
+  const refused: { id: string; message: string }[] = [];
+  const lessons = trustedRecords(host, "project").filter((lesson) => {
+    try {
+      requireShareable(host, lesson);
+      return true;
+    } catch (error) {
+      refused.push({ id: shortId(lesson.id), message: toRefusals(error)[0]!.message });
+    }
+  });
+  return { lessons, refused };
+}
 
 /** Writes an accepted lesson, without its evidence, to a tracked file, and returns that file's path. */
 export function shareLesson(host: Host, seen: Lesson): Promise<string> {
   requireConsent(host, "learn share");
   return withLessonLocked(host, seen, (lesson) => {
-    requireAccepted(host, lesson);
-    requireNoAttribution(host, lessonLine(lesson));
+    requireShareable(host, lesson);
     const { id, domain, trigger, action, signal, reviewerProfile, provenance } = lesson;
     const path = sharedLessonPath(host.roots, id);
     const before = readConfig(host.system, path, { schema: sharedLessonSchema });

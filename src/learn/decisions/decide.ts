@@ -10,6 +10,7 @@ import { Refusal } from "../../refusal.ts";
 import { renewOverflow } from "../delivery/overflow.ts";
 import { renewGuardIndex } from "../guard/conditions.ts";
 import { logDecision } from "../records/decisions.ts";
+import type { IndexEntry } from "../records/index_file.ts";
 import { saveLesson } from "../records/store.ts";
 import {
   acceptanceChecker,
@@ -21,7 +22,7 @@ import {
   requireWorded,
   withLessonLocked,
 } from "./checks.ts";
-import { changeEntry, type IndexEntry, newIndexEntry } from "./project_index.ts";
+import { changeEntry, newIndexEntry } from "./project_index.ts";
 
 const STATUS_AFTER = {
   accept: "accepted",
@@ -69,7 +70,7 @@ export function acceptLesson(host: Host, seen: Lesson, edited?: LessonText): Pro
   return withLessonLocked(host, seen, (current) => {
     requireUndecided(host, current);
     requireWorded(current, text);
-    const entry = newIndexEntry(host, current, host.now().toISOString());
+    const entry = newIndexEntry(host, { ...current, trigger, action }, host.now().toISOString());
     const worded = { ...current, ...text, needsWording: undefined, suggestedAction: undefined };
     return recordAndIndex(host, "accept", worded, entry);
   });
@@ -100,7 +101,7 @@ export function editLesson(host: Host, seen: Lesson, edited: LessonText): Promis
   requireSoundText({ ...seen, ...edited });
   return withLessonLocked(host, seen, (current) => {
     if (current.status !== "accepted") throw notAccepted(current);
-    const entry = newIndexEntry(host, current, host.now().toISOString());
+    const entry = newIndexEntry(host, { ...current, ...edited }, host.now().toISOString());
     return recordAndIndex(host, "accept", { ...current, ...edited }, entry);
   });
 }

@@ -1,28 +1,43 @@
-// The user's index of the projects that accepted each lesson, which promotion reads.
-import * as z from "zod";
-import { type Lesson, lessonSchema } from "../../knowledge/lesson.ts";
-import type { Host, Store } from "../../store/host.ts";
+// Changes to the user's index of the projects that accepted each lesson.
+import type { Lesson } from "../../knowledge/lesson.ts";
+import type { Host } from "../../store/host.ts";
 import { lessonIndexPath } from "../../store/layout.ts";
-import { readRecord, writeRecord } from "../../store/records.ts";
+import { writeRecord } from "../../store/records.ts";
+import { folderInRepository, type IndexEntry, readIndex } from "../records/index_file.ts";
 import { withLearnLock } from "../records/store.ts";
+import { trustedRecords } from "./checks.ts";
 
-const entrySchema = z.looseObject({
-  projectIdentity: z.string(),
-  identityKind: lessonSchema.shape.project.shape.identityKind,
-  confidence: lessonSchema.shape.confidence,
-  acceptedAt: z.string(),
-});
-
-export const indexSchema = z.record(z.string(), z.array(entrySchema));
-
-export type IndexEntry = z.infer<typeof entrySchema>;
-
-export function readIndex({ system, roots }: Store): Map<string, IndexEntry[]> {
-  return new Map(Object.entries(readRecord(system, lessonIndexPath(roots), { schema: indexSchema }) ?? {}));
+/** `lesson` must have the wording that is accepted. */
+export function newIndexEntry({ project, roots }: Host, lesson: Lesson, acceptedAt: string): IndexEntry {
+  const { identity: projectIdentity, identityKind } = project;
+  const { confidence, domain, trigger, action, signal, provenance: { extractor } } = lesson;
+  const text = { domain, trigger, action, signal, extractor, folder: folderInRepository(roots) };
+  return {
+    projectIdentity,
+    identityKind,
+    confidence,
+    acceptedAt,
+    ...identityKind === "remote-hash" && { lesson: text },
+  };
 }
 
-export function newIndexEntry({ project }: Host, { confidence }: Lesson, acceptedAt: string): IndexEntry {
-  return { projectIdentity: project.identity, identityKind: project.identityKind, confidence, acceptedAt };
+/** Release 1.0.0 indexed no wording, without which another clone has nothing to offer. */
+export async function indexWordings(host: Host): Promise<void> {
+  const { identity, identityKind } = host.project;
+  if (identityKind !== "remote-hash") return;
+  const lessons = trustedRecords(host, "project");
+  if (lessons.length === 0) return;
+  await withLearnLock(host, "user", () => {
+    const index = readIndex(host);
+    const lacking = lessons.flatMap((lesson) => {
+      const entry = index.get(lesson.id)?.find((it) => it.projectIdentity === identity && !it.lesson);
+      return entry ? { entry, lesson } : [];
+    });
+    for (const { entry, lesson } of lacking) {
+      entry.lesson = newIndexEntry(host, lesson, entry.acceptedAt).lesson;
+    }
+    if (lacking.length > 0) writeRecord(host.system, lessonIndexPath(host.roots), Object.fromEntries(index));
+  });
 }
 
 /**

@@ -8,7 +8,7 @@ import { withLevel } from "../confidence.ts";
 import { logDecision } from "../records/decisions.ts";
 import { readLesson, saveLesson, withLearnLock } from "../records/store.ts";
 import { lessonCommand, requireAccepted } from "./checks.ts";
-import { type IndexEntry, readIndex } from "./project_index.ts";
+import { type IndexEntry, readIndex } from "../records/index_file.ts";
 
 const MIN_PROJECTS = 2;
 const MIN_CONFIDENCE = 0.8;

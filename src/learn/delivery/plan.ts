@@ -1,5 +1,9 @@
 // Which accepted lessons reach a new session, for the commands that tell a person so.
+import { clientPath } from "../../clients/files.ts";
+import { TEAM_FILES } from "../../clients/reading.ts";
+import { findPublished, unpublished } from "../../knowledge/published_lessons.ts";
 import type { Store } from "../../store/host.ts";
+import { attempt } from "../../store/peek.ts";
 import { count } from "../../text/strings.ts";
 import { type AcceptedLesson, acceptedLessons } from "./accepted.ts";
 import { DELIVERY_BUDGET, renderDelivery } from "./text.ts";
@@ -7,7 +11,7 @@ import { DELIVERY_BUDGET, renderDelivery } from "./text.ts";
 export interface DeliveryPlan {
   text: string;
   delivered: AcceptedLesson[];
-  /** The lessons that no session gets, since they do not fit. */
+  /** The lessons that no session gets, since they do not fit. A published one takes no room. */
   omitted: AcceptedLesson[];
 }
 
@@ -15,7 +19,11 @@ export interface DeliveryPlan {
 export function planDelivery(store: Store): DeliveryPlan {
   const lessons = acceptedLessons(store);
   const { text, delivered } = renderDelivery(lessons);
-  return { text, delivered, omitted: lessons.slice(delivered.length) };
+  const texts = TEAM_FILES.map((file) =>
+    attempt(() => store.system.readText(clientPath(store.roots, file))) ?? ""
+  );
+  const rest = [...unpublished(lessons, findPublished(texts))];
+  return { text, delivered, omitted: rest.slice(renderDelivery(rest).delivered.length) };
 }
 
 export function describeOmitted(omitted: number): string {

@@ -12,6 +12,7 @@ export const decisionSchema = z.looseObject({
     "refresh",
     "promote",
     "share",
+    "publish",
     "graduate-apply",
     "restore",
     "pin",
@@ -24,7 +25,7 @@ export const decisionSchema = z.looseObject({
   actor: z.string(),
   tty: z.boolean(),
   at: timestamp,
-  /** Of the text that the person saw. */
+  /** Of the text that the person saw: for `publish`, of the line in the block. */
   digest: z.string().optional(),
   /** Absent in what release 1.0.0 wrote. */
   recorded: z.boolean().optional(),

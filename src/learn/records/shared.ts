@@ -1,14 +1,17 @@
-// Lessons that teammates share through git. A file there is only ever a candidate.
+// Lessons that teammates share through git, or that this user accepted in another clone. Both are only candidates.
 import * as z from "zod";
 import { type Evidence, type Lesson, lessonSchema, timestamp } from "../../knowledge/lesson.ts";
+import { LESSON_ID } from "../../knowledge/lesson_text.ts";
 import { sharedLessonsDir } from "../../store/layout.ts";
 import { requireCleanText } from "../../security/scan.ts";
 import { readConfig } from "../../store/config.ts";
 import type { Host } from "../../store/host.ts";
+import { attempt } from "../../store/peek.ts";
 import { corruptRecord } from "../../store/records.ts";
 import type { Roots } from "../../store/roots.ts";
 import { SEED } from "../confidence.ts";
 import { newCandidate } from "./candidate.ts";
+import { folderInRepository, readIndex } from "./index_file.ts";
 import { type Lessons, readEach } from "./store.ts";
 
 export const sharedLessonSchema = lessonSchema
@@ -26,10 +29,14 @@ export function sharedLessonPath(roots: Roots, id: string): string {
   return `${sharedLessonsDir(roots)}/${id}.json`;
 }
 
-function asCandidate(shared: SharedLesson, project: Lesson["project"], now: Date): Lesson {
-  const { id, signal, extractor = "shared", sharedAt: observedAt = now.toISOString() } = shared;
-  const sharedIn = `lessons/${id}.json`;
-  const note = "A teammate accepted this lesson and shared it";
+/** The `sharedIn` of a lesson from another clone: the user's index. */
+export const OTHER_CLONE = "index.json";
+
+function asCandidate(shared: SharedLesson, project: Lesson["project"], now: Date, sharedIn: string): Lesson {
+  const { signal, extractor = "shared", sharedAt: observedAt = now.toISOString() } = shared;
+  const note = sharedIn === OTHER_CLONE
+    ? "You accepted this lesson in another clone of this repository"
+    : "A teammate accepted this lesson and shared it";
   const evidence: Evidence[] = [{
     kind: "reinforcement",
     sourceType: "review",
@@ -53,7 +60,24 @@ function readShared(host: Host, id: string): Lesson | undefined {
   const { trigger, action, extractor, signal, reviewerProfile } = shared;
   const rest = JSON.stringify([extractor, signal, reviewerProfile]);
   requireCleanText([trigger, action, rest].join("\n"), path, "learning-text-refused");
-  return asCandidate(shared, { ...host.project }, host.now());
+  return asCandidate(shared, { ...host.project }, host.now(), `lessons/${id}.json`);
+}
+
+/** A damaged index offers nothing. The next decision, and `doctor`, report it. */
+function readOtherClones(host: Host): Lesson[] {
+  const { project, roots } = host;
+  if (project.identityKind !== "remote-hash" || !roots.initialised) return [];
+  return [...attempt(() => readIndex(host)) ?? []].flatMap(([id, entries]) => {
+    const { lesson, acceptedAt: sharedAt } = entries.find((it) => it.projectIdentity === project.identity) ??
+      {};
+    if (!LESSON_ID.test(id) || lesson?.folder !== folderInRepository(roots)) return [];
+    return asCandidate(
+      { ...lesson, schemaVersion: 1, id, sharedAt },
+      { ...project },
+      host.now(),
+      OTHER_CLONE,
+    );
+  });
 }
 
 /** An undecided local record keeps its evidence and takes the team's wording. A decided one stands. */
@@ -61,14 +85,15 @@ function overlaid(local: Lesson | undefined, shared: Lesson): Lesson {
   if (!local) return shared;
   if (local.status !== "candidate" && local.status !== "expired") return local;
   const { trigger, action, status, ttl, provenance: { sharedIn } } = shared;
-  return { ...local, trigger, action, status, ttl, provenance: { ...local.provenance, sharedIn } };
+  const worded = { trigger, action, needsWording: undefined, suggestedAction: undefined };
+  return { ...local, ...worded, status, ttl, provenance: { ...local.provenance, sharedIn } };
 }
 
-/** Adds the shared files to the project's own records. Nothing is copied until a person decides. */
+/** Adds the shared files, and other clones' lessons, to the project's own records. Nothing is copied until a person decides. */
 export function withShared(host: Host, own: Lessons): Lessons {
   const shared = readEach(host, sharedLessonsDir(host.roots), "project", (id) => readShared(host, id));
   const byId = new Map(own.lessons.map((lesson) => [lesson.id, lesson]));
-  for (const lesson of shared.lessons) {
+  for (const lesson of [...shared.lessons, ...readOtherClones(host)]) {
     if (own.unreadable.some(({ id }) => id === lesson.id)) continue;
     byId.set(lesson.id, overlaid(byId.get(lesson.id), lesson));
   }

@@ -1,0 +1,56 @@
+// Which of a project's instruction files a client reads by itself. The context hook loads this.
+import { tryParseJson } from "../store/jsonl.ts";
+import { decode, encode, isObject } from "../text/strings.ts";
+import type { Reading } from "./client.ts";
+
+/** The files that a team commits for its agents, the most widely read first. */
+export const TEAM_FILES = [
+  "AGENTS.md",
+  "CLAUDE.md",
+  ".claude/CLAUDE.md",
+  "GEMINI.md",
+  ".github/copilot-instructions.md",
+];
+
+/** Gives a file's text by its path in a client's table, or undefined if it is absent. */
+type ReadFile = (file: string) => string | undefined;
+
+function readSetting({ files, keys }: NonNullable<Reading["setting"]>, read: ReadFile): unknown {
+  return files.map((file) =>
+    keys.reduce((at, key) => isObject(at) ? at[key] : undefined, tryParseJson(read(file) ?? ""))
+  )
+    .find((value) => value !== undefined);
+}
+
+function findImports(file: string, text: string): string[] {
+  const prose = text.replace(/<!--[^]*?-->|(`+|~{3,})[^]*?\1/g, "");
+  const up = file.includes("/") ? "../" : "";
+  const words = [...prose.matchAll(/(?<!\S)@(?:\.\/)?(\S+)/g)].map((match) => match[1]);
+  return TEAM_FILES.filter((name) => words.includes(up + name));
+}
+
+/** The texts that reach the model, by file. Only imports of `TEAM_FILES` are followed. */
+export function readAsClient(
+  { groups, setting, imports, maxBytes }: Reading,
+  read: ReadFile,
+): Map<string, string> {
+  const texts = new Map<string, string>();
+  const load = (file: string) => {
+    const text = texts.has(file) ? undefined : read(file);
+    if (text === undefined) return;
+    texts.set(
+      file,
+      maxBytes && text.length * 3 > maxBytes ? decode(encode(text).subarray(0, maxBytes)) : text,
+    );
+    if (imports && text.includes("@")) findImports(file, text).forEach(load);
+  };
+  const value = setting && readSetting(setting, read);
+  const named = value && !setting?.readsAll
+    ? [TEAM_FILES.filter((file) => [value].flat().includes(file))]
+    : groups;
+  for (const group of named) {
+    group.forEach(load);
+    if (texts.size > 0 && (!value || value !== setting?.readsAll)) break;
+  }
+  return texts;
+}

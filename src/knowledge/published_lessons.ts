@@ -1,0 +1,51 @@
+// Lessons as lines in an instruction file. No zod: the SessionStart hook loads this.
+import { lessonLine, type LessonText } from "./lesson_text.ts";
+
+export const PUBLISHED_MARKERS = {
+  open: "<!-- keryx:team-lessons -->",
+  close: "<!-- /keryx:team-lessons -->",
+};
+
+/**
+ * One line that can import no file and hold no comment or marker. An `@` is kept inside a code span, but only
+ * where no reader of Markdown can see the spans otherwise.
+ */
+export function inertText(line: string): string {
+  // The two joiners are part of how some scripts are spelled.
+  const text = line.replace(/(?!\u200c|\u200d)[\p{Cc}\p{Cf}]/gu, "").replace(/<!-{2,}/g, "<!-").replace(
+    /-{2,}(!?>)/g,
+    "-$1",
+  );
+  if (!/[@`]/.test(text)) return text;
+  const parts = text.split("`");
+  const isProse = (at: number) => at % 2 === 0;
+  const isPlain = parts.length % 2 === 1 && !text.includes("``") &&
+    !(text.includes("@") && parts.some((part, at) => isProse(at) && /\\$|<|\]\(|\]:|:\/\/|www\./.test(part)));
+  return parts.map((part, at) => isPlain && !isProse(at) ? part : part.replace(/(?<![\p{L}\p{N}])@/gu, "＠"))
+    .join(isPlain ? "`" : "'");
+}
+
+export function publishedText(lesson: LessonText): string {
+  return inertText(lessonLine(lesson));
+}
+
+export type PublishedTest = (lesson: LessonText) => boolean;
+
+/**
+ * A test of whether a client that reads these texts has a lesson already. Undefined if none holds a published block.
+ * Only the lesson's whole wording counts, outside comments: whoever wrote the file cannot displace a lesson by its id.
+ */
+export function findPublished(texts: Iterable<string>): PublishedTest | undefined {
+  const lines = new Set(
+    [...texts].filter((text) => text.includes(PUBLISHED_MARKERS.open))
+      .flatMap((text) => text.replace(/<!--[^]*?(?:-->|$)/g, "").split("\n").map((line) => line.trim())),
+  );
+  return lines.size > 0 ? (lesson) => lines.has(`- ${publishedText(lesson)}`) : undefined;
+}
+
+export function* unpublished<L extends LessonText>(
+  lessons: Iterable<L>,
+  isPublished: PublishedTest | undefined,
+): Generator<L> {
+  for (const lesson of lessons) if (!isPublished?.(lesson)) yield lesson;
+}
