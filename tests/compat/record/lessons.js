@@ -26,6 +26,13 @@ async function observe(s, cwd, sessions) {
   s.write(`${s.home}/.claude/projects/${folder}/session-1.jsonl`, transcript([], { id: "session-1" }));
 }
 
+async function prompts(s) {
+  const folder = `${s.home}/.claude/projects/${s.project.replace(/[^A-Za-z0-9]/g, "-")}`;
+  const calls = [{ prompt: "From now on, never mock the database in tests." }];
+  s.write(`${folder}/said.jsonl`, transcript(calls, { id: "said", cwd: s.project }));
+  await s.ok("learn import --prompts");
+}
+
 async function otherSources(s) {
   s.write(".metaproject/review-learning.config.json", {
     schemaVersion: 1,
@@ -61,11 +68,12 @@ export async function recordLessons(s) {
   await observe(s, ".", 5);
   await s.ok("learn observe --hook claude", { stdin: "no payload" });
   await otherSources(s);
+  await prompts(s);
   const all = await s.json("learn list");
   const [flag, wrap, log, short, adding, renaming] = [
     "Add `--allow-read`",
     "Wrap",
-    "Never",
+    "Never log",
     "Keep",
     "adding",
     "renaming",

@@ -44,6 +44,8 @@ const PLACES = {
   "probe-runbook-origin": "probe/.claude/skills/*/origin.json",
   "project-record": `${USER}/state/projects/*/project.json`,
   "project-trust-entry": `${USER}/state/projects/*/*/entries.jsonl`,
+  "prompt-choice": `${USER}/state/prompts/*.json`,
+  "prompt-traces": `${LEARNING}/capture/prompt-traces.json`,
   "review-comments": `${META}/reviews/pr-comments/*.json`,
   "review-learning-config": `${META}/review-learning.config.json`,
   "scout-log": `${META}/**/governance/scout.json`,
