@@ -6,7 +6,7 @@ import { lessonCommand, requireUndecided, requireWorded } from "../../learn/deci
 import { editLesson } from "../../learn/decisions/decide.ts";
 import { findLesson } from "../../learn/records/find.ts";
 import { sharedLessonPath } from "../../learn/records/shared.ts";
-import { requireTeachable, wordSituation } from "../../learn/teach/wording.ts";
+import { requireTeachable, wordLesson } from "../../learn/teach/wording.ts";
 import { Refusal } from "../../refusal.ts";
 import { requireConsent } from "../../security/consent.ts";
 import { displayPath, type Scope, selectScopes } from "../../store/roots.ts";
@@ -30,7 +30,7 @@ interface Input {
 function textFromFlags(lesson: Lesson, { when, action }: Input): LessonText | undefined {
   if (when === undefined && action === undefined) return undefined;
   return {
-    trigger: when === undefined ? lesson.trigger : wordSituation(collapse(when)),
+    trigger: when === undefined ? lesson.trigger : wordLesson("", when, lesson.scope).trigger,
     action: action === undefined ? lesson.action : collapse(action),
   };
 }

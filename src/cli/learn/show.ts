@@ -19,7 +19,7 @@ function describeStanding(lesson: Lesson, { pinned, withheld }: Standing): [stri
     return ["Agents do not get it until you accept it:", lesson.needsWording ? "edit" : "accept"];
   }
   if (lesson.status === "accepted") {
-    return [`It is ${pinned ? "pinned and " : ""}delivered. To reword it:`, "edit"];
+    return [`Connected clients get it${pinned ? ", and it is pinned" : ""}. To reword it:`, "edit"];
   }
   return isErased(lesson) ? ["Agents do not get it."] : ["Agents do not get it. To reconsider:", "restore"];
 }

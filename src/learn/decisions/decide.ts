@@ -112,6 +112,7 @@ export function pinLesson(host: Host, seen: Lesson, action: "pin" | "unpin"): Pr
   return withLessonLocked(host, seen, (current) => {
     requireAccepted(host, current);
     logDecision(host, action, current, textDigest(current));
+    renewGuardIndex(host, current.scope);
     if (current.scope === "project") renewOverflow(host);
   });
 }

@@ -6,6 +6,7 @@ import { requireConsent } from "../../security/consent.ts";
 import type { Host } from "../../store/host.ts";
 import { lessonPath } from "../../store/layout.ts";
 import { renewOverflow } from "../delivery/overflow.ts";
+import { renewGuardIndex } from "../guard/conditions.ts";
 import { logDecision } from "../records/decisions.ts";
 import { saveLesson } from "../records/store.ts";
 import { withLessonLocked } from "./checks.ts";
@@ -27,6 +28,7 @@ export function undoDecision(host: Host, decided: Lesson, before: Lesson | undef
       logDecision(host, "undo", current, textDigest(current));
       if (before) saveLesson(host, before);
       else host.system.remove(lessonPath(host.roots, scope, id));
+      renewGuardIndex(host, scope);
     };
     if (scope === "user" || status !== "accepted") return putBack();
     await changeEntry(host, id, putBack);

@@ -76,7 +76,7 @@ function peekConfidence({ text }: UnverifiedLesson): number {
 
 /** Pinned lessons, then hand-written ones, then the rest; each kind by confidence, which is at most 1. */
 function deliveryRank(entry: UnverifiedLesson): number {
-  const isHandWritten = /"extractor"\s*:\s*"remember"/.test(entry.text);
+  const isHandWritten = entry.text.includes('"remember"') && /"extractor"\s*:\s*"remember"/.test(entry.text);
   return (entry.acceptance.pinned ? 4 : isHandWritten ? 2 : 0) + Math.min(peekConfidence(entry), 1);
 }
 

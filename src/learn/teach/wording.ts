@@ -12,7 +12,7 @@ const PREPOSITION = /^(?:in|on|at|for|during|under|inside|with|to)\s/i;
 const INVISIBLE = /(?![\u200c\u200d])[\p{Cc}\p{Cf}\u{e0100}-\u{e01ef}]/u;
 
 /** "running the tests" becomes "When running the tests". */
-export function wordSituation(text: string): string {
+function wordSituation(text: string): string {
   if (CONDITION.test(text) || PREPOSITION.test(text)) return text[0]!.toUpperCase() + text.slice(1);
   return /^[ -~]/.test(text) || text.length < MIN_TEXT ? `When ${text}` : text;
 }
