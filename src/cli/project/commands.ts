@@ -9,11 +9,14 @@ import { combineGrants, stores } from "../../sandbox/grant.ts";
 import { AGENT_MARKERS } from "../../security/consent.ts";
 import {
   captureFolders,
+  learningDir,
   learningDirs,
+  ledgerDir,
   projectTrustDir,
   promptChoicePath,
   trustDir,
 } from "../../store/layout.ts";
+import { tryRealPath } from "../../store/paths.ts";
 import { hasOwnStore } from "../../store/roots.ts";
 import { type Command, command, dryRun, json } from "../command.ts";
 import { deliveryGrant } from "../learn/grants.ts";
@@ -114,7 +117,14 @@ export const commands: readonly Command[] = [
       const store = dirname(roots.data);
       if (input.list || input.json) return { needsProject: true, read: [roots.meta, store, roots.data] };
       // A link in `data/` may lead anywhere in the project, and is replaced by a copy.
-      return combineGrants(deliveryGrant(roots, "project"), {
+      // A grant on a folder behind such a link would stand in the way of replacing it.
+      const isLinked = [learningDir(roots, "project"), ledgerDir(roots)].some((dir) =>
+        tryRealPath(dir) !== dir
+      );
+      const delivery = isLinked ? { read: [learningDir(roots, "user")] } : deliveryGrant(roots, "project");
+      return combineGrants(delivery, {
+        needsProject: true,
+        env: AGENT_MARKERS,
         read: [roots.meta, roots.mainProject],
         write: [store, roots.trust?.dir ?? projectTrustDir(roots)],
       });

@@ -65,6 +65,9 @@ export async function trust(
   renewOverflow(context);
   renewGuardIndex(context, "project");
   out.line("Trusted.");
-  if (found.some(({ area }) => area === "lessons")) await renewDelivery(context);
+  if (found.some(({ area }) => area === "lessons")) {
+    if (links.length === 0) await renewDelivery(context);
+    else out.line("Run `keryx update` to bring your clients' files up to date.");
+  }
   if (found.some(({ area }) => area === "probe")) out.note("A running `keryx probe serve` needs a restart.");
 }
