@@ -2,7 +2,7 @@
 import { basename, dirname, isAbsolute, join, relative, resolve } from "pathe";
 import { compareText, isObject } from "../text/strings.ts";
 import { tryParseJson } from "./jsonl.ts";
-import { projectsDir, promptChoicePath, sessionsDir, TRUST_RECORD, trustDir } from "./layout.ts";
+import { projectsDir, sessionsDir, TRUST_RECORD, trustDir } from "./layout.ts";
 import { ancestors, tryRealPath } from "./paths.ts";
 import { peekList, peekStat, peekText } from "./peek.ts";
 import { META, type Roots } from "./roots.ts";
@@ -40,12 +40,11 @@ function locateProject(store: string): KnownProject {
   return { folder: tryRealPath(findWorktree(store) ?? dirname(store)), exists };
 }
 
-/** Release 1.0.0 kept no list, but named the project in an opt-in, in a trusted hook file and in a session. */
+/** Release 1.0.0 kept no list, but named the project in a trusted hook file and in a session. */
 function findUnregistered(roots: Roots): string[] {
-  const choices = [dirname(promptChoicePath(roots)), trustDir(roots)].flatMap(listPaths);
   const sessions = listPaths(dirname(sessionsDir(roots))).flatMap((dir) => listPaths(dir).slice(0, 1));
   return [
-    ...choices.flatMap((file) => peekPath(file, "project")),
+    ...listPaths(trustDir(roots)).flatMap((file) => peekPath(file, "project")),
     ...sessions.flatMap((dir) => peekPath(join(dir, "summary.json"), "projectPath")),
   ];
 }

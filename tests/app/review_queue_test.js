@@ -63,3 +63,35 @@ Deno.test("a handler that throws ends the review", async () => {
   await assert.rejects(runReview([card(["bad"], ACCEPT), card(["a"], ACCEPT)], assert.ifError), /bad/);
   assert.deepEqual(log, ["show bad"]);
 });
+
+Deno.test("whatever keys are pressed, each item ends with the last decision that was not undone", async () => {
+  let seed = 15;
+  const pick = (choices) => choices[(seed = seed * 48271 % 2147483647) % choices.length];
+  for (let round = 0; round < 500; round++) {
+    const [stored, wanted] = [{}, {}];
+    let last;
+    const undo = () => (delete wanted[last], "undo");
+    const cards = ["a", "b", "c", "d"].map((name) => {
+      const write = (action) => () => {
+        assert.equal(stored[name], undefined);
+        return Promise.resolve(stored[name] = action);
+      };
+      const takeBack = pick([undefined, () => Promise.resolve(delete stored[name])]);
+      return {
+        items: [{ accept: write("accept"), reject: write("reject"), undo: takeBack }],
+        show() {},
+        report() {},
+        ask(canUndo) {
+          const answer = pick([ACCEPT, ACCEPT, REJECT, "skip", "quit", ...canUndo ? ["undo", "undo"] : []]);
+          if (answer.action) [last, wanted[name]] = [name, answer.action];
+          return Promise.resolve(answer === "undo" ? undo() : answer);
+        },
+      };
+    });
+    const silent = { reportHeld() {}, reportSaving() {}, reportUndone() {} };
+    const askAtEnd = () => Promise.resolve(pick([undo, () => "done", () => "quit"])());
+    const { accepted, rejected } = await runReview(cards, assert.fail, { ...silent, askAtEnd });
+    assert.deepEqual(stored, wanted);
+    assert.equal(accepted + rejected, Object.keys(wanted).length);
+  }
+});

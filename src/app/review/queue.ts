@@ -55,6 +55,8 @@ export interface ReviewTotals {
 export interface UndoDialog {
   /** The decision is not written yet. */
   reportHeld(action: Decision["action"]): void;
+  /** Comes before the card's own report of a held decision, by which time another card is on screen. */
+  reportSaving(): void;
   reportUndone(): void;
   /** After the last card, so that its decision can be taken back too. */
   askAtEnd(): Promise<"undo" | "done" | "quit">;
@@ -103,7 +105,9 @@ export async function runReview(
   async function settle(): Promise<void> {
     const settled = last;
     last = undefined;
-    if (settled?.isHeld) await apply(settled.decision, settled.card, settled.items);
+    if (!settled?.isHeld) return;
+    dialog!.reportSaving();
+    await apply(settled.decision, settled.card, settled.items);
   }
 
   /** Returns the items to ask about again. */

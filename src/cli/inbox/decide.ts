@@ -37,6 +37,7 @@ function undoDialog(out: Output, hasNext: boolean): UndoDialog {
   return {
     reportHeld: (action) =>
       out.line(yellow(`To be ${action}ed at your next decision or when you quit. Not saved until then.`)),
+    reportSaving: () => out.line("Saving the earlier decision:"),
     reportUndone: () => out.line("Undone."),
     async askAtEnd() {
       const key = hasNext

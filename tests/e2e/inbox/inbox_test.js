@@ -133,7 +133,7 @@ scratchTest(
     await proposeMemory(s, ["--scope", "user"]);
     // All that release 1.0.0 left of a project in the user's store.
     fs.mkdirSync(s.path("../old/.metaproject"));
-    s.write("../home/.keryx/state/prompts/old.json", { schemaVersion: 1, project: s.path("../old") });
+    s.write("../home/.keryx/state/hook-trust/old.json", { schemaVersion: 1, project: s.path("../old") });
 
     const { projects, user, gone } = await s.json("inbox --all-projects", { cwd: s.home });
     assert.deepEqual(
