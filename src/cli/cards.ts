@@ -1,4 +1,6 @@
 // What the cards of every one-key review have in common.
+import type { FailureHandler } from "../app/review/queue.ts";
+import { Refusal } from "../refusal.ts";
 import { dim, type Output } from "../terminal/output.ts";
 import { askKey } from "../terminal/prompt.ts";
 
@@ -21,4 +23,13 @@ export async function askCardKey<K extends string>(
     "q",
     ...canUndo ? ["u" as const] : [],
   ]) ?? "q";
+}
+
+/** One item that cannot be decided, say because another terminal just did, does not end the review. */
+export function reportRefusals(out: Output): FailureHandler {
+  return (error) => {
+    if (!(error instanceof Refusal)) throw error;
+    out.failure(error, false);
+    return "continue";
+  };
 }

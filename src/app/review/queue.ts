@@ -54,7 +54,7 @@ export interface ReviewTotals {
 /** What a review that offers undo tells and asks the person. */
 export interface UndoDialog {
   /** The decision is not written yet. */
-  reportHeld(action: Decision["action"]): void;
+  reportHeld(): void;
   /** Comes before the card's own report of a held decision, by which time another card is on screen. */
   reportSaving(): void;
   reportUndone(): void;
@@ -115,7 +115,7 @@ export async function runReview(
     await settle();
     if (dialog && !items.every((item) => item.undo)) {
       last = { card, decision, items, isHeld: true };
-      dialog.reportHeld(decision.action);
+      dialog.reportHeld();
       return [];
     }
     const { decided, retries } = await apply(decision, card, items);

@@ -1,18 +1,23 @@
 // The inbox at a person's terminal.
 import { type Card, type ReviewTotals, runReview, type UndoDialog } from "../../app/review/queue.ts";
 import { countWaiting, type Waiting } from "../../app/review/waiting.ts";
-import { Refusal } from "../../refusal.ts";
 import { requireConsent } from "../../security/consent.ts";
 import { type Output, yellow } from "../../terminal/output.ts";
 import { askKey } from "../../terminal/prompt.ts";
-import { cardRule } from "../cards.ts";
+import { cardRule, reportRefusals } from "../cards.ts";
 import type { Context } from "../command.ts";
+import { renewAfterReview } from "../learn/delivery.ts";
 import { buildCards } from "../learn/inbox.ts";
+import { staleQuestions } from "../learn/stale.ts";
 import { memoryCard } from "../memory/review.ts";
 import { proposalCard } from "./proposal_card.ts";
 
 /** A proposal is read when its turn comes, so that its card shows the evidence as it is then. */
-async function* allCards(context: Context, { lessons, memory, proposals }: Waiting): AsyncIterable<Card> {
+async function* allCards(
+  context: Context,
+  questions: Card[],
+  { lessons, memory, proposals }: Waiting,
+): AsyncIterable<Card> {
   const others = memory.length + proposals.length;
   const lessonCards = buildCards(context, lessons, others);
   let at = lessonCards.length;
@@ -26,6 +31,7 @@ async function* allCards(context: Context, { lessons, memory, proposals }: Waiti
       },
     };
   };
+  yield* questions;
   yield* lessonCards;
   for (const entry of memory) yield numbered("memory entry", memoryCard(context, entry));
   for (const proposal of proposals) {
@@ -35,8 +41,8 @@ async function* allCards(context: Context, { lessons, memory, proposals }: Waiti
 
 function undoDialog(out: Output, hasNext: boolean): UndoDialog {
   return {
-    reportHeld: (action) =>
-      out.line(yellow(`To be ${action}ed at your next decision or when you quit. Not saved until then.`)),
+    reportHeld: () =>
+      out.line(yellow("Not saved yet: that happens at your next decision, or when you quit.")),
     reportSaving: () => out.line("Saving the earlier decision:"),
     reportUndone: () => out.line("Undone."),
     async askAtEnd() {
@@ -52,13 +58,13 @@ function undoDialog(out: Output, hasNext: boolean): UndoDialog {
 export async function decideAll(context: Context, waiting: Waiting, hasNext: boolean): Promise<ReviewTotals> {
   requireConsent(context, "inbox");
   const { out } = context;
-  const totals = await runReview(allCards(context, waiting), (error) => {
-    // One item that cannot be decided, say because another terminal just did, does not end the review.
-    if (!(error instanceof Refusal)) throw error;
-    out.failure(error, false);
-    return "continue";
-  }, undoDialog(out, hasNext));
+  const startedAt = context.now();
+  const stale = staleQuestions(context, waiting.stale);
+  const cards = allCards(context, stale.cards, waiting);
+  const totals = await runReview(cards, reportRefusals(out), undoDialog(out, hasNext));
   const left = countWaiting(waiting) - totals.accepted - totals.rejected;
   out.line(`\n${totals.accepted} accepted, ${totals.rejected} rejected, ${left} left for later.`);
+  if (stale.cards.length > 0) await stale.finish();
+  await renewAfterReview(context, startedAt);
   return totals;
 }

@@ -5,8 +5,7 @@ import { agentMarker } from "../../security/consent.ts";
 import { bold, wrap, yellow } from "../../terminal/output.ts";
 import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
-import { renewAfterReview, renewReferences } from "../learn/delivery.ts";
-import { reviewStale } from "../learn/stale.ts";
+import { renewReferences } from "../learn/delivery.ts";
 import { hiddenNotice, unreadNotice } from "../learn/lesson_view.ts";
 import { listItems, printItems } from "./list.ts";
 import type { InboxInput, VisitResult } from "./visit.ts";
@@ -45,17 +44,9 @@ async function open({ scope, json, visit }: InboxInput, context: Context): Promi
     if (hint) out.note(wrap(hint, "  "));
   }
   let quit = false;
-  if (decides && found.stale.length > 0) quit = await reviewStale(context, found.stale);
-  if (decides && !quit && waiting > found.stale.length) {
-    const startedAt = context.now();
-    const totals = await (await import("./decide.ts")).decideAll(
-      context,
-      { ...found, stale: [] },
-      visit?.isLast === false,
-    );
-    await renewAfterReview(context, startedAt);
-    quit = totals.quit;
-  } else if (waiting > 0 && !decides) {
+  if (waiting > 0 && decides) {
+    ({ quit } = await (await import("./decide.ts")).decideAll(context, found, visit?.isLast === false));
+  } else if (waiting > 0) {
     printItems(out, listItems(roots, found));
     out.line(
       `\n${

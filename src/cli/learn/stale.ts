@@ -1,4 +1,6 @@
 // The review's questions about lessons that name something that is gone.
+import { type Answer, type Card, REVIEW_KEYS, type ReviewItem, runReview } from "../../app/review/queue.ts";
+import type { Lesson } from "../../knowledge/lesson.ts";
 import { lessonLine } from "../../knowledge/lesson_text.ts";
 import { withdrawCopies } from "../../learn/apply/withdraw.ts";
 import { editLesson, retireLesson } from "../../learn/decisions/decide.ts";
@@ -12,8 +14,7 @@ import { findReferences } from "../../learn/references/names.ts";
 import { Refusal } from "../../refusal.ts";
 import { displayPath } from "../../store/roots.ts";
 import { green, type Output, red, wrap, yellow } from "../../terminal/output.ts";
-import { cardRule } from "../cards.ts";
-import { askKey } from "../../terminal/prompt.ts";
+import { askCardKey, cardRule, reportRefusals } from "../cards.ts";
 import type { Context } from "../command.ts";
 import { renewDelivery, renewReferences } from "./delivery.ts";
 import { withdrawOldWording } from "./edit.ts";
@@ -49,55 +50,70 @@ export function staleJson({ lesson: { id, trigger, action }, gone }: StaleLesson
   return { id, trigger, action, gone };
 }
 
-async function decideStale(context: Context, stale: StaleLesson): Promise<"changed" | "same" | "quit"> {
-  const { out, roots } = context;
-  const { lesson } = stale;
-  const key = await askKey(out, "[k]eep  [e]dit  [r]etire  [s]kip  [q]uit:", ["k", "e", "r", "s", "q"]) ??
-    "q";
-  if (key === "q") return "quit";
-  if (key === "s") return "same";
-  if (key === "k") {
-    await keepLesson(context, stale);
-    out.line(`${green("Kept.")} You will not be asked about this again.`);
-    return "same";
-  }
-  if (key === "r") {
-    await retireLesson(context, lesson);
-    out.line(`${red("Retired.")} \`keryx learn restore\` brings it back.`);
-    for (const path of withdrawCopies(context, lesson)) {
-      out.line(`Removed it from ${displayPath(roots, path)}`);
-    }
-    return "changed";
-  }
-  const text = await askCheckedWording(context, lesson, true);
-  if (!text || lessonLine(text) === lessonLine(lesson)) return decideStale(context, stale);
-  const edited = await editLesson(context, lesson, text);
-  // They have just read that it is gone, and still name it.
-  const gone = findReferences(edited).filter((it) => stale.gone.includes(it));
-  if (gone.length > 0) await keepLesson(context, { lesson: edited, gone });
-  out.line(green("Accepted."));
-  withdrawOldWording(context, lesson, edited);
-  return "changed";
+async function askDecision(context: Context, lesson: Lesson, canUndo: boolean): Promise<Answer> {
+  // `a` keeps too, as it accepts on every other card.
+  const key = await askCardKey(context.out, "[k]eep  [e]dit  [r]etire", ["k", "a", "e", "r"], canUndo);
+  if (key !== "e") return REVIEW_KEYS[key === "k" ? "a" : key];
+  const edit = await askCheckedWording(context, lesson, true);
+  const isChanged = edit && lessonLine(edit) !== lessonLine(lesson);
+  return isChanged ? { action: "accept", edit } : askDecision(context, lesson, canUndo);
 }
 
-/** Asks about each, and saves each answer at once. Returns whether the person quit. Needs `projectReviewGrant`. */
-export async function reviewStale(context: Context, stale: readonly StaleLesson[]): Promise<boolean> {
-  const { out } = context;
-  const outcomes = new Set<string>();
-  for (const [at, it] of stale.entries()) {
-    out.line(cardRule(`Still right? ${at + 1} of ${stale.length}`));
-    out.line(`${lessonCard(context, it.lesson, 1)}\n\n${yellow(wrap(describeStale(it)))}\n`);
-    try {
-      outcomes.add(await decideStale(context, it));
-    } catch (error) {
-      // Another terminal may just have decided on it.
-      if (!(error instanceof Refusal)) throw error;
-      out.failure(error, false);
-    }
-    if (outcomes.has("quit")) break;
+/** Accepting keeps the lesson or its edit, and rejecting retires it. Both return the record if it changed. */
+function staleItem(context: Context, stale: StaleLesson): ReviewItem<Lesson | void> {
+  return {
+    async accept({ edit }) {
+      if (!edit) return await keepLesson(context, stale);
+      const edited = await editLesson(context, stale.lesson, edit);
+      // They have just read that it is gone, and still name it.
+      const gone = findReferences(edited).filter((it) => stale.gone.includes(it));
+      if (gone.length > 0) await keepLesson(context, { lesson: edited, gone });
+      return edited;
+    },
+    reject: () => retireLesson(context, stale.lesson),
+  };
+}
+
+/** A card for each question. Call `finish` after the review. Needs `projectReviewGrant`. */
+export function staleQuestions(
+  context: Context,
+  stale: readonly StaleLesson[],
+): { cards: Card[]; finish(): Promise<void> } {
+  const { out, roots } = context;
+  let hasChanged = false;
+  const cards = stale.map((it, at): Card<Lesson | void> => ({
+    items: [staleItem(context, it)],
+    show() {
+      out.line(cardRule(`Still right? ${at + 1} of ${stale.length}`));
+      out.line(`${lessonCard(context, it.lesson, 1)}\n\n${yellow(wrap(describeStale(it)))}\n`);
+    },
+    ask: (canUndo) => askDecision(context, it.lesson, canUndo),
+    report(action, [changed]) {
+      if (!changed) return out.line(`${green("Kept.")} You will not be asked about this again.`);
+      hasChanged = true;
+      if (action === "accept") {
+        out.line(green("Accepted."));
+        withdrawOldWording(context, it.lesson, changed);
+        return;
+      }
+      out.line(`${red("Retired.")} \`keryx learn restore\` brings it back.`);
+      for (const path of withdrawCopies(context, it.lesson)) {
+        out.line(`Removed it from ${displayPath(roots, path)}`);
+      }
+    },
+  }));
+  async function finish(): Promise<void> {
+    // Also for lessons that were accepted before their file was there, or by an earlier release.
+    await renewReferences(context);
+    if (hasChanged) await renewDelivery(context);
   }
-  // Also for lessons that were accepted before their file was there, or by an earlier release.
-  await renewReferences(context);
-  if (outcomes.has("changed")) await renewDelivery(context);
-  return outcomes.has("quit");
+  return { cards, finish };
+}
+
+/** Asks about each, and saves each answer at once. Returns whether the person quit. */
+export async function reviewStale(context: Context, stale: readonly StaleLesson[]): Promise<boolean> {
+  const { cards, finish } = staleQuestions(context, stale);
+  const { quit } = await runReview(cards, reportRefusals(context.out));
+  await finish();
+  return quit;
 }

@@ -6,7 +6,7 @@ import { entryView } from "../../knowledge/memory/views.ts";
 import { agentMarker, requireConsent } from "../../security/consent.ts";
 import { Refusal } from "../../refusal.ts";
 import { type Scope, selectScopes } from "../../store/roots.ts";
-import { askCardKey } from "../cards.ts";
+import { askCardKey, reportRefusals } from "../cards.ts";
 import type { Context } from "../command.ts";
 import { bold, dim } from "../../terminal/output.ts";
 import { confirm } from "../../terminal/prompt.ts";
@@ -62,12 +62,7 @@ export async function review(
     return out.note("A person decides on these with `keryx memory review`, in their own terminal.");
   }
   requireConsent(context, "memory review");
-  await runReview(memoryCards(context, items), (error) => {
-    // One entry that cannot be accepted does not end the review of the others.
-    if (!(error instanceof Refusal)) throw error;
-    out.failure(error, false);
-    return "continue";
-  });
+  await runReview(memoryCards(context, items), reportRefusals(out));
 }
 
 function decision(action: "accept" | "reject") {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { decisionsOf, lessonFile, seedLesson, storedLesson } from "../../support/lessons.js";
+import { decisionsOf, lessonFile, seedAccepted, seedLesson, storedLesson } from "../../support/lessons.js";
 import { scratchTest } from "../../support/scratch.js";
 import { fakeToken, knowledgeFiles, seedProposal, seedSession } from "../../support/workspaces.js";
 import { decide, delivered } from "../lessons/support.js";
@@ -104,13 +104,24 @@ scratchTest("a proposal is untouched by a decision that is undone or cut off", a
 
   const terminal = s.terminal("inbox");
   await terminal.answer(ASKS, "a");
-  await terminal.expect("Not saved until then");
+  await terminal.expect("Not saved yet");
   terminal.child.kill("SIGKILL");
   await terminal.finish();
   assert.deepEqual([s.tree(dir), knowledgeFiles(s)], [before, []]);
 
   await decide(s, "inbox", [...press("r"), [ASKS, "\x03"]]);
   assert.equal(await proposalStatus(s), "rejected");
+});
+
+scratchTest("an answer about a stale lesson can be undone", async (s) => {
+  s.write("scripts/check.sh", "true\n");
+  const lesson = seedAccepted(s, { action: "Run `scripts/check.sh` first." });
+  await decide(s, "inbox");
+  fs.rmSync(s.path("scripts/check.sh"));
+  await decide(s, "inbox", press("ruauq"));
+  assert.deepEqual(await kinds(s), ["stale-lesson"]);
+  await decide(s, "inbox", press("rq"));
+  assert.equal(storedLesson(s, lesson).status, "retired");
 });
 
 scratchTest("security findings take their own key and a yes", async (s) => {
