@@ -1,4 +1,4 @@
-// Runs every benchmark, or those whose names are given, and prints a Markdown table. `lessons` takes a folder.
+// Runs every benchmark, or those whose names are given, and prints a Markdown table. `lessons` and `guards` take a folder.
 import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { cpus } from "node:os";
 import { join, resolve } from "node:path";
@@ -12,7 +12,7 @@ function row({ name, value, against, baseline, unit, atMost, atLeast }: Figure):
   const amount = (n: number) => `${n < 10 && !Number.isInteger(n) ? n.toFixed(1) : Math.round(n)} ${unit}`;
   const met = ratio <= (atMost ?? Infinity) && ratio >= (atLeast ?? 0);
   const bound = atMost !== undefined
-    ? `≤ ${Number(atMost.toFixed(2))}`
+    ? `≤ ${Number(atMost.toFixed(3))}`
     : atLeast !== undefined
     ? `≥ ${atLeast.toFixed(2)}`
     : "";

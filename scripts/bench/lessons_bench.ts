@@ -1,9 +1,10 @@
 // Scores the inbox of each project in a folder against that folder's labels.
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { ROOT } from "../paths.ts";
 import { matchLabels, parseLabels } from "./labels.ts";
 import { type Benchmark, type Figure, invoke, KERYX, race } from "./measure.ts";
+import { findProjects } from "./projects.ts";
 
 const SHOWN = 25;
 const FIRST_SCREEN = 10;
@@ -12,21 +13,6 @@ interface Card {
   trigger: string;
   action: string;
   cost: { text: string } | null;
-}
-
-/** Each project is `<name>.tar.gz`, which holds `<name>/`, or that folder itself. */
-async function findProjects(folder: string, dir: string): Promise<[name: string, path: string][]> {
-  const projects: [string, string][] = [];
-  for (const entry of readdirSync(folder, { withFileTypes: true })) {
-    const name = entry.name.replace(/\.tar\.gz$/, "");
-    if (entry.isDirectory()) projects.push([name, join(folder, name)]);
-    else if (name !== entry.name) {
-      mkdirSync(join(dir, "history", name), { recursive: true });
-      await invoke({ argv: ["tar", "xzf", join(folder, entry.name), "-C", join(dir, "history", name)] });
-      projects.push([name, join(dir, "history", name)]);
-    }
-  }
-  return projects.sort();
 }
 
 /** What a new user sees after importing this history, with their prompts, into a store of its own. */

@@ -2,6 +2,7 @@
 import { LESSON_DELIVERY } from "../clients/project_variables.ts";
 import { findPublished } from "../knowledge/published_lessons.ts";
 import { readUnverifiedLessons } from "../learn/delivery/accepted.ts";
+import { isGuarded } from "../learn/delivery/guarded.ts";
 import { readOverflow } from "../learn/delivery/overflow.ts";
 import { grantMounts } from "../sandbox/resolve.ts";
 import { contextHookGrant } from "./grants.ts";
@@ -52,6 +53,7 @@ export async function runHook(args: readonly string[]): Promise<void> {
   const notice = prepareNotice(store, client, [...accepted, ...unread]);
   const { key, block } = LESSON_DELIVERY[client] ?? {};
   const given = block && peekText(`${roots.project}/${block}`);
+  const guarded = forClient && isGuarded(store, client);
   revokeAll();
-  await renderAnswer([...project, ...user], out, forClient, { notice, key, given, isPublished });
+  await renderAnswer([...project, ...user], out, forClient, { notice, key, given, isPublished, guarded });
 }

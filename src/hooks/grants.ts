@@ -8,12 +8,14 @@ import {
   extractMarkPath,
   guardIndexPath,
   guardLogDir,
+  ledgerPath,
   lessonDecisionsPath,
   lessonsDir,
   memoryProposalsDir,
   noticePath,
   observationsDir,
   sharedLessonsDir,
+  userLedgerPath,
   workspacesDir,
 } from "../store/layout.ts";
 import { type Roots, SCOPES } from "../store/roots.ts";
@@ -28,9 +30,13 @@ const HOOK_VARIABLES = [
   "PATH",
 ];
 
-/** The records and decisions of both scopes. */
+function lessonFiles(roots: Roots): string[] {
+  return SCOPES.flatMap((scope) => [lessonsDir(roots, scope), lessonDecisionsPath(roots, scope)]);
+}
+
+/** The records and decisions of both scopes, and the ledgers, which say whether a guard is installed. */
 export function contextGrant(roots: Roots): Grant & { read: string[] } {
-  return { read: SCOPES.flatMap((scope) => [lessonsDir(roots, scope), lessonDecisionsPath(roots, scope)]) };
+  return { read: [...lessonFiles(roots), ledgerPath(roots), userLedgerPath(roots)] };
 }
 
 /** For a client in a project, also the folders in which something may wait, and the time of the last notice. */
@@ -46,7 +52,7 @@ export function contextHookGrant(roots: Roots, forClient: boolean): Grant {
 
 export function guardHookGrant(roots: Roots): Grant & { read: string[]; write: string[] } {
   return {
-    read: [...contextGrant(roots).read, guardIndexPath(roots, "user")],
+    read: [...lessonFiles(roots), guardIndexPath(roots, "user")],
     write: [guardLogDir(roots)],
     env: HOOK_VARIABLES,
   };

@@ -18,5 +18,7 @@ export function isErased({ action }: Pick<Lesson, "action">): boolean {
 
 /** For a lesson that is rejected or expires. Its keyed digests stay, so that it is not proposed again. */
 export function eraseSentence(lesson: Lesson): Lesson {
-  return isFromPrompts(lesson) ? { ...lesson, action: ERASED } : lesson;
+  return isFromPrompts(lesson)
+    ? { ...lesson, action: ERASED, condition: undefined, mode: undefined }
+    : lesson;
 }

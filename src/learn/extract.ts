@@ -13,6 +13,8 @@ import { acceptedLessons } from "./delivery/accepted.ts";
 import { renderDelivery } from "./delivery/text.ts";
 import { expireObservations } from "./impact/ledger.ts";
 import { readLessons } from "./records/store.ts";
+import { proposeGuard } from "./replay/propose.ts";
+import { History } from "./replay/replay.ts";
 import { SignalResults, SIGNALS } from "./signals/registry.ts";
 import { readSessions } from "./signals/sessions.ts";
 
@@ -65,7 +67,12 @@ export async function extract(host: Host, options: ExtractOptions = {}): Promise
   });
   const readings = new SignalResults(sessions, readInstructions(host));
   const { lessons } = readLessons(host, "project");
-  const drafts = readings.drafts(lessons);
+  let history: History | undefined;
+  const drafts = readings.drafts(lessons).map((draft): Draft =>
+    draft.evidence.length < (draft.minSessions ?? 1)
+      ? draft
+      : { ...draft, ...proposeGuard(draft, () => history ??= new History(sessions)) }
+  );
   for (const source of sources) for (const draft of await source(drafts)) drafts.push(draft);
 
   const inDomain = (it: { domain: Domain }) => domain === undefined || it.domain === domain;

@@ -35,20 +35,23 @@ export class Gate {
     private readonly onRun: (step: Step) => void,
   ) {}
 
-  /** Tells the observer and the hooks. */
-  async fire(happening: HookOccurrence, signal?: AbortSignal): Promise<Verdict> {
+  /** Tells the observer, the guard and the hooks. */
+  async fire(happening: HookOccurrence, signal?: AbortSignal, agentId?: string): Promise<Verdict> {
     const { host, hooks, learning, view } = this.setup;
     await learning?.observe(this.sessionId, happening);
+    const guarded = await learning?.guard(this.sessionId, happening, agentId);
+    if (guarded?.denies) return { denial: guarded.text, warnings: [], context: [] };
     const verdict = await runHooks(host, hooks, this.sessionId, happening, signal);
     for (const warning of verdict.warnings) view.notice(warning);
-    return verdict;
+    return guarded?.text ? { ...verdict, context: [guarded.text, ...verdict.context] } : verdict;
   }
 
   /** A subagent's calls are `nested`: guarded like any other, but its text is not shown. */
   supervisor(nested: boolean): Supervisor {
     const { view } = this.setup;
+    const agentId = nested ? crypto.randomUUID() : undefined;
     return {
-      perform: (step, signal) => this.perform(step, nested, signal),
+      perform: (step, signal) => this.perform(step, agentId, signal),
       rejected({ name }, why) {
         view.step({ name: oneLine(name, 40), subject: "" }, { nested, asking: false });
         view.result({ text: why, failed: true }, nested);
@@ -56,14 +59,15 @@ export class Gate {
       waiting: () => view.waiting("Thinking"),
       text: nested ? undefined : (piece) => view.text(piece),
       notice: (text) => view.notice(text),
-      compacting: async () => void await this.fire({ event: "PreCompact" }),
+      compacting: async () => void await this.fire({ event: "PreCompact" }, undefined, agentId),
     };
   }
 
-  private async perform(step: Step, nested: boolean, signal: AbortSignal): Promise<ToolResult> {
+  private async perform(step: Step, agentId: string | undefined, signal: AbortSignal): Promise<ToolResult> {
+    const nested = agentId !== undefined;
     const { view, allowances } = this.setup;
     const call = { tool: step.name, toolUseId: step.id, input: step.input };
-    const before = await this.fire({ event: "PreToolUse", ...call }, signal);
+    const before = await this.fire({ event: "PreToolUse", ...call }, signal, agentId);
     const asking = !before.denial && !allowances.covers(step.action);
     const { subject, diff } = step.action;
     view.step({ name: step.name, subject, diff: before.denial ? undefined : diff }, { nested, asking });
@@ -79,7 +83,11 @@ export class Gate {
     if (signal.aborted) return result;
     const event = result.failed ? "PostToolUseFailure" : "PostToolUse";
     // Not under the signal: the tool has had its effect, and the model must learn of it.
-    const after = await this.fire({ event, ...call, output: result.text, exitCode: result.exitCode });
+    const after = await this.fire(
+      { event, ...call, output: result.text, exitCode: result.exitCode },
+      undefined,
+      agentId,
+    );
     return { ...result, text: [result.text, ...before.context, ...after.context].join("\n\n") };
   }
 

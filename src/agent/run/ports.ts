@@ -36,6 +36,12 @@ export interface Workspaces {
 export interface Learning {
   /** The accepted lessons, as text for the model. */
   lessons(instructions: readonly string[]): string;
+  /** What the lessons with a condition say about it. `agentId` names a subagent's task. */
+  guard(
+    sessionId: string,
+    happening: HookOccurrence,
+    agentId?: string,
+  ): Promise<{ denies: boolean; text: string } | undefined>;
   observe(sessionId: string, happening: HookOccurrence): Promise<void>;
 }
 

@@ -6,6 +6,7 @@ import { type Scope, SCOPES, selectScopes } from "../../store/roots.ts";
 import { type Command, command, json } from "../command.ts";
 import { id, PERSON } from "./decision_commands.ts";
 import { acceptGrant, deliveryGrant, lessonDecisionGrant, standingGrant, withdrawalGrant } from "./grants.ts";
+import { guardFlags } from "./guard_flags.ts";
 
 const scope = { brief: "Only this scope (default: the project's, then your own)", values: SCOPES } as const;
 
@@ -41,12 +42,18 @@ export const commands: readonly Command[] = [
   command({
     name: "learn edit",
     brief: "Reword a lesson, and accept the new wording",
-    details: `Without --when or --action it opens a line editor. Shows the result and asks once.\n${PERSON}`,
-    examples: ["keryx learn edit 1c9e04b7", 'keryx learn edit 1c9e04b7 --action "Run `make check` first."'],
+    details:
+      `Without a flag it opens a line editor. An empty value takes that part of the condition away. Shows the result and asks once.\n${PERSON}`,
+    examples: [
+      "keryx learn edit 1c9e04b7",
+      'keryx learn edit 1c9e04b7 --action "Run `make check` first."',
+      "keryx learn edit 1c9e04b7 --command npm --mode stop",
+    ],
     args: { id },
     flags: {
       when: { brief: "The new situation", placeholder: "situation" },
       action: { brief: "What to do in it", placeholder: "text" },
+      ...guardFlags,
       scope,
     },
     grant: (call) =>

@@ -5,6 +5,7 @@ import { lessonLine } from "../../knowledge/lesson_text.ts";
 import { wasPublished } from "../../learn/apply/publish.ts";
 import { withdrawCopies } from "../../learn/apply/withdraw.ts";
 import {
+  acceptanceChecker,
   lessonCommand,
   requireSoundText,
   requireUndecided,
@@ -15,12 +16,14 @@ import { promoteLesson, requirePromotable } from "../../learn/decisions/promote.
 import { acceptedLessons } from "../../learn/delivery/accepted.ts";
 import { findLesson } from "../../learn/records/find.ts";
 import { sharedLessonPath } from "../../learn/records/shared.ts";
+import { offeredGuard } from "../../learn/replay/upgrade.ts";
 import { requireConsent } from "../../security/consent.ts";
 import { Refusal, UsageError } from "../../refusal.ts";
 import type { Context } from "../command.ts";
 import { green, red, wrap } from "../../terminal/output.ts";
 import { askLine, confirm } from "../../terminal/prompt.ts";
 import { OTHER_PROJECTS, renewDelivery } from "./delivery.ts";
+import { askToEdit } from "./edit.ts";
 import { lessonCard } from "./lesson_view.ts";
 import { overlapWarnings } from "./overlap_view.ts";
 
@@ -51,6 +54,12 @@ export async function accept(
   if (refresh) {
     await refreshLesson(context, lesson);
     return report(context, green(`Indexed at confidence ${lesson.confidence.toFixed(2)}:`), lesson);
+  }
+  const { trigger, action, status } = lesson;
+  const offered = status === "accepted" ? offeredGuard(context, lesson) : {};
+  if (offered.condition && !acceptanceChecker(context)(lesson)) {
+    context.out.line("You accepted this without a condition. keryx can now act on it when a call matches.");
+    return askToEdit(context, lesson, { trigger, action, ...offered });
   }
   if (await askToAccept(context, lesson)) return;
   throw new Refusal(

@@ -8,7 +8,6 @@ import { staleCheckAccess } from "../../learn/references/access.ts";
 import { combineGrants } from "../../sandbox/grant.ts";
 import {
   agentsDir,
-  captureFolders,
   learningDir,
   projectSkillsDir,
   reviewConfigPath,
@@ -25,10 +24,12 @@ import {
   lessonDecisionGrant,
   listGrant,
   projectReviewGrant,
+  replayGrant,
   standingGrant,
   withdrawalGrant,
   withProjectIndex,
 } from "./grants.ts";
+import { guardFlags } from "./guard_flags.ts";
 
 export const id = {
   brief: "The lesson's id, a unique start of it, or the 8 characters that end it",
@@ -54,8 +55,7 @@ export const commands: readonly Command[] = [
     flags: { scope: anyScope, all: { kind: "boolean", brief: "Include the weak candidates" }, json },
     grant: ({ roots, env, input: { json, id, scope } }) => {
       if (json || id !== undefined) {
-        const events = id === undefined && scope !== "user" ? captureFolders(roots) : [];
-        const listing = { needsProject: scope !== "user", read: [...listGrant(roots), ...events] };
+        const listing = { needsProject: scope !== "user", read: replayGrant(roots) };
         return id === undefined && scope !== "user"
           ? combineGrants(listing, staleCheckAccess(roots))
           : listing;
@@ -98,10 +98,16 @@ export const commands: readonly Command[] = [
     examples: [
       'keryx remember "Use pnpm, never npm."',
       'keryx remember "Add -race." --when "running the Go tests"',
+      'keryx remember "Never edit generated code." --path "gen/**" --mode block',
       'keryx remember "Answer in British English." --scope user',
     ],
     args: { text: { brief: "What to do, in up to 400 characters", variadic: true } },
-    flags: { when: { brief: "When it applies (default: always)", placeholder: "situation" }, scope, json },
+    flags: {
+      when: { brief: "When it applies (default: always)", placeholder: "situation" },
+      ...guardFlags,
+      scope,
+      json,
+    },
     grant: ({ roots, input }) => acceptGrant(roots, input.scope, [input.when, ...input.text].join(" ")),
     load: async () => (await import("./remember.ts")).remember,
   }),
@@ -158,6 +164,17 @@ export const commands: readonly Command[] = [
     },
     grant: ({ roots, input }) => input.hook === undefined ? contextGrant(roots) : guardHookGrant(roots),
     load: async () => (await import("./guard.ts")).listGuards,
+  }),
+  command({
+    name: "learn replay",
+    brief: "Count the past calls that each lesson would have stopped, or hindered",
+    details:
+      "Runs the conditions of accepted and waiting lessons against the stored observations. It changes nothing.",
+    examples: ["keryx learn replay", "keryx learn replay 1c9e04b7 --json"],
+    args: { id: { ...id, optional: true } },
+    flags: { json },
+    grant: ({ roots }) => ({ needsProject: true, read: replayGrant(roots) }),
+    load: async () => (await import("./replay.ts")).replay,
   }),
   command({
     name: "learn apply",

@@ -3,6 +3,7 @@ import { installLessonsCommand, refreshLessonBlocks } from "../../app/lesson_sur
 import type { Lesson } from "../../knowledge/lesson.ts";
 import { lessonCommand } from "../../learn/decisions/checks.ts";
 import { acceptedLessons } from "../../learn/delivery/accepted.ts";
+import { isGuarded } from "../../learn/delivery/guarded.ts";
 import { describeOmitted, OMITTED_REMEDY, planDelivery } from "../../learn/delivery/plan.ts";
 import { isPinned } from "../../learn/records/decisions.ts";
 import { noteReferences } from "../../learn/references/stale.ts";
@@ -56,6 +57,15 @@ export async function renewDelivery(context: Context, accepted: readonly Named[]
     const which = leftOut.length === accepted.length ? them : `${leftOut.length} of them`;
     out.line(yellow(`New sessions do not get ${which}.`));
   } else if (accepted.length > 0 && isConnected) out.line(`New sessions get ${them}.`);
+  const hasCondition = acceptedLessons(context).some(({ id, condition }) =>
+    condition && accepted.some((it) => it.id === id)
+  );
+  if (hasCondition && !isGuarded(context)) {
+    out.line(
+      `To act on ${accepted.length > 1 ? "their conditions" : "its condition"}, a client needs the guard:`,
+    );
+    out.line("  keryx integrations install --runtime <client> --surface guard");
+  }
   if (omitted.length === 0) return;
   out.line(wrap(`${describeOmitted(omitted.length)}. ${OMITTED_REMEDY}`));
   if (leftOut[0] && !isPinned(context, leftOut[0])) out.line(`  ${lessonCommand("pin", leftOut[0])}`);

@@ -1,3 +1,4 @@
+import type { Guard } from "../../knowledge/condition.ts";
 import type { Lesson } from "../../knowledge/lesson.ts";
 import { lessonLine, type LessonText, textDigest } from "../../knowledge/lesson_text.ts";
 import { wasPublished } from "../../learn/apply/publish.ts";
@@ -6,6 +7,7 @@ import { lessonCommand, requireUndecided, requireWorded } from "../../learn/deci
 import { editLesson } from "../../learn/decisions/decide.ts";
 import { findLesson } from "../../learn/records/find.ts";
 import { sharedLessonPath } from "../../learn/records/shared.ts";
+import { conditionForMode } from "../../learn/replay/upgrade.ts";
 import { requireTeachable, wordLesson } from "../../learn/teach/wording.ts";
 import { Refusal } from "../../refusal.ts";
 import { requireConsent } from "../../security/consent.ts";
@@ -15,21 +17,33 @@ import { confirm } from "../../terminal/prompt.ts";
 import { collapse } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
 import { renewDelivery } from "./delivery.ts";
+import { applyGuardFlags, type GuardInput } from "./guard_flags.ts";
 import { lessonCard } from "./lesson_view.ts";
 import { overlapWarnings } from "./overlap_view.ts";
 import { askWording } from "./reword.ts";
 
-interface Input {
+interface Input extends GuardInput {
   id: string;
   scope: Scope | undefined;
   when: string | undefined;
   action: string | undefined;
 }
 
+const cancelled = () => new Refusal("edit-cancelled", "Nothing was changed", "The lesson stays as it was.");
+
+/** A mode by itself takes the condition from the lesson's signal, if the lesson has none that allows it. */
+function guardFromFlags(context: Context, lesson: Lesson, input: Input): Guard {
+  const { command, path, error, mode } = input;
+  if (mode === undefined || (command ?? path ?? error) !== undefined) return applyGuardFlags(input, lesson);
+  return applyGuardFlags(input, { condition: conditionForMode(context, lesson, mode) });
+}
+
 /** Undefined if no flag asks for a change. */
-function textFromFlags(lesson: Lesson, { when, action }: Input): LessonText | undefined {
-  if (when === undefined && action === undefined) return undefined;
+function textFromFlags(context: Context, lesson: Lesson, input: Input): LessonText | undefined {
+  const { when, action, command, unless, path, error, mode } = input;
+  if ((when ?? action ?? command ?? unless ?? path ?? error ?? mode) === undefined) return undefined;
   return {
+    ...guardFromFlags(context, lesson, input),
     trigger: when === undefined ? lesson.trigger : wordLesson("", when, lesson.scope).trigger,
     action: action === undefined ? lesson.action : collapse(action),
   };
@@ -61,14 +75,19 @@ export async function edit(input: Input, context: Context): Promise<void> {
   requireConsent(context, "learn edit");
   const lesson = findLesson(context, input.id, selectScopes(roots, input.scope));
   if (lesson.status !== "accepted") requireUndecided(context, lesson);
-  const cancelled = new Refusal("edit-cancelled", "Nothing was changed", "The lesson stays as it was.");
-  let text = textFromFlags(lesson, input);
+  let text = textFromFlags(context, lesson, input);
   if (text) out.line(dim(wrap(`It was: ${lessonLine(lesson)}`)));
   else {
     out.line(`${lessonCard(context, lesson, 2)}\n`);
     text = await askWording(out, lesson, true);
   }
-  if (!text) throw cancelled;
+  if (!text) throw cancelled();
+  await askToEdit(context, lesson, text);
+}
+
+/** Shows the lesson with its new text and asks once. */
+export async function askToEdit(context: Context, lesson: Lesson, text: LessonText): Promise<void> {
+  const { out } = context;
   const edited = { ...lesson, ...text, needsWording: undefined, suggestedAction: undefined };
   if (textDigest(edited) === textDigest(lesson)) return out.line("That changes nothing.");
   requireWorded(lesson, edited);
@@ -77,7 +96,7 @@ export async function edit(input: Input, context: Context): Promise<void> {
     `\n${lessonCard(context, { ...edited, status: "candidate" }, 1)}${overlapWarnings(context, edited)}\n`,
   );
   const reach = lesson.scope === "user" ? " for all your projects" : "";
-  if (!await confirm(out, `Accept the lesson as it now reads${reach}?`)) throw cancelled;
+  if (!await confirm(out, `Accept the lesson as it now reads${reach}?`)) throw cancelled();
   const saved = await editLesson(context, lesson, text);
   out.line(green("Accepted."));
   await renewDelivery(context, [saved]);

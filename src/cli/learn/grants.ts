@@ -16,6 +16,7 @@ import { resolveGrant } from "../../sandbox/resolve.ts";
 import { AGENT_MARKERS } from "../../security/consent.ts";
 import {
   agentsDir,
+  captureFolders,
   commentsDir,
   healthHistoryDir,
   learningConfigPath,
@@ -39,6 +40,11 @@ import { System } from "../../store/system.ts";
 /** Every lesson that a person can list. */
 export function listGrant(roots: Roots): string[] {
   return [...contextGrant(roots).read, sharedLessonsDir(roots), lessonIndexPath(roots)];
+}
+
+/** With the observations, against which a lesson's condition is replayed. */
+export function replayGrant(roots: Roots): string[] {
+  return [...listGrant(roots), ...captureFolders(roots)];
 }
 
 /** A decision that writes only these folders. The user's own lessons can be decided outside a project. */

@@ -1,5 +1,6 @@
 import { lessonLine } from "../../knowledge/lesson_text.ts";
 import { type Impact, measureImpact, MIN_SESSIONS, type PeriodCount } from "../../learn/impact/impact.ts";
+import type { GuardCount } from "../../learn/impact/stops.ts";
 import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
 import { bold, columns, cyan, dim, green, red, wrap } from "../../terminal/output.ts";
@@ -34,6 +35,18 @@ function conclusion({ verdict, before, after, couldBeChance }: Impact): string {
   }.${followed}`;
 }
 
+function describeGuarding({ reminders, stops, repeated, nextWorked, nextFailed }: GuardCount): string {
+  const seen = nextWorked + nextFailed;
+  return [
+    stops > 0 &&
+    `Stopped ${count(stops, "call")}${
+      seen ? `; the next call worked ${nextWorked} of ${count(seen, "time")}` : ""
+    }.`,
+    repeated > 0 && `The agent repeated ${repeated} of them.`,
+    reminders > 0 && `Gave ${count(reminders, "reminder")}.`,
+  ].filter(Boolean).join(" ");
+}
+
 export function impact({ json }: { json: boolean }, context: Context): void {
   const { out } = context;
   const lessons = measureImpact(context);
@@ -47,6 +60,7 @@ export function impact({ json }: { json: boolean }, context: Context): void {
         bold(wrap(lessonLine(lesson))),
         ...lesson.before && lesson.after ? [chart(lesson.before, lesson.after)] : [],
         wrap(conclusion(lesson), "  "),
+        ...lesson.guard ? [wrap(describeGuarding(lesson.guard), "  ")] : [],
         `  ${cyan(lesson.id)}`,
       ].join("\n")
     ).join("\n\n"),

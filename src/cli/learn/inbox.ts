@@ -1,6 +1,7 @@
 // The one-key review of candidates.
 import { lessonItem } from "../../app/review/items.ts";
 import { type Answer, type Card, REVIEW_KEYS, type ReviewTotals, runReview } from "../../app/review/queue.ts";
+import { canDeny, MODES } from "../../knowledge/condition.ts";
 import type { Lesson } from "../../knowledge/lesson.ts";
 import { findWeakness, isLintLesson } from "../../learn/candidates/waiting.ts";
 import { OTHER_CLONE } from "../../learn/records/shared.ts";
@@ -8,6 +9,7 @@ import { requireConsent } from "../../security/consent.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Context } from "../command.ts";
 import { green, red } from "../../terminal/output.ts";
+import { askKey } from "../../terminal/prompt.ts";
 import { askCardKey, cardRule } from "../cards.ts";
 import { renewAfterReview } from "./delivery.ts";
 import { lessonCard, lessonSetCard } from "./lesson_view.ts";
@@ -15,18 +17,27 @@ import { overlapWarnings } from "./overlap_view.ts";
 import { askCheckedWording } from "./reword.ts";
 
 const EVIDENCE_SHOWN = 4;
+const MODE_QUESTION = "Accept it to [r]emind, [s]top or [b]lock, or [c]ancel:";
 
 async function askDecision(context: Context, lesson: Lesson, canUndo: boolean): Promise<Answer> {
-  const { needsWording, trigger, suggestedAction } = lesson;
+  const { needsWording, trigger, action, suggestedAction, condition } = lesson;
+  const hasModes = !needsWording && condition !== undefined && canDeny(condition);
   const question = !needsWording
-    ? "[a]ccept  [e]dit and accept  [r]eject"
+    ? `[a]ccept  [e]dit and accept  ${hasModes ? "[m]ode  " : ""}[r]eject`
     : `[w]ord it  ${suggestedAction ? "[a]ccept the model's wording  " : ""}[r]eject`;
   const key = await askCardKey(
     context.out,
     question,
-    ["a", "e", "r", ...needsWording ? ["w" as const] : []],
+    ["a", "e", "r", ...needsWording ? ["w" as const] : [], ...hasModes ? ["m" as const] : []],
     canUndo,
   );
+  if (key === "m") {
+    const chosen = await askKey(context.out, MODE_QUESTION, ["r", "s", "b", "c"]);
+    const mode = MODES.find((name) => name[0] === chosen);
+    return mode
+      ? { action: "accept", edit: { trigger, action, mode } }
+      : askDecision(context, lesson, canUndo);
+  }
   if (key === "a" && suggestedAction) return { action: "accept", edit: { trigger, action: suggestedAction } };
   if (key !== "e" && key !== "w" && !(key === "a" && needsWording)) return REVIEW_KEYS[key];
   const edit = await askCheckedWording(context, lesson, key === "e");

@@ -1,5 +1,5 @@
 // How a lesson looks at 80 columns.
-import { describeGuard } from "../../knowledge/condition.ts";
+import { describeGuard, type Guard } from "../../knowledge/condition.ts";
 import type { Evidence, Lesson } from "../../knowledge/lesson.ts";
 import { findTaughtSource, TAUGHT_SOURCES } from "../../knowledge/taught.ts";
 import { describeCost } from "../../learn/candidates/cost.ts";
@@ -9,6 +9,8 @@ import { ACCEPTANCE_PROBLEMS, acceptanceChecker } from "../../learn/decisions/ch
 import { shortId } from "../../learn/records/find.ts";
 import { OTHER_CLONE } from "../../learn/records/shared.ts";
 import type { Unreadable } from "../../learn/records/store.ts";
+import type { Replay } from "../../learn/replay/replay.ts";
+import { visibleHistory } from "../../learn/replay/upgrade.ts";
 import type { Store } from "../../store/host.ts";
 import { bold, cyan, dim, type Output, wrap, yellow } from "../../terminal/output.ts";
 import { collapse, count, oneLine } from "../../text/strings.ts";
@@ -70,6 +72,22 @@ function sample(evidence: readonly Evidence[], limit: number): Evidence[] {
   return !against || newest.includes(against) ? newest : [...newest.slice(0, -1), against];
 }
 
+export function describeReplay({ condition, mode }: Guard, { stopped, hindered, goodCalls }: Replay): string {
+  const [failed, good] = [count(stopped, "failed call"), `${hindered} of ${count(goodCalls, "good call")}`];
+  return mode === "stop" || mode === "block"
+    ? `Replay: would have stopped ${failed}, and hindered ${good}`
+    : condition?.errors
+    ? `Replay: would have answered ${failed}, and hindered ${good}`
+    : `Replay: matches ${failed}; a stop would have hindered ${good}`;
+}
+
+function guardLines(store: Store, lesson: Lesson): string[] {
+  if (!lesson.condition) return [];
+  const replay = visibleHistory(store).replay(lesson);
+  const hasHistory = replay.failedCalls + replay.goodCalls > 0;
+  return [...describeGuard(lesson), ...hasHistory ? [describeReplay(lesson, replay)] : []];
+}
+
 /** The text is never cut, since a decision covers all of it. Without a limit, all evidence shows whole. */
 export function lessonCard(store: Store, lesson: Lesson, evidenceLimit = Infinity): string {
   const shown = sample(lesson.evidence, evidenceLimit);
@@ -82,7 +100,7 @@ export function lessonCard(store: Store, lesson: Lesson, evidenceLimit = Infinit
       ? [wrap(`The model suggests: ${collapse(lesson.suggestedAction)}`, "  ")]
       : []),
     "",
-    ...describeGuard(lesson).map((line) => wrap(line, "  ")),
+    ...guardLines(store, lesson).map((line) => wrap(line, "  ")),
     ...(doubt
       ? [yellow(wrap(`Not delivered until you accept it again, since ${ACCEPTANCE_PROBLEMS[doubt]}.`, "  "))]
       : []),

@@ -1,5 +1,5 @@
-import { lessonLine } from "../../knowledge/lesson_text.ts";
-import { acceptanceChecker, lessonCommand } from "../../learn/decisions/checks.ts";
+import { lessonLine, textDigest } from "../../knowledge/lesson_text.ts";
+import { acceptanceChecker, lessonCommand, trustedRecords } from "../../learn/decisions/checks.ts";
 import type { Statement } from "../../learn/teach/candidate.ts";
 import { offerLesson } from "../../learn/teach/offer.ts";
 import { draftRemembered, saveRemembered } from "../../learn/teach/remember.ts";
@@ -10,8 +10,10 @@ import type { Scope } from "../../store/roots.ts";
 import { wrap } from "../../terminal/output.ts";
 import type { Context } from "../command.ts";
 import { askToAccept } from "./decide.ts";
+import { askToEdit } from "./edit.ts";
+import { applyGuardFlags, type GuardInput } from "./guard_flags.ts";
 
-interface Input {
+interface Input extends GuardInput {
   text: string[];
   when: string | undefined;
   scope: Scope;
@@ -23,6 +25,13 @@ async function askPerson(context: Context, statement: Statement): Promise<void> 
   if (draft.status === "accepted" && !acceptanceChecker(context)(draft)) {
     return context.out.line(`You have accepted this already:\n${wrap(lessonLine(draft), "  ")}`);
   }
+  // The same words again, to give them a condition or another mode, are one lesson.
+  const { trigger, action, condition, mode, scope } = statement;
+  const earlier = condition &&
+    trustedRecords(context, scope).find((it) =>
+      textDigest({ ...it, condition: it.condition ?? condition, mode }) === textDigest(statement)
+    );
+  if (earlier) return askToEdit(context, earlier, { trigger, action, condition, mode });
   if (await askToAccept(context, draft, () => saveRemembered(context, draft))) return;
   throw new Refusal("accept-cancelled", "Nothing was stored", "Run the command again to reword the lesson.");
 }
@@ -30,8 +39,8 @@ async function askPerson(context: Context, statement: Statement): Promise<void> 
 async function leaveCandidate(context: Context, statement: Statement, json: boolean): Promise<void> {
   const { out } = context;
   const { lesson, created } = await offerLesson(context, statement);
-  const { id, scope, status, trigger, action } = lesson;
-  if (json) return out.json({ ok: true, created, id, scope, status, trigger, action });
+  const { id, scope, status, trigger, action, condition, mode } = lesson;
+  if (json) return out.json({ ok: true, created, id, scope, status, trigger, action, condition, mode });
   const known = status === "candidate" ? "This waits already" : `A person has ${status} this already`;
   out.line(`${created ? "Saved as a candidate" : known}:\n${wrap(lessonLine(lesson), "  ")}`);
   if (status !== "candidate") return;
@@ -39,7 +48,8 @@ async function leaveCandidate(context: Context, statement: Statement, json: bool
   out.line(`  ${lessonCommand("accept", lesson)}`);
 }
 
-export function remember({ text, when, scope, json }: Input, context: Context): Promise<void> {
+export function remember(input: Input, context: Context): Promise<void> {
+  const { text, when, scope, json } = input;
   const sentence = text.join(" ");
   if (sentence.trim() === "") {
     throw new UsageError("There is nothing to remember", 'Say it: keryx remember "Use pnpm, never npm."');
@@ -47,6 +57,7 @@ export function remember({ text, when, scope, json }: Input, context: Context): 
   const byAgent = agentMarker(context.env) !== undefined;
   const statement: Statement = {
     ...wordLesson(sentence, when, scope),
+    ...applyGuardFlags(input),
     scope,
     source: byAgent ? "agent-proposal" : "remember",
     sourceRef: "keryx remember",

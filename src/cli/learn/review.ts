@@ -5,6 +5,7 @@ import { countEvidence, findWeakness, waitingCandidates } from "../../learn/cand
 import { lessonCommand } from "../../learn/decisions/checks.ts";
 import { findLesson } from "../../learn/records/find.ts";
 import { countUnreadEvents } from "../../learn/status.ts";
+import { visibleHistory } from "../../learn/replay/upgrade.ts";
 import { agentMarker } from "../../security/consent.ts";
 import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
@@ -27,15 +28,29 @@ function describeEmpty(hidden: readonly Lesson[]): string {
       "  keryx learn import --from claude && keryx learn extract";
 }
 
+function withReplay(context: Context, lesson: Lesson): object {
+  return { ...lessonJson(lesson), replay: lesson.condition && visibleHistory(context).replay(lesson) };
+}
+
 export function lessonJson(lesson: Lesson): object {
   const cost = costBasis(lesson) && { sessions: countCost(lesson).sessions, text: describeCost(lesson) };
-  return { ...lesson, ...countEvidence(lesson), cost: cost ?? null, weak: findWeakness(lesson) ?? null };
+  return {
+    ...lesson,
+    ...countEvidence(lesson),
+    cost: cost ?? null,
+    weak: findWeakness(lesson) ?? null,
+  };
 }
 
 function showOne(context: Context, id: string, { scope, json }: Input): void {
   const lesson = findLesson(context, id, scope ? [scope] : SCOPES);
   if (json) {
-    return context.out.json({ ok: true, candidates: [lessonJson(lesson)], hidden: 0, unreadable: [] });
+    return context.out.json({
+      ok: true,
+      candidates: [withReplay(context, lesson)],
+      hidden: 0,
+      unreadable: [],
+    });
   }
   context.out.line(lessonCard(context, lesson));
   if (lesson.status !== "candidate") return;
@@ -54,7 +69,7 @@ function showAll(context: Context, input: Input): void {
     const refusals = unreadable.map(({ refusal }) => refusal);
     return out.json({
       ok: true,
-      candidates: shown.map(lessonJson),
+      candidates: shown.map((lesson) => withReplay(context, lesson)),
       hidden: hidden.length,
       unreadable: refusals,
       unreadEvents,

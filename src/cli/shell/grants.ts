@@ -6,6 +6,7 @@ import { type Call, combineGrants, endpoint, type Grant } from "../../sandbox/gr
 import {
   captureFolders,
   flowsDir,
+  guardLogDir,
   learningDir,
   memoryDecisionsPath,
   operationsDir,
@@ -41,6 +42,7 @@ export function agentGrant(
     write: [
       roots.project,
       ...captureFolders(roots),
+      guardLogDir(roots),
       workspacesDir(roots),
       operationsDir(roots),
       flowsDir(roots),

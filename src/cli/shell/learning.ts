@@ -1,11 +1,13 @@
 import { clientName } from "../../agent/loop/tool.ts";
 import type { Learning } from "../../agent/run/ports.ts";
-import { integrationSources } from "../../app/integration_sources.ts";
 import type { HookEvent } from "../../knowledge/hooks.ts";
+import { findPublished, unpublished } from "../../knowledge/published_lessons.ts";
 import type { EventName } from "../../learn/capture/event.ts";
 import { observe } from "../../learn/capture/observe.ts";
+import { acceptedLessons } from "../../learn/delivery/accepted.ts";
+import { renderDelivery } from "../../learn/delivery/text.ts";
+import { guardActivity } from "../../learn/guard/check.ts";
 import type { Host } from "../../store/host.ts";
-import { SCOPES } from "../../store/roots.ts";
 
 const OBSERVED: Partial<Record<HookEvent, EventName>> = {
   SessionStart: "session-start",
@@ -17,10 +19,17 @@ const OBSERVED: Partial<Record<HookEvent, EventName>> = {
   SessionEnd: "session-end",
 };
 
-/** Accepted lessons are delivered whether or not the session is observed. */
+/** Accepted lessons are delivered, and guard, whether or not the session is observed. */
 export function connectLearning(host: Host, observing: boolean): Learning {
   return {
-    lessons: (instructions) => integrationSources(host).lessons(SCOPES, instructions),
+    lessons: (instructions) =>
+      renderDelivery(unpublished(acceptedLessons(host, undefined, true), findPublished(instructions))).text,
+    async guard(sessionId, { event: hookEvent, input, output, exitCode }, agentId) {
+      // To the guard, a compaction starts the session anew.
+      const event = hookEvent === "PreCompact" ? "session-start" : input && OBSERVED[hookEvent];
+      if (!event) return undefined;
+      return await guardActivity(host, { event, sessionId, agentId, input, output, exitCode });
+    },
     async observe(sessionId, { event: hookEvent, tool, toolUseId, input, prompt, output, exitCode }) {
       const event = OBSERVED[hookEvent];
       if (!observing || !event) return;

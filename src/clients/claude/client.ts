@@ -62,7 +62,7 @@ export const claude: Client<"claude"> = {
         SessionEnd: session,
       },
     },
-    lessons: { ...hooks, events: { SessionStart: session } },
+    lessons: { ...hooks, events: { SessionStart: session, SubagentStart: session } },
     guard: {
       ...hooks,
       events: {

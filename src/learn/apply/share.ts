@@ -1,3 +1,4 @@
+import { guardFields } from "../../knowledge/condition.ts";
 import type { Lesson } from "../../knowledge/lesson.ts";
 import { lessonLine, textDigest } from "../../knowledge/lesson_text.ts";
 import { toRefusals } from "../../refusal.ts";
@@ -40,7 +41,7 @@ export function shareLesson(host: Host, seen: Lesson): Promise<string> {
     const path = sharedLessonPath(host.roots, id);
     const before = readConfig(host.system, path, { schema: sharedLessonSchema });
     // The same text again would only make a diff.
-    if (before?.trigger === trigger && before.action === action) return path;
+    if (before && textDigest(before) === textDigest(lesson)) return path;
     const shared: SharedLesson = {
       ...before,
       schemaVersion: 1,
@@ -48,6 +49,7 @@ export function shareLesson(host: Host, seen: Lesson): Promise<string> {
       domain,
       trigger,
       action,
+      ...guardFields(lesson),
       extractor: provenance.extractor,
       signal,
       reviewerProfile: reviewerProfile ?? undefined,

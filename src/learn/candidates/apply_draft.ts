@@ -1,4 +1,5 @@
 // How drafts and evidence become records. Pure.
+import { guardFields } from "../../knowledge/condition.ts";
 import { candidateTtl, type Evidence, type Lesson } from "../../knowledge/lesson.ts";
 import { isFromPrompts } from "../../knowledge/own_words.ts";
 import { SEED, updateConfidence, withLevel } from "../confidence.ts";
@@ -52,6 +53,7 @@ export function withDraftWording(lesson: Lesson, draft: Draft): Lesson {
     ...lesson,
     trigger: draft.trigger,
     action: draft.action,
+    ...guardFields(draft),
     provenance: { ...lesson.provenance, extractor: draft.signal },
     signal: signalRecord(draft),
     needsWording: draft.needsWording,

@@ -10,8 +10,17 @@ import { trustedRecords } from "./checks.ts";
 /** `lesson` must have the wording that is accepted. */
 export function newIndexEntry({ project, roots }: Host, lesson: Lesson, acceptedAt: string): IndexEntry {
   const { identity: projectIdentity, identityKind } = project;
-  const { confidence, domain, trigger, action, signal, provenance: { extractor } } = lesson;
-  const text = { domain, trigger, action, signal, extractor, folder: folderInRepository(roots) };
+  const { confidence, domain, trigger, action, condition, mode, signal, provenance: { extractor } } = lesson;
+  const text = {
+    domain,
+    trigger,
+    action,
+    condition,
+    mode,
+    signal,
+    extractor,
+    folder: folderInRepository(roots),
+  };
   return {
     projectIdentity,
     identityKind,

@@ -74,15 +74,24 @@ function peekConfidence({ text }: UnverifiedLesson): number {
   return Number(/"confidence"\s*:\s*([\d.eE+-]+)/.exec(text)?.[1]) || 0;
 }
 
-/** Pinned lessons, then hand-written ones, then the rest; each kind by confidence, which is at most 1. */
-function deliveryRank(entry: UnverifiedLesson): number {
+/**
+ * Pinned lessons, then hand-written ones, then the rest; each kind by confidence, which is at most 1. A guard gives
+ * a lesson with a condition when it applies, so there it comes last.
+ */
+function deliveryRank(entry: UnverifiedLesson, guarded: boolean): number {
+  if (guarded && !entry.acceptance.pinned && /"condition"\s*:/.test(entry.text)) {
+    return deliveryRank(entry, false) - 4;
+  }
   const isHandWritten = entry.text.includes('"remember"') && /"extractor"\s*:\s*"remember"/.test(entry.text);
   return (entry.acceptance.pinned ? 4 : isHandWritten ? 2 : 0) + Math.min(peekConfidence(entry), 1);
 }
 
 /** Verified lessons, best first, each id once. Lazy, so that a caller with a budget checks none beyond it. */
-export function* verifyLessons(unverified: readonly UnverifiedLesson[]): Generator<AcceptedLesson> {
-  const ranked = unverified.map((entry) => ({ entry, rank: deliveryRank(entry) })).sort((a, b) =>
+export function* verifyLessons(
+  unverified: readonly UnverifiedLesson[],
+  guarded = false,
+): Generator<AcceptedLesson> {
+  const ranked = unverified.map((entry) => ({ entry, rank: deliveryRank(entry, guarded) })).sort((a, b) =>
     b.rank - a.rank || compareText(b.entry.acceptance.at, a.entry.acceptance.at)
   );
   const inProject = new Map(
@@ -97,6 +106,10 @@ export function* verifyLessons(unverified: readonly UnverifiedLesson[]): Generat
 }
 
 /** Every lesson that a person accepted and nobody has edited or retired since, best first. Only reads. */
-export function acceptedLessons(store: Store, scopes: readonly Scope[] = SCOPES): AcceptedLesson[] {
-  return [...verifyLessons(scopes.flatMap((scope) => readUnverifiedLessons(store, scope)))];
+export function acceptedLessons(
+  store: Store,
+  scopes: readonly Scope[] = SCOPES,
+  guarded = false,
+): AcceptedLesson[] {
+  return [...verifyLessons(scopes.flatMap((scope) => readUnverifiedLessons(store, scope)), guarded)];
 }

@@ -2,7 +2,7 @@
 // It can only leave a lesson out: what is delivered is still checked against the log. No zod.
 import type { Store } from "../../store/host.ts";
 import { overflowPath } from "../../store/layout.ts";
-import { acceptedLessons } from "./accepted.ts";
+import { readUnverifiedLessons, verifyLessons } from "./accepted.ts";
 import { DELIVERY_BUDGET, renderDelivery } from "./text.ts";
 import { PRIVATE } from "../../store/system.ts";
 
@@ -17,8 +17,17 @@ export function readOverflow({ system, roots }: Store): string[] {
 /** Call it under the project's lock, after a change to a lesson's status, text, pin or confidence. */
 export function renewOverflow(store: Store): void {
   const { system, roots } = store;
-  const lessons = acceptedLessons(store, ["project"]);
-  const near = renderDelivery(lessons, DELIVERY_BUDGET * MARGIN).delivered.length;
-  const text = lessons.slice(near).map(({ id }) => `${id}\n`).sort().join("");
+  const unverified = readUnverifiedLessons(store, "project");
+  // The order depends on whether the client that asks has a guard.
+  const near = new Set(
+    [false, true].flatMap((guarded) =>
+      renderDelivery(verifyLessons(unverified, guarded), DELIVERY_BUDGET * MARGIN).delivered.map(({ id }) =>
+        id
+      )
+    ),
+  );
+  const text = [...verifyLessons(unverified)].flatMap(({ id }) => near.has(id) ? [] : `${id}\n`).sort().join(
+    "",
+  );
   if (text !== (system.readText(overflowPath(roots)) ?? "")) system.write(overflowPath(roots), text, PRIVATE);
 }

@@ -6,24 +6,27 @@ import type { Store } from "../../store/host.ts";
 import { attempt } from "../../store/peek.ts";
 import { count } from "../../text/strings.ts";
 import { type AcceptedLesson, acceptedLessons } from "./accepted.ts";
+import { isGuarded } from "./guarded.ts";
 import { DELIVERY_BUDGET, renderDelivery } from "./text.ts";
 
 export interface DeliveryPlan {
   text: string;
   delivered: AcceptedLesson[];
-  /** The lessons that no session gets, since they do not fit. A published one takes no room. */
+  /** The lessons that no session gets, since they do not fit and no guard gives them. A published one takes no room. */
   omitted: AcceptedLesson[];
 }
 
 /** What the SessionStart hook answers. Every count of undelivered lessons comes from here. Only reads. */
 export function planDelivery(store: Store): DeliveryPlan {
-  const lessons = acceptedLessons(store);
+  const guarded = isGuarded(store);
+  const lessons = acceptedLessons(store, undefined, guarded);
   const { text, delivered } = renderDelivery(lessons);
   const texts = TEAM_FILES.map((file) =>
     attempt(() => store.system.readText(clientPath(store.roots, file))) ?? ""
   );
   const rest = [...unpublished(lessons, findPublished(texts))];
-  return { text, delivered, omitted: rest.slice(renderDelivery(rest).delivered.length) };
+  const left = rest.slice(renderDelivery(rest).delivered.length);
+  return { text, delivered, omitted: left.filter(({ condition }) => !guarded || !condition) };
 }
 
 export function describeOmitted(omitted: number): string {

@@ -3,10 +3,10 @@ import type { Activity } from "../../clients/activity.ts";
 import type { CommandLine } from "../../text/shell/parse.ts";
 import { programName, programStarts } from "../../text/shell/wrappers.ts";
 import { clip } from "../../text/strings.ts";
-import { type Places, projectPath } from "../capture/privacy.ts";
-import { plainText } from "../capture/shell/output.ts";
+import { type Places, projectPath, scrub } from "../capture/privacy.ts";
+import { outputLines, plainText } from "../capture/shell/output.ts";
 import { calledPath, fileEdits, shellCommand } from "../capture/tool_input.ts";
-import type { Call, ParsedCall, SimpleCommand } from "./match.ts";
+import { type Call, type ParsedCall, type SimpleCommand, toResult } from "./match.ts";
 
 /** An error is at the start or the end of an output, and every condition searches it. */
 const OUTPUT_END_CHARS = 16 << 10;
@@ -20,17 +20,25 @@ function bothEnds(output: string): string {
     : `${clip(output, OUTPUT_END_CHARS)}\n${output.slice(-OUTPUT_END_CHARS)}`;
 }
 
+/** A signal learns an error as it is stored, with paths made relative, and a person copies it as it is printed. */
+function searchedText(output: string, places: Places): string {
+  const text = plainText(bothEnds(output));
+  const withPaths = outputLines(text).filter((line) => line.includes("/"));
+  return [text, ...withPaths.map((line) => scrub(line, places))].join("\n");
+}
+
 export function toCall({ event, input, cwd, output = "", exitCode }: Activity, places: Places): Call {
   const locate = (path: string) => projectPath(path, cwd ?? places.projects[0]!, places);
   const line = shellCommand(input);
   const edited = fileEdits(input).map(({ path }) => path);
   const files = edited.length > 0 || line !== undefined ? edited : [calledPath(input) ?? []].flat();
-  const passed = event === "tool-complete" && (exitCode === 0 || line === undefined);
+  const mayHideFailure = line !== undefined && (exitCode === undefined || /[|;\n]/.test(line));
+  const outcome = event === "tool-failed" ? "failed" : mayHideFailure ? "unknown" : "passed";
   return {
     line,
     files: files.map(locate),
     edits: edited.length > 0,
-    result: event === "tool-start" ? undefined : { output: plainText(bothEnds(output)), passed },
+    result: event === "tool-start" ? undefined : toResult(searchedText(output, places), outcome),
     locate,
   };
 }

@@ -1,13 +1,13 @@
 // One call against the accepted lessons, for the guard hook and for keryx's own shell. No zod.
 import type { Activity } from "../../clients/activity.ts";
 import { sha256 } from "../../store/digest.ts";
-import type { Store } from "../../store/host.ts";
+import type { Host, Store } from "../../store/host.ts";
 import { SCOPES } from "../../store/roots.ts";
 import type { Places } from "../capture/privacy.ts";
 import { type AcceptedLesson, readUnverifiedLessons, verifyLessons } from "../delivery/accepted.ts";
 import { loadCallParser, toCall } from "./call.ts";
-import type { IndexedCondition } from "./conditions.ts";
-import type { GuardLog } from "./log.ts";
+import { type IndexedCondition, indexedConditions } from "./conditions.ts";
+import { GuardLog } from "./log.ts";
 import { type Call, matchCondition, mayMatch } from "./match.ts";
 import { judgeCall, type Verdict } from "./verdict.ts";
 
@@ -58,4 +58,31 @@ export async function checkActivity(activity: Activity, guarding: Guarding): Pro
   // First, since a stop that is not remembered would never let the repeat through.
   log.append(agent, verdict.events, now);
   return verdict;
+}
+
+/** For keryx's own shell. Needs write access to `guardLogDir`. Never throws: any fault lets the call run. */
+export async function guardActivity(
+  store: Store & Pick<Host, "now">,
+  activity: Activity,
+): Promise<Verdict | undefined> {
+  let log: GuardLog | undefined;
+  try {
+    const conditions = SCOPES.flatMap((scope) => indexedConditions(store, scope));
+    if (conditions.length === 0) return undefined;
+    const { project, mainProject, home } = store.roots;
+    const places = { projects: [project, mainProject], home };
+    log = new GuardLog(store);
+    return await checkActivity(activity, {
+      store,
+      places,
+      conditions,
+      log,
+      canRemind: true,
+      now: store.now(),
+    });
+  } catch {
+    return undefined;
+  } finally {
+    log?.close();
+  }
 }

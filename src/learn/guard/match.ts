@@ -10,7 +10,7 @@ import {
 } from "../../text/shell/command_pattern.ts";
 import type { Word } from "../../text/shell/parse.ts";
 import { programName } from "../../text/shell/wrappers.ts";
-import { fitsTemplate } from "../../text/template.ts";
+import { fitsTemplate, GAP } from "../../text/template.ts";
 
 /** One command of a command line. */
 export interface SimpleCommand {
@@ -20,6 +20,17 @@ export interface SimpleCommand {
   spans?: readonly Word[];
 }
 
+export interface CallResult {
+  /** What it printed, as errors are compared. */
+  output: string;
+  /** `unknown` where a pipe may have hidden a failure. */
+  outcome: "passed" | "failed" | "unknown";
+}
+
+export function toResult(output: string, outcome: CallResult["outcome"]): CallResult {
+  return { output: output.toLowerCase().replace(/[^\S\n]+/g, " ").replaceAll('"', "'"), outcome };
+}
+
 /** A tool call, as a condition sees it. */
 export interface Call {
   /** The text of a shell call. */
@@ -27,8 +38,8 @@ export interface Call {
   /** The files of a file tool, relative to the project where they are in it. */
   files: readonly string[];
   edits: boolean;
-  /** Once it has run: what it printed, and whether it is known to have worked. */
-  result?: { output: string; passed: boolean };
+  /** Once it has run. */
+  result?: CallResult;
   /** Makes a command's argument relative to the project. */
   locate?(argument: string): string;
 }
@@ -51,6 +62,10 @@ export function expandGlob(glob: string): string[] {
   return anchored.endsWith("/**") ? [anchored] : [anchored, `${anchored}/**`];
 }
 
+export function literalGlob(path: string): string {
+  return path.replace(/[*?[\]{}()!|+@\\]/g, "\\$&");
+}
+
 /** Whether the path has the glob's literal parts. Compiling hundreds of globs would be most of the hook's time. */
 function mayFitGlob(glob: string, path: string): boolean {
   return glob.replace(/[{[(!\\|].*/, "").split(/[*?/]+/).every((part) => part === "." || path.includes(part));
@@ -71,10 +86,14 @@ function matchesPath(
 
 function matchesError({ errors, commands }: Condition, { result }: Call): boolean {
   if (!errors) return true;
-  // A pipe can hide a failure. But without a command to go by, any output might merely quote the error.
-  if (!result || (result.passed && !commands)) return false;
-  const lines = result.output.toLowerCase().replace(/[^\S\n]+/g, " ").split("\n");
-  return errors.some((error) => lines.some((line) => fitsTemplate(line, error.toLowerCase())));
+  // Some commands complain and exit 0. But with no command to go by, the output might merely quote the error.
+  if (!result || (result.outcome === "passed" && !commands)) return false;
+  const { output, outcome } = result;
+  return errors.some((error) => {
+    if (error === GAP) return outcome === "failed";
+    const fits = (text: string) => fitsTemplate(text, error.toLowerCase());
+    return fits(output) && output.split("\n").some(fits);
+  });
 }
 
 /** False only if the condition cannot hold. Needs no parsing. */
@@ -87,11 +106,13 @@ export function mayMatch(condition: Condition, call: Call): boolean {
   return isAbout && matchesError(condition, call);
 }
 
-/** A lesson against `pytest` that advises `uv run pytest` must not catch its own advice. */
-function isAdvised({ words, start }: SimpleCommand & PatternMatch, advice: string): boolean {
+/** A lesson against `pytest` that advises `uv run pytest` or `.venv/bin/pytest` must not catch its own advice. */
+function isAdvised({ words, start }: SimpleCommand & PatternMatch, pattern: string, advice: string): boolean {
+  const program = words[start]!;
+  if (program.includes("/") && !pattern.includes("/") && advice.includes(program)) return true;
   const wrapper = words.slice(0, start).filter((word) => !/^\w+=/.test(word));
   if (wrapper.length === 0) return false;
-  const named = wrapper.length > 1 ? wrapper.slice(0, 2) : [...wrapper, words[start]];
+  const named = wrapper.length > 1 ? wrapper.slice(0, 2) : [...wrapper, program];
   return advice.includes(named.join(" ")) || advice.includes(`\`${wrapper[0]}\``);
 }
 
@@ -114,7 +135,7 @@ export function matchCondition(
       if (paths && !matchesPath(paths, words.slice(start + 1).map((it) => call.locate?.(it) ?? it), call)) {
         continue;
       }
-      if (!isAdvised(command, advice)) return { command };
+      if (condition.errors || !isAdvised(command, pattern, advice)) return { command };
     }
   }
 }

@@ -1,6 +1,7 @@
 import type { Host } from "../../store/host.ts";
 import type { Scope } from "../../store/roots.ts";
 import { readTallies } from "./ledger.ts";
+import type { GuardCount } from "./stops.ts";
 import { type Count, sumCounts } from "./tally.ts";
 
 /** With fewer sessions than this on either side, no comparison is made. */
@@ -21,6 +22,8 @@ export interface Impact {
   after?: PeriodCount;
   /** Whether a difference this large in the sessions with the mistake could well arise by luck. */
   couldBeChance?: boolean;
+  /** Absent if the guard has not acted on it lately. */
+  guard?: GuardCount;
 }
 
 function countPeriod(days: Record<string, Count>): PeriodCount {
@@ -57,8 +60,8 @@ function compare(before: PeriodCount, after: PeriodCount): Pick<Impact, "verdict
 
 /** How often each accepted lesson's mistake was made per session, before and after it was accepted. */
 export function measureImpact(host: Host): Impact[] {
-  return readTallies(host).map(({ lesson: { id, scope, trigger, action, acceptedAt }, tally }) => {
-    const lesson = { id, scope, trigger, action, acceptedAt };
+  return readTallies(host).map(({ lesson: { id, scope, trigger, action, acceptedAt }, tally, guard }) => {
+    const lesson = { id, scope, trigger, action, acceptedAt, guard };
     if (!tally) return { ...lesson, verdict: "not-measurable" };
     const [before, after] = [countPeriod(tally.before), countPeriod(tally.after)];
     return { ...lesson, ...compare(before, after), before, after };

@@ -8,6 +8,7 @@ import { type AcceptedLesson, acceptedLessons } from "../delivery/accepted.ts";
 import { readLessons } from "../records/store.ts";
 import { SignalResults } from "../signals/registry.ts";
 import { readSessions } from "../signals/sessions.ts";
+import { countGuardEvents, expireGuardEvents, type GuardCount } from "./stops.ts";
 import { buildTally, mergeTallies, type Tally, tallySchema } from "./tally.ts";
 
 export const ledgerSchema = z.looseObject({
@@ -25,19 +26,20 @@ function readLedger(host: Host): z.infer<typeof ledgerSchema> {
 }
 
 /** Each accepted lesson, with its counts if its mistake is measurable. Only reads. */
-export function readTallies(host: Host): { lesson: AcceptedLesson; tally?: Tally }[] {
+export function readTallies(host: Host): { lesson: AcceptedLesson; tally?: Tally; guard?: GuardCount }[] {
   const accepted = acceptedLessons(host);
   if (accepted.length === 0) return [];
   const ledger = readLedger(host);
   const records = { project: readLessons(host, "project").lessons, user: readLessons(host, "user").lessons };
   const { sessions } = readSessions(host, observationFiles(host));
   const readings = new SignalResults(sessions);
+  const guarded = countGuardEvents(host, sessions);
   return accepted.map((lesson) => {
     const record = records[lesson.scope].find(({ id }) => id === lesson.id);
     const occurrences = record && readings.occurrences(record);
     const tally = occurrences &&
       mergeTallies(ledger.lessons[lesson.id], buildTally(sessions, occurrences, lesson.acceptedAt));
-    return { lesson, tally };
+    return { lesson, tally, guard: guarded.get(lesson.id) };
   });
 }
 
@@ -57,5 +59,6 @@ export function expireObservations(host: Host, agedAt: Date, { dryRun = false } 
     }
     for (const { path } of expired) host.system.remove(path);
   }
+  if (!dryRun) expireGuardEvents(host, agedAt);
   return expired.map(({ name }) => name);
 }

@@ -1,5 +1,6 @@
 // Habits as drafts. A habit that has a record already, in whatever wording, becomes a draft of that record.
 import * as z from "zod";
+import { guardFields } from "../../knowledge/condition.ts";
 import type { Lesson } from "../../knowledge/lesson.ts";
 import { MIN_TEXT } from "../../knowledge/lesson_text.ts";
 import { isFromPrompts } from "../../knowledge/own_words.ts";
@@ -18,6 +19,7 @@ function newDraft(
 ): Draft {
   const key = digest(marks.toSorted().join());
   const action = wordAsOrder(text);
+  const corrected = statements.find(({ words }) => words?.sentence.text === text)?.words?.sentence.corrected;
   return {
     id: `workflow.you-said-${key}`,
     signal,
@@ -26,6 +28,8 @@ function newDraft(
     trigger: TRIGGER,
     // A whole sentence in Chinese can be shorter than a record allows.
     action: action.length < MIN_TEXT ? `You said: ${action}` : action,
+    // The program worked, so the history cannot show that stopping it is safe.
+    ...guardFields({ condition: corrected ? { commands: [corrected] } : undefined }),
     usefulness: Math.round(usefulness * 100) / 100,
     pattern: { marks, clarity: Math.round(clarity * 100) / 100 },
     evidence: statements.map(({ sessionId, at, origins }) => ({
@@ -57,7 +61,7 @@ export function habitDrafts(
     const clearer = habit.clarity > record.pattern.clarity + 0.01;
     return {
       ...draft,
-      ...clearer ? {} : { action, pattern: record.pattern },
+      ...clearer ? {} : { action, ...guardFields(record.lesson), pattern: record.pattern },
       id,
       signal: provenance.extractor,
       key: signal?.key,

@@ -5,6 +5,7 @@ import { clauseTerms, termPairs } from "./terms.ts";
 import {
   asksToRemember,
   type Clause,
+  correctedProgram,
   correctionWeight,
   habitWeight,
   isExcluded,
@@ -47,6 +48,8 @@ export interface Sentence {
   hasTask: boolean;
   rule: number;
   correction: number;
+  /** The program that a correction turned the agent away from. */
+  corrected?: string;
 }
 
 /** Has its text only in the run that read the prompt. */
@@ -97,6 +100,7 @@ export function readStatements(prompt: Prompt, digest: DigestFunction): Statemen
       rule: ruleWeight(text, clauses, asks[index - 1] === "next" || asks[index + 1] === "last"),
       correction: correctionWeight(text, clauses, prompt),
     };
+    if (sentence.correction > 0) sentence.corrected = correctedProgram(text, prompt);
     const folded = normalizeForCues(text);
     return clauses.flatMap((clause, n): Statement[] => {
       if (marks[n]!.length === 0) return [];

@@ -180,3 +180,23 @@ export function correctionWeight(
     (cues.REPORT.test(folded) ? 0.2 : 0) - (cues.PRODUCT.test(folded) ? 0.2 : 0) -
     (POINTER.test(folded) ? 0.1 : 0);
 }
+
+/** The one program that the agent had run and then did without, if the sentence names it or its successor. */
+export function correctedProgram(
+  sentence: string,
+  { before = "", after }: NearbyCommands,
+): string | undefined {
+  const programs = (call: string) =>
+    call.replace(/"[^"]*"|'[^']*'|\n[^]*|\|.*/g, " ").split(/&&|;/).map((part) =>
+      part.trim().split(" ", 1)[0]!
+    )
+      .filter((name) => /^[a-z][\w.-]{1,20}$/.test(name) && name !== "cd");
+  const said = new Set(sentence.match(/[\w.-]*\w/g));
+  const later = new Set(after.flatMap((call) => call.split(/[\s;|&/]+/)));
+  const [dropped, other] = new Set(programs(before).filter((name) => !later.has(name)));
+  if (dropped === undefined || other !== undefined) return undefined;
+  // `ls` before "use pnpm" was not what the person minded, so a successor must take the same argument.
+  const succeeds = (call: string) =>
+    programs(call).some((name) => said.has(name)) && call.split(" ").at(-1) === before.split(" ").at(-1);
+  return said.has(dropped) || after.some(succeeds) ? dropped : undefined;
+}

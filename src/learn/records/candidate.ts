@@ -1,3 +1,4 @@
+import { guardFields } from "../../knowledge/condition.ts";
 import { candidateTtl, type Evidence, type Lesson } from "../../knowledge/lesson.ts";
 import type { Domain, LessonText } from "../../knowledge/lesson_text.ts";
 import { withLevel } from "../confidence.ts";
@@ -23,6 +24,7 @@ export function newCandidate(content: Content, project: Lesson["project"], now: 
     id,
     trigger,
     action,
+    ...guardFields(content),
     domain,
     scope: "project",
     project,

@@ -13,7 +13,14 @@ const entrySchema = z.looseObject({
   confidence: lessonSchema.shape.confidence,
   acceptedAt: z.string(),
   /** For a project with a remote: what was accepted, and the project's folder in the repository. */
-  lesson: lessonSchema.pick({ domain: true, trigger: true, action: true, signal: true })
+  lesson: lessonSchema.pick({
+    domain: true,
+    trigger: true,
+    action: true,
+    condition: true,
+    mode: true,
+    signal: true,
+  })
     .extend({ extractor: z.string(), folder: z.string() }).optional(),
 });
 

@@ -1,5 +1,6 @@
 // Lessons that teammates share through git, or that this user accepted in another clone. Both are only candidates.
 import * as z from "zod";
+import { guardFields } from "../../knowledge/condition.ts";
 import { type Evidence, type Lesson, lessonSchema, timestamp } from "../../knowledge/lesson.ts";
 import { LESSON_ID } from "../../knowledge/lesson_text.ts";
 import { sharedLessonsDir } from "../../store/layout.ts";
@@ -15,7 +16,15 @@ import { folderInRepository, readIndex } from "./index_file.ts";
 import { type Lessons, readEach } from "./store.ts";
 
 export const sharedLessonSchema = lessonSchema
-  .pick({ schemaVersion: true, id: true, domain: true, trigger: true, action: true })
+  .pick({
+    schemaVersion: true,
+    id: true,
+    domain: true,
+    trigger: true,
+    action: true,
+    condition: true,
+    mode: true,
+  })
   .extend({
     extractor: z.string().optional(),
     signal: lessonSchema.shape.signal,
@@ -58,7 +67,7 @@ function readShared(host: Host, id: string): Lesson | undefined {
   if (!shared) return undefined;
   if (shared.id !== id) throw corruptRecord({}, path, `it holds the lesson ${shared.id}`);
   const { trigger, action, extractor, signal, reviewerProfile } = shared;
-  const rest = JSON.stringify([extractor, signal, reviewerProfile]);
+  const rest = JSON.stringify([extractor, signal, reviewerProfile, shared.condition]);
   requireCleanText([trigger, action, rest].join("\n"), path, "learning-text-refused");
   return asCandidate(shared, { ...host.project }, host.now(), `lessons/${id}.json`);
 }
@@ -86,7 +95,14 @@ function overlaid(local: Lesson | undefined, shared: Lesson): Lesson {
   if (local.status !== "candidate" && local.status !== "expired") return local;
   const { trigger, action, status, ttl, provenance: { sharedIn } } = shared;
   const worded = { trigger, action, needsWording: undefined, suggestedAction: undefined };
-  return { ...local, ...worded, status, ttl, provenance: { ...local.provenance, sharedIn } };
+  return {
+    ...local,
+    ...worded,
+    ...guardFields(shared),
+    status,
+    ttl,
+    provenance: { ...local.provenance, sharedIn },
+  };
 }
 
 /** Adds the shared files, and other clones' lessons, to the project's own records. Nothing is copied until a person decides. */

@@ -1,6 +1,7 @@
 // Files that nearly always change together.
 import { basename } from "pathe";
 import * as z from "zod";
+import { literalGlob } from "../guard/match.ts";
 import { codeSpan } from "./command.ts";
 import type { Session, ToolCall } from "./sessions.ts";
 import { appendToGroup, type Occurrence, type Signal, type SignalResult, toEvidence } from "./signal.ts";
@@ -104,6 +105,10 @@ function findOccurrences(files: readonly string[], edits: Edits): Occurrence[] {
 
 export const changedTogether: Signal = {
   names: [CHANGED_TOGETHER],
+  conditions(stored) {
+    const files = patternSchema.safeParse(stored).data?.files;
+    return files && { remind: { paths: files.map((file) => `./${literalGlob(file)}`) } };
+  },
   read(sessions) {
     const { edits, pairs } = indexEdits(sessions);
     return {

@@ -14,6 +14,7 @@ import { projectCommands } from "./project_commands.ts";
 import type { Session } from "./sessions.ts";
 import {
   appendToGroup,
+  type Conditions,
   evidenceBySession,
   type Occurrence,
   oncePerSession,
@@ -34,6 +35,10 @@ export const SIGNALS: readonly Signal[] = [
 
 function signalOfLesson({ provenance }: Lesson): Signal | undefined {
   return SIGNALS.find(({ names }) => names.includes(provenance.extractor));
+}
+
+export function signalConditions(name: string, pattern: unknown): Conditions {
+  return SIGNALS.find(({ names }) => names.includes(name))?.conditions?.(pattern) ?? {};
 }
 
 function against(occurrences: readonly Occurrence[] = []): Draft["evidence"] {

@@ -1,3 +1,4 @@
+import type { Condition } from "../../knowledge/condition.ts";
 import type { Draft, DraftEvidence } from "../candidates/draft.ts";
 import type { Instructions } from "../candidates/instructions.ts";
 import { observationRef } from "../capture/files.ts";
@@ -21,12 +22,20 @@ export interface SignalResult {
   occurrences(pattern: unknown): Occurrence[] | undefined;
 }
 
+/** How a guard could know a lesson's moment. The history decides whether `stop` is safe to propose. */
+export interface Conditions {
+  stop?: Condition;
+  remind?: Condition;
+}
+
 /** A pure function of the observed sessions. */
 export interface Signal {
   /** What its lessons are stored under. */
   names: readonly [string, ...string[]];
   /** Whether a stored lesson gains evidence from each session that makes its mistake again. */
   mistakesReinforce?: true;
+  /** From a draft's `pattern`, which is checked first. */
+  conditions?(pattern: unknown): Conditions | undefined;
   read(sessions: readonly Session[], parse: CommandReader, instructions: Instructions): SignalResult;
 }
 

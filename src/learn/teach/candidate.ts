@@ -1,9 +1,11 @@
 // The record of a stated lesson. Pure.
+import { guardFields } from "../../knowledge/condition.ts";
 import type { Lesson } from "../../knowledge/lesson.ts";
 import { lessonId, type LessonText } from "../../knowledge/lesson_text.ts";
 import type { TaughtSource } from "../../knowledge/taught.ts";
 import type { Host } from "../../store/host.ts";
 import type { Scope } from "../../store/roots.ts";
+import { sortedJson } from "../../text/strings.ts";
 import { freshEvidence } from "../candidates/evidence.ts";
 import { SEED } from "../confidence.ts";
 import { newCandidate } from "../records/candidate.ts";
@@ -22,8 +24,9 @@ export interface Statement extends LessonText {
 }
 
 /** From the action too, since many stated lessons share a situation. `attempt` gives further ids for one text. */
-export function statementId({ trigger, action }: LessonText, attempt = 0): string {
-  return lessonId(DOMAIN, `${action} ${trigger}${attempt ? ` ${attempt}` : ""}`);
+export function statementId({ trigger, action, condition, mode }: LessonText, attempt = 0): string {
+  const guard = condition ? ` ${sortedJson([condition, mode])}` : "";
+  return lessonId(DOMAIN, `${action} ${trigger}${guard}${attempt ? ` ${attempt}` : ""}`);
 }
 
 export function statementCandidate(host: Host, id: string, statement: Statement): Lesson {
@@ -35,6 +38,7 @@ export function statementCandidate(host: Host, id: string, statement: Statement)
       id,
       trigger,
       action,
+      ...guardFields(statement),
       domain: DOMAIN,
       confidence: SEED[extractorKind],
       evidence: freshEvidence([], [{ sourceType: "memory", sourceRef, observedAt: now.toISOString(), note }]),

@@ -1,4 +1,5 @@
 // Stores statements as candidates, for callers that may not be a person. It changes no decided lesson.
+import { guardFields } from "../../knowledge/condition.ts";
 import type { Lesson } from "../../knowledge/lesson.ts";
 import type { LessonText } from "../../knowledge/lesson_text.ts";
 import { isFromPrompts } from "../../knowledge/own_words.ts";
@@ -7,6 +8,7 @@ import { Refusal } from "../../refusal.ts";
 import type { Host } from "../../store/host.ts";
 import type { Scope } from "../../store/roots.ts";
 import { memoize } from "../../text/memoize.ts";
+import { sortedJson } from "../../text/strings.ts";
 import { comparableWording, nearDuplicates } from "../candidates/duplicates.ts";
 import { findWeakness } from "../candidates/waiting.ts";
 import { visibleLessons } from "../records/find.ts";
@@ -44,6 +46,7 @@ export function withOffers<T>(
   const wording = memoize((action: string) => comparableWording({ trigger: "", action, domain: "other" }));
   // Part by part: the words of a common situation would make two short actions look alike.
   const repeats = (a: LessonText, b: LessonText) =>
+    (!b.condition || sortedJson(guardFields(a)) === sortedJson(guardFields(b))) &&
     nearDuplicates(wording(a.action), wording(b.action)) &&
     nearDuplicates(wording(a.trigger), wording(b.trigger));
   return withLearnLock(host, scope, () => {

@@ -1,4 +1,5 @@
 // Turns a sentence that someone states into a lesson's situation and action.
+import { conditionTexts } from "../../knowledge/condition.ts";
 import { type LessonText, MIN_TEXT } from "../../knowledge/lesson_text.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Scope } from "../../store/roots.ts";
@@ -30,7 +31,8 @@ function splitCondition(text: string): LessonText | undefined {
 /** Refuses text that could not be accepted, or that holds more than a person would see. */
 export function requireTeachable(text: LessonText): void {
   requireSoundText(text);
-  const hidden = INVISIBLE.exec(text.trigger + text.action)?.[0].codePointAt(0);
+  const hidden = INVISIBLE.exec([text.trigger, text.action, ...conditionTexts(text.condition)].join(""))?.[0]
+    .codePointAt(0);
   if (hidden === undefined) return;
   throw new Refusal(
     "learning-text-refused",

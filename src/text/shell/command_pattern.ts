@@ -12,8 +12,14 @@ export function patternWords(pattern: string): string[] {
   return pattern.trim().split(/\s+/);
 }
 
-/** `*` in the pattern stands for any characters. */
+/** `*` in the pattern stands for any characters, and `<id>` for one segment of a path. */
 function fitsWord(pattern: string, word: string): boolean {
+  if (pattern.includes("<id>")) {
+    const [wanted, segments] = [pattern.split("/"), word.split("/")];
+    const compared = wanted[0] === "*" ? segments.slice(-wanted.length) : segments;
+    return compared.length === wanted.length &&
+      wanted.every((it, at) => it === "<id>" || fitsWord(it.replaceAll("<id>", "*"), compared[at]!));
+  }
   if (!pattern.includes("*")) return pattern === word;
   const [first = "", ...pieces] = pattern.split("*");
   const last = pieces.pop()!;

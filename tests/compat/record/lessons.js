@@ -5,14 +5,14 @@ import { mockModel } from "../../support/mock_model.js";
 import { transcript } from "../../support/sessions.js";
 import { modelEnv } from "../../support/shell.js";
 
+const FAILURE =
+  'Exit code 1\nerror: Requires read access to "cart.json", run again with the --allow-read flag';
+
 /** Sessions in which a command fails, and works with one flag more. */
 async function observe(s, cwd, sessions) {
   for (let n = 1; n <= sessions; n++) {
     const calls = [
-      ["PostToolUseFailure", "deno test", {
-        error:
-          'Exit code 1\nerror: Requires read access to "cart.json", run again with the --allow-read flag',
-      }],
+      ["PostToolUseFailure", "deno test", { error: FAILURE }],
       ["PostToolUse", "deno test --allow-read", { tool_response: { stdout: "ok | 1 passed | 0 failed" } }],
     ];
     for (const [hook_event_name, command, result] of calls) {
@@ -80,6 +80,14 @@ export async function recordLessons(s) {
   ]
     .map((words) => all.find(({ action }) => action.includes(words)) ?? assert.fail(words));
   for (const { id } of [flag, wrap, short, adding, renaming]) await accept(s, id);
+  const failure = { tool_input: { command: "deno test" }, error: FAILURE };
+  const payload = {
+    hook_event_name: "PostToolUseFailure",
+    session_id: "guarded",
+    tool_name: "Bash",
+    ...failure,
+  };
+  assert.match(await s.ok("learn guard --hook claude", { stdin: JSON.stringify(payload) }), /--allow-read/);
   await decide(s, `learn reject ${log.id}`);
   await decide(s, `learn retire ${short.id}`);
   await decide(s, `learn share ${wrap.id}`);

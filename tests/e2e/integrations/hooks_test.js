@@ -54,7 +54,7 @@ scratchTest("settings keep their style, whichever surface leaves first", async (
   assert.match(scratch.read(LOCAL), /^\ufeff\{\r\n/);
   assert.doesNotMatch(scratch.read(LOCAL), /[^\r]\n|^ /m);
   await uninstall(scratch, "all", "observe");
-  assert.deepEqual(Object.keys(readJson(scratch, LOCAL).hooks), ["Stop", "SessionStart"]);
+  assert.deepEqual(Object.keys(readJson(scratch, LOCAL).hooks), ["Stop", "SessionStart", "SubagentStart"]);
   await uninstall(scratch, "all");
   assert.deepEqual(scratch.tree(), before);
 });

@@ -4,7 +4,9 @@ import { guardIndexPath, guardLogPath } from "../../../src/store/layout.ts";
 import { hostOf } from "../../support/host.js";
 import { lessonFile, seedAccepted, seedLesson, storedLesson } from "../../support/lessons.js";
 import { scratchTest } from "../../support/scratch.js";
-import { accept, decide, refusedAtTerminal } from "./support.js";
+import { bash, writeTranscripts } from "../../support/sessions.js";
+import { callTools } from "../../support/shell.js";
+import { accept, decide, delivered, refusedAtTerminal } from "./support.js";
 
 const STAT = {
   trigger: "When about to run `gh pr diff --stat`",
@@ -127,3 +129,124 @@ scratchTest("the guard surface is installed only by name, and `all` takes it out
   await s.ok("integrations uninstall --runtime claude --surface all");
   assert.ok(!s.exists(settings));
 });
+
+scratchTest("remember takes a condition and a mode, and refuses those that cannot work", async (s) => {
+  const remember = (...flags) => ["remember", "Use pnpm here.", ...flags];
+  assert.equal((await s.run(remember("--mode", "stop"))).code, 2);
+  assert.equal((await s.run(remember("--command", "cd x && npm"))).code, 2);
+  await s.refused(remember("--error", "ERESOLVE", "--mode", "block"), "learning-condition-refused");
+  const flags = ["--command", "npm", "--unless", "publish", "--mode", "block"];
+  await s.ok(remember(...flags), { env: { CLAUDECODE: "1" } });
+  assert.equal(await ask(s, "npm i"), undefined);
+  assert.match(
+    await decide(s, remember(...flags), [["[y/N]", "y"]]),
+    /`npm` without `publish`[^]*Mode: block/,
+  );
+  assert.ok((await ask(s, "cd x && CI=1 npm i")).denied);
+  assert.equal(await ask(s, "npm publish"), undefined);
+});
+
+scratchTest("a shared condition reaches a teammate only as a candidate that shows it", async (s) => {
+  const { id } = seedAccepted(s, STAT);
+  await decide(s, `learn share ${id}`);
+  const file = `.metaproject/lessons/${id}.json`;
+  s.write(`../clone/${file}`, s.read(file));
+  s.project = s.path("../clone");
+  assert.equal(await ask(s, "gh pr diff --stat"), undefined);
+  assert.match(await accept(s, id), /Mode: stop/);
+  assert.ok((await ask(s, "gh pr diff --stat")).denied);
+});
+
+scratchTest("keryx's own shell obeys a guard, and impact counts the stop and the next call", async (s) => {
+  const condition = { commands: ["touch wrong"], correction: { remove: "wrong", add: "right" } };
+  const { id } = seedAccepted(s, { ...STAT, condition });
+  seedAccepted(s, { ...NPM, condition: { errors: ["no lockfile"] } });
+  const commands = ["touch wrong", "touch right", "echo no lockfile && false"];
+  const [denied, , failed] = await callTools(s, commands.map((command) => ["bash", { command }]));
+  assert.match(denied, /Run this instead: touch right/);
+  assert.match(failed, /Use pnpm here/);
+  assert.deepEqual([s.exists("wrong"), s.exists("right")], [false, true]);
+  const { guard } = (await s.json("learn impact")).lessons.find((lesson) => lesson.id === id);
+  assert.deepEqual(guard, { reminders: 0, stops: 1, repeated: 0, nextWorked: 1, nextFailed: 0 });
+  assert.match(await s.ok("learn impact"), /Stopped 1 call; the next call worked 1 of 1 time/);
+});
+
+scratchTest("replay and the card count the stored calls that a lesson would stop and hinder", async (s) => {
+  const { id } = seedLesson(s, STAT);
+  const calls = [
+    bash("gh pr diff 1 --stat", "unknown flag: --stat", 1),
+    bash("gh pr diff 2 --stat"),
+    bash("make"),
+  ];
+  await s.ok(["learn", "import", "--from", "claude", writeTranscripts(s, [calls, calls.slice(0, 1)])]);
+  const { lessons: [{ stopped, hindered, examples }] } = await s.json(`learn replay ${id}`);
+  assert.deepEqual([stopped, hindered, examples], [2, 1, ["gh pr diff 2 --stat"]]);
+  for (const verb of ["replay", "review"]) {
+    assert.match(await s.ok(`learn ${verb} ${id}`), /stopped 2 failed calls, and hindered 1 of 2 good calls/);
+  }
+  await s.refused(`learn replay ${seedLesson(s).id}`, "learning-no-condition");
+});
+
+scratchTest("a lesson accepted without a condition denies nothing until it is confirmed again", async (s) => {
+  const session = [bash("gh pr diff 1 --stat", "unknown flag: --stat", 1), bash("gh pr diff 1 --name-only")];
+  await s.ok(["learn", "import", "--from", "claude", writeTranscripts(s, [session, session])]);
+  // As release 1.0.0 stored it.
+  const pattern = {
+    head: "gh pr diff",
+    programs: ["gh"],
+    errors: ["unknown flag"],
+    removed: "--stat",
+    fix: [],
+  };
+  const { id } = seedAccepted(s, {
+    trigger: STAT.trigger,
+    action: STAT.action,
+    signal: { usefulness: 1, pattern },
+  });
+  await s.ok("learn extract");
+  assert.equal(await ask(s, "gh pr diff --stat"), undefined);
+  assert.match(await s.ok(`learn replay ${id}`), /Not in force until you confirm it/);
+  assert.match(await accept(s, id), /Mode: stop/);
+  assert.ok((await ask(s, "gh pr diff --stat")).denied);
+  await refusedAtTerminal(s, `learn accept ${id}`, "learning-not-a-candidate");
+});
+
+scratchTest("the inbox, edit and remember each change the mode of one lesson", async (s) => {
+  const guards = async () =>
+    (await s.json("learn guard")).guards.map(({ condition, mode }) => [condition, mode]);
+  const yes = (...words) => decide(s, words, [["[y/N]", "y"]]);
+  const { id } = seedLesson(s, NPM);
+  await decide(s, "learn review", [["[m]ode", "m"], ["[c]ancel", "s"]]);
+  assert.deepEqual(await guards(), [[NPM.condition, "stop"]]);
+  await yes("remember", NPM.action, "--when", NPM.trigger, "--command", "npm", "--mode", "block");
+  assert.deepEqual(await guards(), [[NPM.condition, "block"]]);
+  await yes("learn", "edit", id, "--command", "yarn");
+  assert.equal(await ask(s, "npm i"), undefined);
+  assert.ok((await ask(s, "yarn add zod")).denied);
+  await yes("learn", "edit", id, "--command", "");
+  assert.deepEqual(await guards(), []);
+});
+
+scratchTest(
+  "with a guard, 500 lessons with a condition leave the start to the others, and all act",
+  async (s) => {
+    const plain = seedAccepted(s, { action: "Keep every commit small.", confidence: 0.1 });
+    for (let n = 0; n < 500; n++) {
+      const condition = { commands: [`tool${n}`] };
+      seedAccepted(s, {
+        trigger: `When running tool${n}`,
+        action: `Pass --flag-${n}.`,
+        condition,
+        confidence: 0.9,
+      });
+    }
+    await s.ok("learn extract");
+    assert.ok(!(await delivered(s)).includes(plain.action));
+    await s.ok("integrations install --runtime claude --surface guard");
+    assert.ok((await delivered(s)).includes(plain.action));
+    assert.equal((await s.json("learn context")).omitted, 0);
+    for (const n of [0, 250, 499]) {
+      assert.deepEqual((await ask(s, `tool${n} x`)).reminded.match(/--flag-\d+/g), [`--flag-${n}`]);
+    }
+  },
+);

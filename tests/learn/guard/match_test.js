@@ -51,6 +51,7 @@ const COMMANDS = [
   ["find -a", ["find . -a"], ["find . -name x"]],
   ["gh pr view --json merged", ["gh pr view 1 --json=state,merged"], ["gh pr view 1 --json mergedAt"]],
   ["gh api */pulls/*/comments", ["gh api repos/a/b/pulls/1/comments?x=1"], ["gh api repos/a/b/pulls/1"]],
+  ["gh api */comments/<id>", ["gh api a/b/comments/1"], ["gh api a/comments/1/replies", "gh api a/comments"]],
   ["./scripts/deploy.sh", ["scripts/deploy.sh", "/p/scripts/deploy.sh x"], ["other/deploy.sh"]],
   ["CI=1 make", ["CI=1 make all"], ["make all"]],
 ];
@@ -86,12 +87,14 @@ Deno.test("a glob reads as in .gitignore", () => {
   }
 });
 
-Deno.test("an error matches a failure, and a passing call only by its command", () => {
-  const [input, output] = [{ command: "make | tail" }, "a\n\x1b[31mNo rule\x1b[0m to make target 'x'. Stop."];
+Deno.test("an error matches a failure, and a passing call only by its command or behind a pipe", () => {
+  const [input, output] = [{ command: "make" }, "a\n\x1b[31mNo rule\x1b[0m to make target 'x'. Stop."];
   const errors = ["no rule to make target … Stop"];
   assert.ok(!match({ errors }, input));
   assert.ok(match({ errors }, input, { event: "tool-failed", output }));
   assert.ok(!match({ errors }, input, { event: "tool-complete", exitCode: 0, output }));
+  assert.ok(match({ errors }, { command: "make | tail" }, { event: "tool-complete", exitCode: 0, output }));
+  assert.ok(match({ errors: ["no './a/…"] }, input, { event: "tool-failed", output: "no '/p/a/b'" }));
   assert.ok(match({ errors, commands: ["make"] }, input, { event: "tool-complete", exitCode: 0, output }));
 });
 

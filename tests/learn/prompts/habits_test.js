@@ -1,4 +1,5 @@
 // The prompts here are model-written.
+import { correctedProgram } from "../../../src/learn/prompts/weigh.ts";
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { LANGUAGES } from "./languages.js";
@@ -65,6 +66,13 @@ Deno.test("a correction counts only if the next commands take it up", () => {
     shown([{ text: "no, use pnpm", before: "npm i zod", after }]).map(({ signal }) => signal);
   assert.deepEqual(signals(["ls", "cd web && pnpm add zod"]), ["obeyed-correction"]);
   assert.deepEqual(signals(["npm i -D zod"]), []);
+});
+
+Deno.test("a correction names the program that it turned the agent from, where that is plain", () => {
+  const corrected = (text, before) => correctedProgram(text, { before, after: ["cd web && pnpm add zod"] });
+  assert.equal(corrected("no, use pnpm", "cd web && npm i zod"), "npm");
+  assert.equal(corrected("use pnpm, not npm", "npm ci | tail"), "npm");
+  assert.equal(corrected("no, use pnpm", "ls web"), undefined);
 });
 
 Deno.test("an order and its prohibition are two habits", () => {

@@ -1,4 +1,5 @@
 // What to do, in words: the parts of a fix that most sessions used, as they typed them.
+import { type Correction, MAX_CONDITION_TEXT } from "../../../knowledge/condition.ts";
 import { isFlag } from "../../../text/shell/wrappers.ts";
 import { codeSpan } from "../command.ts";
 import { bySupport, countSessions } from "../signal.ts";
@@ -102,4 +103,18 @@ function describeParts(
 export function describeFix(fix: Fix, attempts: readonly Attempt[], head: string, error?: string): string {
   const steps = fix.steps.map((name) => commonStep(name, attempts));
   return describeParts({ ...fix, added: shownArguments(fix.added, attempts), steps }, head, error);
+}
+
+/** The fix as an edit of the command line. Undefined if it takes another step, or a word that varies. */
+export function toCorrection(fix: Fix, attempts: readonly Attempt[]): Correction | undefined {
+  const { launcher, replaced, removed, env, steps } = fix;
+  const added = shownArguments(fix.added, attempts).join(" ") || undefined;
+  const change = launcher === undefined
+    ? { remove: removed, add: added }
+    : { remove: replaced, add: launcher };
+  const correction = { ...change, prefix: env.join(" ") || undefined };
+  const text = Object.values(correction).join("");
+  return steps.length > 0 || /…|<\w+>/.test(text) || text.length > MAX_CONDITION_TEXT
+    ? undefined
+    : correction;
 }

@@ -7,7 +7,7 @@ import { bySupport, countSessions } from "../signal.ts";
 import { GAP, isSameMessage, sharedStart } from "../../../text/template.ts";
 import type { Attempt } from "./attempts.ts";
 import { blamesCall, describeCalls, type Failure, sharedError, sharedHead } from "./failures.ts";
-import { describeFix, type Fix, majorityValue, sharedParts } from "./fix_action.ts";
+import { describeFix, type Fix, majorityValue, sharedParts, toCorrection } from "./fix_action.ts";
 import { MIN_SESSIONS, namedFolder, removesNamedWord, type SharedFix, stepName } from "./fixes.ts";
 import type { MistakeLesson } from "./lesson.ts";
 import type { Pattern, PatternIndex } from "./pattern.ts";
@@ -133,6 +133,7 @@ export function wordFix(shared: SharedFix, index: PatternIndex): MistakeLesson |
     errors: errors.map(({ text }) => text),
     fix: [...comparableWords(launcher?.split(" ") ?? []), ...added, ...env],
     step: attempts.flatMap((it) => it.steps).find((step) => stepName(step) === steps.at(-1))?.head,
+    correction: toCorrection(fix, attempts),
   };
   const subject = { ...shared, fix, errors, pattern };
   // Any agent knows to go back to the top folder, and only a habit of leaving it is worth a lesson.

@@ -1,5 +1,6 @@
 // A mistake in a form that can be stored with its lesson and looked for in later sessions.
 import * as z from "zod";
+import { conditionSchema } from "../../../knowledge/lesson.ts";
 import { beginsWith, type Command, type CommandReader, comparableWords } from "../command.ts";
 import type { Session, ToolCall } from "../sessions.ts";
 import { appendToGroup, type Occurrence } from "../signal.ts";
@@ -25,6 +26,10 @@ export const patternSchema = z.object({
   /** The words that a corrected command has, or else the step to run before it. */
   fix: z.array(z.string()),
   step: z.string().optional(),
+  /** How the fix is typed, where every word of it is known. */
+  correction: conditionSchema.shape.correction,
+  /** Whether `programs` are tools other than the shell. */
+  tool: z.boolean().optional(),
 });
 
 export type Pattern = z.infer<typeof patternSchema>;

@@ -3,6 +3,7 @@ import { codeSpan, type CommandReader } from "../command.ts";
 import type { Session } from "../sessions.ts";
 import { countSessions, evidenceBySession, type Signal, type SignalResult } from "../signal.ts";
 import { findRecovery, type Recovery } from "./attempts.ts";
+import { mistakeConditions } from "./conditions.ts";
 import { type Failure, findFailures, isVague } from "./failures.ts";
 import { wordFix } from "./fix_lesson.ts";
 import { findSharedFixes, MIN_SESSIONS } from "./fixes.ts";
@@ -27,7 +28,8 @@ function toDraft(
   signal: string,
 ): SignalResult["drafts"][number] {
   const items = failures.map((it) => ({ act: it.act, note: notes?.get(it.act) ?? describeFailure(it) }));
-  return { ...lesson, signal, minSessions: MIN_SESSIONS, evidence: evidenceBySession(items) };
+  const pattern = { ...lesson.pattern, tool: failures[0]!.act.call !== undefined };
+  return { ...lesson, pattern, signal, minSessions: MIN_SESSIONS, evidence: evidenceBySession(items) };
 }
 
 function findLessons(
@@ -69,6 +71,10 @@ function findLessons(
 export const recurringMistake: Signal = {
   names: [COMMAND_CORRECTION, RECURRING_MISTAKE],
   mistakesReinforce: true,
+  conditions(stored) {
+    const pattern = patternSchema.safeParse(stored).data;
+    return pattern && mistakeConditions(pattern);
+  },
   read(sessions, parse) {
     const failures = findFailures(sessions, parse);
     const recoveries = new Map(failures.map((failure) => [failure, findRecovery(failure, parse)]));
