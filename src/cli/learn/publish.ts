@@ -40,7 +40,7 @@ function printPreview(out: Output, { files, vacated, reach, refused }: Preview):
   const say = (names: string[], label: string, advice = "") =>
     names.length > 0 && out.line(wrap(`${label} ${names.join(", ")}.${advice}`));
   say(reach.once, "Read by");
-  say(reach.twice, yellow("Read twice by"), " If your team uses one, name a single file with --to.");
+  say(reach.twice, yellow("Read twice by"), " If your team uses one, choose other files with --to.");
   say(reach.never, "Not read by", " These get lessons only through keryx, or a further file in --to.");
 }
 

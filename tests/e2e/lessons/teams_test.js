@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { runClaude } from "../../support/clients/claude.js";
 import { runCodex } from "../../support/clients/codex.js";
+import { runCopilot } from "../../support/clients/copilot.js";
 import { runGemini } from "../../support/clients/gemini.js";
 import { seedAccepted, seedLesson } from "../../support/lessons.js";
 import { REAL_CLIENT } from "../../support/programs.js";
@@ -205,3 +206,11 @@ scratchTest(
   },
   { needs: REAL_CLIENT },
 );
+
+scratchTest("Claude Code and Copilot CLI each get one block from a project that has two", async (s) => {
+  commit(s, { "AGENTS.md": "Ours.\n", "CLAUDE.md": "For Claude.\n" });
+  const { action } = seedAccepted(s);
+  assert.doesNotMatch(await publish(s, "--to AGENTS.md,.claude/CLAUDE.md"), /Read twice/);
+  await install(s, "claude,copilot", "lessons");
+  for (const run of [runClaude, runCopilot]) assert.equal(timesSent(await run(s), action), 1, run.name);
+}, { needs: REAL_CLIENT });
