@@ -40,12 +40,20 @@ function locateProject(store: string): KnownProject {
   return { folder: tryRealPath(findWorktree(store) ?? dirname(store)), exists };
 }
 
+/** Not just the first session's: one that was imported may have run somewhere else. */
+function findSessionProject(sessions: string): string[] {
+  for (const session of listPaths(sessions)) {
+    const [folder] = peekPath(join(session, "summary.json"), "projectPath");
+    if (folder && peekStat(join(folder, META))) return [folder];
+  }
+  return [];
+}
+
 /** Release 1.0.0 kept no list, but named the project in a trusted hook file and in a session. */
 function findUnregistered(roots: Roots): string[] {
-  const sessions = listPaths(dirname(sessionsDir(roots))).flatMap((dir) => listPaths(dir).slice(0, 1));
   return [
     ...listPaths(trustDir(roots)).flatMap((file) => peekPath(file, "project")),
-    ...sessions.flatMap((dir) => peekPath(join(dir, "summary.json"), "projectPath")),
+    ...listPaths(dirname(sessionsDir(roots))).flatMap(findSessionProject),
   ];
 }
 
