@@ -1,5 +1,6 @@
 // The clients that get lessons. Needs `lessonBlocksAccess`, or `readAccess` where nothing is written.
 import { DEFAULT_CLIENT, findClient } from "../clients/registry.ts";
+import { renewFilters } from "../integrations/filters.ts";
 import type { SurfaceEntry } from "../integrations/inspect.ts";
 import { refreshSurfaces } from "../integrations/install.ts";
 import { detectClients, installedSurfaces } from "../integrations/installed.ts";
@@ -41,4 +42,9 @@ export async function refreshLessonBlocks(host: Host): Promise<RefreshedBlocks> 
   } catch (error) {
     return { isInstalled: true, updated: [], problems: toRefusals(error) };
   }
+}
+
+/** Needs `filtersAccess`. It never throws either. */
+export function refreshGuardFilters(host: Host): Omit<RefreshedBlocks, "isInstalled"> {
+  return renewFilters(host, integrationSources(host));
 }

@@ -29,12 +29,25 @@ interface Where {
   variant?: string;
 }
 
+/** The parts of a lesson's condition that decide which calls it concerns. */
+export type FilteredCondition = Partial<Record<"commands" | "paths" | "errors", readonly string[]>>;
+
+/** How a client is told to start a hook for some calls only. A rule is a matcher of tools, or `Tool(pattern*)`. */
+export interface CallFilters {
+  /** By event: rules that let through every call that one of the conditions can match. */
+  rules(conditions: readonly FilteredCondition[]): Record<string, string[]>;
+  /** As few rules as let through all that these do. */
+  merge(rules: readonly string[]): string[];
+}
+
 export interface HooksPlace extends Where {
   kind: "hooks";
   /** The client's id or alias, as the installed command spells it after `--hook`. */
   dialect: string;
   /** Timeouts are in the client's own unit. The client does not wait for an `async` hook. */
   events: Readonly<Record<string, { matcher?: string; timeout: number; async?: true }>>;
+  /** For the guard, in `localPath` only: other scopes serve people and projects with other lessons. */
+  filters?: CallFilters;
   /** The key of a handler that holds its command for Windows, if the client has one. */
   windowsKey?: string;
   /** Set if an event lists its handlers directly, in a file with `"version": 1`: the key of a handler's timeout. */
@@ -103,6 +116,8 @@ export type Place = HooksPlace | PluginPlace | BlockPlace | McpPlace | SkillsPla
 
 /** The JSON with which the guard hook answers a client. Neither answer may approve or rewrite a call. */
 export interface GuardAnswers {
+  /** Whether the client starts the hook once for each filter that a call passes. */
+  runsPerFilter?: boolean;
   /** Keeps the call from running, and gives the model the reason. */
   deny(reason: string): object;
   /** Adds text to what the model reads next. Undefined if the client takes none at this event. */

@@ -35,6 +35,7 @@ export async function runHook(args: readonly string[]): Promise<void> {
     conditions,
     log,
     canRemind: answers.remind("", activity.event) !== undefined,
+    mayRunTwice: answers.runsPerFilter,
     now: new Date(),
     release: revokeAll,
   });

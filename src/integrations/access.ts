@@ -51,6 +51,7 @@ function sourcePaths(roots: Roots, { client, surface, place }: ClientSurface): s
     return [join(roots.meta, "skills"), join(roots.meta, "project-skills"), join(roots.user, "skills")];
   }
   if (place.kind === "agents") return [join(roots.meta, "agents"), join(roots.user, "agents")];
+  if (place.kind === "hooks" && place.filters) return SCOPES.map((scope) => learningDir(roots, scope));
   if (place.kind !== "block") return [];
   if (surface === "lessons") {
     const instructions = client.reads?.groups.flat().map((path) => clientPath(roots, path)) ?? [];

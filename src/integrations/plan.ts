@@ -1,6 +1,7 @@
 import { basename, dirname, join, relative } from "pathe";
 import type { InstallScope, Place } from "../clients/client.ts";
 import { placePath } from "../clients/files.ts";
+import type { Condition } from "../knowledge/condition.ts";
 import type { Problem } from "../knowledge/documents.ts";
 import type { Host } from "../store/host.ts";
 import { displayPath, ownsMeta, type Scope } from "../store/roots.ts";
@@ -18,6 +19,8 @@ export interface Sources {
    * It leaves out those that are published in `instructions`, the texts that the client has anyway.
    */
   lessons(scopes: readonly Scope[], instructions: readonly string[]): string;
+  /** The conditions of the accepted lessons, by default of both scopes. Without it, no hook is filtered. */
+  conditions?(scopes?: readonly Scope[]): Condition[];
 }
 
 /** What keryx's own files say. */

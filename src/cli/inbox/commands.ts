@@ -1,4 +1,5 @@
 import { staleCheckAccess } from "../../learn/references/access.ts";
+import { filtersAccess } from "../../integrations/filter_access.ts";
 import { type Call, combineGrants, type Grant } from "../../sandbox/grant.ts";
 import { AGENT_MARKERS } from "../../security/consent.ts";
 import {
@@ -33,7 +34,8 @@ function inboxGrant(call: InboxCall): Grant {
   const deciding = { write: [...memory, learningDir(roots, "user")], env: AGENT_MARKERS };
   if (!inProject) return combineGrants(listing, deciding, acceptGrant(roots, "user"));
   const proposals = reviewGrant({ ...call, input: { judge: false } });
-  return combineGrants(listing, deciding, projectReviewGrant(roots), extractGrant(call), proposals);
+  const filters = filtersAccess(roots, input.scope);
+  return combineGrants(listing, deciding, projectReviewGrant(roots), extractGrant(call), proposals, filters);
 }
 
 export const commands: readonly Command[] = [

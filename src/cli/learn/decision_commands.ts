@@ -5,6 +5,7 @@ import { contextGrant, contextHookGrant, guardHookGrant } from "../../hooks/gran
 import { publishAccess } from "../../integrations/access.ts";
 import { DOMAINS, STATUSES } from "../../knowledge/lesson_text.ts";
 import { staleCheckAccess } from "../../learn/references/access.ts";
+import { filtersAccess } from "../../integrations/filter_access.ts";
 import { combineGrants } from "../../sandbox/grant.ts";
 import {
   agentsDir,
@@ -61,7 +62,11 @@ export const commands: readonly Command[] = [
           : listing;
       }
       if (scope === "user") return acceptGrant(roots, scope);
-      return combineGrants(extractGrant({ roots, env }), projectReviewGrant(roots));
+      return combineGrants(
+        extractGrant({ roots, env }),
+        projectReviewGrant(roots),
+        filtersAccess(roots, scope),
+      );
     },
     load: async () => (await import("./review.ts")).review,
   }),

@@ -1,5 +1,9 @@
 // What follows every decision that changes what agents get.
-import { installLessonsCommand, refreshLessonBlocks } from "../../app/lesson_surfaces.ts";
+import {
+  installLessonsCommand,
+  refreshGuardFilters,
+  refreshLessonBlocks,
+} from "../../app/lesson_surfaces.ts";
 import type { Lesson } from "../../knowledge/lesson.ts";
 import { lessonCommand } from "../../learn/decisions/checks.ts";
 import { acceptedLessons } from "../../learn/delivery/accepted.ts";
@@ -40,13 +44,24 @@ export async function renewReferences(context: Context): Promise<void> {
   }
 }
 
+function renewGuardFilters(context: Context): void {
+  const { out } = context;
+  const { updated, problems } = refreshGuardFilters(context);
+  for (const path of updated) out.line(`Updated the guard's filters in ${path}`);
+  for (const { message, hint } of problems) {
+    out.line(wrap(`${yellow("The guard may miss calls:")} ${message}`));
+    out.line(wrap(`${hint} Then run \`keryx update\` there.`, "  "));
+  }
+}
+
 /**
- * Refreshes the managed blocks, then says whether the lessons that were just `accepted` or pinned reach agents,
+ * Refreshes the guard's filters and the managed blocks, then says whether the lessons that were just `accepted` or pinned reach agents,
  * and how many others do not. Needs `deliveryGrant`.
  */
 export async function renewDelivery(context: Context, accepted: readonly Named[] = []): Promise<void> {
   const { out, roots } = context;
   if (accepted.length > 0) await renewReferences(context);
+  renewGuardFilters(context);
   const isConnected = roots.initialised && await refreshBlocks(context, accepted.length > 0);
   const { omitted } = planDelivery(context);
   const leftOut = accepted.filter(({ id, scope }) =>

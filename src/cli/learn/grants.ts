@@ -5,6 +5,7 @@ import { HISTORY_VARIABLES, historyDirs } from "../../clients/history.ts";
 import { CLIENTS } from "../../clients/registry.ts";
 import { contextGrant } from "../../hooks/grants.ts";
 import { lessonBlocksAccess, teamPaths } from "../../integrations/access.ts";
+import { filtersAccess } from "../../integrations/filter_access.ts";
 import { isSwitchedOff, OFF_SWITCH } from "../../learn/capture/settings.ts";
 import { findOwnFolders } from "../../learn/history/own_folders.ts";
 import { findProjectSpellings } from "../../learn/history/spellings.ts";
@@ -59,7 +60,10 @@ export function standingGrant(roots: Roots, scope: Scope | undefined): Grant {
 
 /** For a decision that changes what agents get, and so ends with `renewDelivery`. */
 export function deliveryGrant(roots: Roots, scope: Scope): Grant {
-  const decision = lessonDecisionGrant(roots, scope, ...withProjectIndex(roots, scope));
+  const decision = combineGrants(
+    lessonDecisionGrant(roots, scope, ...withProjectIndex(roots, scope)),
+    filtersAccess(roots, scope),
+  );
   return roots.initialised ? combineGrants(decision, lessonBlocksAccess(roots)) : decision;
 }
 

@@ -1,6 +1,7 @@
 import { join } from "pathe";
 import { modelGrant } from "../../agent/providers/settings.ts";
 import { lessonBlocksAccess } from "../../integrations/access.ts";
+import { filtersAccess } from "../../integrations/filter_access.ts";
 import { noteAccess } from "../../learn/references/access.ts";
 import { type Call, combineGrants, endpoint, type Grant } from "../../sandbox/grant.ts";
 import {
@@ -59,6 +60,6 @@ export function decisionGrant({ roots }: Call): Grant {
   const lessons = SCOPES.map((scope) => learningDir(roots, scope));
   const write = [trustDir(roots), ...lessons, ...workspaceGrants(roots).write];
   return roots.initialised
-    ? combineGrants({ write }, lessonBlocksAccess(roots), noteAccess(roots))
+    ? combineGrants({ write }, filtersAccess(roots), lessonBlocksAccess(roots), noteAccess(roots))
     : { write };
 }

@@ -1,5 +1,5 @@
 // `/review`. It opens only from a typed line and reads only the keyboard; no tool leads here.
-import { refreshLessonBlocks } from "../../app/lesson_surfaces.ts";
+import { refreshGuardFilters, refreshLessonBlocks } from "../../app/lesson_surfaces.ts";
 import { type Answer, type Card, runReview } from "../../app/review/queue.ts";
 import { noteReferences } from "../../learn/references/stale.ts";
 import { requireConsent } from "../../security/consent.ts";
@@ -103,8 +103,9 @@ export async function review(host: Host, console: Console): Promise<void> {
     runReview(pickedCards(host, console), (error) => showError(console, error))
   );
   if (accepted === 0) return;
-  const { updated, problems } = await refreshLessonBlocks(host);
-  for (const path of updated) console.view.notice(`Updated ${path}`);
-  for (const problem of problems) console.view.refusal(problem);
+  for (const { updated, problems } of [await refreshLessonBlocks(host), refreshGuardFilters(host)]) {
+    for (const path of updated) console.view.notice(`Updated ${path}`);
+    for (const problem of problems) console.view.refusal(problem);
+  }
   await noteReferences(host).catch((error) => showError(console, error));
 }

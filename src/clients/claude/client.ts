@@ -1,5 +1,6 @@
 import { type Client, inFolder } from "../client.ts";
 import { findHiddenFiles, OWN_FILES, READ_BOTH, USER_SETTINGS } from "./hidden_files.ts";
+import { claudeFilters } from "./filters.ts";
 import { claudeHooks } from "./hooks.ts";
 
 const hooks = {
@@ -65,6 +66,7 @@ export const claude: Client<"claude"> = {
     lessons: { ...hooks, events: { SessionStart: session, SubagentStart: session } },
     guard: {
       ...hooks,
+      filters: claudeFilters,
       events: {
         PreToolUse: { ...tool, matcher: "Bash|PowerShell|Read|Edit|MultiEdit|Write|NotebookEdit" },
         // A pipe hides a failure from the client.

@@ -8,6 +8,7 @@ const EVENT_NAMES: Partial<Record<EventName, string>> = {
 };
 
 export const claudeGuard: GuardAnswers = {
+  runsPerFilter: true,
   deny: (reason) => ({
     hookSpecificOutput: {
       hookEventName: "PreToolUse",

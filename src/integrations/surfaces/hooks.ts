@@ -1,62 +1,12 @@
 import type { HooksPlace } from "../../clients/client.ts";
-import {
-  hookWords,
-  isSharedCommand,
-  localCommands,
-  sharedCommands,
-  USER_FLAG,
-} from "../../clients/hook_command.ts";
-import { isObject } from "../../text/strings.ts";
+import { hookWords, isSharedCommand, localCommands, sharedCommands } from "../../clients/hook_command.ts";
 import type { Settings } from "../../store/settings.ts";
 import type { Handler, InstallPlan, Target } from "../plan.ts";
+import { asList, type Call, findCalls, hookSentinel, removeCalls, SENTINEL_KEY } from "./hook_calls.ts";
+import { writeFilters } from "./hook_filters.ts";
 
-const SENTINEL_KEY = "_keryxManaged";
-
-type Hooks = Target<HooksPlace>;
-
-const hookSentinel = ({ surface }: Hooks) =>
-  surface === "observe" ? "learning-observer-hooks" : `${surface}-hooks`;
-const asList = (value: unknown): unknown[] => Array.isArray(value) ? value : [];
-
-/** One handler in the settings that calls this surface's hook. */
-interface Call {
-  event: string;
-  group: number;
-  index: number;
-  command: string;
-  /** False for one that a person wrote. */
-  ours: boolean;
-}
-
-function callsIn(settings: Settings, plan: InstallPlan, target: Hooks): Call[] {
-  const events = settings.get(["hooks"]);
-  const recorded = plan.findRecord(target)?.command;
-  return Object.entries(isObject(events) ? events : {}).flatMap(([event, groups]) =>
-    asList(groups).flatMap((entry, group) =>
-      !isObject(entry) ? [] : asList(entry.hooks).flatMap((handler, index) => {
-        const command = isObject(handler) && handler.command;
-        if (typeof command !== "string" || !command.includes(hookWords(target))) return [];
-        // In a project at the home folder, its settings and the user's are one file.
-        const isUsers = command.includes(USER_FLAG);
-        if (isUsers && target.scope !== "user") return [];
-        const ours = isUsers || entry[SENTINEL_KEY] === hookSentinel(target) || command === recorded ||
-          isSharedCommand(target, command);
-        return [{ event, group, index, command, ours }];
-      })
-    )
-  );
-}
-
-/** Last first, so that the positions of the others hold. A handler that a person added to keryx's group stays. */
-function removeCalls(settings: Settings, calls: Call[]): void {
-  for (const { event, group, index } of calls.toReversed()) {
-    const keys = ["hooks", event, group];
-    if (asList(settings.get([...keys, "hooks"])).length === 1) settings.remove(keys);
-    else {
-      settings.remove([...keys, "hooks", index]);
-      settings.remove([...keys, SENTINEL_KEY]);
-    }
-  }
+function callsIn(settings: Settings, plan: InstallPlan, target: Target<HooksPlace>): Call[] {
+  return findCalls(settings, target, plan.findRecord(target)?.command);
 }
 
 export const hooks: Handler<HooksPlace> = {
@@ -72,14 +22,18 @@ export const hooks: Handler<HooksPlace> = {
     const commands = target.scope === "shared"
       ? sharedCommands(target)
       : localCommands(target, plan.host.self);
-    const { events, trust, windowsKey } = target.place;
+    const { events, filters, trust, windowsKey } = target.place;
     const sentinel = hookSentinel(target);
+    const conditions = target.scope === "local" && filters && plan.sources.conditions?.();
+    const rules = conditions ? filters.rules(conditions) : {};
     plan.editSettings(target.path, (settings) => {
-      const calls = callsIn(settings, plan, target);
+      const filtered = Object.keys(rules);
+      const calls = callsIn(settings, plan, target).filter(({ event }) => !filtered.includes(event));
       const keeper = (event: string) =>
         calls.find((call) => call.event === event && !call.ours) ??
           calls.find((call) => call.event === event);
       for (const [event, { matcher, timeout, async }] of Object.entries(events)) {
+        if (filtered.includes(event)) continue;
         const call = keeper(event);
         if (call?.ours) {
           const handler = ["hooks", event, call.group, "hooks", call.index];
@@ -103,6 +57,7 @@ export const hooks: Handler<HooksPlace> = {
         settings.append(["hooks", event], group);
       }
       removeCalls(settings, calls.filter((call) => call.ours && call !== keeper(call.event)));
+      writeFilters(settings, target, rules, commands.command, plan.findRecord(target)?.command);
       const listed = asList(settings.get([SENTINEL_KEY])).includes(sentinel);
       if (target.place.listsSentinels && !listed) settings.append([SENTINEL_KEY], sentinel);
     });

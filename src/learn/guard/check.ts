@@ -18,6 +18,8 @@ export interface Guarding {
   log: GuardLog;
   /** Whether the client can add text at this moment. */
   canRemind: boolean;
+  /** Whether the client starts the hook once for each filter that a call passes. */
+  mayRunTwice?: boolean;
   now: Date;
   /** Called once no more files will be opened, and before the command is parsed. */
   release?(): void;
@@ -54,9 +56,13 @@ export async function checkActivity(activity: Activity, guarding: Guarding): Pro
   await log.lock();
   // Cut short, so that the log cannot confirm a guess at a secret in the command.
   const digest = sha256(JSON.stringify([sessionId, call.line?.trim() ?? call.files])).slice(0, 6);
-  const verdict = judgeCall(call, digest, matched, log.read(agent), guarding.canRemind);
+  const past = log.read(agent);
+  const toolUseId = guarding.mayRunTwice && event === "tool-start" ? activity.toolUseId : undefined;
+  // Another process has answered for this very call, which must not pass for its repeat.
+  if (toolUseId && past.some((it) => it.toolUseId === toolUseId)) return undefined;
+  const verdict = judgeCall(call, digest, matched, past, guarding.canRemind);
   // First, since a stop that is not remembered would never let the repeat through.
-  log.append(agent, verdict.events, now);
+  log.append(agent, verdict.events.map((it) => ({ ...it, toolUseId })), now);
   return verdict;
 }
 

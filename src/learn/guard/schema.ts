@@ -19,4 +19,6 @@ export const guardEventSchema = z.looseObject({
   lesson: z.string().optional(),
   /** Tells one denied call of a session from another. */
   call: z.string().optional(),
+  /** The client's id for the call, where several processes may judge it. */
+  toolUseId: z.string().optional(),
 });

@@ -20,6 +20,8 @@ export interface GuardEvent {
   lesson: string;
   /** The digest of a denied call. */
   call?: string;
+  /** The client's id for the call, where several processes may judge it. */
+  toolUseId?: string;
 }
 
 export interface Verdict {

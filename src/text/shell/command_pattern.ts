@@ -73,6 +73,15 @@ function isProgram(pattern: string, word: string): boolean {
     : fitsWord(programName(pattern), programName(word));
 }
 
+function splitPattern(pattern: string) {
+  const all = patternWords(pattern);
+  const variables = all.slice(0, Math.max(0, all.findIndex((word) => !isAssignment(word))));
+  const [program = "", ...args] = all.slice(variables.length);
+  const firstOther = args.findIndex((word) => !SUBCOMMAND.test(word));
+  const subcommands = firstOther < 0 ? args : args.slice(0, firstOther);
+  return { variables, program, args, subcommands };
+}
+
 export interface PatternMatch {
   /** The index of the program. Any words before it are its wrappers. */
   start: number;
@@ -82,11 +91,7 @@ export interface PatternMatch {
 
 /** Where the command runs what the pattern names, itself or behind wrappers. `words` may begin with variables. */
 export function matchPattern(pattern: string, words: readonly string[]): PatternMatch | undefined {
-  const all = patternWords(pattern);
-  const variables = all.slice(0, Math.max(0, all.findIndex((word) => !isAssignment(word))));
-  const [program = "", ...args] = all.slice(variables.length);
-  const firstOther = args.findIndex((word) => !SUBCOMMAND.test(word));
-  const subcommands = firstOther < 0 ? args : args.slice(0, firstOther);
+  const { variables, program, args, subcommands } = splitPattern(pattern);
   for (const start of programStarts(words)) {
     if (!isProgram(program, words[start]!)) continue;
     // `command -v npm` only looks the program up.
@@ -98,6 +103,12 @@ export function matchPattern(pattern: string, words: readonly string[]): Pattern
       hasWords(args.slice(subcommands.length), words.slice(start + 1), programName(program))
     ) return { start, rest };
   }
+}
+
+/** The program and its subcommands, which the text of a matching command holds in this order. */
+export function requiredWords(pattern: string): string[] {
+  const { program, subcommands } = splitPattern(pattern);
+  return [programName(program).replaceAll("<id>", "*"), ...subcommands];
 }
 
 /** False only if no command in this text can match. Far cheaper than parsing it. */
