@@ -6,11 +6,9 @@ import { bundle } from "./build/bundle.ts";
 import { compile, FALLBACK_NOTICE, NoRuntime, V8_FLAGS } from "./build/compile.ts";
 import { DIST, IN_CI } from "./paths.ts";
 
-/** Bundles the source, and returns the path of the script that runs it. */
-export async function buildScript(dir: string, replace: Record<string, string> = {}): Promise<string> {
-  const bundles = join(dir, "bundles");
-  await bundle(bundles, replace);
-  const run = [
+/** Runs a bundle under this Deno, set up as the binary is. */
+export function runArguments(entry: string): string[] {
+  return [
     Deno.execPath(),
     "run",
     V8_FLAGS,
@@ -18,8 +16,15 @@ export async function buildScript(dir: string, replace: Record<string, string> =
     "-A",
     "--no-config",
     "--unstable-worker-options",
-    join(bundles, "main.js"),
+    entry,
   ];
+}
+
+/** Bundles the source, and returns the path of the script that runs it. */
+export async function buildScript(dir: string, replace: Record<string, string> = {}): Promise<string> {
+  const bundles = join(dir, "bundles");
+  await bundle(bundles, replace);
+  const run = runArguments(join(bundles, "main.js"));
   const script = `#!/bin/sh\nDENO_NO_UPDATE_CHECK=1 exec ${run.map(shellQuote).join(" ")} "$@"\n`;
   Deno.writeTextFileSync(join(dir, "keryx-deno"), script, { mode: 0o755 });
   return join(dir, "keryx-deno");

@@ -1,10 +1,17 @@
 // The observing hook against a Node start and an empty program, and `learn extract` against parsing its input.
-import { cpSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { compile } from "../build/compile.ts";
-import { DIST } from "../paths.ts";
 import { lintOutput, writeWindow } from "./capture_window.ts";
-import { type Benchmark, type Figure, invoke, KERYX, NODE_START, peakMemory, race } from "./measure.ts";
+import {
+  type Benchmark,
+  compilePeer,
+  type Figure,
+  invoke,
+  KERYX,
+  NODE_START,
+  peakMemory,
+  race,
+} from "./measure.ts";
 
 const LEARNING = ".metaproject/data/learning";
 
@@ -20,17 +27,8 @@ function project(dir: string, name: string): { cwd: string; env: Record<string, 
   return { cwd: join(dir, name), env: { HOME: dir } };
 }
 
-/** A program on the same runtime, with every file that keryx includes, that runs only `source`. */
-async function peer(dir: string, name: string, source: string): Promise<string> {
-  const bundles = join(dir, `${name}-bundles`);
-  cpSync(join(DIST, "bundles"), bundles, { recursive: true });
-  writeFileSync(join(bundles, "peer.js"), source);
-  await compile(bundles, join(dir, name), "peer.js");
-  return join(dir, name);
-}
-
 async function hookFigures(dir: string): Promise<Figure[]> {
-  const empty = await peer(dir, "empty", "");
+  const empty = await compilePeer(dir, "empty", "");
   let calls = 0;
   const hook = (where: ReturnType<typeof project>, stdout: string, command = COMMANDS.plain) => ({
     run: () =>
@@ -81,7 +79,7 @@ async function hookFigures(dir: string): Promise<Figure[]> {
 }
 
 async function extractFigures(dir: string): Promise<Figure[]> {
-  const parser = await peer(
+  const parser = await compilePeer(
     dir,
     "parser",
     `for (const path of Deno.args) for (const line of Deno.readTextFileSync(path).split("\\n")) if (line) JSON.parse(line);`,

@@ -1,4 +1,6 @@
+import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { compile } from "../build/compile.ts";
 import { DIST } from "../paths.ts";
 
 export const KERYX = join(DIST, "keryx");
@@ -45,6 +47,15 @@ export async function invoke({ argv, cwd, env, stdin }: Invocation): Promise<str
   const text = (bytes: Uint8Array) => new TextDecoder().decode(bytes);
   if (code !== 0) throw new Error(`${argv.join(" ")} exited with ${code}\n${text(stderr)}${text(stdout)}`);
   return text(stdout);
+}
+
+/** A program on the same runtime, with every file that keryx includes, that runs only `source`. */
+export async function compilePeer(dir: string, name: string, source: string): Promise<string> {
+  const bundles = join(dir, `${name}-bundles`);
+  cpSync(join(DIST, "bundles"), bundles, { recursive: true });
+  writeFileSync(join(bundles, "peer.js"), source);
+  await compile(bundles, join(dir, name), "peer.js");
+  return join(dir, name);
 }
 
 export interface Contender {
