@@ -97,10 +97,16 @@ export async function reject({ id, scope }: Input, context: Context): Promise<vo
 }
 
 export async function retire({ id, scope }: Input, context: Context): Promise<void> {
-  const { out, roots, system } = context;
   const lesson = await retireLesson(context, subject(context, "retire", id, [scope]));
   report(context, red("Retired"), lesson);
   await renewDelivery(context);
+  withdrawRetired(context, lesson);
+}
+
+/** Takes a retired lesson out of the files that have it, and says where it stays. Needs `withdrawalGrant`. */
+export function withdrawRetired(context: Context, lesson: Lesson): void {
+  const { out, roots, system } = context;
+  const { scope } = lesson;
   const twin = acceptedLessons(context).find(({ id }) => id === lesson.id);
   if (twin) {
     return out.line(

@@ -2,7 +2,6 @@
 import { type Answer, type Card, REVIEW_KEYS, type ReviewItem, runReview } from "../../app/review/queue.ts";
 import type { Lesson } from "../../knowledge/lesson.ts";
 import { lessonLine } from "../../knowledge/lesson_text.ts";
-import { withdrawCopies } from "../../learn/apply/withdraw.ts";
 import { editLesson, retireLesson } from "../../learn/decisions/decide.ts";
 import {
   describeReferences,
@@ -12,10 +11,10 @@ import {
 } from "../../learn/references/stale.ts";
 import { findReferences } from "../../learn/references/names.ts";
 import { Refusal } from "../../refusal.ts";
-import { displayPath } from "../../store/roots.ts";
 import { green, type Output, red, wrap, yellow } from "../../terminal/output.ts";
 import { askCardKey, cardRule, reportRefusals } from "../cards.ts";
 import type { Context } from "../command.ts";
+import { withdrawRetired } from "./decide.ts";
 import { renewDelivery, renewReferences } from "./delivery.ts";
 import { withdrawOldWording } from "./edit.ts";
 import { lessonCard } from "./lesson_view.ts";
@@ -79,7 +78,7 @@ export function staleQuestions(
   context: Context,
   stale: readonly StaleLesson[],
 ): { cards: Card[]; finish(): Promise<void> } {
-  const { out, roots } = context;
+  const { out } = context;
   let hasChanged = false;
   const cards = stale.map((it, at): Card<Lesson | void> => ({
     items: [staleItem(context, it)],
@@ -97,9 +96,7 @@ export function staleQuestions(
         return;
       }
       out.line(`${red("Retired.")} \`keryx learn restore\` brings it back.`);
-      for (const path of withdrawCopies(context, it.lesson)) {
-        out.line(`Removed it from ${displayPath(roots, path)}`);
-      }
+      withdrawRetired(context, changed);
     },
   }));
   async function finish(): Promise<void> {
