@@ -70,7 +70,7 @@ export function acceptLesson(host: Host, seen: Lesson, edited?: LessonText): Pro
   return withLessonLocked(host, seen, (current) => {
     requireUndecided(host, current);
     requireWorded(current, text);
-    const entry = newIndexEntry(host, { ...current, trigger, action }, host.now().toISOString());
+    const entry = newIndexEntry(host, { ...current, ...text }, host.now().toISOString());
     const worded = { ...current, ...text, needsWording: undefined, suggestedAction: undefined };
     return recordAndIndex(host, "accept", worded, entry);
   });

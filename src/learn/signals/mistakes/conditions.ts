@@ -46,11 +46,10 @@ function afterFailure(pattern: Pattern): Condition | undefined {
     const areTelling = errors.length > 0 && errors.every(({ length }) => length >= MIN_TOOL_ERROR_CHARS);
     return areTelling ? { errors } : undefined;
   }
-  // The fix has also mended failures of this task that named no cause, so any failure of it is the moment.
-  if (pattern.errors.includes("") && head.includes(" ")) {
-    return { commands: [toCommand(head)], errors: [GAP] };
+  // Where no failure named a cause, any failure of that task is the moment.
+  if (errors.length === 0) {
+    return head.includes(" ") ? { commands: [toCommand(head)], errors: [GAP] } : undefined;
   }
-  if (errors.length === 0) return undefined;
   // Most lines begin with a `cd`, so only its own complaint tells.
   if (programs.join() === "cd") return { commands: programs, errors: errors.map((it) => `cd:${GAP}${it}`) };
   const commands = head && correction?.remove?.startsWith("-")
