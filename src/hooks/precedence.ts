@@ -1,7 +1,7 @@
 // A client runs the hooks of every scope. So that one acts, a shared hook gives way to a local one, and a user
 // hook to both. A local hook has no `--installed`, and looks at nothing. Where one client runs another's hooks,
 // they give way to its own.
-import { HOOK_FILES } from "../clients/project_variables.ts";
+import { HOOK_FILES, HOOK_GUESTS } from "../clients/project_variables.ts";
 import { findProgram } from "../sandbox/resolve.ts";
 import { peekStat, peekText } from "../store/peek.ts";
 import type { Roots } from "../store/roots.ts";
@@ -39,6 +39,12 @@ export function givesWay(verb: string, args: readonly string[], roots: Roots): b
     return true;
   }
   if (scope !== "user") return false;
+  for (const [host, { guests }] of Object.entries(HOOK_GUESTS)) {
+    const files = guests.includes(client) ? [HOOK_FILES[host]!.path, HOOK_FILES[host]!.localPath] : [];
+    if (files.some((it) => it && hasLiveHook(`${start}/${it}`, `learn ${verb} --hook ${host}`, roots))) {
+      return true;
+    }
+  }
   const file = `${fromMainCheckout ? roots.mainProject : start}/${path}`;
   if (!isLive(file)) return false;
   if (fromMainCheckout && !peekStat(`${start}/${path.split("/")[0]}`)) return false;

@@ -62,7 +62,10 @@ function applyUserPlan<T>(host: Host, dryRun: boolean, fill: (plan: InstallPlan)
 
 function refuseProjectOnly(request: Request): void {
   if (!isNamed(request.runtimes) || !isNamed(request.surfaces)) return;
-  const faults = selectClientSurfaces(request).filter(({ place }) => !place.userPath && !place.variant).map((
+  const slots = selectClientSurfaces(request);
+  const hasUserPath = ({ client, surface }: ClientSurface) =>
+    slots.some((it) => it.client === client && it.surface === surface && it.place.userPath);
+  const faults = slots.filter((slot) => !slot.place.variant && !hasUserPath(slot)).map((
     { client, surface },
   ) =>
     new Refusal(

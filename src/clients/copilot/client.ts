@@ -7,6 +7,7 @@ const committed =
 const hooks = {
   kind: "hooks",
   path: ".github/hooks/keryx.json",
+  userPath: "~/.copilot/hooks/keryx.json",
   dialect: "copilot",
   flat: { timeoutKey: "timeoutSec" },
   note: "Copilot CLI reads a project's hooks only in a folder that you have trusted.",

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { runClaude } from "../../support/clients/claude.js";
 import { runCodex } from "../../support/clients/codex.js";
+import { runCopilot } from "../../support/clients/copilot.js";
 import { seedAccepted } from "../../support/lessons.js";
 import { REAL_CLIENT } from "../../support/programs.js";
 import { KERYX, scratchTest } from "../../support/scratch.js";
@@ -110,7 +111,7 @@ scratchTest("Claude Code gets personal lessons outside a project, and no store i
   assert.deepEqual(fs.readdirSync(scratch.project), []);
 }, { bare: true, needs: REAL_CLIENT });
 
-for (const [id, run] of [["claude", runClaude], ["codex", runCodex]]) {
+for (const [id, run] of [["claude", runClaude], ["codex", runCodex], ["copilot", runCopilot]]) {
   scratchTest(`user and project hooks observe and deliver once in the real ${id}`, async (scratch) => {
     scratch.git("init -q");
     const { action } = seedAccepted(scratch);
@@ -118,7 +119,8 @@ for (const [id, run] of [["claude", runClaude], ["codex", runCodex]]) {
     for (const sessions of [1, 2]) {
       assert.equal(timesSent(await run(scratch), action), 1);
       assert.equal(storedEvents(scratch).split('"user-prompt"').length - 1, sessions);
-      await install(scratch, id, "observe,lessons");
+      // Copilot CLI runs the hooks that a project has for Claude Code.
+      await install(scratch, id === "copilot" ? "claude" : id, "observe,lessons");
     }
   }, { needs: REAL_CLIENT });
 }
