@@ -1,12 +1,15 @@
 // One session of each real client, with every hook installed: what reached the model, what ran and what was stored.
 import assert from "node:assert/strict";
+import fs from "node:fs";
+import { guardLogPath } from "../../../src/store/layout.ts";
 import { runCodex } from "../../support/clients/codex.js";
 import { runCopilot } from "../../support/clients/copilot.js";
 import { runGemini } from "../../support/clients/gemini.js";
 import { runOpenCode } from "../../support/clients/opencode.js";
+import { hostOf } from "../../support/host.js";
 import { seedAccepted, seedLesson } from "../../support/lessons.js";
 import { REAL_CLIENT } from "../../support/programs.js";
-import { scratchTest } from "../../support/scratch.js";
+import { KERYX, scratchTest } from "../../support/scratch.js";
 import { accept } from "../lessons/support.js";
 import { install, seedSkill, storedEvents, timesSent, withKeryxOnPath } from "./support.js";
 
@@ -116,3 +119,46 @@ for (const [id, client] of Object.entries(CLIENTS)) {
     }, { needs: REAL_CLIENT });
   }
 }
+
+scratchTest(
+  "the real Copilot CLI is served by Claude Code's hooks, and goes on once keryx is gone",
+  async (s) => {
+    s.git("init -q");
+    s.write("report", REPORT, 0o755);
+    const { action } = seedAccepted(s);
+    const others = {
+      trigger: "When cleaning",
+      condition: { commands: ["make clean", "rm -rf"] },
+      mode: "block",
+    };
+    for (const fields of [STOP, { ...others, action: "Keep the build." }]) {
+      await accept(
+        s,
+        seedLesson(s, fields).id,
+      );
+    }
+    const link = `${s.dir}/keryx`;
+    fs.symlinkSync(KERYX, link);
+    await install(s, "claude", "observe,lessons,guard");
+    const settings = ".claude/settings.local.json";
+    s.write(settings, s.read(settings).replace(/(?<="command": ?")[^"]*(?= learn )/g, link));
+
+    const session = await runCopilot(s, {
+      prompt: "From now on, always update the changelog.",
+      steps: [
+        ...["./report --stat", "./report --fail", "./report --names"].map(bash),
+        () => (fs.unlinkSync(link), bash("./report --stat --gone")),
+      ],
+    });
+    assert.equal(s.read("ran"), "--fail\n--names\n--stat\n");
+    assert.deepEqual([action, "Run this instead"].map((text) => timesSent(session, text)), [1, 1]);
+    const ends = storedEvents(s).filter(({ event, inputPreview }) =>
+      event !== "tool-start" && /fail/.test(inputPreview)
+    );
+    assert.deepEqual(ends.map(({ event }) => event), ["tool-failed"]);
+    const log = s.read(guardLogPath(hostOf(s).roots));
+    assert.deepEqual(log.match(/(?<="action":")\w+/g), ["stop"]);
+    assert.match(await s.ok("learn import --from copilot --prompts"), /Read 1 prompt, and kept 1 sentence/);
+  },
+  { needs: REAL_CLIENT },
+);
