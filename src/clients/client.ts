@@ -134,6 +134,8 @@ export interface HookCodec {
   runsHooksOf?: string;
   /** The top-level key under which it takes lessons, if not in `hookSpecificOutput`. */
   contextKey?: string;
+  /** What the transcript of a subagent begins with, if that has a copy of its parent's context. */
+  forkMark?: string;
   /** Gives a payload the field names that most clients share. Undefined for an event that keryx leaves out. */
   normalize?(payload: Record<string, unknown>): Record<string, unknown> | undefined;
   /** Its own names for events, beside those that most clients share. */

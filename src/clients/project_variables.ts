@@ -40,10 +40,14 @@ export const HOOK_GUESTS = Object.fromEntries(
   }),
 );
 
-/** By client id or alias, the key under which it takes lessons, and the block in which it has some already. */
+/** By client id or alias, how it takes lessons, and the block in which it has some already. */
 export const LESSON_DELIVERY = Object.fromEntries(
   CLIENTS.flatMap(({ id, aliases = [], hooks, places: { lessons } }) => {
-    const delivery = { key: hooks?.contextKey, block: lessons?.kind === "block" ? lessons.path : undefined };
+    const delivery = {
+      key: hooks?.contextKey,
+      forkMark: hooks?.forkMark,
+      block: lessons?.kind === "block" ? lessons.path : undefined,
+    };
     return hooks ? [id, ...aliases].map((name) => [name, delivery] as const) : [];
   }),
 );

@@ -17,6 +17,7 @@ import { readSessionInstructions } from "./instructions.ts";
 import { givesWay } from "./precedence.ts";
 import { prepareNotice } from "./notice.ts";
 import { hookCaller, locateProject } from "./project.ts";
+import { readStartEvent } from "./start_event.ts";
 
 export async function runHook(args: readonly string[]): Promise<void> {
   const forClient = args.length > 0;
@@ -51,9 +52,18 @@ export async function runHook(args: readonly string[]): Promise<void> {
   );
   const accepted = [...project, ...user].map(({ id }) => id);
   const notice = prepareNotice(store, client, [...accepted, ...unread]);
-  const { key, block } = LESSON_DELIVERY[client] ?? {};
+  const { key, block, forkMark } = LESSON_DELIVERY[client] ?? {};
   const given = block && peekText(`${roots.project}/${block}`);
   const guarded = forClient && isGuarded(store, client);
+  if (forkMark) revokeAll({ except: "read" });
+  const event = forkMark ? await readStartEvent(forkMark) : undefined;
   revokeAll();
-  await renderAnswer([...project, ...user], out, forClient, { notice, key, given, isPublished, guarded });
+  await renderAnswer([...project, ...user], out, forClient, {
+    notice,
+    key,
+    given,
+    isPublished,
+    guarded,
+    event,
+  });
 }

@@ -3,22 +3,9 @@ import type { LessonText } from "../knowledge/lesson_text.ts";
 import { type PublishedTest, publishedText, unpublished } from "../knowledge/published_lessons.ts";
 import { type UnverifiedLesson, verifyLessons } from "../learn/delivery/accepted.ts";
 import { renderDelivery } from "../learn/delivery/text.ts";
-import { timeout } from "../store/runtime.ts";
 import type { PlainOutput } from "../terminal/output.ts";
 import type { Notice } from "./notice.ts";
-import { decode } from "../text/strings.ts";
-
-/** A client has written its payload by the time the hook starts. A script that calls the hook may write none. */
-const PAYLOAD_WAIT_MS = 200;
-
-/** A subagent gets none of the session's context, so the same hook runs when one starts. */
-async function readEventName(): Promise<"SessionStart" | "SubagentStart"> {
-  const bytes = new Uint8Array(64 << 10);
-  const size = !Deno.stdin.isTerminal() &&
-    await Promise.race([Deno.stdin.read(bytes), timeout(PAYLOAD_WAIT_MS)]);
-  const isSubagent = size && /"hook_event_name"\s*:\s*"SubagentStart"/.test(decode(bytes.subarray(0, size)));
-  return isSubagent ? "SubagentStart" : "SessionStart";
-}
+import { readStartEvent, type StartEvent } from "./start_event.ts";
 
 /** Leaves out the lessons that the client reads in its block. */
 function renderMissing(lessons: Iterable<LessonText>, block: string | undefined): string {
@@ -33,19 +20,21 @@ export async function renderAnswer(
   claims: readonly UnverifiedLesson[],
   out: PlainOutput,
   forClient: boolean,
-  { notice, key, given, isPublished, guarded }: {
+  { notice, key, given, isPublished, guarded, event }: {
     notice?: Notice;
     key?: string;
     given?: string;
     isPublished?: PublishedTest;
     guarded?: boolean;
+    event?: StartEvent;
   } = {},
 ): Promise<void> {
   const text = renderMissing(unpublished(verifyLessons(claims, guarded), isPublished), given);
   if (!forClient) {
     return text ? out.line(text) : out.note("There is no accepted lesson to deliver. See `keryx inbox`.");
   }
-  const hookEventName = await readEventName();
+  const hookEventName = event ?? await readStartEvent();
+  if (hookEventName === "fork") return;
   const forModel = text &&
     (key ? { [key]: text } : { hookSpecificOutput: { hookEventName, additionalContext: text } });
   const forPerson = hookEventName === "SessionStart" ? await notice?.() : undefined;

@@ -28,6 +28,16 @@ export function peekText(path: string, maxBytes?: number): string | undefined {
   return bytes && attempt(() => decode(bytes));
 }
 
+/** The text of a regular file's first bytes. */
+export function peekHead(path: string, length: number): string | undefined {
+  const file = peekStat(path)?.isFile && attempt(() => Deno.openSync(path));
+  if (!file) return undefined;
+  const bytes = new Uint8Array(length);
+  const size = attempt(() => file.readSync(bytes));
+  file.close();
+  return decode(bytes.subarray(0, size ?? 0));
+}
+
 export function peekList(dir: string): Entry[] | undefined {
   return peekStat(dir)?.isDirectory ? attempt(() => new CheckedPath(dir).list()) : undefined;
 }

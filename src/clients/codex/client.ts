@@ -60,7 +60,7 @@ export const codex: Client<"codex"> = {
         SessionEnd: { timeout: 3 },
       },
     },
-    lessons: { ...hooks, events: { SessionStart: session } },
+    lessons: { ...hooks, events: { SessionStart: session, SubagentStart: session } },
     guard: {
       ...hooks,
       events: {

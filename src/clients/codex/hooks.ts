@@ -5,6 +5,7 @@ import { codexResult } from "./results.ts";
 
 export const codexHooks: HookCodec = {
   noticeField: "systemMessage",
+  forkMark: '"forked_from_id":"',
   readResult: (response) => codexResult(joinedText(response)),
   guard: {
     deny: claudeGuard.deny,

@@ -28,6 +28,7 @@ const REMIND = {
 const REPORT =
   '#!/bin/sh\necho "$1" >> ran\nif [ "$1" = --fail ]; then echo "error: stale cache"; exit 3; fi\n';
 
+const TEAM = "The team signs its tags.";
 const bash = (command) => ({ tool: "bash", input: { command, description: "Report" } });
 const task = { name: "helper", description: "Help", prompt: "Help out." };
 
@@ -63,6 +64,7 @@ for (const [id, client] of Object.entries(CLIENTS)) {
     scratchTest(`the real ${id} is observed, taught and guarded at ${scope} scope`, async (s) => {
       s.git("init -q");
       s.write("report", REPORT, 0o755);
+      s.write("AGENTS.md", `${TEAM}\n`);
       seedSkill(s, ".metaproject/skills/ship-release");
       const early = seedAccepted(s);
       await install(
@@ -103,6 +105,7 @@ for (const [id, client] of Object.entries(CLIENTS)) {
       );
       if (!delegate) return;
 
+      assert.equal(times(TEAM), 1);
       assert.match(session.received, /keryx[-_]memory[._-]search/);
       const [subagent] = seen.slice(-1);
       assert.deepEqual([early, late].map(({ action }) => subagent.split(action).length - 1), [1, 1]);
@@ -159,6 +162,23 @@ scratchTest(
     const log = s.read(guardLogPath(hostOf(s).roots));
     assert.deepEqual(log.match(/(?<="action":")\w+/g), ["stop"]);
     assert.match(await s.ok("learn import --from copilot --prompts"), /Read 1 prompt, and kept 1 sentence/);
+  },
+  { needs: REAL_CLIENT },
+);
+
+scratchTest(
+  "a subagent of the real Codex has the lessons once, with or without its parent's context",
+  async (s) => {
+    const { action } = seedAccepted(s);
+    await install(s, "codex", "lessons");
+    const own = ["all", "none"].flatMap((fork_turns) => [
+      { tool: "collaboration.spawn_agent", input: { task_name: fork_turns, message: "Help.", fork_turns } },
+      { tool: "collaboration.wait_agent" },
+    ]);
+    const isSubagent = ({ headers }) => "x-openai-subagent" in headers;
+    const steps = Array(6).fill((request) => isSubagent(request) ? { text: "Helped." } : own.shift() ?? {});
+    const { requests } = await runCodex(s, { steps });
+    assert.deepEqual(requests.filter(isSubagent).map(({ text }) => text.split(action).length - 1), [1, 1]);
   },
   { needs: REAL_CLIENT },
 );
