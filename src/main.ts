@@ -20,6 +20,8 @@ const isHook = group === "learn" && rest.some((arg) => arg === "--hook" || arg.s
 const isBareContext = group === "learn" && verb === "context" && rest.length === 0;
 
 if (isBareContext || (isHook && (verb === "observe" || verb === "context" || verb === "guard"))) {
+  // A hook shows no stack, and meets an error for each optional file that is absent.
+  Error.stackTraceLimit = 0;
   try {
     const { runHook } = await load(`${verb}_hook`);
     await runHook(rest);

@@ -25,14 +25,21 @@ export function* ancestors(path: string): Generator<string> {
  * Where a path really leads, even if its end does not exist yet or is a dangling link.
  * Needs read access to every ancestor, so only the launcher and the hooks can call it.
  */
-export function realPath(path: string, linksLeft = MAX_LINKS): string {
+export function realPath(path: string): string {
+  return followLinks(path, MAX_LINKS).real;
+}
+
+/** Each call on an absent path throws, which the hooks feel, so nothing is looked for in an absent folder. */
+function followLinks(path: string, linksLeft: number): { real: string; exists: boolean } {
   const real = orAbsent(() => Deno.realPathSync(path));
-  if (real !== undefined) return normalize(real);
-  if (dirname(path) === path) return path;
-  const parent = realPath(dirname(path), linksLeft);
-  const here = join(parent, basename(path));
-  if (linksLeft === 0 || !orAbsent(() => Deno.lstatSync(here))?.isSymlink) return here;
-  return realPath(resolve(parent, Deno.readLinkSync(here)), linksLeft - 1);
+  if (real !== undefined) return { real: normalize(real), exists: true };
+  if (dirname(path) === path) return { real: path, exists: false };
+  const parent = followLinks(dirname(path), linksLeft);
+  const here = join(parent.real, basename(path));
+  const isLink = parent.exists && linksLeft > 0 && orAbsent(() => Deno.lstatSync(here))?.isSymlink;
+  return isLink
+    ? followLinks(resolve(parent.real, Deno.readLinkSync(here)), linksLeft - 1)
+    : { real: here, exists: false };
 }
 
 /** An unreadable path stays as named, so that only a command that uses it fails. */

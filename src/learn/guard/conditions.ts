@@ -2,8 +2,8 @@
 // The index only says which records to read: what acts is checked against the decision's digest. No zod.
 import type { Condition, Mode } from "../../knowledge/condition.ts";
 import type { Store } from "../../store/host.ts";
-import { tryParseJson } from "../../store/jsonl.ts";
 import { acceptancesPath, guardIndexPath } from "../../store/layout.ts";
+import { attempt } from "../../store/peek.ts";
 import { type Scope, SCOPES } from "../../store/roots.ts";
 import { PRIVATE } from "../../store/system.ts";
 import { isObject } from "../../text/strings.ts";
@@ -48,7 +48,9 @@ export function renewGuardIndex(store: Store, scope: Scope): void {
 export function indexedConditions(store: Store, scope: Scope): IndexedCondition[] {
   const decided = scope === "user" || store.roots.initialised ? decidedBytes(store, scope) : 0;
   if (decided === 0) return [];
-  const index = tryParseJson(store.system.readText(guardIndexPath(store.roots, scope)) ?? "");
+  const text = store.system.readText(guardIndexPath(store.roots, scope)) ?? "";
+  // It lies in the user's own store, and checking its depth would cost more than parsing it.
+  const index: unknown = attempt(() => JSON.parse(text));
   const isCurrent = isObject(index) && index.schemaVersion === 1 && index.decided === decided;
   return isCurrent && Array.isArray(index.lessons) ? index.lessons : listConditions(store, scope);
 }
