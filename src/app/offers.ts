@@ -39,8 +39,9 @@ export function findOffers(host: Host): Offer[] {
       places.observe && !installed.some((entry) => entry.runtime === id && entry.surface === surface)
     );
     const words = ["integrations", "install", "--runtime", id, "--surface", surfaces.join(",")];
+    const hooks = places.observe?.unconfirmed ? "experimental hooks" : "hooks";
     return surfaces.length
-      ? [{ question: `Add hooks to ${name}, to observe sessions and deliver lessons?`, words }]
+      ? [{ question: `Add ${hooks} to ${name}, to observe sessions and deliver lessons?`, words }]
       : [];
   });
   const guards = clients.flatMap(({ id, name, places }): Offer[] =>

@@ -9,7 +9,7 @@ const TOML = ".codex/config.toml";
 scratchTest("each client's own settings name the server with that client's identity", async (scratch) => {
   scratch.write(".mcp.json", { mcpServers: { other: { command: "other" } } });
   scratch.write(TOML, '# Mine\r\nmodel = "x"\r\n\r\n[mcp_servers.other]\r\ncommand = "other"');
-  const before = scratch.tree("..");
+  const before = [scratch.tree(), scratch.homeFiles()];
   await install(scratch, "all", "mcp", "--scope shared");
   const servers = {
     "claude": readJson(scratch, ".mcp.json").mcpServers,
@@ -27,14 +27,14 @@ scratchTest("each client's own settings name the server with that client's ident
     type: "local",
     command: ["keryx", "serve-mcp", "--harness", "opencode"],
   });
-  assert.deepEqual(scratch.tree("../home"), {});
+  assert.deepEqual(scratch.homeFiles(), {});
   await install(scratch, "windsurf", "mcp");
   assert.equal(
     readJson(scratch, "../home/.codeium/windsurf/mcp_config.json").mcpServers.keryx.args.at(-1),
     "windsurf",
   );
   await uninstall(scratch, "all");
-  assert.deepEqual(scratch.tree(".."), before);
+  assert.deepEqual([scratch.tree(), scratch.homeFiles()], before);
 });
 
 scratchTest(
