@@ -109,7 +109,7 @@ scratchTest(
 
     s.write(files[1], s.read(files[1]).slice(0, -9));
     const screen = await accept(s, seedLesson(s, lesson({ errors: ["disk is full"] })).id);
-    assert.match(screen, /The guard may miss calls: \S*tree/);
+    assert.match(screen, /The guard may miss calls:\s\S*tree/);
     assert.deepEqual(["PostToolUse", "PostToolUseFailure"].map((event) => rules(s, SETTINGS, event)), [
       ["Bash|PowerShell"],
       ["*"],
