@@ -18,7 +18,7 @@ import { REMOTE, saveSnapshot, STORES } from "./snapshot.js";
 /** Records hold absolute paths, some under a hash. A private mount here keeps this machine's out of them. */
 const PLACE = "/srv";
 const BINARY = `${PLACE}/bin/keryx`;
-const KEPT = /^(project|interrupted|home\/\.keryx|probe|replay|bundles|catalog)\//;
+const KEPT = /^(project|interrupted|home\/\.(keryx|gemini)|probe|replay|bundles|catalog)\//;
 
 function enterNamespace() {
   const tagged = spawnSync("git", ["tag", "--list", `v${VERSION}`], { cwd: ROOT, encoding: "utf8" }).stdout;

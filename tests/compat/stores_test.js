@@ -51,14 +51,18 @@ const CHECKS = {
     assert.deepEqual(await errors(), []);
   },
 
-  async "accepted lessons are delivered, and no other"(s) {
+  async "accepted lessons are delivered, and no other"(s, version) {
     const text = await delivered(s);
     assert.deepEqual(text.match(/Add `--allow-read`|Wrap errors|Never log|Keep handlers|Add tests/g).sort(), [
       "Add `--allow-read`",
       "Wrap errors",
     ]);
     assert.match(await delivered(s, { cwd: s.home }), /--allow-read/);
-    assert.deepEqual(await s.json("learn audit"), { ok: true, accepted: 5, findings: [] });
+    const accepted = version === "1.0.0" ? 5 : 6;
+    assert.deepEqual(await s.json("learn audit"), { ok: true, accepted, findings: [] });
+    if (version === "1.0.0") return;
+    const [pinned, handWritten] = text.split("\n").filter((line) => line.startsWith("- "));
+    assert.match(`${pinned}\n${handWritten}`, /Wrap errors.*\n.*make check/);
   },
 
   async "extraction reads every source, and adds nothing"(s) {
@@ -189,6 +193,6 @@ for (const version of VERSIONS) {
 
   scratchTest(`the stores of ${version} open whole`, async (s, t) => {
     moveIn(s, version);
-    for (const [name, check] of Object.entries(CHECKS)) await t.step(name, () => check(s));
+    for (const [name, check] of Object.entries(CHECKS)) await t.step(name, () => check(s, version));
   }, { bare: true });
 }

@@ -27,6 +27,7 @@ export async function recordKnowledge(s) {
   s.write(".metaproject/metaproject.json", { agentEntrypoints: { claude: "local" } });
   await s.ok("integrations install --runtime claude --surface all");
   await s.ok("integrations install --runtime codex --surface all --scope shared");
+  await s.ok("integrations install --runtime gemini-cli --surface lessons --scope user");
 
   s.write(
     "vendor/SKILL.md",

@@ -109,5 +109,7 @@ export async function recordLessons(s) {
   s.write(".metaproject/data/learning/observations/2020-01-01.jsonl", "");
   s.write("Makefile", "check:\n\ttrue\n");
   await decide(s, ["remember", "Run `make check` before a push."], [["[y/N]", "y"]]);
+  await decide(s, `learn pin ${wrap.id}`);
+  await decide(s, `learn publish ${adding.id} --to AGENTS.md`, [["[y/N]", "y"]]);
   await s.ok("learn prune");
 }

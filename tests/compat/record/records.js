@@ -18,7 +18,7 @@ const PLACES = {
   "health-snapshot": `${META}/data/health/history/*.json`,
   "hook-trust": `${USER}/state/hook-trust/*.json`,
   "hooks": `${META}/hooks.json`,
-  "integrations-ledger": `${META}/data/integrations/installed.json`,
+  "integrations-ledger": "**/integrations/installed.json",
   "journal": "interrupted/**/journal.json",
   "learned-pattern": "**/learning/{candidates,patterns}/*.json",
   "learning-config": `${META}/learning.config.json`,

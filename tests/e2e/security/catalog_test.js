@@ -43,7 +43,7 @@ scratchTest("each skill of a nested catalog is accepted or rejected for a named 
   fs.symlinkSync("README.md", scratch.path("../catalog/AGENTS.md"));
 
   assert.equal((await scratch.json(`${IMPORT} --dry-run`)).written, undefined);
-  assert.deepEqual(scratch.tree("../home"), {});
+  assert.deepEqual(scratch.homeFiles(), {});
   const { candidates, written } = await scratch.json(IMPORT);
   assert.deepEqual(candidates.map(({ name, reasons }) => `${name} ${reasons}`.trim()), [
     "bad audit-failed",
