@@ -7,6 +7,7 @@ import { observed } from "./observed.js";
 const signature = (call) => observed(call, call.error && { error: call.error }).facts.error?.message;
 
 const SIGNATURES = [
+  [bash("mix test", "The database is missing"), "The database is missing"],
   [bash("mix test 2>&1 | tail -20", "The database is missing"), "The database is missing"],
   [bash("npm test | tail", "All good, no failures"), undefined],
   [

@@ -8,7 +8,7 @@ import { isFlag, programName, stripWrappers } from "../../../text/shell/wrappers
 import { contentTexts, fileEdits } from "../tool_input.ts";
 import { type ErrorLine, findErrorLine, isSummary } from "./error_line.ts";
 import { withoutQuotedSource } from "./quotes.ts";
-import { afterLastSummary, noTestsLine } from "./tests.ts";
+import { afterLastSummary, noTestsLine, stoppedBeforeTests } from "./tests.ts";
 
 const MAX_REASON_CHARS = 4096;
 const MIN_ECHO_CHARS = 6;
@@ -74,16 +74,6 @@ function chooseLine(run: ShellRun, test: TestRun | undefined): ErrorLine | undef
   const mayBeLogged = !run.failed && test === undefined && run.commands.some(testProgram) &&
     run.lines.length > 10;
   return mayBeLogged && !found?.standsOut ? undefined : found;
-}
-
-const STOPPED =
-  /\b(?:cannot|can't|could ?n[o']t|unable|unknown|unrecognized|invalid|missing|denied|refused|exclude|requires?|not (?:found|set))\b/i;
-
-/** Tests that ran report a result. A brief complaint alone means that they did not, whatever exit code reached us. */
-function stoppedBeforeTests({ commands, lines, isWhole, content }: ShellRun): boolean {
-  if (!isWhole || content || lines.length > 4) return false;
-  return lines.some((line) => STOPPED.test(line) && !/\bwarn/i.test(line)) &&
-    commands.every((words) => words[0] === "cd" || testProgram(words));
 }
 
 /** Undefined for a command that worked, as far as its exit code and its output tell. Not yet scanned. */

@@ -79,6 +79,16 @@ function countTests(summaries: readonly string[]): number | undefined {
   return noTestsLine(summaries) && !summaries.some((line) => SOME_RAN.test(line)) ? 0 : undefined;
 }
 
+const STOPPED =
+  /\b(?:cannot|can't|could ?n[o']t|unable|unknown|unrecognized|invalid|missing|denied|refused|exclude|requires?|not (?:found|set))\b/i;
+
+/** Tests that ran report a result. A brief complaint alone means that they did not, whatever exit code reached us. */
+export function stoppedBeforeTests({ commands, lines, isWhole, content }: ShellRun): boolean {
+  if (!isWhole || content || lines.length > 4) return false;
+  return lines.some((line) => STOPPED.test(line) && !/\bwarn/i.test(line)) &&
+    commands.every((words) => words[0] === "cd" || testProgram(words));
+}
+
 /** The outcome of the tests that the command ran. Undefined if it ran none, or did not show how they ended. */
 export function findTestRun(run: ShellRun): TestRun | undefined {
   const program = run.commands.map(testProgram).find(Boolean);
@@ -93,10 +103,11 @@ export function findTestRun(run: ShellRun): TestRun | undefined {
 }
 
 function testOutcome(
-  { commands, lines, failed }: ShellRun,
+  run: ShellRun,
   program: string | undefined,
   summaries: readonly string[],
 ): TestRun | undefined {
+  const { commands, lines, failed } = run;
   const says = (pattern: RegExp) => summaries.some((line) => pattern.test(line));
   if (summaries.length > 0) {
     // A bare `OK` or a failed build means tests only under a command that runs some.
@@ -109,7 +120,7 @@ function testOutcome(
     const passing = runners.find(([, , passes]) => says(passes));
     if (passing && !(failed && working(commands) === 1)) return { runner: passing[0], passed: true };
   }
-  if (!program) return undefined;
+  if (!program || (!failed && stoppedBeforeTests(run))) return undefined;
   // In `lint && test`, the failure may be the other step's.
   if (
     working(commands) === 1 &&
