@@ -69,7 +69,7 @@ scratchTest("update masks an old store, and its lessons are not proposed again",
   restore(s);
   fs.appendFileSync(join(s.project, OBSERVATIONS, FILE), `{"inputPreview":"login ${STORED_PASSWORDS[0]}`);
   await accept(s, IN_EVIDENCE);
-  const [before, text] = [everything(s), await delivered(s)];
+  const [text, before] = [await delivered(s), everything(s)];
   assert.deepEqual(passwordsLeft(s), STORED_PASSWORDS);
   assert.doesNotMatch(JSON.stringify(buildExcerpt(hostOf(s))), new RegExp(STORED_PASSWORDS.join("|")));
 
