@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import * as projectVariables from "../../src/clients/project_variables.ts";
 import { ROOT } from "../paths.ts";
 import { bundleConsole } from "./console.ts";
-import { keepBackslashesInNames } from "./posix_paths.ts";
+import { keepPlainPaths } from "./plain_paths.ts";
 import { trimLibraries } from "./trim_libraries.ts";
 
 /**
@@ -89,7 +89,7 @@ export async function bundle(
     external: ["node:*"],
     alias: STAND_INS,
     define: EMPTY_ENVIRONMENT,
-    plugins: [swap, trimLibraries, keepBackslashesInNames, librariesApart],
+    plugins: [swap, trimLibraries, keepPlainPaths, librariesApart],
     logLevel: "warning",
   } satisfies esbuild.BuildOptions;
   try {

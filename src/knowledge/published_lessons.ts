@@ -6,23 +6,26 @@ export const PUBLISHED_MARKERS = {
   close: "<!-- /keryx:team-lessons -->",
 };
 
+// Not literals, for which V8 searches the Unicode tables as it loads the file, at every start of the hook.
+const INVISIBLE = "(?!\\u200c|\\u200d)[\\p{Cc}\\p{Cf}]";
+const IMPORT_SIGN = "(?<![\\p{L}\\p{N}])@";
+
 /**
  * One line that can import no file and hold no comment or marker. An `@` is kept inside a code span, but only
  * where no reader of Markdown can see the spans otherwise.
  */
 export function inertText(line: string): string {
   // The two joiners are part of how some scripts are spelled.
-  const text = line.replace(/(?!\u200c|\u200d)[\p{Cc}\p{Cf}]/gu, "").replace(/<!-{2,}/g, "<!-").replace(
-    /-{2,}(!?>)/g,
-    "-$1",
-  );
+  const visible = /[^ -~]/.test(line) ? line.replace(new RegExp(INVISIBLE, "gu"), "") : line;
+  const text = visible.replace(/<!-{2,}/g, "<!-").replace(/-{2,}(!?>)/g, "-$1");
   if (!/[@`]/.test(text)) return text;
   const parts = text.split("`");
   const isProse = (at: number) => at % 2 === 0;
   const isPlain = parts.length % 2 === 1 && !text.includes("``") &&
     !(text.includes("@") && parts.some((part, at) => isProse(at) && /\\$|<|\]\(|\]:|:\/\/|www\./.test(part)));
-  return parts.map((part, at) => isPlain && !isProse(at) ? part : part.replace(/(?<![\p{L}\p{N}])@/gu, "＠"))
-    .join(isPlain ? "`" : "'");
+  const disarm = (part: string) =>
+    part.includes("@") ? part.replace(new RegExp(IMPORT_SIGN, "gu"), "＠") : part;
+  return parts.map((part, at) => isPlain && !isProse(at) ? part : disarm(part)).join(isPlain ? "`" : "'");
 }
 
 export function publishedText(lesson: LessonText): string {

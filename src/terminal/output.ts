@@ -15,7 +15,9 @@ export const green = styled("\ufdd4");
 export const yellow = styled("\ufdd5");
 export const cyan = styled("\ufdd6");
 
-const CONTROL = /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
+// Ranges, since `\p{Cc}` would make the context hook load the Unicode tables.
+// deno-lint-ignore no-control-regex
+const CONTROL = /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 
 /** Makes control and text-direction characters visible, so that stored text cannot drive a terminal. */
 export function escapeControls(text: string): string {
