@@ -62,9 +62,14 @@ export class CheckedPath {
     return Deno.openSync(this.real);
   }
 
+  /** In no order; empty if the folder is absent. */
+  listUnsorted(): Deno.DirEntry[] {
+    return orAbsent(() => [...Deno.readDirSync(this.real)]) ?? [];
+  }
+
   /** Sorted by name; empty if the folder is absent. */
   list(): Entry[] {
-    return (orAbsent(() => [...Deno.readDirSync(this.real)]) ?? [])
+    return this.listUnsorted()
       .map((entry) => ({ name: entry.name, kind: entryKind(entry) }))
       .sort((a, b) => compareText(a.name, b.name));
   }

@@ -32,7 +32,9 @@ function readObject({ system }: Store, path: string): Record<string, unknown> {
 
 /** The names of a folder's `.json` files, without that ending. */
 function listIds({ system }: Store, dir: string): string[] {
-  return system.list(dir).flatMap(({ name }) => /^([^.].*)\.json$/.exec(name)?.[1] ?? []);
+  return system.check(dir).listUnsorted()
+    .filter(({ name }) => name.endsWith(".json") && !name.startsWith("."))
+    .map(({ name }) => name.slice(0, -".json".length));
 }
 
 /** Opens only the records that are neither accepted nor set aside by the last extraction. */
