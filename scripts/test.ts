@@ -1,10 +1,28 @@
-// Builds, runs every test against the binary, then the end-to-end tests again on the same bundles under this
-// Deno. Arguments name the test files or folders to run instead of all.
+// Builds, runs every test against the binary, then end-to-end tests again on the same bundles under this Deno.
+// Arguments name the test files or folders to run instead of all; their end-to-end tests all run twice.
 import { existsSync, rmSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { buildOrUseScript } from "./build.ts";
 import { FALLBACK_NOTICE } from "./build/compile.ts";
 import { DIST, ROOT } from "./paths.ts";
+
+/**
+ * The whole end-to-end suite twice would take CI past 20 minutes. These start every command and hook, and use
+ * what differs between runtimes: permissions, locks, signals, terminals, servers, streams and signatures.
+ */
+const ON_BOTH_RUNTIMES = [
+  "sandbox/grants",
+  "project/command_line",
+  "capture/hook",
+  "lessons/context",
+  "lessons/guard",
+  "bundle/round_trip",
+  "bundle/recovery",
+  "bundle/signing",
+  "memory/mcp",
+  "shell/terminal",
+  "probe/webhooks",
+].map((name) => `tests/e2e/${name}_test.js`);
 
 const total = { passed: 0, failed: 0, skipped: 0 };
 
@@ -30,9 +48,8 @@ async function runTests(program: string, paths: string[]): Promise<void> {
 const built = await buildOrUseScript();
 if (built === "fallback") console.error(FALLBACK_NOTICE);
 const paths = Deno.args.length ? Deno.args.map((path) => relative(ROOT, resolve(path))) : ["tests"];
-const endToEnd = paths.map((path) => path === "tests" ? "tests/e2e" : path).filter((path) =>
-  path.startsWith("tests/e2e")
-);
+const endToEnd = paths.flatMap((path) => path === "tests" ? ON_BOTH_RUNTIMES : path)
+  .filter((path) => path.startsWith("tests/e2e"));
 await runTests("keryx", paths);
 if (endToEnd.length && built !== "script") await runTests("keryx-deno", endToEnd);
 console.log(

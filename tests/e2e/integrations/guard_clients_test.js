@@ -1,4 +1,4 @@
-// The whole loop in each real client: a mistake is learned, accepted, and then denied before it runs.
+// The whole loop in the real Claude Code: a mistake is learned, accepted, and then denied before it runs.
 import assert from "node:assert/strict";
 import { runClaude } from "../../support/clients/claude.js";
 import { seedAccepted } from "../../support/lessons.js";
