@@ -81,13 +81,13 @@ export async function extract(host: Host, options: ExtractOptions = {}): Promise
   const stored = lessons.filter(inDomain);
   const informed = sessions.filter(({ hasLessons }) => hasLessons || clientsGetLessons);
   const followUps = readings.followUps(informed, stored, deliveredSince);
-  const report = await mergeDrafts(host, [...drafts.filter(inDomain), ...followUps], agedAt);
+  let setAside: string[] = [];
+  const report = await mergeDrafts(host, [...drafts.filter(inDomain), ...followUps], agedAt, (saved) => {
+    setAside = saved.filter((it) => it.status === "candidate" ? findWeakness(it) : it.status !== "accepted")
+      .map(({ id }) => id);
+  });
 
   if (domain === undefined && since === undefined) {
-    const setAside = readLessons(host, "project").lessons
-      .filter((it) => it.status === "candidate" ? findWeakness(it) : it.status !== "accepted").map(({ id }) =>
-        id
-      );
     writeRecord(host.system, extractMarkPath(host.roots), {
       schemaVersion: 1,
       at: host.now(),

@@ -6,15 +6,14 @@ import { comparableWording, nearDuplicates, type Wording } from "./duplicates.ts
 interface Entry {
   id: string;
   wording: Wording;
-  /** The signal, if it told this lesson from its others by a key. */
-  keyedBy: string | undefined;
 }
 
 /** Says which lesson a draft is: by its signal's key, else by its id, else by its wording. */
 export class LessonMatcher {
   private readonly ids = new Set<string>();
   private readonly byKey = new Map<string, string>();
-  private readonly byBucket = new Map<string, Entry[]>();
+  /** Then by the signal, if it told the lesson from its others by a key: those need no comparing. */
+  private readonly byBucket = new Map<string, Map<string | undefined, Entry[]>>();
 
   constructor(lessons: readonly Lesson[]) {
     for (const lesson of lessons) {
@@ -30,9 +29,9 @@ export class LessonMatcher {
     const keyed = key === undefined ? undefined : this.byKey.get(`${signal}\n${key}`);
     if (keyed || this.ids.has(own)) return keyed ?? own;
     const wording = comparableWording(draft);
-    const twin = this.byBucket.get(wording.bucket)?.find((entry) =>
-      (key === undefined || entry.keyedBy !== signal) && nearDuplicates(entry.wording, wording)
-    );
+    const twin = [...this.byBucket.get(wording.bucket) ?? []]
+      .filter(([keyedBy]) => key === undefined || keyedBy !== signal)
+      .map(([, entries]) => entries.find((entry) => nearDuplicates(entry.wording, wording))).find(Boolean);
     if (!twin) this.add(own, signal, key, wording);
     return twin?.id ?? own;
   }
@@ -40,8 +39,10 @@ export class LessonMatcher {
   private add(id: string, signal: string, key: string | undefined, wording: Wording): void {
     this.ids.add(id);
     if (key !== undefined) this.byKey.set(`${signal}\n${key}`, id);
-    const entries = this.byBucket.get(wording.bucket) ?? [];
-    entries.push({ id, wording, keyedBy: key === undefined ? undefined : signal });
-    this.byBucket.set(wording.bucket, entries);
+    const bucket = this.byBucket.get(wording.bucket) ?? new Map<string | undefined, Entry[]>();
+    const keyedBy = key === undefined ? undefined : signal;
+    const entries = bucket.get(keyedBy) ?? [];
+    entries.push({ id, wording });
+    this.byBucket.set(wording.bucket, bucket.set(keyedBy, entries));
   }
 }

@@ -150,20 +150,17 @@ export function mergeDrafts(
   host: Host,
   drafts: Iterable<Draft | FollowUp>,
   agedAt = host.now(),
+  onSaved?: (lessons: Lesson[]) => void,
 ): Promise<MergeReport> {
   const instructions = readInstructions(host);
   const weighed = [...drafts].map((it) =>
     "lessonId" in it || !instructions.says(it) ? it : { ...it, isNoise: true }
   );
   return withLearnLock(host, "project", () => {
-    const { changed, report } = planMerge(
-      readLessons(host, "project"),
-      weighed,
-      { ...host.project },
-      host.now(),
-      agedAt,
-    );
+    const stored = readLessons(host, "project");
+    const { changed, report } = planMerge(stored, weighed, { ...host.project }, host.now(), agedAt);
     for (const lesson of changed) saveLesson(host, lesson);
+    onSaved?.([...new Map([...stored.lessons, ...changed].map((it) => [it.id, it])).values()]);
     renewOverflow(host);
     renewGuardIndex(host, "project");
     return report;

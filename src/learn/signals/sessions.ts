@@ -70,6 +70,7 @@ export function readSessions(
   const fromPreviews = new PreviewFacts();
   const { late } = readTranscriptMark(host);
   const imported = new Set<string>();
+  const needsKeys = files.some((file) => file.imported) || Object.keys(late).length > 0;
   const window: SessionWindow = { sessions: [], events: 0, skipped: 0, lines: {} };
   for (const file of files) {
     let last = 0;
@@ -80,7 +81,7 @@ export function readSessions(
         continue;
       }
       const { sessionId: id, observedAt, toolUseId } = event;
-      const key = toolUseId && event.event !== "tool-start" ? callKey(event) : undefined;
+      const key = needsKeys && toolUseId && event.event !== "tool-start" ? callKey(event) : undefined;
       if (key && file.imported) imported.add(key);
       // The hook was still at work when its event was taken from the transcript.
       else if (key && imported.has(key)) continue;
