@@ -39,7 +39,7 @@ function timeImports(history: string, dir: string): Promise<{ plain: number; pro
     },
     run: () => invoke({ ...where, argv: [KERYX, "learn", "import", "--from", "claude", history, ...flags] }),
   });
-  return race({ plain: contender(), prompts: contender("--prompts") }, 3);
+  return race({ plain: contender(), prompts: contender("--prompts") }, 1);
 }
 
 const benchmark: Benchmark = async (dir, folder = join(ROOT, "../shared/data/projects")) => {
