@@ -1,12 +1,12 @@
 // The one line a day that tells the person, and never the model, to open the inbox.
 import { type Estimate, estimateWaiting, MANY_EVENTS } from "../app/review/estimate.ts";
 import { NOTICE_FIELDS } from "../clients/project_variables.ts";
+import { DAY_MS } from "../store/days.ts";
 import type { Store } from "../store/host.ts";
 import { noticePath } from "../store/layout.ts";
 import { lockWithin, writeAll } from "../store/runtime.ts";
 import { count, decode, encode } from "../text/strings.ts";
 
-const DAY_MS = 24 * 60 * 60 * 1000;
 const LOCK_WAIT_MS = 100;
 
 /** Records that the line is given, and returns the field that carries it. Needs no permission. */

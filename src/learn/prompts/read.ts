@@ -9,6 +9,7 @@ import { digestKey } from "../capture/key.ts";
 import { maskProse } from "../capture/mask.ts";
 import { createObserver } from "../capture/observe.ts";
 import { factText } from "../capture/privacy.ts";
+import { memoize } from "../../text/memoize.ts";
 import { fileId, namedTranscripts, normalizeFolder, ownTranscripts } from "../history/find.ts";
 import { readActivities } from "../history/import.ts";
 import { readLessons } from "../records/store.ts";
@@ -39,11 +40,7 @@ export interface PromptFindings {
 
 function keyedDigest(host: Host): DigestFunction {
   const key = digestKey(host.system, host.roots);
-  const known = new Map<string, string>();
-  return (text) => {
-    if (!known.has(text)) known.set(text, sha256(`${key}\n${text}`).slice(0, 12));
-    return known.get(text)!;
-  };
+  return memoize((text: string) => sha256(`${key}\n${text}`).slice(0, 12));
 }
 
 /** A transcript that is read again gives the same statements, which take the place of their traces. */
