@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { observationFiles } from "../../../src/learn/capture/files.ts";
 import { readSessions } from "../../../src/learn/signals/sessions.ts";
-import { runClaude } from "../../support/clients/claude.js";
+import { awaitToolHooks, runClaude } from "../../support/clients/claude.js";
 import { hostOf } from "../../support/host.js";
 import { REAL_CLIENT } from "../../support/programs.js";
 import { scratchTest } from "../../support/scratch.js";
@@ -25,12 +25,13 @@ function story(s) {
 scratchTest("late and lost events are mended, but only in turns that the hook observed", async (s) => {
   s.write("Makefile", "%:\n\t@true\n");
   await s.ok(INSTALL);
+  // So that only the events that are taken away below are missing.
+  awaitToolHooks(s);
   const first = await runClaude(s, { prompt: "A private wish.", steps: make("one", "two", "three", "four") });
   const resume = ["--resume", first.events[0].session_id];
   await runClaude(s, { ...OFF, args: resume, steps: make("unseen") });
   await runClaude(s, { args: resume, steps: make("five") });
   await runClaude(s, { ...OFF, steps: make("apart") });
-  assert.doesNotMatch(first.received, /PostToolUse/);
 
   // What a busy machine does: one call is lost whole, and one result is stored after all else.
   const [file] = Object.keys(s.tree(OBSERVATIONS));
@@ -44,7 +45,7 @@ scratchTest("late and lost events are mended, but only in turns that the hook ob
   store(kept);
 
   assert.equal((await s.json("learn extract", OFF)).restored, 0);
-  assert.ok((await s.json("learn extract")).restored >= 2);
+  assert.equal((await s.json("learn extract")).restored, 2);
   const whole = [["0 make one", "0 make two", "0 make three", "0 make four", "1 make five"]];
   assert.deepEqual(story(s), whole);
   assert.equal(eventsOf(s).filter(({ toolUseId }) => toolUseId).length, 10);

@@ -1,7 +1,7 @@
 // Each real client does the same work. What its hooks gave and what its transcript gives must be one story.
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { runClaude } from "../../support/clients/claude.js";
+import { awaitToolHooks, runClaude } from "../../support/clients/claude.js";
 import { DIRECT_MODEL, runCodex } from "../../support/clients/codex.js";
 import { runGemini } from "../../support/clients/gemini.js";
 import { REAL_CLIENT } from "../../support/programs.js";
@@ -16,8 +16,7 @@ const CLIENTS = {
   claude: {
     run(s, session) {
       // The hook's own story is compared, so the client must wait for it.
-      const settings = ".claude/settings.local.json";
-      s.write(settings, s.read(settings).replaceAll('"async": true', '"async": false'));
+      awaitToolHooks(s);
       return runClaude(s, session);
     },
     shell: (command) => ({ tool: "Bash", input: { command } }),

@@ -56,8 +56,10 @@ for (const [runtime, { run, shell, subagent }] of Object.entries(CLIENTS)) {
     assert.equal(s.read("ran.txt"), `${CORRECTED}\n${LOOK_ALIKE}\n`);
     const reason = `Run this instead: ${CORRECTED}`;
     assert.deepEqual(requests.map((text) => text.includes(reason)), [false, true, true, true]);
+    // The client may have exited before its tool hooks stored anything.
+    await s.ok("learn extract");
     const [{ guard }] = (await s.json("learn impact")).lessons;
-    assert.deepEqual([guard.stops, guard.nextWorked], [1, 1]);
+    assert.deepEqual([guard.stops, guard.nextWorked, guard.nextFailed], [1, 1, 0]);
     const failures = eventsOf(s).filter(({ facts }) => facts?.error).map(({ facts }) => facts.error.message);
     assert.deepEqual(failures, ["unknown flag: --stat", "unknown flag: --stat"]);
   }, { needs: REAL_CLIENT });

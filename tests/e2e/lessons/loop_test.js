@@ -44,6 +44,7 @@ scratchTest(
       first.received.includes(TOKEN) && s.read("sum.mjs").includes("pelican"),
       "the session did its work",
     );
+    assert.doesNotMatch(first.received, /PostToolUse/);
 
     await s.ok("learn extract");
     const lesson = (await s.json("learn list")).find(({ provenance }) =>

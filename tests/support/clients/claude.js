@@ -16,6 +16,12 @@ export function claudeEnv(scratch, mock) {
   };
 }
 
+/** Makes the client wait for the installed tool hooks. Else any of their events may be late or lost until an extract. */
+export function awaitToolHooks(scratch) {
+  const settings = ".claude/settings.local.json";
+  scratch.write(settings, scratch.read(settings).replaceAll('"async": true', '"async": false'));
+}
+
 /**
  * One headless session of the real Claude Code: `{prompt, steps, args, allow, env, cwd}`, all optional.
  * `allow` defaults to the tools that the steps name. Resolves to `{events, stderr, requests, received}`:
