@@ -1,6 +1,7 @@
-import { button, get, hasToken, isUnauthorized, setToken, watch } from "./api.ts";
+import { get, hasToken, isUnauthorized, setToken, watch } from "./api.ts";
 import { approvalsView } from "./approvals.ts";
 import { budgetView } from "./budget.ts";
+import { button } from "./controls.ts";
 import { type Child, empty, findField, h, link, money, swap } from "./dom.ts";
 import type { Overview, Proposals } from "./responses.ts";
 import { runbooksView } from "./runbooks.ts";

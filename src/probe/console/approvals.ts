@@ -1,4 +1,5 @@
-import { button, get, path, send } from "./api.ts";
+import { get, path, send } from "./api.ts";
+import { button } from "./controls.ts";
 import { ago, badge, type Child, empty, facts, h, link, notices } from "./dom.ts";
 import type { ListedProposal, Overview, Proposals } from "./responses.ts";
 

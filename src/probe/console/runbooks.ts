@@ -1,5 +1,6 @@
 import type { SkillInfo } from "../runbooks/library.ts";
-import { button, get, path, send } from "./api.ts";
+import { get, path, send } from "./api.ts";
+import { button } from "./controls.ts";
 import { ago, badge, type Child, empty, facts, findField, h, link, notices, panes, plural } from "./dom.ts";
 import { markdown } from "./markdown.ts";
 import type { Overview, Runbook, RunbookVersion } from "./responses.ts";
