@@ -73,6 +73,12 @@ export const memoryProposalsDir = (roots: Roots, scope: Scope): string =>
 export const memoryDecisionsPath = (roots: Roots, scope: Scope): string =>
   `${memoryDataDir(roots, scope)}/decisions.jsonl`;
 
+// Pinned sources
+
+export const LOCK_FILE = "keryx.lock.json";
+/** Tracked by git. */
+export const lockPath = (roots: Roots): string => `${roots.meta}/${LOCK_FILE}`;
+
 // External skills
 
 export const externalRegistryPath = (roots: Roots): string => `${roots.user}/skills/external-imports.json`;

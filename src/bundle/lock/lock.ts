@@ -1,0 +1,132 @@
+// `keryx.lock.json`: where each pinned file came from. A clone ships it, so it is checked like a manifest.
+import * as z from "zod";
+import { errorMessage, Refusal, Refusals } from "../../refusal.ts";
+import { sha256Bulk } from "../../store/digest.ts";
+import type { Store } from "../../store/host.ts";
+import type { Change } from "../../store/journal.ts";
+import { LOCK_FILE, lockPath } from "../../store/layout.ts";
+import { checkRecord, corruptRecord } from "../../store/records.ts";
+import { isJsonTooDeep, TOO_DEEP } from "../../text/limits.ts";
+import { compareText, decode, encode } from "../../text/strings.ts";
+import { bundleIdSchema, sha256Schema } from "../format/manifest.ts";
+import { collisions, kindAt, pathEscapeProblem, reservedPathProblem } from "../format/paths.ts";
+
+const MAX_LOCK_BYTES = 16 << 20;
+
+const fileSchema = z.looseObject({
+  sha256: sha256Schema,
+  mode: z.enum(["644", "755"]),
+  /** Of a text with CRLF: its digest with LF, as git may store it. */
+  lfSha256: sha256Schema.optional(),
+  /** The project had this very file before the source was added, so `remove` leaves it. */
+  preexisting: z.boolean().optional(),
+});
+
+const sourceSchema = z.looseObject({
+  source: z.string().min(1),
+  ref: z.string().optional(),
+  commit: z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/).optional(),
+  digest: sha256Schema.optional(),
+  version: z.string().max(200).optional(),
+  /** The fingerprints of the keys that signed it. */
+  signers: z.array(z.string()).optional(),
+  /** The project had an `allowed_signers` file when this was pinned. */
+  signatureRequired: z.boolean().optional(),
+  include: z.array(z.string()).optional(),
+  skipRefused: z.boolean().optional(),
+  /** By path in the store. */
+  files: z.record(z.string(), fileSchema),
+}).refine(({ commit, digest }) => commit ?? digest, "has neither a commit nor a digest");
+
+export const lockSchema = z.looseObject({
+  schemaVersion: z.literal(1),
+  sources: z.record(bundleIdSchema, sourceSchema),
+});
+
+export type LockedFile = z.infer<typeof fileSchema>;
+export type LockedSource = z.infer<typeof sourceSchema>;
+export type LockedSources = ReadonlyMap<string, LockedSource>;
+type LockRecord = z.infer<typeof lockSchema>;
+
+export interface Lock {
+  exists: boolean;
+  /** By name. */
+  sources: LockedSources;
+  /** The change that stores other sources instead. None if they are the same, whatever the file's layout. */
+  replacedBy(sources: LockedSources): Change[];
+}
+
+const FORMAT = { schema: lockSchema, corrupt: "corrupt-lock" };
+
+function pathRefusal(name: string, path: string): Refusal | undefined {
+  const escape = pathEscapeProblem(path)?.replace("the bundle", "the store");
+  const fault = escape ?? reservedPathProblem(path) ??
+    (kindAt(path, "project") ? undefined : "is no place for a source's file");
+  if (!fault) return undefined;
+  return new Refusal(
+    escape ? "path-escape" : "path-not-valid-for-scope",
+    `${LOCK_FILE} pins ${JSON.stringify(path)} for ${name}, which ${fault}`,
+    "keryx never writes such a path. See who changed the lock, and restore it from git.",
+    LOCK_FILE,
+  );
+}
+
+function requireSafePaths({ sources }: LockRecord): void {
+  const pinned = Object.entries(sources).flatMap(([name, { files }]) =>
+    Object.keys(files).map((path) => ({ name, path }))
+  );
+  const faults = pinned.flatMap(({ name, path }) => pathRefusal(name, path) ?? []);
+  if (faults.length > 0) throw new Refusals(faults);
+  const [clash] = collisions(pinned.map(({ path }) => path));
+  if (!clash) return;
+  const hint = "Take one of the sources out of the lock by hand, and add it again with --skip-refused.";
+  throw new Refusal("duplicate-path", `${LOCK_FILE} pins ${clash.path} twice`, hint, LOCK_FILE);
+}
+
+export function parseLock(text: string, path: string): LockRecord {
+  if (/^(<{7}|>{7})/m.test(text)) {
+    const hint = "Keep the sources of both sides with `keryx sync --merge`.";
+    throw new Refusal("lock-merge-conflict", `${path} has git's merge markers`, hint, path);
+  }
+  if (isJsonTooDeep(text)) throw corruptRecord(FORMAT, path, TOO_DEEP);
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    throw corruptRecord(FORMAT, path, errorMessage(error));
+  }
+  const record = checkRecord(value, FORMAT, path);
+  requireSafePaths(record);
+  return record;
+}
+
+function sorted<T>(entries: Iterable<[string, T]>): Record<string, T> {
+  return Object.fromEntries([...entries].sort(([a], [b]) => compareText(a, b)));
+}
+
+/** Sorted, with one line for each file and nothing that depends on the time or the machine. */
+export function renderLock(record: Partial<LockRecord>, sources: LockedSources): string {
+  const entries = [...sources].map((
+    [name, { files, ...rest }],
+  ): [string, object] => [name, { ...rest, files: sorted(Object.entries(files)) }]);
+  const text = JSON.stringify({ schemaVersion: 1, ...record, sources: sorted(entries) }, null, 2);
+  return `${text.replace(/\{\n {10}"sha256"[^]*?\n {8}\}/g, (file) => file.replace(/\n */g, " "))}\n`;
+}
+
+/** A damaged lock is refused: taken for empty, a sync would remove every pinned file. */
+export async function readLock({ system, roots }: Store): Promise<Lock> {
+  const bytes = system.readBytes(lockPath(roots), MAX_LOCK_BYTES);
+  const record = bytes && parseLock(decode(bytes), lockPath(roots));
+  const before = bytes ? await sha256Bulk(bytes) : null;
+  const stored = new Map(Object.entries(record?.sources ?? {}));
+  return {
+    exists: record !== undefined,
+    sources: stored,
+    replacedBy(sources) {
+      const text = renderLock(record ?? {}, sources);
+      return text === renderLock(record ?? {}, stored)
+        ? []
+        : [{ path: LOCK_FILE, before, bytes: encode(text) }];
+    },
+  };
+}
