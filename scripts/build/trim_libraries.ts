@@ -22,6 +22,10 @@ export const trimLibraries: esbuild.Plugin = {
       { filter: /modelcontextprotocol.server.dist.cfWorkerProvider-/ },
       () => ({ contents: "export class t {}" }),
     );
+    // Making a segmenter takes 10 ms of every start. The library needs it only to split words, which keryx leaves whole.
+    build.onLoad({ filter: /fast-wrap-ansi.lib.main\.js$/ }, ({ path }) => ({
+      contents: Deno.readTextFileSync(path).replace("new Intl.Segmenter()", "undefined"),
+    }));
     // keryx only reads zips, and the library has no entry for that alone.
     build.onLoad({ filter: /zip-core-writer\.js$/ }, () => ({ contents: "export {};" }));
     build.onLoad({ filter: /./, namespace: "unused" }, () => ({ contents: EMPTY_CLASSES }));

@@ -11,7 +11,7 @@ import { revokeAll } from "../store/runtime.ts";
 import { System } from "../store/system.ts";
 import { inspectCheckout } from "../store/trust_checkout.ts";
 import { locateTrust } from "../store/trust_state.ts";
-import { PlainOutput } from "../terminal/output.ts";
+import { PlainOutput } from "../terminal/plain_output.ts";
 import { renderAnswer } from "./context_answer.ts";
 import { readSessionInstructions } from "./instructions.ts";
 import { givesWay } from "./precedence.ts";

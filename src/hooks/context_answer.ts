@@ -3,7 +3,7 @@ import type { LessonText } from "../knowledge/lesson_text.ts";
 import { type PublishedTest, publishedText, unpublished } from "../knowledge/published_lessons.ts";
 import { type UnverifiedLesson, verifyLessons } from "../learn/delivery/accepted.ts";
 import { renderDelivery } from "../learn/delivery/text.ts";
-import type { PlainOutput } from "../terminal/output.ts";
+import type { PlainOutput } from "../terminal/plain_output.ts";
 import type { Notice } from "./notice.ts";
 import { readStartEvent, type StartEvent } from "./start_event.ts";
 

@@ -1,6 +1,7 @@
 // Line editing, as pure functions.
+import { characters } from "./characters.ts";
 import type { Key } from "./keys.ts";
-import { characters, characterWidth, displayWidth } from "./width.ts";
+import { displayWidth } from "./width.ts";
 
 /** The text before and after the cursor, and what was last cut. */
 export interface Line {
@@ -73,7 +74,7 @@ function rowLength(cells: readonly string[], start: number, width: number): numb
   for (let length = 0, used = 0; start + length < cells.length; length++) {
     const cell = cells[start + length]!;
     if (cell === "\n") return length + 1;
-    if ((used += characterWidth(cell)) > width) return afterSpace || length;
+    if ((used += displayWidth(cell)) > width) return afterSpace || length;
     if (cell === " ") afterSpace = length + 1;
   }
   return cells.length - start;

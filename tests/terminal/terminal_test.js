@@ -4,7 +4,8 @@ import { StreamWrapper, wrapLines } from "../../src/terminal/wrap.ts";
 import { bold, columns, escapeForeign, wrapForeign } from "../../src/terminal/output.ts";
 import { decodeKeys } from "../../src/terminal/keys.ts";
 import { applyKey, layOut } from "../../src/terminal/line.ts";
-import { characters, displayWidth } from "../../src/terminal/width.ts";
+import { characters } from "../../src/terminal/characters.ts";
+import { displayWidth, truncateToWidth } from "../../src/terminal/width.ts";
 
 const SEEDED = { seed: 1, numRuns: 300 };
 const typed = (input) => decodeKeys(input, true).keys.reduce(applyKey, { before: "", after: "", cut: "" });
@@ -72,7 +73,7 @@ Deno.test("a laid-out line fits, loses nothing and holds the cursor", () => {
 
 Deno.test("streamed text wraps alike however it is cut, and keeps every word", () => {
   return fc.assert(
-    fc.property(joined("word ", "longer-word ", "\n", "- ", "\x1b "), (text) => {
+    fc.property(joined("word ", "longer-word ", "\n", "- ", "1.  ", "\x1b "), (text) => {
       const flow = new StreamWrapper(40);
       const streamed = ([...text].map((letter) => flow.push(escapeForeign(letter))).join("") + flow.end())
         .trimEnd();
@@ -111,4 +112,25 @@ Deno.test("width counts columns, not units or styles", () => {
 Deno.test("a folded text keeps a short code span whole, and wide characters within the width", () => {
   assert.deepEqual(wrapLines("then run `keryx init` here", 14), ["then run", "`keryx init`", "here"]);
   assert.deepEqual(wrapLines("日本語 日本語 語", 10), ["日本語", "日本語 語"]);
+});
+
+Deno.test("styles take no room in a wrapped line, and a control character cannot pass for one", () => {
+  assert.deepEqual(wrapLines(`${bold("one")} two x`, 7), [`${bold("one")} two`, "x"]);
+  assert.deepEqual(wrapLines("a\x81b", 20), ["a\\u0081b"]);
+});
+
+Deno.test("text without spaces streams, and loses no accent", () => {
+  const text = `see ${"語e\u0301".repeat(30)}`;
+  const flow = new StreamWrapper(20);
+  const early = [...text].map((letter) => flow.push(letter)).join("");
+  assert.ok(early.length > 50);
+  assert.equal(early + flow.end(), `${text.normalize().replace(" ", "\n")}\n`);
+});
+
+Deno.test("a cut text fits with its ellipsis", () => {
+  assert.deepEqual(["abcde", "abcdef", "語語語"].map((it) => truncateToWidth(it, 5)), [
+    "abcde",
+    "abcd…",
+    "語語…",
+  ]);
 });
