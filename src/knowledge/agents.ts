@@ -1,6 +1,6 @@
 import { basename, join } from "pathe";
 import type { System } from "../store/system.ts";
-import { type Fields, type Frontmatter, listField, textField } from "../text/frontmatter.ts";
+import { type Frontmatter, textField, toolsField } from "../text/frontmatter.ts";
 import { type Listing, markdownFiles, readDocuments } from "./documents.ts";
 
 export interface Agent extends Frontmatter {
@@ -12,14 +12,6 @@ export interface Agent extends Frontmatter {
   /** Empty if the definition names none. */
   tools: string[];
   path: string;
-}
-
-/** Tools are listed with commas or spaces. A space in `Bash(git log:*)` belongs to its tool. */
-export function toolsField(fields: Fields, key: string): string[] {
-  return listField(fields, key).flatMap((item) =>
-    item.match(/[^\s,;，、()"'`]+(?: ?\((?:[^()]|\([^()]*\))*\)?)?/g) ?? []
-  )
-    .filter((tool) => tool !== "-");
 }
 
 /** The agent definitions of a scope's root, read leniently. `keryx agents verify` judges them. */

@@ -166,6 +166,14 @@ export function listField(fields: Fields, key: string): string[] {
   return Array.isArray(value) ? value.filter((item) => typeof item === "string") : [];
 }
 
+/** Tools are listed with commas or spaces. A space in `Bash(git log:*)` belongs to its tool. */
+export function toolsField(fields: Fields, key: string): string[] {
+  return listField(fields, key).flatMap((item) =>
+    item.match(/[^\s,;，、()"'`]+(?: ?\((?:[^()]|\([^()]*\))*\)?)?/g) ?? []
+  )
+    .filter((tool) => tool !== "-");
+}
+
 export type FieldValue =
   | string
   | number

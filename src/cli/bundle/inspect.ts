@@ -7,9 +7,11 @@ import { type BundleScope, storeScope } from "../../bundle/places.ts";
 import type { SignatureReport } from "../../bundle/signing/trust.ts";
 import { type Refusal, toRefusals } from "../../refusal.ts";
 import { auditRefusals } from "../../security/audit.ts";
+import { listCapabilities } from "../../security/capabilities.ts";
 import { bold, columns, cyan, dim, green, type Output, red } from "../../terminal/output.ts";
 import { oneLine } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
+import { printCapabilities } from "../security/capabilities.ts";
 import { entryJson, planWarnings, printPlan } from "./plan_report.ts";
 import { prepareImport } from "./prepare.ts";
 import { contentsSummary, printJson, printRefusals, printWarnings, signatureLine } from "./report.ts";
@@ -68,6 +70,7 @@ export async function inspect(input: Input, context: Context): Promise<number> {
     force: [],
   });
   const audit = await auditItems(context, incoming.items, out.progress);
+  const capabilities = listCapabilities(incoming.items);
   const diffed = input.diff ? plan.steps.filter(isWorthDiffing) : [];
   const diffs = new Map(diffed.map((step) => [step, renderDiff(step)]));
 
@@ -88,10 +91,11 @@ export async function inspect(input: Input, context: Context): Promise<number> {
   if (input.json) {
     const entries = plan.steps.map((step) => ({ ...entryJson(plan, step), diff: diffs.get(step) }));
     const more = { leftovers: findLeftoverFiles(plan), signature: trust.signature, findings: audit.findings };
-    return printJson(out, { manifest, entries, warnings, refusals, ...more });
+    return printJson(out, { manifest, entries, warnings, refusals, ...more, capabilities });
   }
   printManifest(out, manifest, trust.signature);
   printPlan(out, plan);
+  printCapabilities(out, capabilities, true);
   for (const diff of diffs.values()) printDiff(out, diff);
   printWarnings(out, warnings);
   return printRefusals(out, refusals);

@@ -1,7 +1,7 @@
 // What an agent's definition allows, in terms that every client has.
 import type { Ability } from "../../clients/client.ts";
-import { type Agent, toolsField } from "../../knowledge/agents.ts";
-import { field, textField } from "../../text/frontmatter.ts";
+import type { Agent } from "../../knowledge/agents.ts";
+import { field, textField, toolsField } from "../../text/frontmatter.ts";
 import { isObject } from "../../text/strings.ts";
 
 /** Tool names of keryx and of the clients, in lower case and without punctuation. */

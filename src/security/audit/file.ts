@@ -1,11 +1,10 @@
 // Decides how one file is read, and gathers what the checks say of it.
-import { getBOMEncoding } from "@exodus/bytes/encoding-browser.js";
 import { errorMessage } from "../../refusal.ts";
-import { decode, encode } from "../../text/strings.ts";
+import { hasUtf16Mark, isBinary, isProgramOrArchive, readAsUtf8, readText, sentencesIn } from "./binary.ts";
 import { type AuditFile, CHECKS, type Hit, SEVERITIES, type Surface } from "./finding.ts";
 import { configHits, frontmatterHits } from "./config/read.ts";
 import { contentHits } from "./content.ts";
-import { classifyFile, classifySurface, isNamedAsText } from "./kinds.ts";
+import { classifyFile, classifySurface } from "./kinds.ts";
 
 export interface Inspection {
   surface: Surface;
@@ -18,40 +17,11 @@ const MAX_TEXT_BYTES = 32 << 20;
 /** So that a hostile file cannot flood the report. */
 const MAX_HITS = 200;
 
-const PROGRAM_OR_ARCHIVE = /^(?:\x7fELF|MZ|\0asm)/;
-const OPAQUE_NAME = /\.(?:exe|dll|so|dylib|node|pyc|pkl|jar|class|zip|gz|tgz|xz|bz2|7z|rar|whl)$/i;
 const DECLARES = /^(?:hooks|mcp-?servers|permission-?mode|allowed-?tools)["']?\s*:/im;
-
-const hasUtf16Mark = (bytes: Uint8Array) => getBOMEncoding(bytes)?.startsWith("utf-16") ?? false;
-
-/** Images and fonts are mostly zeros and noise. A script with one zero byte in it still runs. */
-function isBinary(bytes: Uint8Array): boolean {
-  const head = bytes.subarray(0, 4096);
-  return !hasUtf16Mark(head) && head.includes(0) &&
-    head.filter((byte) => byte < 9).length > head.length / 100;
-}
-
-/** The sentences among a binary file's bytes, as in an image's comment. */
-function sentencesIn(bytes: Uint8Array): string {
-  const runs: string[] = [];
-  for (let at = 0, start = 0; at <= bytes.length; at++) {
-    const byte = bytes[at] ?? 0;
-    if ((byte >= 32 && byte < 127) || byte === 10) continue;
-    if (at - start >= 24) runs.push(decode(bytes.subarray(start, at)));
-    start = at + 1;
-  }
-  return runs.join("\n\n");
-}
-
-/** Drops the zero bytes and invalid characters that real UTF-16 gives when read as UTF-8. */
-function readAsUtf8(bytes: Uint8Array): Uint8Array {
-  const runs = new TextDecoder().decode(bytes).split(/(?![\t\r\n])[\p{Cc}\ufffd]/u);
-  return encode(runs.filter((run) => run.length >= 8).join("\n"));
-}
 
 async function binaryHits(path: string, bytes: Uint8Array): Promise<Hit[]> {
   const hits = (await contentHits(sentencesIn(bytes), "markdown")).map((hit) => ({ ...hit, line: 1 }));
-  if (!OPAQUE_NAME.test(path) && !PROGRAM_OR_ARCHIVE.test(decode(bytes.subarray(0, 4)))) return hits;
+  if (!isProgramOrArchive(path, bytes)) return hits;
   const message = "A program or archive, of which only the readable text was judged";
   return [...hits, { check: "opaque-file", line: 1, message, text: `${bytes.length} bytes` }];
 }
@@ -72,10 +42,10 @@ async function judge(
   bytes: Uint8Array,
   pins: Readonly<Record<string, string>>,
 ): Promise<Inspection> {
-  if (!isNamedAsText(path) && isBinary(bytes)) {
+  if (isBinary(path, bytes)) {
     return { surface: classifySurface(path, "text"), hits: await binaryHits(path, bytes) };
   }
-  const text = decode(bytes).replace(/\r(?!\n)/g, "\n");
+  const text = readText(bytes);
   const kind = classifyFile(path, text);
   const surface = classifySurface(path, kind);
   if (kind === "script") return { surface, hits: await contentHits(text, "script") };
@@ -107,7 +77,7 @@ export async function inspectFile(
       hits: [{ check: "opaque-file", line: 1, message: "Was not audited", text: skipped }],
     };
   }
-  if (bytes.length > MAX_TEXT_BYTES && (isNamedAsText(path) || !isBinary(bytes))) {
+  if (bytes.length > MAX_TEXT_BYTES && !isBinary(path, bytes)) {
     return { ...unread, unreadable: "a text file is at most 32 MiB" };
   }
   const inspection = await judge(path, bytes, pins);
