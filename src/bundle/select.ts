@@ -1,4 +1,4 @@
-import picomatch from "picomatch/posix";
+import picomatch from "picomatch/posix.js";
 import { foldersAbove } from "../store/journal_files.ts";
 
 /** A file that was left out, and why. */

@@ -76,6 +76,25 @@ function backUp(system: System, target: string, backup: string): void {
   }
 }
 
+/** The files to remove before staging, since a folder, a temporary file or a file above them needs the name. */
+function findInTheWay({ folders }: Journal, changes: readonly Change[]): Set<Change> {
+  const lower = (paths: string[]) => new Set(paths.map((path) => path.toLowerCase()));
+  const needed = lower([...folders, ...changes.map(({ path }) => path + TEMP_SUFFIX)]);
+  const written = lower(changes.flatMap(({ path, bytes }) => bytes ? path : []));
+  return new Set(changes.filter(({ path, bytes }) =>
+    !bytes &&
+    (needed.has(path.toLowerCase()) || foldersAbove(path.toLowerCase()).some((above) => written.has(above)))
+  ));
+}
+
+/** Clears the folders at which new files go. One that still holds a file stays, and stops the change. */
+function removeReplacedFolders(system: System, { resolve }: JournalPlace, changes: readonly Change[]): void {
+  const replaced = changes.filter(({ before, bytes }) => bytes && before === null)
+    .map(({ path }) => resolve(path)).filter((path) => system.kind(path) === "directory");
+  const below = (folder: string) => [...system.walk(folder)].map(({ path }) => `${folder}/${path}`);
+  removeEmptyFolders(system, [...replaced, ...replaced.flatMap(below)]);
+}
+
 async function apply(
   system: System,
   place: JournalPlace,
@@ -93,10 +112,9 @@ async function apply(
   }
   await flushFolders(system, [home, folder]);
 
-  // A file to remove goes at once if staging needs its name, for a folder or a temporary file.
-  const needed = new Set([...journal.folders, ...changes.map(({ path }) => path + TEMP_SUFFIX)]);
-  const isInTheWay = ({ path, bytes }: Change) => !bytes && needed.has(path);
-  for (const change of changes.filter(isInTheWay)) await swap(system, resolve(change.path), change);
+  const inTheWay = findInTheWay(journal, changes);
+  for (const change of inTheWay) await swap(system, resolve(change.path), change);
+  if (inTheWay.size > 0) removeReplacedFolders(system, place, changes);
   const staging = system.batch();
   await flushTogether([...changes.entries()], ([index, change]) => {
     progress?.(`Preparing change ${index + 1} of ${changes.length}`);
@@ -107,7 +125,7 @@ async function apply(
   const swapping = system.batch();
   for (const [index, change] of changes.entries()) {
     progress?.(`Making change ${index + 1} of ${changes.length}`);
-    if (!isInTheWay(change)) await swap(swapping, resolve(change.path), change);
+    if (!inTheWay.has(change)) await swap(swapping, resolve(change.path), change);
   }
   removeEmptyFolders(system, emptiedFolders(journal.steps).map(resolve));
   const touched = new Set(changes.flatMap(({ path }) => [path, ...foldersAbove(path)]));

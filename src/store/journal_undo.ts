@@ -1,7 +1,13 @@
 // Recovery judges each file by its content, not by how far the change got, so it can itself be cut off and rerun.
 import { basename, dirname } from "pathe";
 import { Refusal } from "../refusal.ts";
-import { fileState, flushFolders, removeEmptyFolders } from "./journal_files.ts";
+import {
+  emptiedFolders,
+  fileState,
+  flushFolders,
+  foldersAbove,
+  removeEmptyFolders,
+} from "./journal_files.ts";
 import type { JournalPlace } from "./journal_place.ts";
 import { type Journal, JOURNAL_FILE, JOURNAL_FORMAT } from "./journal_record.ts";
 import { TEMP_SUFFIX } from "./paths.ts";
@@ -36,17 +42,25 @@ async function undoSteps(
 ): Promise<UndoResult["kept"]> {
   // New files go first: on a full disk they hold the space, and a new folder may stand where an old file was.
   const batch = system.batch();
-  for (const { target, before, after } of steps) {
+  /** New files that someone has changed since. One may stand where a folder of old files was. */
+  const edited = new Set<string>();
+  for (const { path, target, before, after } of steps) {
     batch.remove(target + TEMP_SUFFIX);
-    if (before === null && await fileState(batch, target) === after) batch.remove(target);
+    const now = before === null ? await fileState(batch, target) : undefined;
+    if (now === after) batch.remove(target);
+    else if (now && now !== "other") edited.add(path);
   }
+  const emptied = new Set(emptiedFolders(steps));
   removeEmptyFolders(system, folders.map(place.resolve));
   const kept: UndoResult["kept"] = [];
   for (const step of steps) {
     const { path, before, after, target, backup } = step;
     const now = await fileState(system, target);
     const saved = before !== null && await fileState(system, backup) === before;
-    if (now === after || now === null) {
+    // The folder that this file was to replace is still there, or back.
+    if (before === null && now === "other" && emptied.has(path)) continue;
+    const isBlocked = foldersAbove(path).some((folder) => edited.has(folder));
+    if (!isBlocked && (now === after || now === null)) {
       if (saved) restore(system, step);
     } else if (now !== before) {
       const earlier = saved ? `${place.home}/kept/${before.slice(0, 12)}/${basename(path)}` : undefined;

@@ -19,11 +19,12 @@ const succeeds = ({ refusals }) => {
   if (refusals.length > 0) throw new Refusals(refusals);
 };
 
-function importing(files, { scope = "project", force = [], executable } = {}) {
+function importing(files, { scope = "project", force = [], executable, prune } = {}) {
   const items = manifestOf(files, { scope }).contents
     .map((entry) => ({ ...entry, executable: entry.path === executable, bytes: encode(files[entry.path]) }));
   const incoming = { bundleId: "house", sourceScope: scope, items };
-  return async (host) => succeeds(await install(host, incoming, { allowHooks: true, force }, "the import"));
+  return async (host) =>
+    succeeds(await install(host, incoming, { allowHooks: true, force, prune }, "the import"));
 }
 
 const first = importing({ "rules/a.md": "one\n", "skills/old/run.sh": "true\n" });
@@ -44,6 +45,10 @@ const CASES = {
       },
       { force: ["hooks.json"], executable: "skills/old/run.sh" },
     ),
+  },
+  "a pruning update that turns a file into a folder and a folder into a file": {
+    prepare: importing({ "rules/a.md": "1", "skills/s/x": "1", "skills/s/y/z": "1" }),
+    act: importing({ "skills/s/x/z": "2", "skills/s/y": "2" }, { prune: true }),
   },
   "a first import of personal memory": {
     scope: "user",

@@ -113,3 +113,13 @@ export function spellingWarnings(paths: readonly string[]): string[] {
   )
     .map((path) => `${path} should be spelled SKILL.md, or agent clients will not load it`);
 }
+
+/** The folder of the skill that a path belongs to, or else the path. */
+export function skillFolderOrPath(path: string): string {
+  return /^(?:skills|project-skills\/[^/]+)\/[^/]+(?=\/)/.exec(path)?.[0] ?? path;
+}
+
+/** Equal for all the files of one skill, agent or rule, however they are spelled. */
+export function unitKey(path: string): string {
+  return skillFolderOrPath(fold(path));
+}

@@ -14,6 +14,7 @@ import { lessonForImport, parseLesson } from "../lessons.ts";
 import { type BundleScope, storeScope } from "../places.ts";
 import type { Item } from "../verify.ts";
 import type { Reading } from "./bucket.ts";
+import type { LedgerEntry } from "./ledger.ts";
 
 /** Lessons and hooks are parsed, which takes a hundred times their size in the worst case. */
 const MAX_RECORD_BYTES = 1 << 20;
@@ -23,7 +24,13 @@ export interface IncomingBundle {
   bundleId: string;
   sourceScope: BundleScope;
   sourceProject?: string;
+  /** The bundle's own version, for the ledger. */
+  version?: string;
   items: readonly Item[];
+  /** Why skills, agents or rules of the source are not in `items`. Each has its path in the store. */
+  refused?: readonly Refusal[];
+  /** Where several sources share an id: whether a recorded file is from another than this one. */
+  isOtherSource?(recorded: LedgerEntry): boolean;
 }
 
 export interface InstallOptions {
@@ -32,6 +39,10 @@ export interface InstallOptions {
   allowHooks: boolean;
   /** Paths or `<scope>:<path>` ids of conflicts to overwrite. */
   force: readonly string[];
+  /** Removes the unedited files that the ledger has for this bundle and `items` lacks. */
+  prune?: boolean;
+  /** Leaves out each skill, agent or rule that is refused, and installs the rest. */
+  skipRefused?: boolean;
   progress?: Progress;
 }
 

@@ -3,6 +3,7 @@ export type ConflictReason =
   | "user-modified"
   | "unmanaged-differs"
   | "owned-by-other-bundle"
+  | "adopted-from-elsewhere"
   | "already-decided";
 
 /** For a file whose bytes differ from the incoming ones: whether it is equivalent, or holds a person's decision. */
@@ -17,6 +18,8 @@ export interface FileVersions {
   incoming: Version & { bundleId: string };
   onDisk?: Version;
   inLedger?: Version & { bundleId: string };
+  /** The ledger has the file under this id, but from another folder. */
+  isOtherSource?: boolean;
   reading?: Reading;
 }
 
@@ -33,7 +36,8 @@ export function classifyFile(sides: FileVersions): { bucket: Bucket; conflictRea
   if (sides.reading === "decided") return { bucket: "conflict", conflictReason: "already-decided" };
   if (!inLedger) return { bucket: "conflict", conflictReason: "unmanaged-differs" };
   if (!isOurs) return { bucket: "conflict", conflictReason: "owned-by-other-bundle" };
-  return onDisk.sha256 === inLedger.sha256
-    ? { bucket: "update" }
-    : { bucket: "conflict", conflictReason: "user-modified" };
+  if (onDisk.sha256 !== inLedger.sha256) return { bucket: "conflict", conflictReason: "user-modified" };
+  return sides.isOtherSource
+    ? { bucket: "conflict", conflictReason: "adopted-from-elsewhere" }
+    : { bucket: "update" };
 }

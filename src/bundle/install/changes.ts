@@ -34,17 +34,22 @@ function isRecorded({ incoming }: Plan, step: Step): boolean {
   // record that is ours already is brought up to date.
   const { item, target, inLedger } = step;
   return inLedger?.bundleId === incoming.bundleId && target.file?.sha256 === item.sha256 &&
-    inLedger.sha256 !== item.sha256;
+    (inLedger.sha256 !== item.sha256 || inLedger.adoptedFrom !== item.adoptedFrom);
 }
 
 /** The files and then the ledger. Empty if the store already is as the plan wants it. */
 export function planToChanges(plan: Plan, now: Date): Change[] {
-  const { bundleId, sourceProject } = plan.incoming;
+  const { bundleId, sourceProject, version } = plan.incoming;
   const recorded = plan.steps.filter((step) => isRecorded(plan, step));
-  if (recorded.length === 0) return [];
+  const gone = plan.dropped.filter(({ action }) => action === "remove" || action === "forget");
+  const outdated = [...plan.ledger.entries]
+    .filter(([, entry]) => entry.bundleId === bundleId && entry.version !== version);
+  if (recorded.length + gone.length + outdated.length === 0) return [];
   const appliedAt = now.toISOString();
   const entries = new Map<string, LedgerEntry>(plan.ledger.entries);
-  for (const { item: { sha256, kind, executable }, target: { path }, inLedger } of recorded) {
+  for (const [key, entry] of outdated) entries.set(key, { ...entry, version });
+  for (const { entry } of gone) entries.delete(fold(entry.path));
+  for (const { item: { sha256, kind, executable, adoptedFrom }, target: { path }, inLedger } of recorded) {
     const unknownFields = inLedger?.bundleId === bundleId ? inLedger : {};
     entries.set(fold(path), {
       ...unknownFields,
@@ -57,9 +62,12 @@ export function planToChanges(plan: Plan, now: Date): Change[] {
       path,
       executable,
       sourceProject,
+      version,
+      adoptedFrom,
     });
   }
   return [
+    ...gone.flatMap(({ path, sha256 }) => sha256 ? { path, before: sha256, bytes: null } : []),
     ...plan.steps.filter(isWritten).map((step) => fileChange(plan, step)),
     plan.ledger.replacedBy(entries),
   ];

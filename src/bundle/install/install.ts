@@ -2,7 +2,7 @@
 import { dirname } from "pathe";
 import { hasPrivateGitignore, PRIVATE_GITIGNORE } from "../../knowledge/memory/private_dir.ts";
 import { Refusal } from "../../refusal.ts";
-import { auditRefusals, type AuditReport } from "../../security/audit.ts";
+import { auditRefusals, type AuditReport, buildReport } from "../../security/audit.ts";
 import type { Host } from "../../store/host.ts";
 import type { Change } from "../../store/journal.ts";
 import { journalPlace, storePath } from "../../store/journal_place.ts";
@@ -14,7 +14,8 @@ import { storeScope } from "../places.ts";
 import type { IncomingBundle, InstallOptions } from "./admit.ts";
 import { changeStore } from "./change_store.ts";
 import { isPersonalMemory, planToChanges } from "./changes.ts";
-import { isUnresolved, isWritten, type Plan, planInstall, type Step } from "./plan.ts";
+import { isUnresolved, isWritten, listDropped, type Plan, planInstall, type Step } from "./plan.ts";
+import { areSkippable, withoutRefused } from "./skip_refused.ts";
 
 export interface Outcome {
   plan: Plan;
@@ -22,6 +23,8 @@ export interface Outcome {
   audit?: AuditReport;
   /** If there is any, nothing was written. */
   refusals: Refusal[];
+  /** What `skipRefused` left out. `plan.incoming` holds the rest. */
+  refused?: readonly Refusal[];
 }
 
 /** A command that may not write cannot recover, and must not judge a store that holds half a change. */
@@ -39,12 +42,22 @@ function conflictRefusal({ item: { path }, conflictReason, inLedger }: Step): Re
     "user-modified": "was edited after keryx wrote it",
     "unmanaged-differs": "exists with other content, which keryx did not write",
     "owned-by-other-bundle": `belongs to the bundle ${inLedger?.bundleId}`,
+    "adopted-from-elsewhere": `differs from the one that was adopted from ${inLedger?.adoptedFrom}`,
     "already-decided": "is a lesson that a person has decided on",
   }[conflictReason!];
   const hint = conflictReason === "already-decided"
     ? "No import undoes a decision. Leave out that --force: the rest is imported, and your lesson stays."
     : `To replace your version, add --force ${shellQuote(path)}`;
   return new Refusal("unresolved-conflict", `${path} ${cause} (${conflictReason})`, hint, path);
+}
+
+function inTheWayRefusal(path: string): Refusal {
+  return new Refusal(
+    "unresolved-conflict",
+    `${path} was edited after keryx wrote it, and the new version needs its place (user-modified)`,
+    `Move it away, or to delete your version, add --force ${shellQuote(path)}`,
+    path,
+  );
 }
 
 /** Refuses to put personal memory beside a `.gitignore` that is not keryx's. */
@@ -54,7 +67,27 @@ export function privateGitignore({ system, roots }: Host, plan: Plan): Change[] 
   return [{ path: "memory/.gitignore", before: null, bytes: encode(PRIVATE_GITIGNORE), ...PRIVATE }];
 }
 
-/** Plans and audits. With `earlier`, an audit that covered the same files is not repeated. */
+/** Audits what a plan would write, unless an earlier audit covered all of it. */
+async function auditPlan(
+  host: Host,
+  plan: Plan,
+  terms: InstallOptions,
+  earlier?: Outcome,
+): Promise<AuditReport> {
+  const written = plan.steps.filter(isWritten).map(({ item }) => item);
+  const audited = new Set(earlier?.plan.steps.filter(isWritten).map(({ item }) => item.path));
+  if (!earlier?.audit || !written.every(({ path }) => audited.has(path))) {
+    return await auditItems(host, written, terms.progress);
+  }
+  const paths = new Set(written.map(({ path }) => path));
+  return buildReport({
+    filesScanned: written.length,
+    findings: earlier.audit.findings.filter(({ path }) => paths.has(path)),
+    unscanned: earlier.audit.unscanned.filter(({ path }) => paths.has(path)),
+  });
+}
+
+/** Plans and audits. With `skipRefused`, does so again without what was refused, as long as anything is left. */
 async function vet(
   host: Host,
   incoming: IncomingBundle,
@@ -62,14 +95,23 @@ async function vet(
   earlier?: Outcome,
 ): Promise<Outcome> {
   const plan = await planInstall(host, incoming, terms);
-  if (plan.refusals.length > 0) return { plan, refusals: plan.refusals };
-  privateGitignore(host, plan);
-  const written = plan.steps.filter(isWritten).map(({ item }) => item);
-  const audited = new Set(earlier?.plan.steps.filter(isWritten).map(({ item }) => item.path));
-  const audit = written.every(({ path }) => audited.has(path)) && earlier?.audit ||
-    await auditItems(host, written, terms.progress);
-  const conflicts = plan.steps.filter(isUnresolved).map(conflictRefusal);
-  return { plan, audit, refusals: [...conflicts, ...auditRefusals(audit)] };
+  const outcome: Outcome = { plan, refusals: plan.refusals };
+  if (plan.refusals.length === 0) {
+    privateGitignore(host, plan);
+    outcome.audit = await auditPlan(host, plan, terms, earlier);
+    outcome.refusals = [
+      ...plan.steps.filter(isUnresolved).map(conflictRefusal),
+      ...listDropped(plan, "conflict").map(inTheWayRefusal),
+      ...auditRefusals(outcome.audit),
+    ];
+  }
+  const { refused = [] } = incoming;
+  if (terms.skipRefused && incoming.items.length > 0) {
+    if (outcome.refusals.length === 0) return { ...outcome, refused };
+    const rest = areSkippable(incoming, outcome.refusals) && withoutRefused(incoming, outcome.refusals);
+    if (rest && rest.items.length < incoming.items.length) return vet(host, rest, terms, outcome);
+  }
+  return { ...outcome, refusals: [...refused, ...outcome.refusals] };
 }
 
 /** Everything that an install checks, and no write. */
@@ -95,7 +137,7 @@ export async function install(
     : await vet(host, incoming, terms);
   if (first?.refusals.length) return first;
   return changeStore(host, scope, async (commit) => {
-    const outcome = await vet(host, incoming, terms, first);
+    const outcome = await vet(host, first?.plan.incoming ?? incoming, terms, first);
     if (outcome.refusals.length > 0) return outcome;
     const changes = [...privateGitignore(host, outcome.plan), ...planToChanges(outcome.plan, host.now())];
     await commit(what, changes, terms.progress);

@@ -8,7 +8,7 @@ import { type LedgerEntry, readLedger } from "./ledger.ts";
 import { Targets } from "./targets.ts";
 
 export type FileState =
-  | { entry: LedgerEntry; state: "intact" | "user-modified" | "missing"; path: string }
+  | { entry: LedgerEntry; state: "intact" | "user-modified" | "missing"; path: string; sha256?: string }
   | { entry: LedgerEntry; state: "refused"; refusal: Refusal };
 
 /** A ledger can come with a cloned repository, so its paths are checked like a manifest's. */
@@ -22,7 +22,7 @@ export function readFileStates(
     const target = entryRefusal(entry) ?? await targets.at(entry.path);
     if (target instanceof Refusal) return { entry, state: "refused", refusal: target };
     const state = !target.file ? "missing" : target.file.sha256 === entry.sha256 ? "intact" : "user-modified";
-    return { entry, state, path: target.path };
+    return { entry, state, path: target.path, sha256: target.file?.sha256 };
   }));
 }
 

@@ -23,6 +23,9 @@ const entrySchema = z.looseObject({
   path: z.string().optional(),
   executable: z.boolean().optional(),
   sourceProject: z.string().optional(),
+  /** Of the bundle as last imported. The same in all its entries. */
+  version: z.string().optional(),
+  adoptedFrom: z.string().optional(),
 });
 
 export const ledgerSchema = z.looseObject({

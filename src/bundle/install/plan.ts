@@ -1,10 +1,11 @@
 // The one plan behind `inspect`, a dry run, an import and `adopt`. Only reads.
 import type { Host } from "../../store/host.ts";
 import { Refusal } from "../../refusal.ts";
-import { fold } from "../format/paths.ts";
+import { fold, unitKey } from "../format/paths.ts";
 import { BUNDLE_SCOPES, type BundleScope, storeScope } from "../places.ts";
 import { admit, type Admitted, type IncomingBundle, type InstallOptions } from "./admit.ts";
 import { type Bucket, classifyFile, type ConflictReason } from "./bucket.ts";
+import { type Dropped, planDropped } from "./dropped.ts";
 import { type Ledger, type LedgerEntry, readLedger } from "./ledger.ts";
 import { type Target, Targets } from "./targets.ts";
 
@@ -22,6 +23,7 @@ export interface Plan {
   targetScope: BundleScope;
   ledger: Ledger;
   steps: Step[];
+  dropped: Dropped[];
   /** Entries that cannot enter, and `--force` paths that name none. Conflicts are in `steps`. */
   refusals: Refusal[];
 }
@@ -41,11 +43,17 @@ function forcedPath(given: string, targetScope: BundleScope): string {
   return (isHere ? given.slice(scope.length + 1) : given).normalize("NFC");
 }
 
-function unknownForcePaths({ items }: IncomingBundle, forced: ReadonlySet<string>): Refusal[] {
+function unknownForcePaths(
+  { items, refused = [] }: IncomingBundle,
+  dropped: readonly Dropped[],
+  forced: ReadonlySet<string>,
+): Refusal[] {
   if (forced.size === 0) return [];
-  const known = new Set(items.map(({ path }) => path.normalize("NFC")));
+  const removable = dropped.flatMap(({ action, entry }) => action === "leftover" ? [] : entry);
+  const known = new Set([...items, ...removable].map(({ path }) => path.normalize("NFC")));
+  const skipped = new Set(refused.map(({ path = "" }) => unitKey(path)));
   const hint = "Give one exact path or id from --dry-run for each --force. It takes no globs or folders.";
-  return [...forced].filter((path) => !known.has(path))
+  return [...forced].filter((path) => !known.has(path) && !skipped.has(unitKey(path)))
     .map((path) => new Refusal("unknown-force-path", `--force ${path} names no entry`, hint, path));
 }
 
@@ -55,9 +63,12 @@ export async function planInstall(
   terms: InstallOptions,
 ): Promise<Plan> {
   const targetScope = terms.targetScope ?? incoming.sourceScope;
-  const ledger = await readLedger(host, storeScope(targetScope));
-  const targets = new Targets(host, storeScope(targetScope));
+  const scope = storeScope(targetScope);
+  const ledger = await readLedger(host, scope);
   const forced = new Set(terms.force.map((given) => forcedPath(given, targetScope)));
+  const dropped = await planDropped(host, scope, ledger, incoming, terms, forced);
+  const vacated = new Set(dropped.flatMap(({ isInTheWay, path }) => isInTheWay ? path : []));
+  const targets = new Targets(host, scope, vacated);
   const now = host.now();
 
   const outcomes = await Promise.all(incoming.items.map(async (given): Promise<Step | Refusal> => {
@@ -71,6 +82,7 @@ export async function planInstall(
       incoming: { ...item, bundleId: incoming.bundleId },
       onDisk,
       inLedger,
+      isOtherSource: inLedger && incoming.isOtherSource?.(inLedger),
       reading,
     });
     const isForced = verdict.bucket === "conflict" && forced.has(item.path.normalize("NFC"));
@@ -78,21 +90,24 @@ export async function planInstall(
   }));
 
   // One link or file in the way stops every entry below it, and is named once.
-  const refusals = new Map(outcomes.flatMap((it) => it instanceof Refusal ? [[it.message, it]] : []));
+  const found = [...outcomes, ...dropped.map(({ isInTheWay, refusal }) => !isInTheWay && refusal)];
+  const refusals = new Map(found.flatMap((it) => it instanceof Refusal ? [[it.message, it]] : []));
   return {
     incoming,
     targetScope,
     ledger,
     steps: outcomes.filter((it): it is Step => !(it instanceof Refusal)),
-    refusals: [...refusals.values(), ...unknownForcePaths(incoming, forced)],
+    dropped,
+    refusals: [...refusals.values(), ...unknownForcePaths(incoming, dropped, forced)],
   };
 }
 
-/** Files that an earlier version of this bundle brought and this one does not. They stay until uninstall. */
-export function findLeftoverFiles({ incoming, ledger }: Plan): string[] {
-  const current = new Set(incoming.items.map(({ path }) => fold(path)));
-  return [...ledger.entries].filter(([key, { bundleId }]) =>
-    bundleId === incoming.bundleId && !current.has(key)
-  )
-    .map(([, { path }]) => path);
+/** The paths of the dropped files to which the plan does one of these. */
+export function listDropped({ dropped }: Plan, ...actions: Dropped["action"][]): string[] {
+  return dropped.filter(({ action }) => actions.includes(action)).map(({ path }) => path);
+}
+
+/** Files that an earlier version of this bundle brought, that this one does not, and that stay. */
+export function findLeftoverFiles(plan: Plan): string[] {
+  return listDropped(plan, "leftover", "user-modified");
 }

@@ -26,7 +26,12 @@ function unreadable(path: string, cause: string): Refusal {
 export class Targets {
   private readonly listings = new Map<string, Map<string, Entry[]>>();
 
-  constructor(private readonly store: Store, private readonly scope: Scope) {}
+  /** `vacated`: files, as spelled on disk, that the change removes first. */
+  constructor(
+    private readonly store: Store,
+    private readonly scope: Scope,
+    private readonly vacated: ReadonlySet<string> = new Set(),
+  ) {}
 
   /** A refusal where a link, or something other than a file, is in the way. */
   async at(wanted: string): Promise<Target | Refusal> {
@@ -57,6 +62,13 @@ export class Targets {
     return alike?.find((entry) => entry.name === name) ?? (folder === "" ? undefined : alike?.[0]);
   }
 
+  /** Whether nothing is left of a file or folder once the vacated files are gone. */
+  private isVacated(path: string, { kind }: Entry): boolean {
+    if (kind !== "directory" || this.vacated.size === 0) return this.vacated.has(path);
+    const files = [...this.store.system.walk(this.full(path))].filter(({ kind }) => kind !== "directory");
+    return files.every((file) => this.vacated.has(`${path}/${file.path}`));
+  }
+
   private resolve(wanted: string): { path: string; exists: boolean } {
     const names = wanted.split("/");
     for (const [depth, name] of names.entries()) {
@@ -70,9 +82,9 @@ export class Targets {
         const hint = "Replace the link with a real file or folder, then try again.";
         throw new Refusal("symlink-refused", `${this.full(here)} is a symbolic link`, hint, here);
       }
-      if (entry.kind !== (isLast ? "file" : "directory")) {
-        throw unreadable(here, `is in the way: it is not a ${isLast ? "regular file" : "folder"}`);
-      }
+      if (entry.kind === (isLast ? "file" : "directory")) continue;
+      if (this.isVacated(here, entry)) return { path: names.with(depth, name).join("/"), exists: false };
+      throw unreadable(here, `is in the way: it is not a ${isLast ? "regular file" : "folder"}`);
     }
     return { path: names.join("/"), exists: true };
   }

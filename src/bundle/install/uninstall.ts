@@ -34,7 +34,7 @@ function notInstalled(bundleId: string, scope: Scope): Refusal {
   );
 }
 
-/** Covers every file that any version of the bundle wrote, since an update drops no record. Only reads. */
+/** Covers every file that any version of the bundle wrote and that was not pruned. Only reads. */
 export async function planRemoval(host: Host, scope: Scope, given: string): Promise<Removal> {
   const ledger = await readLedger(host, scope);
   const all = [...ledger.entries.values()];

@@ -12,6 +12,7 @@ interface Input {
   folder: string | undefined;
   include: string[];
   force: string[];
+  skipRefused: boolean;
   dryRun: boolean;
   json: boolean;
 }
@@ -40,7 +41,7 @@ export async function adopt(input: Input, context: Context): Promise<number | vo
         : "keryx looks for folders with a SKILL.md, and for Markdown in agents/ and rules/.",
     );
   }
-  const terms = { allowHooks: false, force: input.force, progress: out.progress };
+  const terms = { ...input, allowHooks: false, progress: out.progress };
   const outcome = input.dryRun || incoming.items.length === 0
     ? await dryRunInstall(context, incoming, terms)
     : await install(context, incoming, terms, "the adoption of existing files");

@@ -32,6 +32,11 @@ const include = {
   brief: "Only paths that match, such as 'skills/deploy' or 'rules/*.md'",
 } as const;
 
+const skipRefused = {
+  kind: "boolean",
+  brief: "Name each skill, agent or rule that is refused, and install the rest",
+} as const;
+
 export const commands: readonly Command[] = [
   command({
     name: "bundle export",
@@ -109,6 +114,7 @@ export const commands: readonly Command[] = [
     brief: "Verify, audit and install a bundle, all or nothing",
     examples: [
       "keryx bundle import house.tar.gz",
+      "keryx bundle import house-2.tar.gz --prune",
       "keryx bundle import house.tar.gz --signers allowed_signers --force rules/naming.md",
       "keryx bundle import ../catalog --external",
     ],
@@ -122,6 +128,7 @@ export const commands: readonly Command[] = [
         placeholder: "ids",
         brief: "Index new rules for these clients; by default for those that have an index",
       },
+      prune: { kind: "boolean", brief: "Remove the unedited files that this version has dropped" },
       allowHooks: { kind: "boolean", brief: "Let the bundle write hooks.json" },
       signers,
       dryRun,
@@ -191,7 +198,7 @@ export const commands: readonly Command[] = [
     args: {
       folder: { brief: "Where to look, instead of .claude/, .agents/ and .cursor/rules/", optional: true },
     },
-    flags: { include, force, dryRun, json },
+    flags: { include, force, skipRefused, dryRun, json },
     grant: (call) => {
       const { roots } = call;
       const folders = ["skills", "agents", "rules", "data/bundles", "data/journal"];

@@ -1,6 +1,6 @@
 import { renderRules } from "../../app/render_rules.ts";
 import { dryRunInstall, install } from "../../bundle/install/install.ts";
-import { findLeftoverFiles, isWritten } from "../../bundle/install/plan.ts";
+import { isWritten, listDropped } from "../../bundle/install/plan.ts";
 import type { BundleScope } from "../../bundle/places.ts";
 import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
@@ -14,6 +14,7 @@ interface ImportInput {
   force: string[];
   external: boolean;
   renderFor: string[];
+  prune: boolean;
   allowHooks: boolean;
   signers: string | undefined;
   dryRun: boolean;
@@ -30,21 +31,27 @@ export async function importBundle(input: ImportInput, context: Context): Promis
   const outcome = input.dryRun
     ? await dryRunInstall(context, incoming, terms)
     : await install(context, incoming, terms, `the import of ${incoming.bundleId}`);
-  const left = findLeftoverFiles(outcome.plan).length;
+  const left = listDropped(outcome.plan, "leftover").length;
   if (left > 0) {
-    warnings.push(`${count(left, "file")} of an earlier version will stay until you uninstall the bundle`);
+    const flags = input.prune ? "--prune --allow-hooks" : "--prune";
+    warnings.push(
+      `${count(left, "file")} of an earlier version will stay; ${flags} removes what is unedited`,
+    );
   }
   const view = { ...input, done: `Imported ${incoming.bundleId}`, warnings };
   if (input.dryRun || outcome.refusals.length > 0) {
     return reportOutcome(out, outcome, { ...view, extra: { signature } });
   }
 
-  const written = outcome.plan.steps.filter(isWritten).map(({ item }) => item);
-  const wroteRule = written.some(({ kind }) => kind === "rule");
-  if (!wroteRule && input.renderFor.length > 0) {
+  const changed = [
+    ...outcome.plan.steps.filter(isWritten).map(({ item }) => item),
+    ...outcome.plan.dropped.flatMap(({ action, entry }) => action === "remove" ? entry : []),
+  ];
+  const changedRule = changed.some(({ kind }) => kind === "rule");
+  if (!changedRule && input.renderFor.length > 0) {
     warnings.push("no rule was written, so nothing was rendered; see `keryx integrations install --help`");
   }
-  const rendered = wroteRule ? await renderRules(context, input.renderFor) : undefined;
+  const rendered = changedRule ? await renderRules(context, input.renderFor) : undefined;
   const failed = rendered?.flatMap(({ refusals }) => refusals ?? []) ?? [];
   const extra = { signature, rendered, ...failed.length > 0 && { ok: false, refusals: failed } };
   reportOutcome(out, outcome, { ...view, extra });
@@ -53,6 +60,6 @@ export async function importBundle(input: ImportInput, context: Context): Promis
   for (const { runtime, path } of rendered ?? []) {
     if (path) out.line(`Indexed the rules for ${runtime} in ${path}`);
   }
-  remindOfClients(context, written.filter(({ kind }) => kind !== "rule").map(({ path }) => path));
+  remindOfClients(context, changed.filter(({ kind }) => kind !== "rule").map(({ path }) => path));
   return printRefusals(out, failed);
 }

@@ -1,13 +1,21 @@
 // How a plan and its outcome are shown, by `inspect`, `import` and `adopt`.
-import { spellingWarnings } from "../../bundle/format/paths.ts";
+import { skillFolderOrPath, spellingWarnings } from "../../bundle/format/paths.ts";
 import type { Bucket } from "../../bundle/install/bucket.ts";
 import type { Outcome } from "../../bundle/install/install.ts";
-import { findLeftoverFiles, isWritten, type Plan, type Step } from "../../bundle/install/plan.ts";
+import {
+  findLeftoverFiles,
+  isWritten,
+  listDropped,
+  type Plan,
+  type Step,
+} from "../../bundle/install/plan.ts";
+import { areSkippable } from "../../bundle/install/skip_refused.ts";
+import { Refusal } from "../../refusal.ts";
 import type { AuditReport } from "../../security/audit.ts";
 import { warns } from "../../security/audit/finding.ts";
 import { columns, cyan, dim, green, type Output, red } from "../../terminal/output.ts";
 import { count } from "../../text/strings.ts";
-import { contentsSummary, printRefusals, printWarnings, refuse } from "./report.ts";
+import { abridged, contentsSummary, printRefusals, printWarnings, refuse } from "./report.ts";
 
 const STYLES: Record<Bucket, (text: string) => string> = {
   new: green,
@@ -30,22 +38,31 @@ export function entryJson({ targetScope }: Plan, { item, bucket, conflictReason,
   };
 }
 
-function bucketSummary(steps: readonly Step[]): string {
-  const named = Map.groupBy(steps, ({ bucket, forced }) => forced ? "forced" : bucket);
-  return (["new", "update", "forced", "conflict", "identical"] as const)
+function planSummary(plan: Plan): string {
+  const named = Map.groupBy(plan.steps, ({ bucket, forced }) => forced ? "forced" : bucket);
+  const buckets = (["new", "update", "forced", "conflict", "identical"] as const)
     .flatMap((name) => named.has(name) ? `${named.get(name)!.length} ${name}` : []).join(", ");
+  const removed = listDropped(plan, "remove").length;
+  return `${count(plan.steps.length, "file")}: ${buckets}${removed > 0 ? `; ${removed} dropped` : ""}`;
 }
 
-export function printPlan(out: Output, { steps, targetScope }: Plan): void {
-  if (steps.length === 0) return;
-  out.line(columns(steps.map(({ item, bucket, conflictReason, forced }) => {
-    const notes = [conflictReason, forced && "forced", item.executable && "executable"].filter(Boolean);
-    return [
-      STYLES[bucket](bucket),
-      `${targetScope}:${item.path} ${notes.length ? dim(`(${notes.join(", ")})`) : ""}`,
-    ];
-  })));
-  out.line(`\n${count(steps.length, "file")}: ${bucketSummary(steps)}`);
+export function printPlan(out: Output, plan: Plan): void {
+  const row = (label: string, path: string, notes: unknown[] = []) => [
+    label,
+    `${plan.targetScope}:${path} ${notes.length ? dim(`(${notes.join(", ")})`) : ""}`,
+  ];
+  const rows = [
+    ...plan.steps.map(({ item, bucket, conflictReason, forced }) => {
+      const notes = [conflictReason, forced && "forced", item.executable && "executable"];
+      return row(STYLES[bucket](bucket), item.path, notes.filter(Boolean));
+    }),
+    ...listDropped(plan, "remove").map((path) => row(red("remove"), path)),
+    ...listDropped(plan, "conflict").map((path) =>
+      row(red("conflict"), path, ["user-modified", "in the way"])
+    ),
+    ...listDropped(plan, "leftover").map((path) => row(dim("leftover"), path)),
+  ];
+  if (rows.length > 0) out.line(`${columns(rows)}\n\n${planSummary(plan)}`);
 }
 
 /** What a person should know of a plan, although it stops nothing. */
@@ -62,6 +79,9 @@ export function planWarnings(plan: Plan, audit?: AuditReport): string[] {
       .map(({ item }) =>
         `${item.path} stays as it was decided here; the bundle has different text for that lesson`
       ),
+    ...listDropped(plan, "user-modified").map((path) =>
+      `${path} is not in this version, and stays since you changed it`
+    ),
     ...spellingWarnings(items.map(({ path }) => path)),
     ...notable.length > 0
       ? [`the audit has ${count(notable.length, "medium finding")}; \`bundle verify --audit\` lists them`]
@@ -72,6 +92,8 @@ export function planWarnings(plan: Plan, audit?: AuditReport): string[] {
 export interface OutcomeView {
   json: boolean;
   dryRun: boolean;
+  /** Undefined for a command that lacks the flag. */
+  skipRefused?: boolean;
   /** Opens the sentence for people: "Imported house". */
   done: string;
   warnings: readonly string[];
@@ -81,40 +103,65 @@ export interface OutcomeView {
 
 function printInstalled(out: Output, plan: Plan, done: string): void {
   const written = plan.steps.filter(isWritten).map(({ item }) => item);
-  if (written.length === 0) {
+  const removed = listDropped(plan, "remove");
+  if (written.length + removed.length === 0) {
     return out.line(`Nothing to change: ${count(plan.steps.length, "file")} already in place`);
   }
-  out.line(`${done} into the ${plan.targetScope} scope: ${contentsSummary(written)}`);
-  out.line(dim(`${count(plan.steps.length, "file")}: ${bucketSummary(plan.steps)}`));
+  out.line(`${done} into the ${plan.targetScope} scope: ${contentsSummary(written) || "nothing new"}`);
+  for (const line of abridged(removed.map((path) => `removed ${path}`))) out.line(`  ${line}`);
+  if (plan.steps.length > 0) out.line(dim(planSummary(plan)));
   if (written.some(({ kind }) => kind === "learned-pattern")) {
     out.line("Lessons arrive as candidates. Decide on them with `keryx learn review`.");
   }
 }
 
+function printRefused(out: Output, refused: readonly Refusal[]): void {
+  if (refused.length === 0) return;
+  printRefusals(out, refused);
+  const units = new Set(refused.map(({ path = "" }) => skillFolderOrPath(path)));
+  out.line(`Refused and skipped: ${[...units].join(", ")}`);
+}
+
+const SKIP_HINT =
+  "Nothing was written. With --skip-refused, keryx leaves out what it refuses and installs the rest.";
+
 /** Prints the end of an install or of its dry run, and returns the exit code. */
-export function reportOutcome(out: Output, { plan, audit, refusals }: Outcome, view: OutcomeView): number {
-  if (refusals.length > 0 && !view.dryRun) return refuse(out, refusals, view.json);
-  const { bundleId } = plan.incoming;
+export function reportOutcome(out: Output, outcome: Outcome, view: OutcomeView): number {
+  const { plan, audit, refused } = outcome;
+  const offersSkip = view.skipRefused === false && areSkippable(plan.incoming, outcome.refusals);
+  const refusals = offersSkip && view.json
+    ? outcome.refusals.map((it) => new Refusal(it.reason, it.message, `${it.hint}\n${SKIP_HINT}`, it.path))
+    : outcome.refusals;
+  const isRefused = refusals.length > 0;
   const warnings = [...view.warnings, ...planWarnings(plan, audit)];
   if (view.json) {
+    if (isRefused && !view.dryRun) return refuse(out, refusals, true);
     const paths = (written: boolean) =>
       plan.steps.filter((step) => isWritten(step) === written).map(({ item }) => item.path);
     const result = view.dryRun
       ? { refusals, entries: plan.steps.map((step) => entryJson(plan, step)) }
       : { written: paths(true), unchanged: paths(false) };
     out.json({
-      ok: refusals.length === 0,
-      bundleId,
+      ok: !isRefused,
+      bundleId: plan.incoming.bundleId,
+      version: plan.incoming.version,
       ...result,
+      removed: listDropped(plan, "remove"),
       leftovers: findLeftoverFiles(plan),
+      refused,
       warnings,
       ...view.extra,
     });
-    return refusals.length > 0 ? 1 : 0;
+    return isRefused ? 1 : 0;
   }
-  printWarnings(out, warnings);
-  if (view.dryRun) printPlan(out, plan);
-  else printInstalled(out, plan, view.done);
-  if (view.dryRun) out.line("A dry run: nothing was written.");
-  return printRefusals(out, refusals);
+  if (view.dryRun || !isRefused) {
+    printWarnings(out, warnings);
+    printRefused(out, refused ?? []);
+    if (view.dryRun) printPlan(out, plan);
+    else printInstalled(out, plan, view.done);
+    if (view.dryRun) out.line("A dry run: nothing was written.");
+  }
+  printRefusals(out, refusals);
+  if (offersSkip) out.note(SKIP_HINT);
+  return isRefused ? 1 : 0;
 }

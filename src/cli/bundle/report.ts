@@ -1,4 +1,5 @@
 // What the bundle commands print alike.
+import { skillFolderOrPath } from "../../bundle/format/paths.ts";
 import type { Kind } from "../../bundle/places.ts";
 import type { Skipped } from "../../bundle/select.ts";
 import type { SignatureReport } from "../../bundle/signing/trust.ts";
@@ -11,7 +12,7 @@ import type { Context } from "../command.ts";
 /** A list longer than this is cut short for people. `--json` always has all of it. */
 const MAX_SHOWN = 20;
 
-function abridged(lines: readonly string[]): string[] {
+export function abridged(lines: readonly string[]): string[] {
   if (lines.length <= MAX_SHOWN + 1) return [...lines];
   return [...lines.slice(0, MAX_SHOWN), `and ${lines.length - MAX_SHOWN} more; --json lists them all`];
 }
@@ -48,11 +49,6 @@ const NOUNS: Record<Kind, [string, string?]> = {
   "memory-entry": ["memory entry", "memory entries"],
   "hook-config": ["hook file"],
 };
-
-/** The folder of the skill that a path belongs to, or else the path. */
-export function skillFolderOrPath(path: string): string {
-  return /^(?:skills|project-skills\/[^/]+)\/[^/]+(?=\/)/.exec(path)?.[0] ?? path;
-}
 
 /** "2 skills, 1 rule", where a skill counts once however many files it has. */
 export function contentsSummary(entries: readonly { path: string; kind: Kind }[]): string {
