@@ -26,8 +26,10 @@ export function createProbeContext(
   log: (message: string) => void,
 ): ProbeContext {
   const secrets = Object.entries(host.env).flatMap(([name, value = ""]) =>
-    /(TOKEN|SECRET|PASSWORD|KEY)$/.test(name) && value.trim().length >= 12 ? [value.trim()] : []
+    /(TOKEN|SECRET|PASSWORD|KEY|WEBHOOK_URL)$/.test(name) && value.trim().length >= 12 ? [value.trim()] : []
   );
+  // The last step of a webhook's address is all that it takes to post there.
+  secrets.push(...settings.slackWebhookUrl.match(/[\w-]{12,}(?=\/?$)/) ?? []);
   return {
     settings,
     host,

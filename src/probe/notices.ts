@@ -20,7 +20,21 @@ export function listNotices({ settings, host: { env }, system }: ProbeContext): 
     "Distilling is off. Set HOOKPROBE_AUTO_DISTILL_MAX to have runbooks written.",
   );
   say("budget", !settings.budgetUsd, "Spending has no limit. Set HOOKPROBE_BUDGET_USD.");
-  say("reports", !settings.returnUrl, "Reports are not sent anywhere. Set HOOKPROBE_RETURN_URL.");
+  say(
+    "reports",
+    !settings.returnUrl && !settings.slackWebhookUrl,
+    "Reports are not sent anywhere. Set HOOKPROBE_SLACK_WEBHOOK_URL or HOOKPROBE_RETURN_URL.",
+  );
+  say(
+    "reports",
+    settings.slackWebhookUrl && !settings.publicUrl,
+    "Slack messages have no link to the run. Set HOOKPROBE_PUBLIC_URL.",
+  );
+  say(
+    "reports",
+    settings.returnUrl.startsWith("https://hooks.slack.com/"),
+    "Slack refuses the callback's format. Move the address from HOOKPROBE_RETURN_URL to HOOKPROBE_SLACK_WEBHOOK_URL.",
+  );
   say(
     "reports",
     settings.returnUrl && !settings.returnSecret,

@@ -1,7 +1,7 @@
 import type { ZodType } from "zod";
 import { claimSchema } from "./actions/claims.ts";
 import { proposalSchema } from "./runs/proposal.ts";
-import { letterSchema } from "./delivery/outbox.ts";
+import { letterSchema } from "./delivery/letters.ts";
 import { originSchema } from "./runbooks/origin.ts";
 import { ledgerLineSchema, runSchema } from "./runs/records.ts";
 import { scriptSchema } from "./runtimes/replay.ts";

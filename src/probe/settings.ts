@@ -50,6 +50,14 @@ function reader(env: Env, cwd: string, problems: Refusal[]) {
       }
       return text(name);
     },
+    /** An address that others are shown, so it may carry no credential. */
+    publicUrl(name: string): string {
+      const given = this.url(name);
+      if (/[?#]|^[^/]*\/\/[^/]*@/.test(given) || given.length > 500) {
+        bad(name, "the service's address alone, such as https://probe.example.com, with no token, ? or #");
+      }
+      return URL.canParse(given) ? new URL(given).href.replace(/\/(ui\/?)?$/, "") : "";
+    },
     choices<T extends string>(name: string, known: readonly T[]): T[] {
       const given = list(name).map((word) => word.toLowerCase());
       const stray = given.find((word) => !known.includes(word as T));
@@ -75,6 +83,9 @@ function buildSettings(read: ReturnType<typeof reader>, roots: Roots) {
     alertmanagerToken: read.text("ALERTMANAGER_TOKEN"),
     returnUrl: read.url("RETURN_URL"),
     returnSecret: read.text("RETURN_SECRET"),
+    slackWebhookUrl: read.url("SLACK_WEBHOOK_URL"),
+    /** Where people reach the console, without a slash at its end. */
+    publicUrl: read.publicUrl("PUBLIC_URL"),
     alarmUrl: read.url("ALARM_URL"),
     alarmMinIntervalSeconds: read.whole("ALARM_MIN_INTERVAL_SECONDS", 600),
     escalateLevels: levels.length ? levels : ["critical", "high"],

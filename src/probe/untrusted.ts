@@ -2,7 +2,7 @@
 import { readRecord } from "../store/records.ts";
 import { findUntrustedFiles, type Untrusted } from "../store/trust.ts";
 import type { ProbeContext } from "./context.ts";
-import { isOwnLetter, readLetters } from "./delivery/outbox.ts";
+import { isOwnLetter, letterPath, readLetters } from "./delivery/letters.ts";
 import { MEMORY_FILES, SYSTEM_PROMPT_FILE } from "./runs/inputs.ts";
 import { Ledger } from "./runs/ledger.ts";
 import { type Proposal, proposalSchema } from "./runs/proposal.ts";
@@ -54,15 +54,16 @@ function findUntrustedJobs(probe: ProbeContext, ledger: Ledger): Untrusted[] {
 
 export function findUntrustedWork(probe: ProbeContext): Untrusted[] {
   const { path, trust } = probe;
+  const letters = [...readLetters(probe, ""), ...readLetters(probe, "slack/")];
   return [
     ...findUntrustedJobs(probe, new Ledger(probe)),
-    ...readLetters(probe).filter((letter) => !isOwnLetter(probe, letter)).map((
-      { id, title, payload },
+    ...letters.filter((letter) => !isOwnLetter(probe, letter)).map((
+      { id, name, title, payload },
     ): Untrusted => ({
       area: "probe",
-      path: path("outbox", `${id}.json`),
-      description: `Sign and send the report "${title}"`,
-      entries: workEntry("report", id, payload ?? null),
+      path: letterPath(probe, name),
+      description: `${name === id ? "Sign and send" : "Post to Slack"} the report "${title}"`,
+      entries: workEntry("report", name, payload ?? null),
     })),
     ...readOpenProposals(probe).filter(({ id, steps }) => !trust.owns("proposal", id, steps)).map((
       { id, steps },

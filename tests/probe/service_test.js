@@ -1,32 +1,9 @@
-// The service in this process, where a test can move the clock and make the disk fail.
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { replayRuntime } from "../../src/probe/runtimes/replay.ts";
-import { openService } from "../../src/probe/service.ts";
-import { readSettings } from "../../src/probe/settings.ts";
-import { createProbeContext } from "../../src/probe/context.ts";
-import { hostOf } from "../support/host.js";
 import { alert, WORKDIR } from "../support/probe.js";
+import { serviceOf } from "../support/probe_service.js";
 import { scratchTest } from "../support/scratch.js";
 import { until } from "../support/wait.js";
-
-async function serviceOf(scratch, env, runtime) {
-  const clock = { ahead: 0 };
-  const host = hostOf(scratch, { now: () => new Date(Date.now() + clock.ahead * 1000) });
-  const probe = createProbeContext(
-    host,
-    readSettings({ HOOKPROBE_REPLAY_STEP_MS: "0", ...env }, host.roots),
-    () => {},
-  );
-  const service = await openService(probe, runtime ?? replayRuntime(probe));
-  service.resume();
-  async function fire(event) {
-    const verdict = await service.intake.event(event);
-    await until(() => service.runs.ledger.jobs.size === 0);
-    return verdict;
-  }
-  return { ...service, clock, fire };
-}
 
 const costing = (costUsd) => () => Promise.resolve({ text: "Fine.", costUsd, messageCount: 1 });
 

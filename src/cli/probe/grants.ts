@@ -39,6 +39,7 @@ export function serveGrant(call: Call): Grant {
     net: [
       `${settings.host}:${settings.port}`,
       ...endpoint(settings.returnUrl),
+      ...endpoint(settings.slackWebhookUrl),
       ...endpoint(settings.alarmUrl),
       ...endpoint(model?.url),
     ],

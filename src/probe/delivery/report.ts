@@ -8,7 +8,9 @@ export const DEFAULT_FOLLOW_UP =
   "What is the strongest evidence for this conclusion, and what would disprove it?";
 
 export interface Report {
-  meta: { report_id: string; session_key: string; alert_name: string } & Record<string, unknown>;
+  meta:
+    & { report_id: string; session_key: string; alert_name: string; importance: string; timestamp: number }
+    & Record<string, unknown>;
   analysis: { summary: string; event_type: string };
   identity: { session: string };
   report: { summary: string; text: string };
@@ -37,7 +39,7 @@ function payload(
   run: Run,
   type: string,
   text: string,
-  meta: { report_id: string } & Record<string, unknown>,
+  meta: { report_id: string; timestamp: number } & Record<string, unknown>,
 ) {
   const summary = summaryText(text);
   return {

@@ -23,7 +23,7 @@ function metrics(service: Service): string {
     ["active_runs", now.active_runs, "Runs that are working or waiting."],
     ["running_turns", now.running_turns, "Turns under way."],
     ["queued_turns", now.queued_turns, "Turns waiting for a free slot."],
-    ["outbox_reports", service.outbox.size, "Reports that the callback has not taken yet."],
+    ["outbox_reports", service.outbox.size, "Reports that the callback or Slack has not taken yet."],
     ["return_failures", now.return_failures, "Reports whose last delivery failed."],
     ["window_spend_usd", budget.spent_usd, "Recorded spend in the budget window."],
     ["unpriced_turns", budget.unpriced_turns, "Turns in the budget window whose cost nobody counted."],
@@ -53,6 +53,7 @@ function config({ probe }: Service): object {
     retention_days: settings.retentionDays,
     session_days: settings.sessionDays,
     return_url_set: settings.returnUrl !== "",
+    slack_webhook_url_set: settings.slackWebhookUrl !== "",
     notices: listNotices(probe),
   };
 }

@@ -7,6 +7,7 @@ import { schemaVersion } from "./records.ts";
 const RISKS = ["low", "medium", "high"] as const;
 const MAX_STEPS = 5;
 const MAX_COMMAND = 500;
+export const REMEDIATION_BLOCK = /^[ \t]*(`{3,}|~{3,})[ \t]*remediation[ \t]*\r?\n([^]*?)^[ \t]*\1/im;
 
 const optionalText = z.string().nullish().transform((text) => text ?? "");
 const stepSchema = z.looseObject({
@@ -64,7 +65,7 @@ export function parseArgv(command: string): string[] | undefined {
 
 /** The steps in a report's first `remediation` block. A block that cannot run as written is refused whole. */
 export function proposedSteps(report: string): { steps?: Proposal["steps"]; refused?: string } {
-  const block = /^[ \t]*(`{3,}|~{3,})[ \t]*remediation[ \t]*\r?\n([^]*?)^[ \t]*\1/im.exec(report)?.[2];
+  const block = REMEDIATION_BLOCK.exec(report)?.[2];
   if (block === undefined) return {};
   const steps = z.array(stepSchema).safeParse(tryParseJson(block)).data;
   if (!steps) return { refused: "the block is not a JSON array of steps with a command each" };

@@ -88,6 +88,7 @@ export const runSchema = z.looseObject({
   model: maybeText,
   origin: text,
   return_status: text,
+  slack_status: z.string().optional(),
   meta: z.looseObject({
     title: text,
     level: text,

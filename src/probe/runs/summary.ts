@@ -34,6 +34,7 @@ export function queuedRun(job: Job, earlier: Run | undefined): Run {
     started_at: null,
     finished_at: null,
     return_status: "",
+    slack_status: undefined,
     current_message: job.message ?? "",
     events: [],
   };

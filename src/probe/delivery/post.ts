@@ -1,0 +1,59 @@
+// One POST. The address may be a secret, so no error repeats it.
+import { errorMessage } from "../../refusal.ts";
+import { oneLine } from "../../text/strings.ts";
+
+const TIMEOUT_SECONDS = 15;
+
+export type Delivery = (url: string, init: RequestInit) => Promise<Response>;
+
+/** The receiver answered, and did not take it. */
+export class NotTaken extends Error {
+  readonly status: number;
+  readonly retryAfter: string | null;
+
+  /** `code` is the body, if that is one word such as Slack's `no_service`. */
+  constructor({ status, headers }: Response, readonly code: string) {
+    super(`HTTP ${status} ${code}`.trim());
+    this.status = status;
+    this.retryAfter = headers.get("retry-after");
+  }
+}
+
+async function readErrorCode({ body }: Response): Promise<string> {
+  for await (const chunk of body ?? []) {
+    return /^[a-z]+(_[a-z]+){1,7}$/.exec(new TextDecoder().decode(chunk).trim())?.[0] ?? "";
+  }
+  return "";
+}
+
+export async function postJson(
+  post: Delivery,
+  url: string,
+  body: string,
+  headers: Record<string, string> = {},
+): Promise<void> {
+  const clock = new AbortController();
+  const timer = setTimeout(
+    () => clock.abort(new Error(`no answer in ${TIMEOUT_SECONDS} s`)),
+    1000 * TIMEOUT_SECONDS,
+  );
+  try {
+    const response = await post(url, {
+      method: "POST",
+      body,
+      headers: { "Content-Type": "application/json", ...headers },
+      redirect: "manual",
+      signal: clock.signal,
+    });
+    if (!response.ok) throw new NotTaken(response, await readErrorCode(response).catch(() => ""));
+    await response.body?.cancel();
+  } catch (error) {
+    if (error instanceof NotTaken) throw error;
+    const cause = error instanceof Error && error.cause ? error.cause : error;
+    throw new Error(
+      oneLine(errorMessage(cause).replace(/( for( url)?)? \(?https?:\/\/\S*[^\s:]/gi, ""), 200),
+    );
+  } finally {
+    clearTimeout(timer);
+  }
+}
