@@ -1,8 +1,8 @@
 // The programs that an investigation may run.
+import { parseOptions, words } from "./options.ts";
+import { amtool, curl, promtool } from "./queries.ts";
 
 type Check = (args: readonly string[]) => boolean;
-
-const words = (text: string) => text.trim().split(/\s+/);
 
 /** No argument makes these write a file or start another program. */
 export const PLAIN: ReadonlySet<string> = new Set(words(`
@@ -21,21 +21,8 @@ function without(short: string, long = ""): Check {
     );
 }
 
-/** The operands, if every option is one of `switches`, or one of `valued` with its value. */
-function operands(args: readonly string[], switches: string, valued = ""): string[] | undefined {
-  const found: string[] = [];
-  for (let at = 0; at < args.length; at++) {
-    const arg = args[at]!;
-    if (!/^-./.test(arg)) found.push(arg);
-    else if (words(valued).includes(arg)) at++;
-    else if (words(valued).includes(arg.startsWith("--") ? arg.split("=")[0]! : arg.slice(0, 2))) continue;
-    else {
-      const each = arg.startsWith("--") ? [arg] : [...arg.slice(1)].map((letter) => `-${letter}`);
-      if (!each.every((option) => words(switches).includes(option))) return undefined;
-    }
-  }
-  return found;
-}
+const operands = (args: readonly string[], switches: string, valued = "") =>
+  parseOptions(args, switches, valued)?.operands;
 
 /** Allows these subcommands (`a:b` is two words). Only known options may come first: others may hide one. */
 function verbs(allowed: string, valued = "", switches = ""): Check {
@@ -72,28 +59,6 @@ const containers = verbs(
    volume:ls volume:inspect compose:ps compose:logs service:ls service:ps service:logs node:ls`,
   "-n --namespace --context",
 );
-
-/** Only GET and HEAD over HTTP, with nothing read from a file or written to one. */
-const curl: Check = (args) => {
-  const urls = operands(
-    args,
-    `-s -S -f -L -k -i -I -v -G -g -4 -6 --silent --show-error --fail --location --insecure --include --head
-     --verbose --get --globoff --compressed`,
-    "-H --header -m --max-time --connect-timeout --data-urlencode -w --write-out -o -X",
-  );
-  const optionValues = (option: string) =>
-    args.flatMap((arg, at) => arg === option ? [args[at + 1]] : arg.startsWith(option) ? [arg] : []);
-  const isGet = /^(-[sSfLk]*G[sSfLk]*|--get)$/;
-  // An option's value may look like -G, so it counts only where no option with a value precedes it.
-  const gets = args.some((arg, at) =>
-    isGet.test(arg) && !/^-([HmwoX]$|-(header|max|conn|data|write))/.test(args[at - 1] ?? "")
-  );
-  return urls !== undefined && urls.every((url) => /^https?:\/\//.test(url)) &&
-    none(/^(-\w|--[\w-]+=)?[^=:]*@|%output/)(args) &&
-    optionValues("-o").every((path) => path === "/dev/null") &&
-    optionValues("-X").every((method) => method === "GET") &&
-    (gets || optionValues("--data-urlencode").length === 0);
-};
 
 const awk: Check = (args) => {
   const program = operands(args, "", "-F -v")?.[0];
@@ -148,6 +113,8 @@ export const CHECKED: ReadonlyMap<string, Check> = new Map(Object.entries<Check>
     /^(ping|info( \w+)?|dbsize|role|slowlog (get|len)( \d+)?|client list|memory (stats|doctor)|latency (latest|doctor))$/i
       .test(operands(args, "--tls", "-h -p -n")?.join(" ") ?? ""),
   curl,
+  promtool,
+  amtool,
   awk,
   sed: (args) => SED_SCRIPT.test(operands(args, "-n -E -r")?.[0] ?? ""),
   jq: none(/(?<![.\w"/-])env\b|\$ENV/),
@@ -155,8 +122,10 @@ export const CHECKED: ReadonlyMap<string, Check> = new Map(Object.entries<Check>
   find: none(/^-(exec|execdir|ok|okdir|delete|fls|fprint.*)$/),
   sort: without("oT", "output compress-program temporary-directory"),
   uniq: (args) => operands(args, "-c -d -u -i --count")?.length === 0,
+  // The value of -I is never a word of its own: that word would set the clock.
   date: (args) =>
-    operands(args, "-u -R --utc", "-d --date -r -I --iso-8601")?.every((arg) => arg[0] === "+") ?? false,
+    operands(args.map((arg) => arg.replace(/^(-u?I|--iso-8601).*/, "-u")), "-u -R --utc", "-d --date -r")
+      ?.every((arg) => arg[0] === "+") ?? false,
   hostname: (args) => operands(args, "-f -s -i -I")?.length === 0,
   // In BSD style, `e` prints each process's environment.
   ps: (args) =>

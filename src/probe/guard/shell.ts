@@ -2,7 +2,9 @@
 // text. It is no boundary against what the credentials allow, so give the agent query-only ones.
 import { type Command, parse, type Redirection, type SyntaxNode, type Word, type WordPart } from "unbash";
 import { shellQuote } from "../../text/strings.ts";
+import { type Path, refuseFile, refusePaths } from "./proc.ts";
 import { CHECKED, PLAIN } from "./programs.ts";
+import { ALLOWED_USES } from "./queries.ts";
 
 const MAX_COMMAND = 8000;
 const SYSTEM_FOLDER = /^(\/usr(\/local)?)?\/s?bin\//;
@@ -18,12 +20,6 @@ class Denied extends Error {}
 
 function deny(reason: string): never {
   throw new Denied(reason);
-}
-
-/** The environment of a process holds the service's secrets. */
-export function refusePath(path: string): string | undefined {
-  const reaches = /(^|\/)environ$/.test(path) || /\bproc\/.*[*?[][^/]*$/.test(path);
-  return reaches ? "The environment of a process may not be read" : undefined;
 }
 
 function partValue(part: WordPart, rules: ShellRules, quoted: boolean): string {
@@ -45,17 +41,21 @@ function partValue(part: WordPart, rules: ShellRules, quoted: boolean): string {
   return deny(`${part.text} is not known until it runs; write the value out`);
 }
 
-function expandWord(word: Word, rules: ShellRules): string {
-  return word.parts?.map((part) => partValue(part, rules, false)).join("") ?? word.value;
+function expandWord(word: Word, rules: ShellRules): Path {
+  return {
+    text: word.parts?.map((part) => partValue(part, rules, false)).join("") ?? word.value,
+    isPattern: word.parts?.some(({ type }) => type === "Glob"),
+  };
 }
 
 function checkRedirection(redirection: Redirection, rules: ShellRules): void {
   if (redirection.type !== "Redirect" || redirection.descriptor?.type === "FileDescriptorVariable") {
     deny("Here-documents and named descriptors are not allowed");
   }
-  const target = redirection.target ? expandWord(redirection.target, rules) : "";
+  const path = redirection.target ? expandWord(redirection.target, rules) : { text: "" };
+  const target = path.text;
   const harmless = target === "/dev/null" || (redirection.operator === ">&" && /^[12]$/.test(target)) ||
-    (redirection.operator === "<" && !target.startsWith("/dev/") && !refusePath(target));
+    (redirection.operator === "<" && !target.startsWith("/dev/") && !refuseFile(path));
   if (!harmless) deny("An investigation writes no files");
 }
 
@@ -65,20 +65,20 @@ function checkCommand(command: Command, rules: ShellRules): void {
   }
   for (const redirection of command.redirects) checkRedirection(redirection, rules);
   const words = [command.name, ...command.args].map((word) =>
-    word.type === "Word" ? word : deny("Variables may not be set")
+    word.type === "Word" ? expandWord(word, rules) : deny("Variables may not be set")
   );
-  const [program = "", ...args] = words.map((word) => expandWord(word, rules));
+  const [program = "", ...args] = words.map(({ text }) => text);
   const name = program.replace(SYSTEM_FOLDER, "");
-  for (const arg of args) if (refusePath(arg)) deny(refusePath(arg)!);
+  const leak = refusePaths(name, words.slice(1));
+  if (leak) deny(leak);
   if (PLAIN.has(name)) return;
   // A pattern can expand to a file name that reads as an option.
-  const pattern = words.find((word) =>
-    word.parts?.some(({ type }) => type === "Glob") && !word.text.startsWith("/")
-  );
+  const pattern = words.find(({ text, isPattern }) => isPattern && !text.startsWith("/"));
   if (pattern) deny(`Quote ${pattern.text}, or give the pattern as an absolute path`);
   if (rules.alsoAllowed([program, ...args].map(shellQuote).join(" "))) return;
   const check = CHECKED.get(name) ?? deny(`${name} is not among the read-only programs`);
-  if (!check(args)) deny(`This use of ${name} is not known to only read`);
+  const allowed = ALLOWED_USES.has(name) ? `. Allowed: ${ALLOWED_USES.get(name)}` : "";
+  if (!check(args)) deny(`This use of ${name} is not known to only read${allowed}`);
 }
 
 function checkNode(node: SyntaxNode, rules: ShellRules): void {

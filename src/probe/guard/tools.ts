@@ -2,7 +2,8 @@ import { readAllowlist } from "../allowlist.ts";
 import { pickEnv } from "../child_env.ts";
 import type { Denial, ToolCall } from "../runtime.ts";
 import type { ProbeContext } from "../context.ts";
-import { refuseCommand, refusePath } from "./shell.ts";
+import { refuseFile, refuseFolder } from "./proc.ts";
+import { refuseCommand } from "./shell.ts";
 
 export const READ_ONLY_TOOLS: readonly string[] = ["Bash", "Read", "Grep", "Glob", "Skill"];
 const WRITING_TOOLS = ["Write", "Edit", "MultiEdit", "NotebookEdit"];
@@ -20,7 +21,9 @@ export function guardTool(
     const known = skills.includes(String(input.skill).replace(/^\//, ""));
     return deny("tool", known ? undefined : "That skill is not offered to this run");
   }
-  if (name !== "Bash") return deny("tool", refusePath(String(input.file_path ?? input.path ?? "")));
+  const path = { text: String(input.file_path ?? input.path ?? "") };
+  if (name === "Grep") return deny("tool", refuseFolder({ text: String(input.path ?? "") }));
+  if (name !== "Bash") return deny("tool", refuseFile(path));
   if (input.run_in_background) return deny("shell", "Commands may not run in the background");
   const { settings, host, system } = probe;
   return deny(
