@@ -1,3 +1,4 @@
+import type { FetchRequest, FetchResults } from "../bundle/sources/request.ts";
 import type { Call, Grant } from "../sandbox/grant.ts";
 import type { Ending } from "../sandbox/spawn.ts";
 import type { Host } from "../store/host.ts";
@@ -13,6 +14,10 @@ export interface Context extends Host {
   runNext(words: readonly string[]): void;
   /** Leaves a result for the `Driver` that started this run. */
   handBack(result: unknown): void;
+  /** What came of the command's `fetches`. */
+  fetched: FetchResults;
+  /** With `fetchesOnDemand`: asks the launcher to fetch these, and then to run the body again. */
+  requestFetch(names: readonly string[]): void;
   /** Every command that keryx has. */
   listCommands(): Promise<Spec[]>;
 }
@@ -98,6 +103,10 @@ export interface Command<BodyInput = ParsedInput, GrantInput = ParsedInput> exte
   findProject?: (input: GrantInput) => { from?: string; withinCheckout?: boolean };
   /** What the command may touch. Runs in the launcher, so it may read a setting that the grant depends on. */
   grant: (call: Call<GrantInput>) => Grant;
+  /** The sources to bring into the cache first, each under a grant of its own. Runs in the launcher. */
+  fetches?: (call: Call<GrantInput>) => Promise<FetchRequest[]>;
+  /** The body runs first, with nothing fetched, and names the sources that it needs. */
+  fetchesOnDemand?: boolean;
   /** The body loads on demand, and only in the worker. */
   load: () => Promise<Body<BodyInput>>;
   /** For an input that spans several projects. */

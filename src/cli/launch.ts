@@ -1,7 +1,7 @@
 // The launcher: picks the command, works out its grant and starts it in a worker that holds only that.
 import { resolve } from "pathe";
 import { describeMachine } from "../sandbox/machine.ts";
-import { type ResolvedGrant, resolveGrant } from "../sandbox/resolve.ts";
+import { type Permissions, type ResolvedGrant, resolveGrant } from "../sandbox/resolve.ts";
 import { type Ending, type Job, runInWorker } from "../sandbox/spawn.ts";
 import type { Env } from "../store/host.ts";
 import { findRoots, requireProject, type Roots } from "../store/roots.ts";
@@ -52,6 +52,13 @@ async function start(invocation: Invocation, env: Env, isLast = true): Promise<E
     }
     await recoverFirst(job, env);
   }
+  let requests = await command.fetches?.({ roots: job.machine.roots, env, input });
+  if (requests?.length && command.fetchesOnDemand) {
+    const ending = await runInWorker(job, grant.permissions, () => {});
+    if (!ending.fetch) return ending;
+    requests = requests.filter(({ name }) => ending.fetch?.includes(name));
+  }
+  if (requests?.length) job.fetched = await (await import("./fetch/steps.ts")).fetchFirst(requests, job, env);
   const offers = job.machine.terminal ? command.offers : undefined;
   let { code, next = [], result } = await runInWorker(
     job,
@@ -107,11 +114,19 @@ async function showPermissions(words: readonly string[], env: Env, out: Output):
   if (rest.length === 0 || isHelpFlag(rest[0])) return out.line(commandHelp(PERMISSIONS));
   const routed = await route(rest, true);
   if ("help" in routed) return out.line(routed.help);
-  const { permissions } = planRun(routed, env).grant;
-  if (words.includes("--json")) return out.json(permissions);
+  const { roots, grant: { permissions } } = planRun(routed, env);
+  const requests = await routed.command.fetches?.({ roots, env, input: routed.input });
+  const fetch = requests && (await import("./fetch/steps.ts")).listFetchGrants(requests, roots, env);
+  if (words.includes("--json")) return out.json({ ...permissions, fetch });
+  for (const step of fetch ?? []) out.line(`To fetch ${step.source}:\n${permissionsTable(step)}\n`);
+  if (fetch?.length) out.line("Afterwards:");
+  out.line(permissionsTable(permissions));
+}
+
+function permissionsTable(permissions: Permissions): string {
   const rows = (["read", "write", "net", "run", "env"] as const).flatMap((kind) => {
     const [first = dim("none"), ...others] = permissions[kind];
     return [[bold(kind), first], ...others.map((entry) => ["", entry])];
   });
-  out.line(columns(rows));
+  return columns(rows);
 }

@@ -1,6 +1,10 @@
+import type { FetchResults } from "../bundle/sources/request.ts";
 import type { Machine } from "../store/host.ts";
 import type { Mount } from "../store/mounts.ts";
 import type { Permissions } from "./resolve.ts";
+
+/** The `command` of a job that fetches a source. */
+export const FETCH_STEP = "fetch step";
 
 /** What the launcher hands to a worker. */
 export interface Job {
@@ -10,12 +14,15 @@ export interface Job {
   mounts: readonly Mount[];
   /** False under `NO_COLOR` or a dumb terminal. */
   colour: boolean;
+  fetched?: FetchResults;
 }
 
 export interface Ending {
   code: number;
   /** Command lines that the job asks to have run next. */
   next?: readonly (readonly string[])[];
+  /** The sources that the job asks to have fetched, before it runs again. */
+  fetch?: readonly string[];
   /** What the job hands back to whoever started it. */
   result?: unknown;
 }

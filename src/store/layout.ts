@@ -89,6 +89,10 @@ export const externalLockPath = (roots: Roots): string => `${roots.user}/state/e
 export const externalRegistryFiles = (roots: Roots): string[] =>
   [externalRegistryPath, externalKeyPath, externalLockPath].map((path) => path(roots));
 
+// Sources
+
+export const sourceCacheDir = (roots: Roots): string => `${roots.user}/cache/sources`;
+
 // The audit's baseline
 
 export const baselinePath = (roots: Roots, scope: Scope): string =>

@@ -21,7 +21,11 @@ async function buildProbe(s, targets) {
       outcomes: await attempt(${JSON.stringify(targets)}),
       notGranted: grant ? notGranted(grant) : [],
     }));
-    export const runJob = async ({ machine }) => (await report(JSON.parse(machine.actor)), { code: 0 });
+    export async function runJob({ machine, input: { request } }) {
+      const printed = JSON.parse(machine.actor);
+      await report(request ? printed.fetch.find(({ source }) => source.startsWith(request.source.location)) : printed);
+      return { code: 0 };
+    }
     export const readActivity = () => report();
     export const renderAnswer = () => report();`,
   );
@@ -50,9 +54,11 @@ scratchTest("the runtime denies every command what lies outside its grant", asyn
     await t.step(line, async () => {
       const words = exampleWords(line);
       const printed = await s.ok(["permissions", ...words, "--json"]);
-      assert.deepEqual(Object.keys(JSON.parse(printed)), ["read", "write", "net", "run", "env"]);
+      const { fetch = [], ...grant } = JSON.parse(printed);
+      assert.deepEqual(Object.keys(grant), ["read", "write", "net", "run", "env"]);
       const { stdout, stderr } = await s.start([probe, ...words], { env: { KERYX_ACTOR: printed } }).done;
-      assert.deepEqual(JSON.parse(stdout || "null"), { outcomes: all("denied"), notGranted: [] }, stderr);
+      const reports = [...fetch, grant].map(() => ({ outcomes: all("denied"), notGranted: [] }));
+      assert.deepEqual(stdout.split("\n").filter(Boolean).map((line) => JSON.parse(line)), reports, stderr);
     });
   }
   listener.close();

@@ -1,0 +1,59 @@
+// The fetch step: brings one source into the cache. It holds the only grant with git or a host.
+import { Refusal } from "../../refusal.ts";
+import type { Host, Progress } from "../../store/host.ts";
+import { readLastFetch, recordLastFetch, removeLeftovers, snapshotPath, writeSnapshot } from "./cache.ts";
+import { fetchGit } from "./fetch_git.ts";
+import { readCached } from "./fetched.ts";
+import { readLocal } from "./local.ts";
+import { resolveLocal } from "./parse.ts";
+import { type FetchRequest, type FetchResult, isCacheOnly } from "./request.ts";
+import { joinBytes, packSnapshot, type SourceFile } from "./snapshot.ts";
+import { checkSource, describeSource, localPath, pinId, type SourceKind } from "./source.ts";
+
+function fromCache(host: Host, { source, pin, upgrade }: FetchRequest, kind: SourceKind): FetchResult {
+  const id = pin && !upgrade ? pinId(pin) : readLastFetch(host, source);
+  if (id && host.system.exists(snapshotPath(host.roots, source, id))) {
+    return { source, pin: kind === "git" ? { commit: id } : { digest: id } };
+  }
+  throw new Refusal(
+    "not-cached",
+    `The cache does not hold ${describeSource(source)}${id ? ` at ${id.slice(0, 12)}` : ""}`,
+    "Run the command without --offline, or copy ~/.keryx/cache/sources from a machine that has.",
+  );
+}
+
+async function cacheFiles(host: Host, request: FetchRequest, files: SourceFile[]): Promise<FetchResult> {
+  const { source, pin, upgrade } = request;
+  const { id, snapshot } = await packSnapshot(files);
+  if (pin && !upgrade && pin.digest !== id) {
+    throw new Refusal(
+      "source-changed",
+      `The files in ${source.location} have changed since it was pinned`,
+      "Find out why. To accept what it holds now, run `keryx sync --upgrade`.",
+    );
+  }
+  writeSnapshot(host, source, id, snapshot);
+  recordLastFetch(host, source, id);
+  return { source, pin: { digest: id } };
+}
+
+export async function fetchSource(
+  host: Host,
+  request: FetchRequest,
+  progress?: Progress,
+): Promise<FetchResult> {
+  const { source, source: { location }, pin, upgrade, privateUrl: url = location } = request;
+  const kind = checkSource(source, pin);
+  if (isCacheOnly(request)) return fromCache(host, request, kind);
+  if (pin && !upgrade && await readCached(host, source, pin)) return { source, pin };
+  removeLeftovers(host, source, host.now());
+  const local = localPath(location);
+  const path = local && resolveLocal(local, host.roots);
+  if (kind === "git") {
+    return await fetchGit(host, request, path ? `file://${path.replaceAll("%", "%25")}` : url, progress);
+  }
+  if (path) return await cacheFiles(host, request, await readLocal(host.system, path, location));
+  const [{ download }, { readSourceArchive }] = [await import("./download.ts"), await import("./archive.ts")];
+  const archive = await joinBytes(await download(url, location, host.env, progress));
+  return await cacheFiles(host, request, await readSourceArchive(archive, location));
+}

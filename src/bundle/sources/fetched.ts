@@ -1,0 +1,50 @@
+// For a command's body: the files that the fetch step left in the cache.
+import { Refusal } from "../../refusal.ts";
+import type { Store } from "../../store/host.ts";
+import { displayPath } from "../../store/roots.ts";
+import { snapshotPath } from "./cache.ts";
+import { MAX_SOURCE_BYTES } from "./limits.ts";
+import type { FetchResults } from "./request.ts";
+import { readSnapshot, type SourceFiles } from "./snapshot.ts";
+import { describeSource, type Pin, pinId, type Source } from "./source.ts";
+
+export interface FetchedSource extends SourceFiles {
+  source: Source;
+  pin: Pin;
+  warnings: string[];
+}
+
+/** Verified against the pin. Undefined if the cache lacks it, or holds it damaged. */
+export async function readCached(
+  { system, roots }: Store,
+  source: Source,
+  pin: Pin,
+): Promise<SourceFiles | undefined> {
+  const snapshot = system.readBytes(snapshotPath(roots, source, pinId(pin)), 2 * MAX_SOURCE_BYTES);
+  return snapshot && await readSnapshot(snapshot, pinId(pin), source.location);
+}
+
+/** A failed fetch is refused only here, so that it stops no command that turns out not to need the source. */
+export async function readFetched(
+  context: Store & { fetched: FetchResults },
+  name: string,
+): Promise<FetchedSource> {
+  const result = context.fetched.get(name);
+  if (result?.problem) {
+    const { reason, message, hint, path } = result.problem;
+    throw new Refusal(reason, message, hint, path);
+  }
+  if (!result?.pin) {
+    throw new Refusal("lock-changed", "The lock changed during the fetch", "Run the command again.");
+  }
+  const { source, pin, warnings = [] } = result;
+  const content = await readCached(context, source, pin);
+  if (content) return { source, pin, warnings, ...content };
+  const path = displayPath(context.roots, snapshotPath(context.roots, source, pinId(pin)));
+  throw new Refusal(
+    "cache-damaged",
+    `The cached copy of ${describeSource(source)} does not match its pin`,
+    `Delete ${path}, then fetch or copy it again.`,
+    path,
+  );
+}

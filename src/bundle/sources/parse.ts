@@ -1,0 +1,81 @@
+// Between what a person types, what the lock stores and the paths of this machine. For the launcher.
+import { isAbsolute, join, relative, resolve } from "pathe";
+import { inputNotFound } from "../../refusal.ts";
+import { isWithin, tryRealPath } from "../../store/paths.ts";
+import { attempt, peekStat } from "../../store/peek.ts";
+import type { Roots } from "../../store/roots.ts";
+import { checkSource, COMMIT_ID, localPath, publicUrl, type Source } from "./source.ts";
+
+export interface ParsedSource {
+  source: Source;
+  /** The URL as typed, if it held a credential. It serves this one fetch. */
+  privateUrl?: string;
+}
+
+const SHORTHAND = /^[a-z\d][\w-]*\/[\w.-]*[\w-]$/i;
+const FOLDER_PAGE = /^(https:\/\/(?:github|gitlab)\.com\/.+?\/.+?)(?:\/-)?\/tree\/([^/]+)\/?$/;
+
+/** Where a stored path is on this machine. Every worktree finds the same neighbours. */
+export function resolveLocal(path: string, { home, project, mainProject }: Roots): string {
+  if (path.startsWith("~")) return join(home, path.slice(1));
+  return resolve(path.startsWith("..") ? mainProject : project, path);
+}
+
+/** A path that holds for a teammate too, and does not give away the home folder. */
+function portablePath(typed: string, roots: Roots): string {
+  const isFromHome = /^~(\/|$)/.test(typed);
+  const path = tryRealPath(isFromHome ? resolveLocal(typed, roots) : resolve(roots.cwd, typed));
+  const home = tryRealPath(roots.home);
+  if (isWithin(roots.project, path)) return `./${relative(roots.project, path)}`;
+  const isRelative = !isFromHome && !isAbsolute(typed);
+  if (home !== "/" && isWithin(home, path) && !(isRelative && isWithin(home, roots.mainProject))) {
+    return `~/${relative(home, path)}`;
+  }
+  return isRelative ? relative(roots.mainProject, path).replace(/^(?!\.\.(\/|$))/, "./") : path;
+}
+
+function parseLocal(typed: string, isGit: boolean, roots: Roots): string {
+  const stored = portablePath(typed, roots);
+  const path = resolveLocal(stored, roots);
+  const info = peekStat(path);
+  if (!info) throw inputNotFound(stored);
+  const isBare = peekStat(join(path, "HEAD")) && peekStat(join(path, "objects"));
+  return info.isDirectory && (isGit || isBare) ? `file://${stored}` : stored;
+}
+
+function parseLocation(text: string, hasRef: boolean, roots: Roots): string {
+  if (/^file:\/\//i.test(text)) {
+    const path = text.replace(/^file:\/\/(localhost(?=\/))?(\/(?=[A-Za-z]:))?/i, "");
+    return parseLocal(attempt(() => decodeURIComponent(path)) ?? path, true, roots);
+  }
+  if (localPath(text) || (text && peekStat(resolve(roots.cwd, text)))) return parseLocal(text, hasRef, roots);
+  if (SHORTHAND.test(text) && !/\.(tar\.gz|tgz|zip)$/i.test(text)) {
+    return `https://github.com/${text.replace(/\.git$/, "")}.git`;
+  }
+  if (/^([a-z\d-]+\.)+[a-z]{2,}\/[^:@]+$/i.test(text)) return `https://${text}`;
+  if (/^[^:]+$/.test(text)) throw inputNotFound(text);
+  return text.replace(/^git\+(?=(ssh|https):)/, "").replace(
+    /^\w+(?=:\/\/)/,
+    (scheme) => scheme.toLowerCase(),
+  );
+}
+
+/** Reads `<source>[#ref]`. A path that exists is taken before `owner/repo`. */
+export function parseSource(text: string, roots: Roots): ParsedSource {
+  const hash = peekStat(resolve(roots.cwd, text)) ? -1 : text.indexOf("#");
+  let ref = hash < 0 ? undefined : text.slice(hash + 1);
+  let location = parseLocation(hash < 0 ? text : text.slice(0, hash), hash >= 0, roots);
+  let privateUrl: string | undefined;
+  if (/^https?:\/\//.test(location) && URL.canParse(location)) {
+    const { href } = new URL(location);
+    location = publicUrl(href);
+    if (location !== href) privateUrl = href;
+    const page = FOLDER_PAGE.exec(location);
+    if (page && ref === undefined) [location, ref] = [page[1]!, page[2]];
+    location = location.replace(/\/+$/, "");
+  }
+  if (ref && COMMIT_ID.test(ref.toLowerCase())) ref = ref.toLowerCase();
+  const source = ref === undefined ? { location } : { location, ref };
+  checkSource(source);
+  return { source, privateUrl };
+}

@@ -1,0 +1,40 @@
+// What a command asks of the fetch step, and what it gets back. Plain values, since they cross between workers.
+import { type Refusal, toRefusals } from "../../refusal.ts";
+import { localPath, type Pin, type Source } from "./source.ts";
+
+export interface FetchRequest {
+  /** What the command's body asks for the result by. */
+  name: string;
+  source: Source;
+  /** The URL with a credential that the user typed. */
+  privateUrl?: string;
+  /** Fetch exactly this state. Without it, the newest. */
+  pin?: Pin;
+  /** Fetch the newest state, and say if it does not follow from `pin`. */
+  upgrade?: boolean;
+  /** Use no network. */
+  offline?: boolean;
+}
+
+export type Problem = ReturnType<Refusal["toJSON"]>;
+
+export interface FetchResult {
+  source: Source;
+  /** The state that was found. Its snapshot is in the cache, unless there is a `problem`. */
+  pin?: Pin;
+  /** The highest tag that names a later version than the source's ref. */
+  newerTag?: string;
+  warnings?: string[];
+  problem?: Problem;
+}
+
+export type FetchResults = ReadonlyMap<string, FetchResult>;
+
+export function failedFetch({ source }: FetchRequest, error: unknown): FetchResult {
+  return { source, problem: toRefusals(error)[0]!.toJSON() };
+}
+
+/** A source on this machine is read even offline. */
+export function isCacheOnly({ offline, source }: FetchRequest): boolean {
+  return offline === true && !localPath(source.location);
+}
