@@ -1,4 +1,3 @@
-import * as z from "zod";
 import type { Domain } from "../knowledge/lesson_text.ts";
 import type { Host } from "../store/host.ts";
 import { writeRecord } from "../store/records.ts";
@@ -42,17 +41,6 @@ export interface ExtractReport extends MergeReport {
   /** Why nothing aged, after a jump of the clock. */
   agingHeld?: string;
 }
-
-/** What the last whole extract read and found, for `learn status` and the line at session start. */
-export const extractMarkSchema = z.looseObject({
-  schemaVersion: z.literal(1),
-  at: z.iso.datetime(),
-  lines: z.record(z.string(), z.number()),
-  /** The same in bytes. Absent, like `setAside`, in what release 1.0.0 wrote. */
-  sizes: z.record(z.string(), z.number()).optional(),
-  /** The ids of the lessons that are neither accepted nor waiting, weak candidates among them. */
-  setAside: z.array(z.string()).optional(),
-});
 
 /** Runs every signal over the window and writes candidates. Needs write access to the learning folder. */
 export async function extract(host: Host, options: ExtractOptions = {}): Promise<ExtractReport> {

@@ -1,8 +1,7 @@
 import { lessonSchema } from "../knowledge/lesson.ts";
 import { skillProposalSchema } from "./apply/skill.ts";
-import { dropSchema, observationSchema } from "./capture/schema.ts";
+import { dropSchema, extractMarkSchema, observationSchema } from "./capture/schema.ts";
 import { transcriptMarkSchema } from "./capture/transcript_mark.ts";
-import { extractMarkSchema } from "./extract.ts";
 import { ledgerSchema } from "./impact/ledger.ts";
 import { indexSchema } from "./records/index_file.ts";
 import { graduationSchema } from "./graduation/proposal.ts";

@@ -11,8 +11,7 @@ import { digestKey } from "./capture/key.ts";
 import { captureFolders, extractMarkPath, observationsDir } from "../store/layout.ts";
 import { isSwitchedOff, RETENTION_DAYS } from "./capture/settings.ts";
 import { utcDay } from "../store/days.ts";
-import { dropSchema } from "./capture/schema.ts";
-import { extractMarkSchema } from "./extract.ts";
+import { dropSchema, extractMarkSchema } from "./capture/schema.ts";
 import { promptsEnabled } from "./prompts/choice.ts";
 
 export interface CaptureStatus {

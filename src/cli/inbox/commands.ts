@@ -11,7 +11,8 @@ import {
 } from "../../store/layout.ts";
 import { type Scope, SCOPES, selectScopes } from "../../store/roots.ts";
 import { type Command, command, json } from "../command.ts";
-import { acceptGrant, extractGrant, projectReviewGrant } from "../learn/grants.ts";
+import { extractGrant } from "../learn/extract_grants.ts";
+import { acceptGrant, projectReviewGrant } from "../learn/grants.ts";
 import { reviewGrant } from "../workspace/grants.ts";
 
 type InboxCall = Call<{ scope: Scope | undefined; allProjects: boolean; json: boolean }>;

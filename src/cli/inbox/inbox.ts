@@ -6,7 +6,7 @@ import { bold, wrap, yellow } from "../../terminal/output.ts";
 import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
 import { renewReferences } from "../learn/delivery.ts";
-import { hiddenNotice, unreadNotice } from "../learn/lesson_view.ts";
+import { hiddenNotice, unreadNotice } from "../learn/notices.ts";
 import { listItems, printItems } from "./list.ts";
 import type { InboxInput, VisitResult } from "./visit.ts";
 

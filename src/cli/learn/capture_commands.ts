@@ -10,12 +10,14 @@ import { AGENT_MARKERS } from "../../security/consent.ts";
 import {
   captureFolders,
   learningDir,
+  learningDirs,
   observationsDir,
   promptChoicePath,
   sharedLessonsDir,
 } from "../../store/layout.ts";
 import { type Command, command, installed, json } from "../command.ts";
-import { extractGrant, learningDirs, offerGrant, readsPrompts, transcriptsGrant } from "./grants.ts";
+import { extractGrant, readsPrompts, transcriptsGrant } from "./extract_grants.ts";
+import { offerGrant } from "./grants.ts";
 
 const since = { brief: "Leave out what happened before this UTC day", placeholder: "YYYY-MM-DD" } as const;
 

@@ -10,6 +10,7 @@ import { combineGrants } from "../../sandbox/grant.ts";
 import {
   agentsDir,
   learningDir,
+  learningDirs,
   projectSkillsDir,
   reviewConfigPath,
   sharedLessonsDir,
@@ -17,11 +18,10 @@ import {
 } from "../../store/layout.ts";
 import { SCOPES } from "../../store/roots.ts";
 import { type Command, command, dryRun, installed, json } from "../command.ts";
+import { extractGrant } from "./extract_grants.ts";
 import {
   acceptGrant,
   copyGrant,
-  extractGrant,
-  learningDirs,
   lessonDecisionGrant,
   listGrant,
   projectReviewGrant,

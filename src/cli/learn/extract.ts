@@ -7,7 +7,7 @@ import { type Refusal, toRefusals } from "../../refusal.ts";
 import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
 import { columns, dim, wrap, yellow } from "../../terminal/output.ts";
-import { hiddenNotice } from "./lesson_view.ts";
+import { hiddenNotice } from "./notices.ts";
 import { otherSources } from "./other_sources.ts";
 import { ALL_HISTORIES, readNewPrompts } from "./prompts.ts";
 import { checkDay } from "./since.ts";

@@ -8,11 +8,10 @@ import { toConfidenceLevel } from "../../learn/confidence.ts";
 import { ACCEPTANCE_PROBLEMS, acceptanceChecker } from "../../learn/decisions/checks.ts";
 import { shortId } from "../../learn/records/find.ts";
 import { OTHER_CLONE } from "../../learn/records/shared.ts";
-import type { Unreadable } from "../../learn/records/store.ts";
 import type { Replay } from "../../learn/replay/replay.ts";
 import { visibleHistory } from "../../learn/replay/upgrade.ts";
 import type { Store } from "../../store/host.ts";
-import { bold, cyan, dim, type Output, wrap, yellow } from "../../terminal/output.ts";
+import { bold, cyan, dim, wrap, yellow } from "../../terminal/output.ts";
 import { collapse, count, oneLine } from "../../text/strings.ts";
 
 const WEAKNESS = {
@@ -121,22 +120,4 @@ export function lessonSetCard(lessons: readonly Lesson[], what: string): string 
       }\n${[collapse(lesson.action), ...describeGuard(lesson)].map((line) => wrap(line, "    ")).join("\n")}`
     ),
   ].join("\n");
-}
-
-export function warnUnreadable(out: Output, unreadable: readonly Unreadable[]): void {
-  for (const { refusal } of unreadable) {
-    out.note(`${yellow(`Skipped (${refusal.reason}):`)} ${refusal.message}`);
-  }
-}
-
-/** For a listing, which does not extract. `command` is the one that would, at a terminal. */
-export function unreadNotice(events: number, command: string): string {
-  return wrap(
-    `${count(events, "event is", "events are")} not read yet, and may hold lessons. ` +
-      `Run \`keryx learn extract\`, or \`keryx ${command}\` at a terminal.`,
-  );
-}
-
-export function hiddenNotice(hidden: readonly Lesson[]): string {
-  return `${count(hidden.length, "weak candidate")} not shown; see with \`keryx learn review --all\`.`;
 }

@@ -9,7 +9,7 @@ import { UsageError } from "../../refusal.ts";
 import type { Context } from "../command.ts";
 import { cyan, dim, wrap } from "../../terminal/output.ts";
 import { acceptedFirst, printLessonRows } from "./lesson_rows.ts";
-import { warnUnreadable } from "./lesson_view.ts";
+import { warnUnreadable } from "./notices.ts";
 
 interface Input {
   status: Status | undefined;

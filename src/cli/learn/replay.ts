@@ -11,7 +11,8 @@ import { SCOPES } from "../../store/roots.ts";
 import { bold, cyan, dim, wrap } from "../../terminal/output.ts";
 import { count, oneLine } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
-import { describeReplay, warnUnreadable } from "./lesson_view.ts";
+import { describeReplay } from "./lesson_view.ts";
+import { warnUnreadable } from "./notices.ts";
 
 function chooseLessons(context: Context, id: string | undefined): Lesson[] {
   if (id !== undefined) return [findLesson(context, id, SCOPES)];

@@ -9,7 +9,8 @@ import { visibleHistory } from "../../learn/replay/upgrade.ts";
 import { agentMarker } from "../../security/consent.ts";
 import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
-import { hiddenNotice, lessonCard, unreadNotice, warnUnreadable } from "./lesson_view.ts";
+import { lessonCard } from "./lesson_view.ts";
+import { hiddenNotice, unreadNotice, warnUnreadable } from "./notices.ts";
 import { findStaleOrWarn, printStale, reviewStale, staleJson } from "./stale.ts";
 
 interface Input {

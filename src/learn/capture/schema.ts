@@ -97,3 +97,14 @@ export const dropSchema = z.looseObject({
   at: z.iso.datetime(),
   reason: z.string(),
 });
+
+/** What the last whole extract read and found, for `learn status` and the line at session start. */
+export const extractMarkSchema = z.looseObject({
+  schemaVersion: z.literal(1),
+  at: z.iso.datetime(),
+  lines: z.record(z.string(), z.number()),
+  /** The same in bytes. Absent, like `setAside`, in what release 1.0.0 wrote. */
+  sizes: z.record(z.string(), z.number()).optional(),
+  /** The ids of the lessons that are neither accepted nor waiting, weak candidates among them. */
+  setAside: z.array(z.string()).optional(),
+});
