@@ -7,6 +7,16 @@ import { pathEscapeProblem, reservedPathProblem } from "./format/paths.ts";
 import type { BundleScope, Kind } from "./places.ts";
 import type { Item } from "./verify.ts";
 
+/** A file that has been listed but not read: a walked entry, or one of an archive. */
+export interface FoundFile {
+  path: string;
+  file: {
+    real?: string;
+    stat(): { size: number; mode: number | null; executable?: boolean } | undefined;
+    read(): Uint8Array;
+  };
+}
+
 /** Why a walked file cannot go into a bundle under `path`. */
 export function whyNotExportable(path: string, { kind }: Pick<WalkedEntry, "kind">): string | undefined {
   if (kind === "symlink") return "is a symbolic link";
@@ -15,7 +25,7 @@ export function whyNotExportable(path: string, { kind }: Pick<WalkedEntry, "kind
 }
 
 /** Reads files, once all of them together with a manifest are known to be within a bundle's limits. */
-export function readWithinLimits(found: readonly Pick<WalkedEntry, "path" | "file">[]): BundleFile[] {
+export function readWithinLimits(found: readonly FoundFile[]): BundleFile[] {
   const tally = new Tally();
   tally.add("files", 0);
   const infos = found.map(({ file }) => file.stat() ?? { size: 0, mode: null });
@@ -23,7 +33,7 @@ export function readWithinLimits(found: readonly Pick<WalkedEntry, "path" | "fil
   return found.map(({ path, file }, at) => ({
     path,
     bytes: file.read(),
-    executable: isExecutable(infos[at]!),
+    executable: infos[at]!.executable ?? isExecutable(infos[at]!),
   }));
 }
 

@@ -14,5 +14,13 @@ export function includer(globs: readonly string[]): (path: string) => boolean {
     glob.normalize("NFC").replace(/^(\.\/)?(\.metaproject\/)?|\/$/g, "") || "**"
   );
   const matches = picomatch(patterns, { dot: true });
-  return (path) => [path, ...foldersAbove(path)].some((part) => matches(part.normalize("NFC")));
+  return (path) =>
+    path !== "" && [path, ...foldersAbove(path)].some((part) => matches(part.normalize("NFC")));
+}
+
+/** A warning for each glob that matches none of the paths, since it is most likely misspelt. */
+export function unmatchedWarnings(globs: readonly string[], paths: readonly string[]): string[] {
+  return globs.filter((glob) => !paths.some(includer([glob]))).map((glob) =>
+    `--include ${glob} selects nothing`
+  );
 }

@@ -10,7 +10,7 @@ export type EntryStatus = "ok" | "checksum-mismatch" | "size-mismatch" | "missin
 export interface Item
   extends Pick<ManifestEntry, "path" | "kind" | "scope" | "sha256" | "sizeBytes" | "executable"> {
   bytes: Uint8Array;
-  /** Where `keryx adopt` found its skill, agent or rule, relative to the project. */
+  /** Where `keryx adopt` found its skill, agent or rule, as shown to people. */
   adoptedFrom?: string;
 }
 

@@ -53,3 +53,19 @@ export function clientPath(roots: Roots, path: string): string {
 export function placePath(roots: Roots, place: Place, scope: InstallScope): string {
   return clientPath(roots, scope === "local" && place.localPath ? place.localPath : place.path);
 }
+
+/** The layout of a Claude Code plugin, and of a marketplace that lists several. */
+export const PLUGIN = {
+  folder: ".claude-plugin",
+  manifest: ".claude-plugin/plugin.json",
+  marketplace: ".claude-plugin/marketplace.json",
+  /** Set only while the client itself has the plugin installed. */
+  rootVariable: "CLAUDE_PLUGIN_ROOT",
+  /** What a store has no place for: its manifest key, its default place and its name for people. */
+  otherParts: [
+    { key: "hooks", path: "hooks/hooks.json", noun: "hooks" },
+    { key: "mcpServers", path: ".mcp.json", noun: "MCP servers" },
+    { key: "lspServers", path: ".lsp.json", noun: "language servers" },
+    { key: "monitors", path: "monitors/monitors.json", noun: "monitors" },
+  ],
+} as const;

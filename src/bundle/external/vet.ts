@@ -1,15 +1,13 @@
 // The gates that a catalog's skill passes before it is recorded.
 import { basename, join } from "pathe";
-import { findFault } from "../../knowledge/documents.ts";
 import type { ScoutDecision, ScoutIndex, ScoutMatch } from "../../knowledge/scout.ts";
-import { MAX_DESCRIPTION } from "../../knowledge/skills.ts";
 import { toRefusals } from "../../refusal.ts";
 import { auditFiles, type AuditReport } from "../../security/audit.ts";
 import type { Baseline } from "../../security/audit/baseline.ts";
 import { sha256Bulk } from "../../store/digest.ts";
 import type { System } from "../../store/system.ts";
-import { parseFrontmatter, textField } from "../../text/frontmatter.ts";
 import { decode } from "../../text/strings.ts";
+import { checkSkill } from "../adopt/skill_check.ts";
 import { readWithinLimits } from "../gather.ts";
 import { type Found, listSkillFiles } from "./catalog.ts";
 
@@ -39,8 +37,6 @@ export interface Gates {
   baseline: Baseline;
 }
 
-const NAME = /^(?=.{1,64}$)[a-z0-9]+(?:-[a-z0-9]+)*$/;
-
 function rejected(dir: string, reason: string, message: string): Candidate {
   return {
     name: basename(dir),
@@ -53,34 +49,22 @@ function rejected(dir: string, reason: string, message: string): Candidate {
   };
 }
 
-/** The name and description, with what is wrong or odd about them. */
 function identify(
   dir: string,
   skillFile: string,
   text: string,
 ): Pick<Candidate, "name" | "description" | "rejections" | "warnings"> {
-  const { present, fields, overLimit } = parseFrontmatter(text);
-  const fault = findFault(text, overLimit);
-  const [name, description = ""] = [textField(fields, "name"), textField(fields, "description")];
-  const valid = name !== undefined && NAME.test(name);
-  const faults = fault ? [`${skillFile}: ${fault.cause}`] : !present ? [`${skillFile} has no frontmatter`] : [
-    !name && `${skillFile} has no name`,
-    name && !valid &&
-    `the name ${JSON.stringify(name.slice(0, 80))} is not kebab-case of at most 64 characters`,
-    !description && `${skillFile} has no description`,
-  ];
+  const { name, description, fault, warnings } = checkSkill(basename(dir), text);
   const oddities = [
     skillFile !== "SKILL.md" && `${skillFile} should be spelled SKILL.md, or agent clients will not load it`,
-    valid && name !== basename(dir) && `its folder is named ${basename(dir)}`,
-    description.length > MAX_DESCRIPTION &&
-    `its description is over ${MAX_DESCRIPTION} characters, which clients may cut`,
+    name !== basename(dir) && `its folder is named ${basename(dir)}`,
   ];
-  const message = faults.filter(Boolean).join("; ");
   return {
-    name: valid ? name : basename(dir),
+    name,
     description,
-    rejections: message ? [{ reason: "invalid-skill-frontmatter", message }] : [],
-    warnings: oddities.filter((oddity) => typeof oddity === "string"),
+    // The registry is searched by description, and nothing adds one to a skill that is not copied.
+    rejections: fault ? [{ reason: "invalid-skill-frontmatter", message: `${skillFile}: ${fault}` }] : [],
+    warnings: [...oddities.filter((oddity) => typeof oddity === "string"), ...warnings],
   };
 }
 

@@ -26,19 +26,19 @@ function sourceFolders(given: string | undefined, context: Context): string[] {
 
 export async function adopt(input: Input, context: Context): Promise<number | void> {
   const { out } = context;
-  const { incoming, skipped } = await gatherAdoption(context, {
+  const { incoming, skipped, ...found } = await gatherAdoption(context, {
     folders: sourceFolders(input.folder, context),
     include: input.include,
     isKeryxCopy: ownCopies(context),
   });
-  const warnings = skipWarnings(skipped);
-  if (incoming.items.length === 0 && !input.json) {
+  const warnings = [...found.warnings, ...skipWarnings(skipped)];
+  if (incoming.items.length === 0 && !incoming.refused?.length && !input.json) {
     printWarnings(out, warnings);
     out.line(`Found nothing to adopt in ${input.folder ?? ADOPT_FOLDERS.join(", ")}`);
     return out.note(
       input.include.length > 0
-        ? "--include matches the path in the store, as in 'skills/deploy' or 'rules/*.mdc'."
-        : "keryx looks for folders with a SKILL.md, and for Markdown in agents/ and rules/.",
+        ? "--include matches a path in the store or in the folder, as in 'skills/deploy' or 'plugins/web'."
+        : "keryx looks for folders with a SKILL.md, for plugins, and for Markdown that is an agent or a rule.",
     );
   }
   const terms = { ...input, allowHooks: false, progress: out.progress };

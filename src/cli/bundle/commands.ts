@@ -193,7 +193,8 @@ export const commands: readonly Command[] = [
   command({
     name: "adopt",
     brief: "Copy the skills, agents and rules that a project has into .metaproject/",
-    details: "They pass the same plan and audit as a bundle. The originals stay as they are.",
+    details: "They pass the same plan and audit as a bundle. The originals stay as they are. " +
+      "A folder may also be a catalog, or a plugin, whose commands become skills.",
     examples: ["keryx adopt", "keryx adopt --dry-run", "keryx adopt ../catalog --include 'skills/pdf'"],
     args: {
       folder: { brief: "Where to look, instead of .claude/, .agents/ and .cursor/rules/", optional: true },

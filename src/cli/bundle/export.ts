@@ -3,7 +3,7 @@ import { requireFreeOutput, writeBundle } from "../../bundle/export/write.ts";
 import { bundleIdSchema } from "../../bundle/format/manifest.ts";
 import { spellingWarnings } from "../../bundle/format/paths.ts";
 import type { BundleScope, Kind } from "../../bundle/places.ts";
-import { includer } from "../../bundle/select.ts";
+import { unmatchedWarnings } from "../../bundle/select.ts";
 import { UsageError } from "../../refusal.ts";
 import { dim } from "../../terminal/output.ts";
 import { count } from "../../text/strings.ts";
@@ -54,12 +54,7 @@ export async function exportBundle(input: Input, context: Context): Promise<void
   });
 
   const paths = items.map(({ path }) => path);
-  const warnings = [
-    ...input.include.filter((glob) => !paths.some(includer([glob]))).map((glob) =>
-      `--include ${glob} selects nothing`
-    ),
-    ...spellingWarnings(paths),
-  ];
+  const warnings = [...unmatchedWarnings(input.include, paths), ...spellingWarnings(paths)];
   if (input.json) return out.json({ ok: true, bundleId, outPath, entries: items.length, skipped, warnings });
   printWarnings(out, [...warnings, ...skipWarnings(skipped)]);
   out.line(`Exported ${bundleId} to ${input.out}`);

@@ -56,6 +56,18 @@ function holdsFiles(plan: InstallPlan, folder: string): boolean {
   return false;
 }
 
+/** Whether a client's own skill or agent has the store's very bytes, as after `keryx adopt`. A copy is rendered. */
+function isOriginal({ host: { system } }: InstallPlan, root: string, source: string): boolean {
+  if (system.kind(root) !== system.kind(source)) return false;
+  const paths = system.kind(source) === "directory"
+    ? [...system.walk(source)].flatMap(({ path, kind }) => kind === "file" ? `/${path}` : [])
+    : [""];
+  return paths.every((path) =>
+    system.kind(root + path) === "file" &&
+    sameBytes(system.readBytes(root + path), system.readBytes(source + path))
+  );
+}
+
 function place(plan: InstallPlan, folder: string, unit: CopySource): void {
   const { copies } = plan.ledger;
   const { system } = plan.host;
@@ -69,7 +81,7 @@ function place(plan: InstallPlan, folder: string, unit: CopySource): void {
     const differs = unit.files.some(({ path, bytes }) =>
       !sameBytes(plan.files.bytes(join(folder, path)), bytes)
     );
-    return differs ? plan.keep(root, "unmanaged-differs") : undefined;
+    return differs && !isOriginal(plan, root, unit.source) ? plan.keep(root, "unmanaged-differs") : undefined;
   }
   for (const { path: below, bytes, executable = false } of unit.files) {
     const path = join(folder, below);

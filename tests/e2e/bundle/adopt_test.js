@@ -99,3 +99,50 @@ scratchTest("adopt is refused whole for rival copies, a conflict or a finding", 
   assert.deepEqual(await reasons(), ["unresolved-conflict", "audit-failed"]);
   assert.deepEqual(scratch.tree(".metaproject"), { "skills/a/SKILL.md": "mine" });
 });
+
+scratchTest(
+  "a namesake from a second folder is a conflict, and one that moved is an update",
+  async (scratch) => {
+    writeAll(scratch, {
+      "../a/skills/commit/SKILL.md": skill("commit"),
+      "../a/skills/commit/only-a.md": "A\n",
+      "../b/skills/commit/SKILL.md": skill("commit", "Other."),
+      "../b/skills/fine/SKILL.md": skill("fine"),
+    });
+    await scratch.ok("adopt ../a");
+    const { stderr } = await scratch.refused("adopt ../b", "adopted-from-elsewhere");
+    assert.match(stderr, /a\/skills\/commit[^]*Nothing was written.*--skip-refused/);
+    const { written, refused } = await scratch.json("adopt ../b --skip-refused");
+    assert.deepEqual([written, refused[0].path], [["skills/fine/SKILL.md"], "skills/commit/SKILL.md"]);
+    const { removed } = await scratch.json("adopt ../b --force skills/commit/SKILL.md");
+    assert.deepEqual(removed, ["skills/commit/only-a.md"]);
+
+    fs.rmSync(scratch.path("../b/skills/commit"), { recursive: true });
+    scratch.write("../b/git/commit/SKILL.md", skill("commit", "Moved."));
+    assert.deepEqual((await scratch.json("adopt ../b")).written, ["skills/commit/SKILL.md"]);
+  },
+);
+
+scratchTest(
+  "adopted originals are no obstacle to an install, and one rule judges a name",
+  async (scratch) => {
+    writeAll(scratch, {
+      ".claude/skills/hooks/SKILL.md":
+        "---\nname: Hook Development\ndescription: Use when: hooks\n---\nText.\n",
+      ".claude/skills/bare/skill.md": "\ufeff# Bare\r\n",
+      ".claude/agents/plain.md": "---\ndescription: Use when: reviewing\n---\nReview.\n",
+    });
+    const before = scratch.tree(".claude");
+    const [warning] = (await scratch.json("adopt")).warnings.filter((text) => text.includes("kebab-case"));
+    const { candidates, written } = await scratch.json("bundle import .claude/skills/hooks --external");
+    assert.deepEqual([written, warning], [["hooks"], `skills/hooks: ${candidates[0].warnings[0]}`]);
+
+    const install = "integrations install --runtime claude --surface skills,agents";
+    const { code, stdout, stderr } = await scratch.run(install);
+    assert.deepEqual([code, /keryx's copy/.test(stdout + stderr), scratch.tree(".claude")], [
+      0,
+      false,
+      before,
+    ]);
+  },
+);
