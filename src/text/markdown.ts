@@ -42,15 +42,18 @@ export function firstHeading(text: string): string | undefined {
   }
 }
 
+/** On one line, with no invisible character and no mark that opens or closes a comment. */
+export function withoutComments(text: string): string {
+  return text.replace(/[\p{Cc}\p{Cf}]/gu, (char) => /[\t\r\n]/.test(char) ? " " : "")
+    .replace(/<!-{2,}/g, "<!-").replace(/(?<!-)-{2,}(!?>)/g, "-$1");
+}
+
 /**
  * Someone's text as one line that is safe inside a managed region of an instruction file: it cannot open or
  * close a comment, start a code span, or be read as an `@file` import.
  */
 export function inertLine(text: string, max: number): string {
-  const defused = text.replace(/[\p{Cc}\p{Cf}]/gu, (char) => /[\t\r\n]/.test(char) ? " " : "")
-    .replace(/<!-{2,}/g, "<!-").replace(/(?<!-)-{2,}(!?>)/g, "-$1")
-    .replaceAll("`", "'").replace(/(?<![\p{L}\p{N}])@/gu, "＠");
-  return oneLine(defused, max);
+  return oneLine(withoutComments(text).replaceAll("`", "'").replace(/(?<![\p{L}\p{N}])@/gu, "＠"), max);
 }
 
 /** Lower-case words joined by hyphens, cut at a word. Letters of every script are kept. */

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { caseText, countCases, newRunbook, withCase } from "../../src/probe/runbooks/cases.ts";
+import { caseText, countCases, disarmCases, newRunbook, withCase } from "../../src/probe/runbooks/cases.ts";
 import { normalizeTitle, runbookName, SKILL_NAME } from "../../src/probe/runbooks/name.ts";
 
 const nameOf = (title) => runbookName(normalizeTitle(title));
@@ -113,4 +113,44 @@ Deno.test("notes between cases outlive the cases around them", () => {
   const noted = withCase(newRunbook("a", "A"), entry("old")).replace("<!-- case:end -->", "$&\nMy note.");
   const later = ["1", "2", "3", "4", "5"].map(entry).reduce(withCase, noted);
   assert.deepEqual([later.includes("Conclusion: old"), later.includes("My note.")], [false, true]);
+});
+
+Deno.test("commands are stored exactly, in steps and in the conclusion's code spans", () => {
+  const commands = [
+    "curl -s 'http://es:9200/_search?sort=@timestamp:desc&q=a/b'",
+    "aws logs start-query --query-string 'fields @timestamp, @message | sort @timestamp'",
+    "dig @10.0.0.2 db-1",
+    "grep 'two  spaces' /var/log/syslog",
+  ];
+  for (const command of commands) {
+    const text = caseText({
+      at: 1,
+      sessionKey: "",
+      question: "",
+      steps: [],
+      conclusion: `Run \`${command}\`.`,
+    });
+    assert.ok(text.includes(`Conclusion: Run \`${command}\`.`), text);
+    assert.ok(entry(command).includes(` \`${command}\`\n`), command);
+  }
+  assert.ok(entry("logcli query '{a=`b`}'").includes(" `` logcli query '{a=`b`}' ``\n"));
+  assert.match(entry("cat @/etc/passwd"), /Question: cat ＠\/etc[^@]*$/);
+});
+
+Deno.test("whatever a case says, a client that loads it imports no file and runs no command", () => {
+  const marks = [...'@`!$0/."\\ \n。\u00a0\u200b(', "$ARGUMENTS", "```", "key", "KEY", "word", "<!--", "-->"];
+  const texts = fc.array(fc.constantFrom(...marks), { maxLength: 14, size: "max" }).map((parts) =>
+    parts.join("")
+  );
+  const load = (text, files) => {
+    const bytes = disarmCases(new TextEncoder().encode(withCase(newRunbook("a", text), entry(text))), files);
+    return new TextDecoder().decode(bytes).split("\n---\n")[1].replace(/\$(ARGUMENTS|\d+)/g, "");
+  };
+  fc.assert(
+    fc.property(texts, (text) => {
+      assert.doesNotMatch(load(text), /[\s。]@\S|!`|```!/);
+      assert.doesNotMatch(load(text, ["Key"]), /[\s。]@(key|[^\w\s]|\S*[/\\])/i);
+    }),
+    { seed: 18, numRuns: 3000 },
+  );
 });

@@ -1,14 +1,17 @@
 // The text of a runbook. An automatic write only touches whole cases below the marker.
 import { renderFrontmatter } from "../../text/frontmatter.ts";
-import { inertLine, type ProseLine, proseLines, scanFences } from "../../text/markdown.ts";
-import { detectLineEnd } from "../../text/editable.ts";
+import { type ProseLine, proseLines, scanFences } from "../../text/markdown.ts";
+import { detectLineEnd, indexLines, type Line, openEditable } from "../../text/editable.ts";
 import { utcMinute } from "../context.ts";
+import { disarmMentions } from "../mentions.ts";
+import { quoteCode, quoteMarkdown, quoteProse } from "./quote.ts";
 
 const MARKER = "<!-- hookprobe:cases -->";
 const CASE_START = /^<!-- case:start\b.*-->$/;
 const CASE_END = "<!-- case:end -->";
 const KEPT_CASES = 5;
 const KEPT_STEPS = 30;
+const MAX_COMMAND = 600;
 
 export interface Case {
   at: number;
@@ -22,7 +25,7 @@ export interface Case {
 function stepLines(steps: Case["steps"]): string[] {
   const merged: { text: string; times: number }[] = [];
   for (const { name, detail, failed } of steps) {
-    const text = `${inertLine(name, 40)} \`${inertLine(detail, 240)}\`${failed ? " (failed)" : ""}`;
+    const text = `${quoteProse(name, 40)} ${quoteCode(detail, MAX_COMMAND)}${failed ? " (failed)" : ""}`;
     const last = merged.at(-1);
     if (last?.text === text) last.times++;
     else merged.push({ text, times: 1 });
@@ -38,19 +41,19 @@ function stepLines(steps: Case["steps"]): string[] {
 export function caseText({ at, sessionKey, runId, question, steps, conclusion }: Case): string {
   return [
     `<!-- case:start ${Math.floor(at)} -->`,
-    `### ${utcMinute(at)} · ${inertLine(sessionKey, 200)} · run ${runId}`,
+    `### ${utcMinute(at)} · ${quoteProse(sessionKey, 200)} · run ${runId}`,
     "",
-    `Question: ${inertLine(question, 300)}`,
+    `Question: ${quoteProse(question, 300)}`,
     "",
     ...stepLines(steps),
     "",
-    `Conclusion: ${inertLine(conclusion, 600)}`,
+    `Conclusion: ${quoteMarkdown(conclusion, 600)}`,
     CASE_END,
   ].join("\n");
 }
 
 export function newRunbook(name: string, condition: string): string {
-  const title = inertLine(condition, 200);
+  const title = quoteProse(condition, 200);
   const description = `What earlier investigations checked and found. Use for the alert ${title}.`;
   return `${renderFrontmatter({ name, description })}
 # ${title}
@@ -67,9 +70,9 @@ Start from its steps, and test its conclusion against today's evidence.
 }
 
 /** The spans of whole cases. A start with no end is somebody's edit, and is left alone. */
-function findCaseSpans(lines: readonly ProseLine[]): { start: number; end: number }[] {
+function findCaseSpans(lines: readonly Line[]): { start: number; end: number }[] {
   const spans = [];
-  let open: ProseLine | undefined;
+  let open: Line | undefined;
   for (const line of lines) {
     if (CASE_START.test(line.text.trim())) open = line;
     else if (open && line.text.trim() === CASE_END) {
@@ -88,6 +91,18 @@ function belowMarker(text: string): ProseLine[] {
 
 export function countCases(text: string): number {
   return findCaseSpans(belowMarker(text)).length;
+}
+
+/** A runbook as a client may load it: its cases can import none of `files`, or without those, no file anywhere. */
+export function disarmCases(bytes: Uint8Array, files?: readonly string[]): Uint8Array {
+  const file = openEditable(bytes);
+  return file.toBytes(
+    findCaseSpans([...indexLines(file.text)]).reduceRight(
+      (text, { start, end }) =>
+        text.slice(0, start) + disarmMentions(text.slice(start, end), files) + text.slice(end),
+      file.text,
+    ),
+  );
 }
 
 /** Puts the case first and keeps the newest five. A text without the marker gets a section at its end. */

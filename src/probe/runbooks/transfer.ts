@@ -7,6 +7,7 @@ import { sha256 } from "../../store/digest.ts";
 import { Refusal, Refusals } from "../../refusal.ts";
 import { decode } from "../../text/strings.ts";
 import type { ProbeContext } from "../context.ts";
+import { disarmCases } from "./cases.ts";
 import type { RunbookEditor } from "./editor.ts";
 import { isBookkeeping, MANIFEST, type RunbookLibrary } from "./library.ts";
 import { runbookName, SKILL_NAME } from "./name.ts";
@@ -108,7 +109,7 @@ export async function exportRunbook(
     path: isManifest(path) ? MANIFEST : path,
     bytes: system.readBytes(join(place.dir, path)) ?? new Uint8Array(),
     executable: ((system.stat(join(place.dir, path))?.mode ?? 0) & 0o100) !== 0,
-  }));
+  })).map((file) => file.path === MANIFEST ? { ...file, bytes: disarmCases(file.bytes) } : file);
   const findings = await auditSkill(probe, name, files);
   const dir = join(host.roots.meta, "skills", name);
   const differing = files.find(({ path, bytes }) =>

@@ -64,7 +64,7 @@ export function claudeRuntime(probe: ProbeContext, library: RunbookLibrary): Run
       deadline = setTimeout(() => signal(child, "SIGKILL"), INTERRUPT_MS);
     };
 
-    conversation.begin(escapePrompt(turn.prompt));
+    conversation.begin(escapePrompt(probe, turn.prompt));
     turn.signal.addEventListener("abort", interrupt);
     if (turn.signal.aborted) interrupt();
     try {

@@ -4,14 +4,18 @@ import { writeAll } from "../../store/runtime.ts";
 import { encode } from "../../text/strings.ts";
 import { agentEnv, CLAUDE_ENV, pickEnv } from "../child_env.ts";
 import { READ_ONLY_TOOLS } from "../guard/tools.ts";
+import { disarmMentions } from "../mentions.ts";
+import { disarmCases } from "../runbooks/cases.ts";
 import type { RunbookLibrary } from "../runbooks/library.ts";
 import type { ProbeContext } from "../context.ts";
 import type { Turn } from "../runtime.ts";
 import { MEMORY_FILE } from "../runs/inputs.ts";
 
+const listWorkFolder = ({ system, path }: ProbeContext) => system.list(path()).map(({ name }) => name);
+
 /** The client runs a leading `/word` as a command, and sends the file that `@word` names. */
-export function escapePrompt(prompt: string): string {
-  const text = prompt.replace(/(?<![A-Za-z0-9])@/g, "＠");
+export function escapePrompt(probe: ProbeContext, prompt: string): string {
+  const text = disarmMentions(prompt, listWorkFolder(probe));
   return /^\s*[A-Za-z]/.test(text) ? text : `Message:\n${text}`;
 }
 
@@ -50,11 +54,13 @@ export function claudeEnvironment({ settings, host }: ProbeContext, folder: stri
 
 /** Gives the client the turn's skills and the operator's memory file as its user's. */
 export function fillTurnFolder(
-  { system, path }: ProbeContext,
+  probe: ProbeContext,
   library: RunbookLibrary,
   turn: Turn,
   folder: string,
 ): void {
+  const { system, path } = probe;
+  const files = listWorkFolder(probe);
   // These last for one turn, so they need no flush.
   const put = (name: string, bytes: Uint8Array, mode?: number) => {
     const file = system.open(join(folder, name), { write: true, createNew: true, mode });
@@ -68,9 +74,10 @@ export function fillTurnFolder(
     const place = library.get(name);
     for (const file of new Set([basename(place.manifest), ...library.listFiles(place)])) {
       const source = join(dir, file);
+      const bytes = system.readBytes(source) ?? new Uint8Array();
       put(
         join("skills", name, file),
-        system.readBytes(source) ?? new Uint8Array(),
+        file === basename(place.manifest) ? disarmCases(bytes, files) : bytes,
         system.stat(source)?.mode ?? undefined,
       );
     }

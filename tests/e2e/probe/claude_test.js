@@ -133,6 +133,29 @@ scratchTest(
   { needs: REAL_CLIENT },
 );
 
+scratchTest(
+  "a command keeps its @ in the brief and the runbook, and neither imports a file",
+  async (scratch) => {
+    scratch.write(`${WORKDIR}/private`, "PRIVATE-CONTENT");
+    const exact = "echo 'sort=@timestamp fields @message'";
+    const mentions = `\`cat @private x\` \` @./private $ARGUMENTS@private !\`\n\`\`\`\n@private\n\`\`\``;
+    const steps = [bash(exact), bash("echo @private x"), { text: mentions }];
+    const { mock, probe } = await withClaude(scratch, steps, {
+      AUTO_DISTILL_MAX: 1,
+      COALESCE_WINDOW_SECONDS: 0,
+    });
+    const event = { title: mentions, body: `${mentions}\nsee @level=x`, fields: { alertname: "late" } };
+    await probe.investigate(alert("a", event));
+    assert.ok(scratch.read(`${WORKDIR}/.claude/skills/late/SKILL.md`).includes("`echo @private x`"));
+    mock.steps.push({ tool: "Skill", input: { skill: "late" } }, { text: "The verdict held." });
+    await probe.investigate(alert("b", event));
+    const { text } = mock.requests.at(-1);
+    assert.deepEqual([text.includes(`1. Bash \`${exact}\``), text.includes("see @level=x")], [true, true]);
+    assert.ok(!mock.received().includes("PRIVATE-CONTENT"));
+  },
+  { needs: REAL_CLIENT },
+);
+
 scratchTest("a run whose session is gone goes on in a new one, which is private", async (scratch) => {
   const rehearsal = await startProbe(scratch, scripts(scratch, { report: "OLD-VERDICT", cost_usd: 0.001 }));
   await rehearsal.investigate(alert("a", { title: "Backup late" }));
