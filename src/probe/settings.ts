@@ -152,7 +152,7 @@ export function requireSafeAddress({ host, token, eventSecret }: Settings): void
   );
 }
 
-/** Where `probe demo` keeps its throw-away work folders, away from any real one. */
+/** Where `probe demo` and `probe check` keep their throw-away work folders, away from any real one. */
 export function demoFolder(roots: Roots): string {
   return join(roots.user, "probe-demo");
 }

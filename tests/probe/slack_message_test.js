@@ -38,7 +38,7 @@ Deno.test("a message gives the verdict, the alert, the fix, the link and then th
     "Disk full · critical · 1970-01-01 00:01 UTC",
     "*Proposed fix* (medium risk): Fix",
     "```journalctl --grep '<a> & b*'```",
-    "Review and approve the fix",
+    "Review the fix",
     ...["*Evidence*", "• `**` is 94%", "", "```", "- du", "```"],
   ]);
   assert.equal(notification, "The journal fills /var. (Disk full · critical)");

@@ -4,7 +4,14 @@ import { namedPaths } from "../../sandbox/grant.ts";
 import { AGENT_MARKERS } from "../../security/consent.ts";
 import { baselinePaths } from "../../store/layout.ts";
 import { type Command, command, json } from "../command.ts";
-import { readRunbooksGrant, serveGrant, SKILLS, withWorkdir, writeRunbooksGrant } from "./grants.ts";
+import {
+  checkGrant,
+  readRunbooksGrant,
+  serveGrant,
+  SKILLS,
+  withWorkdir,
+  writeRunbooksGrant,
+} from "./grants.ts";
 
 const name = { brief: "The runbook's name" };
 const runbooks = () => import("./runbook.ts");
@@ -17,6 +24,17 @@ export const commands: readonly Command[] = [
     examples: ["keryx probe serve"],
     grant: serveGrant,
     load: async () => (await import("./serve.ts")).serve,
+  }),
+  command({
+    name: "probe check",
+    brief: "Try the model, the sources, the callback and Slack",
+    details:
+      "Run it with the service's variables. It asks the model one short question and posts one test report " +
+      "to the callback and to Slack. It starts no investigation, and exits 1 if anything fails.",
+    examples: ["keryx probe check"],
+    flags: { json },
+    grant: checkGrant,
+    load: async () => (await import("./check.ts")).check,
   }),
   command({
     name: "probe demo",

@@ -1,7 +1,7 @@
 import { join } from "pathe";
 import { modelGrant } from "../../agent/providers/settings.ts";
 import { BASE_ENV, CLAUDE_ENV } from "../../probe/child_env.ts";
-import { parseSettings, type Settings } from "../../probe/settings.ts";
+import { demoFolder, parseSettings, type Settings } from "../../probe/settings.ts";
 import { type Call, endpoint, type Grant } from "../../sandbox/grant.ts";
 import { peekList } from "../../store/peek.ts";
 
@@ -55,6 +55,19 @@ export function serveGrant(call: Call): Grant {
       ...settings.remediationEnv,
     ],
   });
+}
+
+/** What the service may reach, with a scratch folder in place of the work folder, and no port of its own. */
+export function checkGrant(call: Call): Grant {
+  const { settings } = parseSettings(call.env, call.roots);
+  const grant = serveGrant(call);
+  return {
+    ...grant,
+    needsProject: false,
+    write: [demoFolder(call.roots)],
+    named: { read: grant.named?.read },
+    net: grant.net?.filter((address) => address !== `${settings.host}:${settings.port}`),
+  };
 }
 
 export const SKILLS = ".claude/skills";

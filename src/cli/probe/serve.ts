@@ -1,24 +1,13 @@
-import { createProbeContext, type ProbeContext } from "../../probe/context.ts";
+import { createProbeContext } from "../../probe/context.ts";
 import { createApp } from "../../probe/http/app.ts";
 import { listNotices } from "../../probe/notices.ts";
-import { RunbookLibrary } from "../../probe/runbooks/library.ts";
-import type { Runtime } from "../../probe/runtime.ts";
-import { claudeRuntime } from "../../probe/runtimes/claude.ts";
-import { replayRuntime } from "../../probe/runtimes/replay.ts";
 import { openService, type Service } from "../../probe/service.ts";
-import { readSettings, requireSafeAddress, type Settings } from "../../probe/settings.ts";
+import { readSettings, requireSafeAddress } from "../../probe/settings.ts";
 import { errorMessage, Refusal } from "../../refusal.ts";
 import { displayPath } from "../../store/roots.ts";
 import { dim, yellow } from "../../terminal/output.ts";
 import type { Context } from "../command.ts";
-
-/** Each refuses at start-up if it could not run a turn. */
-const RUNTIMES: Record<Settings["runtime"], (probe: ProbeContext) => Runtime | Promise<Runtime>> = {
-  claude: (probe) => claudeRuntime(probe, new RunbookLibrary(probe)),
-  // On demand, to keep the agent's code out of the memory of a service that does not use it.
-  builtin: async (probe) => (await import("./builtin.ts")).builtinRuntime(probe),
-  replay: replayRuntime,
-};
+import { openRuntime } from "./runtimes.ts";
 
 function listen(service: Service): Promise<number> {
   const { host: hostname, port } = service.probe.settings;
@@ -47,7 +36,7 @@ export async function serve(_input: unknown, context: Context): Promise<void> {
     (message) => out.note(`${dim(context.now().toISOString())} ${message}`),
   );
   const notices = listNotices(probe);
-  const service = await openService(probe, await RUNTIMES[settings.runtime](probe));
+  const service = await openService(probe, await openRuntime(probe));
   const ended = askedToEnd();
   const port = await listen(service);
   for (const { text } of notices) out.note(`${yellow("!")} ${text}`);

@@ -1,4 +1,5 @@
 // The payloads that are posted to the return URL.
+import { randomHex } from "../../store/digest.ts";
 import { approvalLabel, type Proposal } from "../runs/proposal.ts";
 import { summaryText } from "../runs/failure.ts";
 import type { Run } from "../runs/records.ts";
@@ -36,7 +37,7 @@ function buildActions(run: Run, waiting: readonly Proposal[]): Report["actions"]
 }
 
 function payload(
-  run: Run,
+  run: Pick<Run, "session_key" | "meta">,
   type: string,
   text: string,
   meta: { report_id: string; timestamp: number } & Record<string, unknown>,
@@ -64,6 +65,18 @@ export function buildReport(run: Run, waiting: readonly Proposal[]): Report {
   const cost_usd = run.turns.at(-1)?.cost_usd ?? null;
   const meta = { report_id, timestamp: Math.floor(run.finished_at ?? 0), status, cost_usd, error };
   return { ...payload(run, "investigation", run.text, meta), actions: buildActions(run, waiting) };
+}
+
+/** What `probe check` sends. It belongs to no run. */
+export function buildCheckReport(now: number): Report {
+  const report_id = `check-${randomHex(6)}`;
+  const run = {
+    session_key: report_id,
+    meta: { title: "Test", level: "info", source: "keryx", event_id: "" },
+  };
+  const text = "This is a test from `keryx probe check`. Reports will arrive here.";
+  const meta = { report_id, timestamp: Math.floor(now), status: "completed", cost_usd: 0, error: null };
+  return { ...payload(run, "check", text, meta), actions: [] };
 }
 
 /** What came of an approved procedure. */

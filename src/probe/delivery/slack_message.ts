@@ -42,10 +42,12 @@ function fixBlocks(steps: Proposal["steps"]): Block[] {
   });
 }
 
-function runLink(publicUrl: string, sessionKey: string, label: string): string {
-  const page = `${publicUrl}/ui`;
-  const run = `${page}#/runs/${encodeURIComponent(sessionKey.toWellFormed())}`;
-  return publicUrl && `<${slackText(run.length > MAX.link ? page : run).replaceAll("|", "%7C")}|${label}>`;
+function renderLink({ meta, analysis }: Report, publicUrl: string, hasFix: boolean): string {
+  const run = `${publicUrl}/ui#/runs/${encodeURIComponent(meta.session_key.toWellFormed())}`;
+  const [url, label] = analysis.event_type === "check" || run.length > MAX.link
+    ? [`${publicUrl}/ui`, "Open the console"]
+    : [run, hasFix ? "Review the fix" : "Open the run"];
+  return `<${slackText(url).replaceAll("|", "%7C")}|${label}>`;
 }
 
 function splitReport(text: string): { verdict: string; evidence: string } {
@@ -77,7 +79,7 @@ export function buildSlackMessage(report: Report, publicUrl: string, turn?: Turn
       ...section(toMrkdwn(verdict, MAX.verdict)),
       ...context(slackText(`${alert} · ${utcMinute(meta.timestamp)}`, MAX.alert)),
       ...steps ? fixBlocks(steps) : section(refused ? `*No fix is offered:* ${refused}.` : ""),
-      ...section(runLink(publicUrl, meta.session_key, steps ? "Review and approve the fix" : "Open the run")),
+      ...section(publicUrl && renderLink(report, publicUrl, steps !== undefined)),
       ...section(toMrkdwn(evidence, MAX.evidence)),
     ],
   };
