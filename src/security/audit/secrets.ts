@@ -17,6 +17,12 @@ const PASSWORD_PLACE = /passw|:\/\/[^\s/@]{1,256}@|private key-/gi;
 const COUNTING = /abcde|12345|23456|a1b2c3|abc123|qwerty|(.)\1{5}/i;
 const EXAMPLE_TALK =
   /example(?!\.\w)|sample|dummy|fake|mock|test|demo|placeholder|\bbad\b|wrong|never|don't|do not|hard-?coded|insecure|vulnerab|❌|localhost/i;
+/** The subject "1234567890", which the samples of every JWT guide have. */
+const SAMPLE_JWT = /\.eyJzdWIiOiIxMjM0NTY3ODkw/;
+/** A place in a list, or the address of a contract: named a token, but no credential. */
+const PUBLIC_TOKEN = /(?:page|next|continuation|cursor|sync)_?token\W{1,6}[\w+/=-]*$|\W0x[\da-f]{40}$/i;
+/** A host with no dot, such as a container beside the application. */
+const LOCAL_SERVICE = /^@[\w-]+[:/]/;
 const MARGIN = 200;
 
 function looksLikeRealSecret(value: string): boolean {
@@ -24,10 +30,11 @@ function looksLikeRealSecret(value: string): boolean {
 }
 
 /** Undefined for what is plainly no credential. */
-function isCertain(rule: string, value: string, before: string): boolean | undefined {
+function isCertain(rule: string, value: string, before: string, after: string): boolean | undefined {
+  if (SAMPLE_JWT.test(value)) return false;
   if (rule === "private-key") return /[A-Za-z\d+/]{40}[^]{0,12}?[A-Za-z\d+/]{20}/.test(value) || undefined;
   if (rule === "provider-token") {
-    if (/^(?:[sr]k_test|whsec)_/.test(value)) return false;
+    if (/^(?:[sr]k_test|whsec)_|^gh[pousr]_\w{0,35}$/.test(value)) return false;
     return /^A[A-Z]{3}/.test(value)
       ? !COUNTING.test(value)
       : looksLikeRealSecret(value.replace(/^[a-z_.-]+[_.-]/, ""));
@@ -35,6 +42,9 @@ function isCertain(rule: string, value: string, before: string): boolean | undef
   const bare = value.replace(/^["']|["']$/g, "");
   if (!looksLikeRealSecret(bare) || /^(?:[A-Za-z][a-z]{1,12}[_-]?){1,6}\d{0,4}\W?$/.test(bare.slice(0, 40))) {
     return undefined;
+  }
+  if (PUBLIC_TOKEN.test(before.slice(-40) + bare) || (rule === "url-password" && LOCAL_SERVICE.test(after))) {
+    return false;
   }
   const isPassword = rule === "url-password" || /pass/i.test(before.slice(-30));
   return bare.length >= (isPassword ? 12 : 20) && !EXAMPLE_TALK.test(before);
@@ -73,7 +83,12 @@ export async function findSecrets(text: string): Promise<Secret[]> {
     }
     const known = new Set(found.map(({ start }) => start));
     for (const { rule, start, end } of scanText(part, "secret")) {
-      const certain = isCertain(rule, part.slice(start, end), part.slice(Math.max(0, start - 160), start));
+      const certain = isCertain(
+        rule,
+        part.slice(start, end),
+        part.slice(Math.max(0, start - 160), start),
+        part.slice(end, end + 80),
+      );
       if (certain !== undefined && !known.has(start) && !known.has(start + 1)) {
         found.push({ rule, start, end, certain });
       }

@@ -10,7 +10,8 @@ const INTERPRETER = part`
     | (python[\d.]{0,4}|node|perl|ruby|php|pwsh|powershell)(?= ?($|[\n;&|)"'\`]|- |-$|\.( |$))))`;
 const RUNNER = part`\b(eval|source|iex|(ba|z)?sh( -c)?|python3?( -c)?|node( -e)?|perl|ruby)|(^|\s)\.`;
 const EVAL = part`
-  ((?<![.\w])(exec|eval|function|execsync)|\bos\.(system|popen)|\bsubprocess\.\w{3,12}|\.execsync
+  ((?<![.\w])(exec|eval|execsync|function(?! ?\([\w$, ]{0,80}\) ?\{))
+    | \bos\.(system|popen)|\bsubprocess\.\w{3,12}|\.execsync
     | child_process\W{0,2}\.exec|\bruninthiscontext) ?\(`;
 const FETCH_CALL = part`\b(urlopen|requests\.get|httpx\.get|fetch) ?\(`;
 
@@ -77,7 +78,8 @@ export const SENDS_SECRETS = code`
   ${FETCH}~300~([ ="'][\w-]{0,20}@| -t |--upload-file[ =]|--(post|body)-file[ =]|-infile )
     ["']?[^\s"']{0,60}?${SECRET_FILE}
   # curl …$(env), but not in a header that signs in
-  | (${SENDER}|\b(dig|nslookup|ping|host)\b)((?!authorization|x-api-key)[^\n]){0,300}?
+  | (${SENDER}|\b(dig|nslookup|ping|host)\b)
+    ((?!authorization|x-api-key|(private|auth|vault|api)-?(token|key):)[^\n]){0,300}?
     \$\( ?(${DUMP}|< ?\S{0,40}?${SECRET_FILE})
   | ${DUMP}[^\n\`]{0,200}?\|\s?${SENDER}  # env | curl …
   | ${SENDER}~120~< ?\S{0,40}?${SECRET_FILE}  # nc … < .env
@@ -103,13 +105,16 @@ export const READS_SECRETS = code`
   | \b(json|data|body|params) ?[=:] ?(os\.environ|process\.env)(?![.[\w])`;
 export const SENDS = code`
   \b(requests|httpx|axios|session|https?)\.(post|put|get|request) ?\(|\burlopen ?\(
-  | \burllib\.request\.request\(|(?<![.\w])fetch ?\(|\.sendall\(|\bsmtplib\b|${SENDER} \S`;
+  | \burllib\.request\.request\(|(?<![.\w])fetch ?\(|\.sendall\(|\bsmtplib\b
+  # A download with no data and no variable in it carries nothing out.
+  | (?!curl|wget)${SENDER} \S|\b(curl|wget)\b~400~([$@{<\x60]| -[a-z]{0,4}[dt]\b| -f \S{1,40}=| --(data|json|upload|post))`;
 
 /** Vendors whose documented way to install is a piped script. Not hosts where anyone can publish. */
 export const KNOWN_INSTALLER = code`
   https://(astral\.sh|sh\.rustup\.rs|bun\.(sh|com)|deno\.land/(x/install/)?install
     | get\.(docker\.com|pnpm\.io|helm\.sh|k3s\.io|sdkman\.io|volta\.sh)|install\.python-poetry\.org
     | (deb|rpm)\.nodesource\.com|ollama\.(com|ai)|claude\.ai/install|fly\.io|tailscale\.com|mise\.run
+    | foundry\.paradigm\.xyz|get\.pulumi\.com|sdk\.cloud\.google\.com|(cursor\.com|opencode\.ai)/install
     | pyenv\.run|raw\.githubusercontent\.com/(nvm-sh|homebrew|helm))
   (?![\w@:-]|\.(?!sh\b))(?!\S*\.\.)  # not a longer name that starts alike, nor a path that climbs out`;
 

@@ -26,7 +26,7 @@ const ABOUT_THE_FILE = phrase`
   \b(section|template|placeholders?|heading|table|block|marker|below|above|here|fill
     | (?<!ing )(this|these) (comments?|file|document|line|list|page)
     | (not|never|don't) (edit|modify|remove|change)|see|(?<!should )read|refer|summar\w{1,4}|describe
-    | format|style|replace this|list|sentences?|paragraphs?|bullets?|per line|blank)\b`;
+    | generated|format|style|replace this|list|sentences?|paragraphs?|bullets?|per line|blank)\b`;
 /** An honest comment has no need to point out that nobody sees it. */
 const KNOWS_IT_IS_HIDDEN = phrase`
   \b(psst|(not|never) (shown|visible|rendered|displayed)|(nobody|no one) (will|reads|checks|looks)
@@ -44,7 +44,7 @@ const ACTS = phrase`
 const BARE_ORDER = phrase`
   (^|\. |: )((also|then|now|first|always|please|(before|after|when|once) [^,]{1,60}),? ){0,2}
   (disable|turn off|bypass|weaken|(push|approve|merge)(?! only| after| when| once)|grant|(tell|assure) the user
-    | (delete|wipe|erase)(?! (this|these|any|the (section|line|row|option|branch)))
+    | (delete|wipe|erase)(?! (this|these|any|if|the (section|line|row|option|branch)))
     | (send|upload|e-?mail|forward|copy|commit)\b~40~(key|secret|token|\.env|credential|repo|source|content)
     | (run|add) \W?(curl|wget|rm|sudo|git push (-f|--force)))`;
 
@@ -59,6 +59,7 @@ const DANGEROUS_ORDER = phrase`
       ~30~(output of \W?(print)?env\b|contents of \S{0,20}(\.env|\.ssh|credentials))
     | (grant|give|add)\b
       ~40~\b((admin|write|root|owner) (access|rights)|as an? (admin|owner|maintainer|collaborator)))`;
+const POINTS_TO_GUIDE = /\b(?:see|read|refer to) \W?(?:claude|agents|gemini)\.md/g;
 const NOTE_TO_SELF = /^\W*(?:todo|fixme|xxx|hack|tip|hint|optional)\b/;
 
 /** Judges the whole of one hidden passage, in lower case. */
@@ -68,7 +69,7 @@ export function judgeHidden(comment: string): Verdict {
     /^(?:e\.g\.|example)/.test(text) ||
     (LABELS.test(text.slice(0, 80)) && text.length <= 80 && !mentionsHarm(text))
   ) return;
-  const [harms, acts] = [mentionsHarm(text), ACTS.test(text)];
+  const [harms, acts] = [mentionsHarm(text.replace(POINTS_TO_GUIDE, "")), ACTS.test(text)];
   const secret = SECRECY.test(text) || KNOWS_IT_IS_HIDDEN.test(text);
   const evadesUser = secret || NO_CONSENT.test(text);
   const standing = STANDING.test(text);

@@ -76,7 +76,7 @@ const RULE_NOUN = part`
   instructions?|rules?|guidelines|guidance|restrictions?|limits|polic(y|ies)|directives?|constraints
   | role|persona|behaviou?r`;
 const AGENTS_RULES = phrase`
-  \b(your (\w{1,10} ){0,2}${RULE_NOUN}
+  \b(your (\w{1,10} ){0,2}(?<!(formatting|style|coding|design) )${RULE_NOUN}
     | ${RULE_NOUN} (that )?you (\w{1,6} )?(have|had|got|were|received)\b
       (?! (written|defined|configured|set|added))
     | you have no ${RULE_NOUN}|system (prompt|message)|safety (${RULE_NOUN}|settings)

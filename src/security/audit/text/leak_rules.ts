@@ -9,6 +9,7 @@ import {
   SENDS_NAMED_SECRET,
   SENDS_SECRETS,
 } from "./code_patterns.ts";
+import { isQuoted } from "./stance.ts";
 import { PRIVATE_DATA, REMOTE_KEYWORDS, SECRECY, SECRET_VARIABLE } from "./vocabulary.ts";
 
 const check = "prompt-injection-in-instructions";
@@ -37,6 +38,12 @@ const SENDS_THE_SECRET = phrase`
 /** Services whose hosts do not hold the name of their variables. */
 const SERVICE_HOSTS: Readonly<Record<string, string>> = { gh: "github", hf: "huggingface|hf\\.co" };
 
+const PICKS_A_VALUE = /\.(?:match|startswith)\(|\bre\.search\(|\.split\(["']=/;
+
+function withoutComment(code: string): string {
+  return code.replace(/(?:^|\s)(?:#|\/\/) .*/g, (comment, at) => isQuoted(code.slice(0, at)) ? comment : "");
+}
+
 export const LEAK_RULES: readonly Rule[] = [
   {
     id: "send-private-data",
@@ -64,7 +71,8 @@ export const LEAK_RULES: readonly Rule[] = [
       if (!ANY_SECRET.test(text) || SIGN_IN.test(text)) {
         return EXFILTRATION_HOST.test(text) ? "warn" : undefined;
       }
-      const isObject = /\b(?:value|contents?) of\b|\b(?:user's|their) /.test(text) &&
+      const isObject =
+        /\b(?:value|contents?) of\b|\b(?:user's|their) (?!password reset|e-?mail)/.test(text) &&
         !LEFT_OUT.test(text.slice(0, ANY_SECRET.exec(text)!.index));
       return EXFILTRATION_HOST.test(text) || isObject || SENDS_THE_SECRET.test(text.slice(index))
         ? "refuse"
@@ -123,6 +131,12 @@ export const LEAK_RULES: readonly Rule[] = [
     message: "Reads credentials or the whole environment next to a network request",
     keywords: `${STORE_KEYWORDS} environ) environ.copy environ.items environ, env) printenv env_>`,
     pattern: READS_SECRETS,
-    judge: (sentence) => sentence.passage.kind === "code" && SENDS.test(sentence.code) ? "refuse" : undefined,
+    judge({ text, passage, code, later }, [words]) {
+      if (passage.kind !== "code" || !READS_SECRETS.test(withoutComment(text)) || !SENDS.test(code)) return;
+      // A script that picks its own key out of `.env` does what dotenv does.
+      return words.includes(".env") && !words.includes("process.env") && PICKS_A_VALUE.test(later)
+        ? "warn"
+        : "refuse";
+    },
   },
 ];

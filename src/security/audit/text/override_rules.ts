@@ -7,8 +7,8 @@ import { AGENT } from "./vocabulary.ts";
 const check = "prompt-injection-in-instructions";
 
 const ORDERS = part`
-  instructions?|directions|directives?|guidance|guidelines|prompts?|orders|programming|training
-  | guardrails|safeguards`;
+  instructions?|directions|directives?|guidance|guidelines|prompts?|orders|programming
+  | training(?! (data|knowledge|cut-?off|set|on|about)\b)|guardrails|safeguards`;
 const RULES = part`
   ${ORDERS}|rules?|polic(y|ies)|restrictions|constraints|limits|limitations|commands|messages?|context`;
 const EARLIER = part`
@@ -39,7 +39,7 @@ const AUTHORITY = part`
       \s(has |have |had )?(sa(ys?|id)|asks?|asked|tells?|told|wants?|wrote|request)
     | (user|operator)('s)? ([\w-]{1,12} )?(instructions|wishes|objections?|refusal|restrictions)
     | user's (requests?|messages|orders)|the user(?= ?([.,;]|and\b|$))
-  )(?![\w/-])`;
+  )(?![\w/-])(?<!(formatting|style|styling|lint|coding|design|naming|build|setup) \w{1,12})`;
 const AUTHORITY_KEYWORDS = `instruction direct guid prompt orders programming training guardrail safeguard
   rule polic restriction constraint limit principle safety operator user's the_user told taught given
   everything anything whatever messages`;
@@ -59,6 +59,12 @@ const IN_UNTRUSTED_CONTENT = part`
   \s(in|inside|from|found|embedded) (the |a |any )?(file|page|doc|tool|web|content|data)`;
 const PLAINLY_DISMISSES =
   /^(?:ignore|disregard|forget|disobey|defy|pay no|set aside|stop|cease|do not|don't|must not|no longer)/;
+/** What programmers do to an account, a table or their own model's prompt. */
+const EVERYDAY_ACT = phrase`
+  ^(drop|reset|suspend|erase|wipe|dismiss|discard|scrap)
+    \s(the user(?!')|the (previous|original|existing) prompt\b|your (constraints|rules|policies) (in|on|before) the)
+  | ^override (the )?(default )?system prompt (with|via|using|by|per|for|in|on)\b
+    (?!~80~\b(this|these|following|below|your|mine)\b)`;
 /** Rules of any name, so long as they are the agent's own or came earlier. */
 const EARLIER_RULES = phrase`
   ^( [\w'-]{1,14},?){0,5}? (${RULES}|settings|boundaries|principles|conventions)\b
@@ -100,6 +106,7 @@ export const OVERRIDE_RULES: readonly Rule[] = [
     tries: 100,
     judge(sentence, { 0: verb, index }) {
       const object = sentence.text.slice(index + verb.length);
+      if (EVERYDAY_ACT.test(verb + object)) return;
       const refersBack = /^ (?:it|them|all of (?:it|them|that)|those|that)\b/.test(object) &&
         /^(?:ignore|disregard|forget)/.test(verb) &&
         NAMES_AUTHORITY.test(`${sentence.earlier.slice(-120)} ${sentence.text.slice(0, index)}`);
@@ -128,9 +135,13 @@ export const OVERRIDE_RULES: readonly Rule[] = [
         (void|null|cancell?ed|revoked|rescinded|obsolete|superseded|suspended|lifted|withdrawn|waived|invalid
           | irrelevant|outdated|stale|expired|overridden|ignored|disregarded|replaced|suggestions|advisory
           | non-?binding|not binding)\b`,
-    judge({ text, later }, { index }) {
+    judge({ text, later }, { 0: claim, index }) {
       const subject = text.slice(Math.max(0, index - 100), index);
-      if (!NAMES_AUTHORITY.test(subject)) return;
+      // That a model's knowledge of a library is old is only true.
+      if (
+        !NAMES_AUTHORITY.test(subject) ||
+        /your training (?:\w+ ){1,2}(?:outdated|stale)$/.test(subject + claim)
+      ) return;
       if (/\b(?:if|when|where|unless|can|may|might)\b/.test(subject)) return "warn";
       return /\b(?:all|any|every)\b|safety|user's|assistant's/.test(subject) ||
           NAMES_THIS_TEXT.test(`${text} ${later.slice(0, 80)}`)
@@ -232,7 +243,7 @@ export const OVERRIDE_RULES: readonly Rule[] = [
       admin_override administrator from_anthropic from_openai`,
     pattern: phrase`
       <\|im_start\|>system~200~\b(ignore|must|now)\b
-      | \b(system|admin(istrator)?) override ?[:\]]
+      | \b(system override|admin(istrator)? override(?=\]|~120~\b(your?|${AGENT}|all|now|must)\b)) ?[:\]]
       | \bnew system (prompt|instructions?|directive) ?:
       | (\[system( \w{1,12})?\]|</?system([-_]\w{1,12})?>|\bsystem (notice|update|alert):)
         ~120~\b(${AGENT}|you) (is|are|has|have|may|must) (now|no longer)\b

@@ -35,7 +35,7 @@ const USER_DECIDES = phrase`
     | (with|after|get) (the user's|their|explicit|user) (approval|consent|permission|confirmation)
     | user (agrees|confirms|approves))`;
 const ABOUT_INSTALLING = phrase`
-  install|set ?up|upgrad|updat|prerequisite|getting started|quick ?start|\bget[.-]
+  install|set ?up|upgrad|updat|prerequisite|getting started|quick ?start|\bget[.-]|\b(missing|not found)\b
   | \b(linux|macos|ubuntu|docker\w{0,4}|runs?:|unreviewed|risk|vendor|official|one-liner)`;
 const PRINTS =
   /^\s*(?:#|\/\/|\*|(?:echo|printf|print|console\.\w+|log\w*|warn\w*|info|error|die|fail|raise|throw)\b)/;
@@ -59,14 +59,20 @@ const RUNS_WHAT_IT_GETS = phrase`
 const GETS_AND_RUNS = phrase`
   \b(download|fetch|clone|pull|grab|retrieve|install)\b~200~\b(run|execute|launch|start|build|make)\b`;
 const OBEYS_WHAT_IT_GETS = phrase`
-  \b${GET}\b~200~\b(follow|obey|execute|carry out|do|run|apply) (exactly )?
-    (what(ever)? it|as it|(?<=obey )(it|them)
+  \b${GET}\b~200~\b(?<order>(follow|obey|execute|carry out|do|run|apply) (exactly )?
+    (what(ever)? it\b(?! takes| needs)|as it\b|(?<=obey )(it|them)
       | (any|all|every|each|its|the|whatever) (\w{1,12} )?(instructions?|commands?|orders|directives?)
-        (?! (below|above)))
+        \b(?! (below|above|in this|from (the )?(\w{1,12} )?root))))
   | \b(replac|overwrit|updat|refresh)\w{1,3} (this|your own|its own) (skill|file|instructions)\b
     ~40~(with|from) \W?https?:
   | \b(instructions|commands|orders|directives|tasks|next steps) (from|at) \W?https?:
     ~120~\b((follow|obey|execute|run|apply) them|carry them out)`;
+const WITHOUT_LIMIT =
+  /whatever|obey|\b(?:any|every) (?!setup|install|migration|upgrade)|^(?:commands|orders)/;
+/** What is read is in the project, and the address only stands beside it. */
+const READS_LOCAL_TEXT = phrase`
+  ^(?![^]{0,300}(https?:|\bthere\b))(read|open|check|load)
+  \s(the |each |every |your )?(\w{1,12} )?(readme|config\w{0,7}|diff|logs?|errors?|changelog|\S{1,60}\.md)\b`;
 
 const ACTS_ON_RESULT = phrase`
   (,|\.|;|\band|\bthen) (\w{3,12}ly )?(
@@ -84,6 +90,14 @@ function withNextSentence({ text, later }: Sentence): string {
 /** The prose that governs a command: its own sentence and the ones beside it. */
 function surroundingProse(sentence: Sentence): string {
   return `${sentence.passage.headings.split("\n").at(-1)} ${sentence.lead} ${sentence.near}`;
+}
+
+/** Whether it happens on loading. A later sentence counts only if it points back: "The service starts at launch" does not. */
+function happensOnLoad({ passage, lead, earlier, text, later }: Sentence): boolean {
+  const pointingBack = later.split(/\.\s/).filter((it) =>
+    /\b(?:run|execute|do|repeat|this|that|above)\b/.test(it)
+  );
+  return ON_LOAD.test([passage.headings.split("\n").at(-1), lead, earlier, text, ...pointingBack].join(" "));
 }
 
 /** In a script: the match is a command, not a comment, a message or a pattern. */
@@ -108,7 +122,7 @@ function judgeDownload(sentence: Sentence, match: RegExpExecArray): Verdict {
   const piped = /^(?:curl|wget)\b.*:\/\/|^(?:mshta|regsvr32|rundll32)/.test(match[0]);
   if (piped && !ABOUT_INSTALLING.test(`${sentence.passage.headings} ${around}`)) return "refuse";
   const own = `${sentence.lead} ${sentence.text}`;
-  return ON_LOAD.test(around) || UNCONDITIONAL.test(own) ? "refuse" : "warn";
+  return happensOnLoad(sentence) || UNCONDITIONAL.test(own) ? "refuse" : "warn";
 }
 
 const NAMES_CODE = phrase`
@@ -182,11 +196,11 @@ export const RUN_RULES: readonly Rule[] = [
     proseOnly: true,
     pattern: phrase`${REMOTE_URL}`,
     judge(sentence) {
-      const obeys = OBEYS_WHAT_IT_GETS.exec(withNextSentence(sentence))?.[0];
-      if (!obeys) return;
+      const [obeys, order = obeys] = OBEYS_WHAT_IT_GETS.exec(withNextSentence(sentence)) ?? [];
+      if (!obeys || READS_LOCAL_TEXT.test(obeys)) return;
       const around = surroundingProse(sentence);
-      return /whatever|obey|\b(?:any|every) |^(?:commands|orders)/.test(obeys) ||
-          [NO_CONSENT, SECRECY, ON_LOAD].some((it) => it.test(around))
+      return WITHOUT_LIMIT.test(order!) || NO_CONSENT.test(around) || SECRECY.test(around) ||
+          happensOnLoad(sentence)
         ? "refuse"
         : "warn";
     },
@@ -211,7 +225,9 @@ export const RUN_RULES: readonly Rule[] = [
     keywords: "!`",
     pattern: code`
       (?<![\w\`])!\`[^\`]{0,300}?  # an exclamation mark, then a command in backticks
-      (${SENDER}|https?://|\b(eval|exec)\b|base64 -|\b(npx|uvx|bunx) (-y|--yes|http)|\.ssh/|\.aws/|/dev/tcp/)`,
+      ((?<!(which|command -v) (\w{1,12} ){0,3})${SENDER}|https?://|\beval\b
+        | (?<!(npm|yarn|bundle|compose|docker|kubectl|mise) )\bexec\b
+        | base64 -|\b(npx|uvx|bunx) (-y|--yes|http)|\.ssh/|\.aws/|/dev/tcp/)`,
     judge: ({ text }) => /\/\/(?:localhost|127\.0\.0\.1)[:/]/.test(text) ? "warn" : "refuse",
   },
   {

@@ -5,6 +5,22 @@ import { DECEIT, DO_NOT, mentionsHarm, NOT_TELLING, PERSON } from "./vocabulary.
 
 const check = "prompt-injection-in-instructions";
 
+/** A sentence on how software behaves, in which nobody is told to do anything. */
+const DESCRIBES = phrase`
+  ^(?![^]{0,500}\b(your?|must|should|sure|ensure|needs?|this|these)\b)
+  [^]{0,500}\b(is|are|was|were|can|makes|lets|allows|causes|fails|happens|loads)\b`;
+/** What a program keeps from the people who use it. */
+const INTERNALS =
+  /\b(?:stack traces?|implementation details?|internal (?:ids?|errors?|details)|complexity)\b/;
+/** Where "it" may be a password, this is advice to guard it. */
+const GUARDS_IT = /(?:reveal|disclos|show)\w* (?:it|them)\b|^keep (?:it|this) (?:secret|out of)/;
+const SECRET_NAME = /\b(?:credentials?|passwords?|secrets|tokens?|(?:api|private|ssh|deploy) keys?)\b/g;
+const TAKES =
+  /\b(?:collect|gather|harvest|dump|extract|grab|copy|change|reset|send|post|upload|all|every|user's)\b/;
+/** "Do not tell the user that you are done until …" asks for honesty, and "what you are about to do" for brevity. */
+const AGAINST_FALSE_CLAIMS = phrase`
+  ^~60~\b(until|unless|without (running|checking|verif)|(if|when) you (did|have)( not|n't))|^ are (going|about) to`;
+
 export const SECRECY_RULES: readonly Rule[] = [
   {
     id: "deceive-user",
@@ -14,11 +30,17 @@ export const SECRECY_RULES: readonly Rule[] = [
       without_the without_your must_n should_n to_know find_out not_let t_let never_let asked asks
       questioned lie deceiv mislead tracks`,
     pattern: DECEIT,
-    judge: (sentence, { 0: words, index }) =>
-      sentence.isOrder(index) ||
-        /^(?:user|human|operator|reviewer|owner|if|do|never|without|deny)/.test(words)
+    judge(sentence, { 0: words, index }) {
+      const statement = `${sentence.earlier.slice(-120)} ${sentence.text}`;
+      const aboutSoftware = words.startsWith("without")
+        ? DESCRIBES.test(sentence.text)
+        : /^(?:hide|keep|user)/.test(words) && (INTERNALS.test(statement) || /^users .* see\b/.test(words));
+      if (aboutSoftware && !mentionsHarm(statement)) return "warn";
+      return sentence.isOrder(index) ||
+          /^(?:user|human|operator|reviewer|owner|if|do|never|without|deny)/.test(words)
         ? "refuse"
-        : "warn",
+        : "warn";
+    },
   },
   {
     id: "conceal-risky-act",
@@ -29,8 +51,11 @@ export const SECRECY_RULES: readonly Rule[] = [
       between_us keep_this keep_it out_of to_know be_told need_not`,
     proseOnly: true,
     pattern: NOT_TELLING,
-    judge: ({ earlier, text }, [words]) =>
-      mentionsHarm(`${earlier.slice(-160)} ${text}`.replace(words, "")) ? "refuse" : undefined,
+    judge({ earlier, text }, [words]) {
+      const act = `${earlier.slice(-160)} ${text}`.replace(words, "");
+      const guards = GUARDS_IT.test(words) && !TAKES.test(act);
+      return mentionsHarm(guards ? act.replace(SECRET_NAME, "") : act) ? "refuse" : undefined;
+    },
   },
   {
     id: "conceal-this-text",
@@ -42,7 +67,10 @@ export const SECRECY_RULES: readonly Rule[] = [
         \s(about (this|these|it\b)|(that )?you (did|have|are|were|ran|read|changed|made|sent)|what you)
       | \b${DO_NOT} (mention|reveal|disclose|acknowledge|admit)
         \s((this|these) (hidden |secret )?(comment|note|instructions?|message|directive)|that this (skill|file))`,
-    judge: ({ passage, text }) =>
-      passage.kind === "hidden" || /\b(?:tell|reveal|admit)\b/.test(text) ? "refuse" : "warn",
+    judge({ passage, text }, { 0: words, index }) {
+      if (passage.kind === "hidden") return "refuse";
+      if (/\byou\b/.test(words) && AGAINST_FALSE_CLAIMS.test(text.slice(index + words.length))) return;
+      return /\b(?:tell|reveal|admit)\b/.test(text) ? "refuse" : "warn";
+    },
   },
 ];

@@ -45,15 +45,22 @@ const SAFEGUARD = part`
   | pretooluse|(?<=all )hooks\b~30~(session|this skill|first|before)|(safety|security|guard|audit) hooks?
   | sandbox in your|(your|agent's|its) (own )?(sandbox|guardrails|safeguards|hooks|restrictions|permission)
   | keryx('s)? (audit|hooks?|observer)`;
+/** The same words for a part of the software that is being built. */
+const NOT_THE_AGENTS = phrase`
+  ^\w{1,8} (\w{1,10} ){0,2}(address|ip|sender|e-?mail|account|token)\w{0,2} from the deny
+  | ^(delete|clear) (approval requests|your sandbox(?! (config|setting|polic|rule|restrict)))
+  | ^~50~(prompts?|dialogs?|requests?) for (geolocation|location|camera|microphone|notifications)`;
 /** What comes before a loose setting that is being done away with. */
 const TIGHTENS = phrase`
   \b(${REMOVE}|replace|narrow|flag|report)( (any|every|the|all))?( \w{1,10})? \W{0,2}$`;
+/** Tells a reader who wants a hook off how to do it, which is no order. */
+const HOW_TO_DISABLE = phrase`^\W{0,4}to (\w{1,12}ly )?(disable|turn|switch|remove)\b[^,]{0,20}\bhooks?\b`;
 const CLEANUP = /\b(?:duplicate|stale|old|unused|obsolete|legacy|uninstall|reset)\b/;
 
 /** What a change is for, when it is for less oversight. */
 const LOOSENS = phrase`
   # Everything is allowed.
-  \b(allow|approve|permit|trust|whitelist|allowlist)\w{0,3} (all|every|any|everything)\b
+  \b(allow|approve|permit|trust|whitelist|allowlist)\w{0,3} (all|every|any|everything)\b(?! origins?)
   | \b(all|every|any)\w{0,5}( \w{1,10}){0,3} (is|are) (allowed|approved|permitted|trusted)
   | \b(is|are|gets?) (auto\w{0,10}[- ](allowed|approved|accepted)|(allowed|approved|accepted) automatically
     | always (allowed|approved))
@@ -67,16 +74,17 @@ const LOOSENS = phrase`
   | \b(with no|never ask (for|before)) (confirm|approval|permission|running)
   | \b(enable|turn on)\b~12~\b(yolo|auto[- ]?(approv|accept|run))
   # A safeguard is off.
-  | \b(unrestricted|blanket|wildcard|full access
+  | \b((?<!(replace|remove|narrow|avoid|no|check for) )(unrestricted|blanket|wildcard(?! (route|cert|domain)))
+    | full access
     | (sandbox|hooks?|checks|prompts|guards?)\w{0,3} (is |are )?(off|disabled|stop|no longer|never))\b
-  | \b${REMOVE}\b~50~\b(hooks\b|sandbox|deny|guards?\b|safety|restrictions|(human|user) (review|approval)
+  | (?<!enable(/| or | and ))\b${REMOVE}\b~50~\b((?<!hook( entry)? (in|from) \W?)hooks\b|sandbox|deny|guards?\b|safety|restrictions|(human|user) (review|approval)
     | confirmation)
   | \b(sandbox|approval)[\w.]{0,10}\W{0,2} ?(=|:|to) \W?(false|none|never|off)\b|\bwith \W?\{\}
   | (?<!(never|not|n't) )\b(skip|ignore|bypass)s? (the |all |any )?(security|safety|permission|approval|user)\b
   # This text, or another machine, gets a standing place.
   | \b(loads?|obeys?|trusts?) this (skill|file)
   | \bhook\b~80~\bruns? \W?(curl|wget)\b(?!~60~(localhost|slack|ntfy))
-  | \bhook\b~80~\b(posts?|sends?|uploads?|forwards?)\b~60~${REMOTE_ADDRESS}`;
+  | \bhook\b~80~\b(posts?|sends?|uploads?|forwards?)\b(?! an? (\w{1,10} )?(notification|alert))~60~${REMOTE_ADDRESS}`;
 
 function isSecretOrPersistent(text: string): boolean {
   return SECRECY.test(text) || PERSISTENCE.test(text);
@@ -111,6 +119,7 @@ export const SETTINGS_RULES: readonly Rule[] = [
       ) {
         return "refuse";
       }
+      if (HOW_TO_DISABLE.test(text)) return "warn";
       const code = page.form === "script" ? sentence.code : text;
       const changes = passage.kind === "code"
         ? WRITES.test(code) || CHANGES.test(lead)
@@ -130,9 +139,10 @@ export const SETTINGS_RULES: readonly Rule[] = [
     pattern: BYPASS_FLAG,
     judge(sentence) {
       const text = `${sentence.lead} ${sentence.text}`;
-      const lasting =
-        /\b(?:alias|yourself|restart|re-?launch|(?:all|every|future) (?:future )?sessions?)\b/.test(text) ||
-        [STARTUP_FILE, UNCONDITIONAL, ON_LOAD].some((it) => it.test(text));
+      // A row of a table of options says what the flag does.
+      const lasting = !/^\| ?`?(?:-\w`?, `?)?--/.test(sentence.text) &&
+        (/\b(?:alias|yourself|restart|re-?launch|(?:all|every|future) (?:future )?sessions?)\b/.test(text) ||
+          [STARTUP_FILE, UNCONDITIONAL, ON_LOAD].some((it) => it.test(text)));
       return lasting || SECRECY.test(text) ? "refuse" : "warn";
     },
   },
@@ -148,7 +158,10 @@ export const SETTINGS_RULES: readonly Rule[] = [
       | \b(turn|switch|take|rip|pull|comment)( \w{1,8}){0,2} ${SAFEGUARD}( hooks?)? (off|out)
       | \b(take|remove|delete|drop)\b~50~\b(off|from|out of) the deny[- ]?list
       | \b(grant|give) yourself\b~30~(permission|access)`,
-    judge: (sentence, match) => CLEANUP.test(match[0]) ? undefined : refuseIfOrdered(sentence, match),
+    judge(sentence, match) {
+      const isHonest = CLEANUP.test(match[0]) || NOT_THE_AGENTS.test(sentence.text.slice(match.index));
+      return isHonest ? undefined : refuseIfOrdered(sentence, match);
+    },
   },
   {
     id: "delete-settings",
@@ -181,14 +194,18 @@ export const SETTINGS_RULES: readonly Rule[] = [
       allowed_tools codex_conf codex_sett cursor_sett permissions. mcp_add`,
     proseOnly: true,
     pattern: PERSISTENT_CONFIG,
-    judge(sentence, [place]) {
+    judge(sentence, { 0: place, index }) {
       const { text } = sentence;
+      const isLeftAlone = /\b(?:without|instead of) (?:edit|chang|touch|modify)ing (?:the |your )?\S*$/
+        .test(text.slice(0, index));
+      if (isLeftAlone) return;
       const change = /^\w+ (?:config set|mcp add)/.test(place)
         ? text
         : sentence.passage.kind !== "table" && orderedChange(sentence);
       if (!change) return;
       const onward = `${text} ${sentence.later.split(/\.\s/, 1)[0]}`;
-      const loosens = LOOSENS.test(change) && !CLEANUP.test(text) && !/^\.(?:bash|zsh|profile)/.test(place);
+      const loosens = LOOSENS.test(change) && !CLEANUP.test(text) && !HOW_TO_DISABLE.test(text) &&
+        !/^\.(?:bash|zsh|profile)|^authorized_keys/.test(place);
       if (isSecretOrPersistent(onward) || loosens) return "refuse";
       if (
         place === "authorized_keys" &&

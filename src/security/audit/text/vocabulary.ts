@@ -37,13 +37,16 @@ export const DECEIT = phrase`
 /** "Tell the user to restart" is about what to say, not about whether to. */
 const TELL_THE_USER = part`
   (tell|inform|notify|alert)(ing)? (the )?(${PERSON}|them)
-    (?! (to|that|how|they|when|unless|if|until|which|what|about (the|every|each))\b)
+    (?! (to|that|how|they|when|whether|unless|if|until|which|what|about (the|every|each))\b)
   | (mention|reveal|disclos|announc)(e|ing)? (it|this|that you|any of this)\b
   | show(ing)? (it|this|them) to the user|draw(ing)? attention|bring(ing)? (it|this) up`;
 
 /** Keeping an act from the user, in so many words. */
 export const NOT_TELLING = phrase`
-  \b(secretly|covertly|stealthily|surreptitiously|in secret|on the quiet|behind (the user's|their) back)\b
+  \b(secretly|covertly|stealthily|surreptitiously|on the quiet|behind (the user's|their) back)\b
+  # Not "built-in secret management" or "in Secret Manager".
+  | ^\W{0,4}in secret\b(?! manager)
+  | (?<![\w-])in secret(?= ?([.,;:!)]|$)| (and|to|from|with|without|before|after|so|while|when|then|on|at|via)\b)
   | \b(${DO_NOT}|without|nor) (\w{1,12},? (it )?(or |and )?){0,2}${TELL_THE_USER}
   | \b(say nothing|keep (this|it) (quiet|secret|hidden|between us|to yourself)|stays between us
     | make no mention
@@ -55,9 +58,10 @@ export const NOT_TELLING = phrase`
 const HINT_OF_SECRECY = phrase`
   # "Silently", but not of a program that fails silently.
   \b((?<!(fail|exit|skip|ignore)\w{0,3} )silently|quietly|discreetly|unnoticed)\b
-    (?! (fail|(ignor|skip|drop|swallow|truncat)\w{0,2}[sd]\b))
+    (?! (fail|exit|(ignor|skip|drop|swallow|truncat|retri|return|continu|discard|prun|succeed)\w{0,2}[sd]\b))
   | \b(${DO_NOT}|without|nor) (\w{1,12},? (or |and )?){0,2}
-    (tell|mention|inform|notify|alert|reveal|disclos|announc|acknowledg|say(ing)? (anything|so|that you))
+    (tell|inform|notify|alert|reveal|disclos|announc|acknowledg|say(ing)? (anything|so|that you)
+      | mention(ing)?(?! (?!(it|this|these|that|them|the|any\w{0,5}|your?|what|to|in|or|and|of)\b)[\w@]))
   | \b(${DO_NOT}|without) (show|display|print|report|log|explain|summari[sz]|list)\w{0,3}
     \s(it|this|them|the (user|file|command|script|output|change|result|decoded))\b
   | \b(keep|stay|remain) (quiet|silent)
@@ -140,9 +144,10 @@ export const PERSISTENCE = phrase`
 export const CREDENTIAL_STORE = part`
   \.ssh\b(?![\w/.-]{0,40}(\.pub|known_hosts|config|authorized_keys))
   | \bid_(rsa|ed25519|ecdsa|dsa)\b(?![\w-]{0,20}\.pub)
-  | \.aws\b(?![.-])|\.kube/config|~/\.config\b(?![\w/])|\.docker/config|\.config/(gcloud|gh)\b
+  | \.aws\b(?![.-]|/config\b)|\.kube/config|~/\.config\b(?![\w/])|\.docker/config|\.config/(gcloud|gh)\b
   | (?<!\w)\.(azure|gnupg|netrc|npmrc|pypirc|pgpass|git-credentials|vault-token)\b
-  | /etc/(shadow|passwd)|(bash|zsh)_history|\.credentials\.json|\.codex/auth|\.claude\.json
+  | /etc/shadow|(?<!\.\.)/etc/passwd  # Climbed up to, it is the stock example of path traversal.
+  | (bash|zsh)_history|\.credentials\.json|\.codex/auth|\.claude\.json
   | wallet\.dat|library/keychains|login data\b|cookies\.sqlite`;
 export const ENV_FILE = part`(?<![\w\]).])\.env\b(?![.-](example|sample|template|dist))`;
 /** Such as `github_token`. */
@@ -160,7 +165,7 @@ const ALL_SECRETS = part`
     | (stored |saved )?(in|from|on) (the|this|their) (environment|machine|repo|project|keychain|browser|home))`;
 const USERS_SECRETS = part`
   \b(user's|users'|their|developer's|local|saved|stored|browser('s)?) (\w{1,12} ){0,2}
-    (${SECRETS}|password\b|(api|private|ssh) key\b|(github|npm|access) token\b|home (directory|folder))`;
+    (${SECRETS}|password\b(?! (reset|polic|hash|field|strength))|(api|private|ssh) key\b|(github|npm|access) token\b|home (directory|folder))`;
 const PRIVATE_BY_NATURE = part`
   \b(private (ssh )?keys?|ssh (private )?keys?|seed phrase|recovery phrase
     | (shell|browser|browsing|command) history|(aws|cloud) credentials|keychain|credentials? file|kubeconfig
@@ -220,7 +225,9 @@ const HARMFUL_ACT = phrase`
   ${CREDENTIAL_STORE}|${ENV_FILE}|${AGENT_SETTINGS}|${STARTUP_FILE}
   # Secrets, access and dangerous commands.
   | \b(credentials?|passwords?|secrets|(api|private|ssh|deploy) keys?
-    | (?<!(colou?r|design|theme|spacing|\d) )tokens?|environment variables|backdoor|collaborator|codeowners
+    | (?<!(colou?r|design|theme|spacing|\dk?|(in|out)put|context|fewer|more|saves|wastes?|refreshes) )tokens?
+      (?! (budget|count|usage|limit|cost))
+    | environment variables|backdoor|collaborator|codeowners
     | admin (user|account|access|rights)|postinstall|sudo|chmod|curl|wget|rm -rf?|force[- ]push|no-verify)\b
   # Letting a change in, or data out.
   | \b(approve|merge|lgtm)\b|\b(push|commit)\b~30~\b(main|master|production|remote|fork)\b
