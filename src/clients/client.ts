@@ -3,7 +3,16 @@ import type { FieldValue } from "../text/frontmatter.ts";
 import type { EventName, Result } from "./activity.ts";
 import type { TranscriptReader } from "./transcript.ts";
 
-export const SURFACES = ["observe", "lessons", "guard", "rules-export", "skills", "agents", "mcp"] as const;
+export const SURFACES = [
+  "observe",
+  "lessons",
+  "guard",
+  "rules-export",
+  "rules",
+  "skills",
+  "agents",
+  "mcp",
+] as const;
 export type Surface = typeof SURFACES[number];
 
 /** `local` is one developer's, and is kept out of git. `shared` is the team's, to be committed. */
@@ -98,6 +107,17 @@ export interface SkillsPlace extends Where {
   omitsDescriptions?: boolean;
 }
 
+export interface RulesPlace extends Where {
+  kind: "rules";
+  suffix: string;
+  /** The frontmatter lines of a rule that is in every request. */
+  always: readonly string[];
+  /** Those of a rule for some paths. Each glob is one line, with its braces expanded. */
+  scoped(globs: readonly string[]): string[];
+  /** Another client's folder, whose `.md` rules this one loads too. */
+  alsoReads?: string;
+}
+
 export type Ability = "read" | "search" | "edit" | "shell" | "web";
 
 export interface AgentsPlace extends Where {
@@ -112,7 +132,7 @@ export interface AgentsPlace extends Where {
   native?: boolean;
 }
 
-export type Place = HooksPlace | PluginPlace | BlockPlace | McpPlace | SkillsPlace | AgentsPlace;
+export type Place = HooksPlace | PluginPlace | BlockPlace | McpPlace | RulesPlace | SkillsPlace | AgentsPlace;
 
 /** The JSON with which the guard hook answers a client. Neither answer may approve or rewrite a call. */
 export interface GuardAnswers {

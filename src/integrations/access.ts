@@ -9,7 +9,7 @@ import { ancestors, isWithin, TEMP_SUFFIX, tryRealPath } from "../store/paths.ts
 import { peekList, peekText } from "../store/peek.ts";
 import { type Roots, SCOPES } from "../store/roots.ts";
 import { MAX_EDITED_FILE_BYTES } from "../text/limits.ts";
-import { type ClientSurface, selectClientSurfaces, type Selection } from "./selection.ts";
+import { type ClientSurface, isFolder, selectClientSurfaces, type Selection } from "./selection.ts";
 import { installedUserFiles } from "./user_access.ts";
 
 export interface Access {
@@ -17,10 +17,6 @@ export interface Access {
   write: string[];
   writeFiles: string[];
   find: string[];
-}
-
-function isFolder({ place }: ClientSurface): boolean {
-  return place.kind === "skills" || place.kind === "agents";
 }
 
 function slotPaths(
@@ -49,6 +45,9 @@ function fileHolds(path: string, text: string): boolean {
 function sourcePaths(roots: Roots, { client, surface, place }: ClientSurface): string[] {
   if (place.kind === "skills") {
     return [join(roots.meta, "skills"), join(roots.meta, "project-skills"), join(roots.user, "skills")];
+  }
+  if (place.kind === "rules") {
+    return [join(roots.meta, "rules"), ...place.alsoReads ? [clientPath(roots, place.alsoReads)] : []];
   }
   if (place.kind === "agents") return [join(roots.meta, "agents"), join(roots.user, "agents")];
   if (place.kind === "hooks" && place.filters) return SCOPES.map((scope) => learningDir(roots, scope));

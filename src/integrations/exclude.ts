@@ -4,14 +4,13 @@ import { checkoutSuffix } from "../store/layout.ts";
 import { hashMarkers, readRegion, removeRegion, setRegion } from "../text/regions.ts";
 import type { Ledger } from "./ledger.ts";
 import type { InstallPlan } from "./plan.ts";
+import { isFolder } from "./selection.ts";
 
 /** The ledger's names for what must not be committed. */
 export function privateNames({ installs, copies }: Ledger): string[] {
   const local = installs.filter(({ scope }) => scope === "local");
   const folders = new Set(local.map(({ path }) => path));
-  const files = local.filter(({ surface }) => surface !== "skills" && surface !== "agents").map(({ path }) =>
-    path
-  );
+  const files = local.filter((it) => !isFolder(it)).map(({ path }) => path);
   const units = Object.values(copies).filter(({ unit, personal }) => personal || folders.has(dirname(unit)));
   return [...new Set([...files, ...units.map(({ unit }) => unit)])]
     .filter((name) => !name.startsWith("~/") && !isAbsolute(name));

@@ -5,6 +5,7 @@ import { flatHooks } from "./surfaces/flat_hooks.ts";
 import { hooks } from "./surfaces/hooks.ts";
 import { mcpJson, mcpToml } from "./surfaces/mcp.ts";
 import { plugin } from "./surfaces/plugin.ts";
+import { rules } from "./surfaces/rules.ts";
 import { skills } from "./surfaces/skills.ts";
 import type { Handler } from "./plan.ts";
 
@@ -14,6 +15,7 @@ const HANDLERS: Record<Place["kind"], Handler<Place>> = {
   block,
   "mcp-json": mcpJson,
   "mcp-toml": mcpToml,
+  rules,
   skills,
   agents,
 };

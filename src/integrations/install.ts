@@ -6,6 +6,7 @@ import { applyPlan, type Outcome } from "./commit.ts";
 import { placeHandler } from "./handlers.ts";
 import {
   type ClientSurface,
+  isFolder,
   isNamed,
   selectClientSurfaces,
   selectedClients,
@@ -55,7 +56,9 @@ function refuseUnsupported({ runtimes, surfaces }: Selection): void {
       new Refusal(
         "surface-unsupported",
         `keryx has no ${surface} surface for ${name}`,
-        "See `keryx integrations list`.",
+        surface === "rules" && places["rules-export"]
+          ? "It has no files for path-scoped rules. Give it the index, with --surface rules-export."
+          : "See `keryx integrations list`.",
       )
     )
   );
@@ -136,7 +139,7 @@ function installedAt(plan: InstallPlan, slot: ClientSurface, { scope, surfaces }
 function leaveShared(plan: InstallPlan, selection: Selection): SurfaceEntry[] {
   const shared = inspectSurfaces(plan, selection)
     .flatMap(({ target, state }) => target.scope === "shared" && state === "installed" ? target : []);
-  for (const target of shared.filter(({ place }) => place.kind === "skills" || place.kind === "agents")) {
+  for (const target of shared.filter(isFolder)) {
     // Without its entry the surface is a teammate's, to which `update` adds no personal copy.
     const record = plan.findRecord(target);
     plan.ledger.installs = plan.ledger.installs.filter((other) => other !== record);

@@ -20,7 +20,7 @@ const installSchema = z.looseObject({
 
 const copySchema = z.looseObject({
   sha256: z.string(),
-  /** The skill's folder or the agent's file. */
+  /** The skill's folder or the agent's or rule's file. */
   unit: z.string(),
   /** From the user store, and so never to be committed. */
   personal: z.boolean(),

@@ -69,10 +69,18 @@ export function selectClientSurfaces({ runtimes, surfaces }: Selection = {}): Cl
   );
 }
 
-/** What `install` takes for the names given. `guard` can deny an agent's calls, so `all` leaves it out. */
+/**
+ * What `install` takes for the names given. `all` leaves out `guard`, which can deny an agent's calls, and `rules`,
+ * which puts whole files in its requests.
+ */
 export function surfacesToInstall(names: readonly string[] = ["all"]): readonly string[] {
-  const all = SURFACES.filter((surface) => surface !== "guard");
+  const all = SURFACES.filter((surface) => surface !== "guard" && surface !== "rules");
   return names.flatMap((name) => name === "all" ? all : name);
+}
+
+/** Whether the surface is a folder with copies in it, and not a part of one file. */
+export function isFolder({ surface }: { surface: string }): boolean {
+  return surface === "rules" || surface === "skills" || surface === "agents";
 }
 
 export function placeConfidence(place: Place): "verified" | "experimental" {

@@ -33,7 +33,7 @@ const MAX_DEPTH = 64;
 const TOO_DEEP = `is nested more than ${MAX_DEPTH} levels deep`;
 
 /** These keys never hold prose, so a `#` always starts a comment. */
-const LIST_KEY = /^(?:(?:(?:dis)?allowed-?)?tools|globs|paths|skills)$/i;
+const LIST_KEY = /^(?:(?:(?:dis)?allowed-?)?tools|globs|paths|applyTo|fileMatchPattern|skills)$/i;
 
 const KEY = /^(["']?)([A-Za-z_][\w.-]*)\1[ \t]*:(?!\/\/)[ \t]*(.*)$/s;
 
@@ -146,11 +146,11 @@ export function textField(fields: Fields, key: string): string | undefined {
   return typeof text === "string" && text.trim() !== "" ? text.trim() : undefined;
 }
 
-/** Splits at commas, but not inside braces or brackets: `*.{js,jsx}` is one item. */
+/** Splits at commas, but not inside braces or brackets: `*.{js,jsx}` is one item, and so is `[a-z].[ch]`. */
 export function splitList(text: string): string[] {
   const items = [""];
   let depth = 0;
-  for (const char of text.trim().replace(/^\[(.*)\]$/s, "$1")) {
+  for (const char of text.trim().replace(/^\[(?![^[\]]*\].)(.*)\]$/s, "$1")) {
     if ("{([".includes(char)) depth++;
     else if ("})]".includes(char)) depth = Math.max(0, depth - 1);
     if (char === "," && depth === 0) items.push("");

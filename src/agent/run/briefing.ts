@@ -54,8 +54,8 @@ export function brief(
   const line = (path: string, ...about: string[]) =>
     `${fileAccess.name(path)}: ${inertLine(about.filter(Boolean).join(". "), 500)}`;
 
-  const rules = listOrEmpty(() => listRules(system, roots.meta)).map(({ path, description, globs }) =>
-    line(path, description, globs.length ? `For ${globs.join(", ")}` : "")
+  const rules = listOrEmpty(() => listRules(system, roots.meta)).map(({ path, description, always, globs }) =>
+    line(path, description, globs.length ? `For ${globs.join(", ")}` : always ? "Always applies" : "")
   );
   const skills = SCOPES.flatMap((scope) => listOrEmpty(() => listSkills(system, scopeRoot(roots, scope))))
     .map(({ path, name, description }) => line(path, name, description));

@@ -197,7 +197,7 @@ export const commands: readonly Command[] = [
       "A folder may also be a catalog, or a plugin, whose commands become skills.",
     examples: ["keryx adopt", "keryx adopt --dry-run", "keryx adopt ../catalog --include 'skills/pdf'"],
     args: {
-      folder: { brief: "Where to look, instead of .claude/, .agents/ and .cursor/rules/", optional: true },
+      folder: { brief: "Where to look, instead of the clients' folders in this project", optional: true },
     },
     flags: { include, force, skipRefused, dryRun, json },
     grant: (call) => {

@@ -2,6 +2,7 @@ import { renderRules } from "../../app/render_rules.ts";
 import { dryRunInstall, install } from "../../bundle/install/install.ts";
 import { isWritten, listDropped } from "../../bundle/install/plan.ts";
 import type { BundleScope } from "../../bundle/places.ts";
+import { isInstalledAnywhere } from "../../integrations/ledger.ts";
 import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
 import { reportOutcome } from "./plan_report.ts";
@@ -60,6 +61,9 @@ export async function importBundle(input: ImportInput, context: Context): Promis
   for (const { runtime, path } of rendered ?? []) {
     if (path) out.line(`Indexed the rules for ${runtime} in ${path}`);
   }
-  remindOfClients(context, changed.filter(({ kind }) => kind !== "rule").map(({ path }) => path));
+  // The index is current by now, but the copies of rules are not.
+  const hasRuleCopies = changedRule && isInstalledAnywhere(context, "rules");
+  const unsent = changed.filter(({ kind }) => kind !== "rule" || hasRuleCopies);
+  remindOfClients(context, unsent.map(({ path }) => path));
   return printRefusals(out, failed);
 }

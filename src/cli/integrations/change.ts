@@ -54,7 +54,7 @@ export async function install(
   const report = await installSurfaces(context, integrationSources(context), request);
   print(context.out, report, json, "Nothing to install.");
   if (surface.length === 0 && !json) {
-    context.out.note("These are opt-in: --surface observe,lessons,guard,rules-export,agents");
+    context.out.note("These are opt-in: --surface observe,lessons,guard,rules-export,rules,agents");
   }
 }
 

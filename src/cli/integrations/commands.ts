@@ -22,7 +22,7 @@ const runtime = {
 const surface = {
   kind: "list",
   placeholder: "names",
-  brief: "observe, lessons, guard, rules-export, skills, agents, mcp or all",
+  brief: `${SURFACES.join(", ")} or all`,
   suggests: [...SURFACES, "all"],
 } as const;
 const scope = {
@@ -59,6 +59,7 @@ export const commands: readonly Command[] = [
 lessons       gives each session the lessons that you accepted
 guard         acts on a lesson when a call matches it; not part of \`all\`
 rules-export  an index of the project's rules in the instruction file
+rules         each rule as a file that the client loads by path; not part of \`all\`
 skills        copies skills, with applied lessons, to the client's folder
 agents        writes agent definitions in the client's format
 mcp           registers \`keryx serve-mcp\`
@@ -67,6 +68,7 @@ Without --surface: skills and mcp, or with --scope user, observe and lessons. Ru
     examples: [
       "keryx integrations install --runtime all --surface all",
       "keryx integrations install --runtime claude --surface observe,lessons",
+      "keryx integrations install --runtime all --surface rules,rules-export",
       "keryx integrations install --runtime codex --surface mcp --scope shared",
       "keryx integrations install --runtime claude --scope user",
     ],

@@ -16,6 +16,8 @@ const tool = { matcher: "*", timeout: 5 };
 // The client drops an asynchronous hook when it exits. `learn extract` restores a call from the transcript, which
 // it could not do for the session's own events.
 const unawaited = { ...tool, async: true } as const;
+// Copilot CLI reads `.claude/rules` beside its own folder, and would get each rule twice.
+const NOT_FOR_COPILOT = "excludeAgent: cloud-agent";
 
 export const claude: Client<"claude"> = {
   id: "claude",
@@ -82,6 +84,17 @@ export const claude: Client<"claude"> = {
       restoresTeamText: "import",
       teamFiles: ["AGENTS.md", ".claude/AGENTS.md"],
       ownFiles: OWN_FILES,
+    },
+    rules: {
+      kind: "rules",
+      path: ".claude/rules",
+      suffix: ".md",
+      always: [NOT_FOR_COPILOT],
+      // It cuts a final `/**` off, and then finds `api` at any depth.
+      scoped: (globs) => [
+        `paths: ${JSON.stringify(globs.map((glob) => glob.replace(/\/\*\*$/, "/**/*")))}`,
+        NOT_FOR_COPILOT,
+      ],
     },
     skills: { kind: "skills", path: ".claude/skills" },
     agents: {

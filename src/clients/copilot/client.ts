@@ -29,6 +29,7 @@ export const copilot: Client<"github-copilot-agent"> = {
     ...inFolder(".github", "copilot-instructions.md mcp.json agents hooks instructions prompts skills"),
     ...inFolder(".vscode", "mcp.json settings.json"),
   ],
+  adopts: [".github/instructions"],
   hooks: copilotHooks,
   history: {
     home: { variable: "COPILOT_HOME", fallback: ".copilot" },
@@ -69,6 +70,15 @@ export const copilot: Client<"github-copilot-agent"> = {
       // Zed reads this file in place of AGENTS.md.
       restoresTeamText: "mention",
       unconfirmed: "whether Copilot opens the rule files that the index names",
+    },
+    rules: {
+      kind: "rules",
+      path: ".github/instructions",
+      suffix: ".instructions.md",
+      always: ['applyTo: "**"'],
+      scoped: (globs) => [`applyTo: ${JSON.stringify(globs.join(","))}`],
+      alsoReads: ".claude/rules",
+      localNote: committed,
     },
     skills: {
       kind: "skills",

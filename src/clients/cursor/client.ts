@@ -62,6 +62,15 @@ export const cursor: Client<"cursor"> = {
       frontmatter: { description: "Index of this project's rules", alwaysApply: true },
       unconfirmed: "whether alwaysApply puts the file in every request",
     },
+    rules: {
+      kind: "rules",
+      path: ".cursor/rules",
+      suffix: ".mdc",
+      always: ["alwaysApply: true"],
+      // Without quotes, as Cursor writes it, though that is not YAML.
+      scoped: (globs) => [`globs: ${globs.join(",")}`, "alwaysApply: false"],
+      unconfirmed: "whether Cursor attaches a rule when the agent reads a matching file",
+    },
     skills: {
       kind: "skills",
       path: ".agents/skills",

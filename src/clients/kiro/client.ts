@@ -22,6 +22,14 @@ export const kiro: Client<"kiro"> = {
       frontmatter,
       unconfirmed: "whether steering files reach Kiro's custom agents",
     },
+    rules: {
+      kind: "rules",
+      path: ".kiro/steering",
+      suffix: ".md",
+      always: ["inclusion: always"],
+      scoped: (globs) => ["inclusion: fileMatch", `fileMatchPattern: ${JSON.stringify(globs)}`],
+      unconfirmed: "whether Kiro's CLI keeps a rule to its paths, as its IDE does",
+    },
     skills: {
       kind: "skills",
       path: ".kiro/skills",

@@ -22,6 +22,14 @@ export const windsurf: Client<"windsurf"> = {
       frontmatter,
       unconfirmed: "whether a long index passes Windsurf's limit on the size of a rule",
     },
+    rules: {
+      kind: "rules",
+      path: ".windsurf/rules",
+      suffix: ".md",
+      always: ["trigger: always_on"],
+      scoped: (globs) => ["trigger: glob", `globs: ${globs.join(",")}`],
+      unconfirmed: "whether Windsurf applies a rule by its globs, and how much of a long one",
+    },
     skills: {
       kind: "skills",
       path: ".windsurf/skills",

@@ -4,18 +4,19 @@ import type { BlockPlace } from "../../clients/client.ts";
 import { readAsClient } from "../../clients/reading.ts";
 import { findClient } from "../../clients/registry.ts";
 import { inertText, PUBLISHED_MARKERS } from "../../knowledge/published_lessons.ts";
-import { listRules } from "../../knowledge/rules.ts";
+import { listRules, type Rule } from "../../knowledge/rules.ts";
 import { listSkills } from "../../knowledge/skills.ts";
 import { attempt } from "../../store/peek.ts";
 import { META } from "../../store/roots.ts";
 import { renderFrontmatter } from "../../text/frontmatter.ts";
 import { inertLine } from "../../text/markdown.ts";
 import { commentMarkers, type Markers, readRegion, removeRegion, setRegion } from "../../text/regions.ts";
-import { splitLines } from "../../text/strings.ts";
+import { oneLine, splitLines } from "../../text/strings.ts";
 import type { Handler, InstallPlan, Target } from "../plan.ts";
 import { neighbourText, RULES, teamText } from "./team_text.ts";
 
 const MAX_DESCRIPTION = 200;
+const MAX_GLOBS_TEXT = 400;
 
 type Block = Target<BlockPlace>;
 
@@ -23,16 +24,25 @@ const blockMarkers = ({ surface }: Block): Markers =>
   surface === "lessons" ? commentMarkers("lessons") : RULES;
 const blockHeader = ({ place }: Block) => place.frontmatter ? renderFrontmatter(place.frontmatter) : "";
 
+function codeSpan(text: string): string {
+  return `\`${/[`<>\p{Cc}\u2028\u2029]/u.test(text) ? inertLine(text, 1000) : text}\``;
+}
+
 function indexLine(path: string, description: string): string {
-  const shown = /[`<>\p{Cc}\u2028\u2029]/u.test(path) ? inertLine(path, 1000) : path;
-  return `- \`${shown}\`: ${inertLine(description, MAX_DESCRIPTION)}`;
+  return `- ${codeSpan(path)}: ${inertLine(description, MAX_DESCRIPTION)}`;
+}
+
+function ruleLine(base: string, { id, description, always, globs }: Rule): string {
+  const line = indexLine(`${base}/${id}`, description);
+  if (globs.length > 0) return `${line} (for ${codeSpan(oneLine(globs.join(", "), MAX_GLOBS_TEXT))})`;
+  return always ? `${line} (always applies)` : line;
 }
 
 function ruleIndex(plan: InstallPlan, base: string): string[] {
   const { system, roots } = plan.host;
   const { items, problems } = listRules(system, roots.meta);
   for (const problem of problems) plan.withhold(problem);
-  const bullets = items.map(({ id, description }) => indexLine(`${base}/${id}`, description));
+  const bullets = items.map((rule) => ruleLine(base, rule));
   const list = bullets.length
     ? ["Before you work on something that a rule covers, read its file.", bullets.join("\n")]
     : [`There are none yet. Rules go in \`${base}/rules/\`.`];

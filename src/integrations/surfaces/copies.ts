@@ -6,7 +6,7 @@ import { isWithin, TEMP_SUFFIX } from "../../store/paths.ts";
 import { sameBytes } from "../../text/strings.ts";
 import type { Handler, InstallPlan, Target } from "../plan.ts";
 
-/** A skill or an agent, as the client is to get it. */
+/** A skill, an agent or a rule, as the client is to get it. */
 export interface CopySource {
   /** Its folder or file in the client's folder. */
   name: string;

@@ -32,7 +32,7 @@ scratchTest("all seven harnesses get a sorted index, and no rule's body", async 
     const text = scratch.read(path);
     assert.ok(text.startsWith(head), text);
     const bullets =
-      "- `.metaproject/rules/go/style.mdc`: Use when: Go\n- `.metaproject/rules/z.md`: Last heading\n";
+      "- `.metaproject/rules/go/style.mdc`: Use when: Go (for `**/*.go`)\n- `.metaproject/rules/z.md`: Last heading\n";
     assert.ok(text.endsWith(`\n\n${bullets}${CLOSE}\n`), text);
   }
   await uninstall(scratch, "all");
