@@ -88,7 +88,13 @@ for (const [name, files, want] of LAYOUTS) {
 
 Deno.test("a plugin's commands become skills, and all that is left out is named", async () => {
   const { paths, leftOut, warnings, version, text } = await read({
-    [MANIFEST]: { name: "kit", version: "1.2.0", mcpServers: { inline: {} }, hooks: "./more/hooks.json" },
+    [MANIFEST]: {
+      name: "kit",
+      version: "1.2.0",
+      lspServers: {},
+      mcpServers: { inline: {} },
+      hooks: "./more/hooks.json",
+    },
     "commands/ship.md":
       "---\r\ndescription: Ship it\r\nallowed-tools: Bash(git:*)\r\n---\r\nShip $ARGUMENTS\r\n",
     "commands/bare.md": "\n# Tidy: all of it\nRun ${CLAUDE_PLUGIN_ROOT}/scripts/tidy.sh\n",
@@ -96,6 +102,7 @@ Deno.test("a plugin's commands become skills, and all that is left out is named"
     "skills/review/SKILL.md": skill("review"),
     "docs/ja/skills/review/SKILL.md": skill("review", "レビュー"),
     "hooks/hooks.json": { hooks: { Stop: [] } },
+    "hooks/stop.py": "",
     "more/hooks.json": "not JSON",
     ".mcp.json": { mcpServers: { db: {}, web: {} } },
     "output-styles/terse.md": agent("terse"),
@@ -117,8 +124,8 @@ Deno.test("a plugin's commands become skills, and all that is left out is named"
     "more/hooks.json defines hooks",
     ".mcp.json defines MCP servers (db, web)",
     `${MANIFEST} defines MCP servers (inline)`,
-    "output-styles is not a skill, agent, rule or command",
-    "scripts is not a skill, agent, rule or command",
+    "output-styles is not among its plugin's skills, agents and commands",
+    "scripts is not among its plugin's skills, agents and commands",
     "docs/ja/skills/review has the name of skills/review",
     "commands/review.md has the name of skills/review",
   ]);

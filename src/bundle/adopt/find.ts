@@ -157,7 +157,8 @@ export function findUnits(name: string, all: readonly CatalogFile[]): Layout {
     else if (!isPage(file)) continue;
     else if (isDeclared("agents", source)) {
       add({ kind: "agent", path: `agents/${basename(source)}` }, RANK.declared);
-    } else if (pluginAt(source).declarations.length === 0) {
+    } // A manifest often lags behind the agents beside it. What lies deeper in a plugin is its own.
+    else if (pluginAt(source).declarations.length === 0 || byRoot.has(parentFolder(source))) {
       const inferred = placeByFrontmatter(file);
       if (inferred) add(inferred, RANK.inferred);
     }

@@ -19,7 +19,10 @@ function findOtherParts(plugin: Plugin, files: readonly CatalogFile[]): Skipped[
     const inFiles = files.filter(({ path }) => paths.includes(path))
       .map((file) => ({ path: file.path, value: readJson(file) }));
     const inline = plugin.declarations.flatMap(({ path, fields }) =>
-      [fields[key]].flat().filter(isObject).map((value) => ({ path, value }))
+      [fields[key]].flat().filter(isObject).filter((value) => Object.keys(value).length > 0).map((value) => ({
+        path,
+        value,
+      }))
     );
     return [...inFiles, ...inline].map(({ path, value = {} }) => {
       const named = value[key];
@@ -64,11 +67,15 @@ export function findLeftOut({ units, plugins, skipped }: Layout, selected?: read
   const parts = covered.flatMap(([plugin, files]) => findOtherParts(plugin, files));
   const known = [...roots, ...units.map(({ source }) => source), ...parts.map(({ path }) => path)];
   const used = new Set(known.flatMap((path) => [path, ...foldersAbove(path)]));
+  // The scripts in `hooks/` go without saying, once the hooks are named.
+  const partFolders = new Set(parts.map(({ path }) => joinInside(dirname(path))));
+  const isBesidePart = (root: string, path: string) =>
+    foldersAbove(path).some((folder) => folder.length > root.length && partFolders.has(folder));
   const rest = covered.flatMap(([{ root, declarations }, files]) =>
     declarations.length === 0
       ? selected ? [] : findNearMisses(files, units)
-      : outermostUnused(root, files, used)
-        .map((path) => ({ path, reason: "is not a skill, agent, rule or command" }))
+      : outermostUnused(root, files.filter(({ path }) => !isBesidePart(root, path)), used)
+        .map((path) => ({ path, reason: "is not among its plugin's skills, agents and commands" }))
   );
   return [...parts, ...selected ? [] : skipped, ...rest];
 }

@@ -23,6 +23,7 @@ const FRONTMATTER_BYTES = 16 << 10;
 export interface ExportRequest extends Selection {
   scope: BundleScope;
   id?: string;
+  version?: string;
   targetHarnesses: readonly string[];
   createdAt: Date;
   keryxVersion: string;
@@ -89,6 +90,7 @@ export async function buildBundle(host: Host, request: ExportRequest): Promise<B
   const manifest: Manifest = {
     formatVersion: FORMAT_VERSION,
     bundleId,
+    version: request.version,
     createdAt: request.createdAt.toISOString(),
     sourceKeryxVersion: request.keryxVersion,
     provenance: {

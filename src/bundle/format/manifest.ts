@@ -28,6 +28,8 @@ const entrySchema = z.looseObject({
 export const manifestSchema = z.looseObject({
   formatVersion: z.string().regex(/^\d+\.\d+\.\d+([-+].+)?$/),
   bundleId: bundleIdSchema,
+  /** Release 1.0.0 took any value here, as an unknown field. */
+  version: z.string().max(200).optional().catch(undefined),
   createdAt: z.iso.datetime({ offset: true }),
   sourceKeryxVersion: z.string(),
   provenance: z.looseObject({

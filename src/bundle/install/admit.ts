@@ -6,7 +6,7 @@ import { sha256 } from "../../store/digest.ts";
 import type { Progress } from "../../store/host.ts";
 import { describeIssues } from "../../store/records.ts";
 import { Refusal } from "../../refusal.ts";
-import { decode } from "../../text/strings.ts";
+import { decode, isObject } from "../../text/strings.ts";
 import { withOrigin } from "../agent_origin.ts";
 import { mebibytes } from "../format/limits.ts";
 import { isUnfitForWindows, kindAt } from "../format/paths.ts";
@@ -137,7 +137,11 @@ function admitLesson(item: Item, bundleId: string, now: Date): Admitted | Refusa
 function hooksFault(bytes: Uint8Array): string | undefined {
   const { value, error } = parseLooseJson(decode(bytes));
   const misfit = hooksSchema.safeParse(value ?? {}).error;
-  return error ?? (misfit && describeIssues(misfit));
+  if (error || !misfit) return error;
+  const entries = Object.values(isObject(value) && isObject(value.hooks) ? value.hooks : {}).flat();
+  return entries.some((entry) => isObject(entry) && Array.isArray(entry.hooks))
+    ? "it is in an agent client's format, where keryx's has an `id` and a `command.argv` for each hook"
+    : describeIssues(misfit);
 }
 
 function admitRecord(item: Item, bundleId: string, now: Date): Admitted | Refusal {
@@ -167,4 +171,10 @@ export function admit(
   // Back in the project that exported it, an agent differs from its source only by the origin.
   const isSource = (onDisk: Uint8Array) => sha256(withOrigin(onDisk, incoming.bundleId)) === item.sha256;
   return { ...item, compare: (onDisk) => isSource(onDisk) ? "equivalent" : undefined };
+}
+
+/** What an import into the bundle's own scope refuses, whatever the store holds. */
+export function findInadmissible(incoming: IncomingBundle, now: Date): Refusal[] {
+  return incoming.items.map((item) => admit(item, incoming, { allowHooks: true, force: [] }, now))
+    .filter((admitted) => admitted instanceof Refusal);
 }

@@ -35,6 +35,7 @@ export async function listInstalled(store: Store, scope: Scope) {
       files.filter(({ state }) => wanted.includes(state)).map(({ entry }) => entry.path);
     return {
       bundleId,
+      version: entries[0]!.version,
       scope,
       files: files.length,
       kinds: Object.fromEntries(

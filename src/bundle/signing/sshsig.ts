@@ -8,7 +8,7 @@ export const NAMESPACE = "keryx-bundle";
 const MAGIC = "SSHSIG";
 const LABEL = "SSH SIGNATURE";
 const HASHES = new Map([["sha256", "SHA-256"], ["sha512", "SHA-512"]]);
-/** Many times an RSA signature with a certificate. */
+/** Of the whole file: some two hundred signatures. */
 const MAX_SIGNATURE_BYTES = 64 << 10;
 
 export interface SigningKey {
@@ -28,6 +28,13 @@ export async function sign(message: Uint8Array, { publicKey, privateKey }: Signi
   );
   const fields = strings(publicKey, NAMESPACE, "", "sha512", strings(ED25519, raw));
   return encode(armour(LABEL, concat([encode(MAGIC), uint32(1), fields])));
+}
+
+/** The signatures in a file, one after another. What holds none is given whole, for `verifySignature` to refuse. */
+export function splitSignatures(file: Uint8Array): Uint8Array[] {
+  const blocks = new RegExp(`-----BEGIN ${LABEL}-----[^-]*-----END ${LABEL}-----`, "g");
+  const found = file.length <= MAX_SIGNATURE_BYTES ? decode(file).match(blocks) : undefined;
+  return found?.map((block) => encode(`${block}\n`)) ?? [file];
 }
 
 /** The payload of a key or signature in wire form. */

@@ -7,7 +7,7 @@ import type { Bundle } from "../open.ts";
 import { MANIFEST, SIGNATURE } from "../places.ts";
 import { LINE_ENDS_HINT, withLf } from "../verify.ts";
 import { findRestriction, parseAllowedSigners } from "./allowed_signers.ts";
-import { verifySignature } from "./sshsig.ts";
+import { splitSignatures, verifySignature } from "./sshsig.ts";
 import { type Bytes, keyFingerprint, toBase64 } from "./wire.ts";
 
 const MAX_SIGNERS_BYTES = 16 << 20;
@@ -17,10 +17,18 @@ export interface SignatureReport {
   status: "absent" | "invalid" | "unchecked" | "not-allowed" | "trusted";
   fingerprint?: string;
   principal?: string;
+  /** Each of several signatures. The fields above are then those of the best one. */
+  all?: SignatureReport[];
+}
+
+export function listSignatures(report: SignatureReport): SignatureReport[] {
+  return report.all ?? [report];
 }
 
 export interface Trust {
   signature: SignatureReport;
+  /** The keys whose signatures hold, allowed or not. `publicKey` is in base64, as in `allowed_signers`. */
+  signers: { fingerprint: string; publicKey: string }[];
   /** Why the lists are not satisfied. Never set where there is no list. */
   refusal?: Refusal;
 }
@@ -82,25 +90,46 @@ async function signingKey(manifestBytes: Uint8Array, signature: Uint8Array): Pro
   );
 }
 
-/** Every one of the `allowed_signers` files must allow the signer. */
+/** Each of the `allowed_signers` files must allow at least one of the signers. */
 export async function checkTrust(host: Host, bundle: Bundle, signerFiles: readonly string[]): Promise<Trust> {
   const lists = signerFiles.map((path) => readList(host, path));
-  const ifRequired = (refusal: Refusal) => lists.length > 0 ? refusal : undefined;
   if (!bundle.signature) {
     const message = `The bundle is not signed, and ${signerFiles[0]} requires a signature`;
     const hint = "Ask its author to run `keryx bundle sign`.";
     return {
       signature: { status: "absent" },
-      refusal: ifRequired(new Refusal("signature-missing", message, hint)),
+      signers: [],
+      refusal: lists.length > 0 ? new Refusal("signature-missing", message, hint) : undefined,
     };
   }
-  const key = await signingKey(bundle.manifestBytes, bundle.signature);
-  if (key instanceof Refusal) return { signature: { status: "invalid" }, refusal: ifRequired(key) };
-
-  const fingerprint = await keyFingerprint(key);
-  const verdicts = lists.map((list) => principalIn(list, key, fingerprint, host.now()));
-  const refusal = verdicts.find((verdict) => verdict instanceof Refusal);
-  if (refusal) return { signature: { status: "not-allowed", fingerprint }, refusal };
-  const principal = verdicts.find((verdict) => typeof verdict === "string");
-  return { signature: { status: principal === undefined ? "unchecked" : "trusted", fingerprint, principal } };
+  const keys = await Promise.all(
+    splitSignatures(bundle.signature).map((it) => signingKey(bundle.manifestBytes, it)),
+  );
+  const valid = await Promise.all(
+    keys.flatMap((key) => key instanceof Refusal ? [] : [key]).map(async (key) => {
+      const fingerprint = await keyFingerprint(key);
+      return {
+        key,
+        fingerprint,
+        verdicts: lists.map((list) => principalIn(list, key, fingerprint, host.now())),
+      };
+    }),
+  );
+  const invalid = keys.filter((key) => key instanceof Refusal);
+  const unmet = lists.findIndex((_, at) => valid.every(({ verdicts }) => verdicts[at] instanceof Refusal));
+  const refusal = unmet < 0 ? undefined : valid[0]?.verdicts[unmet] as Refusal | undefined ?? invalid[0];
+  const all: SignatureReport[] = [
+    ...valid.map(({ fingerprint, verdicts }): SignatureReport => {
+      const principal = refusal ? undefined : verdicts.find((verdict) => typeof verdict === "string");
+      if (principal !== undefined) return { status: "trusted", fingerprint, principal };
+      return { status: lists.length > 0 ? "not-allowed" : "unchecked", fingerprint };
+    }),
+    ...invalid.map(() => ({ status: "invalid" as const })),
+  ];
+  const best = all.find(({ status }) => status === "trusted") ?? all[0]!;
+  return {
+    signature: all.length > 1 ? { ...best, all } : best,
+    signers: valid.map(({ key, fingerprint }) => ({ fingerprint, publicKey: toBase64(key) })),
+    refusal,
+  };
 }

@@ -1,19 +1,23 @@
 // The checks of `bundle verify`, apart from the ways of printing them.
+import { findInadmissible } from "../../bundle/install/admit.ts";
 import { openBundle } from "../../bundle/open.ts";
 import { checkTrust, type SignatureReport } from "../../bundle/signing/trust.ts";
 import { type Verification, verifyBundle } from "../../bundle/verify.ts";
 import type { Refusal } from "../../refusal.ts";
 import type { AuditReport } from "../../security/audit.ts";
 import type { Context } from "../command.ts";
+import { obstacleWarnings } from "./report.ts";
 
 export interface BundleCheck extends Omit<Verification, "refusals"> {
   bundleId: string;
+  version?: string;
   signature: SignatureReport;
   audit?: AuditReport;
-  /** Damage, and a signature that does not satisfy `--signers`. */
+  /** Damage, a signature that does not satisfy `--signers`, and with `--audit` what no import takes. */
   faults: Refusal[];
   /** The faults, and what fails the audit. */
   refusals: Refusal[];
+  warnings: string[];
 }
 
 export async function checkBundle(
@@ -24,13 +28,17 @@ export async function checkBundle(
   const verification = await verifyBundle(bundle);
   const signers = input.signers === undefined ? [] : [context.path(input.signers)];
   const { signature, refusal } = await checkTrust(context, bundle, signers);
-  const faults = [...verification.refusals, ...refusal ? [refusal] : []];
+  const { bundleId, version, provenance: { sourceScope } } = bundle.manifest;
+  const inadmissible = findInadmissible({ bundleId, sourceScope, items: verification.items }, context.now());
+  const faults = [...verification.refusals, ...refusal ? [refusal] : [], ...input.audit ? inadmissible : []];
   const checked = {
     ...verification,
-    bundleId: bundle.manifest.bundleId,
+    bundleId,
+    version,
     signature,
     faults,
     refusals: faults,
+    warnings: input.audit ? [] : obstacleWarnings(inadmissible),
   };
   if (!input.audit) return checked;
   const { auditItems, auditRefusals } = await import("../../bundle/audit.ts");

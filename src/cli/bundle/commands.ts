@@ -43,7 +43,7 @@ export const commands: readonly Command[] = [
     brief: "Pack a scope's skills, rules, agents, lessons, memory and hooks",
     details: "With SOURCE_DATE_EPOCH set, the same files always give the same archive.",
     examples: [
-      "keryx bundle export --scope project --id house house.tar.gz",
+      "keryx bundle export --scope project --id house --version 1.4.0 house.tar.gz",
       "keryx bundle export --scope user --kind skill,agent my-skills/",
     ],
     args: { out: { brief: "A new .tar.gz or .tgz, or a new or empty folder" } },
@@ -52,6 +52,7 @@ export const commands: readonly Command[] = [
       include,
       kind: { kind: "list", values: KINDS, brief: "Only these kinds" },
       id: { placeholder: "bundle-id", brief: "The bundle's id; keep it the same for later versions" },
+      version: { placeholder: "x.y.z", brief: "The bundle's version, by which a downgrade is noticed" },
       targetHarness: { kind: "list", ...clientChoices(), brief: "The clients it is meant for (advisory)" },
       json,
     },
@@ -81,7 +82,7 @@ export const commands: readonly Command[] = [
     flags: {
       externalImports: { kind: "boolean", brief: "Check the recorded external skills instead of a bundle" },
       signers,
-      audit: { kind: "boolean", brief: "Also run the audit that an import would run" },
+      audit: { kind: "boolean", brief: "Also run the audit and the other checks of an import" },
       sarif: { kind: "boolean", brief: "Like --audit, and print the findings as SARIF 2.1.0" },
       json,
     },
@@ -176,9 +177,16 @@ export const commands: readonly Command[] = [
     name: "bundle sign",
     brief: "Sign a bundle with an OpenSSH Ed25519 key",
     details: "A passphrase is asked for at the terminal, or read from the first line of standard input.",
-    examples: ["keryx bundle sign house.tar.gz --key ~/.ssh/id_ed25519"],
+    examples: [
+      "keryx bundle sign house.tar.gz --key ~/.ssh/id_ed25519",
+      "keryx bundle sign house.tar.gz --key next-key --add",
+    ],
     args: { bundle },
-    flags: { key: { placeholder: "file", required: true, brief: "The private key" }, json },
+    flags: {
+      key: { placeholder: "file", required: true, brief: "The private key" },
+      add: { kind: "boolean", brief: "Keep the signatures of other keys, instead of replacing them" },
+      json,
+    },
     grant: (call) => ({
       named: {
         read: namedPaths(call, "bundle", "key"),

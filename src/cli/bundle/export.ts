@@ -2,6 +2,7 @@ import { buildBundle } from "../../bundle/export/build.ts";
 import { requireFreeOutput, writeBundle } from "../../bundle/export/write.ts";
 import { bundleIdSchema } from "../../bundle/format/manifest.ts";
 import { spellingWarnings } from "../../bundle/format/paths.ts";
+import { isVersion } from "../../bundle/format/version.ts";
 import type { BundleScope, Kind } from "../../bundle/places.ts";
 import { unmatchedWarnings } from "../../bundle/select.ts";
 import { UsageError } from "../../refusal.ts";
@@ -9,7 +10,7 @@ import { dim } from "../../terminal/output.ts";
 import { count } from "../../text/strings.ts";
 import { VERSION } from "../../version.ts";
 import type { Context } from "../command.ts";
-import { contentsSummary, printWarnings, skipWarnings } from "./report.ts";
+import { contentsSummary, nameWithVersion, printWarnings, skipWarnings } from "./report.ts";
 
 interface Input {
   out: string;
@@ -17,6 +18,7 @@ interface Input {
   include: string[];
   kind: Kind[];
   id: string | undefined;
+  version: string | undefined;
   targetHarness: string[];
   json: boolean;
 }
@@ -38,6 +40,12 @@ export async function exportBundle(input: Input, context: Context): Promise<void
       "Choose a name such as `house-rules`.",
     );
   }
+  if (input.version !== undefined && !(input.version.length <= 200 && isVersion(input.version))) {
+    throw new UsageError(
+      `--version ${input.version} is not a version`,
+      "Write it as 2, 1.4.0 or 2.0.0-rc.1.",
+    );
+  }
   const outPath = context.path(input.out);
   requireFreeOutput(system, outPath);
   const built = await buildBundle(context, {
@@ -47,7 +55,7 @@ export async function exportBundle(input: Input, context: Context): Promise<void
     createdAt: creationTime(context),
     keryxVersion: VERSION,
   });
-  const { manifest: { bundleId }, items, skipped } = built;
+  const { manifest: { bundleId, version }, items, skipped } = built;
   await writeBundle(system, outPath, built, {
     reproducible: Boolean(context.env.SOURCE_DATE_EPOCH),
     progress: out.progress,
@@ -55,8 +63,10 @@ export async function exportBundle(input: Input, context: Context): Promise<void
 
   const paths = items.map(({ path }) => path);
   const warnings = [...unmatchedWarnings(input.include, paths), ...spellingWarnings(paths)];
-  if (input.json) return out.json({ ok: true, bundleId, outPath, entries: items.length, skipped, warnings });
+  if (input.json) {
+    return out.json({ ok: true, bundleId, version, outPath, entries: items.length, skipped, warnings });
+  }
   printWarnings(out, [...warnings, ...skipWarnings(skipped)]);
-  out.line(`Exported ${bundleId} to ${input.out}`);
+  out.line(`Exported ${nameWithVersion(built.manifest)} to ${input.out}`);
   out.line(dim(`${count(items.length, "file")}: ${contentsSummary(items)}`));
 }

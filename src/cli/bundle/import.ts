@@ -5,9 +5,9 @@ import type { BundleScope } from "../../bundle/places.ts";
 import { isInstalledAnywhere } from "../../integrations/ledger.ts";
 import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
-import { reportOutcome } from "./plan_report.ts";
+import { downgradeWarnings, reportOutcome } from "./plan_report.ts";
 import { prepareImport } from "./prepare.ts";
-import { printRefusals, refuse, remindOfClients, signatureLine } from "./report.ts";
+import { nameWithVersion, printRefusals, refuse, remindOfClients, signatureLine } from "./report.ts";
 
 interface ImportInput {
   bundle: string;
@@ -32,6 +32,7 @@ export async function importBundle(input: ImportInput, context: Context): Promis
   const outcome = input.dryRun
     ? await dryRunInstall(context, incoming, terms)
     : await install(context, incoming, terms, `the import of ${incoming.bundleId}`);
+  warnings.push(...downgradeWarnings(outcome.plan));
   const left = listDropped(outcome.plan, "leftover").length;
   if (left > 0) {
     const flags = input.prune ? "--prune --allow-hooks" : "--prune";
@@ -39,7 +40,7 @@ export async function importBundle(input: ImportInput, context: Context): Promis
       `${count(left, "file")} of an earlier version will stay; ${flags} removes what is unedited`,
     );
   }
-  const view = { ...input, done: `Imported ${incoming.bundleId}`, warnings };
+  const view = { ...input, done: `Imported ${nameWithVersion(incoming)}`, warnings };
   if (input.dryRun || outcome.refusals.length > 0) {
     return reportOutcome(out, outcome, { ...view, extra: { signature } });
   }

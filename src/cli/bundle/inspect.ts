@@ -12,9 +12,17 @@ import { bold, columns, cyan, dim, green, type Output, red } from "../../termina
 import { oneLine } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
 import { printCapabilities } from "../security/capabilities.ts";
-import { entryJson, planWarnings, printPlan } from "./plan_report.ts";
+import { downgradeWarnings, entryJson, planWarnings, printPlan } from "./plan_report.ts";
 import { prepareImport } from "./prepare.ts";
-import { contentsSummary, printJson, printRefusals, printWarnings, signatureLine } from "./report.ts";
+import {
+  contentsSummary,
+  nameWithVersion,
+  obstacleWarnings,
+  printJson,
+  printRefusals,
+  printWarnings,
+  signatureLine,
+} from "./report.ts";
 
 interface Input {
   bundle: string;
@@ -39,7 +47,7 @@ function gitignoreRefusals(context: Context, plan: Plan): readonly Refusal[] {
 
 function printManifest(out: Output, manifest: Manifest, signature: SignatureReport): void {
   const clients = manifest.compat?.targetHarnesses ?? [];
-  out.line(bold(manifest.bundleId));
+  out.line(bold(nameWithVersion(manifest)));
   out.line(columns([
     [dim("made"), `${manifest.createdAt} by keryx ${oneLine(manifest.sourceKeryxVersion, 30)}`],
     [dim("scope"), manifest.provenance.sourceScope],
@@ -76,16 +84,14 @@ export async function inspect(input: Input, context: Context): Promise<number> {
 
   // What the importer can still decide, or change on their own side, is a warning here.
   const obstacles = [...trust.refusal ? [trust.refusal] : [], ...auditRefusals(audit)];
-  warnings.push(
-    ...obstacles.map(({ reason, message }) => `an import would be refused with ${reason}: ${message}`),
-  );
+  warnings.push(...obstacleWarnings(obstacles));
   if (scope === "project" && !context.roots.initialised) {
     warnings.push("there is no project here to import into");
   }
   if (incoming.items.some(({ kind }) => kind === "hook-config")) {
     warnings.push("hooks.json is imported only with --allow-hooks");
   }
-  warnings.push(...planWarnings(plan, audit));
+  warnings.push(...downgradeWarnings(plan), ...planWarnings(plan, audit));
   const refusals = [...damage, ...plan.refusals, ...gitignoreRefusals(context, plan)];
 
   if (input.json) {

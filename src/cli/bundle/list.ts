@@ -23,9 +23,16 @@ export async function list(
   if (input.json) return out.json({ ok: true, bundles });
   if (bundles.length === 0) return out.line("No bundle is installed. Add one with `keryx bundle import`.");
   out.line(columns([
-    ["BUNDLE", "SCOPE", "FILES", "IMPORTED", "SINCE THEN"].map(dim),
+    ["BUNDLE", "SCOPE", "FILES", "IMPORTED", "VERSION", "SINCE THEN"].map(dim),
     ...bundles.map((
       it,
-    ) => [it.bundleId, it.scope, String(it.files), it.appliedAt.slice(0, 10), describeChanges(it)]),
+    ) => [
+      it.bundleId,
+      it.scope,
+      String(it.files),
+      it.appliedAt.slice(0, 10),
+      it.version ?? "-",
+      describeChanges(it),
+    ]),
   ]));
 }

@@ -1,5 +1,6 @@
 // How a plan and its outcome are shown, by `inspect`, `import` and `adopt`.
 import { skillFolderOrPath, spellingWarnings } from "../../bundle/format/paths.ts";
+import { describeDowngrade } from "../../bundle/format/version.ts";
 import type { Bucket } from "../../bundle/install/bucket.ts";
 import type { Outcome } from "../../bundle/install/install.ts";
 import {
@@ -63,6 +64,13 @@ export function printPlan(out: Output, plan: Plan): void {
     ...listDropped(plan, "leftover").map((path) => row(dim("leftover"), path)),
   ];
   if (rows.length > 0) out.line(`${columns(rows)}\n\n${planSummary(plan)}`);
+}
+
+export function downgradeWarnings({ incoming, ledger }: Plan): string[] {
+  const installed = [...ledger.entries.values(), ...ledger.untrusted].find((it) =>
+    it.bundleId === incoming.bundleId
+  );
+  return [describeDowngrade(installed?.version, incoming.version) ?? []].flat();
 }
 
 /** What a person should know of a plan, although it stops nothing. */

@@ -1,23 +1,21 @@
 // What `import` and `inspect` both ask of a bundle before they look at a store.
 import type { Manifest } from "../../bundle/format/manifest.ts";
+import { compareVersions } from "../../bundle/format/version.ts";
 import { openBundle } from "../../bundle/open.ts";
 import { type BundleScope, storeScope } from "../../bundle/places.ts";
-import { checkTrust, requiredSigners } from "../../bundle/signing/trust.ts";
+import { checkTrust, listSignatures, requiredSigners } from "../../bundle/signing/trust.ts";
 import { verifyBundle } from "../../bundle/verify.ts";
 import { clientWarnings } from "../../integrations/matrix.ts";
 import { VERSION } from "../../version.ts";
 import type { Context } from "../command.ts";
 
-function isNewer(version: string): boolean {
-  const padded = (text: string) => text.replace(/\d+/g, (part) => part.padStart(9, "0"));
-  return /^\d/.test(version) && padded(version) > padded(VERSION);
-}
-
 /** A manifest's `compat` is advice, and never stops an import. */
 function compatWarnings({ compat, contents }: Manifest): string[] {
   const needed = compat?.minKeryxVersion ?? VERSION;
   return [
-    ...isNewer(needed) ? [`the bundle was made for keryx ${needed} or later; this is ${VERSION}`] : [],
+    ...(compareVersions(needed, VERSION) ?? 0) > 0
+      ? [`the bundle was made for keryx ${needed} or later; this is ${VERSION}`]
+      : [],
     ...clientWarnings(compat?.targetHarnesses ?? [], contents.map(({ kind }) => kind)),
   ];
 }
@@ -34,11 +32,12 @@ export async function prepareImport(
     ...input.signers === undefined ? [] : [context.path(input.signers)],
     ...requiredSigners(context, storeScope(input.targetScope ?? sourceScope)),
   ]);
-  const isBroken = trust.signature.status === "invalid" && !trust.refusal;
+  const isBroken = !trust.refusal &&
+    listSignatures(trust.signature).some(({ status }) => status === "invalid");
   return {
     manifest,
     /** The entries that match their checksums. */
-    incoming: { bundleId: manifest.bundleId, sourceScope, sourceProject, items },
+    incoming: { bundleId: manifest.bundleId, version: manifest.version, sourceScope, sourceProject, items },
     /** Why the bundle is not whole. */
     damage: refusals,
     trust,

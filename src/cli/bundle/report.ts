@@ -2,11 +2,11 @@
 import { skillFolderOrPath } from "../../bundle/format/paths.ts";
 import type { Kind } from "../../bundle/places.ts";
 import type { Skipped } from "../../bundle/select.ts";
-import type { SignatureReport } from "../../bundle/signing/trust.ts";
+import { listSignatures, type SignatureReport } from "../../bundle/signing/trust.ts";
 import { type Refusal, Refusals } from "../../refusal.ts";
 import { ledgerPath } from "../../store/layout.ts";
 import { type Output, yellow } from "../../terminal/output.ts";
-import { count } from "../../text/strings.ts";
+import { count, oneLine } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
 
 /** A list longer than this is cut short for people. `--json` always has all of it. */
@@ -23,6 +23,11 @@ export function printWarnings(out: Output, warnings: readonly string[]): void {
 
 export function skipWarnings(skipped: readonly Skipped[]): string[] {
   return skipped.map(({ path, reason }) => `left out ${path}, which ${reason}`);
+}
+
+/** For a command that only looks at a bundle. */
+export function obstacleWarnings(refusals: readonly Refusal[]): string[] {
+  return refusals.map(({ reason, message }) => `an import would be refused with ${reason}: ${message}`);
 }
 
 /** Prints the first refusals of each name, and returns the exit code. */
@@ -60,14 +65,19 @@ export function contentsSummary(entries: readonly { path: string; kind: Kind }[]
   }).join(", ");
 }
 
-export function signatureLine({ status, fingerprint, principal }: SignatureReport): string {
-  return {
+export function nameWithVersion({ bundleId, version }: { bundleId: string; version?: string }): string {
+  return version ? `${bundleId} ${oneLine(version, 60)}` : bundleId;
+}
+
+/** One line for each signature. */
+export function signatureLine(signature: SignatureReport): string {
+  return listSignatures(signature).map(({ status, fingerprint, principal }) => ({
     absent: "Not signed",
     invalid: "Has an invalid signature",
     unchecked: `Signed with an unchecked key, ${fingerprint}`,
     "not-allowed": `Signed with a key that is not allowed, ${fingerprint}`,
     trusted: `Signed by ${principal} with ${fingerprint}`,
-  }[status];
+  }[status])).join("\n");
 }
 
 /** Prints a result under `--json`, and returns the exit code. */

@@ -5,13 +5,14 @@ import { ED25519, keyFingerprint, toBase64 } from "../../bundle/signing/wire.ts"
 import { verifyBundle } from "../../bundle/verify.ts";
 import { Refusal } from "../../refusal.ts";
 import { askPassphrase } from "../../terminal/prompt.ts";
+import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
 import { refuse } from "./report.ts";
 
 const MAX_KEY_BYTES = 1 << 20;
 
 export async function sign(
-  input: { bundle: string; key: string; json: boolean },
+  input: { bundle: string; key: string; add: boolean; json: boolean },
   context: Context,
 ): Promise<number | void> {
   const { out, system } = context;
@@ -30,14 +31,21 @@ export async function sign(
     );
   }
   const key = await readPrivateKey(keyText, input.key, () => askPassphrase(out, input.key));
-  await signBundle(system, path, bundle, items, key, out.progress);
+  const replaced = await signBundle(system, path, bundle, items, {
+    key,
+    add: input.add,
+    progress: out.progress,
+  });
 
   const { bundleId } = bundle.manifest;
   const [fingerprint, publicKey] = [
     await keyFingerprint(key.publicKey),
     `${ED25519} ${toBase64(key.publicKey)}`,
   ];
-  if (input.json) return out.json({ ok: true, bundleId, fingerprint, publicKey });
+  if (input.json) return out.json({ ok: true, bundleId, fingerprint, publicKey, replaced });
+  if (replaced > 0) {
+    out.note(`Replaced ${count(replaced, "other signature")}. To sign beside another key, use --add.`);
+  }
   out.line(`Signed ${bundleId} with ${fingerprint}`);
   out.line(
     `Whoever trusts you adds this line to their allowed_signers:\n${

@@ -4,7 +4,7 @@ import { columns, green, type Output, red } from "../../terminal/output.ts";
 import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
 import { type BundleCheck, checkBundle } from "./check.ts";
-import { printJson, printRefusals, signatureLine } from "./report.ts";
+import { nameWithVersion, printJson, printRefusals, printWarnings, signatureLine } from "./report.ts";
 
 interface VerifyInput {
   bundle: string | undefined;
@@ -19,7 +19,7 @@ const CHECKSUMS_ONLY = "Checksums show damage but not authorship. Check that wit
 
 async function print(
   out: Output,
-  { bundleId, entries, unlisted, items, audit, signature }: BundleCheck,
+  { bundleId, version, entries, unlisted, items, audit, signature }: BundleCheck,
 ): Promise<void> {
   out.line(columns([
     ...entries.map(({ path, status }) => [(status === "ok" ? green : red)(status), path]),
@@ -31,7 +31,11 @@ async function print(
   ) {
     (await import("../security/report.ts")).printFinding(out, finding);
   }
-  out.line(`${bundleId}: ${items.length} of ${count(entries.length, "file")} as listed in the manifest`);
+  out.line(
+    `${nameWithVersion({ bundleId, version })}: ${items.length} of ${
+      count(entries.length, "file")
+    } as listed in the manifest`,
+  );
   if (audit) out.line(`The audit ${audit.gate === "pass" ? "passes" : "fails"}`);
   out.line(signatureLine(signature));
 }
@@ -47,10 +51,23 @@ export async function verify(input: VerifyInput, context: Context): Promise<numb
 
   const { out } = context;
   const examination = await checkBundle({ ...input, bundle }, context);
-  const { bundleId, entries, unlisted, signature, audit, refusals } = examination;
+  const { bundleId, version, entries, unlisted, signature, audit, refusals, warnings } = examination;
   const note = signers === undefined ? CHECKSUMS_ONLY : undefined;
-  if (input.json) return printJson(out, { bundleId, entries, unlisted, signature, note, audit, refusals });
+  if (input.json) {
+    return printJson(out, {
+      bundleId,
+      version,
+      entries,
+      unlisted,
+      signature,
+      note,
+      audit,
+      warnings,
+      refusals,
+    });
+  }
   await print(out, examination);
   if (note) out.line(note);
+  printWarnings(out, warnings);
   return printRefusals(out, refusals);
 }

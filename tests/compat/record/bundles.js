@@ -32,7 +32,10 @@ export async function recordBundles(s) {
     await s.ok(`bundle export --scope project --id house ${bundle}`, source);
     await s.ok(`bundle sign ${bundle} --key ${key}`);
   }
-  await s.ok("bundle export --scope project --id tools --kind skill,rule,agent ../tools.tar.gz", source);
+  await s.ok(
+    "bundle export --scope project --id tools --version 1.2.0 --kind skill,rule,agent ../tools.tar.gz",
+    source,
+  );
   await s.ok("bundle import ../tools.tar.gz");
   s.write("../laptop/.keryx/skills/notes/SKILL.md", skill("notes"));
   await s.ok("bundle export --scope user --id mine ../mine.tar.gz", { env: { HOME: s.path("../laptop") } });

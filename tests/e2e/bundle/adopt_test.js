@@ -133,8 +133,8 @@ scratchTest(
       ".claude/agents/plain.md": "---\ndescription: Use when: reviewing\n---\nReview.\n",
     });
     const before = scratch.tree(".claude");
-    const [warning] = (await scratch.json("adopt")).warnings.filter((text) => text.includes("kebab-case"));
     const { candidates, written } = await scratch.json("bundle import .claude/skills/hooks --external");
+    const warning = (await scratch.json("adopt")).warnings.find((text) => text.includes("kebab-case"));
     assert.deepEqual([written, warning], [["hooks"], `skills/hooks: ${candidates[0].warnings[0]}`]);
 
     const install = "integrations install --runtime claude --surface skills,agents";

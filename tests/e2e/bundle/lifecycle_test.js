@@ -1,6 +1,14 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { attempt, folderBundle, ledgerOf, sha256, skill, snapshot } from "../../support/bundles.js";
+import {
+  attempt,
+  folderBundle,
+  ledgerOf,
+  sha256,
+  skill,
+  snapshot,
+  sourceProject,
+} from "../../support/bundles.js";
 import { lessonRecord } from "../../support/lessons.js";
 import { scratchTest } from "../../support/scratch.js";
 
@@ -261,5 +269,31 @@ scratchTest(
     await terminal.answer("[y/N]", "y");
     assert.equal((await terminal.finish()).code, 0);
     assert.ok((await scratch.ok("learn context")).includes(lesson.action));
+  },
+);
+
+scratchTest(
+  "a version is recorded and shown, --prune retires files, and a downgrade warns",
+  async (scratch) => {
+    const source = sourceProject(scratch, V1);
+    const exporting = (version) =>
+      `bundle export --scope project --id house --version ${version} ../${version}.tgz`;
+    await scratch.ok(exporting("1.9"), source);
+    fs.rmSync(scratch.path("../source/.metaproject/skills/old"), { recursive: true });
+    await scratch.ok(exporting("1.10.0"), source);
+    assert.equal((await scratch.run(exporting("latest"), source)).code, 2);
+
+    await scratch.ok("bundle import ../1.9.tgz");
+    assert.match(
+      await scratch.ok("bundle import ../1.10.0.tgz --prune --dry-run"),
+      /^remove +project:skills\/old/m,
+    );
+    const { removed, leftovers, warnings } = await scratch.json("bundle import ../1.10.0.tgz --prune");
+    assert.deepEqual([removed, leftovers, warnings], [["skills/old/SKILL.md"], [], []]);
+    assert.match(await scratch.ok("bundle list"), /^house .* 1\.10\.0/m);
+    assert.match(await scratch.ok("bundle inspect ../1.9.tgz"), /^house 1\.9$/m);
+    assert.deepEqual((await scratch.json("bundle import ../1.9.tgz")).warnings, [
+      "this is a downgrade from 1.10.0 to 1.9",
+    ]);
   },
 );

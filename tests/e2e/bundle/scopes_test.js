@@ -151,3 +151,10 @@ scratchTest(
     ]);
   },
 );
+
+scratchTest("verify says when no import would take a hooks.json", async (scratch) => {
+  const hooks = { hooks: { Stop: [{ hooks: [{ type: "command", command: "say done" }] }] } };
+  const words = ["bundle", "verify", folderBundle(scratch, { "hooks.json": JSON.stringify(hooks) })];
+  assert.match((await scratch.json(words)).warnings[0], /content-invalid: .* an agent client's format/);
+  for (const flag of ["--audit", "--sarif"]) await scratch.refused([...words, flag], "content-invalid");
+});

@@ -153,3 +153,26 @@ scratchTest(
   },
   { needs: ["ssh-keygen"] },
 );
+
+scratchTest("while keys rotate, a bundle satisfies the old list and the new one", async (scratch) => {
+  const [old, next, eve] = ["old", "next", "eve"].map((name) => keyOf(scratch, name));
+  const bundle = folderBundle(scratch, FILES);
+  const verify = ({ signers }) => attempt(scratch, ["bundle", "verify", bundle, "--signers", signers]);
+  for (const { key } of [old, next, old]) await scratch.ok(["bundle", "sign", bundle, "--key", key, "--add"]);
+  sshVerifies(scratch, bundle, old, "old");
+  const { code, signature } = await verify(next);
+  assert.deepEqual([code, signature.principal], [0, "next@example.com"]);
+  assert.deepEqual(signature.all.map(({ status }) => status), ["not-allowed", "trusted"]);
+  assert.deepEqual((await verify(eve)).reasons, ["signer-not-allowed"]);
+
+  // A signature of other bytes gives its key nothing, and takes nothing from the others.
+  const foreign = keygen(["-Y", "sign", "-n", "keryx-bundle", "-f", eve.key], "{}");
+  scratch.write(`${bundle}/bundle.json.sig`, foreign + scratch.read(`${bundle}/bundle.json.sig`));
+  assert.deepEqual((await verify(eve)).reasons, ["signer-not-allowed"]);
+  fs.copyFileSync(old.signers, scratch.path(".metaproject/allowed_signers"));
+  const { warnings } = await scratch.json(["bundle", "import", bundle, "--signers", next.signers]);
+  assert.match(warnings[0], /invalid signature/);
+
+  assert.equal((await scratch.json(["bundle", "sign", bundle, "--key", next.key])).replaced, 2);
+  assert.deepEqual((await verify(old)).reasons, ["signer-not-allowed"]);
+}, { needs: ["ssh-keygen"] });
