@@ -153,7 +153,7 @@ Deno.test("a marketplace's namesakes are told apart or refused, and --include pi
   ]]);
   assert.match(
     all.leftOut.join("\n"),
-    /^p\/b\/\.mcp\.json defines MCP servers \(db\)\n.*plugin far.*a\/b"\}$/,
+    /^p\/b\/\.mcp\.json defines MCP servers \(db\)\n.*plugin "far".*a\/b"\}$/,
   );
 
   const one = await read(files, { include: ["p/a", "skills/nonesuch"] });
