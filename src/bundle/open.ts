@@ -38,7 +38,7 @@ function noManifest(path: string): Refusal {
   );
 }
 
-function assemble(path: string, form: Bundle["form"], found: readonly BundleFile[]): Bundle {
+export function assembleBundle(path: string, form: Bundle["form"], found: readonly BundleFile[]): Bundle {
   const files = new Map<string, Uint8Array>();
   for (const file of found) {
     const key = file.path.normalize("NFC");
@@ -59,12 +59,12 @@ export async function openBundle(system: System, path: string, progress?: Progre
   if (!info) throw notABundle(path, "does not exist");
   if (info.isDirectory) {
     if (!system.kind(join(path, MANIFEST))) throw noManifest(path);
-    return assemble(path, "folder", readFolder(system, path));
+    return assembleBundle(path, "folder", readFolder(system, path));
   }
   if (info.size > MAX_ARCHIVE_BYTES) throw tooLarge(`is an archive of over ${mebibytes(MAX_ARCHIVE_BYTES)}`);
   const bytes = system.readBytes(path) ?? new Uint8Array();
   if (isGzip(bytes) || isArchiveName(path)) {
-    return assemble(path, "archive", await readArchive(bytes, progress));
+    return assembleBundle(path, "archive", await readArchive(bytes, progress));
   }
   if (basename(path) === MANIFEST) {
     throw notABundle(path, "is only the manifest", "Name the folder that holds it.");

@@ -1,5 +1,6 @@
 import { sha256Bulk } from "../store/digest.ts";
 import { Refusal } from "../refusal.ts";
+import { withCrlf, withLf } from "../text/line_ends.ts";
 import type { ManifestEntry } from "./format/manifest.ts";
 import type { Bundle } from "./open.ts";
 import { GITATTRIBUTES, MANIFEST } from "./places.ts";
@@ -22,27 +23,11 @@ export interface Verification {
   items: Item[];
 }
 
-const [CR, LF] = [13, 10];
-
-export function withLf(bytes: Uint8Array): Uint8Array {
-  return bytes.filter((byte, at) => byte !== CR || bytes[at + 1] !== LF);
-}
-
-function withCrlf(bytes: Uint8Array, size: number): Uint8Array {
-  const converted = new Uint8Array(size);
-  let length = 0;
-  for (const [at, byte] of bytes.entries()) {
-    if (byte === LF && bytes[at - 1] !== CR) converted[length++] = CR;
-    converted[length++] = byte;
-  }
-  return converted;
-}
-
 async function onlyLineEndsDiffer({ sha256, sizeBytes }: ManifestEntry, bytes: Uint8Array): Promise<boolean> {
   if (sizeBytes === bytes.length || sizeBytes > 2 * bytes.length || 2 * sizeBytes < bytes.length) {
     return false;
   }
-  const converted = sizeBytes < bytes.length ? withLf(bytes) : withCrlf(bytes, sizeBytes);
+  const converted = sizeBytes < bytes.length ? withLf(bytes) : withCrlf(bytes);
   return await sha256Bulk(converted) === sha256;
 }
 

@@ -23,6 +23,7 @@ const JOBS: Readonly<Record<string, readonly string[]>> = {
   "EVERY DAY": ["remember", "inbox", "status"],
   "SET UP": ["init", "integrations", "update", "doctor"],
   "LEARN AND RECALL": ["learn", "memory", "review", "health", "serve-mcp"],
+  "PIN SOURCES": ["add", "sync", "outdated", "remove"],
   "SHARE AND CHECK KNOWLEDGE": ["bundle", "adopt", "skills", "agents", "security"],
   "BRIEF AND RUN AGENTS": ["workspace", "session", "shell", "harness", "hooks", "probe"],
 };

@@ -45,7 +45,7 @@ function prepare(invocation: Invocation, env: Env): { job: Job; grant: ResolvedG
 async function start(invocation: Invocation, env: Env, isLast = true): Promise<Ending> {
   const { command, input } = invocation;
   let { job, grant } = prepare(invocation, env);
-  if (!command.skipsRecovery && input.dryRun !== true) {
+  if (!command.skipsRecovery && input.dryRun !== true && input.check !== true) {
     if (job.machine.roots.trust?.isCurrent === false) {
       await (await import("./registration.ts")).registerFirst(job, env);
       ({ job, grant } = prepare(invocation, env));

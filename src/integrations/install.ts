@@ -24,7 +24,7 @@ import {
 } from "./inspect.ts";
 import { chooseScope, holdsPrivate } from "./scope.ts";
 import { install, refresh, uninstall } from "./steps.ts";
-import { dropPersonalCopies } from "./surfaces/copies.ts";
+import { discardEdit, dropPersonalCopies } from "./surfaces/copies.ts";
 import type { InstallPlan, Sources, Target } from "./plan.ts";
 
 export interface Request extends Selection {
@@ -172,14 +172,12 @@ export function uninstallSurfaces(
 export function refreshSurfaces(
   host: Host,
   sources: Sources,
-  request: Omit<Request, "scope"> = {},
+  request: Omit<Request, "scope"> & { overwrite?: readonly string[] } = {},
 ): Promise<Report & { problems: Refusal[] }> {
-  return applyPlan(
-    host,
-    sources,
-    request.dryRun ?? false,
-    (plan) => refreshEach(plan, inspectSurfaces(plan, request)),
-  );
+  return applyPlan(host, sources, request.dryRun ?? false, (plan) => {
+    for (const name of request.overwrite ?? []) discardEdit(plan, name);
+    return refreshEach(plan, inspectSurfaces(plan, request));
+  });
 }
 
 export function refreshEach(

@@ -1,12 +1,15 @@
-name: Verify a keryx bundle
-description: Checks a bundle's checksums and signature, audits its files, and reports the findings as SARIF.
+name: Verify a keryx bundle or lock
+description: Checks a bundle's checksums, signature and audit, or a project against its lock, and reports as SARIF.
 
 inputs:
   bundle:
-    description: The bundle's folder or .tar.gz
-    required: true
+    description: The bundle's folder or .tar.gz. Without it, the project is checked against its lock.
+    default: ""
+  project:
+    description: The folder whose .metaproject/keryx.lock.json is checked
+    default: "."
   signers:
-    description: An allowed_signers file. Without it, authorship is not checked.
+    description: An allowed_signers file for the bundle. Without it, authorship is not checked.
     default: ""
   release:
     description: The folder or https address of a keryx release to install. Without it, keryx must be on PATH.
@@ -26,6 +29,7 @@ runs:
       run: bash "$GITHUB_ACTION_PATH/verify.sh"
       env:
         BUNDLE: ${{ inputs.bundle }}
+        PROJECT: ${{ inputs.project }}
         SIGNERS: ${{ inputs.signers }}
         RELEASE: ${{ inputs.release }}
         SARIF: ${{ inputs.sarif }}

@@ -7,11 +7,16 @@ if [ -n "$RELEASE" ]; then
   PATH="$RUNNER_TEMP/keryx:$PATH"
 fi
 
-flags=(--audit)
-[ -z "$SIGNERS" ] || flags+=("--signers=$SIGNERS")
+check() {
+  if [ -n "$BUNDLE" ]; then
+    keryx bundle verify --audit ${SIGNERS:+"--signers=$SIGNERS"} "$@" -- "$BUNDLE"
+  else
+    (cd -- "${PROJECT:-.}" && keryx sync --check "$@")
+  fi
+}
 
-keryx bundle verify "${flags[@]}" --sarif -- "$BUNDLE" >"$SARIF" 2>/dev/null || true
+check --sarif >"$SARIF" 2>/dev/null || true
 [ ! -s "$SARIF" ] || echo reported=true >>"$GITHUB_OUTPUT"
 
 # Again in words, for the log and the verdict.
-keryx bundle verify "${flags[@]}" -- "$BUNDLE"
+check

@@ -3,6 +3,7 @@ import { modelSettings } from "../../agent/providers/settings.ts";
 import { listSessions } from "../../agent/session/store.ts";
 import { readImports } from "../../bundle/external/registry.ts";
 import { readLedger } from "../../bundle/install/ledger.ts";
+import { readLock } from "../../bundle/lock/lock.ts";
 import { listAgents } from "../../knowledge/agents.ts";
 import { readHooks } from "../../knowledge/hooks.ts";
 import { hasPrivateGitignore } from "../../knowledge/memory/private_dir.ts";
@@ -121,6 +122,7 @@ export const PROJECT_RECORDS: readonly Check[] = [
   readable(({ system, roots }) => readModelGate(system, roots)),
   readable((host) => readHooks(host, "project")),
   readable((host) => readLedger(host, "project")),
+  readable(readLock),
 ];
 
 /** These also run outside a project. */

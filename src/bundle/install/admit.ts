@@ -14,7 +14,7 @@ import { lessonForImport, parseLesson } from "../lessons.ts";
 import { type BundleScope, storeScope } from "../places.ts";
 import type { Item } from "../verify.ts";
 import type { Reading } from "./bucket.ts";
-import type { LedgerEntry } from "./ledger.ts";
+import type { Ledger, LedgerEntry } from "./ledger.ts";
 
 /** Lessons and hooks are parsed, which takes a hundred times their size in the worst case. */
 const MAX_RECORD_BYTES = 1 << 20;
@@ -43,6 +43,8 @@ export interface InstallOptions {
   prune?: boolean;
   /** Leaves out each skill, agent or rule that is refused, and installs the rest. */
   skipRefused?: boolean;
+  /** In place of the stored one, where several plans go into one change. */
+  ledger?: Ledger;
   progress?: Progress;
 }
 

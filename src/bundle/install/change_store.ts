@@ -1,3 +1,4 @@
+import { Refusal } from "../../refusal.ts";
 import { journalPlace } from "../../store/journal_place.ts";
 import { learnLockPath } from "../../store/layout.ts";
 import type { Host } from "../../store/host.ts";
@@ -6,6 +7,16 @@ import type { Scope } from "../../store/roots.ts";
 import { kindAt } from "../format/paths.ts";
 import { replacingRows } from "../../store/trust.ts";
 import type { LedgerChange } from "./ledger.ts";
+
+/** A command that may not write cannot recover, and must not judge a store that holds half a change. */
+export function requireNoPendingJournal(host: Host, scope: Scope): void {
+  if (!host.system.exists(journalPlace(host.roots, scope).folder)) return;
+  throw new Refusal(
+    "recovery-pending",
+    `A change to the ${scope} store was interrupted, or is still under way`,
+    "Run `keryx recover`, then try again.",
+  );
+}
 
 /**
  * Like `withJournal`, and a commit that touches lessons also holds the lock of their other writers. The

@@ -37,14 +37,14 @@ function isRecorded({ incoming }: Plan, step: Step): boolean {
     (inLedger.sha256 !== item.sha256 || inLedger.adoptedFrom !== item.adoptedFrom);
 }
 
-/** The files and then the ledger. Empty if the store already is as the plan wants it. */
-export function planToChanges(plan: Plan, now: Date): Change[] {
+/** The ledger's entries afterwards: the plan's own map, if none changes. */
+export function planEntries(plan: Plan, now: Date): ReadonlyMap<string, LedgerEntry> {
   const { bundleId, sourceProject, version } = plan.incoming;
   const recorded = plan.steps.filter((step) => isRecorded(plan, step));
   const gone = plan.dropped.filter(({ action }) => action === "remove" || action === "forget");
   const outdated = [...plan.ledger.entries]
     .filter(([, entry]) => entry.bundleId === bundleId && entry.version !== version);
-  if (recorded.length + gone.length + outdated.length === 0) return [];
+  if (recorded.length + gone.length + outdated.length === 0) return plan.ledger.entries;
   const appliedAt = now.toISOString();
   const entries = new Map<string, LedgerEntry>(plan.ledger.entries);
   for (const [key, entry] of outdated) entries.set(key, { ...entry, version });
@@ -66,9 +66,20 @@ export function planToChanges(plan: Plan, now: Date): Change[] {
       adoptedFrom,
     });
   }
+  return entries;
+}
+
+export function planFileChanges(plan: Plan): Change[] {
   return [
-    ...gone.flatMap(({ path, sha256 }) => sha256 ? { path, before: sha256, bytes: null } : []),
+    ...plan.dropped.flatMap(({ action, path, sha256 }) =>
+      action === "remove" && sha256 ? { path, before: sha256, bytes: null } : []
+    ),
     ...plan.steps.filter(isWritten).map((step) => fileChange(plan, step)),
-    plan.ledger.replacedBy(entries),
   ];
+}
+
+/** The files and then the ledger. Empty if the store already is as the plan wants it. */
+export function planToChanges(plan: Plan, now: Date): Change[] {
+  const entries = planEntries(plan, now);
+  return entries === plan.ledger.entries ? [] : [...planFileChanges(plan), plan.ledger.replacedBy(entries)];
 }

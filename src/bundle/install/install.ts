@@ -6,13 +6,13 @@ import { auditRefusals, type AuditReport, buildReport } from "../../security/aud
 import type { Host } from "../../store/host.ts";
 import type { Change } from "../../store/journal.ts";
 import { journalPlace, storePath } from "../../store/journal_place.ts";
-import { requireProject, type Scope } from "../../store/roots.ts";
+import { requireProject } from "../../store/roots.ts";
 import { PRIVATE } from "../../store/system.ts";
 import { encode, shellQuote } from "../../text/strings.ts";
 import { auditItems } from "../audit.ts";
 import { storeScope } from "../places.ts";
 import type { IncomingBundle, InstallOptions } from "./admit.ts";
-import { changeStore } from "./change_store.ts";
+import { changeStore, requireNoPendingJournal } from "./change_store.ts";
 import { isPersonalMemory, planToChanges } from "./changes.ts";
 import { isUnresolved, isWritten, listDropped, type Plan, planInstall, type Step } from "./plan.ts";
 import { areSkippable, withoutRefused } from "./skip_refused.ts";
@@ -27,17 +27,11 @@ export interface Outcome {
   refused?: readonly Refusal[];
 }
 
-/** A command that may not write cannot recover, and must not judge a store that holds half a change. */
-export function requireNoPendingJournal(host: Host, scope: Scope): void {
-  if (!host.system.exists(journalPlace(host.roots, scope).folder)) return;
-  throw new Refusal(
-    "recovery-pending",
-    `A change to the ${scope} store was interrupted, or is still under way`,
-    "Run `keryx recover`, then try again.",
-  );
-}
-
-function conflictRefusal({ item: { path }, conflictReason, inLedger }: Step): Refusal {
+export function conflictRefusal(
+  { item: { path }, conflictReason, inLedger }:
+    & { item: { path: string } }
+    & Pick<Step, "conflictReason" | "inLedger">,
+): Refusal {
   const cause = {
     "user-modified": "was edited after keryx wrote it",
     "unmanaged-differs": "exists with other content, which keryx did not write",
@@ -88,7 +82,7 @@ async function auditPlan(
 }
 
 /** Plans and audits. With `skipRefused`, does so again without what was refused, as long as anything is left. */
-async function vet(
+export async function vet(
   host: Host,
   incoming: IncomingBundle,
   terms: InstallOptions,

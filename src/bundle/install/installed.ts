@@ -4,7 +4,8 @@ import type { Store } from "../../store/host.ts";
 import type { Scope } from "../../store/roots.ts";
 import { compareText } from "../../text/strings.ts";
 import { entryRefusal } from "../format/manifest.ts";
-import { type LedgerEntry, readLedger } from "./ledger.ts";
+import type { LedgerEntry } from "./ledger.ts";
+import { readLedgerWithLock } from "./pinned.ts";
 import { Targets } from "./targets.ts";
 
 export type FileState =
@@ -27,7 +28,7 @@ export function readFileStates(
 }
 
 export async function listInstalled(store: Store, scope: Scope) {
-  const { entries, untrusted } = await readLedger(store, scope);
+  const { entries, untrusted } = await readLedgerWithLock(store, scope);
   const states = await readFileStates(store, scope, [...entries.values(), ...untrusted]);
   return [...Map.groupBy(states, ({ entry }) => entry.bundleId)].map(([bundleId, files]) => {
     const entries = files.map(({ entry }) => entry);

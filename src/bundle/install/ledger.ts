@@ -26,6 +26,10 @@ const entrySchema = z.looseObject({
   /** Of the bundle as last imported. The same in all its entries. */
   version: z.string().optional(),
   adoptedFrom: z.string().optional(),
+  /** Set for a file of a pinned source: the commit or digest that it came with. */
+  pin: z.string().optional(),
+  /** As in the lock. */
+  preexisting: z.boolean().optional(),
 });
 
 export const ledgerSchema = z.looseObject({

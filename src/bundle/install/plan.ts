@@ -6,7 +6,8 @@ import { BUNDLE_SCOPES, type BundleScope, storeScope } from "../places.ts";
 import { admit, type Admitted, type IncomingBundle, type InstallOptions } from "./admit.ts";
 import { type Bucket, classifyFile, type ConflictReason } from "./bucket.ts";
 import { type Dropped, planDropped } from "./dropped.ts";
-import { type Ledger, type LedgerEntry, readLedger } from "./ledger.ts";
+import type { Ledger, LedgerEntry } from "./ledger.ts";
+import { readLedgerWithLock } from "./pinned.ts";
 import { type Target, Targets } from "./targets.ts";
 
 export interface Step {
@@ -64,7 +65,7 @@ export async function planInstall(
 ): Promise<Plan> {
   const targetScope = terms.targetScope ?? incoming.sourceScope;
   const scope = storeScope(targetScope);
-  const ledger = await readLedger(host, scope);
+  const ledger = terms.ledger ?? await readLedgerWithLock(host, scope);
   const forced = new Set(terms.force.map((given) => forcedPath(given, targetScope)));
   const dropped = await planDropped(host, scope, ledger, incoming, terms, forced);
   const vacated = new Set(dropped.flatMap(({ isInTheWay, path }) => isInTheWay ? path : []));

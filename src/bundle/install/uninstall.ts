@@ -3,8 +3,10 @@ import { matchId } from "../../store/ids.ts";
 import type { Change } from "../../store/journal.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Scope } from "../../store/roots.ts";
+import { shellQuote } from "../../text/strings.ts";
 import { entryRefusal } from "../format/manifest.ts";
 import { fold } from "../format/paths.ts";
+import { readLock } from "../lock/lock.ts";
 import { changeStore } from "./change_store.ts";
 import { readFileStates } from "./installed.ts";
 import { readLedger } from "./ledger.ts";
@@ -40,6 +42,11 @@ export async function planRemoval(host: Host, scope: Scope, given: string): Prom
   const all = [...ledger.entries.values()];
   const bundleId = fullId(given, all.map((entry) => entry.bundleId));
   const removal: Removal = { bundleId, removed: [], kept: [], missing: [], refusals: [], changes: [] };
+  if (scope === "project" && (await readLock(host)).sources.has(bundleId)) {
+    const message = `${bundleId} is pinned in the lock, so the next sync would bring it back`;
+    const refusal = new Refusal("source-pinned", message, `Run \`keryx remove ${shellQuote(bundleId)}\`.`);
+    return { ...removal, refusals: [refusal] };
+  }
   const own = all.filter((entry) => entry.bundleId === bundleId);
   const untrusted = ledger.untrusted.filter((entry) => entry.bundleId === bundleId);
   if (untrusted.length > 0 && own.length === 0) {

@@ -10,8 +10,11 @@ import { isJsonTooDeep, TOO_DEEP } from "../../text/limits.ts";
 import { compareText, decode, encode } from "../../text/strings.ts";
 import { bundleIdSchema, sha256Schema } from "../format/manifest.ts";
 import { collisions, kindAt, pathEscapeProblem, reservedPathProblem } from "../format/paths.ts";
+import { checkSource, COMMIT_ID, type Pin, type Source } from "../sources/source.ts";
+import { mergeSources, splitSides } from "./merge.ts";
 
 const MAX_LOCK_BYTES = 16 << 20;
+const MARKER = /^(<{7}|>{7})/m;
 
 const fileSchema = z.looseObject({
   sha256: sha256Schema,
@@ -25,7 +28,7 @@ const fileSchema = z.looseObject({
 const sourceSchema = z.looseObject({
   source: z.string().min(1),
   ref: z.string().optional(),
-  commit: z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/).optional(),
+  commit: z.string().regex(COMMIT_ID).optional(),
   digest: sha256Schema.optional(),
   version: z.string().max(200).optional(),
   /** The fingerprints of the keys that signed it. */
@@ -33,10 +36,11 @@ const sourceSchema = z.looseObject({
   /** The project had an `allowed_signers` file when this was pinned. */
   signatureRequired: z.boolean().optional(),
   include: z.array(z.string()).optional(),
-  skipRefused: z.boolean().optional(),
+  /** What `--skip-refused` left out. An upgrade tries it again, and may leave it out again. */
+  refused: z.array(z.string()).optional(),
   /** By path in the store. */
   files: z.record(z.string(), fileSchema),
-}).refine(({ commit, digest }) => commit ?? digest, "has neither a commit nor a digest");
+});
 
 export const lockSchema = z.looseObject({
   schemaVersion: z.literal(1),
@@ -57,6 +61,19 @@ export interface Lock {
 }
 
 const FORMAT = { schema: lockSchema, corrupt: "corrupt-lock" };
+
+export function lockedSource({ source, ref, commit, digest }: LockedSource): { source: Source; pin: Pin } {
+  return { source: { location: source, ref }, pin: { commit, digest } };
+}
+
+export function requirePinned({ sources }: Lock, names: readonly string[]): void {
+  const unknown = names.find((name) => !sources.has(name));
+  if (unknown === undefined) return;
+  const hint = sources.size > 0
+    ? `The lock has ${[...sources.keys()].join(", ")}.`
+    : "Add one with `keryx add`.";
+  throw new Refusal("source-not-pinned", `No source is named ${unknown}`, hint);
+}
 
 function pathRefusal(name: string, path: string): Refusal | undefined {
   const escape = pathEscapeProblem(path)?.replace("the bundle", "the store");
@@ -84,7 +101,7 @@ function requireSafePaths({ sources }: LockRecord): void {
 }
 
 export function parseLock(text: string, path: string): LockRecord {
-  if (/^(<{7}|>{7})/m.test(text)) {
+  if (MARKER.test(text)) {
     const hint = "Keep the sources of both sides with `keryx sync --merge`.";
     throw new Refusal("lock-merge-conflict", `${path} has git's merge markers`, hint, path);
   }
@@ -96,6 +113,14 @@ export function parseLock(text: string, path: string): LockRecord {
     throw corruptRecord(FORMAT, path, errorMessage(error));
   }
   const record = checkRecord(value, FORMAT, path);
+  for (const { source, pin } of Object.values(record.sources).map(lockedSource)) checkSource(source, pin);
+  requireSafePaths(record);
+  return record;
+}
+
+function parseBothSides(text: string, path: string): LockRecord {
+  const [ours, theirs] = splitSides(text).map((side) => parseLock(side, path));
+  const record = { ...ours!, sources: mergeSources(ours!.sources, theirs!.sources) };
   requireSafePaths(record);
   return record;
 }
@@ -106,17 +131,25 @@ function sorted<T>(entries: Iterable<[string, T]>): Record<string, T> {
 
 /** Sorted, with one line for each file and nothing that depends on the time or the machine. */
 export function renderLock(record: Partial<LockRecord>, sources: LockedSources): string {
+  // The schema puts the fields in its own order.
   const entries = [...sources].map((
-    [name, { files, ...rest }],
-  ): [string, object] => [name, { ...rest, files: sorted(Object.entries(files)) }]);
+    [name, source],
+  ): [string, object] => [name, {
+    ...sourceSchema.parse({ ...source, files: {} }),
+    files: sorted(Object.entries(source.files)),
+  }]);
   const text = JSON.stringify({ schemaVersion: 1, ...record, sources: sorted(entries) }, null, 2);
   return `${text.replace(/\{\n {10}"sha256"[^]*?\n {8}\}/g, (file) => file.replace(/\n */g, " "))}\n`;
 }
 
 /** A damaged lock is refused: taken for empty, a sync would remove every pinned file. */
-export async function readLock({ system, roots }: Store): Promise<Lock> {
+export async function readLock({ system, roots }: Store, { merge }: { merge?: boolean } = {}): Promise<Lock> {
   const bytes = system.readBytes(lockPath(roots), MAX_LOCK_BYTES);
-  const record = bytes && parseLock(decode(bytes), lockPath(roots));
+  const found = bytes && decode(bytes);
+  const isMerged = merge && MARKER.test(found ?? "");
+  const record = found === undefined
+    ? undefined
+    : (isMerged ? parseBothSides : parseLock)(found, lockPath(roots));
   const before = bytes ? await sha256Bulk(bytes) : null;
   const stored = new Map(Object.entries(record?.sources ?? {}));
   return {
@@ -124,7 +157,7 @@ export async function readLock({ system, roots }: Store): Promise<Lock> {
     sources: stored,
     replacedBy(sources) {
       const text = renderLock(record ?? {}, sources);
-      return text === renderLock(record ?? {}, stored)
+      return !isMerged && text === renderLock(record ?? {}, stored)
         ? []
         : [{ path: LOCK_FILE, before, bytes: encode(text) }];
     },

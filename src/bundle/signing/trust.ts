@@ -3,12 +3,13 @@ import { join } from "pathe";
 import type { Host } from "../../store/host.ts";
 import { Refusal } from "../../refusal.ts";
 import { type Scope, scopeRoot } from "../../store/roots.ts";
+import { withLf } from "../../text/line_ends.ts";
 import type { Bundle } from "../open.ts";
 import { MANIFEST, SIGNATURE } from "../places.ts";
-import { LINE_ENDS_HINT, withLf } from "../verify.ts";
+import { LINE_ENDS_HINT } from "../verify.ts";
 import { findRestriction, parseAllowedSigners } from "./allowed_signers.ts";
 import { splitSignatures, verifySignature } from "./sshsig.ts";
-import { type Bytes, keyFingerprint, toBase64 } from "./wire.ts";
+import { type Bytes, fromBase64, keyFingerprint, toBase64 } from "./wire.ts";
 
 const MAX_SIGNERS_BYTES = 16 << 20;
 
@@ -132,4 +133,13 @@ export async function checkTrust(host: Host, bundle: Bundle, signerFiles: readon
     signers: valid.map(({ key, fingerprint }) => ({ fingerprint, publicKey: toBase64(key) })),
     refusal,
   };
+}
+
+/** The keys that a list lets sign a bundle now. */
+export async function findAllowedFingerprints(host: Host, path: string): Promise<Set<string>> {
+  const { signers } = parseAllowedSigners(readList(host, path).text);
+  const keys = signers.filter((signer) => !findRestriction(signer, host.now())).flatMap(({ key }) =>
+    fromBase64(key) ?? []
+  );
+  return new Set(await Promise.all(keys.map(keyFingerprint)));
 }

@@ -56,6 +56,14 @@ export function toBase64(bytes: Uint8Array): string {
   return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
 }
 
+export function fromBase64(text: string): Bytes | undefined {
+  try {
+    return Uint8Array.from(atob(text), (char) => char.charCodeAt(0));
+  } catch {
+    return undefined;
+  }
+}
+
 export function armour(label: string, bytes: Uint8Array): string {
   return `-----BEGIN ${label}-----\n${toBase64(bytes).replace(/.{1,70}/g, "$&\n")}-----END ${label}-----\n`;
 }
@@ -65,11 +73,7 @@ export function dearmour(label: string, text: string): Bytes | undefined {
   const body = new RegExp(String.raw`-----BEGIN ${label}-----([A-Za-z0-9+/=\s]*)-----END ${label}-----`).exec(
     text,
   )?.[1];
-  try {
-    return body ? Uint8Array.from(atob(body.replace(/\s/g, "")), (char) => char.charCodeAt(0)) : undefined;
-  } catch {
-    return undefined;
-  }
+  return body ? fromBase64(body.replace(/\s/g, "")) : undefined;
 }
 
 /** As `ssh-keygen -l` prints it. */

@@ -5,7 +5,7 @@ import { integrationsJournal } from "../../integrations/journal.ts";
 import { selectedClients } from "../../integrations/selection.ts";
 import { type Call, combineGrants, type Grant, namedPaths, stores } from "../../sandbox/grant.ts";
 import { storePath } from "../../store/journal_place.ts";
-import { externalRegistryFiles } from "../../store/layout.ts";
+import { externalRegistryFiles, LOCK_FILE } from "../../store/layout.ts";
 import { realPath } from "../../store/paths.ts";
 import { peekStat } from "../../store/peek.ts";
 import { type Roots, type Scope, scopeRoot } from "../../store/roots.ts";
@@ -60,10 +60,14 @@ export function changeGrant(roots: Roots, given?: string, lockingLessons = true)
   };
 }
 
+export function lockGrant(roots: Roots): Grant {
+  return { writeFiles: roots.initialised ? withoutLinks(roots, "project", [LOCK_FILE]) : [] };
+}
+
 /** Clients' files are in it only while a change to them awaits recovery. */
 export function recoveryGrant(roots: Roots): Grant {
   const clients = peekStat(integrationsJournal(roots).folder) ? recoveryAccess(roots) : {};
-  return combineGrants(changeGrant(roots, undefined, false), clients);
+  return combineGrants(changeGrant(roots, undefined, false), lockGrant(roots), clients);
 }
 
 export function externalRegistryGrant(roots: Roots): Grant {

@@ -1,7 +1,8 @@
 import { auditItems } from "../../bundle/audit.ts";
 import { renderDiff } from "../../bundle/diff.ts";
 import type { Manifest } from "../../bundle/format/manifest.ts";
-import { privateGitignore, requireNoPendingJournal } from "../../bundle/install/install.ts";
+import { requireNoPendingJournal } from "../../bundle/install/change_store.ts";
+import { privateGitignore } from "../../bundle/install/install.ts";
 import { findLeftoverFiles, type Plan, planInstall, type Step } from "../../bundle/install/plan.ts";
 import { type BundleScope, storeScope } from "../../bundle/places.ts";
 import type { SignatureReport } from "../../bundle/signing/trust.ts";

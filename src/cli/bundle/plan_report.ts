@@ -123,14 +123,14 @@ function printInstalled(out: Output, plan: Plan, done: string): void {
   }
 }
 
-function printRefused(out: Output, refused: readonly Refusal[]): void {
+export function printRefused(out: Output, refused: readonly Refusal[]): void {
   if (refused.length === 0) return;
   printRefusals(out, refused);
   const units = new Set(refused.map(({ path = "" }) => skillFolderOrPath(path)));
   out.line(`Refused and skipped: ${[...units].join(", ")}`);
 }
 
-const SKIP_HINT =
+export const SKIP_HINT =
   "Nothing was written. With --skip-refused, keryx leaves out what it refuses and installs the rest.";
 
 /** Prints the end of an install or of its dry run, and returns the exit code. */

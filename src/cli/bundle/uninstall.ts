@@ -1,4 +1,4 @@
-import { requireNoPendingJournal } from "../../bundle/install/install.ts";
+import { requireNoPendingJournal } from "../../bundle/install/change_store.ts";
 import { planRemoval, uninstall } from "../../bundle/install/uninstall.ts";
 import { type BundleScope, storeScope } from "../../bundle/places.ts";
 import { columns, dim, yellow } from "../../terminal/output.ts";

@@ -1,4 +1,5 @@
 // What the launcher needs of the lock to work out the fetch steps. The command's body judges the lock as a whole.
+import { splitSides } from "../../bundle/lock/merge.ts";
 import type { FetchRequest } from "../../bundle/sources/request.ts";
 import { tryParseJson } from "../../store/jsonl.ts";
 import { lockPath } from "../../store/layout.ts";
@@ -10,17 +11,25 @@ const MAX_LOCK_BYTES = 16 << 20;
 
 const text = (value: unknown) => typeof value === "string" ? value : undefined;
 
+interface Options extends Pick<FetchRequest, "upgrade" | "offline"> {
+  names?: readonly string[];
+  /** Reads both sides of a lock with merge markers. */
+  merge?: boolean;
+}
+
 /** A request for each source in the lock, or for the named ones. None if the lock cannot be read. */
 export function lockedRequests(
   roots: Roots,
-  { names = [], ...options }: { names?: readonly string[] } & Pick<FetchRequest, "upgrade" | "offline"> = {},
+  { names = [], merge, ...options }: Options = {},
 ): FetchRequest[] {
-  const lock = tryParseJson(peekText(lockPath(roots), MAX_LOCK_BYTES) ?? "");
-  return Object.entries(isObject(lock) && isObject(lock.sources) ? lock.sources : {}).flatMap(
-    ([name, entry]) => {
-      if (!isObject(entry) || (names.length > 0 && !names.includes(name))) return [];
-      const source = { location: text(entry.source) ?? "", ref: text(entry.ref) };
-      return { name, source, pin: { commit: text(entry.commit), digest: text(entry.digest) }, ...options };
-    },
+  const found = peekText(lockPath(roots), MAX_LOCK_BYTES) ?? "";
+  const sides = (merge ? splitSides(found) : [found]).map(tryParseJson);
+  const sources = sides.flatMap((lock) =>
+    Object.entries(isObject(lock) && isObject(lock.sources) ? lock.sources : {})
   );
+  return [...new Map(sources)].flatMap(([name, entry]) => {
+    if (!isObject(entry) || (names.length > 0 && !names.includes(name))) return [];
+    const source = { location: text(entry.source) ?? "", ref: text(entry.ref) };
+    return { name, source, pin: { commit: text(entry.commit), digest: text(entry.digest) }, ...options };
+  });
 }

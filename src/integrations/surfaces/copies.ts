@@ -3,6 +3,7 @@ import { join } from "pathe";
 import type { Place } from "../../clients/client.ts";
 import { sha256 } from "../../store/digest.ts";
 import { isWithin, TEMP_SUFFIX } from "../../store/paths.ts";
+import { isConvertible, withCrlf, withLf } from "../../text/line_ends.ts";
 import { sameBytes } from "../../text/strings.ts";
 import type { Handler, InstallPlan, Target } from "../plan.ts";
 
@@ -14,6 +15,12 @@ export interface CopySource {
   personal: boolean;
   /** Paths are relative to the client's folder. */
   files: { path: string; bytes: Uint8Array; executable?: boolean }[];
+}
+
+/** A committed copy may have had its line ends converted by git, which is no edit. */
+export function isUnedited(bytes: Uint8Array, recorded: string | undefined): boolean {
+  return sha256(bytes) === recorded ||
+    isConvertible(bytes) && [withLf, withCrlf].some((convert) => sha256(convert(bytes)) === recorded);
 }
 
 /** The ledger's copies in the folder, by their path below it. */
@@ -30,9 +37,16 @@ function drop(plan: InstallPlan, folder: string, below: string): void {
   const name = `${plan.name(folder)}/${below}`;
   // A link in the copy's place is a person's, and so is the file that it leads to.
   const bytes = plan.name(path) === name ? plan.files.bytes(path) : undefined;
-  if (bytes && sha256(bytes) !== plan.ledger.copies[name]?.sha256) return plan.keep(path, "user-modified");
+  if (bytes && !isUnedited(bytes, plan.ledger.copies[name]?.sha256)) return plan.keep(path, "user-modified");
   if (bytes) plan.files.setBytes(path, undefined);
   delete plan.ledger.copies[name];
+}
+
+/** Lets the plan replace or remove one copy although it was edited. `name` is its path in the project. */
+export function discardEdit(plan: InstallPlan, name: string): void {
+  const record = plan.ledger.copies[name];
+  const bytes = record && plan.files.bytes(join(plan.host.roots.project, name));
+  if (bytes) plan.ledger.copies[name] = { ...record, sha256: sha256(bytes) };
 }
 
 export function dropPersonalCopies(plan: InstallPlan, folder: string): void {
@@ -90,13 +104,14 @@ function place(plan: InstallPlan, folder: string, unit: CopySource): void {
     const record = copies[name];
     const current = sameBytes(present, bytes);
     if (present && !record && current) continue;
-    if (plan.name(path) !== name || (present && !current && sha256(present) !== record?.sha256)) {
+    if (plan.name(path) !== name || (present && !current && !isUnedited(present, record?.sha256))) {
       plan.keep(path, "user-modified");
       continue;
     }
     const runs = ((system.stat(path)?.mode ?? 0) & 0o100) !== 0;
     plan.files.setBytes(path, bytes, runs === executable ? undefined : executable ? 0o755 : 0o644);
-    copies[name] = { ...record, sha256: sha256(bytes), unit: owner, personal: unit.personal };
+    const digest = current && record && isUnedited(bytes, record.sha256) ? record.sha256 : sha256(bytes);
+    copies[name] = { ...record, sha256: digest, unit: owner, personal: unit.personal };
   }
 }
 

@@ -1,6 +1,7 @@
 import { basename, join } from "pathe";
 import type { SkillsPlace } from "../../clients/client.ts";
 import { parseDocument, toProblem } from "../../knowledge/documents.ts";
+import { LITTER } from "../../knowledge/skill_files.ts";
 import { findSkillWarnings, listSkills, type Skill } from "../../knowledge/skills.ts";
 import { setField, textField } from "../../text/frontmatter.ts";
 import { firstHeading, slugify } from "../../text/markdown.ts";
@@ -8,8 +9,6 @@ import { decode, encode } from "../../text/strings.ts";
 import type { Handler, InstallPlan } from "../plan.ts";
 import { copyHandler, type CopySource } from "./copies.ts";
 import { strictFrontmatter } from "./strict_frontmatter.ts";
-
-const LITTER = /^(\.git|\.DS_Store|\._.*|__MACOSX|__pycache__)$/s;
 
 /** Clients skip a skill without a name and a description in valid YAML. */
 function loadable(skill: Skill, bytes: Uint8Array, rename: string | undefined): Uint8Array {

@@ -20,7 +20,7 @@ function toLocation(path: string, line?: number): object {
  * findings are left out, since GitHub's code scanning ignores `suppressions` and would open an alert for each.
  */
 export function toSarif(
-  { findings, unscanned }: AuditReport,
+  { findings, unscanned }: Pick<AuditReport, "findings" | "unscanned">,
   faults: readonly { reason: string; message: string; path: string }[] = [],
 ): object {
   const rules = Object.entries(CHECKS).map(([id, [severity, text]]) => ({

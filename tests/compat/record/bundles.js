@@ -42,6 +42,8 @@ export async function recordBundles(s) {
   await s.ok("bundle import ../mine.tar.gz");
   s.write("../catalog/translate/SKILL.md", skill("translate"));
   await s.ok("bundle import ../catalog --external");
+  s.write("../pinned/rules/branches.md", "# Name branches after tickets\n");
+  await s.ok("add ../pinned");
 }
 
 /** A project whose update from "old" rules to "new" ones was killed between two renames. */

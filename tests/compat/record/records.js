@@ -29,6 +29,7 @@ const PLACES = {
   "learning-model-run": `${LEARNING}/model-extractor.json`,
   "learning-proposal": `${META}/data/gdskills/proposals/*.json`,
   "learning-references": `${LEARNING}/references.json`,
+  "lock": `${META}/keryx.lock.json`,
   "metaproject": `${META}/metaproject.json`,
   "observation": `${LEARNING}/observations/*.jsonl`,
   "observation-drop": `${LEARNING}/capture/dropped.jsonl`,

@@ -1,0 +1,91 @@
+// Reads a fetched source as a bundle if it has a manifest, and else as a catalog.
+import { Refusal, Refusals } from "../../refusal.ts";
+import type { Host } from "../../store/host.ts";
+import { readCatalog } from "../adopt/catalog.ts";
+import { inMemory } from "../adopt/files.ts";
+import { unitKey } from "../format/paths.ts";
+import type { IncomingBundle } from "../install/admit.ts";
+import { assembleBundle } from "../open.ts";
+import { MANIFEST } from "../places.ts";
+import { includer, type Skipped, unmatchedWarnings } from "../select.ts";
+import { checkTrust, requiredSigners, type SignatureReport } from "../signing/trust.ts";
+import type { FetchedSource } from "../sources/fetched.ts";
+import { describeSource, sourceName } from "../sources/source.ts";
+import { verifyBundle } from "../verify.ts";
+
+export interface SourceContents {
+  /** A catalog has the source's default name for an id. */
+  incoming: IncomingBundle;
+  /** Only a bundle has one, if only to say that it is absent. */
+  signature?: SignatureReport;
+  /** The fingerprints of all its valid signatures. */
+  signers?: string[];
+  skipped: Skipped[];
+  warnings: string[];
+}
+
+async function readBundle(
+  host: Host,
+  fetched: FetchedSource,
+  include: readonly string[],
+): Promise<SourceContents> {
+  const bundle = assembleBundle(describeSource(fetched.source), "folder", fetched.files);
+  const { items, refusals } = await verifyBundle(bundle);
+  const { signature, refusal, signers } = await checkTrust(host, bundle, requiredSigners(host, "project"));
+  // A repository also has a README and the like, and what is not listed is never installed.
+  const damage = refusals.filter(({ reason }) => reason !== "unlisted-file" || !fetched.pin.commit);
+  if (refusal || damage.length > 0) throw new Refusals([...refusal ? [refusal] : [], ...damage]);
+
+  const { bundleId, version, provenance: { sourceScope, sourceProject } } = bundle.manifest;
+  const paths = items.map(({ path }) => path);
+  const units = new Set(paths.filter(includer(include)).map(unitKey));
+  const taken = items.filter(({ path }) => units.has(unitKey(path)));
+  return {
+    incoming: { bundleId, version, sourceScope, sourceProject, items: taken },
+    signature,
+    signers: signers.length > 0 ? signers.map(({ fingerprint }) => fingerprint).sort() : undefined,
+    skipped: [],
+    warnings: [
+      ...signature.status === "invalid" ? ["the bundle has an invalid signature"] : [],
+      ...unmatchedWarnings(include, paths),
+    ],
+  };
+}
+
+async function readPlain(
+  host: Host,
+  { source, files }: FetchedSource,
+  include: readonly string[],
+): Promise<SourceContents> {
+  // Else taking the manifest out of a bundle would be a way around the list.
+  if (requiredSigners(host, "project").length > 0) {
+    throw new Refusal(
+      "signature-missing",
+      `${
+        describeSource(source)
+      } is not a signed bundle, and .metaproject/allowed_signers requires a signature`,
+      "Make one of it with `keryx adopt`, `keryx bundle export` and `keryx bundle sign`, and add that.",
+    );
+  }
+  const name = sourceName(source);
+  const { items, refused, version, skipped, warnings } = await readCatalog(
+    [{ name, files: inMemory(files) }],
+    { include },
+  );
+  return { incoming: { bundleId: name, sourceScope: "project", version, items, refused }, skipped, warnings };
+}
+
+/** Refuses a damaged bundle, and whatever the project's `allowed_signers` does not allow. */
+export async function readContents(
+  host: Host,
+  fetched: FetchedSource,
+  include: readonly string[] = [],
+): Promise<SourceContents> {
+  const isBundle = fetched.files.some(({ path }) => path === MANIFEST);
+  const contents = await (isBundle ? readBundle : readPlain)(host, fetched, include);
+  return {
+    ...contents,
+    skipped: [...fetched.skipped, ...contents.skipped],
+    warnings: [...fetched.warnings, ...contents.warnings],
+  };
+}

@@ -1,0 +1,45 @@
+import type { Host, Progress } from "../../store/host.ts";
+import type { Commit } from "../../store/journal.ts";
+import { changeStore, requireNoPendingJournal } from "../install/change_store.ts";
+import { type Ledger, readLedger } from "../install/ledger.ts";
+import { type PinnedFile, readPinnedFiles, withPinnedFiles } from "../install/pinned.ts";
+import { type Lock, readLock } from "../lock/lock.ts";
+
+export interface SyncOptions {
+  /** Paths in the store of conflicts to overwrite, and of added files to delete. */
+  force: readonly string[];
+  allowHooks?: boolean;
+  allowDowngrade?: boolean;
+  skipRefused?: boolean;
+  /** Reads a lock with merge markers as the sources of both sides. */
+  merge?: boolean;
+  dryRun?: boolean;
+  progress?: Progress;
+}
+
+/** The lock and the store, as a command finds them. */
+export interface State {
+  lock: Lock;
+  files: PinnedFile[];
+  /** With the lock's files. */
+  ledger: Ledger;
+  /** Does nothing in a dry run. */
+  commit: Commit;
+}
+
+/** Runs `action` while no other command can change the store. */
+export function withState<T>(
+  host: Host,
+  options: SyncOptions,
+  action: (state: State) => Promise<T>,
+): Promise<T> {
+  const run = async (commit: Commit) => {
+    const lock = await readLock(host, options);
+    const files = await readPinnedFiles(host, lock.sources);
+    const ledger = await withPinnedFiles(host, await readLedger(host, "project"), files);
+    return action({ lock, files, ledger, commit });
+  };
+  if (!options.dryRun) return changeStore(host, "project", run);
+  requireNoPendingJournal(host, "project");
+  return run(async () => {});
+}

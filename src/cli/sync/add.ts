@@ -1,0 +1,13 @@
+import { readFetched } from "../../bundle/sources/fetched.ts";
+import { addSource } from "../../bundle/sync/add.ts";
+import type { Context } from "../command.ts";
+import { finish, type SharedInput, toOptions } from "./finish.ts";
+
+export async function add(
+  input: SharedInput & { name: string | undefined; include: string[] },
+  context: Context,
+): Promise<number> {
+  const options = toOptions(input, context);
+  const result = await addSource(context, await readFetched(context, ""), { ...input, ...options });
+  return finish(context, result, options);
+}

@@ -1,0 +1,150 @@
+// What became of one source, as JSON and in words.
+import { isWritten, listDropped } from "../../bundle/install/plan.ts";
+import { isSameFile } from "../../bundle/lock/files.ts";
+import { type LockedSource, lockedSource } from "../../bundle/lock/lock.ts";
+import { skillFolderOrPath } from "../../bundle/format/paths.ts";
+import { describeSource, pinId } from "../../bundle/sources/source.ts";
+import type { SourceResult } from "../../bundle/sync/apply.ts";
+import type { Capabilities } from "../../security/capabilities.ts";
+import { columns, cyan, green, type Output, red, yellow } from "../../terminal/output.ts";
+import { count } from "../../text/strings.ts";
+import { planWarnings, printRefused } from "../bundle/plan_report.ts";
+import { abridged, contentsSummary, printWarnings, signatureLine, skipWarnings } from "../bundle/report.ts";
+
+/** The skills, agents and rules in which two pins of a source differ. */
+function compareUnits(before: LockedSource, after: LockedSource) {
+  const [old, current] = [before, after].map(({ files }) =>
+    new Set(Object.keys(files).map(skillFolderOrPath))
+  );
+  const differing = Object.entries({ ...before.files, ...after.files })
+    .filter(([path, file]) => !isSameFile(file, before.files[path]) || !isSameFile(file, after.files[path]));
+  const units = [...new Set(differing.map(([path]) => skillFolderOrPath(path)))].sort();
+  const { added = [], changed = [], dropped = [] } = Object.groupBy(
+    units,
+    (unit) => !old!.has(unit) ? "added" : current!.has(unit) ? "changed" : "dropped",
+  );
+  return { added, changed, dropped };
+}
+
+async function findCapabilities(
+  { goal, before, outcome, earlierFiles }: SourceResult,
+): Promise<{ capabilities?: Capabilities[]; newCapabilities?: Capabilities[] }> {
+  if (!goal.contents) return {};
+  const { listCapabilities, newCapabilities } = await import("../../security/capabilities.ts");
+  const capabilities = listCapabilities(outcome.plan.incoming.items);
+  if (!before) return { capabilities };
+  // What an edit or a deletion hides of the old version then shows as new, which errs on the safe side.
+  const earlier = earlierFiles.flatMap(({ path, state, locked, onDisk }) =>
+    onDisk && state !== "edited" ? { path, bytes: onDisk.bytes, executable: locked.mode === "755" } : []
+  );
+  return { newCapabilities: newCapabilities(listCapabilities(earlier), capabilities) };
+}
+
+const summarizePin = ({ source, ref, commit, digest, version, signers }: LockedSource) => (
+  { source, ref, commit, digest, version, signers }
+);
+
+export async function reportSource(result: SourceResult) {
+  const { name, goal: { action, contents }, outcome: { plan, audit, refused = [] }, before, after } = result;
+  const hasNewSigner = before?.signers && after &&
+    !after.signers?.some((signer) => before.signers!.includes(signer));
+  return {
+    name,
+    action,
+    ...after && summarizePin(after),
+    previous: before && action !== "restore" ? summarizePin(before) : undefined,
+    changes: contents && before && after && compareUnits(before, after),
+    written: plan.steps.filter(isWritten).map(({ item }) => item.path),
+    removed: listDropped(plan, "remove"),
+    kept: [
+      ...listDropped(plan, "user-modified").map((path) => ({ path, reason: "user-modified" as const })),
+      ...listDropped(plan, "leftover").map((path) => ({ path, reason: "hooks-require-opt-in" as const })),
+      ...result.preexisting.map((path) => ({ path, reason: "preexisting" as const })),
+    ],
+    refused,
+    skipped: contents?.skipped ?? [],
+    signature: contents?.signature,
+    ...await findCapabilities(result),
+    warnings: [
+      ...contents?.warnings ?? [],
+      ...planWarnings({ ...plan, dropped: [] }, audit),
+      ...hasNewSigner ? [`${name} is no longer signed with ${before.signers!.join(" or ")}`] : [],
+    ],
+  };
+}
+
+type SourceReport = Awaited<ReturnType<typeof reportSource>>;
+
+const WHY_KEPT = {
+  "user-modified": "you edited it",
+  "hooks-require-opt-in": "removing it takes --allow-hooks",
+  preexisting: "you had it before",
+};
+
+function describePin(entry: LockedSource): string {
+  return pinId(entry).slice(0, 12) + (entry.version ? ` (${entry.version})` : "");
+}
+
+function headline(
+  { name, before, after, outcome: { plan } }: SourceResult,
+  report: SourceReport,
+  dryRun: boolean,
+): string | undefined {
+  const verb = (done: string, would: string) => dryRun ? `Would ${would}` : done;
+  if (!after) return `${verb("Removed", "remove")} ${name}: ${count(report.removed.length, "file")}`;
+  const from = describeSource(lockedSource(after).source);
+  if (!before) {
+    return `${verb("Added", "add")} ${name} from ${from} at ${describePin(after)}: ${
+      contentsSummary(plan.incoming.items)
+    }`;
+  }
+  const isElsewhere = from !== describeSource(lockedSource(before).source);
+  if (isElsewhere || pinId(before) !== pinId(after)) {
+    return `${verb("Moved", "move")} ${name} from ${describePin(before)} to ${describePin(after)}${
+      isElsewhere ? ` of ${from}` : ""
+    }`;
+  }
+  const touched = report.written.length + report.removed.length + report.kept.length;
+  if (touched > 0) return `${verb("Synced", "sync")} ${name} at ${describePin(after)}`;
+  return report.changes && `${name} is up to date at ${describePin(after)}`;
+}
+
+function listRows(
+  { before, after }: SourceResult,
+  { changes, written, removed, kept }: SourceReport,
+): string[][] {
+  const { added = [], changed = [], dropped = [] } = changes ?? {};
+  const named = new Set([...added, ...changed, ...dropped]);
+  const others = (paths: string[]) =>
+    before && after ? paths.filter((path) => !named.has(skillFolderOrPath(path))) : [];
+  const rows = (label: string, texts: readonly string[]) => texts.map((text) => [label, text]);
+  return [
+    ...rows(green("added"), added),
+    ...rows(cyan("changed"), changed),
+    ...rows(red("removed"), [...dropped, ...abridged(others(removed))]),
+    ...rows(green("restored"), abridged(others(written))),
+    ...rows(yellow("kept"), abridged(kept.map(({ path, reason }) => `${path}: ${WHY_KEPT[reason]}`))),
+  ];
+}
+
+export async function printSource(
+  out: Output,
+  result: SourceResult,
+  report: SourceReport,
+  dryRun: boolean,
+): Promise<void> {
+  const { signature, capabilities = [], newCapabilities = [] } = report;
+  printWarnings(out, [...skipWarnings(report.skipped), ...report.warnings]);
+  printRefused(out, report.refused);
+  const [title, rows] = [headline(result, report, dryRun), listRows(result, report)];
+  if (title) out.line(title);
+  if (rows.length > 0) out.line(columns(rows, "  "));
+  if (signature?.fingerprint) out.line(signatureLine(signature));
+  if (result.outcome.plan.steps.some((step) => isWritten(step) && step.item.kind === "learned-pattern")) {
+    out.line("Lessons arrive as candidates. Decide on them with `keryx learn review`.");
+  }
+  if (capabilities.length + newCapabilities.length === 0) return;
+  const { printCapabilities, printNewCapabilities } = await import("../security/capabilities.ts");
+  printCapabilities(out, capabilities);
+  printNewCapabilities(out, newCapabilities);
+}
