@@ -14,8 +14,7 @@ export function includer(globs: readonly string[]): (path: string) => boolean {
     glob.normalize("NFC").replace(/^(\.\/)?(\.metaproject\/)?|\/$/g, "") || "**"
   );
   const matches = picomatch(patterns, { dot: true });
-  return (path) =>
-    path !== "" && [path, ...foldersAbove(path)].some((part) => matches(part.normalize("NFC")));
+  return (path) => [path, ...foldersAbove(path)].some((part) => matches(part.normalize("NFC")));
 }
 
 /** A warning for each glob that matches none of the paths, since it is most likely misspelt. */

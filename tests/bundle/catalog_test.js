@@ -12,11 +12,11 @@ const MANIFEST = ".claude-plugin/plugin.json";
 const MARKETPLACE = ".claude-plugin/marketplace.json";
 const agent = (name, more = "") => `---\nname: ${name}\ndescription: Reviews\n${more}---\nReview.\n`;
 
-async function read(files, { name = "repo", include = [] } = {}) {
+async function read(files, { name = "repo", ...options } = {}) {
   const given = Object.entries(files).map(([path, content]) => (
     { path, bytes: encode(typeof content === "string" ? content : JSON.stringify(content)) }
   ));
-  const catalog = await readCatalog([{ name, files: inMemory(given) }], { include });
+  const catalog = await readCatalog([{ name, files: inMemory(given) }], { include: [], ...options });
   return {
     ...catalog,
     paths: catalog.items.map(({ path }) => path).sort(),
@@ -73,6 +73,10 @@ const LAYOUTS = [
     "plugins/a/commands/one.md": "One",
     "b/commands/two.md": "Two",
   }, ["skills/one/SKILL.md", "skills/two/SKILL.md"]],
+  ["a command may be called skill", { "commands/skill.md": "A", "skills/rules/skill.md": "B" }, [
+    "skills/rules/skill.md",
+    "skills/skill/SKILL.md",
+  ]],
   ["a skill that is a plugin does not stay one", {
     "SKILL.md": skill("x"),
     [MANIFEST]: {},
@@ -100,7 +104,6 @@ Deno.test("a plugin's commands become skills, and all that is left out is named"
     "commands/bare.md": "\n# Tidy: all of it\nRun ${CLAUDE_PLUGIN_ROOT}/scripts/tidy.sh\n",
     "commands/review.md": "Use the review skill.",
     "skills/review/SKILL.md": skill("review"),
-    "docs/ja/skills/review/SKILL.md": skill("review", "レビュー"),
     "hooks/hooks.json": { hooks: { Stop: [] } },
     "hooks/stop.py": "",
     "more/hooks.json": "not JSON",
@@ -126,7 +129,6 @@ Deno.test("a plugin's commands become skills, and all that is left out is named"
     `${MANIFEST} defines MCP servers (inline)`,
     "output-styles is not among its plugin's skills, agents and commands",
     "scripts is not among its plugin's skills, agents and commands",
-    "docs/ja/skills/review has the name of skills/review",
     "commands/review.md has the name of skills/review",
   ]);
   assert.match(warnings.join(), /^skills\/bare: it uses \$\{CLAUDE_PLUGIN_ROOT\}/);
@@ -162,14 +164,35 @@ Deno.test("a marketplace's namesakes are told apart or refused, and --include pi
   assert.deepEqual(one.warnings, ["--include skills/nonesuch selects nothing"]);
 });
 
+Deno.test("what a plugin does not declare is named, and taken only on request", async () => {
+  const files = {
+    [MANIFEST]: {},
+    "skills/a/SKILL.md": skill("a"),
+    "docs/ja/skills/a/SKILL.md": skill("a", "日本語"),
+    "docs/guide.md": "",
+    "templates/rules/go.md": "",
+  };
+  const plain = await read(files);
+  assert.deepEqual([plain.paths, plain.skipped.map(({ path }) => path)], [["skills/a/SKILL.md"], [
+    "docs",
+    "templates",
+  ]]);
+  assert.deepEqual((await read(files, { include: ["templates"] })).paths, ["rules/go.md"]);
+  const all = await read(files, { takesUndeclared: true });
+  assert.deepEqual([all.paths, all.leftOut], [["rules/go.md", "skills/a/SKILL.md"], [
+    "docs/ja/skills/a has the name of skills/a",
+  ]]);
+});
+
 Deno.test("near misses outside a plugin are named", async () => {
   const { skipped } = await read({
     "a.md": agent("a"),
     "b.md": "# B",
     "x/commands/c.md": "C",
+    "x/.mcp.json": {},
     "src/d.ts": "",
   });
-  assert.deepEqual(skipped.map(({ path }) => path), ["x/commands", "b.md"]);
+  assert.deepEqual(skipped.map(({ path }) => path), ["x/.mcp.json", "x/commands", "b.md"]);
   assert.deepEqual((await read({ "c.md": "C" }, { name: "commands" })).paths, ["skills/c/SKILL.md"]);
 });
 

@@ -34,6 +34,7 @@ export async function gatherAdoption(
   });
   const { items, refused, skipped, warnings, sources, found } = await readCatalog(folders, {
     include: request.include,
+    takesUndeclared: true,
     isIgnored: ({ file }) => file.real !== undefined && request.isKeryxCopy(file.real),
   });
   const wasRead = (place: string) =>

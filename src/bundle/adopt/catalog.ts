@@ -24,6 +24,8 @@ export interface CatalogFolder {
 export interface CatalogOptions {
   /** Globs for a path in the store or in the catalog. One matching file selects its whole skill. */
   include: readonly string[];
+  /** Also takes what lies in a plugin outside the folders that it declares. Else only its place in `include` does. */
+  takesUndeclared?: boolean;
   /** One such file leaves its skill, agent or rule out, without a word. */
   isIgnored?(file: CatalogFile): boolean;
 }
@@ -102,17 +104,20 @@ export async function readCatalog(
   folders: readonly CatalogFolder[],
   options: CatalogOptions,
 ): Promise<Catalog> {
-  const { include, isIgnored = () => false } = options;
+  const { include, takesUndeclared, isIgnored = () => false } = options;
   const isIncluded = includer(include);
-  const listPaths = ({ path, source, files }: Unit) =>
-    files.flatMap((file) => [file.path, source, join(source, file.path.slice(path.length + 1))]);
+  const isOffered = (unit: Unit) => takesUndeclared || !unit.isUndeclared;
+  const listPaths = (unit: Unit) =>
+    unit.files.flatMap((
+      { path },
+    ) => [join(unit.source, path.slice(unit.path.length + 1)), ...isOffered(unit) ? [path] : []]);
+  const isSelected = (unit: Unit) =>
+    (include.length === 0 ? isOffered(unit) : listPaths(unit).some(isIncluded)) &&
+    !unit.files.some(isIgnored);
   const layouts = folders.map(({ name, files, label = "" }) => {
     const layout = findUnits(name, files);
-    const selected = layout.units
-      .filter((unit) =>
-        (include.length === 0 || listPaths(unit).some(isIncluded)) && !unit.files.some(isIgnored)
-      );
-    const leftOut = findLeftOut(layout, include.length > 0 ? selected : undefined);
+    const selected = layout.units.filter(isSelected);
+    const leftOut = findLeftOut(layout, selected, include.length > 0);
     return {
       ...layout,
       found: layout.units.map(({ source }) => join(label, source)),

@@ -1,5 +1,5 @@
 // A catalog's files, on disk or in memory. Each is read only if it is needed.
-import { join } from "pathe";
+import { basename, join } from "pathe";
 import type { EntryKind } from "../../store/entry.ts";
 import type { System, WalkedEntry } from "../../store/system.ts";
 import { MAX_EDITED_FILE_BYTES } from "../../text/limits.ts";
@@ -15,8 +15,10 @@ export interface CatalogFile extends FoundFile {
 /** Folders that hold no part of a catalog, unless they are inside a skill. */
 export const PASSED_OVER = /(^|\/)(\.git|\.metaproject|\.keryx|node_modules)(\/|$)/;
 
-export function isSkillFile({ path, kind }: Pick<CatalogFile, "path" | "kind">): boolean {
-  return kind !== "directory" && /(^|\/)skill\.md$/i.test(path);
+/** `catalog` is the name of the folder that the path is in. A command or an agent may be called `skill`. */
+export function isSkillFile(catalog: string, { path, kind }: Pick<CatalogFile, "path" | "kind">): boolean {
+  return kind !== "directory" && /(^|\/)skill\.md$/i.test(path) &&
+    !/(?<!\/skills)\/(commands|agents|rules)\/skill\.md$/.test(`/${catalog}/${path}`);
 }
 
 /** A folder is listed only where it was not entered. Links are never followed. */
@@ -27,7 +29,7 @@ export function listFolder(system: System, dir: string): CatalogFile[] {
       kind,
       file: folder.child(name),
     }));
-    const isInSkill = isBelowSkill || entries.some(isSkillFile);
+    const isInSkill = isBelowSkill || entries.some((entry) => isSkillFile(basename(dir), entry));
     const closed = isInSkill ? /(^|\/)\.git$/ : PASSED_OVER;
     return entries.filter(({ path }) => !isJunkFile(path)).flatMap((entry) =>
       entry.kind === "directory" && !closed.test(entry.path)

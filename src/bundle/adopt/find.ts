@@ -24,6 +24,8 @@ export interface Unit {
   /** Each with its path in the store. A linked folder is one entry. */
   files: CatalogFile[];
   rank: number;
+  /** In a plugin, but outside the folders that it declares: a template, a translation, its authors' own rules. */
+  isUndeclared?: boolean;
 }
 
 export interface Layout {
@@ -79,8 +81,10 @@ function placeByFrontmatter(file: CatalogFile): Place | undefined {
 }
 
 /** By the outermost folder with a SKILL.md: one inside a skill is a file of that skill. */
-function groupBySkill(files: readonly CatalogFile[]): Map<string | undefined, CatalogFile[]> {
-  const folders = new Set(files.filter(isSkillFile).map(({ path }) => parentFolder(path)));
+function groupBySkill(name: string, files: readonly CatalogFile[]): Map<string | undefined, CatalogFile[]> {
+  const folders = new Set(
+    files.filter((file) => isSkillFile(name, file)).map(({ path }) => parentFolder(path)),
+  );
   return Map.groupBy(
     files,
     ({ path }) =>
@@ -91,7 +95,7 @@ function groupBySkill(files: readonly CatalogFile[]): Map<string | undefined, Ca
 /** A client loads a skill's folder that has a manifest as a plugin, hooks and servers included. */
 function findPluginParts(folder: string, files: readonly CatalogFile[]): CatalogFile[] {
   const isAt = (place: string) => ({ path }: CatalogFile) => isUnder(joinInside(folder, place), path);
-  if (!files.some(isAt(PLUGIN.folder))) return [];
+  if (!files.some(isAt(PLUGIN.manifest))) return [];
   return [PLUGIN.folder, ...PLUGIN.otherParts.map(({ path }) => path)].flatMap((it) =>
     files.filter(isAt(it))
   );
@@ -111,57 +115,81 @@ function commandUnits(commands: readonly PluginCommand[], skills: Map<Unit, Plug
   });
 }
 
+function toSkill(catalog: string, source: string, files: readonly CatalogFile[]): Unit {
+  const path = `skills/${basename(source) || catalog}`;
+  const placed = files.map((file) => ({
+    ...file,
+    path: `${path}/${file.path.slice(source.length).replace(/^\//, "")}`,
+  }));
+  return { kind: "skill", path, source, files: placed, rank: RANK.placed };
+}
+
+/** Whether a plugin's manifest, or its default folder for this kind, covers the place. */
+function declares(plugin: Plugin, { kind, source }: Pick<Unit, "kind" | "source">): boolean {
+  const places = [joinInside(plugin.root, `${kind}s`), ...declaredPaths(plugin, `${kind}s`)];
+  return plugin.declarations.length > 0 && places.some((place) => isUnder(place, source));
+}
+
+/** The agent or rule that a file outside every skill is, or the skill that a link stands for. */
+function toSingle(catalog: string, plugin: Plugin, file: CatalogFile): Unit[] {
+  const source = file.path;
+  const unit = (place: Place | undefined, rank: number) =>
+    place ? [{ ...place, source, files: [{ ...file, path: place.path }], rank }] : [];
+  const placed = placeByPath(catalog, file);
+  if (placed || !isPage(file)) return unit(placed, RANK.placed);
+  if (declares(plugin, { kind: "agent", source })) {
+    return unit({ kind: "agent", path: `agents/${basename(source)}` }, RANK.placed);
+  }
+  // A manifest often lags behind the agents beside it. What lies deeper in a plugin is its own.
+  const isOpen = plugin.declarations.length === 0 || parentFolder(source) === plugin.root;
+  return unit(isOpen ? placeByFrontmatter(file) : undefined, RANK.inferred);
+}
+
+/** Marks the units of one plugin. One that declares nothing that it has is read like a plain catalog. */
+function rankByManifest(plugin: Plugin, units: readonly Unit[]): void {
+  const placed = units.filter(({ rank }) => rank === RANK.placed);
+  const { declared = [], others = [] } = Object.groupBy(
+    placed,
+    (it) => declares(plugin, it) ? "declared" : "others",
+  );
+  for (const unit of declared) unit.rank = RANK.declared;
+  for (const unit of declared.length > 0 ? others : []) {
+    unit.isUndeclared = unit.source !== plugin.root && parentFolder(unit.source) !== plugin.root;
+  }
+}
+
 /** `name` is that of the catalog's own folder. */
 export function findUnits(name: string, all: readonly CatalogFile[]): Layout {
-  const groups = groupBySkill(all.filter(({ path }) => !isJunkFile(path)));
-  const loose = (groups.get(undefined) ?? []).filter(({ path }) => !PASSED_OVER.test(path));
-  const parts: CatalogFile[] = [];
-  const skills = [...groups].flatMap(([source, files]) => {
-    if (source === undefined) return [];
-    const path = `skills/${basename(source) || name}`;
-    const own = findPluginParts(source, files);
+  const [skills, outside, parts] = [[] as Unit[], [] as CatalogFile[], [] as CatalogFile[]];
+  for (const [folder, files] of groupBySkill(name, all.filter(({ path }) => !isJunkFile(path)))) {
+    if (folder === undefined) {
+      for (const file of files) if (!PASSED_OVER.test(file.path)) outside.push(file);
+      continue;
+    }
+    const own = findPluginParts(folder, files);
     parts.push(...own);
-    const placed = files.filter((file) => !own.includes(file))
-      .map((file) => ({ ...file, path: `${path}/${file.path.slice(source && source.length + 1 || 0)}` }));
-    return { kind: "skill" as const, path, source, files: placed };
-  });
+    skills.push(toSkill(name, folder, files.filter((file) => !own.includes(file))));
+  }
 
-  const { plugins, skipped } = findPlugins(name, [...loose, ...parts]);
+  const { plugins, skipped } = findPlugins(name, outside.concat(parts));
   const byRoot = new Map(plugins.map((plugin) => [plugin.root, plugin]));
   const pluginAt = (path: string) =>
     byRoot.get([...foldersAbove(path), path].findLast((it) => byRoot.has(it)) ?? "")!;
-  const isDeclared = (key: string, source: string) => {
-    const plugin = pluginAt(source);
-    const places = plugin.declarations.length
-      ? [joinInside(plugin.root, key), ...declaredPaths(plugin, key)]
-      : [];
-    return places.some((place) => isUnder(place, source));
-  };
-  const rank = (key: string, source: string) => isDeclared(key, source) ? RANK.declared : RANK.placed;
-  const units: Unit[] = skills.map((skill) => ({ ...skill, rank: rank("skills", skill.source) }));
-
-  const byPlugin = Map.groupBy([...loose, ...parts], ({ path }) => pluginAt(path));
+  const byPlugin = Map.groupBy(outside.concat(parts), ({ path }) => pluginAt(path));
   const commands = plugins.flatMap((plugin) => {
     const folder = plugin.root === "" && name === "commands" ? "" : "commands";
     return findCommands(plugin, (byPlugin.get(plugin) ?? []).filter(isPage), folder);
   });
-  units.push(...commandUnits(commands, new Map(units.map((skill) => [skill, pluginAt(skill.source)]))));
-
   const commandFiles = new Set(commands.map(({ source }) => source));
-  for (const file of loose.filter(({ path }) => !commandFiles.has(path))) {
-    const source = file.path;
-    const add = (place: Place, rank: number) =>
-      units.push({ ...place, source, files: [{ ...file, path: place.path }], rank });
-    const placed = placeByPath(name, file);
-    if (placed) add(placed, placed.kind === "skill" ? RANK.placed : rank(`${placed.kind}s`, source));
-    else if (!isPage(file)) continue;
-    else if (isDeclared("agents", source)) {
-      add({ kind: "agent", path: `agents/${basename(source)}` }, RANK.declared);
-    } // A manifest often lags behind the agents beside it. What lies deeper in a plugin is its own.
-    else if (pluginAt(source).declarations.length === 0 || byRoot.has(parentFolder(source))) {
-      const inferred = placeByFrontmatter(file);
-      if (inferred) add(inferred, RANK.inferred);
-    }
+  const units = [
+    ...skills,
+    ...commandUnits(commands, new Map(skills.map((skill) => [skill, pluginAt(skill.source)]))),
+    ...outside.flatMap((file) =>
+      commandFiles.has(file.path) ? [] : toSingle(name, pluginAt(file.path), file)
+    ),
+  ];
+  for (const [plugin, own] of Map.groupBy(units, ({ source }) => pluginAt(source))) {
+    rankByManifest(plugin, own);
   }
   return { units, plugins: new Map(plugins.map((plugin) => [plugin, byPlugin.get(plugin) ?? []])), skipped };
 }

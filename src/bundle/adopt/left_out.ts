@@ -16,7 +16,10 @@ const HOUSEKEEPING =
 function findOtherParts(plugin: Plugin, files: readonly CatalogFile[]): Skipped[] {
   return PLUGIN.otherParts.flatMap(({ key, path, noun }) => {
     const paths = [joinInside(plugin.root, path), ...declaredPaths(plugin, key)];
-    const inFiles = files.filter(({ path }) => paths.includes(path))
+    // Without a manifest, any folder may be a plugin.
+    const isPart = (found: string) =>
+      plugin.declarations.length > 0 ? paths.includes(found) : `/${found}`.endsWith(`/${path}`);
+    const inFiles = files.filter((file) => isPart(file.path))
       .map((file) => ({ path: file.path, value: readJson(file) }));
     const inline = plugin.declarations.flatMap(({ path, fields }) =>
       [fields[key]].flat().filter(isObject).filter((value) => Object.keys(value).length > 0).map((value) => ({
@@ -32,12 +35,11 @@ function findOtherParts(plugin: Plugin, files: readonly CatalogFile[]): Skipped[
   });
 }
 
-/** For each file, the outermost folder below `root` of which nothing is used, or else the file. */
-function outermostUnused(root: string, files: readonly CatalogFile[], used: ReadonlySet<string>): string[] {
-  const paths = files.flatMap(({ path }) =>
-    [...foldersAbove(path), path].find((part) => part.length > root.length && !used.has(part)) ?? []
-  );
-  return [...new Set(paths)].filter((path) => !HOUSEKEEPING.test(basename(path)));
+/** For each path, its outermost folder of which nothing is used, or else the path. */
+function outermostUnused(paths: readonly string[], used: ReadonlySet<string>): string[] {
+  return [
+    ...new Set(paths.flatMap((path) => [...foldersAbove(path), path].find((part) => !used.has(part)) ?? [])),
+  ];
 }
 
 /** Outside a plugin, most files are a repository's own. Only those that look like a part of the catalog are named. */
@@ -58,24 +60,39 @@ function findNearMisses(files: readonly CatalogFile[], units: readonly Unit[]): 
   ];
 }
 
-/** Hooks and servers come first. With `selected`, only for the plugins that those units are from. */
-export function findLeftOut({ units, plugins, skipped }: Layout, selected?: readonly Unit[]): Skipped[] {
+/** Hooks and servers come first. `isNarrowed`: only for the plugins that the selected units are from. */
+export function findLeftOut(
+  { units, plugins, skipped }: Layout,
+  selected: readonly Unit[],
+  isNarrowed: boolean,
+): Skipped[] {
   const roots = [...plugins.keys()].map(({ root }) => root);
-  const wanted = selected &&
-    new Set(selected.map(({ source }) => roots.find((root) => isUnder(root, source))));
-  const covered = [...plugins].filter(([{ root }]) => wanted?.has(root) ?? true).reverse();
+  const wanted = new Set(selected.map(({ source }) => roots.find((root) => isUnder(root, source))));
+  const covered = [...plugins].filter(([{ root }]) => !isNarrowed || wanted.has(root)).reverse();
   const parts = covered.flatMap(([plugin, files]) => findOtherParts(plugin, files));
-  const known = [...roots, ...units.map(({ source }) => source), ...parts.map(({ path }) => path)];
-  const used = new Set(known.flatMap((path) => [path, ...foldersAbove(path)]));
-  // The scripts in `hooks/` go without saying, once the hooks are named.
-  const partFolders = new Set(parts.map(({ path }) => joinInside(dirname(path))));
-  const isBesidePart = (root: string, path: string) =>
-    foldersAbove(path).some((folder) => folder.length > root.length && partFolders.has(folder));
-  const rest = covered.flatMap(([{ root, declarations }, files]) =>
-    declarations.length === 0
-      ? selected ? [] : findNearMisses(files, units)
-      : outermostUnused(root, files.filter(({ path }) => !isBesidePart(root, path)), used)
-        .map((path) => ({ path, reason: "is not among its plugin's skills, agents and commands" }))
+
+  const taken = new Set(selected);
+  const { undeclared = [], offered = [] } = Object.groupBy(
+    units,
+    (it) => it.isUndeclared && !taken.has(it) ? "undeclared" : "offered",
   );
-  return [...parts, ...selected ? [] : skipped, ...rest];
+  const known = [...roots, ...offered.map(({ source }) => source), ...parts.map(({ path }) => path)];
+  const used = new Set(known.flatMap((path) => [path, ...foldersAbove(path)]));
+  const passedOver = new Set(outermostUnused(undeclared.map(({ source }) => source), used));
+  // Named are a plugin's top entries and what lies beside its units. The scripts in `hooks/` go with the hooks.
+  const listed = new Set([...roots, ...offered.map(({ source }) => joinInside(dirname(source)))]);
+  const rest = covered.flatMap(([{ declarations }, files]) => {
+    if (declarations.length === 0) return isNarrowed ? [] : findNearMisses(files, units);
+    return outermostUnused(files.map(({ path }) => path), used)
+      .filter((path) =>
+        listed.has(joinInside(dirname(path))) && !passedOver.has(path) && !HOUSEKEEPING.test(basename(path))
+      )
+      .map((path) => ({ path, reason: "is not among its plugin's skills, agents and commands" }));
+  });
+  const reason = "holds skills, agents or rules that its plugin does not declare; --include takes them";
+  return [
+    ...parts,
+    ...isNarrowed ? [] : [...skipped, ...[...passedOver].map((path) => ({ path, reason }))],
+    ...rest,
+  ];
 }

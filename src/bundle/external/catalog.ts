@@ -1,7 +1,8 @@
 // Finds the skills in a catalog, and lists the files of one.
-import { join } from "pathe";
+import { basename, join } from "pathe";
 import type { System, WalkedEntry } from "../../store/system.ts";
 import { compareText } from "../../text/strings.ts";
+import { isSkillFile } from "../adopt/files.ts";
 
 export interface Found {
   /** Relative to the catalog; empty if the catalog is itself one skill. */
@@ -20,10 +21,8 @@ function isLinkToFile(system: System, path: string): boolean {
 
 function* findBelow(system: System, root: string, dir: string): Generator<Found> {
   const entries = system.list(join(root, dir));
-  const spellings = entries.filter(({ name, kind }) =>
-    kind !== "directory" && name.toLowerCase() === "skill.md"
-  );
-  if (spellings[0]) return yield { dir, skillFile: spellings[0].name };
+  const own = entries.find(({ name, kind }) => isSkillFile(basename(root), { path: join(dir, name), kind }));
+  if (own) return yield { dir, skillFile: own.name };
   for (const { name, kind } of entries) {
     const below = dir ? `${dir}/${name}` : name;
     if (kind === "symlink" && !isLinkToFile(system, join(root, below))) yield { dir: below };
