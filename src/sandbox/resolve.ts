@@ -1,6 +1,7 @@
 import { dirname, isAbsolute, join, resolve } from "pathe";
+import { peekSharedBaselines } from "../security/audit/shared_baseline.ts";
 import type { Env } from "../store/host.ts";
-import { TRUST_AREAS, type TrustArea, trustAreaDir } from "../store/layout.ts";
+import { baselinePath, TRUST_AREAS, type TrustArea, trustAreaDir } from "../store/layout.ts";
 import type { Mount } from "../store/mounts.ts";
 import { isWithin, TEMP_SUFFIX, tryRealPath } from "../store/paths.ts";
 import { peekStat } from "../store/peek.ts";
@@ -59,12 +60,18 @@ function trustMounts({ read = [], write = [], writeFiles = [] }: Grant, roots: R
   });
 }
 
+/** A command that may read the project's audit baseline may read the one that it names. */
+function sharedBaselineMounts({ read = [] }: Grant, roots: Roots): Mount[] {
+  if (!read.some((path) => isWithin(path, baselinePath(roots, "project")))) return [];
+  return peekSharedBaselines(roots).map((path) => ({ path, real: tryRealPath(path), access: "read" }));
+}
+
 export function grantMounts(grant: Grant, roots: Roots): Mount[] {
   const kinds = [["read", "read"], ["write", "write"], ["writeFiles", "write-file"]] as const;
   return kinds.flatMap(([key, access]): Mount[] => [
     ...(grant.named?.[key] ?? []).map((path) => ({ path, real: tryRealPath(path), access })),
     ...(grant[key] ?? []).flatMap((path) => guardPrivate(roots, contained(roots, path, access))),
-  ]).concat(trustMounts(grant, roots));
+  ]).concat(trustMounts(grant, roots), sharedBaselineMounts(grant, roots));
 }
 
 /** Sorted, without what another entry already covers. */

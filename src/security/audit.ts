@@ -75,27 +75,30 @@ export async function auditFiles(
   findings.sort((a, b) =>
     rank(a) - rank(b) || compareText(a.path, b.path) || a.location.line - b.location.line
   );
-  return buildReport({ filesScanned, findings, unscanned });
+  return buildReport({ filesScanned, findings, unscanned, notice: options.baseline?.notice });
 }
 
-export function buildReport({ filesScanned, findings, unscanned }: Omit<AuditReport, "gate">): AuditReport {
+export function buildReport(
+  { filesScanned, findings, unscanned, notice }: Omit<AuditReport, "gate">,
+): AuditReport {
   return {
     gate: unscanned.length || findings.some(blocks) ? "fail" : "pass",
     filesScanned,
     findings,
     unscanned,
+    ...notice && { notice },
   };
 }
 
 /** One refusal for each thing that fails the gate, with its line and the way to allow it. */
-export function auditRefusals({ findings, unscanned }: AuditReport): Refusal[] {
+export function auditRefusals({ findings, unscanned, notice }: AuditReport): Refusal[] {
   return [
     ...findings.filter(blocks).map((finding) => {
       const { path, location, severity, check, message, evidence } = finding;
       return new Refusal(
         "audit-failed",
         `${path}:${location.line}: ${message} (${severity}, ${check})\n  > ${evidence}`,
-        `If you trust this line: ${finding.allowCommand}`,
+        `${notice ? `${notice} ` : ""}If you trust this line: ${finding.allowCommand}`,
         path,
       );
     }),

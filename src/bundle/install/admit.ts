@@ -27,6 +27,8 @@ export interface IncomingBundle {
   /** The bundle's own version, for the ledger. */
   version?: string;
   items: readonly Item[];
+  /** The local folder that it came from. A shared baseline in there does not apply to it. */
+  folder?: string;
   /** Why skills, agents or rules of the source are not in `items`. Each has its path in the store. */
   refused?: readonly Refusal[];
   /** Where several sources share an id: whether a recorded file is from another than this one. */

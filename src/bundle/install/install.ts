@@ -71,10 +71,11 @@ async function auditPlan(
   const written = plan.steps.filter(isWritten).map(({ item }) => item);
   const audited = new Set(earlier?.plan.steps.filter(isWritten).map(({ item }) => item.path));
   if (!earlier?.audit || !written.every(({ path }) => audited.has(path))) {
-    return await auditItems(host, written, terms.progress);
+    return await auditItems(host, written, terms.progress, plan.incoming.folder);
   }
   const paths = new Set(written.map(({ path }) => path));
   return buildReport({
+    notice: earlier.audit.notice,
     filesScanned: written.length,
     findings: earlier.audit.findings.filter(({ path }) => paths.has(path)),
     unscanned: earlier.audit.unscanned.filter(({ path }) => paths.has(path)),

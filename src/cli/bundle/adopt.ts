@@ -41,9 +41,19 @@ export async function adopt(input: Input, context: Context): Promise<number | vo
         : "keryx looks for folders with a SKILL.md, for plugins, and for Markdown that is an agent or a rule.",
     );
   }
+  incoming.folder = input.folder && context.path(input.folder);
   const terms = { ...input, allowHooks: false, progress: out.progress };
   const outcome = input.dryRun || incoming.items.length === 0
     ? await dryRunInstall(context, incoming, terms)
     : await install(context, incoming, terms, "the adoption of existing files");
-  return reportOutcome(out, outcome, { ...input, done: "Adopted", warnings, extra: { skipped } });
+  const capabilities = input.dryRun
+    ? (await import("../../security/capabilities.ts")).listCapabilities(outcome.plan.incoming.items)
+    : undefined;
+  return reportOutcome(out, outcome, {
+    ...input,
+    done: "Adopted",
+    warnings,
+    capabilities,
+    extra: { skipped },
+  });
 }

@@ -42,6 +42,11 @@ export async function checkBundle(
   };
   if (!input.audit) return checked;
   const { auditItems, auditRefusals } = await import("../../bundle/audit.ts");
-  const audit = await auditItems(context, verification.items, context.out.progress);
+  const audit = await auditItems(
+    context,
+    verification.items,
+    context.out.progress,
+    context.path(input.bundle),
+  );
   return { ...checked, audit, refusals: [...faults, ...auditRefusals(audit)] };
 }

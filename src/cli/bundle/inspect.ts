@@ -78,7 +78,7 @@ export async function inspect(input: Input, context: Context): Promise<number> {
     allowHooks: true,
     force: [],
   });
-  const audit = await auditItems(context, incoming.items, out.progress);
+  const audit = await auditItems(context, incoming.items, out.progress, incoming.folder);
   const capabilities = listCapabilities(incoming.items);
   const diffed = input.diff ? plan.steps.filter(isWorthDiffing) : [];
   const diffs = new Map(diffed.map((step) => [step, renderDiff(step)]));

@@ -14,8 +14,10 @@ import { areSkippable } from "../../bundle/install/skip_refused.ts";
 import { Refusal } from "../../refusal.ts";
 import type { AuditReport } from "../../security/audit.ts";
 import { warns } from "../../security/audit/finding.ts";
+import type { Capabilities } from "../../security/capabilities.ts";
 import { columns, cyan, dim, green, type Output, red } from "../../terminal/output.ts";
 import { count } from "../../text/strings.ts";
+import { printCapabilities } from "../security/capabilities.ts";
 import { abridged, contentsSummary, printRefusals, printWarnings, refuse } from "./report.ts";
 
 const STYLES: Record<Bucket, (text: string) => string> = {
@@ -105,6 +107,8 @@ export interface OutcomeView {
   /** Opens the sentence for people: "Imported house". */
   done: string;
   warnings: readonly string[];
+  /** Shown by a dry run. */
+  capabilities?: readonly Capabilities[];
   /** More fields for `--json`. */
   extra?: object;
 }
@@ -157,6 +161,7 @@ export function reportOutcome(out: Output, outcome: Outcome, view: OutcomeView):
       removed: listDropped(plan, "remove"),
       leftovers: findLeftoverFiles(plan),
       refused,
+      capabilities: view.capabilities,
       warnings,
       ...view.extra,
     });
@@ -167,6 +172,7 @@ export function reportOutcome(out: Output, outcome: Outcome, view: OutcomeView):
     printRefused(out, refused ?? []);
     if (view.dryRun) printPlan(out, plan);
     else printInstalled(out, plan, view.done);
+    printCapabilities(out, view.capabilities ?? []);
     if (view.dryRun) out.line("A dry run: nothing was written.");
   }
   printRefusals(out, refusals);

@@ -37,7 +37,14 @@ export async function prepareImport(
   return {
     manifest,
     /** The entries that match their checksums. */
-    incoming: { bundleId: manifest.bundleId, version: manifest.version, sourceScope, sourceProject, items },
+    incoming: {
+      bundleId: manifest.bundleId,
+      version: manifest.version,
+      sourceScope,
+      sourceProject,
+      items,
+      folder: context.path(input.bundle),
+    },
     /** Why the bundle is not whole. */
     damage: refusals,
     trust,

@@ -54,16 +54,23 @@ async function importedFiles(context: Context, scope: Scope): Promise<Set<string
   );
 }
 
-export async function scan(input: Options & { path: string }, context: Context): Promise<number> {
+export async function scan(
+  input: Options & { path: string; capabilities: boolean },
+  context: Context,
+): Promise<number> {
   const { cwd } = context.roots;
   const shownPath = (path: string) => isWithin(cwd, path) ? relative(cwd, path) : path;
   const path = existing(context, input.path);
   const baseline = baselineFor(input, context, path);
   const packed = isArchiveName(path) && context.system.stat(path)?.isFile;
-  const files = packed ? await bundleFiles(context, path) : filesOnDisk(context.system, [path], shownPath);
+  const found = packed ? await bundleFiles(context, path) : filesOnDisk(context.system, [path], shownPath);
+  const files = input.capabilities ? [...found] : found;
   const surface = packed ? "imported-bundles" : undefined;
   const report = await auditFiles(countingFiles(context, files), { baseline, surface });
-  return printReport(context.out, report, input);
+  const capabilities = input.capabilities
+    ? (await import("../../security/capabilities.ts")).listCapabilities([...files])
+    : undefined;
+  return printReport(context.out, report, input, capabilities);
 }
 
 interface HarnessInput extends Options {

@@ -1,5 +1,5 @@
 // How capabilities are shown, by every command that brings files in.
-import { type Capabilities, CAPABILITY_KINDS, type CapabilityKind } from "../../security/capabilities.ts";
+import type { Capabilities, CapabilityKind } from "../../security/capabilities.ts";
 import { bold, dim, escapeForeign, type Output, red, wrap } from "../../terminal/output.ts";
 import { count, cutMiddle } from "../../text/strings.ts";
 
@@ -10,6 +10,7 @@ const VERBS: Record<CapabilityKind, string> = {
   scripts: "ships",
   tools: "may use",
 };
+const KINDS = Object.keys(VERBS) as CapabilityKind[];
 const MAX_ITEMS = 12;
 const MAX_IN_SUMMARY = 12;
 
@@ -21,7 +22,7 @@ function formatValue(value: string): string {
 function describe(row: Capabilities): string[] {
   const hidden = new Set(row.hidden);
   const format = (value: string) => formatValue(value) + (hidden.has(value) ? red(" (hidden)") : "");
-  return CAPABILITY_KINDS.filter((kind) => row[kind].length > 0)
+  return KINDS.filter((kind) => row[kind].length > 0)
     .map((kind) => `${VERBS[kind]} ${row[kind].map(format).join(", ")}`);
 }
 
@@ -45,13 +46,17 @@ export function printCapabilities(out: Output, list: readonly Capabilities[], al
   if (list.length > 0) out.line();
   const isBrief = !all && list.length > MAX_ITEMS;
   if (isBrief) {
-    const lines = CAPABILITY_KINDS.flatMap((kind) => summarize(list, kind));
+    const lines = KINDS.flatMap((kind) => summarize(list, kind));
     printBlock(out, `${count(list.length, "item")}, taken together`, lines);
   }
   for (const row of list) {
     if (!isBrief || row.hidden.length > 0) printBlock(out, formatValue(row.item), describe(row));
   }
-  if (isBrief) out.line(dim("--json lists them item by item."));
+  if (isBrief) {
+    out.line(
+      dim("--json lists them item by item, and so does `keryx security scan --capabilities <folder>`."),
+    );
+  }
 }
 
 /** Never cut short: one line among many may be the one that matters. */

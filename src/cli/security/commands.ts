@@ -52,7 +52,13 @@ export const commands: readonly Command[] = [
       "keryx security scan . --trust-baseline --sarif > keryx.sarif",
     ],
     args: { path: { brief: "File, folder or .tar.gz bundle" } },
-    flags: reporting,
+    flags: {
+      ...reporting,
+      capabilities: {
+        kind: "boolean",
+        brief: "Also list the hosts, programs, paths, scripts and tools of each item",
+      },
+    },
     skipsRecovery: true,
     grant: (call) => ({ read: baselinePaths(call.roots), named: { read: namedPaths(call, "path") } }),
     load: async () => (await import("./audit.ts")).scan,

@@ -1,8 +1,10 @@
 import { type AuditFinding, type AuditReport, blocks } from "../../security/audit.ts";
 import { SEVERITIES, warns } from "../../security/audit/finding.ts";
 import { toSarif } from "../../security/audit/sarif.ts";
+import type { Capabilities } from "../../security/capabilities.ts";
 import { bold, dim, green, type Output, red, wrap, yellow } from "../../terminal/output.ts";
 import { count } from "../../text/strings.ts";
+import { printCapabilities } from "./capabilities.ts";
 
 export interface ReportOptions {
   json: boolean;
@@ -33,10 +35,17 @@ function summary({ gate, findings, filesScanned, unscanned }: AuditReport): stri
 }
 
 /** Prints the report in the form that was asked for, and returns the exit code. */
-export function printReport(out: Output, report: AuditReport, { json, sarif, all }: ReportOptions): number {
+export function printReport(
+  out: Output,
+  report: AuditReport,
+  { json, sarif, all }: ReportOptions,
+  capabilities?: readonly Capabilities[],
+): number {
   if (sarif) out.json(toSarif(report));
-  else if (json) out.json({ ok: report.gate === "pass", ...report });
+  else if (json) out.json({ ok: report.gate === "pass", ...report, capabilities });
   else {
+    printCapabilities(out, capabilities ?? [], true);
+    if (capabilities?.length) out.line();
     const listed = report.findings.filter(({ severity, suppressed }) =>
       all || (severity !== "low" && !suppressed)
     );
@@ -49,5 +58,6 @@ export function printReport(out: Output, report: AuditReport, { json, sarif, all
       summary(report) + (listed.length < report.findings.length ? dim(" (--all lists every one)") : ""),
     );
   }
+  if (report.notice) out.note(report.notice);
   return report.gate === "pass" ? 0 : 1;
 }

@@ -1,5 +1,6 @@
 // Allowances belong to whoever runs the audit. No bundle path can name this file.
 import * as z from "zod";
+import { Refusal } from "../../refusal.ts";
 import { readConfig } from "../../store/config.ts";
 import { openEditable } from "../../text/editable.ts";
 import type { Host } from "../../store/host.ts";
@@ -7,6 +8,7 @@ import { isWithin } from "../../store/paths.ts";
 import type { Scope } from "../../store/roots.ts";
 import { Settings } from "../../store/settings.ts";
 import { baselineLock, baselinePath } from "../../store/layout.ts";
+import { mayBeSharedBaseline, resolveSharedBaseline } from "./shared_baseline.ts";
 
 const date = z.string().refine((text) => !Number.isNaN(Date.parse(text)), "not a date");
 
@@ -17,6 +19,8 @@ export const baselineSchema = z.looseObject({
     justification: z.string().trim().min(1),
     expiresAt: date.optional(),
   })).default([]),
+  /** In a project: the path of one more baseline, whose entries apply too. */
+  shared: z.string().min(1).optional(),
   /** The digest of each pinned MCP server's definition, by `<file>#<name>`. */
   mcpServers: z.record(z.string(), z.string()).optional(),
 });
@@ -27,28 +31,56 @@ export interface Baseline {
   mcpServers: Readonly<Record<string, string>>;
   /** Whether the project's baseline was left out. */
   userOnly?: boolean;
+  /** Why the shared baseline was left out. */
+  notice?: string;
 }
 
+const FORMAT = { schema: baselineSchema, corrupt: "corrupt-audit-baseline" };
+
 function readBaselineFile({ system, roots }: Host, scope: Scope): BaselineFile {
-  const format = { schema: baselineSchema, corrupt: "corrupt-audit-baseline" };
-  return readConfig(system, baselinePath(roots, scope), format) ?? { schemaVersion: 1, entries: [] };
+  return readConfig(system, baselinePath(roots, scope), FORMAT) ?? { schemaVersion: 1, entries: [] };
+}
+
+/** Without it fewer findings are allowed, so a checkout that lacks it still does all that needs no allowance. */
+function readSharedBaseline(
+  { system, roots }: Host,
+  given: string,
+  source?: string,
+): { entries?: BaselineFile["entries"]; notice?: string } {
+  const path = resolveSharedBaseline(roots, given);
+  const places = path && system.allows(path, "read") ? [path, system.locate(path)] : [];
+  if (!path || places.length === 0 || !places.every((it) => mayBeSharedBaseline(roots, it))) {
+    throw new Refusal(
+      "invalid-shared-baseline",
+      `${given} cannot be this project's shared baseline`,
+      'Set "shared" to a local file named security-audit-baseline.json, outside any skill and any folder that keryx installs into.',
+      baselinePath(roots, "project"),
+    );
+  }
+  if (source && places.some((it) => isWithin(source, it))) {
+    return { notice: `The shared baseline ${given} was not applied: it is part of what is being audited.` };
+  }
+  if (!system.exists(path)) return { notice: `The shared baseline ${given} was not found.` };
+  return { entries: readConfig(system, path, FORMAT)?.entries };
 }
 
 /**
- * The unexpired allowances. The project's are left out if they lie inside `audited`, a folder that must not
- * vouch for itself. Needs read access to `baselinePaths(roots)`.
+ * The unexpired allowances. No folder vouches for itself: the project's are left out if they lie inside `audited`,
+ * and the shared ones if they lie inside `source`. Needs read access to `baselinePaths(roots)`.
  */
-export function readBaseline(host: Host, audited?: string): Baseline {
+export function readBaseline(host: Host, audited?: string, source = audited): Baseline {
   const { roots, system } = host;
   const userOnly = audited !== undefined && roots.initialised && isWithin(system.locate(audited), roots.meta);
-  const scopes: Scope[] = userOnly ? ["user"] : ["project", "user"];
-  const files = scopes.map((scope) => readBaselineFile(host, scope));
-  const current = files.flatMap(({ entries }) => entries)
+  const project = userOnly ? undefined : readBaselineFile(host, "project");
+  const user = readBaselineFile(host, "user");
+  const shared = project?.shared ? readSharedBaseline(host, project.shared, source) : {};
+  const current = [project, user, shared].flatMap((file) => file?.entries ?? [])
     .filter(({ expiresAt }) => !expiresAt || Date.parse(expiresAt) > host.now().getTime());
   return {
     allowed: new Set(current.map(({ findingId }) => findingId)),
-    mcpServers: Object.assign({}, ...files.map(({ mcpServers }) => mcpServers).reverse()),
+    mcpServers: { ...user.mcpServers, ...project?.mcpServers },
     userOnly,
+    notice: shared.notice,
   };
 }
 

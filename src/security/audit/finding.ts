@@ -90,4 +90,6 @@ export interface AuditReport {
   /** The most severe first. */
   findings: AuditFinding[];
   unscanned: { path: string; reason: string }[];
+  /** Why allowances that the project names were not applied. */
+  notice?: string;
 }

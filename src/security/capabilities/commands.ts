@@ -46,21 +46,18 @@ const SETTING =
 /** In a usage line, `<a|b>` and `[a|b]` are no pipes. */
 const USAGE_MARKS = /<[\w|. /-]{1,80}(?<! )>|\[[\w. -]{1,40}\|[\w|. -]{1,80}\]/g;
 const MAX_DEPTH = 3;
-const MAX_BRACKETS = 32;
+const MAX_PARSER_WORK = 5e7;
 
-/** The parser takes quadratic time over nested `$(`, and recurses on other brackets. */
-function nestsTooDeeply(source: string): boolean {
-  let depth = 0;
-  return (source.match(/[(){}]/g) ?? []).some((mark) =>
-    (depth = Math.max(0, depth + ("({".includes(mark) ? 1 : -1))) > MAX_BRACKETS
-  );
+/** The parser may read the whole source again for each substitution that it enters. */
+function isTooCostly(source: string): boolean {
+  return (source.match(/[$<>]\(|\$\{|`/g)?.length ?? 0) * source.length > MAX_PARSER_WORK;
 }
 
 const splitRoughly = (source: string) => source.split(/[\n;&|(){}`$]+/).map((it) => it.trim().split(/\s+/));
 
 /** The words of each command, with the variables that the source itself sets filled in. */
 function parseSteps(source: string): string[][] {
-  if (nestsTooDeeply(source)) return splitRoughly(source);
+  if (isTooCostly(source)) return splitRoughly(source);
   try {
     const { steps } = parseCommandLine(source.replace(USAGE_MARKS, "_"));
     const variables = new Map(
@@ -72,7 +69,7 @@ function parseSteps(source: string): string[][] {
       word[0] === "$" && variables.get(word.replace(/^\$\{?|\}$/g, "")) || word;
     return steps.map(({ words }) => words.map(({ value }) => fillIn(value)));
   } catch (error) {
-    // `if` and `while` can be nested until the stack ends.
+    // Brackets and `if` can be nested until the stack ends.
     if (error instanceof RangeError) return splitRoughly(source);
     throw error;
   }

@@ -7,8 +7,8 @@ const TOP_LEVEL = new Set([...tlds, ..."example invalid test local internal lan 
 const USUAL_TOP_LEVEL = /\.(?:com|net|org|io|ai|co|gov|edu|xyz|ru|cn|invalid|onion)$/;
 const FILE_NAME =
   /\.(?:md|py|sh|rs|pl|pm|ps|tf|so|cc|mk|ml|mm|am|ac|in|zip|mov|java|pub|map|properties|target|new|id)$|^(?:env|config|settings|docker|compose)\.|\.env\./;
-/** Products that are named like a host. */
-const PRODUCT = /^(?:(?:asp|ado|vb|ml)\.net|socket\.io|(?:java|system|kotlin)\.\w+)$/;
+/** Products, packages and properties that are named like a host. */
+const NOT_A_HOST = /^(?:(?:asp|ado|vb|ml)\.net|socket\.io|(?:java|system|kotlin|this|self|com)\.\w+)$/;
 
 const URL_AUTHORITY =
   /:\/\/(?<=\b([a-z][a-z\d+]{0,15}):\/\/)((?:[\p{L}\p{N}\p{Cf}\p{M}_.:@%~+*!=-]|\$?\{\{? ?[\w.:-]{1,60} ?\}\}?|\$\w+|<[\w -]{1,40}>|\[[\w:.-]{1,45}\]){1,600})/giu;
@@ -57,7 +57,7 @@ function isBareHost(written: string, before: string, after: string): boolean {
     return !/^0\.|^255\./.test(name) && !(name.endsWith(".0") && /^\/\d/.test(after)) &&
       !/(?:version|section|§|==)\W{0,4}$/i.test(before);
   }
-  if (/^[(_]/.test(after) || /_|-\./.test(name) || PRODUCT.test(name)) return false;
+  if (/^[(_]|^ import /.test(after) || /_|-\./.test(name) || NOT_A_HOST.test(name)) return false;
   // Part of a URL, a path or a longer word.
   if (/(?:[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{Cf}%]|[\w.~*}]\/|:\/\/)$/u.test(before)) {
     return /\/dev\/(?:tcp|udp)\/$/.test(before);
@@ -65,7 +65,7 @@ function isBareHost(written: string, before: string, after: string): boolean {
   if (/^@/.test(after)) return false;
   if (/\w@$/.test(before)) return true;
   if (/[a-z]\.?[A-Z]/.test(written) || /[@$]$/.test(before)) return false;
-  if (USUAL_TOP_LEVEL.test(name)) return !/^(?:this|self)\./.test(name);
+  if (USUAL_TOP_LEVEL.test(name)) return true;
   if (FILE_NAME.test(name)) return /^\/\w/.test(after) && !/^\/[\w-]+\.\w{2}\b/.test(after);
   const inSentence = /(?:^|\n|\b[a-z]+ )(?:to|at|from|on|via|with) $/i.test(before) &&
     /^[.,;:)]?(?:\s|$)/.test(after);
