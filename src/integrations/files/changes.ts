@@ -55,11 +55,19 @@ export class Changes {
     return openEditable(this.entry(path, MAX_EDITED_FILE_BYTES).after);
   }
 
+  /** Whether it is a folder whose files all go, so that a file can take its place. */
+  private isEmptied(path: string): boolean {
+    if (this.system.kind(path) !== "directory") return false;
+    const held = [...this.system.walk(path)].filter(({ kind }) => kind !== "directory");
+    const planned = held.map(({ file }) => this.files.get(file.real));
+    return planned.length > 0 && planned.every((change) => change && !change.after);
+  }
+
   private entry(path: string, maxBytes?: number): Change {
     const real = this.real(path);
     let entry = this.files.get(real);
     if (!entry) {
-      const before = this.system.readBytes(path, maxBytes);
+      const before = this.isEmptied(path) ? undefined : this.system.readBytes(path, maxBytes);
       this.files.set(real, entry = { path, before, after: before });
     }
     return entry;

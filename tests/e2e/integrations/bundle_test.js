@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
+import { folderBundle, skill } from "../../support/bundles.js";
 import { scratchTest } from "../../support/scratch.js";
 import { install, seedSkill } from "./support.js";
 
@@ -69,4 +70,13 @@ scratchTest("adopt passes over keryx's own copies", async (scratch) => {
   seedSkill(scratch, ".claude/skills/theirs");
   await install(scratch, "claude,cursor", "all");
   assert.deepEqual((await scratch.json("adopt")).written, ["skills/theirs/SKILL.md"]);
+});
+
+scratchTest("a skill's file becomes a folder and a file again, in the client's copy too", async (scratch) => {
+  for (const path of ["ref", "ref/deep/a.md", "ref"]) {
+    const files = { "skills/a/SKILL.md": skill("a"), [`skills/a/${path}`]: "text" };
+    await scratch.ok(["bundle", "import", folderBundle(scratch, files)]);
+    await install(scratch, "claude", "skills");
+    assert.deepEqual(scratch.tree(".claude"), files);
+  }
 });
