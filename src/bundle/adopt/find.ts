@@ -2,23 +2,19 @@
 import { basename, dirname } from "pathe";
 import { PLUGIN } from "../../clients/files.ts";
 import { foldersAbove } from "../../store/journal_files.ts";
-import { field, parseFrontmatter, textField } from "../../text/frontmatter.ts";
 import { slugify } from "../../text/markdown.ts";
 import { fold, isJunkFile } from "../format/paths.ts";
-import type { Kind } from "../places.ts";
 import type { Skipped } from "../select.ts";
+import { isPage, type Place, placeByFrontmatter, placeByPath } from "./classify.ts";
 import { commandAsSkill, findCommands, type PluginCommand } from "./commands.ts";
-import { type CatalogFile, isSkillFile, isUnder, joinInside, PASSED_OVER, readText } from "./files.ts";
+import { type CatalogFile, isSkillFile, isUnder, joinInside, PASSED_OVER } from "./files.ts";
 import { declaredPaths, findPlugins, type Plugin } from "./plugins.ts";
 
 /** Of namesakes, the lowest rank is taken. */
 export const RANK = { declared: 0, placed: 1, inferred: 2 } as const;
 
 /** A skill with all its files, an agent or a rule. */
-export interface Unit {
-  kind: Kind;
-  /** Where it goes in the store: `skills/deploy`, `rules/naming.md`. */
-  path: string;
+export interface Unit extends Place {
   /** Where it is in the catalog. */
   source: string;
   /** Each with its path in the store. A linked folder is one entry. */
@@ -36,49 +32,7 @@ export interface Layout {
   skipped: Skipped[];
 }
 
-type Place = Pick<Unit, "kind" | "path">;
-
 const parentFolder = (path: string) => joinInside(dirname(path));
-
-export function isPage({ path, kind }: CatalogFile): boolean {
-  return kind !== "directory" && /^(?!\.|readme\.md$).*\.mdc?$/is.test(basename(path));
-}
-
-/** By the nearest folder named `skills`, `agents` or `rules`, or by the file's ending. */
-function placeByPath(catalog: string, file: CatalogFile): Place | undefined {
-  const names = [catalog, ...file.path.split("/")];
-  const name = names.pop()!;
-  const nearest = (pattern: RegExp) => names.findLastIndex((folder) => pattern.test(folder));
-  const at = nearest(/^(skills|agents|rules)$/i);
-  const shelf = names[at]?.toLowerCase();
-  const rule = (from: number): Place => (
-    { kind: "rule", path: ["rules", ...from < 0 ? [] : names.slice(from + 1), name].join("/") }
-  );
-  if (file.kind === "symlink" && shelf === "skills") return { kind: "skill", path: `skills/${name}` };
-  if (!isPage(file)) return undefined;
-  if (shelf === "rules") return rule(at);
-  if (/\.instructions\.md$/i.test(name)) return rule(shelf ? -1 : names.indexOf("instructions"));
-  if (/\.mdc$/i.test(name)) return rule(-1);
-  return shelf === "agents" || /\.agent\.md$/i.test(name)
-    ? { kind: "agent", path: `agents/${name}` }
-    : undefined;
-}
-
-/** A page of documentation may have a name and a description too, so below the top it takes one more sign. */
-function placeByFrontmatter(file: CatalogFile): Place | undefined {
-  const name = basename(file.path);
-  if (/(^|\/)(\.|commands\/)|\.(prompt|chatmode)\.md$/i.test(file.path)) return undefined;
-  const { fields } = parseFrontmatter(readText(file));
-  const has = (...keys: string[]) => keys.some((key) => field(fields, key) !== undefined);
-  const isAtTop = name === file.path;
-  if (has("globs", "alwaysApply", "applyTo") || (isAtTop && has("paths"))) {
-    return { kind: "rule", path: `rules/${name}` };
-  }
-  const isAgent = isAtTop
-    ? has("name", "tools", "model")
-    : has("name") && (has("tools", "model") || `${textField(fields, "name")}.md` === name);
-  return isAgent && has("description") ? { kind: "agent", path: `agents/${name}` } : undefined;
-}
 
 /** By the outermost folder with a SKILL.md: one inside a skill is a file of that skill. */
 function groupBySkill(name: string, files: readonly CatalogFile[]): Map<string | undefined, CatalogFile[]> {

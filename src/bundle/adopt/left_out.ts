@@ -4,8 +4,9 @@ import { PLUGIN } from "../../clients/files.ts";
 import { foldersAbove } from "../../store/journal_files.ts";
 import { isObject, oneLine } from "../../text/strings.ts";
 import type { Skipped } from "../select.ts";
+import { isPage } from "./classify.ts";
 import { type CatalogFile, isUnder, joinInside } from "./files.ts";
-import { isPage, type Layout, RANK, type Unit } from "./find.ts";
+import { type Layout, RANK, type Unit } from "./find.ts";
 import { declaredPaths, type Plugin, readJson } from "./plugins.ts";
 
 /** What every repository has, and nobody expects to be installed. */
