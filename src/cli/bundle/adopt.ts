@@ -31,7 +31,7 @@ export async function adopt(input: Input, context: Context): Promise<number | vo
     include: input.include,
     isKeryxCopy: ownCopies(context),
   });
-  const warnings = [...found.warnings, ...skipWarnings(skipped)];
+  const warnings = [...skipWarnings(skipped), ...found.warnings];
   if (incoming.items.length === 0 && !incoming.refused?.length && !input.json) {
     printWarnings(out, warnings);
     out.line(`Found nothing to adopt in ${input.folder ?? ADOPT_FOLDERS.join(", ")}`);
