@@ -13,7 +13,11 @@ export function decode(bytes: Uint8Array): string {
 }
 
 export function sameBytes(a: Uint8Array | undefined, b: Uint8Array | undefined): boolean {
-  return a === b || (a !== undefined && a.length === b?.length && a.every((byte, at) => byte === b[at]));
+  if (!a || !b || a === b) return a === b;
+  if (a.length !== b.length) return false;
+  // A callback for each byte takes ten times as long.
+  for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) return false;
+  return true;
 }
 
 /** Splits on LF, CRLF or CR. */

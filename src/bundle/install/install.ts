@@ -1,20 +1,21 @@
 // Plan, audit, apply: always in this order, and none can be skipped.
 import { dirname } from "pathe";
 import { hasPrivateGitignore, PRIVATE_GITIGNORE } from "../../knowledge/memory/private_dir.ts";
-import { Refusal } from "../../refusal.ts";
+import type { Refusal } from "../../refusal.ts";
 import { auditRefusals, type AuditReport, buildReport } from "../../security/audit.ts";
 import type { Host } from "../../store/host.ts";
 import type { Change } from "../../store/journal.ts";
 import { journalPlace, storePath } from "../../store/journal_place.ts";
 import { requireProject } from "../../store/roots.ts";
 import { PRIVATE } from "../../store/system.ts";
-import { encode, shellQuote } from "../../text/strings.ts";
+import { encode } from "../../text/strings.ts";
 import { auditItems } from "../audit.ts";
 import { storeScope } from "../places.ts";
 import type { IncomingBundle, InstallOptions } from "./admit.ts";
 import { changeStore, requireNoPendingJournal } from "./change_store.ts";
 import { isPersonalMemory, planToChanges } from "./changes.ts";
-import { isUnresolved, isWritten, listDropped, type Plan, planInstall, type Step } from "./plan.ts";
+import { conflictRefusal, inTheWayRefusal } from "./conflicts.ts";
+import { isUnresolved, isWritten, listDropped, type Plan, planInstall } from "./plan.ts";
 import { areSkippable, withoutRefused } from "./skip_refused.ts";
 
 export interface Outcome {
@@ -25,33 +26,6 @@ export interface Outcome {
   refusals: Refusal[];
   /** What `skipRefused` left out. `plan.incoming` holds the rest. */
   refused?: readonly Refusal[];
-}
-
-export function conflictRefusal(
-  { item: { path }, conflictReason, inLedger }:
-    & { item: { path: string } }
-    & Pick<Step, "conflictReason" | "inLedger">,
-): Refusal {
-  const cause = {
-    "user-modified": "was edited after keryx wrote it",
-    "unmanaged-differs": "exists with other content, which keryx did not write",
-    "owned-by-other-bundle": `belongs to the bundle ${inLedger?.bundleId}`,
-    "adopted-from-elsewhere": `differs from the one that was adopted from ${inLedger?.adoptedFrom}`,
-    "already-decided": "is a lesson that a person has decided on",
-  }[conflictReason!];
-  const hint = conflictReason === "already-decided"
-    ? "No import undoes a decision. Leave out that --force: the rest is imported, and your lesson stays."
-    : `To replace your version, add --force ${shellQuote(path)}`;
-  return new Refusal("unresolved-conflict", `${path} ${cause} (${conflictReason})`, hint, path);
-}
-
-function inTheWayRefusal(path: string): Refusal {
-  return new Refusal(
-    "unresolved-conflict",
-    `${path} was edited after keryx wrote it, and the new version needs its place (user-modified)`,
-    `Move it away, or to delete your version, add --force ${shellQuote(path)}`,
-    path,
-  );
 }
 
 /** Refuses to put personal memory beside a `.gitignore` that is not keryx's. */
@@ -95,7 +69,9 @@ export async function vet(
     privateGitignore(host, plan);
     outcome.audit = await auditPlan(host, plan, terms, earlier);
     outcome.refusals = [
-      ...plan.steps.filter(isUnresolved).map(conflictRefusal),
+      ...plan.steps.filter(isUnresolved).map((it) =>
+        conflictRefusal(it.item.path, it.conflictReason!, it.inLedger)
+      ),
       ...listDropped(plan, "conflict").map(inTheWayRefusal),
       ...auditRefusals(outcome.audit),
     ];

@@ -5,6 +5,7 @@ import type { Store } from "../../store/host.ts";
 import { errorMessage, Refusal } from "../../refusal.ts";
 import { type Scope, scopeRoot } from "../../store/roots.ts";
 import type { Entry } from "../../store/entry.ts";
+import type { System } from "../../store/system.ts";
 import { fold } from "../format/paths.ts";
 
 export interface Target {
@@ -25,20 +26,23 @@ function unreadable(path: string, cause: string): Refusal {
 /** Lists each folder once, however many files go into it. */
 export class Targets {
   private readonly listings = new Map<string, Map<string, Entry[]>>();
+  private readonly batch: System;
 
   /** `vacated`: files, as spelled on disk, that the change removes first. */
   constructor(
     private readonly store: Store,
     private readonly scope: Scope,
     private readonly vacated: ReadonlySet<string> = new Set(),
-  ) {}
+  ) {
+    this.batch = store.system.batch();
+  }
 
   /** A refusal where a link, or something other than a file, is in the way. */
   async at(wanted: string): Promise<Target | Refusal> {
     try {
       const { path, exists } = this.resolve(wanted);
       if (!exists) return { path };
-      const file = this.store.system.check(this.full(path));
+      const file = this.batch.checkEntry(this.full(path));
       const [bytes, mode] = [file.read(), file.stat()?.mode ?? null];
       return { path, file: { bytes, mode, sha256: await sha256Bulk(bytes) } };
     } catch (error) {

@@ -156,6 +156,7 @@ export async function readLock({ system, roots }: Store, { merge }: { merge?: bo
     exists: record !== undefined,
     sources: stored,
     replacedBy(sources) {
+      if (sources === stored && !isMerged) return [];
       const text = renderLock(record ?? {}, sources);
       return !isMerged && text === renderLock(record ?? {}, stored)
         ? []

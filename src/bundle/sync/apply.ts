@@ -1,7 +1,6 @@
 // Brings several sources to their goals in one change: their files, the ledger and the lock.
 import { Refusal } from "../../refusal.ts";
 import type { Host } from "../../store/host.ts";
-import { sha256Bulk } from "../../store/digest.ts";
 import { fold, skillFolderOrPath } from "../format/paths.ts";
 import { planEntries, planFileChanges } from "../install/changes.ts";
 import type { Outcome } from "../install/install.ts";
@@ -40,7 +39,11 @@ export interface SyncResult {
 async function lockEntry({ incoming, entry }: Goal, { plan, refused = [] }: Outcome): Promise<LockedSource> {
   // The plan's items may be converted or rewritten, and the lock describes the source's.
   const items = new Map(incoming.items.map((item) => [item.path, item]));
-  const files = await Promise.all(plan.steps.map(async ({ item: { path, kind }, bucket, inLedger }) => {
+  // An agent that this very project exported lacks the origin here, and stays the project's own.
+  const steps = plan.steps.filter(({ item, bucket, target }) =>
+    item.kind !== "agent" || bucket !== "identical" || target.file?.sha256 === item.sha256
+  );
+  const files = await Promise.all(steps.map(async ({ item: { path, kind }, bucket, inLedger }) => {
     const isFound = bucket === "identical" && kind !== "learned-pattern" &&
       inLedger?.bundleId !== incoming.bundleId;
     const preexisting = isFound || entry!.files[path]?.preexisting;
@@ -124,14 +127,6 @@ export async function applyGoals(
     ...changed.flatMap(({ outcome }) => outcome.refusals),
   ];
   if (refusals.length > 0) return { changed, sources: state.lock.sources, refusals };
-  const ledger = state.ledger.replacedBy(entries);
-  const isSameLedger = ledger.before === null
-    ? entries.size === 0
-    : ledger.before === await sha256Bulk(ledger.bytes!);
-  await state.commit(what, [
-    ...changed.flatMap(({ outcome }) => planFileChanges(outcome.plan)),
-    ...isSameLedger ? [] : [ledger],
-    ...state.lock.replacedBy(sources),
-  ], options.progress);
+  await state.commit(what, changed.flatMap(({ outcome }) => planFileChanges(outcome.plan)), entries, sources);
   return { changed, sources, refusals };
 }

@@ -1,5 +1,5 @@
 // What one source is to become.
-import { Refusal } from "../../refusal.ts";
+import { Refusal, Refusals, toRefusals } from "../../refusal.ts";
 import type { Host } from "../../store/host.ts";
 import { LOCK_FILE } from "../../store/layout.ts";
 import { shellQuote } from "../../text/strings.ts";
@@ -13,6 +13,7 @@ import type { FetchedSource } from "../sources/fetched.ts";
 import { describeSource } from "../sources/source.ts";
 import type { Item } from "../verify.ts";
 import { readContents, type SourceContents } from "./contents.ts";
+import type { State } from "./state.ts";
 
 export interface Goal {
   /** `add` and `upgrade` pin it anew, `restore` leaves the lock as it is, and `remove` takes it out. */
@@ -23,6 +24,9 @@ export interface Goal {
   entry?: LockedSource;
   contents?: SourceContents;
 }
+
+/** What a sync has to do for a source. `tidy` needs nothing of it: it removes files, or puts back a mode. */
+export type Work = "upgrade" | "restore" | "tidy" | "remove";
 
 export function pinGoal(
   host: Host,
@@ -65,13 +69,8 @@ export function itemOnDisk({ path, kind, locked, onDisk }: PinnedFile): Item {
   return { path, kind, scope: "project", bytes, sha256, sizeBytes: bytes.length, executable };
 }
 
-/** For a source whose files are all there, with others to remove or a mode to put back. */
-export function restoreFromStore(name: string, entry: LockedSource, files: readonly PinnedFile[]): Goal {
-  return restoreGoal(name, entry, files.map(itemOnDisk));
-}
-
 /** Refuses a lock that says anything else of the source than the source does. */
-export async function restoreFromSource(
+async function restoreFromSource(
   host: Host,
   name: string,
   entry: LockedSource,
@@ -99,4 +98,31 @@ export async function restoreFromSource(
     }\`.`,
     LOCK_FILE,
   );
+}
+
+/** Tries every source, so that a person hears of all the faults at once. */
+export async function toGoals(
+  host: Host,
+  { lock, files }: State,
+  works: ReadonlyMap<string, Work>,
+  read: (name: string) => Promise<FetchedSource>,
+): Promise<Goal[]> {
+  const toGoal = async (name: string, work: Work) => {
+    if (work === "remove") return removalGoal(name);
+    const entry = lock.sources.get(name)!;
+    if (work === "tidy") {
+      return restoreGoal(
+        name,
+        entry,
+        files.filter((file) => file.name === name).map(itemOnDisk),
+      );
+    }
+    const fetched = await read(name);
+    if (work === "restore") return restoreFromSource(host, name, entry, fetched);
+    return pinGoal(host, "upgrade", name, fetched, await readContents(host, fetched, entry.include), entry);
+  };
+  const results = await Promise.allSettled([...works].map(([name, work]) => toGoal(name, work)));
+  const refusals = results.flatMap((result) => result.status === "rejected" ? toRefusals(result.reason) : []);
+  if (refusals.length > 0) throw new Refusals(refusals);
+  return results.flatMap((result) => result.status === "fulfilled" ? result.value : []);
 }

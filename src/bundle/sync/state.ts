@@ -1,9 +1,10 @@
+import { sha256Bulk } from "../../store/digest.ts";
 import type { Host, Progress } from "../../store/host.ts";
-import type { Commit } from "../../store/journal.ts";
+import type { Change, Commit } from "../../store/journal.ts";
 import { changeStore, requireNoPendingJournal } from "../install/change_store.ts";
 import { type Ledger, readLedger } from "../install/ledger.ts";
 import { type PinnedFile, readPinnedFiles, withPinnedFiles } from "../install/pinned.ts";
-import { type Lock, readLock } from "../lock/lock.ts";
+import { type Lock, type LockedSources, readLock } from "../lock/lock.ts";
 
 export interface SyncOptions {
   /** Paths in the store of conflicts to overwrite, and of added files to delete. */
@@ -23,8 +24,8 @@ export interface State {
   files: PinnedFile[];
   /** With the lock's files. */
   ledger: Ledger;
-  /** Does nothing in a dry run. */
-  commit: Commit;
+  /** Changes the files, the ledger and the lock together. Does nothing in a dry run. */
+  commit(what: string, changes: Change[], entries: Ledger["entries"], sources: LockedSources): Promise<void>;
 }
 
 /** Runs `action` while no other command can change the store. */
@@ -37,7 +38,22 @@ export function withState<T>(
     const lock = await readLock(host, options);
     const files = await readPinnedFiles(host, lock.sources);
     const ledger = await withPinnedFiles(host, await readLedger(host, "project"), files);
-    return action({ lock, files, ledger, commit });
+    return action({
+      lock,
+      files,
+      ledger,
+      async commit(what, changes, entries, sources) {
+        const recorded = ledger.replacedBy(entries);
+        const isSame = recorded.before === null
+          ? entries.size === 0
+          : recorded.before === await sha256Bulk(recorded.bytes!);
+        await commit(
+          what,
+          [...changes, ...isSame ? [] : [recorded], ...lock.replacedBy(sources)],
+          options.progress,
+        );
+      },
+    });
   };
   if (!options.dryRun) return changeStore(host, "project", run);
   requireNoPendingJournal(host, "project");

@@ -1,17 +1,16 @@
 // Makes the store match the lock, and moves pins.
-import { type Refusal, Refusals, toRefusals } from "../../refusal.ts";
+import type { Refusal } from "../../refusal.ts";
 import { sha256 } from "../../store/digest.ts";
 import type { Host } from "../../store/host.ts";
 import { fold } from "../format/paths.ts";
-import { conflictRefusal } from "../install/install.ts";
+import { conflictRefusal } from "../install/conflicts.ts";
 import type { LedgerEntry } from "../install/ledger.ts";
 import { type LockedSource, requirePinned } from "../lock/lock.ts";
 import type { FetchedSource } from "../sources/fetched.ts";
 import { pinId } from "../sources/source.ts";
-import { applyGoals, type SyncResult } from "./apply.ts";
-import { readContents } from "./contents.ts";
+import type { SyncResult } from "./apply.ts";
 import { findMissingSigners, findSignerFault, findUnpinnedFiles } from "./drift.ts";
-import { type Goal, pinGoal, removalGoal, restoreFromSource, restoreFromStore } from "./goal.ts";
+import type { Work } from "./goal.ts";
 import { type State, type SyncOptions, withState } from "./state.ts";
 
 export interface SyncRequest extends SyncOptions {
@@ -22,9 +21,6 @@ export interface SyncRequest extends SyncOptions {
   /** Without it, a sync that needs a source only says which. */
   read?(name: string): Promise<FetchedSource>;
 }
-
-/** `tidy` needs nothing of the source: it removes files, or puts back a mode. */
-type Work = "upgrade" | "restore" | "tidy";
 
 function findWork({ files, ledger }: State, name: string, source: LockedSource): Work | undefined {
   const own = files.filter((file) => file.name === name);
@@ -44,7 +40,7 @@ function findConflicts({ files, ledger }: State, name: string, force: readonly s
   return files.filter(({ name: owner, path, state, onDisk }) =>
     owner === name && state === "edited" && onDisk && !force.includes(path.normalize("NFC")) &&
     ledger.entries.get(fold(path))?.sha256 !== onDisk.sha256
-  ).map((item) => conflictRefusal({ item, conflictReason: "user-modified" }));
+  ).map(({ path }) => conflictRefusal(path, "user-modified"));
 }
 
 /** Records each forced file that was added to a pinned skill as its source's, so that the plan removes it. */
@@ -67,20 +63,6 @@ function withForcedAdditions(host: Host, state: State, force: readonly string[])
   return { ...state, ledger: { ...state.ledger, entries } };
 }
 
-async function toGoal(
-  host: Host,
-  state: State,
-  name: string,
-  work: Work,
-  { read }: SyncRequest,
-): Promise<Goal> {
-  const entry = state.lock.sources.get(name)!;
-  if (work === "tidy") return restoreFromStore(name, entry, state.files.filter((file) => file.name === name));
-  const fetched = await read!(name);
-  if (work === "restore") return restoreFromSource(host, name, entry, fetched);
-  return pinGoal(host, "upgrade", name, fetched, await readContents(host, fetched, entry.include), entry);
-}
-
 /** All the sources change together, or none does. */
 export function syncSources(host: Host, request: SyncRequest): Promise<SyncResult | { needs: string[] }> {
   const { upgrade, force } = request;
@@ -90,6 +72,10 @@ export function syncSources(host: Host, request: SyncRequest): Promise<SyncResul
     const { sources } = state.lock;
     const refusals: Refusal[] = [];
     const works = new Map<string, Work>();
+    // A lock that is absent altogether, as on an older branch, retires nothing.
+    for (const { pin, bundleId } of state.lock.exists ? state.ledger.entries.values() : []) {
+      if (pin && !sources.has(bundleId)) works.set(bundleId, "remove");
+    }
     for (const [name, source] of sources) {
       const moves = upgrade?.length === 0 || upgrade?.includes(name);
       const work = moves ? "upgrade" : request.verify ? "restore" : findWork(state, name, source);
@@ -102,23 +88,16 @@ export function syncSources(host: Host, request: SyncRequest): Promise<SyncResul
     }
     if (refusals.length > 0) return { changed: [], sources, refusals };
 
-    const needs = [...works].filter(([, work]) => work !== "tidy").map(([name]) => name);
-    if (needs.length > 0 && !request.read) return { needs };
-    const goals: Goal[] = [];
-    for (const [name, work] of works) {
-      await toGoal(host, state, name, work, request).then(
-        (goal) => goals.push(goal),
-        (error) => refusals.push(...toRefusals(error)),
-      );
-    }
-    if (refusals.length > 0) throw new Refusals(refusals);
-    const gone = [...state.ledger.entries.values()].filter(({ pin, bundleId }) =>
-      pin && !sources.has(bundleId)
+    const needs = [...works].filter(([, work]) => work === "upgrade" || work === "restore").map(([name]) =>
+      name
     );
-    // A lock that is absent altogether, as on an older branch, retires nothing.
-    const removals = state.lock.exists
-      ? [...new Set(gone.map(({ bundleId }) => bundleId))].map(removalGoal)
-      : [];
-    return applyGoals(host, state, [...removals, ...goals], request, "the sync");
+    if (needs.length > 0 && !request.read) return { needs };
+    if (works.size + force.length === 0) {
+      await state.commit("the sync", [], state.ledger.entries, sources);
+      return { changed: [], sources, refusals };
+    }
+    // Loaded only now, since the plan and the audit take longer to load than a sync with nothing to do.
+    const [{ toGoals }, { applyGoals }] = await Promise.all([import("./goal.ts"), import("./apply.ts")]);
+    return applyGoals(host, state, await toGoals(host, state, works, request.read!), request, "the sync");
   });
 }

@@ -33,6 +33,11 @@ export async function importBundle(input: ImportInput, context: Context): Promis
     ? await dryRunInstall(context, incoming, terms)
     : await install(context, incoming, terms, `the import of ${incoming.bundleId}`);
   warnings.push(...downgradeWarnings(outcome.plan));
+  if (outcome.plan.steps.some((step) => isWritten(step) && step.inLedger?.pin)) {
+    warnings.push(
+      "this replaces pinned files, which `keryx sync` puts back; to move the pin, use `keryx add`",
+    );
+  }
   const left = listDropped(outcome.plan, "leftover").length;
   if (left > 0) {
     const flags = input.prune ? "--prune --allow-hooks" : "--prune";

@@ -1,13 +1,14 @@
 import { readFetched } from "../../bundle/sources/fetched.ts";
 import { addSource } from "../../bundle/sync/add.ts";
 import type { Context } from "../command.ts";
-import { finish, type SharedInput, toOptions } from "./finish.ts";
+import { finish } from "./finish.ts";
+import { type SharedInput, toOptions } from "./options.ts";
 
 export async function add(
   input: SharedInput & { name: string | undefined; include: string[] },
   context: Context,
 ): Promise<number> {
   const options = toOptions(input, context);
-  const result = await addSource(context, await readFetched(context, ""), { ...input, ...options });
+  const result = await addSource(context, await readFetched(context, ""), options);
   return finish(context, result, options);
 }

@@ -4,10 +4,10 @@ import { requireNoPendingJournal } from "../../bundle/install/change_store.ts";
 import { readPinnedFiles } from "../../bundle/install/pinned.ts";
 import { readLock } from "../../bundle/lock/lock.ts";
 import { findFileDrift, findSignerFault } from "../../bundle/sync/drift.ts";
-import { type CopyDrift, findSharedCopyDrift } from "../../integrations/shared_drift.ts";
+import type { CopyDrift } from "../../integrations/shared_drift.ts";
 import { Refusal, toRefusals } from "../../refusal.ts";
 import { toSarif } from "../../security/audit/sarif.ts";
-import { LOCK_FILE, lockPath } from "../../store/layout.ts";
+import { LOCK_FILE, lockPath, sharedCopiesPath } from "../../store/layout.ts";
 import { displayPath } from "../../store/roots.ts";
 import { count, shellQuote } from "../../text/strings.ts";
 import { printJson, printRefusals } from "../bundle/report.ts";
@@ -43,10 +43,11 @@ async function findDrift(context: Context) {
   const own = [...signers.filter((fault) => fault !== undefined), ...inStore].map((
     { reason, message, hint, path },
   ) => new Refusal(reason, message, hint, displayPath(roots, join(roots.meta, path!))));
+  const inCopies = context.system.exists(sharedCopiesPath(roots))
+    ? (await import("../../integrations/shared_drift.ts")).findSharedCopyDrift(context)
+    : [];
   // A copy is stale as soon as its source in the store has drifted, which is named already.
-  const copies = [...findSharedCopyDrift(context)].filter(([, drift]) =>
-    drift !== "stale" || inStore.length === 0
-  );
+  const copies = [...inCopies].filter(([, drift]) => drift !== "stale" || inStore.length === 0);
   return {
     sources: sources.size,
     files: files.length,

@@ -1,7 +1,9 @@
 import { SURFACES } from "../../clients/client.ts";
-import { readAccess, writeAccess } from "../../integrations/access.ts";
+import { readAccess, runtimesWithRuleIndex, writeAccess } from "../../integrations/access.ts";
 import { isFolder } from "../../integrations/selection.ts";
 import { combineGrants, type Grant, stores } from "../../sandbox/grant.ts";
+import { ledgerPath, sharedCopiesPath } from "../../store/layout.ts";
+import { peekStat } from "../../store/peek.ts";
 import type { Roots } from "../../store/roots.ts";
 import { changeGrant, lockGrant } from "../bundle/grants.ts";
 
@@ -10,10 +12,18 @@ export const KNOWLEDGE = {
   surfaces: ["rules-export", ...SURFACES.filter((surface) => isFolder({ surface }))],
 };
 
-/** Has no network and runs nothing: a fetch is a step of its own. */
+function hasClients(roots: Roots): boolean {
+  return [ledgerPath, sharedCopiesPath].some((path) => peekStat(path(roots))) ||
+    runtimesWithRuleIndex(roots).length > 0;
+}
+
+/** Has no network and runs nothing: a fetch is a step of its own. Clients' files are in it only if one is connected. */
 export function syncGrant(roots: Roots, isReadOnly: boolean): Grant {
-  const grants = isReadOnly
-    ? [readAccess(roots, KNOWLEDGE)]
-    : [changeGrant(roots, "project"), lockGrant(roots), writeAccess(roots, KNOWLEDGE)];
-  return combineGrants({ needsProject: true, read: stores(roots) }, ...grants);
+  // git's index tells litter in a skill from a committed file.
+  const index = roots.git ? [`${roots.git.gitDir}/index`] : [];
+  return combineGrants(
+    { needsProject: true, read: [...stores(roots), ...index] },
+    ...isReadOnly ? [] : [changeGrant(roots, "project"), lockGrant(roots)],
+    hasClients(roots) ? (isReadOnly ? readAccess : writeAccess)(roots, KNOWLEDGE) : {},
+  );
 }

@@ -1,6 +1,7 @@
 import { removeSource } from "../../bundle/sync/remove.ts";
 import type { Context } from "../command.ts";
-import { finish, toOptions } from "./finish.ts";
+import { finish } from "./finish.ts";
+import { toOptions } from "./options.ts";
 
 export async function remove(
   input: { name: string; dryRun: boolean; json: boolean },

@@ -1,15 +1,27 @@
 // What became of one source, as JSON and in words.
 import { isWritten, listDropped } from "../../bundle/install/plan.ts";
+import { areSkippable } from "../../bundle/install/skip_refused.ts";
 import { isSameFile } from "../../bundle/lock/files.ts";
 import { type LockedSource, lockedSource } from "../../bundle/lock/lock.ts";
 import { skillFolderOrPath } from "../../bundle/format/paths.ts";
 import { describeSource, pinId } from "../../bundle/sources/source.ts";
-import type { SourceResult } from "../../bundle/sync/apply.ts";
+import type { SourceResult, SyncResult } from "../../bundle/sync/apply.ts";
+import { Refusal } from "../../refusal.ts";
+import { warns } from "../../security/audit/finding.ts";
 import type { Capabilities } from "../../security/capabilities.ts";
 import { columns, cyan, green, type Output, red, yellow } from "../../terminal/output.ts";
 import { count } from "../../text/strings.ts";
-import { planWarnings, printRefused } from "../bundle/plan_report.ts";
-import { abridged, contentsSummary, printWarnings, signatureLine, skipWarnings } from "../bundle/report.ts";
+import { planWarnings, printRefused, SKIP_HINT } from "../bundle/plan_report.ts";
+import {
+  abridged,
+  contentsSummary,
+  printRefusals,
+  printWarnings,
+  refuse,
+  signatureLine,
+  skipWarnings,
+} from "../bundle/report.ts";
+import type { Options } from "./options.ts";
 
 /** The skills, agents and rules in which two pins of a source differ. */
 function compareUnits(before: LockedSource, after: LockedSource) {
@@ -46,6 +58,7 @@ const summarizePin = ({ source, ref, commit, digest, version, signers }: LockedS
 
 export async function reportSource(result: SourceResult) {
   const { name, goal: { action, contents }, outcome: { plan, audit, refused = [] }, before, after } = result;
+  const findings = audit?.findings.filter(warns) ?? [];
   const hasNewSigner = before?.signers && after &&
     !after.signers?.some((signer) => before.signers!.includes(signer));
   return {
@@ -63,11 +76,19 @@ export async function reportSource(result: SourceResult) {
     ],
     refused,
     skipped: contents?.skipped ?? [],
+    findings,
     signature: contents?.signature,
     ...await findCapabilities(result),
     warnings: [
       ...contents?.warnings ?? [],
-      ...planWarnings({ ...plan, dropped: [] }, audit),
+      ...planWarnings({ ...plan, dropped: [] }),
+      ...findings.length > 0
+        ? [
+          `the audit has ${
+            count(findings.length, "medium finding")
+          }; --json lists them, and so does \`keryx security scan .metaproject\``,
+        ]
+        : [],
       ...hasNewSigner ? [`${name} is no longer signed with ${before.signers!.join(" or ")}`] : [],
     ],
   };
@@ -147,4 +168,24 @@ export async function printSource(
   const { printCapabilities, printNewCapabilities } = await import("../security/capabilities.ts");
   printCapabilities(out, capabilities);
   printNewCapabilities(out, newCapabilities);
+}
+
+/** Ends a command that wrote nothing, and returns the exit code. */
+export function printRefusal(
+  out: Output,
+  { changed, refusals }: SyncResult,
+  { json, skipRefused }: Options,
+): number {
+  const offersSkip = !skipRefused && refusals.every(({ reason }) => reason !== "unresolved-conflict") &&
+    changed.some(({ goal, outcome }) => goal.contents && areSkippable(goal.incoming, outcome.refusals));
+  const ending = offersSkip ? SKIP_HINT : "Nothing was written.";
+  if (json) {
+    const told = refusals.map(({ reason, message, hint, path }) =>
+      new Refusal(reason, message, `${hint}\n${ending}`, path)
+    );
+    return refuse(out, told, true);
+  }
+  printRefusals(out, refusals);
+  out.note(ending);
+  return 1;
 }

@@ -1,6 +1,9 @@
+import { syncSources } from "../../bundle/sync/sync.ts";
 import { UsageError } from "../../refusal.ts";
 import { type Context, kebab } from "../command.ts";
-import type { SharedInput } from "./finish.ts";
+import { check } from "./check.ts";
+import { finish } from "./finish.ts";
+import { type SharedInput, toOptions } from "./options.ts";
 
 export interface SyncInput extends SharedInput {
   names: string[];
@@ -22,12 +25,9 @@ function requireValidFlags(input: SyncInput): void {
   if (input.check && writing) throw usage(`--check only reads, so it takes no --${kebab(writing)}`);
 }
 
-/** The halves load apart, since a check needs neither the audit nor a source's readers. */
 export async function sync(input: SyncInput, context: Context): Promise<number> {
   requireValidFlags(input);
-  if (input.check) return (await import("./check.ts")).check(input, context);
-  const { finish, toOptions } = await import("./finish.ts");
-  const { syncSources } = await import("../../bundle/sync/sync.ts");
+  if (input.check) return check(input, context);
   const options = toOptions(input, context);
   const result = await syncSources(context, {
     ...options,
@@ -36,7 +36,7 @@ export async function sync(input: SyncInput, context: Context): Promise<number> 
       ? async (name) => (await import("../../bundle/sources/fetched.ts")).readFetched(context, name)
       : undefined,
   });
-  if (!("needs" in result)) return finish(context, result, { ...options, isSync: true });
+  if (!("needs" in result)) return finish(context, result, options, true);
   context.requestFetch(result.needs);
   return 0;
 }

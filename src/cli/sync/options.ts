@@ -1,0 +1,23 @@
+import type { SyncOptions } from "../../bundle/sync/state.ts";
+import { ownCopies } from "../../integrations/ledger.ts";
+import type { Context } from "../command.ts";
+
+export interface SharedInput extends SyncOptions {
+  json: boolean;
+}
+
+export interface Options extends SharedInput {
+  /** The edited client copies to overwrite, by path in the project. */
+  overwrite: string[];
+}
+
+/** Sorts the `--force` paths into the store's, however they are written, and the clients'. */
+export function toOptions<Input extends SharedInput>(input: Input, context: Context): Input & Options {
+  const isCopy = input.force.length > 0 ? ownCopies(context) : () => false;
+  const { overwrite = [], inStore = [] } = Object.groupBy(
+    input.force.map((path) => path.normalize("NFC").replace(/^\.\//, "")),
+    (path) => isCopy(`${context.roots.project}/${path}`) ? "overwrite" : "inStore",
+  );
+  const force = inStore.map((path) => path.replace(/^(project:|\.metaproject\/)/, ""));
+  return { ...input, force, overwrite, progress: context.out.progress };
+}
