@@ -57,8 +57,13 @@ export function readRuleScope(fields: Fields): RuleScope {
 }
 
 /** The rules in a folder, sorted by path. Their ids are relative to `root`. */
-export function listRules(system: System, root: string, folder = "rules"): Listing<Rule> {
-  const paths = markdownFiles(system, join(root, folder)).sort(compareText);
+export function listRules(
+  system: System,
+  root: string,
+  folder = "rules",
+  isWanted = (_path: string) => true,
+): Listing<Rule> {
+  const paths = markdownFiles(system, join(root, folder)).filter(isWanted).sort(compareText);
   return readDocuments(system, paths, (path, document) => ({
     ...document,
     ...readRuleScope(document.fields),

@@ -1,6 +1,7 @@
+import { CheckedPath, readRegularFile } from "../../store/entry.ts";
 import type { System } from "../../store/system.ts";
 import { type Editable, openEditable } from "../../text/editable.ts";
-import { MAX_EDITED_FILE_BYTES } from "../../text/limits.ts";
+import { MAX_EDITED_FILE_BYTES, MAX_WHOLE_FILE_BYTES } from "../../text/limits.ts";
 import { sameBytes } from "../../text/strings.ts";
 
 export interface Change {
@@ -23,6 +24,11 @@ export class Changes {
   real(path: string): string {
     if (!this.located.has(path)) this.located.set(path, this.system.locate(path));
     return this.located.get(path)!;
+  }
+
+  /** Of the file on disk, whatever the plan holds for it. */
+  stat(path: string): Deno.FileInfo | undefined {
+    return new CheckedPath(this.real(path)).stat();
   }
 
   bytes(path: string): Uint8Array | undefined {
@@ -63,11 +69,11 @@ export class Changes {
     return planned.length > 0 && planned.every((change) => change && !change.after);
   }
 
-  private entry(path: string, maxBytes?: number): Change {
+  private entry(path: string, maxBytes = MAX_WHOLE_FILE_BYTES): Change {
     const real = this.real(path);
     let entry = this.files.get(real);
     if (!entry) {
-      const before = this.isEmptied(path) ? undefined : this.system.readBytes(path, maxBytes);
+      const before = this.isEmptied(path) ? undefined : readRegularFile(real, maxBytes, path);
       this.files.set(real, entry = { path, before, after: before });
     }
     return entry;

@@ -108,7 +108,7 @@ function place(plan: InstallPlan, folder: string, unit: CopySource): void {
       plan.keep(path, "user-modified");
       continue;
     }
-    const runs = ((system.stat(path)?.mode ?? 0) & 0o100) !== 0;
+    const runs = ((plan.files.stat(path)?.mode ?? 0) & 0o100) !== 0;
     plan.files.setBytes(path, bytes, runs === executable ? undefined : executable ? 0o755 : 0o644);
     const digest = current && record && isUnedited(bytes, record.sha256) ? record.sha256 : sha256(bytes);
     copies[name] = { ...record, sha256: digest, unit: owner, personal: unit.personal };

@@ -1,5 +1,4 @@
 // Each rule as a file that the client loads by itself: always, or when the model touches a matching path.
-import { join } from "pathe";
 import type { RulesPlace } from "../../clients/client.ts";
 import { clientPath } from "../../clients/files.ts";
 import type { Problem } from "../../knowledge/documents.ts";
@@ -62,9 +61,9 @@ const fingerprint = (rule: Rule) => JSON.stringify([expandBraces(rule.globs), ru
 
 /** The files that people put in a client's folder, and that the client loads. */
 function listOriginals(plan: InstallPlan, folder: string, suffix: string): Rule[] {
-  return listRules(plan.host.system, folder, "").items.filter(({ id }) =>
-    id.endsWith(suffix) && !(join(plan.name(folder), id) in plan.ledger.copies)
-  );
+  const isOriginal = (path: string) =>
+    path.endsWith(suffix) && !(plan.name(folder) + path.slice(folder.length) in plan.ledger.copies);
+  return listRules(plan.host.system, folder, "", isOriginal).items;
 }
 
 function render(rule: Rule, place: RulesPlace): string {

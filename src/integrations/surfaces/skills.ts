@@ -3,7 +3,9 @@ import type { SkillsPlace } from "../../clients/client.ts";
 import { parseDocument, toProblem } from "../../knowledge/documents.ts";
 import { LITTER } from "../../knowledge/skill_files.ts";
 import { findSkillWarnings, listSkills, type Skill } from "../../knowledge/skills.ts";
+import { readRegularFile } from "../../store/entry.ts";
 import { setField, textField } from "../../text/frontmatter.ts";
+import { MAX_WHOLE_FILE_BYTES } from "../../text/limits.ts";
 import { firstHeading, slugify } from "../../text/markdown.ts";
 import { decode, encode } from "../../text/strings.ts";
 import type { Handler, InstallPlan } from "../plan.ts";
@@ -26,8 +28,10 @@ function skillCopy(plan: InstallPlan, skill: Skill, personal: boolean, rename?: 
     if (entry.kind === "directory" || LITTER.test(entry.name)) continue;
     const source = join(skill.dir, entry.path);
     try {
-      const bytes = system.readBytes(source);
-      const executable = ((system.stat(source)?.mode ?? 0) & 0o100) !== 0;
+      // The walk has checked the folders for links already.
+      const file = entry.kind === "file" ? entry.file : system.check(source);
+      const bytes = readRegularFile(file.real, MAX_WHOLE_FILE_BYTES, source);
+      const executable = ((file.stat()?.mode ?? 0) & 0o100) !== 0;
       if (!bytes) continue;
       // A page that the skill refers to reaches the agent as SKILL.md does.
       if (/\.md$/i.test(source) && source !== skill.path) parseDocument(decode(bytes), source);
