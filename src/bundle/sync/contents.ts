@@ -10,7 +10,8 @@ import { MANIFEST } from "../places.ts";
 import { includer, type Skipped, unmatchedWarnings } from "../select.ts";
 import { checkTrust, requiredSigners, type SignatureReport } from "../signing/trust.ts";
 import type { FetchedSource } from "../sources/fetched.ts";
-import { describeSource, sourceName } from "../sources/source.ts";
+import { resolveLocal } from "../sources/parse.ts";
+import { describeSource, localPath, sourceName } from "../sources/source.ts";
 import { verifyBundle } from "../verify.ts";
 
 export interface SourceContents {
@@ -83,8 +84,10 @@ export async function readContents(
 ): Promise<SourceContents> {
   const isBundle = fetched.files.some(({ path }) => path === MANIFEST);
   const contents = await (isBundle ? readBundle : readPlain)(host, fetched, include);
+  const local = localPath(fetched.source.location);
   return {
     ...contents,
+    incoming: { ...contents.incoming, folder: local && resolveLocal(local, host.roots) },
     skipped: [...fetched.skipped, ...contents.skipped],
     warnings: [...fetched.warnings, ...contents.warnings],
   };

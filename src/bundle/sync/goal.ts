@@ -54,11 +54,11 @@ export function removalGoal(name: string): Goal {
   return { action: "remove", incoming: { bundleId: name, sourceScope: "project", items: [] } };
 }
 
-function restoreGoal(name: string, entry: LockedSource, items: readonly Item[]): Goal {
+function restoreGoal(name: string, entry: LockedSource, items: readonly Item[], folder?: string): Goal {
   return {
     action: "restore",
     entry,
-    incoming: { bundleId: name, sourceScope: "project", version: entry.version, items },
+    incoming: { bundleId: name, sourceScope: "project", version: entry.version, items, folder },
   };
 }
 
@@ -87,7 +87,7 @@ async function restoreFromSource(
   }
   if (incoming.version !== entry.version) differing.add("its version");
   if (String(signers) !== String(entry.signers)) differing.add("its signers");
-  if (differing.size === 0) return restoreGoal(name, entry, items);
+  if (differing.size === 0) return restoreGoal(name, entry, items, incoming.folder);
   const [first, ...others] = differing;
   throw new Refusal(
     "lock-mismatch",

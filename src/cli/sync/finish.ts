@@ -1,7 +1,7 @@
 // What `add`, `sync` and `remove` do once the store is settled. Its parts load on demand, since most syncs need none.
 import type { SyncResult } from "../../bundle/sync/apply.ts";
 import { findUnpinnedFiles } from "../../bundle/sync/drift.ts";
-import { ledgerDir } from "../../store/layout.ts";
+import { ledgerDir, LOCK_FILE } from "../../store/layout.ts";
 import { count, shellQuote } from "../../text/strings.ts";
 import { printJson, printRefusals, printWarnings } from "../bundle/report.ts";
 import type { Context } from "../command.ts";
@@ -44,6 +44,9 @@ export async function finish(
   // The notes are about the files' content, and would be the same at every sync.
   if (clients) printOutcome(out, { ...clients, notes: clients.changes.length > 0 ? clients.notes : [] });
   printWarnings(out, warnings);
+  if (!dryRun && result.changed.some(({ before, after }) => after && !before)) {
+    out.note(`Commit .metaproject/ with its ${LOCK_FILE}, and every clone has the same files.`);
+  }
   if (dryRun) out.line("A dry run: nothing was written.");
   else if (!clients?.surfaces.length && refusals.length === 0 && pinned.length > 0) {
     out.note(

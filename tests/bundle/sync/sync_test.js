@@ -284,3 +284,21 @@ scratchTest("after any upgrades the store is the last version, in a clone too", 
     { seed: 1, numRuns: 15 },
   );
 });
+
+scratchTest("a folder cannot allow its own findings through the team's baseline", async (s) => {
+  const { add } = commands(s);
+  const from = (location) => ({
+    ...source("team", { "rules/r.md": HOSTILE }),
+    source: { location },
+    pin: { digest: "0".repeat(64) },
+  });
+  const { changed } = await add(from("./vendor"));
+  const entries = changed[0].outcome.audit.findings.map(({ id }) => ({
+    findingId: id,
+    justification: "A test",
+  }));
+  s.write("vendor/security-audit-baseline.json", { entries });
+  s.write(".metaproject/security-audit-baseline.json", { shared: "vendor/security-audit-baseline.json" });
+  assert.match((await add(from("./vendor"))).named[0], /^audit-failed/);
+  await succeeds(add(from("./other")));
+});

@@ -150,3 +150,18 @@ scratchTest("a pinned bundle is held to the project's signers", async (s) => {
   await s.ok("sync --upgrade");
   await s.ok("sync --check");
 }, { needs: ["ssh-keygen"] });
+
+scratchTest(
+  "after a kill, the next command leaves the lock and the store wholly before or after",
+  async (s) => {
+    for (let at = 0; at < 200; at++) s.write(`../catalog/rules/${at}.md`, `# Rule ${at}\n`);
+    const { child, done } = s.start([KERYX, "add", "../catalog"]);
+    const watch = setInterval(() => s.exists(".metaproject/rules") && child.kill("SIGKILL"), 1);
+    await done;
+    clearInterval(watch);
+    await s.ok("sync");
+    const rules = Object.keys(s.tree(".metaproject/rules")).length;
+    assert.equal(rules, s.exists(".metaproject/keryx.lock.json") ? 200 : 0);
+    assert.ok(!s.exists(".metaproject/data/journal/change"));
+  },
+);
