@@ -1,12 +1,12 @@
 // `keryx.lock.json`: where each pinned file came from. A clone ships it, so it is checked like a manifest.
 import * as z from "zod";
-import { errorMessage, Refusal, Refusals } from "../../refusal.ts";
+import { Refusal, Refusals } from "../../refusal.ts";
+import { parseConfig } from "../../store/config.ts";
 import { sha256Bulk } from "../../store/digest.ts";
 import type { Store } from "../../store/host.ts";
 import type { Change } from "../../store/journal.ts";
 import { LOCK_FILE, lockPath } from "../../store/layout.ts";
-import { checkRecord, corruptRecord } from "../../store/records.ts";
-import { isJsonTooDeep, TOO_DEEP } from "../../text/limits.ts";
+import { corruptRecord } from "../../store/records.ts";
 import { compareText, decode, encode } from "../../text/strings.ts";
 import { bundleIdSchema, sha256Schema } from "../format/manifest.ts";
 import { collisions, kindAt, pathEscapeProblem, reservedPathProblem } from "../format/paths.ts";
@@ -100,19 +100,13 @@ function requireSafePaths({ sources }: LockRecord): void {
   throw new Refusal("duplicate-path", `${LOCK_FILE} pins ${clash.path} twice`, hint, LOCK_FILE);
 }
 
-export function parseLock(text: string, path: string): LockRecord {
+function parseLock(text: string, path: string): LockRecord {
   if (MARKER.test(text)) {
     const hint = "Keep the sources of both sides with `keryx sync --merge`.";
     throw new Refusal("lock-merge-conflict", `${path} has git's merge markers`, hint, path);
   }
-  if (isJsonTooDeep(text)) throw corruptRecord(FORMAT, path, TOO_DEEP);
-  let value: unknown;
-  try {
-    value = JSON.parse(text);
-  } catch (error) {
-    throw corruptRecord(FORMAT, path, errorMessage(error));
-  }
-  const record = checkRecord(value, FORMAT, path);
+  const record = parseConfig(text, path, FORMAT);
+  if (!record) throw corruptRecord(FORMAT, path, "it is empty");
   for (const { source, pin } of Object.values(record.sources).map(lockedSource)) checkSource(source, pin);
   requireSafePaths(record);
   return record;
@@ -130,7 +124,7 @@ function sorted<T>(entries: Iterable<[string, T]>): Record<string, T> {
 }
 
 /** Sorted, with one line for each file and nothing that depends on the time or the machine. */
-export function renderLock(record: Partial<LockRecord>, sources: LockedSources): string {
+function renderLock(record: Partial<LockRecord>, sources: LockedSources): string {
   // The schema puts the fields in its own order.
   const entries = [...sources].map((
     [name, source],

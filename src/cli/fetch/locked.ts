@@ -1,7 +1,7 @@
 // What the launcher needs of the lock to work out the fetch steps. The command's body judges the lock as a whole.
 import { splitSides } from "../../bundle/lock/merge.ts";
 import type { FetchRequest } from "../../bundle/sources/request.ts";
-import { tryParseJson } from "../../store/jsonl.ts";
+import { parseLooseJson } from "../../store/config.ts";
 import { lockPath } from "../../store/layout.ts";
 import { peekText } from "../../store/peek.ts";
 import type { Roots } from "../../store/roots.ts";
@@ -23,7 +23,7 @@ export function lockedRequests(
   { names = [], merge, ...options }: Options = {},
 ): FetchRequest[] {
   const found = peekText(lockPath(roots), MAX_LOCK_BYTES) ?? "";
-  const sides = (merge ? splitSides(found) : [found]).map(tryParseJson);
+  const sides = (merge ? splitSides(found) : [found]).map((side) => parseLooseJson(side).value);
   const sources = sides.flatMap((lock) =>
     Object.entries(isObject(lock) && isObject(lock.sources) ? lock.sources : {})
   );

@@ -118,6 +118,9 @@ scratchTest("the check names each kind of drift, as SARIF too, and a sync undoes
   await clone.ok("sync --check");
 
   clone.git("checkout -q .");
+  // As a merge by hand may leave it.
+  const lock = ".metaproject/keryx.lock.json";
+  clone.write(lock, clone.read(lock).replace(/\}(?=\s*\}\s*$)/, "},"));
   upstream.commit(SECOND);
   await clone.ok("sync --upgrade skills");
   assert.deepEqual(fs.readdirSync(clone.path(copies)).sort(), ["rotate-keys", "ship-release"]);
