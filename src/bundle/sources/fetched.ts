@@ -4,7 +4,7 @@ import type { Store } from "../../store/host.ts";
 import { displayPath } from "../../store/roots.ts";
 import { snapshotPath } from "./cache.ts";
 import { MAX_SOURCE_BYTES } from "./limits.ts";
-import type { FetchResults } from "./request.ts";
+import { type FetchResult, type FetchResults, problemRefusal } from "./request.ts";
 import { readSnapshot, type SourceFiles } from "./snapshot.ts";
 import { describeSource, type Pin, pinId, type Source } from "./source.ts";
 
@@ -24,20 +24,19 @@ export async function readCached(
   return snapshot && await readSnapshot(snapshot, pinId(pin), source.location);
 }
 
+export function fetchResult({ fetched }: { fetched: FetchResults }, name: string): FetchResult {
+  const result = fetched.get(name);
+  if (result) return result;
+  throw new Refusal("lock-changed", "The lock changed during the fetch", "Run the command again.");
+}
+
 /** A failed fetch is refused only here, so that it stops no command that turns out not to need the source. */
 export async function readFetched(
   context: Store & { fetched: FetchResults },
   name: string,
 ): Promise<FetchedSource> {
-  const result = context.fetched.get(name);
-  if (result?.problem) {
-    const { reason, message, hint, path } = result.problem;
-    throw new Refusal(reason, message, hint, path);
-  }
-  if (!result?.pin) {
-    throw new Refusal("lock-changed", "The lock changed during the fetch", "Run the command again.");
-  }
-  const { source, pin, warnings = [] } = result;
+  const { source, pin = {}, warnings = [], problem } = fetchResult(context, name);
+  if (problem) throw problemRefusal(problem);
   const content = await readCached(context, source, pin);
   if (content) return { source, pin, warnings, ...content };
   const path = displayPath(context.roots, snapshotPath(context.roots, source, pinId(pin)));

@@ -4,7 +4,7 @@ import { inputNotFound } from "../../refusal.ts";
 import { isWithin, tryRealPath } from "../../store/paths.ts";
 import { attempt, peekStat } from "../../store/peek.ts";
 import type { Roots } from "../../store/roots.ts";
-import { checkSource, COMMIT_ID, localPath, publicUrl, type Source } from "./source.ts";
+import { checkSource, COMMIT_ID, invalidSource, localPath, publicUrl, type Source } from "./source.ts";
 
 export interface ParsedSource {
   source: Source;
@@ -62,6 +62,14 @@ function parseLocation(text: string, hasRef: boolean, roots: Roots): string {
 
 /** Reads `<source>[#ref]`. A path that exists is taken before `owner/repo`. */
 export function parseSource(text: string, roots: Roots): ParsedSource {
+  // Cut there, a password would end up in the path or the ref.
+  if (/^[\w+]+:\/\/[^/:#?]+:(?!\d+\/)[^/#?]*[/#?].*@/s.test(text)) {
+    throw invalidSource(
+      text,
+      "has a password that is not percent-encoded",
+      "Use a git credential helper instead.",
+    );
+  }
   const hash = peekStat(resolve(roots.cwd, text)) ? -1 : text.indexOf("#");
   let ref = hash < 0 ? undefined : text.slice(hash + 1);
   let location = parseLocation(hash < 0 ? text : text.slice(0, hash), hash >= 0, roots);

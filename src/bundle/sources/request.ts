@@ -1,5 +1,5 @@
 // What a command asks of the fetch step, and what it gets back. Plain values, since they cross between workers.
-import { type Refusal, toRefusals } from "../../refusal.ts";
+import { Refusal, toRefusals } from "../../refusal.ts";
 import { localPath, type Pin, type Source } from "./source.ts";
 
 export interface FetchRequest {
@@ -29,6 +29,10 @@ export interface FetchResult {
 }
 
 export type FetchResults = ReadonlyMap<string, FetchResult>;
+
+export function problemRefusal({ reason, message, hint, path }: Problem): Refusal {
+  return new Refusal(reason, message, hint, path);
+}
 
 export function failedFetch({ source }: FetchRequest, error: unknown): FetchResult {
   return { source, problem: toRefusals(error)[0]!.toJSON() };

@@ -16,6 +16,7 @@ export interface Pin {
 
 export type SourceKind = "git" | "archive" | "path";
 
+const MAX_LOCATION = 4096;
 const PATH = /^(\/(?!\/)|(\.\.?|~)(\/|$)|[A-Za-z]:\/)/;
 /** Neither a user nor a host may begin with `-`, which ssh would take for an option. */
 const LOGIN = String.raw`(\w[\w.+@-]*@)?(\w[\w.-]*|\[[\da-fA-F:]+\])`;
@@ -46,10 +47,10 @@ export function publicUrl(given: string): string {
 
 /** For text that may be a URL of any shape, or quote one. */
 export function hideCredentials(text: string): string {
-  return text.replace(/(\w:\/\/)\S*@|[^\s:/]+:\S*@/g, "$1").replace(/\?[^\s']+/g, "");
+  return text.replace(/(\b[\w+]+:\/\/).*@|[^\s:/]+:\S*@/gs, "$1").replace(/\?[^\s']+/g, "");
 }
 
-function invalidSource(location: string, problem: string, hint?: string): Refusal {
+export function invalidSource(location: string, problem: string, hint?: string): Refusal {
   return new Refusal(
     "invalid-source",
     `${JSON.stringify(hideCredentials(location).slice(0, 200))} ${problem}`,
@@ -58,7 +59,7 @@ function invalidSource(location: string, problem: string, hint?: string): Refusa
 }
 
 /** Whether the URL is encrypted, or stays on this machine. */
-export function isSecure({ protocol, hostname }: URL): boolean {
+function isSecure({ protocol, hostname }: URL): boolean {
   return protocol === "https:" || /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
 }
 
@@ -70,6 +71,9 @@ export function localPath(location: string): string | undefined {
 
 /** Refuses every other form, so that nothing else reaches git or the network. */
 export function sourceKind(location: string): SourceKind {
+  if (location.length > MAX_LOCATION) {
+    throw invalidSource(`${location.slice(0, 8)}…`, `is longer than ${MAX_LOCATION} characters`);
+  }
   if (/\p{C}/u.test(location)) throw invalidSource(location, "holds a control character");
   if (localPath(location)) return location.startsWith("file:") ? "git" : "path";
   if (SSH_URL.test(location) || SCP_FORM.test(location)) return "git";
@@ -92,7 +96,11 @@ export function checkSource({ location, ref }: Source, pin?: Pin): SourceKind {
     throw invalidSource(location, "is not a git repository, so it has no refs", "Leave out the #ref.");
   }
   if (ref !== undefined && (ref.length > 255 || BAD_REF.test(ref))) {
-    throw invalidSource(ref, "cannot be the name of a ref", "After #, name a branch, a tag or a commit.");
+    throw invalidSource(
+      ref.slice(0, 256),
+      "cannot be the name of a ref",
+      "After #, name a branch, a tag or a commit.",
+    );
   }
   const [field, other] = kind === "git" ? ["commit", "digest"] as const : ["digest", "commit"] as const;
   if (pin && (!COMMIT_ID.test(pin[field] ?? "") || pin[other] !== undefined)) {
@@ -112,7 +120,7 @@ export function sourceName({ location }: Source): string {
     path,
   );
   const last = path.replace(/\/?(\.git|\.tar\.gz|\.tgz|\.zip)?\/*$/i, "").split(/[/:]/).at(-1)!;
-  return (forge?.[1] ?? last).replace(/^[.~]+/, "") || "source";
+  return (forge && ARCHIVE.test(path) ? forge[1]! : last).replace(/^[.~]+/, "") || "source";
 }
 
 /** Where an archive may come from: its own host, and for GitHub the hosts that serve its downloads. */
