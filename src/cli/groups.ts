@@ -25,6 +25,7 @@ export const GROUPS = new Map([
   group("bundle", "Move knowledge between projects and machines", () => import("./bundle/commands.ts")),
   group("add", "Install and pin skills, agents and rules from a source", () => import("./sync/commands.ts")),
   group("sync", "Make the project match its lock, or move the pins", () => import("./sync/commands.ts")),
+  group("outdated", "Show which pinned sources have moved on", () => import("./sync/commands.ts")),
   group("remove", "Take a pinned source out of the project", () => import("./sync/commands.ts")),
   group("adopt", "Copy in the skills, agents and rules that a project has", () => import("./bundle/commands.ts")),
   group("recover", "Finish or undo an interrupted change", () => import("./bundle/commands.ts")),

@@ -1,3 +1,4 @@
+import { lockPath } from "../../store/layout.ts";
 import { type Command, command, dryRun, json } from "../command.ts";
 import { syncGrant } from "./grants.ts";
 
@@ -78,6 +79,24 @@ export const commands: readonly Command[] = [
         })),
     fetchesOnDemand: true,
     load: async () => (await import("./sync.ts")).sync,
+  }),
+
+  command({
+    name: "outdated",
+    brief: "Show which pinned sources have moved on",
+    details: "Asks each source in the lock whether its branch has moved, a later version is tagged, or its " +
+      "files have changed. It changes nothing in the project.\nExits 1 only if a source cannot be reached, " +
+      "its ref is gone, its tag has moved or its history was rewritten.",
+    examples: ["keryx outdated", "keryx outdated house --json"],
+    args: { names: { brief: "Only these sources", variadic: true, optional: true } },
+    flags: { offline: shared.offline, json },
+    grant: ({ roots }) => ({ needsProject: true, read: [lockPath(roots)] }),
+    fetches: async ({ roots, input: { names, offline } }) =>
+      (await import("../fetch/locked.ts")).lockedRequests(roots, { names, offline, upgrade: true }),
+    // So that no source is contacted for a lock that is refused.
+    fetchesOnDemand: true,
+    skipsRecovery: true,
+    load: async () => (await import("./outdated.ts")).outdated,
   }),
 
   command({

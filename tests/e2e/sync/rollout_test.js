@@ -50,7 +50,7 @@ scratchTest(
     assert.deepEqual((await clone.json("bundle list")).bundles.map(({ bundleId }) => bundleId), ["skills"]);
 
     const commit = upstream.commit(SECOND);
-    assert.ok((await clone.run("outdated")).stdout.includes(commit.slice(0, 7)));
+    assert.match(await clone.ok("outdated"), new RegExp(`skills .* ${commit.slice(0, 12)} +branch-moved`));
     const shown = await clone.ok("sync --upgrade");
     for (
       const line of [
@@ -62,6 +62,10 @@ scratchTest(
       assert.match(shown, line);
     }
     await clone.ok("sync --check");
+    assert.match(await clone.ok("outdated"), /current/);
+    // The client tells the model of uncommitted changes, which would name the retired skill.
+    clone.git("add -A");
+    clone.git("commit -q -m upgrade");
     const { received } = await runClaude(clone);
     assert.deepEqual(["rotate-keys", "ship-release", "fax-invoices"].map((name) => received.includes(name)), [
       true,
