@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { caseText, countCases, disarmCases, newRunbook, withCase } from "../../src/probe/runbooks/cases.ts";
+import { caseText, disarmCases, listCases, newRunbook, withCase } from "../../src/probe/runbooks/cases.ts";
 import { normalizeTitle, runbookName, SKILL_NAME } from "../../src/probe/runbooks/name.ts";
 
 const nameOf = (title) => runbookName(normalizeTitle(title));
@@ -89,7 +89,7 @@ Deno.test("whatever a case says, it is one case, and the newest five stay", () =
     fc.property(hostile, fc.array(hostile, { maxLength: 8 }), (title, texts) => {
       const empty = newRunbook("a", title);
       const grown = (some) => some.map(entry).reduce(withCase, empty);
-      assert.equal(countCases(grown(texts)), Math.min(texts.length, 5));
+      assert.equal(listCases(grown(texts)).length, Math.min(texts.length, 5));
       assert.equal(grown(texts), grown(texts.slice(-5)));
     }),
     { seed: 7 },
@@ -98,12 +98,12 @@ Deno.test("whatever a case says, it is one case, and the newest five stay", () =
 
 Deno.test("a case is only ever inserted into what a person wrote", () => {
   fc.assert(
-    fc.property(hostile.filter((text) => countCases(text) < 5), (text) => {
+    fc.property(hostile.filter((text) => listCases(text).length < 5), (text) => {
       const next = withCase(text, entry("x"));
       let same = 0;
       while (same < text.length && text[same] === next[same]) same++;
       assert.ok(next.endsWith(text.slice(same)));
-      assert.ok(countCases(next) >= 1);
+      assert.ok(listCases(next).length >= 1);
     }),
     { seed: 7, numRuns: 300 },
   );

@@ -1,8 +1,8 @@
-import { structuredPatch } from "diff";
 import { requireCleanText } from "../../security/scan.ts";
 import { sha256 } from "../../store/digest.ts";
 import { decode, encode } from "../../text/strings.ts";
 import { badRequest } from "../intake/alert.ts";
+import { diffHunks } from "../runbooks/diff.ts";
 import { MEMORY_FILE, SYSTEM_PROMPT_FILE } from "../runs/inputs.ts";
 import { type Call, parseContent, type Route, route } from "./route.ts";
 
@@ -29,16 +29,22 @@ function instructionRoutes(path: string, file: string): Route[] {
 
 export const skillRoutes: readonly Route[] = [
   route("GET /v1/skills", ({ service }) => service.editor.library.list()),
-  route("GET /v1/skills/:name", ({ service: { probe, editor: { library } }, param }) => {
+  route("GET /v1/deleted-skills", ({ service }) => service.editor.library.listDeleted()),
+  route("GET /v1/skills/:name", ({ service: { editor: { library } }, param }) => {
     const place = library.get(param("name"));
-    const content = probe.system.readText(place.manifest) ?? "";
+    const content = library.readText(place.name);
     return { ...library.describe(place), content, digest: sha256(content) };
   }),
   route("PUT /v1/skills/:name", async ({ service, param, body }) => {
     const content = parseContent(body);
     if (content.trim() === "") throw badRequest("content is empty");
-    await service.editor.save(param("name"), content, parseBaseDigest(body));
-    return { saved: true, name: param("name"), layer: "project", bytes: encode(content).length };
+    const original = typeof body.original === "string" ? body.original : undefined;
+    const name = param("name");
+    const { text, ...saved } = await service.editor.save(name, content, {
+      base: parseBaseDigest(body),
+      original,
+    });
+    return { saved: true, name, layer: "project", bytes: encode(text).length, ...saved };
   }, PUT),
   route("DELETE /v1/skills/:name", async ({ service, param }) => {
     await service.editor.delete(param("name"));
@@ -56,21 +62,11 @@ export const skillRoutes: readonly Route[] = [
     "GET /v1/skills/:name/history",
     ({ service, param }) => service.editor.library.history(param("name")),
   ),
-  route("GET /v1/skills/:name/history/:stamp", ({ service: { probe, editor: { library } }, param }) => {
+  route("GET /v1/skills/:name/history/:stamp", ({ service: { editor: { library } }, param }) => {
     const name = param("name");
     const content = decode(library.version(name, param("stamp")));
-    const place = library.find(name);
-    const current = (place && probe.system.readText(place.manifest)) ?? "";
-    const patch = structuredPatch("", "", content, current, "", "", {
-      stripTrailingCr: true,
-      maxEditLength: 2000,
-    });
-    return {
-      name,
-      stamp: Number(param("stamp")),
-      content,
-      diff: patch?.hunks.map(({ lines }) => lines) ?? null,
-    };
+    const diff = diffHunks(content, library.readText(name))?.map(({ lines }) => lines) ?? null;
+    return { name, stamp: Number(param("stamp")), content, diff };
   }),
   route("POST /v1/skills/:name/history/:stamp/restore", async ({ service, param }) => {
     await service.editor.restore(param("name"), param("stamp"));

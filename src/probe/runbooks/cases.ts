@@ -89,8 +89,9 @@ function belowMarker(text: string): ProseLine[] {
   return at < 0 ? [] : lines.slice(at);
 }
 
-export function countCases(text: string): number {
-  return findCaseSpans(belowMarker(text)).length;
+/** The text of each case, newest first. */
+export function listCases(text: string): string[] {
+  return findCaseSpans(belowMarker(text)).map(({ start, end }) => text.slice(start, end).trimEnd());
 }
 
 /** A runbook as a client may load it: its cases can import none of `files`, or without those, no file anywhere. */

@@ -6,9 +6,16 @@ import { Refusal } from "../../refusal.ts";
 import type { InstructionFiles } from "../runs/inputs.ts";
 import type { ProbeContext } from "../context.ts";
 import { MANIFEST, type RunbookLibrary, type SkillLocation } from "./library.ts";
+import { mergeRunbook } from "./merge.ts";
 import { type Revision, stamped } from "./origin.ts";
 
 const KEPT_VERSIONS = 8;
+
+type EditStart = { base?: string; original?: string };
+type Saved = { text: string; merged: boolean; reviewed: boolean };
+
+const changed = (name: string) =>
+  new Refusal("skill-changed", `${name} has changed since it was opened`, "Open it again.");
 
 /** Every write to a runbook, by a run or a person: the text it replaces goes into `history/` first. */
 export class RunbookEditor {
@@ -33,12 +40,20 @@ export class RunbookEditor {
     if (reviewed) stamp();
   }
 
-  /** Saving is the review. `base` is the digest of the text that was edited, so that no case is lost to a race. */
-  save(name: string, content: string, base?: string): Promise<void> {
+  /**
+   * Saving is the review. So that nothing written since the edit began is lost, `base` (the digest of the text
+   * that was edited) refuses such a save, and `original` (that text itself) merges it.
+   */
+  save(name: string, content: string, { base, original }: EditStart = {}): Promise<Saved> {
     requireCleanText(content, "The runbook", "unsafe-text");
     return this.inputs.locked(() => {
       this.requireUnchanged(name, base);
-      this.write(name, content, this.byOperator("save"), true);
+      const text = original === undefined ? content : this.merge(name, original, content);
+      const merged = text !== content;
+      // The person has not read what was merged in.
+      const reviewed = !merged || this.library.readOrigin(name).reviewed;
+      this.write(name, text, this.byOperator("save"), reviewed);
+      return { text, merged, reviewed };
     });
   }
 
@@ -71,12 +86,20 @@ export class RunbookEditor {
     return { by: "operator", at: this.probe.now(), action };
   }
 
-  private requireUnchanged(name: string, base: string | undefined): void {
+  private merge(name: string, original: string, content: string): string {
     const place = this.library.find(name);
-    if (base === undefined || base === sha256((place && this.probe.system.readText(place.manifest)) ?? "")) {
-      return;
-    }
-    throw new Refusal("skill-changed", `${name} has changed since it was opened`, "Open it again.");
+    const current = this.library.readText(name);
+    if (!place || current === original) return content;
+    // A text that a pull brought must not become the operator's unseen.
+    const merged = this.probe.trust.ownsFile(place.manifest)
+      ? mergeRunbook(original, content, current)
+      : undefined;
+    if (merged === undefined) throw changed(name);
+    return merged;
+  }
+
+  private requireUnchanged(name: string, base: string | undefined): void {
+    if (base !== undefined && base !== sha256(this.library.readText(name))) throw changed(name);
   }
 
   private writable(name: string): SkillLocation {

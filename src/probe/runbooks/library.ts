@@ -7,7 +7,7 @@ import { textField } from "../../text/frontmatter.ts";
 import { MAX_EDITED_FILE_BYTES } from "../../text/limits.ts";
 import type { ProbeContext } from "../context.ts";
 import type { OfferedSkill } from "../runtime.ts";
-import { countCases } from "./cases.ts";
+import { listCases } from "./cases.ts";
 import { SKILL_NAME } from "./name.ts";
 import { BY_HAND, type Origin, originSchema } from "./origin.ts";
 
@@ -95,6 +95,12 @@ export class RunbookLibrary {
       .map(({ path }) => path);
   }
 
+  /** Empty if there is no such skill. */
+  readText(name: string): string {
+    const place = this.find(name);
+    return (place && this.probe.system.readText(place.manifest)) ?? "";
+  }
+
   readOrigin(name: string): Origin {
     return readConfig(this.probe.system, join(this.projectDir(name), "origin.json"), {
       schema: originSchema,
@@ -121,7 +127,7 @@ export class RunbookLibrary {
         size,
         modified: (mtime?.getTime() ?? 0) / 1000,
         files: this.listFiles(place),
-        cases: countCases(text),
+        cases: listCases(text).length,
         loaded,
         reviewed,
         written_by,
@@ -158,6 +164,16 @@ export class RunbookLibrary {
       const { name, description, layer, loaded } = this.describe(place);
       return loaded && this.isOwn(place) ? [{ name, description, layer, dir: place.dir }] : [];
     });
+  }
+
+  /** The runbooks of which only the history is left, with the time at which the last text went into it. */
+  listDeleted(): { name: string; deleted_at: number }[] {
+    return this.probe.system.list(this.probe.path(".claude/skills")).flatMap(({ name, kind }) => {
+      const [last] = kind === "directory" && SKILL_NAME.test(name) && !this.find(name)
+        ? this.history(name)
+        : [];
+      return last ? [{ name, deleted_at: last.stamp }] : [];
+    }).sort((a, b) => b.deleted_at - a.deleted_at);
   }
 
   /** Newest first. A deleted runbook still has its history. */
