@@ -84,7 +84,7 @@ async function investigate(
     : "";
   const prompt = !job.alert
     ? job.message ?? ""
-    : run.turns.length > 0
+    : job.kind === "refire" && run.turns.length > 0
     ? refireBrief(job.alert)
     : alertBrief(job.alert, { now: probe.now(), earlier: earlierCases(parts, run), runbook });
 
@@ -135,7 +135,7 @@ function cancelled(
   }
   if (signal.aborted && !job.refused) return withoutResult("stopped", signal.reason.message, 0);
   // Asked again on leaving the queue, or a long queue would overshoot by its whole length.
-  if (!job.refused && !(job.alert && budget.exhausted())) return undefined;
+  if (!job.refused && !(job.alert && !job.forced && budget.exhausted())) return undefined;
   const { budgetUsd, budgetWindowHours } = probe.settings;
   const why =
     `the budget of $${budgetUsd} for ${budgetWindowHours} h is spent, so this alert was not investigated`;
@@ -150,6 +150,7 @@ function settle(probe: ProbeContext, run: Run, job: Job, ending: TurnEnding): vo
     run_id: job.run_id,
     kind: job.kind,
     asked_by: job.asked_by,
+    alert: job.alert,
     engine_session_id: run.engine_session_id ?? undefined,
     message: run.current_message,
     text: ending.failure

@@ -18,6 +18,9 @@ export interface Approval {
   press?: string;
 }
 
+const decided = (state: string) =>
+  new Refusal("proposal-decided", `The proposal is ${state}`, "Ask a follow-up for a new one.");
+
 /** Proposed procedures, behind two gates: a person's approval and the operator's allowlist. */
 export class Remediations {
   /** Every proposal, loaded by the first `list`. */
@@ -112,13 +115,30 @@ export class Remediations {
   }
 
   reject(id: string, note: string): void {
-    this.save({
-      ...this.waiting(id),
-      status: "rejected",
-      resolved_at: this.probe.now(),
-      rejected_note: note,
-    });
-    this.probe.trust.record("proposal", id, undefined);
+    const proposal = this.waiting(id);
+    const undoable = this.isOwn(proposal) ? { rejected: proposal.steps } : undefined;
+    this.save({ ...proposal, status: "rejected", resolved_at: this.probe.now(), rejected_note: note });
+    this.probe.trust.record("proposal", id, undoable);
+  }
+
+  /** Only what this service proposed and rejected: any other file that says `rejected` may have run already. */
+  isReopenable(proposal: Proposal): boolean {
+    const { id, status, steps, approved_at } = proposal;
+    return status === "rejected" && !approved_at && !this.isTooOld(proposal) &&
+      this.probe.trust.owns("proposal", id, { rejected: steps });
+  }
+
+  /** Undoes a rejection. The proposal waits for an approval again, and expires when it would have. */
+  reopen(id: string): void {
+    const proposal = this.get(id);
+    if (!this.isReopenable(proposal)) {
+      throw decided(
+        proposal.status === "rejected" ? "too old to reopen" : `${proposal.status}, not rejected`,
+      );
+    }
+    this.probe.trust.record("proposal", id, proposal.steps);
+    this.save({ ...proposal, status: "proposed", resolved_at: undefined, rejected_note: undefined });
+    this.probe.log(`The rejection of ${id} was undone`);
   }
 
   /** What a dead process was running is never run again: it is reported as interrupted. */
@@ -185,17 +205,18 @@ export class Remediations {
   private waiting(id: string): Proposal {
     const proposal = this.get(id);
     if (proposal.status === "proposed") return proposal;
-    throw new Refusal(
-      "proposal-decided",
-      `The proposal is ${proposal.status}`,
-      "Ask a follow-up for a new one.",
-    );
+    throw decided(proposal.status);
   }
 
-  /** A waiting proposal expires, since the system may have changed after the diagnosis. */
+  /** A proposal expires, since the system may have changed after the diagnosis. */
+  private isTooOld({ created_at }: Proposal): boolean {
+    return this.probe.now() - created_at > this.probe.settings.proposalTtlSeconds;
+  }
+
   private aged(proposal: Proposal): Proposal {
-    const old = this.probe.now() - proposal.created_at > this.probe.settings.proposalTtlSeconds;
-    return proposal.status === "proposed" && old ? { ...proposal, status: "expired" } : proposal;
+    return proposal.status === "proposed" && this.isTooOld(proposal)
+      ? { ...proposal, status: "expired" }
+      : proposal;
   }
 
   private readable(id: string): Proposal | undefined {

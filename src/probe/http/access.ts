@@ -1,13 +1,16 @@
 import { sameSecret } from "../../store/digest.ts";
 import { Refusal } from "../../refusal.ts";
+import { encode } from "../../text/strings.ts";
 import { isSigned } from "../delivery/signature.ts";
 import { isLoopback } from "../settings.ts";
 import type { ProbeContext } from "../context.ts";
 import type { Access } from "./route.ts";
 
+/** A header arrives as one character a byte, so a token with other letters than ASCII is also tried as UTF-8. */
 function hasBearerToken(headers: Headers, token: string): boolean {
   const given = /^Bearer +(.+)$/i.exec(headers.get("authorization") ?? "")?.[1];
-  return token !== "" && given !== undefined && sameSecret(given, token);
+  if (token === "" || given === undefined) return false;
+  return sameSecret(given, token) || sameSecret(given, String.fromCharCode(...encode(token)));
 }
 
 /** Browsers say where a request comes from. Other senders name no origin, and are not cross-site. */

@@ -4,7 +4,8 @@ import type { Service } from "../service.ts";
 import { requireAccess } from "./access.ts";
 import { consoleRoutes } from "./console.ts";
 import { webhookRoutes } from "./webhooks.ts";
-import { parseJsonObject, readBody, type Route } from "./route.ts";
+import { remediationRoutes } from "./remediations.ts";
+import { json, parseJsonObject, readBody, type Route } from "./route.ts";
 import { runRoutes } from "./runs.ts";
 import { skillRoutes } from "./skills.ts";
 import { statusRoutes } from "./status.ts";
@@ -12,6 +13,7 @@ import { statusRoutes } from "./status.ts";
 export const ROUTES: readonly Route[] = [
   ...webhookRoutes,
   ...runRoutes,
+  ...remediationRoutes,
   ...skillRoutes,
   ...statusRoutes,
   ...consoleRoutes,
@@ -22,7 +24,7 @@ const STATUSES: readonly (readonly [number, RegExp])[] = [
   [401, /^unauthorized$/],
   [403, /^(cross-site|not-allowlisted|not-trusted|user-skill)$/],
   [404, /-not-found$/],
-  [409, /^(run-busy|run-idle|proposal-decided|skill-changed)$/],
+  [409, /^(run-busy|run-idle|run-not-refused|proposal-decided|skill-changed)$/],
   [413, /^body-too-large$/],
   // Not 429: Alertmanager retries only after a 5xx.
   [503, /^(queue-full|not-recorded|disk-full)$/],
@@ -30,18 +32,13 @@ const STATUSES: readonly (readonly [number, RegExp])[] = [
 
 const NO_BODY = new Uint8Array();
 
-function json(value: unknown, status = 200): Response {
-  const headers: Record<string, string> = { "Content-Type": "application/json", "Cache-Control": "no-store" };
-  if (status === 503) headers["Retry-After"] = "30";
-  return new Response(JSON.stringify(value), { status, headers });
-}
-
 async function answer(service: Service, { method, access, maxBytes, handle }: Route, http: Context) {
   const request = http.req.raw;
   const bytes = method === "POST" || method === "PUT" ? await readBody(request, maxBytes) : NO_BODY;
   requireAccess(service.probe, access, request.headers, bytes);
   const body = bytes.length > 0 || access === "signed" ? parseJsonObject(bytes) : {};
   const result = await handle({ service, http, body, param: (name) => http.req.param(name) ?? "" });
+  if (method !== "GET") service.runs.changes++;
   return result instanceof Response ? result : json(result);
 }
 
@@ -53,7 +50,7 @@ export function createApp(service: Service): Hono {
     const { reason, message, hint } = toRefusals(error)[0]!;
     const status = STATUSES.find(([, reasons]) => reasons.test(reason))?.[0] ?? 500;
     if (status === 500) service.probe.log(message);
-    return json({ detail: message, reason, hint }, status);
+    return json({ detail: message, reason, hint }, status, status === 503 ? { "Retry-After": "30" } : {});
   });
   return app;
 }

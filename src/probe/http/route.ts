@@ -7,6 +7,9 @@ import type { Service } from "../service.ts";
 /** Who may call: anyone, the holder of the token, a sender that signs, or Alertmanager, which cannot. */
 export type Access = "open" | "operator" | "signed" | "alertmanager";
 
+/** Recorded as the actor, since the token does not identify a person. */
+export const OPERATOR = "operator";
+
 export interface Call {
   service: Service;
   http: Context;
@@ -76,6 +79,18 @@ export function parseLimit(http: Context, fallback: number): number {
   const given = http.req.query("limit") ?? String(fallback);
   if (/^[1-9]\d{0,5}$/.test(given)) return Number(given);
   throw badRequest("limit must be a whole number from 1 to 999999");
+}
+
+/** `offset` and `limit`, as the start and the end of a slice. */
+export function parsePage(http: Context, fallbackLimit: number): [number, number] {
+  const offset = http.req.query("offset") ?? "0";
+  if (!/^\d{1,9}$/.test(offset)) throw badRequest("offset must be a whole number");
+  return [Number(offset), Number(offset) + parseLimit(http, fallbackLimit)];
+}
+
+export function json(value: unknown, status = 200, more: Record<string, string> = {}): Response {
+  const headers = { "Content-Type": "application/json", "Cache-Control": "no-store", ...more };
+  return new Response(JSON.stringify(value), { status, headers });
 }
 
 /** The `content` of a PUT: text of at most 256 KiB. */

@@ -1,15 +1,12 @@
-import { oneLine } from "../../text/strings.ts";
-import type { Proposal } from "../runs/proposal.ts";
 import { badRequest, toText } from "../intake/alert.ts";
 import type { Question } from "../intake/intake.ts";
 import { draftRunbook, whyNotDistillable } from "../runbooks/distill.ts";
 import type { Summary } from "../runs/records.ts";
-import type { Service } from "../service.ts";
-import { type Call, parseLimit, type Route, route } from "./route.ts";
+import { searchRuns } from "../runs/search.ts";
+import { shownStatus } from "../runs/shown_status.ts";
+import { describeProposal } from "./remediations.ts";
+import { type Call, json, OPERATOR, parsePage, type Route, route } from "./route.ts";
 import { liveLines } from "./stream.ts";
-
-/** Recorded as the actor, since the token does not identify a person. */
-const OPERATOR = "operator";
 
 function parseQuestion({ message, timeoutSeconds }: Call["body"]): Question {
   if (typeof message !== "string" || message.trim() === "") {
@@ -30,18 +27,21 @@ function parseSessionKey({ sessionKey }: Call["body"]): string | undefined {
   return key || undefined;
 }
 
-function toListedRun({ file: _, turns, ...run }: Summary): object {
-  return { ...run, turn_count: turns.length };
-}
+const lastFired = (run: Summary) => run.refired_at ?? run.created_at;
 
-/** A waiting proposal says whether the allowlist would let it run, before anybody presses. */
-function describeProposal({ remediations, runs }: Service, proposal: Proposal): object {
-  const waiting = proposal.status === "proposed";
-  return {
-    ...proposal,
-    title: runs.ledger.runs.get(proposal.session_key)?.title,
-    denial: waiting ? remediations.denial(proposal.steps.map(({ command }) => command)) : undefined,
-  };
+async function listRuns({ service: { runs, remediations }, http }: Call): Promise<Response> {
+  const { q = "", sort = "created" } = http.req.query();
+  if (sort !== "created" && sort !== "fired") throw badRequest("sort must be created or fired");
+  const page = parsePage(http, 100);
+  const fixes = Map.groupBy(remediations.list(), ({ session_key }) => session_key);
+  const status = (run: Summary) => shownStatus(run, fixes.get(run.session_key) ?? []);
+  const found = (await searchRuns(runs, q, status)).reverse();
+  if (sort === "fired") found.sort((a, b) => lastFired(b) - lastFired(a));
+  const listed = found.slice(...page).map((summary) => {
+    const { file: _, turns, ...run } = summary;
+    return { ...run, turn_count: turns.length, shown_status: status(summary) };
+  });
+  return json(listed, 200, { "X-Total-Count": String(found.length) });
 }
 
 export const runRoutes: readonly Route[] = [
@@ -63,21 +63,23 @@ export const runRoutes: readonly Route[] = [
     return { status: "stopping", sessionKey: param("key") };
   }),
 
-  route("GET /v1/runs", ({ service, http }) => {
-    const words = (http.req.query("q") ?? "").toLowerCase();
-    const found = [...service.runs.ledger.runs.values()]
-      .filter((run) =>
-        !words || `${run.title} ${run.session_key} ${run.status}`.toLowerCase().includes(words)
-      );
-    return found.slice(-parseLimit(http, 100)).reverse().map(toListedRun);
-  }),
+  route("GET /v1/runs", listRuns),
   route("GET /v1/runs/:key", ({ service, param }) => {
     const run = service.runs.get(param("key"));
+    const summary = service.runs.ledger.runs.get(param("key"))!;
+    const proposals = service.remediations.of(run);
     return {
       ...run,
-      proposals: service.remediations.of(run).map((proposal) => describeProposal(service, proposal)),
+      current_kind: service.runs.ledger.jobs.get(param("key"))?.kind,
+      refired_at: summary.refired_at,
+      shown_status: shownStatus(summary, proposals),
+      proposals: proposals.map((proposal) => describeProposal(service, proposal)),
     };
   }),
+  route(
+    "POST /v1/runs/:key/investigate",
+    ({ service, param }) => service.intake.overrideBudget(param("key"), OPERATOR),
+  ),
   route("GET /v1/runs/:key/stream", ({ service: { runs }, param }) => {
     const run = runs.get(param("key"));
     const done = () => {
@@ -92,6 +94,7 @@ export const runRoutes: readonly Route[] = [
     ({ service: { runs } }) =>
       liveLines(runs, [{ type: "ping" }], (session_key) => ({ type: "changed", session_key })),
   ),
+  route("GET /v1/changes", ({ service }) => ({ count: service.runs.changes })),
   route("POST /v1/runs/:key/ruling", async ({ service, param, body: { ruling } }) => {
     if (ruling !== "useful" && ruling !== "useless") throw badRequest("ruling must be useful or useless");
     await service.intake.rule(param("key"), ruling, OPERATOR);
@@ -105,22 +108,5 @@ export const runRoutes: readonly Route[] = [
     throw badRequest(
       `There is nothing to distill: ${last ? whyNotDistillable(last) : "the run has not finished"}`,
     );
-  }),
-
-  route("GET /v1/remediations", ({ service, http }) => {
-    const status = http.req.query("status");
-    const found = service.remediations.list().filter((proposal) => !status || proposal.status === status);
-    return {
-      proposals: found.slice(0, parseLimit(http, 200)).map((proposal) => describeProposal(service, proposal)),
-    };
-  }),
-  route("POST /v1/remediations/:id/approve", ({ service, param, body }) => {
-    const approval = { by: OPERATOR, note: oneLine(toText(body.note), 500) };
-    const { id, status } = service.remediations.approve(param("id"), approval);
-    return { approved: true, id, status };
-  }),
-  route("POST /v1/remediations/:id/reject", ({ service, param, body }) => {
-    service.remediations.reject(param("id"), oneLine(toText(body.note), 500));
-    return { rejected: true, id: param("id") };
   }),
 ];

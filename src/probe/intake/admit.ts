@@ -72,12 +72,12 @@ export function admit(
   const earlier = windowSeconds > 0 ? index.findNewest(alert) : undefined;
   if (earlier) {
     const { session_key } = earlier;
-    const event = { key, session_key, at, coalesced: true };
+    const event = { key, session_key, at, coalesced: true, level: alert.level };
     const job = index.jobs.get(session_key);
     if (job && !job.refused) {
       return {
         verdict: { status: "coalesced", state: "investigating", ...runIds(earlier) },
-        line: { event },
+        line: { event: { ...event, fields: clip(alert.fields, 1000) || undefined } },
       };
     }
     const joinable = !job && earlier.status === "completed" && earlier.engine_session_id &&

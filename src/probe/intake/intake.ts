@@ -2,7 +2,7 @@ import { randomHex } from "../../store/digest.ts";
 import { errorMessage, Refusal } from "../../refusal.ts";
 import type { Budget } from "../runs/budget.ts";
 import type { Queue } from "../runs/queue.ts";
-import type { Job, LedgerLine } from "../runs/records.ts";
+import type { Job, LedgerLine, Run } from "../runs/records.ts";
 import type { Runs } from "../runs/store.ts";
 import type { ProbeContext } from "../context.ts";
 import { type Admission, admit } from "./admit.ts";
@@ -55,16 +55,26 @@ export class Intake {
   }
 
   async followUp(sessionKey: string, question: Question): Promise<Started> {
-    const run = this.runs.get(sessionKey);
-    if (this.runs.ledger.jobs.has(sessionKey)) {
-      throw new Refusal("run-busy", "The run is still in progress", "Wait for its report, or stop it.");
-    }
-    if (!this.runs.isOwn(sessionKey)) throw notTrusted("The run");
-    if (!run.engine_session_id) {
+    if (!this.idleRun(sessionKey).engine_session_id) {
       throw new Refusal("not-resumable", "The run left no session to resume", "Start a new run.");
     }
     const job = this.createJob("follow-up", sessionKey, question);
     await this.commit({ job });
+    return { runId: job.run_id, sessionKey };
+  }
+
+  /** Investigates the alert that the budget refused, in the same run. */
+  async overrideBudget(sessionKey: string, askedBy: string): Promise<Started> {
+    const { meta, turns } = this.idleRun(sessionKey);
+    const turn = turns.at(-1);
+    if (turn?.failure !== "budget") {
+      throw new Refusal("run-not-refused", "The budget did not stop this run", "Ask a follow-up instead.");
+    }
+    // Release 1.0.0 kept no more than this of a refused alert.
+    const { title, level, source, event_id } = meta;
+    const alert = turn.alert ?? { title, level, source, event_id: `${event_id ?? ""}`, body: "", fields: "" };
+    const job = { ...this.createJob(turn.kind ?? "alert", sessionKey, { message: "", askedBy }), alert };
+    await this.commit({ job: { ...job, forced: true } });
     return { runId: job.run_id, sessionKey };
   }
 
@@ -73,6 +83,15 @@ export class Intake {
       Object.assign(this.runs.get(sessionKey), { ruling, ruled_at: this.probe.now(), ruled_by: by }),
     );
     await this.commit(undefined);
+  }
+
+  private idleRun(sessionKey: string): Run {
+    const run = this.runs.get(sessionKey);
+    if (this.runs.ledger.jobs.has(sessionKey)) {
+      throw new Refusal("run-busy", "The run is still in progress", "Wait for its report, or stop it.");
+    }
+    if (!this.runs.isOwn(sessionKey)) throw notTrusted("The run");
+    return run;
   }
 
   private createJob(kind: Job["kind"], session_key: string, question: Question): Job {

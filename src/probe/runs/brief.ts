@@ -89,7 +89,7 @@ export function refireBrief(alert: Alert): string {
 
 /** What a new session needs in order to go on with a run. */
 export function recap({ turns }: Run): string {
-  const task = clip(turns[0]?.message ?? "", RECAP_CHARS);
+  const task = clip(turns.find(({ message }) => message)?.message ?? "", RECAP_CHARS);
   const report = clip(turns.findLast((turn) => !turn.error)?.text ?? "There was none.", RECAP_CHARS);
   return `This goes on from an earlier session, of which only this is left.\n\n${
     labelled({ "First task": task, "Last report": report })

@@ -59,6 +59,13 @@ function sumSpend(runs: Iterable<Summary>, from: number, to: number): { spend: S
   return { spend, oldest };
 }
 
+/** When the newest turn ended that, with those after it, still fills the budget. */
+function findLastBlocking(runs: Iterable<Summary>, from: number, budgetUsd: number): number | undefined {
+  const turns = [...runs].flatMap((run) => run.turns.filter(([at]) => at > from)).sort(([a], [b]) => b - a);
+  let spent = 0;
+  return turns.find(([, cost]) => (spent = dollars(spent + (cost ?? 0))) >= budgetUsd)?.[0];
+}
+
 export type BudgetReport = ReturnType<Budget["report"]>;
 
 export class Budget {
@@ -83,10 +90,15 @@ export class Budget {
     const { budgetUsd, budgetWindowHours } = this.probe.settings;
     const spend = this.spend();
     const tokens = spend.input_tokens + spend.cache_read_tokens;
+    const window = budgetWindowHours * 3600;
+    const exhausted = budgetUsd > 0 && spend.spent_usd >= budgetUsd;
+    const blocking = exhausted && findLastBlocking(this.runs.values(), this.probe.now() - window, budgetUsd);
     const limit = {
       budget_usd: budgetUsd,
       remaining_usd: dollars(Math.max(0, budgetUsd - spend.spent_usd)),
-      exhausted: spend.spent_usd >= budgetUsd,
+      exhausted,
+      /** When alerts are investigated again, if nothing more is spent. */
+      resumes_at: blocking ? blocking + window : undefined,
     };
     return {
       enabled: budgetUsd > 0,

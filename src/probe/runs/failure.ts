@@ -6,7 +6,8 @@ const NEXT_CHECK: Record<Failure, string> = {
   stopped: "Ask a follow-up to go on, or look into the alert by hand.",
   timeout: "Ask a follow-up to go on, or raise HOOKPROBE_DEFAULT_TIMEOUT_SECONDS.",
   crashed: "Look into the alert by hand, and read the service's log.",
-  budget: "Look into the alert by hand, start a run from the console, or raise HOOKPROBE_BUDGET_USD.",
+  budget:
+    'Look into the alert by hand, choose "Investigate anyway" in the console, or raise HOOKPROBE_BUDGET_USD.',
   orphaned: "Look into the alert by hand, and find out why the service ended.",
 };
 

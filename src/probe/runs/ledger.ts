@@ -4,6 +4,7 @@ import { errorMessage } from "../../refusal.ts";
 import { isObject } from "../../text/strings.ts";
 import type { ProbeContext } from "../context.ts";
 import { GroupLog } from "./group_log.ts";
+import { higherLevel } from "./levels.ts";
 import { type Job, type LedgerLine, ledgerLineSchema, type Receipt, type Summary } from "./records.ts";
 import { queuedSummary } from "./summary.ts";
 
@@ -102,15 +103,23 @@ export class Ledger {
       this.put(queuedSummary(job, this.runs.get(job.session_key)));
     }
     if (event) this.receipts.set(event.key, event);
+    if (event?.coalesced) this.noteRefire(event);
     if (run) this.put(run);
     if (closed) this.jobs.delete(closed);
   }
 
+  private noteRefire({ session_key, at, level }: Receipt): void {
+    const run = this.runs.get(session_key);
+    if (!run || at < (run.refired_at ?? 0)) return;
+    this.runs.set(session_key, { ...run, refired_at: at, level: higherLevel(run.level, level ?? run.level) });
+  }
+
   private put(run: Summary): void {
-    if (run.origin === "relay" && !this.runs.has(run.session_key)) {
-      this.newest.set(alertKey(run), run.session_key);
-    }
-    this.runs.set(run.session_key, run);
+    const earlier = this.runs.get(run.session_key);
+    if (run.origin === "relay" && !earlier) this.newest.set(alertKey(run), run.session_key);
+    // A re-fire is recorded here alone, so a summary made from the case file knows nothing of it.
+    const { refired_at, level } = earlier ?? run;
+    this.runs.set(run.session_key, earlier && refired_at ? { ...run, refired_at, level } : run);
   }
 
   private snapshot(): LedgerLine[] {

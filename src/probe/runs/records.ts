@@ -47,6 +47,7 @@ const turnSchema = z.looseObject({
   run_id: text,
   kind: kindSchema.optional(),
   asked_by: z.string().optional(),
+  alert: alertSchema.optional(),
   engine_session_id: z.string().optional(),
   message: text,
   text,
@@ -121,6 +122,8 @@ const jobSchema = z.looseObject({
   timeout_seconds: z.number().optional(),
   /** The budget was spent when it arrived, so it only reports that. */
   refused: z.boolean().optional(),
+  /** An operator asked for this alert to be investigated, so the budget does not stop it. */
+  forced: z.boolean().optional(),
   /** It was found mid-flight in a case file that the ledger did not know. */
   orphaned: z.boolean().optional(),
 });
@@ -135,6 +138,8 @@ const summarySchema = z.looseObject({
   status: statusSchema,
   failure: failureSchema.optional(),
   created_at: z.number(),
+  /** When its alert last fired again. */
+  refired_at: z.number().optional(),
   finished_at: z.number().nullable(),
   cost_usd: z.number().nullable(),
   model: z.string().nullable(),
@@ -159,6 +164,9 @@ const receiptSchema = z.looseObject({
   session_key: z.string(),
   at: z.number(),
   coalesced: z.boolean(),
+  /** Of a coalesced event. Its fields are kept here only if it gets no turn of its own. */
+  level: z.string().optional(),
+  fields: z.string().optional(),
 });
 export type Receipt = z.infer<typeof receiptSchema>;
 

@@ -28,6 +28,8 @@ export class Runs {
   readonly ledger: Ledger;
   /** Told of every change to a run. */
   readonly listeners = new Set<Listener>();
+  /** Counts changes, for those who ask rather than listen. */
+  changes = 0;
   /** Runs whose turn is under way. Their steps reach the file when it ends. */
   private readonly live = new Map<string, Run>();
 
@@ -45,7 +47,8 @@ export class Runs {
     const run = this.live.get(key) ??
       readRecord(this.probe.system, this.recordPath(key), { schema: runSchema });
     const job = this.ledger.jobs.get(key);
-    return job && job.run_id !== run?.run_id ? queuedRun(job, run) : run;
+    const found = job && job.run_id !== run?.run_id ? queuedRun(job, run) : run;
+    return found && this.raiseLevel(found);
   }
 
   get(key: string): Run {
@@ -87,14 +90,22 @@ export class Runs {
 
   save(run: Run): void {
     const key = run.session_key;
-    writeRecord(this.probe.system, this.recordPath(key), run, PRIVATE);
+    writeRecord(this.probe.system, this.recordPath(key), this.raiseLevel(run), PRIVATE);
     this.ledger.record({ run: summarizeRun(run, this.ledger.runs.get(key)?.file) });
     this.ledger.flushSoon();
     this.announce(key);
   }
 
   announce(key: string, step?: Step): void {
+    this.changes++;
     for (const listener of this.listeners) listener(key, step);
+  }
+
+  /** The ledger is the first to hear of a re-fire at a higher level. */
+  private raiseLevel(run: Run): Run {
+    const summary = this.ledger.runs.get(run.session_key);
+    if (summary?.refired_at) run.meta.level = summary.level;
+    return run;
   }
 
   /** Indexes the files that the ledger does not know: all of them, in a folder that hookprobe filled. */
