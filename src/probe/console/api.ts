@@ -1,51 +1,52 @@
-const TOKEN = "keryx-probe-token";
+import { readStored, writeStored } from "./storage.ts";
 
-export const hasToken = () => localStorage.getItem(TOKEN) !== null;
-export const refresh = () => dispatchEvent(new Event("refresh"));
+export const TOKEN_KEY = "keryx-probe-token";
+/** On a poor mobile network a request may neither fail nor end. */
+const TIMEOUT_MS = 30_000;
 
-export function setToken(token: string): void {
-  if (token) localStorage.setItem(TOKEN, token);
-  else localStorage.removeItem(TOKEN);
-  location.reload();
-}
+export const readToken = () => readStored(TOKEN_KEY);
+export const writeToken = (token: string | undefined) => writeStored(TOKEN_KEY, token);
 
-class HttpError extends Error {
-  constructor(message: string, readonly status: number) {
+/** An answer of the service itself, as opposed to a fault of the network or of a proxy. */
+export class Refused extends Error {
+  constructor(readonly reason: string, message: string, readonly status: number) {
     super(message);
   }
 }
 
-export const isUnauthorized = (error: unknown) => error instanceof HttpError && error.status === 401;
+export const isRefused = (error: unknown, reason: string) =>
+  error instanceof Refused && error.reason === reason;
 
-async function request(method: string, path: string, body?: object): Promise<Response> {
-  const headers: Record<string, string> = hasToken()
-    ? { Authorization: `Bearer ${localStorage.getItem(TOKEN)}` }
-    : {};
+/** A header holds bytes, and `fetch` throws on any other character. */
+const toHeader = (text: string) =>
+  String.fromCharCode(...new TextEncoder().encode(text.replace(/\p{Cc}/gu, "")));
+
+async function request<T>(method: string, path: string, body?: object): Promise<[T, Headers]> {
+  const token = readToken();
+  const headers: Record<string, string> = token ? { Authorization: `Bearer ${toHeader(token)}` } : {};
   if (body) headers["Content-Type"] = "application/json";
-  const response = await fetch(path, { method, headers, body: JSON.stringify(body) });
-  if (response.ok) return response;
-  const { detail = `HTTP ${response.status}`, hint = "" } = await response.json().catch(() => ({}));
-  throw new HttpError(`${detail}. ${hint}`, response.status);
+  const signal = AbortSignal.timeout(TIMEOUT_MS);
+  const response = await fetch(path, { method, headers, body: JSON.stringify(body), signal }).catch(() => {});
+  const answer = await response?.json().catch(() => {});
+  if (response?.ok && answer) return [answer, response.headers];
+  if (response && answer?.reason) {
+    throw new Refused(answer.reason, `${answer.detail}. ${answer.hint ?? ""}`, response.status);
+  }
+  throw new Error(
+    `The service did not answer${response && !response.ok ? ` (HTTP ${response.status})` : ""}.`,
+  );
 }
 
 /** A tag that escapes each value in a path. Paths are relative, so the console works below a proxy's prefix. */
 export const path = (parts: TemplateStringsArray, ...values: (string | number)[]) =>
   String.raw({ raw: parts }, ...values.map(encodeURIComponent));
 
-export const send = async <T>(method: string, to: string, body?: object): Promise<T> =>
-  (await request(method, to, body)).json();
+export const send = async <T>(method: string, to: string, body?: object) =>
+  (await request<T>(method, to, body))[0];
 export const get = <T>(from: string) => send<T>("GET", from);
 
-/** Calls back on every change in the service, and with false when the connection is lost. */
-export async function watch(onChange: (connected: boolean) => void): Promise<void> {
-  while (true) {
-    try {
-      const reader = (await request("GET", "v1/live")).body!.getReader();
-      while (!(await reader.read()).done) onChange(true);
-    } catch (error) {
-      if (isUnauthorized(error)) return;
-    }
-    onChange(false);
-    await new Promise((resolve) => setTimeout(resolve, 2000));
-  }
+/** One page of a list, and the length of the whole. */
+export async function getPage<T>(from: string): Promise<{ items: T[]; total: number }> {
+  const [items, headers] = await request<T[]>("GET", from);
+  return { items, total: Number(headers.get("X-Total-Count") ?? items.length) };
 }

@@ -1,6 +1,6 @@
 import { get, path, send } from "./api.ts";
-import { button } from "./controls.ts";
-import { ago, badge, type Child, empty, facts, h, link, notices } from "./dom.ts";
+import { button, Pager } from "./controls.ts";
+import { badge, type Child, empty, facts, h, link, notices, when } from "./dom.ts";
 import type { ListedProposal, Overview, Proposals } from "./responses.ts";
 
 const TONES: Record<string, string> = {
@@ -12,69 +12,120 @@ const TONES: Record<string, string> = {
   medium: "warn",
 };
 
-function step(
-  { action, command, risk, target, rollback }: ListedProposal["steps"][number],
-  result: ListedProposal["results"][number] | undefined,
-  running: boolean,
-): Child {
-  const ended = result?.exit !== null;
-  const state = ended ? `exit ${result?.exit}` : running ? "running" : "outcome unknown";
+function step({ action, command, risk, target, rollback }: ListedProposal["steps"][number]): Child {
   return h(
     "li",
-    h(
-      "p",
-      action,
-      " ",
-      badge(`${risk} risk`, TONES[risk]),
-      result && badge(state, result.exit === 0 ? "good" : running ? "busy" : "bad"),
-    ),
+    h("p", action, " ", badge(`${risk} risk`, TONES[risk])),
     h("pre.command", command),
     (target || rollback) && facts(target && `Target: ${target}`, rollback && `Rollback: ${rollback}`),
-    result?.output && h("pre.output", result.output),
   );
 }
 
-function choices({ id, steps, denial }: ListedProposal): Child {
+/** Undo is not where Reject was, or a double tap would undo itself. */
+function choices({ id, steps, denial, reopenable }: ListedProposal): Child {
   const decide = (verb: string) => () =>
     send("POST", path`v1/remediations/${id}/${verb}`, { note: "from the console" });
   const ask = `Run this now?\n\n${steps.map(({ command }) => command).join("\n")}`;
   return [
     denial && h("p.notice", denial),
     h(
-      "div.buttons",
-      button("Approve and run", decide("approve"), { tone: "primary", ask, disabled: Boolean(denial) }),
-      button("Reject", decide("reject")),
+      "div.choices",
+      reopenable
+        ? button("Undo", decide("reopen"))
+        : button("Approve and run", decide("approve"), { tone: "primary", ask, disabled: Boolean(denial) }),
+      button(reopenable ? "Rejected" : "Reject", decide("reject"), { disabled: reopenable }),
     ),
   ];
 }
 
-export function proposalCard(proposal: ListedProposal, heading: Child = "Proposed fix"): Child {
-  const { status, steps, results, approved_by, approved_at, created_at, error } = proposal;
+function outcome(
+  { status, steps, results, error, approved_by, approved_at }: ListedProposal,
+  open: boolean,
+): Child {
+  const result = ({ command }: { command: string }, at: number) => {
+    const { exit, output } = results[at] ?? {};
+    const [state, tone] = exit === undefined
+      ? ["not run", ""]
+      : exit !== null
+      ? [`exit ${exit}`, exit === 0 ? "good" : "bad"]
+      : status === "running"
+      ? ["running", "busy"]
+      : ["outcome unknown", "bad"];
+    return [h("div.spread", h("code", command), badge(state, tone)), output && h("pre.output", output)];
+  };
+  const summary = status === "running"
+    ? "Running…"
+    : status === "executed"
+    ? "It ran without an error"
+    : "It failed";
+  return h(
+    "details.outcome",
+    { open },
+    h(`summary.${TONES[status]}`, summary),
+    error && h("p.refusal", error),
+    steps.map(result),
+    facts(approved_by && `approved by ${approved_by}`, approved_at && when(approved_at)),
+  );
+}
+
+/** A decision takes the place of the buttons. So with `folded` output, a card never changes its height. */
+export function proposalCard(
+  proposal: ListedProposal,
+  heading: Child = "Proposed fix",
+  folded = false,
+): Child {
+  const { status, steps, created_at, reopenable } = proposal;
   return h(
     `section.card.proposal.${status}`,
     { id: `proposal-${proposal.id}` },
     h("div.spread", h("h2", heading), badge(status === "proposed" ? "waiting" : status, TONES[status])),
-    facts(ago(approved_at ?? created_at), approved_by && `approved by ${approved_by}`, error),
-    h("ol", steps.map((planned, at) => step(planned, results[at], status === "running"))),
-    status === "proposed" && choices(proposal),
+    facts(when(created_at)),
+    h("ol", steps.map(step)),
+    status === "proposed" || reopenable
+      ? choices(proposal)
+      : status === "rejected" || status === "expired"
+      ? h("p.facts.outcome", "Ask a follow-up for a new fix.")
+      : outcome(proposal, !folded),
   );
 }
 
-export async function approvalsView({ config, waiting }: Overview): Promise<Child> {
-  const { proposals } = await get<Proposals>("v1/remediations?limit=30");
-  const decided = proposals.filter(({ status }) => status !== "proposed");
+/** What has waited since this page was opened. A decided card keeps its place, and a new one goes last. */
+const pinned = new Set<string>();
+const pager = new Pager(30, "earlier-fixes");
+
+addEventListener("hashchange", () => {
+  pinned.clear();
+  pager.offset = 0;
+});
+
+export async function approvalsView({ config }: Overview): Promise<Child> {
+  const [{ proposals: waiting }, { proposals, total }] = await Promise.all([
+    get<Proposals>("v1/remediations?status=proposed&limit=999999"),
+    pager.load((page) =>
+      get<Proposals>(`v1/remediations?status=running,executed,failed,rejected,expired&${page}`)
+    ),
+  ]);
+  for (const { id } of waiting) pinned.add(id);
+  const known = new Map([...waiting, ...proposals].map((proposal) => [proposal.id, proposal]));
+  const current = await Promise.all(
+    [...pinned].map((id) => known.get(id) ?? get<ListedProposal>(path`v1/remediations/${id}`)),
+  );
+  const earlier = proposals.filter(({ id }) => !pinned.has(id));
   const card = (proposal: ListedProposal) =>
     proposalCard(
       proposal,
       h("a", { href: link("runs", proposal.session_key) }, proposal.title ?? proposal.session_key),
+      pinned.has(proposal.id),
     );
   return h(
     "div.page",
+    { id: "approvals" },
     h("h1", "Approvals"),
     notices(config, "approvals"),
-    waiting.length
-      ? waiting.map(card)
+    current.length
+      ? current.map(card)
       : empty("Nothing is waiting", "A fix that a report proposes appears here."),
-    decided.length > 0 && [h("h2.label", "Earlier"), decided.map(card)],
+    earlier.length > 0 && [h("h2.label", { id: "earlier-fixes" }, "Earlier"), earlier.map(card)],
+    pager.buttons(total),
   );
 }

@@ -1,12 +1,20 @@
-import { badge, type Child, h, money, notices, plural, svg } from "./dom.ts";
+import { badge, type Child, clock, duration, h, money, notices, plural, svg } from "./dom.ts";
 import type { Overview } from "./responses.ts";
 
-const clock = (seconds: number) =>
-  new Date(seconds * 1000).toLocaleString([], { weekday: "short", hour: "2-digit", minute: "2-digit" });
+const GRID_LINES = 4;
+
+/** Round amounts from the top of the chart down to zero. */
+function scale(highest: number): number[] {
+  const least = Math.max(highest * 1.02 || 1, 0.04) / GRID_LINES;
+  const unit = 10 ** Math.floor(Math.log10(least));
+  const step = unit * [1, 2, 3, 4, 5, 6, 8, 10].find((times) => times * unit >= least)!;
+  return Array.from({ length: GRID_LINES + 1 }, (_, at) => step * (GRID_LINES - at));
+}
 
 /** Bars for each part of the window, and their running total against the budget. It stretches to any width. */
 function chart({ series, spent_usd, budget_usd = 0 }: Overview["budget"]): Child {
-  const top = Math.max(spent_usd, budget_usd) * 1.1 || 1;
+  const amounts = scale(Math.max(spent_usd, budget_usd));
+  const top = amounts[0]!;
   const y = (usd: number) => 100 - 100 * usd / top;
   let total = 0;
   const points = series.flatMap((
@@ -23,7 +31,9 @@ function chart({ series, spent_usd, budget_usd = 0 }: Overview["budget"]): Child
         svg("rect", { class: "unpriced", x: at + 0.15, width: 0.7, y: y(spent_usd) - 4, height: 3 }),
     )
   );
-  return svg(
+  const across = (name: string, usd: number) =>
+    svg("line", { class: name, x1: 0, x2: series.length, y1: y(usd), y2: y(usd) });
+  const plot = svg(
     "svg",
     {
       class: "chart",
@@ -32,11 +42,34 @@ function chart({ series, spent_usd, budget_usd = 0 }: Overview["budget"]): Child
       role: "img",
       "aria-label": "Spend over the window",
     },
+    amounts.map((usd) => across("grid", usd)),
     svg("polygon", { class: "area", points: `0,100 ${points} ${series.length},100` }),
     bars,
     svg("polyline", { class: "total", points }),
-    budget_usd > 0 &&
-      svg("line", { class: "limit", x1: 0, x2: series.length, y1: y(budget_usd), y2: y(budget_usd) }),
+    budget_usd > 0 && across("limit", budget_usd),
+  );
+  const times = [series[0]!, series[series.length / 2]!].map(({ start }) => clock(start));
+  return h(
+    "div.axes",
+    h("div.amounts", amounts.map((usd) => h("small", money(usd)))),
+    plot,
+    h("div.times", [...times, "now"].map((time) => h("small", time))),
+  );
+}
+
+function explainRefusals({ resumes_at, window_hours }: Overview["budget"]): Child {
+  return resumes_at && h(
+    "section.card",
+    h("h2.refusal", `New alerts are not investigated until ${clock(resumes_at)}`),
+    h(
+      "p",
+      `That is in ${
+        duration(Math.max(60, resumes_at - Date.now() / 1000))
+      }, when enough of the spend is over `,
+      `${window_hours}\u00a0h old. Until then, alerts are only listed, each with an "Investigate anyway" button. `,
+      "What you start or ask still runs, and its cost can make the wait longer.",
+    ),
+    h("p.facts", "To end it now, raise HOOKPROBE_BUDGET_USD and restart the service."),
   );
 }
 
@@ -49,21 +82,20 @@ export function budgetView({ config, budget }: Overview): Child {
     window_hours,
     unpriced_turns,
     investigations,
-    series,
   } = budget;
   const tile = (value: string | number, label: string) =>
     h("div.card", h("strong", String(value)), h("small", label));
   return h(
     "div.page",
+    { id: "budget" },
     h(
       "div.spread",
       h("h1", "Budget"),
       enabled &&
-        (exhausted
-          ? badge("breaker open", "bad")
-          : badge(`${money(budget.remaining_usd ?? 0)} left`, "good")),
+        (exhausted ? badge("spent", "bad") : badge(`${money(budget.remaining_usd ?? 0)} left`, "good")),
     ),
     notices(config, "budget"),
+    explainRefusals(budget),
     h(
       "section.card",
       h(
@@ -72,7 +104,6 @@ export function budgetView({ config, budget }: Overview): Child {
         h("small", `${enabled ? ` of ${money(budget_usd)}` : ""} in the last ${window_hours} h`),
       ),
       chart(budget),
-      h("div.spread", h("small", clock(series[0]!.start)), h("small", "now")),
       h(
         "p.legend",
         h("span.bar", "spend"),

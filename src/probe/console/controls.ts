@@ -1,43 +1,48 @@
-import { refresh } from "./api.ts";
+import { Refused } from "./api.ts";
 import { type Attributes, type Child, findField, h } from "./dom.ts";
+import { currentDraft, draftField, readDraft, showDrafts, writeDraft } from "./drafts.ts";
+import { refresh } from "./live.ts";
+import { hideToast, toast } from "./toast.ts";
 
-let hiding: ReturnType<typeof setTimeout> | undefined;
-
-function toast(text: string): void {
-  const element = Object.assign(document.getElementById("toast")!, { textContent: text, hidden: false });
-  clearTimeout(hiding);
-  hiding = setTimeout(() => element.hidden = true, 8000);
-}
-
-/** A button that cannot be pressed twice while its action runs, and says why if it fails. */
+/** A button that cannot be pressed again until the page shows what it did, and says why if it fails. */
 export function button(
   label: string,
-  action: () => Promise<unknown>,
+  action: () => unknown,
   { tone = "", ask, ...attributes }: Attributes & { tone?: string; ask?: string } = {},
 ): Child {
   const onclick = async ({ currentTarget }: { currentTarget: HTMLButtonElement }) => {
-    if (ask && !confirm(ask)) return;
-    currentTarget.disabled = true;
-    await action().catch((error) => toast(error.message));
-    currentTarget.disabled = false;
-    refresh();
+    if (currentTarget.hasAttribute("aria-busy") || (ask && !confirm(ask))) return;
+    currentTarget.setAttribute("aria-busy", "true");
+    hideToast();
+    try {
+      await action();
+      await refresh();
+    } catch (error) {
+      const hasDraft = [...document.querySelectorAll("textarea")].some(({ id }) => readDraft(id));
+      const next = error instanceof Refused ? "" : " Try again.";
+      toast(`${(error as Error).message}${next}${hasDraft ? " Your text is kept." : ""}`);
+      refresh();
+    }
+    currentTarget.removeAttribute("aria-busy");
   };
   return h(`button.${tone}`, { type: "button", onclick, ...attributes }, label);
 }
 
-/** A text field with its button. Ctrl-Enter sends. */
+/** A text field with its button. Ctrl-Enter sends. With no action, it can be typed in but not yet sent. */
 export function composer(
   id: string,
   placeholder: string,
   label: string,
-  action: (text: string) => Promise<unknown>,
+  action: ((text: string) => Promise<unknown>) | undefined,
 ): Child {
-  const submit = button(label, async () => {
-    const field = findField(id)!;
-    if (field.value.trim() === "") return field.focus();
-    await action(field.value);
-    field.value = "";
-  }, { tone: "primary" });
+  const submit = async () => {
+    const { text } = currentDraft(id);
+    if (text.trim() === "") return findField(id)!.focus();
+    await action?.(text);
+    // More may have been typed on the way.
+    if (readDraft(id)?.text === text) writeDraft(id, undefined);
+    showDrafts();
+  };
   const onkeydown = (
     { key, ctrlKey, metaKey, currentTarget }: KeyboardEvent & { currentTarget: HTMLElement },
   ) =>
@@ -47,7 +52,44 @@ export function composer(
   return h(
     "div.composer",
     { id: `${id}-composer` },
-    h("textarea", { id, placeholder, "aria-label": placeholder, rows: 2, onkeydown }),
-    submit,
+    draftField(id, { placeholder, "aria-label": placeholder, rows: 2, onkeydown }),
+    button(label, submit, { tone: "primary", disabled: !action }),
   );
+}
+
+/** Where a long list stands, newest first. */
+export class Pager {
+  offset = 0;
+
+  constructor(readonly size: number, private readonly listId: string) {}
+
+  /** `101–200 of 230`, or the total alone if one page holds all. */
+  describe(total: number): string {
+    if (total <= this.size) return String(total);
+    return `${this.offset + 1}–${Math.min(this.offset + this.size, total)} of ${total}`;
+  }
+
+  /** Fetches the page, or the first one if the list has shrunk past it. */
+  async load<T extends { total: number }>(fetchPage: (query: string) => Promise<T>): Promise<T> {
+    const { offset } = this;
+    const page = await fetchPage(`offset=${offset}&limit=${this.size}`);
+    if (offset === 0 || offset < page.total) return page;
+    this.offset = 0;
+    return this.load(fetchPage);
+  }
+
+  buttons(total: number): Child {
+    const turn = (label: string, offset: number) =>
+      button(label, async () => {
+        this.offset = offset;
+        await refresh();
+        document.getElementById(this.listId)?.scrollIntoView();
+      }, { disabled: offset < 0 || offset >= total });
+    return total > this.size && h(
+      "div.pager",
+      turn("Newer", this.offset - this.size),
+      h("small", this.describe(total)),
+      turn("Older", this.offset + this.size),
+    );
+  }
 }

@@ -40,10 +40,14 @@ function morph(old: ChildNode, next: ChildNode): ChildNode {
   if (!(old instanceof Element && next instanceof Element)) {
     return old.nodeValue === next.nodeValue ? old : next;
   }
+  // A text area's content is what it shows while it has no draft.
+  if (old.matches("textarea:not(:focus)") && old.textContent !== next.textContent) {
+    old.textContent = next.textContent;
+  }
   if (old.matches("input, textarea")) return old;
   for (const name of new Set([...old.getAttributeNames(), ...next.getAttributeNames()])) {
     const value = next.getAttribute(name);
-    if (name === "open" || old.getAttribute(name) === value) continue;
+    if (name === "open" || name === "aria-busy" || old.getAttribute(name) === value) continue;
     if (value === null) old.removeAttribute(name);
     else old.setAttribute(name, value);
   }
@@ -57,11 +61,12 @@ function morph(old: ChildNode, next: ChildNode): ChildNode {
  * selected and scrolled outlives a live update.
  */
 export function swap(parent: Element, ...children: Child[]): void {
-  const unused = new Set(parent.childNodes);
   const key = (node: Node) => `${node.nodeName}#${node instanceof Element ? node.id : ""}`;
+  const unused = new Map<string, ChildNode[]>();
+  for (const old of parent.childNodes) unused.get(key(old))?.push(old) ?? unused.set(key(old), [old]);
   const nodes = [...h("div", children).childNodes].map((next) => {
-    const old = [...unused].find((node) => key(node) === key(next));
-    return old && unused.delete(old) ? morph(old, next) : next;
+    const old = unused.get(key(next))?.shift();
+    return old ? morph(old, next) : next;
   });
   for (const old of [...parent.childNodes]) if (!nodes.includes(old)) old.remove();
   nodes.forEach((node, at) =>
@@ -80,15 +85,30 @@ export function notices({ notices }: Config, ...topics: string[]): Child {
   return notices.filter(({ topic }) => topics.includes(topic)).map(({ text }) => h("p.notice", text));
 }
 
-export function ago(seconds: number): Child {
-  const date = new Date(seconds * 1000);
-  const minutes = Math.floor((Date.now() - date.getTime()) / 60_000);
-  const age = minutes < 60
-    ? `${minutes} min`
-    : minutes < 2880
-    ? `${Math.floor(minutes / 60)} h`
-    : `${Math.floor(minutes / 1440)} d`;
-  return h("time", { title: date.toLocaleString() }, minutes < 1 ? "just now" : `${age} ago`);
+/** The time of day, with the date unless that is today's. */
+export function clock(seconds: number): string {
+  const [date, now] = [new Date(seconds * 1000), new Date()];
+  const year = date.getFullYear() === now.getFullYear() ? undefined : "numeric";
+  const day = date.toDateString() === now.toDateString()
+    ? {}
+    : { year, month: "short", day: "numeric" } as const;
+  return date.toLocaleString([], { ...day, hour: "numeric", minute: "2-digit" }).replace(
+    /\s(?=[AP]M)/,
+    "\u00a0",
+  );
+}
+
+export function duration(seconds: number): string {
+  const minutes = Math.floor(seconds / 60);
+  if (minutes < 60) return `${minutes} min`;
+  return minutes < 2880 ? `${Math.floor(minutes / 60)} h` : `${Math.floor(minutes / 1440)} d`;
+}
+
+/** `3:12 AM (5 min ago)`. */
+export function when(seconds: number): Child {
+  const age = Date.now() / 1000 - seconds;
+  const title = new Date(seconds * 1000).toLocaleString([], { timeZoneName: "short" });
+  return h("time", { title }, `${clock(seconds)} (${age < 60 ? "just now" : `${duration(age)} ago`})`);
 }
 
 /** Facts on one line. */

@@ -18,22 +18,36 @@ function renderTable({ raw, header, rows }: Tokens.Table): Child {
   const length = (text: string) => text.replace(/[\s|:\\-]/g, "").length;
   if (length(kept) < length(raw)) return h("pre", raw);
   const row = (tag: string, cells: Tokens.TableCell[]) =>
-    h("tr", cells.map(({ tokens }) => h(tag, renderAll(tokens))));
+    h("tr", cells.map(({ tokens, align }) => h(`${tag}.${align ?? ""}`, renderAll(tokens))));
   return h("div.scroll", h("table", row("th", header), rows.map((cells) => row("td", cells))));
 }
 
-function render(token: MarkedToken): Child {
+/** In `/var/*.log /tmp/*.gz`, `2*3*4`, `{__name__="up"}` and `~5 to 9~`, the marks are part of what is said. */
+function isLiteral({ type, raw }: Token, before = "", after = ""): boolean {
+  if (type === "del") return !raw.startsWith("~~");
+  const isInsideWord = before !== "/" && (type === "em" ? /[\w/.={]$/ : /[\d/{]$/).test(before);
+  return isInsideWord || (raw.startsWith("_") && /^(!?=|\.\w)/.test(after));
+}
+
+function render(token: MarkedToken, at: number, siblings: readonly Token[]): Child {
   switch (token.type) {
-    case "space":
-      return undefined;
     case "heading":
       return h(`h${Math.min(token.depth + 1, 4)}`, renderAll(token.tokens));
     case "paragraph":
       return h("p", renderAll(token.tokens));
     case "blockquote":
+      return h("blockquote", renderAll(token.tokens));
     case "strong":
     case "em":
-      return h(token.type, renderAll(token.tokens));
+    case "del":
+      return isLiteral(token, siblings[at - 1]?.raw, siblings[at + 1]?.raw)
+        ? token.raw
+        : h(token.type, renderAll(token.tokens));
+    case "br":
+      return h("br");
+    case "escape":
+      // These two are far more often part of a pattern or a path.
+      return ".\\".includes(token.text) ? token.raw : token.text;
     case "list":
       return h(
         token.ordered ? "ol" : "ul",
@@ -51,14 +65,28 @@ function render(token: MarkedToken): Child {
     case "text":
       return token.tokens ? renderAll(token.tokens) : token.raw;
     case "hr":
+      return h("hr");
     case "html":
-      return token.type === "html" && !token.block ? token.raw : h("p", token.raw);
+      return token.block ? h("p.verbatim", token.raw) : token.raw;
     default:
       return token.raw;
   }
 }
 
-const renderAll = (tokens: Token[]): Child => (tokens as MarkedToken[]).map(render);
+/** Models indent the bullets below `1.` by two spaces, which is one too few for Markdown to nest them. */
+function nestIndentedLists(tokens: MarkedToken[]): MarkedToken[] {
+  const nested: MarkedToken[] = [];
+  for (const token of tokens.filter(({ type }) => type !== "space")) {
+    const previous = nested.at(-1);
+    const isBelow = token.type === "list" && previous?.type === "list" &&
+      token.raw.search(/\S/) > previous.raw.search(/\S/);
+    if (isBelow) previous.items.at(-1)!.tokens.push(token);
+    else nested.push(token);
+  }
+  return nested;
+}
+
+const renderAll = (tokens: Token[]): Child => nestIndentedLists(tokens as MarkedToken[]).map(render);
 
 /** `hide` names a kind of fenced block that the page shows in another way. The first one is left out. */
 export function markdown(text: string, hide?: string): HTMLElement {

@@ -2,18 +2,21 @@
 import type { SkillInfo } from "../runbooks/library.ts";
 import type { BudgetReport } from "../runs/budget.ts";
 import type { Proposal } from "../runs/proposal.ts";
-import type { Run, Summary } from "../runs/records.ts";
+import type { Run, Summary, TurnRecord } from "../runs/records.ts";
+import type { ShownStatus } from "../runs/shown_status.ts";
 
 export type Config = { notices: { topic: string; text: string }[] };
-export type ListedProposal = Proposal & { title?: string; denial?: string };
-export type Proposals = { proposals: ListedProposal[] };
+export type ListedProposal = Proposal & { title?: string; denial?: string; reopenable?: boolean };
+export type Proposals = { proposals: ListedProposal[]; total: number };
 export type ListedRun =
-  & Pick<
-    Summary,
-    "session_key" | "title" | "status" | "failure" | "level" | "source" | "created_at" | "cost_usd"
-  >
-  & { turn_count: number };
-export type RunDetail = Run & Proposals;
+  & Pick<Summary, "session_key" | "title" | "level" | "source" | "created_at" | "refired_at" | "cost_usd">
+  & { turn_count: number; shown_status: ShownStatus };
+export type RunDetail = Run & Pick<ListedRun, "refired_at" | "shown_status"> & {
+  current_kind?: TurnRecord["kind"];
+  proposals: ListedProposal[];
+};
+export type Saved = { merged: boolean; reviewed: boolean };
+export type DeletedRunbook = { name: string; deleted_at: number };
 export type Runbook = SkillInfo & { content: string; digest: string };
 export type RunbookVersion = { stamp: number; content: string; diff: string[][] | null };
 
@@ -22,5 +25,6 @@ export interface Overview {
   config: Config;
   budget: BudgetReport;
   skills: SkillInfo[];
-  waiting: ListedProposal[];
+  /** How many fixes wait for a decision. */
+  waiting: number;
 }

@@ -1,25 +1,25 @@
 // One run's page: its reports, its fixes and the follow-up.
 import type { Distilled, Step, TurnRecord } from "../runs/records.ts";
+import type { ShownStatus } from "../runs/shown_status.ts";
 import { path, send } from "./api.ts";
 import { proposalCard } from "./approvals.ts";
 import { button, composer } from "./controls.ts";
-import { ago, badge, type Child, facts, h, link, money, plural } from "./dom.ts";
+import { badge, type Child, clock, facts, h, link, money, plural, when } from "./dom.ts";
 import { markdown } from "./markdown.ts";
-import type { ListedProposal, ListedRun, RunDetail } from "./responses.ts";
+import type { RunDetail } from "./responses.ts";
 
-const FAILURES: Record<string, string> = {
-  stopped: "stopped",
-  timeout: "timed out",
-  budget: "over budget",
-  orphaned: "interrupted",
+const TONES: Partial<Record<ShownStatus, string>> = {
+  "running": "busy",
+  "fix running": "busy",
+  "approve?": "warn",
+  "reported": "good",
+  "fix ran": "good",
 };
 
-export function status({ status, failure }: Pick<ListedRun, "status" | "failure">): Child {
-  if (status === "running") return badge("running", "busy");
-  return status === "completed"
-    ? badge("reported", "good")
-    : badge(FAILURES[failure ?? ""] ?? "failed", "bad");
-}
+export const statusBadge = (status: ShownStatus) => badge(status, TONES[status] ?? "bad");
+export const level = (name: string) => name && h(`b.level${name === "critical" ? ".critical" : ""}`, name);
+
+const isQuestion = (kind: TurnRecord["kind"]) => kind === "follow-up" || kind === "task";
 
 function steps(id: string, events: Step[], open = false): Child {
   const calls = events.filter(({ type }) => type === "tool_use");
@@ -44,15 +44,45 @@ function steps(id: string, events: Step[], open = false): Child {
     );
 }
 
-function renderQuestion({ kind, message, asked_by, run_id }: TurnRecord): Child {
-  if (!message) return undefined;
-  if (kind === "follow-up" || kind === "task") return h("blockquote", h("small", asked_by), message);
-  return h(
+function renderBrief({ message, run_id }: TurnRecord): Child {
+  return message && h(
     "details",
     { id: `brief-${run_id}` },
-    h("summary", kind === "refire" ? "The alert fired again" : "The alert, as briefed"),
+    h("summary", "The alert, as briefed"),
     h("pre", message),
   );
+}
+
+/** One field a line. Fields that were cut short, or were no object, are shown as they are stored. */
+function listFields(fields: string): string {
+  if (!fields.startsWith("{")) return fields;
+  try {
+    return Object.entries(JSON.parse(fields))
+      .map(([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`).join(
+        "\n",
+      );
+  } catch {
+    return fields;
+  }
+}
+
+/** Nobody has looked into a refused alert, so it is shown whole. */
+function renderRefusal(run: RunDetail, turn: TurnRecord): Child {
+  const { alert } = turn;
+  const investigate = () => send("POST", path`v1/runs/${run.session_key}/investigate`);
+  return [
+    h(
+      "p.refusal",
+      "Not investigated when it came: the ",
+      h("a", { href: link("budget") }, "budget"),
+      " was spent.",
+    ),
+    alert
+      ? [alert.body && h("p.verbatim", alert.body), alert.fields && h("pre", listFields(alert.fields))]
+      : h("p.facts", "Only the alert's title was kept."),
+    turn === run.turns.at(-1) && run.status !== "running" &&
+    h("div.buttons", button("Investigate anyway", investigate, { tone: "primary" })),
+  ];
 }
 
 function failure({ text, error }: TurnRecord): Child {
@@ -73,11 +103,11 @@ function renderRunbookUpdate({ installed, updated, skipped }: Distilled = {}): C
   return skipped && `No runbook: ${skipped}`;
 }
 
-function turnCards(turn: TurnRecord, proposals: ListedProposal[]): Child {
-  const proposal = proposals.find(({ id }) => id === turn.proposal);
-  const askedByPerson = turn.kind === "follow-up" || turn.kind === "task";
+function turnCards(run: RunDetail, turn: TurnRecord): Child {
+  const proposal = run.proposals.find(({ id }) => id === turn.proposal);
+  if (turn.failure === "budget") return h("section.card", renderRefusal(run, turn));
   return [
-    askedByPerson ? renderQuestion(turn) : turn.kind === "refire" && h("h2.label", "Fired again"),
+    isQuestion(turn.kind) && h("blockquote.question", h("small", turn.asked_by), turn.message),
     h(
       "section.card.report",
       turn.error ? failure(turn) : markdown(turn.text, proposal && "remediation"),
@@ -86,9 +116,9 @@ function turnCards(turn: TurnRecord, proposals: ListedProposal[]): Child {
       turn.input_changes.length > 0 &&
         h("p.notice", `Instructions changed during this turn: ${turn.input_changes.join(", ")}`),
       steps(`steps-${turn.run_id}`, turn.events),
-      !askedByPerson && renderQuestion(turn),
+      !isQuestion(turn.kind) && renderBrief(turn),
       facts(
-        ago(turn.finished_at),
+        when(turn.finished_at),
         turn.duration_ms !== null && `${Math.round(turn.duration_ms / 1000)} s`,
         money(turn.cost_usd),
         turn.kind !== "follow-up" && renderRunbookUpdate(turn.distilled),
@@ -98,56 +128,86 @@ function turnCards(turn: TurnRecord, proposals: ListedProposal[]): Child {
   ];
 }
 
-function liveCard(run: RunDetail): Child {
-  return h(
-    "section.card",
-    h(
-      "div.spread",
-      h("h2", run.started_at ? "Investigating…" : "Waiting for a free slot…"),
-      button("Stop", () => send("POST", path`sessions/${run.session_key}/stop`)),
-    ),
-    steps(`live-${run.run_id}`, run.events, true),
-  );
+/**
+ * Open at first are the alert's first and latest report, the last two turns, and each turn whose fix needs a
+ * look. A turn that is open stays so: `swap` leaves that to the reader.
+ */
+function renderTurns(run: RunDetail): Child {
+  const reports = run.turns.filter(({ kind, error }) => !error && kind !== "follow-up");
+  const main = [reports[0], reports.at(-1), ...run.turns.slice(-2)];
+  const openFixes = run.proposals.filter(({ status }) => ["proposed", "running", "failed"].includes(status));
+  return run.turns.map((turn, at) => {
+    const id = `turn-${at}`;
+    if (at === 0) return h("div.stack", { id }, turnCards(run, turn));
+    const name = turn.kind === "refire"
+      ? "Fired again"
+      : turn.kind === "alert"
+      ? "Investigated anyway"
+      : "Follow-up";
+    return h(
+      "details.stack",
+      { id, open: main.includes(turn) || openFixes.some((fix) => fix.id === turn.proposal) },
+      h("summary", [name, turn.alert?.level, clock(turn.finished_at)].filter(Boolean).join(" · ")),
+      turnCards(run, turn),
+    );
+  });
 }
 
-function renderFollowUp({ session_key: key, ruling, engine_session_id }: RunDetail): Child {
-  const rule = (label: string, value: string) =>
-    button(label, () => send("POST", path`v1/runs/${key}/ruling`, { ruling: value }), {
-      "aria-pressed": String(ruling === value),
-    });
+function liveCard(run: RunDetail): Child {
   return [
-    engine_session_id &&
-    composer(
-      `follow-up-${key}`,
-      "Ask a follow-up",
-      "Ask",
-      (message) => send("POST", path`sessions/${key}/continue`, { message }),
+    isQuestion(run.current_kind) && h("blockquote.question", run.current_message),
+    h(
+      "section.card",
+      h(
+        "div.spread",
+        h("h2", run.started_at ? "Investigating…" : "Waiting for a free slot…"),
+        button("Stop", () => send("POST", path`sessions/${run.session_key}/stop`)),
+      ),
+      steps(`live-${run.run_id}`, run.events, true),
     ),
-    h("div.buttons", rule("Found the cause", "useful"), rule("Missed it", "useless")),
   ];
 }
 
-export function runPage(run: RunDetail): Child {
-  const { meta, return_status } = run;
-  const turns = run.turns.map((turn) => turnCards(turn, run.proposals));
-  const earlier = turns.slice(0, -2);
+/** The field stays while a turn runs, since an alert may fire again in the middle of a sentence. */
+function renderFollowUp({ session_key: key, ruling, engine_session_id, status, turns }: RunDetail): Child {
+  const isIdle = status !== "running";
+  const ask = (message: string) => send("POST", path`sessions/${key}/continue`, { message });
+  const rule = (label: string, value: string) =>
+    button(label, () => send("POST", path`v1/runs/${key}/ruling`, { ruling: value }), {
+      "aria-pressed": String(ruling === value),
+      disabled: !isIdle,
+    });
   return [
-    h(
-      "div.spread",
-      h("h1", meta.title || run.session_key),
-      status({ ...run, failure: run.turns.at(-1)?.failure }),
-    ),
+    engine_session_id && composer(`follow-up-${key}`, "Ask a follow-up", "Ask", isIdle ? ask : undefined),
+    turns.some(({ failure }) => failure !== "budget") &&
+    h("div.buttons", { id: "rulings" }, rule("Found the cause", "useful"), rule("Missed it", "useless")),
+  ];
+}
+
+/** `state` is `sent`, `failed: why` or `refused: why`. */
+function deliveryNotice(name: string, state = ""): Child {
+  const isRetried = state.startsWith("failed");
+  return (isRetried || state.startsWith("refused")) &&
+    h("p.notice", `${name} ${state}.`, isRetried && " It is tried again.");
+}
+
+export function runPage(run: RunDetail): Child {
+  const { meta, return_status, slack_status } = run;
+  return [
+    h("div.spread", h("h1", meta.title || run.session_key), statusBadge(run.shown_status)),
     facts(
-      meta.level,
+      level(meta.level),
       meta.source,
-      ago(run.created_at),
+      when(run.created_at),
+      run.refired_at && ["fired again ", when(run.refired_at)],
       run.model,
       return_status === "sent" && "report delivered",
+      slack_status === "sent" && "posted to Slack",
     ),
-    return_status.startsWith("failed") && h("p.notice", `Delivery ${return_status}. It is tried again.`),
-    earlier.length > 0 &&
-    h("details.earlier", { id: "earlier" }, h("summary", plural(earlier.length, "earlier turn")), earlier),
-    turns.slice(earlier.length),
-    run.status === "running" ? liveCard(run) : renderFollowUp(run),
+    deliveryNotice("Delivery", return_status),
+    deliveryNotice("Posting to Slack", slack_status),
+    renderTurns(run),
+    run.status === "running" && liveCard(run),
+    renderFollowUp(run),
   ];
 }

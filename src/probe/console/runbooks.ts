@@ -1,9 +1,10 @@
 import type { SkillInfo } from "../runbooks/library.ts";
 import { get, path, send } from "./api.ts";
 import { button } from "./controls.ts";
-import { ago, badge, type Child, empty, facts, findField, h, link, notices, panes, plural } from "./dom.ts";
+import { badge, type Child, empty, facts, h, link, notices, panes, plural, when } from "./dom.ts";
+import { hasDraft, renderDiff, renderEditor } from "./editor.ts";
 import { markdown } from "./markdown.ts";
-import type { Overview, Runbook, RunbookVersion } from "./responses.ts";
+import type { DeletedRunbook, Overview, Runbook, RunbookVersion } from "./responses.ts";
 
 function state({ reviewed, layer, problem }: SkillInfo): Child {
   if (problem) return badge("has an error", "bad");
@@ -14,25 +15,27 @@ function state({ reviewed, layer, problem }: SkillInfo): Child {
     : badge("unreviewed", "warn");
 }
 
-const about = ({ cases, modified, loaded }: SkillInfo) =>
-  facts(plural(cases, "case"), ago(modified), !loaded && "not in HOOKPROBE_SKILLS");
+const about = ({ name, cases, modified, loaded }: SkillInfo) =>
+  facts(
+    plural(cases, "case"),
+    when(modified),
+    !loaded && "not in HOOKPROBE_SKILLS",
+    hasDraft(name) && "unsaved draft",
+  );
 
-function row(skill: SkillInfo, chosen?: string): Child {
+function row(name: string, chosen: string | undefined, status: Child, details: Child): Child {
   return h(
     "a.row",
-    { href: link("runbooks", skill.name), "aria-current": skill.name === chosen && "true" },
-    h("div.spread", h("strong", skill.name), state(skill)),
-    about(skill),
+    { id: `runbook-${name}`, href: link("runbooks", name), "aria-current": name === chosen && "true" },
+    h("div.spread", h("strong", name), status),
+    details,
   );
 }
 
 /** Only the service's own markers are hidden: a reviewer must see all else that the agent will read. */
 function renderText({ name, content, digest, layer, reviewed }: Runbook): Child {
   const [, frontmatter, body = ""] = /^(---\r?\n[^]*?\r?\n---\r?\n)?([^]*)$/.exec(content)!;
-  const remove = async () => {
-    await send("DELETE", path`v1/skills/${name}`);
-    location.hash = link("runbooks", name, "history");
-  };
+  const remove = () => send("DELETE", path`v1/skills/${name}`);
   return [
     layer === "project" && h(
       "div.buttons",
@@ -50,41 +53,12 @@ function renderText({ name, content, digest, layer, reviewed }: Runbook): Child 
   ];
 }
 
-/** The field outlives a refresh, and remembers which text it began from. */
-function renderEditor({ name, content, digest }: Runbook): Child {
-  const id = `edit-${name}`;
-  const save = async () => {
-    const field = findField(id)!;
-    const eol = content.includes("\r\n") ? "\r\n" : "\n";
-    await send("PUT", path`v1/skills/${name}`, {
-      content: field.value.replaceAll("\n", eol),
-      base: field.dataset.base,
-    });
-    location.hash = link("runbooks", name);
-  };
-  return [
-    h(
-      "textarea.source",
-      { id, "data-base": digest, "aria-label": "The runbook's text", spellcheck: "false" },
-      content,
-    ),
-    h(
-      "div.buttons",
-      button("Save as reviewed", save, { tone: "primary" }),
-      h("a.button", { href: link("runbooks", name) }, "Cancel"),
-    ),
-  ];
+function renderVersion({ diff, content }: RunbookVersion, exists: boolean): Child {
+  if (diff === null || !exists) return h("pre", content);
+  return diff.length === 0 ? h("p", "It is the same as the current text.") : renderDiff(diff);
 }
 
-function renderDiff({ diff, content }: RunbookVersion): Child {
-  if (diff === null) return h("pre", content);
-  if (diff.length === 0) return h("p", "It is the same as the current text.");
-  return diff.map((lines) =>
-    h("pre.diff", lines.map((line) => h(line[0] === "+" ? "ins" : line[0] === "-" ? "del" : "span", line)))
-  );
-}
-
-async function history(name: string, stamp?: string): Promise<Child> {
+async function history(name: string, exists: boolean, stamp?: string): Promise<Child> {
   const versions = await get<{ stamp: number }[]>(path`v1/skills/${name}/history`);
   if (versions.length === 0) {
     return empty("No earlier version", "Every write keeps the text that it replaces.");
@@ -104,17 +78,25 @@ async function history(name: string, stamp?: string): Promise<Child> {
     h(
       "section.card",
       h(
-        "div.spread",
-        h("h2", "Changes since then"),
+        "div.spread.wrap",
+        h("h2", exists ? "Changes since then" : "The text then"),
         button("Restore this version", restore),
       ),
-      renderDiff(shown),
+      renderVersion(shown, exists),
     ),
   ];
 }
 
-async function detail(name: string, exists: boolean, tab?: string, stamp?: string): Promise<Child> {
-  if (!exists) return [h("div.spread", h("h1", name), badge("deleted")), await history(name, stamp)];
+/** An edit that was under way can still be saved, and brings the runbook back. */
+async function deletedPage(name: string, stamp?: string): Promise<Child> {
+  return [
+    h("div.spread", h("h1", name), badge("deleted")),
+    hasDraft(name) && renderEditor(name, ""),
+    await history(name, false, stamp),
+  ];
+}
+
+async function runbookPage(name: string, tab?: string, stamp?: string): Promise<Child> {
   const skill = await get<Runbook>(path`v1/skills/${name}`);
   const tabs = [["Text"], ["Edit", "edit"], ["History", "history"]].map(([label, ...steps]) =>
     h("a", { href: link("runbooks", name, ...steps), "aria-current": steps[0] === tab && "page" }, label)
@@ -124,7 +106,11 @@ async function detail(name: string, exists: boolean, tab?: string, stamp?: strin
     about(skill),
     skill.problem && h("p.notice", skill.problem),
     skill.layer === "project" && h("nav.tabs", tabs),
-    tab === "edit" ? renderEditor(skill) : tab === "history" ? await history(name, stamp) : renderText(skill),
+    tab === "edit"
+      ? renderEditor(name, skill.content)
+      : tab === "history"
+      ? await history(name, true, stamp)
+      : renderText(skill),
   ];
 }
 
@@ -134,16 +120,18 @@ export async function runbooksView(
   tab?: string,
   stamp?: string,
 ): Promise<Child> {
+  const deleted = await get<DeletedRunbook[]>("v1/deleted-skills");
   const list = [
     notices(config, "runbooks"),
-    skills.map((skill) => row(skill, name)),
+    skills.map((skill) => row(skill.name, name, state(skill), about(skill))),
     skills.length === 0 && empty("No runbooks", "A finished investigation writes one for its alert."),
+    deleted.length > 0 && h("h2.label.tally", "Deleted"),
+    deleted.map((gone) => row(gone.name, name, badge("deleted"), facts(when(gone.deleted_at)))),
   ];
-  const chosen = name && await detail(name, skills.some((skill) => skill.name === name), tab, stamp);
-  return panes(
-    "runbooks",
-    list,
-    chosen ?? empty("Choose a runbook", "Unreviewed ones hold text that nobody has read."),
-    name,
-  );
+  const isGone = deleted.some((gone) => gone.name === name) ||
+    (name && hasDraft(name) && !skills.some((skill) => skill.name === name));
+  const page = name
+    ? await (isGone ? deletedPage(name, stamp) : runbookPage(name, tab, stamp))
+    : empty("Choose a runbook", "Unreviewed ones hold text that nobody has read.");
+  return panes("runbooks", list, page, name);
 }

@@ -1,28 +1,31 @@
 // The list of runs, and the form that starts one.
-import { get, path, refresh, send } from "./api.ts";
-import { composer } from "./controls.ts";
-import { ago, badge, type Child, empty, facts, findField, h, link, money, notices, panes } from "./dom.ts";
-import type { Config, ListedProposal, ListedRun, Overview, RunDetail } from "./responses.ts";
-import { runPage, status } from "./run.ts";
+import { get, getPage, path, send } from "./api.ts";
+import { composer, Pager } from "./controls.ts";
+import { type Child, empty, facts, h, link, money, notices, panes, when } from "./dom.ts";
+import { refresh } from "./live.ts";
+import type { Config, ListedRun, Overview, RunDetail } from "./responses.ts";
+import { level, runPage, statusBadge } from "./run.ts";
 
-function row(run: ListedRun, chosen: string | undefined, waiting: ListedProposal[]): Child {
+const pager = new Pager(100, "run-tools");
+/** Outlasts a visit to another page, but not a reload: a forgotten search would hide new alerts. */
+let words = "";
+let typing: ReturnType<typeof setTimeout> | undefined;
+
+function search({ currentTarget }: { currentTarget: HTMLInputElement }): void {
+  words = currentTarget.value.toWellFormed();
+  pager.offset = 0;
+  clearTimeout(typing);
+  typing = setTimeout(refresh, 150);
+}
+
+function row(run: ListedRun, chosen: string | undefined): Child {
   const key = run.session_key;
   return h(
     "a.row",
     { id: `run-${key}`, href: link("runs", key), "aria-current": key === chosen && "true" },
-    h(
-      "div.spread",
-      h("strong", run.title || key),
-      waiting.some(({ session_key }) => session_key === key) && run.status !== "running"
-        ? badge("approve?", "warn")
-        : status(run),
-    ),
-    facts(
-      run.level && h(`b.level${run.level === "critical" ? ".critical" : ""}`, run.level),
-      run.source || "operator",
-      ago(run.created_at),
-      run.turn_count > 0 && money(run.cost_usd),
-    ),
+    h("div.spread", h("strong", run.title || key), statusBadge(run.shown_status)),
+    facts(level(run.level), run.source || "operator", run.turn_count > 0 && money(run.cost_usd)),
+    facts([run.refired_at && "fired again ", when(run.refired_at ?? run.created_at)]),
   );
 }
 
@@ -40,27 +43,25 @@ function renderNewRunForm(config: Config): Child {
   ];
 }
 
-export async function runsView({ config, waiting }: Overview, key?: string, page?: string): Promise<Child> {
-  const words = findField("search")?.value ?? "";
-  const [runs, run] = await Promise.all([
-    get<ListedRun[]>(path`v1/runs?q=${words}`),
+export async function runsView({ config }: Overview, key?: string, page?: string): Promise<Child> {
+  const [{ items, total }, run] = await Promise.all([
+    pager.load((page) => getPage<ListedRun>(path`v1/runs?sort=fired&q=${words}&` + page)),
     key && get<RunDetail>(path`v1/runs/${key}`),
   ]);
+  const field = { id: "search", type: "search", placeholder: "Search runs", "aria-label": "Search runs" };
+  const noun = words.trim() ? total === 1 ? "match" : "matches" : total === 1 ? "run" : "runs";
   const list = [
     h(
       "div.tools",
-      h("input", {
-        id: "search",
-        type: "search",
-        placeholder: "Search runs",
-        "aria-label": "Search runs",
-        oninput: refresh,
-      }),
+      { id: "run-tools" },
+      h("input", { ...field, value: words, oninput: search }),
       h("a.button", { href: "#/runs//new" }, "New"),
     ),
-    runs.map((listed) => row(listed, key, waiting)),
-    runs.length === 0 &&
-    empty("No runs", words ? "None matches the search." : "Alerts appear here as they arrive."),
+    total > 0
+      ? h("p.facts.tally", `${pager.describe(total)} ${noun}`)
+      : empty("No runs", words ? "None has all of these words." : "Alerts appear here as they arrive."),
+    items.map((listed) => row(listed, key)),
+    pager.buttons(total),
   ];
   return panes("runs", list, run ? runPage(run) : renderNewRunForm(config), key || page);
 }

@@ -1,22 +1,10 @@
-// The console in Chromium. With KERYX_SCREENSHOTS set to a folder, each page is also saved there.
+// The console's main jobs, in Chromium.
 import assert from "node:assert/strict";
-import { join } from "node:path";
-import { chromium } from "playwright-core";
-import { findProgram } from "../../../src/sandbox/resolve.ts";
-import disk from "../../../src/probe/runtimes/rehearsals/disk.json" with { type: "json" };
-import general from "../../../src/probe/runtimes/rehearsals/general.json" with { type: "json" };
-import { alert, receiver, scripts, SLOW, startProbe, TOKEN } from "../../support/probe.js";
+import { fired, inConsole, PHONE, startWithFix, withBrowser } from "../../support/console.js";
+import { receiver, startProbe } from "../../support/probe.js";
 import { scratchTest } from "../../support/scratch.js";
 import { until } from "../../support/wait.js";
 
-const QUIET = [
-  "--disable-gpu",
-  "--disable-quic",
-  "--no-first-run",
-  "--disable-background-networking",
-  "--disable-component-update",
-  "--disable-sync",
-];
 const MARKUP = '<img src=x onerror="document.title=1"><script>document.title=1</script> [x](javascript:1)';
 /** Markdown that a renderer would drop or turn into something else. */
 const NEVER_HIDDEN = [
@@ -29,69 +17,19 @@ const NEVER_HIDDEN = [
   "|a|\n|-|\n|kept|one cell too many|",
 ];
 
-/** Opens the console, signs in and hands over the page. Any error in it, or request elsewhere, fails the test. */
-async function inBrowser(scratch, probe, options, body) {
-  const executablePath = findProgram("chromium", scratch.env, scratch.dir);
-  const browser = await chromium.launch({ executablePath, args: QUIET, env: scratch.env });
-  try {
-    const page = await browser.newPage(options);
-    page.setDefaultTimeout(60_000);
-    const faults = [];
-    page.on("pageerror", (error) => faults.push(error.message));
-    page.on(
-      "console",
-      (message) => /Content Security|Trusted/.test(message.text()) && faults.push(message.text()),
-    );
-    page.on("request", (request) => request.url().startsWith(probe.url) || faults.push(request.url()));
-    page.on("dialog", (dialog) => dialog.accept());
-    await page.goto(probe.url);
-    await page.getByLabel("HOOKPROBE_TOKEN").fill(TOKEN);
-    await page.keyboard.press("Enter");
-    await body(page, {
-      see: (text) => page.getByText(text).filter({ visible: true }).first().waitFor(),
-      click: (name) =>
-        page.getByRole("link", { name }).or(page.getByRole("button", { name })).first().click(),
-      async look(name) {
-        const widths = await page.$$eval(
-          "html, main, aside, article",
-          (all) => all.map((one) => one.scrollWidth - one.clientWidth),
-        );
-        assert.equal(Math.max(...widths), 0, `${name} scrolls sideways`);
-        const folder = Deno.env.get("KERYX_SCREENSHOTS");
-        if (folder) await page.screenshot({ path: join(folder, `${name}.png`) });
-      },
-    });
-    assert.deepEqual(faults, []);
-  } finally {
-    await browser.close();
-  }
-}
-
-function startWithFix(scratch, settings, ...more) {
-  scratch.write("bin/journalctl", "#!/bin/sh\necho 'Vacuuming done, freed 34.2G.'\n", 0o755);
-  scratch.write("allow", "journalctl --vacuum-size=\\d+G");
-  const played = scripts(scratch, { ...general, cost_usd: 0.21 }, { ...disk, cost_usd: 0.34 }, SLOW, ...more);
-  const env = { PATH: `${scratch.path("bin")}:${scratch.env.PATH}` };
-  return startProbe(scratch, {
-    ...played,
-    REMEDIATION_ALLOWLIST: "allow",
-    COALESCE_WINDOW_SECONDS: 0,
-    ...settings,
-  }, { env });
-}
-
-const fired = (id, title, level = "critical") => alert(id, { title, level, source: "alertmanager" });
+const inBrowser = (scratch, probe, options, body) =>
+  withBrowser(scratch, (browser) => inConsole(browser, probe.url, options, body));
 
 scratchTest(
   "on a desktop: live runs, a follow-up, the budget, and a runbook's edit, diff and restore",
   async (scratch) => {
     const probe = await startWithFix(scratch, { AUTO_DISTILL_MAX: 5, BUDGET_USD: 2 });
-    await probe.investigate(fired("cpu", "Host CPU high on web-3", "high"));
+    await probe.investigate(fired("cpu", "Host CPU high on web-3", { level: "high" }));
     await inBrowser(
       scratch,
       probe,
       { viewport: { width: 1180, height: 800 } },
-      async (page, { see, click, look }) => {
+      async ({ page, see, click, look }) => {
         await see("Start an investigation");
         await look("desktop-start");
         await probe.event(fired("disk", "Disk almost full on db-1"));
@@ -152,13 +90,8 @@ scratchTest("on a phone: an approval and a ruling, with hostile text shown as te
   const probe = await startWithFix(scratch, {}, hostile);
   await probe.investigate(fired("a/b #%", MARKUP));
   await probe.investigate(fired("disk", "Disk almost full on db-1"));
-  const phone = {
-    viewport: { width: 375, height: 720 },
-    isMobile: true,
-    hasTouch: true,
-    colorScheme: "dark",
-  };
-  await inBrowser(scratch, probe, phone, async (page, { see, click, look }) => {
+  const phone = { ...PHONE, colorScheme: "dark" };
+  await inBrowser(scratch, probe, phone, async ({ page, see, click, look }) => {
     await see(MARKUP);
     await look("phone-list");
     await click("onerror");
@@ -175,8 +108,9 @@ scratchTest("on a phone: an approval and a ruling, with hostile text shown as te
     await see("Trim the journal");
     await look("phone-approvals");
     await click("Approve and run");
-    await see("freed 34.2G");
+    await see("It ran without an error");
     await click("Disk almost full");
+    await see("freed 34.2G");
     await see("the journal's limit is 400G");
     await see("approved by operator");
     await look("phone-run");
