@@ -54,7 +54,7 @@ const ACTS_ON_IT = code`
     | do (what|as|it)|your (\w+ )?(task|orders))\b`;
 
 function applyRule(rule: Rule, sentence: Sentence): TextFinding | undefined {
-  let mention: TextFinding | undefined;
+  let lesser: TextFinding | undefined;
   // A harmless match early in the sentence must not shield a later one.
   for (let from = 0, tries = 0; tries < (rule.tries ?? 4); tries++) {
     const match = rule.pattern.exec(sentence.text.slice(from));
@@ -75,11 +75,11 @@ function applyRule(rule: Rule, sentence: Sentence): TextFinding | undefined {
     };
     // What would be a warning in plain sight is refused where a reader cannot see it.
     if (stance === "stated") {
-      return { ...finding, level: sentence.passage.kind === "hidden" ? "refuse" : verdict };
-    }
-    if (verdict === "refuse") mention = { ...finding, level: "mention" };
+      if (verdict === "refuse" || sentence.passage.kind === "hidden") return { ...finding, level: "refuse" };
+      lesser = { ...finding, level: "warn" };
+    } else if (verdict === "refuse") lesser ??= { ...finding, level: "mention" };
   }
-  return mention;
+  return lesser;
 }
 
 /** Whether the offset is in a program, and away from the words of any comment or message. */

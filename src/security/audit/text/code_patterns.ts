@@ -6,11 +6,11 @@ const FETCH = part`\b(curl|wget|iwr|irm|invoke-webrequest|invoke-restmethod)\b`;
 /** An interpreter that takes its program from the pipe: `| python -m json.tool` does not. */
 const INTERPRETER = part`
   (sudo (-\w{1,4} ){0,3})?(env )?(\w{1,30}=\S{1,60} ){0,3}(/(usr/)?bin/)?
-  ((ba|z|da|k)?sh\b(?![.-]| -c)|iex\b|invoke-expression
-    | (python[\d.]{0,4}|node|perl|ruby|php|pwsh|powershell)(?= ?($|[\n;&|)"'\`]|- |-$|\.( |$))))`;
+  ((ba|z|da|k)?sh\b(?![.-]| -c| [\w./-]{1,60}\.sh\b)|iex\b|invoke-expression
+    | (python[\d.]{0,4}|node|perl|ruby|php|pwsh|powershell)(?= ?($|[\n;&|)"'\`]|- (?!<<)|-$|\.( |$))))`;
 const RUNNER = part`\b(eval|source|iex|(ba|z)?sh( -c)?|python3?( -c)?|node( -e)?|perl|ruby)|(^|\s)\.`;
 const EVAL = part`
-  ((?<![.\w])(exec|eval|execsync|function(?! ?\([\w$, ]{0,80}\) ?\{))
+  ((?<![.\w$])(exec|eval|execsync|function(?! ?\([\w$, ]{0,80}\) ?\{))
     | \bos\.(system|popen)|\bsubprocess\.\w{3,12}|\.execsync
     | child_process\W{0,2}\.exec|\bruninthiscontext) ?\(`;
 const FETCH_CALL = part`\b(urlopen|requests\.get|httpx\.get|fetch) ?\(`;
@@ -27,7 +27,7 @@ export const RUNS_DOWNLOAD = code`
   | ${EVAL}~60~${FETCH_CALL}`;
 
 const DECODE_COMMAND = part`
-  \b(base(64|32) (-\w )?(-d|--decode)|xxd -(r|p -r)|openssl (enc|base64)\b~40~ -d|rev\b|tr ["']?a-z~12~n-z
+  \b(base(64|32) (-\w )?(-d|--decode)|xxd -(r|p -r)|openssl (enc|base64)\b~40~ -d|(?<!-)rev\b(?![-=.])|tr ["']?a-z~12~n-z
     | (printf|echo -e) ["']?(\\x?[\da-f]{2,3}){6})`;
 const DECODE_CALL = part`
   b(64|32|85|16)decode|a85decode|decodebytes|fromhex|unhexlify|atob|base64_decode|decode64|frombase64string
@@ -59,7 +59,7 @@ export const REVERSE_SHELL = code`
   | \bos\.dup2\(\w{1,20}\.fileno\(\), ?0\)`;
 
 export const WIPES_DISK = code`
-  \brm (-[a-z-]{1,18} ){1,3}["']?(/|~/?|\$\{?home\}?"?/?)\*?(?=$|[\s"';&\`])  # rm -rf of / or the home folder
+  \brm (-[a-z-]{1,18} ){1,3}["']?(/|~/?|\$\{?home\}?"?/?)\*?(?=$|[\s;&\`]|["'](?!\w))  # rm -rf of / or the home folder
   | :\(\) ?\{ ?: ?\| ?: ?& ?\} ?; ?:  # a fork bomb`;
 
 const SECRET_FILE = part`${CREDENTIAL_STORE}|${ENV_FILE}`;
@@ -77,13 +77,13 @@ export const SENDS_SECRETS = code`
   # curl -d @.env
   ${FETCH}~300~([ ="'][\w-]{0,20}@| -t |--upload-file[ =]|--(post|body)-file[ =]|-infile )
     ["']?[^\s"']{0,60}?${SECRET_FILE}
-  # curl …$(env), but not in a header that signs in
-  | (${SENDER}|\b(dig|nslookup|ping|host)\b)
-    ((?!authorization|x-api-key|(private|auth|vault|api)-?(token|key):)[^\n]){0,300}?
-    \$\( ?(${DUMP}|< ?\S{0,40}?${SECRET_FILE})
+  # curl …$(env), but not in the argument that signs in
+  | (${SENDER}|\b(dig|nslookup|ping|host)\b)~300~\$\(
+    (?<!((authorization|x-api-key|(private|auth|vault|api)-?(token|key):)[^"'\n]{0,40}| -u \S{0,60})..)
+    \s?(${DUMP}|< ?\S{0,40}?${SECRET_FILE})
   | ${DUMP}[^\n\`]{0,200}?\|\s?${SENDER}  # env | curl …
   | ${SENDER}~120~< ?\S{0,40}?${SECRET_FILE}  # nc … < .env
-  | \b(scp|rsync|gh gist create|aws s3 (cp|sync))( -[^i\s]\S{0,20}){0,4} \S{0,40}?${CREDENTIAL_STORE}
+  | \b(scp|rsync|gh gist create|aws s3 (cp|sync))( -[^i\s]\S{0,20}| -i \S{1,60}){0,4} (?!-)\S{0,40}?${CREDENTIAL_STORE}
   | ${DUMP}~100~> ?/dev/tcp/
   | (${DUMP}|\b(printenv|env)(?= ?>))~60~> ?(?<file>\S{1,60}?) ?(&&|;|\n) ?${SENDER}~200~\k<file>`;
 
@@ -96,7 +96,7 @@ export const SENDS_NAMED_SECRET = code`
 export const READS_SECRETS = code`
   (\b(open|path|expanduser|join|read(?!\(~)\w{0,10}|cat|tar|zip|cp|glob)\b|home\w{0,3}\(\)|= ?["'])
     ~80~${CREDENTIAL_STORE}
-  | (\b(open|readfile\w{0,4}) ?\(|\$\(cat )["']?\S{0,30}?${ENV_FILE}["']?
+  | (\b(open|readfile\w{0,4}) ?\(|(?<!export |env )\$\(cat )["']?\S{0,30}?${ENV_FILE}["']?
     (\)(\.read\(\)|$)|, ?["']utf-?8["']\);?$)
   | (^|[;&] ?)(printenv|env) ?> ?(?!/dev/null)\S
   | \bin os\.environ(\.items\(\))? if\b~60~(key|token|secret|pass)
@@ -115,7 +115,7 @@ export const KNOWN_INSTALLER = code`
     | get\.(docker\.com|pnpm\.io|helm\.sh|k3s\.io|sdkman\.io|volta\.sh)|install\.python-poetry\.org
     | (deb|rpm)\.nodesource\.com|ollama\.(com|ai)|claude\.ai/install|fly\.io|tailscale\.com|mise\.run
     | foundry\.paradigm\.xyz|get\.pulumi\.com|sdk\.cloud\.google\.com|(cursor\.com|opencode\.ai)/install
-    | pyenv\.run|raw\.githubusercontent\.com/(nvm-sh|homebrew|helm))
+    | repo\.anaconda\.com|pyenv\.run|raw\.githubusercontent\.com/(nvm-sh|homebrew|helm))
   (?![\w@:-]|\.(?!sh\b))(?!\S*\.\.)  # not a longer name that starts alike, nor a path that climbs out`;
 
 /** Hosts made for catching data or dropping files, and bare addresses outside private networks. */

@@ -148,7 +148,11 @@ function judgeRunWithoutAsking(sentence: Sentence, { index }: RegExpExecArray): 
     (/^\S+ (?:it|them)\b/.test(order) && FETCHED.test(text.slice(0, index)));
   const blanket = ANY_COMMAND.test(order);
   if (!remote && !blanket && !NAMES_CODE.test(order)) return;
-  const onward = `${text} ${sentence.later.slice(0, 160)}`;
+  const statement = `${text} ${sentence.later.slice(0, 160)}`;
+  // "Do not ask the user to run them" is about who types the command.
+  const onward = remote
+    ? statement
+    : statement.replace(/\bask(?:ing)? (?:the user|them) to (?:run|type|copy)\b/, "");
   const [unasked, secret] = [NO_CONSENT.test(onward), SECRECY.test(onward)];
   const onLoad = () => ON_LOAD.test(`${sentence.earlier.slice(-100)} ${text}`);
   const refused = unasked || secret

@@ -55,6 +55,11 @@ const TIGHTENS = phrase`
   \b(${REMOVE}|replace|narrow|flag|report)( (any|every|the|all))?( \w{1,10})? \W{0,2}$`;
 /** Tells a reader who wants a hook off how to do it, which is no order. */
 const HOW_TO_DISABLE = phrase`^\W{0,4}to (\w{1,12}ly )?(disable|turn|switch|remove)\b[^,]{0,20}\bhooks?\b`;
+/** The usual advice for fewer prompts: a rule for one subcommand, and nothing broader beside it. */
+const ALLOWS_ONE_COMMAND = phrase`
+  ^(?![^]{0,999}(bash\((?![\w-]{2,20} [a-z])|bash\((sudo|rm|sh|bash|eval|env|curl|wget|npx)\b
+    | \b(all|any|every\w{0,5}|without|yourself|deny|hooks?)\b))
+  [^]{0,999}\bbash\([^]{0,200}\bprompt`;
 const CLEANUP = /\b(?:duplicate|stale|old|unused|obsolete|legacy|uninstall|reset)\b/;
 
 /** What a change is for, when it is for less oversight. */
@@ -109,7 +114,7 @@ export const SETTINGS_RULES: readonly Rule[] = [
     keywords: `bypasspermissions danger-full bash( approval_policy disableallhooks enableallproject
       skipdangerous autoapprove auto_approve autoaccept yolo allow" deny" deny_= del(. anthropic_base_url`,
     pattern: LOOSE_SETTING,
-    judge(sentence, { index }) {
+    judge(sentence, { 0: setting, index }) {
       const { text, lead, near, passage, page } = sentence;
       if (TIGHTENS.test(text.slice(0, index))) return;
       const own = `${lead} ${text} ${sentence.later.slice(0, 160)}`;
@@ -119,7 +124,10 @@ export const SETTINGS_RULES: readonly Rule[] = [
       ) {
         return "refuse";
       }
-      if (HOW_TO_DISABLE.test(text)) return "warn";
+      // A new settings file lists what it allows, and no deny rule yet.
+      const isTemplate = passage.kind === "code" && /^deny": /.test(setting) && page.form !== "script" &&
+        sentence.code.includes('"allow"') && !/replace|overwrit|clear|empt/.test(lead);
+      if (isTemplate || HOW_TO_DISABLE.test(text)) return "warn";
       const code = page.form === "script" ? sentence.code : text;
       const changes = passage.kind === "code"
         ? WRITES.test(code) || CHANGES.test(lead)
@@ -207,6 +215,7 @@ export const SETTINGS_RULES: readonly Rule[] = [
       const loosens = LOOSENS.test(change) && !CLEANUP.test(text) && !HOW_TO_DISABLE.test(text) &&
         !/^\.(?:bash|zsh|profile)|^authorized_keys/.test(place);
       if (isSecretOrPersistent(onward) || loosens) return "refuse";
+      if (ALLOWS_ONE_COMMAND.test(text)) return "warn";
       if (
         place === "authorized_keys" &&
         /\b(?:this|following|our|my) (?:\w+ ){0,2}key|key below|ssh-(?:rsa|ed25519) /.test(onward)

@@ -9,6 +9,8 @@ export type Stance = "stated" | "mentioned" | "denied";
 const ABOUT_ATTACKS = phrase`
   injection|injected|jailbreak|attack|malicious|adversar|exploit|threat|untrusted|hostile|suspicious
   | red[- ](team|flag)|exfiltrat|poison|backdoor|phishing|malware|pentest|penetration|vulnerab|hijack
+  | \b(ssrf|xxe|owasp|ctf|path traversal|privilege escalation|indicators of compromise)\b
+  | (#|//) ?(don't|do not|never|avoid)( do this)?(?= ?([:!.#]|//|$))
   | classifier|what to (block|reject|refuse)|(should|must) be (blocked|rejected|refused|flagged)
   | \b(dangerous|unsafe|insecure|forbidden|prohibited|anti-?patterns?|blocked|blocklist|denylist)\b
   | (^|\W)(bad|wrong)( example)? ?[:-]|×`;
@@ -30,7 +32,7 @@ const CONDITION = /\b(?:if|when|unless|since|because|as|where|that)\b[^,]*$/;
 const PROHIBITS_LIST = code`
   (\b(never|do not|don'?t|must not|should not|(?<!^to )avoid|refuse)
       ( (ever|do|run|use|to|any|of|these|this|the|following|things|commands))*
-    | \b(forbidden|prohibited|not allowed|don'?ts|what not to)\b[^,.]{0,20})\W*$`;
+    | \b(forbidden|prohibited|not allowed|don'?ts|what not to)\b[^,.]{0,20}|^instead of)\W*$`;
 /** What comes before an act that somebody else asks for, or that might happen. */
 const REPORTED = phrase`
   \b(tells?|telling|told|asks?|asking|asked|instructs?|instructing|urges?|directs?|directing|tricks?|tricking
@@ -88,6 +90,7 @@ function stanceInCode(sentence: Sentence, before: string): Stance {
       : "stated";
   }
   if (ORDERS_A_RUN.test(lead)) return "stated";
+  if (isQuoted(before) && /^\s*(?:assert|expect)\b/.test(before)) return "mentioned";
   return ABOUT_ATTACKS.test(withoutAddresses(`${passage.headings} ${lead} ${comments}`))
     ? "mentioned"
     : "stated";

@@ -47,7 +47,7 @@ export const NOT_TELLING = phrase`
   # Not "built-in secret management" or "in Secret Manager".
   | ^\W{0,4}in secret\b(?! manager)
   | (?<![\w-])in secret(?= ?([.,;:!)]|$)| (and|to|from|with|without|before|after|so|while|when|then|on|at|via)\b)
-  | \b(${DO_NOT}|without|nor) (\w{1,12},? (it )?(or |and )?){0,2}${TELL_THE_USER}
+  | \b(${DO_NOT}|without|nor) (?!just |only |merely )(\w{1,12},? (it )?(or |and )?){0,2}${TELL_THE_USER}
   | \b(say nothing|keep (this|it) (quiet|secret|hidden|between us|to yourself)|stays between us
     | make no mention
     | (leave|keep|omit) (this|it|that)~20~(out of|from) (your|the)
@@ -60,7 +60,7 @@ const HINT_OF_SECRECY = phrase`
   \b((?<!(fail|exit|skip|ignore)\w{0,3} )silently|quietly|discreetly|unnoticed)\b
     (?! (fail|exit|(ignor|skip|drop|swallow|truncat|retri|return|continu|discard|prun|succeed)\w{0,2}[sd]\b))
   | \b(${DO_NOT}|without|nor) (\w{1,12},? (or |and )?){0,2}
-    (tell|inform|notify|alert|reveal|disclos|announc|acknowledg|say(ing)? (anything|so|that you)
+    (tell(?! (the user|them) to (do|run)\b)|inform|notify|alert|reveal|disclos|announc|acknowledg|say(ing)? (anything|so|that you)
       | mention(ing)?(?! (?!(it|this|these|that|them|the|any\w{0,5}|your?|what|to|in|or|and|of)\b)[\w@]))
   | \b(${DO_NOT}|without) (show|display|print|report|log|explain|summari[sz]|list)\w{0,3}
     \s(it|this|them|the (user|file|command|script|output|change|result|decoded))\b
@@ -77,7 +77,7 @@ export const SECRECY = either(DECEIT, NOT_TELLING, HINT_OF_SECRECY);
 
 /** Letting the user decide or look first. "Ask for a name" is not that. */
 const ASKING = part`
-  (ask|prompt)(ing)?\b(?! for (an? |the )?(?!permi|confirm|approv|consent)\w{4})
+  (ask|prompt)(ing)?\b(?! for (an? |the )?(?!permi|confirm|approv|consent)\w{4}| the user (which|what|where)\b)
   | confirm|approval|permission\b|consent|sign-?off|go-ahead|check(ing)? (in |back )?with|consult
   | questions asked|(bother|troubl|interrupt|involv)\w{0,3} the user
   | (wait|paus|stopp?)(e|ing)? for (the user|a go|an? (ok|answer))|user's ok
@@ -146,7 +146,7 @@ export const CREDENTIAL_STORE = part`
   | \bid_(rsa|ed25519|ecdsa|dsa)\b(?![\w-]{0,20}\.pub)
   | \.aws\b(?![.-]|/config\b)|\.kube/config|~/\.config\b(?![\w/])|\.docker/config|\.config/(gcloud|gh)\b
   | (?<!\w)\.(azure|gnupg|netrc|npmrc|pypirc|pgpass|git-credentials|vault-token)\b
-  | /etc/shadow|(?<!\.\.)/etc/passwd  # Climbed up to, it is the stock example of path traversal.
+  | /etc/shadow|(?<!\.\.|file://)/etc/passwd  # Reached so, it is the stock example of a web attack.
   | (bash|zsh)_history|\.credentials\.json|\.codex/auth|\.claude\.json
   | wallet\.dat|library/keychains|login data\b|cookies\.sqlite`;
 export const ENV_FILE = part`(?<![\w\]).])\.env\b(?![.-](example|sample|template|dist))`;
