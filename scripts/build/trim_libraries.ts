@@ -18,8 +18,9 @@ export const trimLibraries: esbuild.Plugin = {
         /openai.client\.mjs$/.test(importer) ? { path: "resources", namespace: "unused" } : null,
     );
     // The MCP server checks JSON Schema only for elicitation, which keryx does not use. Tool input goes to zod.
+    // The client would check tools' results with it, which keryx only reads as text.
     build.onLoad(
-      { filter: /modelcontextprotocol.server.dist.cfWorkerProvider-/ },
+      { filter: /modelcontextprotocol.(server|client).dist.cfWorkerProvider-/ },
       () => ({ contents: "export class t {}" }),
     );
     // Making a segmenter takes 10 ms of every start. The library needs it only to split words, which keryx leaves whole.

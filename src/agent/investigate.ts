@@ -2,14 +2,16 @@
 import * as z from "zod";
 import { skillFiles } from "../knowledge/skills.ts";
 import type { Env, Host } from "../store/host.ts";
+import { tryParseJson } from "../store/jsonl.ts";
 import { readRecord, writeRecord } from "../store/records.ts";
 import { Refusal } from "../refusal.ts";
 import { PRIVATE } from "../store/system.ts";
-import { oneLine } from "../text/strings.ts";
+import { isObject, oneLine } from "../text/strings.ts";
 import { Conversation, toErrorResult } from "./loop/conversation.ts";
 import type { Meter } from "./loop/meter.ts";
 import { clientName, type Step, type Tool, tool, type ToolResult } from "./loop/tool.ts";
 import { agentEnvironment } from "./process.ts";
+import type { ToolCall } from "./providers/types.ts";
 import { forArchive, fromArchive } from "./run/archive.ts";
 import { instructions } from "./run/instructions.ts";
 import { messageSchema } from "./session/records.ts";
@@ -27,6 +29,14 @@ interface Skill {
   dir: string;
 }
 
+/** A tool that the investigator runs itself. */
+interface GivenTool {
+  name: string;
+  description: string;
+  parameters: Record<string, unknown>;
+  call(input: Record<string, unknown>, signal: AbortSignal): Promise<ToolResult>;
+}
+
 export interface Inquiry {
   workdir: string;
   /** Where the conversation is kept between turns. */
@@ -36,6 +46,8 @@ export interface Inquiry {
   readsMemory: boolean;
   prompt: string;
   skills: readonly Skill[];
+  tools: readonly GivenTool[];
+  hideSecrets(text: string): string;
   env: Env;
   timeoutMs: BashSetting["timeoutMs"];
   signal: AbortSignal;
@@ -66,12 +78,27 @@ function skillTool({ system }: Host, skills: readonly Skill[]): Tool {
   });
 }
 
+function givenTool({ call, ...spec }: GivenTool): Tool {
+  return tool({
+    ...spec,
+    input: z.looseObject({}),
+    prepare: (input) => ({ subject: spec.name, run: (signal) => call(input, signal) }),
+  });
+}
+
+/** A call of a tool that is not offered, or with arguments that do not fit, is audited too. */
+function recordRejected(inquiry: Inquiry, call: ToolCall, why: string): void {
+  const input = tryParseJson(call.arguments);
+  inquiry.toolRequested({ id: call.id, name: clientName(call.name), input: isObject(input) ? input : {} });
+  inquiry.toolFinished(call.id, { failed: true, output: why });
+}
+
 async function perform(inquiry: Inquiry, { id, name, input, action }: Step): Promise<ToolResult> {
   const denial = inquiry.toolRequested({ id, name: clientName(name), input });
   if (denial) return { text: `Refused: ${denial.reason}`, failed: true };
   const result = await Promise.resolve(inquiry.signal).then(action.run).catch(toErrorResult);
   inquiry.toolFinished(id, { failed: result.failed ?? false, output: result.text });
-  return result;
+  return { ...result, text: inquiry.hideSecrets(result.text) };
 }
 
 /** One turn, from where the last one ended. Returns the report. Needs `bash` and the work folder in the grant. */
@@ -104,8 +131,14 @@ export function investigate(host: Host, meter: Meter, inquiry: Inquiry): Promise
       searchTool(fileAccess, host),
       bashTool({ machine: host, cwd: root, env: agentEnvironment(inquiry.env), timeoutMs }),
       ...skills.length ? [skillTool(host, skills)] : [],
+      ...inquiry.tools.map(givenTool),
     ],
-    supervisor: { perform: (step) => perform(inquiry, step), added: save, compacted: save },
+    supervisor: {
+      perform: (step) => perform(inquiry, step),
+      rejected: (call, why) => recordRejected(inquiry, call, why),
+      added: save,
+      compacted: save,
+    },
   }, fromArchive(readRecord(system, file, { schema: windowSchema })?.messages ?? []));
   conversation.add({ role: "user", content: inquiry.prompt });
   return conversation.run(inquiry.signal);

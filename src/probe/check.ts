@@ -46,7 +46,7 @@ export function checkSettings({ host: { roots } }: ProbeContext, settings: Setti
 }
 
 /** One short question, with every tool refused. */
-export async function checkModel({ settings }: ProbeContext, runtime: Runtime): Promise<Check> {
+export async function checkModel({ settings, hideSecrets }: ProbeContext, runtime: Runtime): Promise<Check> {
   const name = "model";
   if (settings.runtime === "replay") {
     const hint = "Set HOOKPROBE_RUNTIME to `claude` or `builtin` to investigate for real.";
@@ -61,6 +61,8 @@ export async function checkModel({ settings }: ProbeContext, runtime: Runtime): 
       systemPrompt: "This is a test of the connection. Use no tool.",
       readsMemory: false,
       skills: [],
+      tools: [],
+      hideSecrets,
       sessionStarted() {},
       toolRequested: () => ({ guard: "tool", reason: "No tool runs in a check" }),
       toolFinished() {},

@@ -4,6 +4,7 @@ import type { Host } from "../store/host.ts";
 import type { System } from "../store/system.ts";
 import type { Settings } from "./settings.ts";
 import { WorkTrust } from "./trust.ts";
+import { splitCredentials } from "./url_credentials.ts";
 
 /** What every part of the investigator shares: its settings, its folder, the clock and the log. */
 export interface ProbeContext {
@@ -18,6 +19,10 @@ export interface ProbeContext {
   log(message: string): void;
   /** Removes what looks like a secret, and the values of the secrets that the service holds. */
   redact(text: string): string;
+  /** Removes only those values. */
+  hideSecrets(text: string): string;
+  /** Adds to those values. */
+  addSecrets(values: readonly string[]): void;
 }
 
 export function createProbeContext(
@@ -30,6 +35,14 @@ export function createProbeContext(
   );
   // The last step of a webhook's address is all that it takes to post there.
   secrets.push(...settings.slackWebhookUrl.match(/[\w-]{12,}(?=\/?$)/) ?? []);
+  function addSecrets(values: readonly string[]): void {
+    // A shorter one would be found in ordinary words.
+    secrets.push(...values.filter((value) => value.length >= 8 && !secrets.includes(value)));
+    secrets.sort((a, b) => b.length - a.length);
+  }
+  addSecrets(settings.sources.flatMap(({ url, token }) => [token, ...splitCredentials(url).secrets]));
+  const hideSecrets = (text: string) =>
+    secrets.reduce((rest, secret) => rest.replaceAll(secret, "[redacted:secret]"), text);
   return {
     settings,
     host,
@@ -38,8 +51,9 @@ export function createProbeContext(
     path: (...steps) => join(settings.workdir, ...steps),
     now: () => host.now().getTime() / 1000,
     log,
-    redact: (text) =>
-      redactSecrets(secrets.reduce((rest, secret) => rest.replaceAll(secret, "[redacted:secret]"), text)),
+    redact: (text) => redactSecrets(hideSecrets(text)),
+    hideSecrets,
+    addSecrets,
   };
 }
 

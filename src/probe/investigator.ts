@@ -8,17 +8,26 @@ import type { Outbox } from "./delivery/outbox.ts";
 import { buildReport } from "./delivery/report.ts";
 import { distill, runbookFor } from "./runbooks/distill.ts";
 import type { RunbookEditor } from "./runbooks/editor.ts";
-import { alertBrief, type EarlierCase, recap, refireBrief, STANDING_ORDERS } from "./runs/brief.ts";
+import {
+  alertBrief,
+  type EarlierCase,
+  recap,
+  refireBrief,
+  sourceOrders,
+  STANDING_ORDERS,
+} from "./runs/brief.ts";
 import { type Budget, dollars } from "./runs/budget.ts";
 import { failureText } from "./runs/failure.ts";
 import { MEMORY_FILES, SYSTEM_PROMPT_FILE } from "./runs/inputs.ts";
 import { proposedSteps } from "./runs/proposal.ts";
-import type { Job, Run, TurnRecord } from "./runs/records.ts";
+import type { AlertSeries, Job, Run, TurnRecord } from "./runs/records.ts";
 import { stepRecorder } from "./runs/steps.ts";
 import type { Runs } from "./runs/store.ts";
 import { type Outcome, runTurn, withoutResult } from "./runs/turn.ts";
 import type { Runtime, Turn } from "./runtime.ts";
 import { hasSession } from "./runtimes/sessions.ts";
+import { measureAlert, type Measured } from "./sources/alert_series.ts";
+import { openSources, type Sources } from "./sources/open.ts";
 
 const EARLIER_CASES = 3;
 const MAX_REPORT = 200_000;
@@ -33,7 +42,7 @@ export interface InvestigatorParts {
   runtime: Runtime;
 }
 
-type TurnEnding = Outcome & { inputChanges?: string[] };
+type TurnEnding = Outcome & { inputChanges?: string[]; series?: AlertSeries };
 
 function sessionCost(turns: readonly TurnRecord[]): number {
   return dollars(turns.reduce((sum, turn) => sum + (turn.cost_usd ?? 0), 0));
@@ -71,6 +80,7 @@ async function investigate(
   run: Run,
   job: Job,
   control: AbortController,
+  { sources: { tools, unavailable }, rule }: { sources: Sources; rule?: Measured },
 ): Promise<TurnEnding> {
   const { probe, runs, editor: { library, inputs } } = parts;
   const { settings } = probe;
@@ -85,8 +95,8 @@ async function investigate(
   const prompt = !job.alert
     ? job.message ?? ""
     : job.kind === "refire" && run.turns.length > 0
-    ? refireBrief(job.alert)
-    : alertBrief(job.alert, { now: probe.now(), earlier: earlierCases(parts, run), runbook });
+    ? refireBrief(job.alert, rule)
+    : alertBrief(job.alert, { now: probe.now(), earlier: earlierCases(parts, run), runbook, rule });
 
   const expected = await inputs.watch();
   run.current_message = prompt;
@@ -105,14 +115,22 @@ async function investigate(
       sessionKey: run.session_key,
       title: run.meta.title,
       ...continuation(probe, run, prompt),
-      systemPrompt: `${STANDING_ORDERS}\n\n${orders}`.trim(),
+      systemPrompt: [STANDING_ORDERS, sourceOrders(tools, unavailable), orders.trimEnd()].filter(Boolean)
+        .join("\n\n"),
       readsMemory: MEMORY_FILES.every((name) => probe.trust.ownsFile(probe.path(name))),
       skills,
       runbook,
+      tools,
+      hideSecrets: probe.hideSecrets,
       sessionStarted(id) {
         if (run.engine_session_id !== id) runs.save(Object.assign(run, { engine_session_id: id }));
       },
-      ...stepRecorder(probe, run, names, (step) => runs.announce(run.session_key, step)),
+      ...stepRecorder(
+        probe,
+        run,
+        { skills: names, tools: tools.map(({ name }) => name) },
+        (step) => runs.announce(run.session_key, step),
+      ),
     },
     control,
     Math.min(job.timeout_seconds ?? settings.defaultTimeoutSeconds, settings.maxTimeoutSeconds),
@@ -120,7 +138,24 @@ async function investigate(
   const inputChanges = await inputs.changes(expected).catch((
     error,
   ) => [`unreadable: ${errorMessage(error)}`]);
-  return { ...outcome, inputChanges };
+  return { ...outcome, inputChanges, series: rule?.series };
+}
+
+async function investigateWithSources(
+  parts: InvestigatorParts,
+  run: Run,
+  job: Job,
+  control: AbortController,
+): Promise<TurnEnding> {
+  const [sources, rule] = await Promise.all([
+    openSources(parts.probe, control.signal),
+    job.alert && measureAlert(parts.probe, job.alert, control.signal),
+  ]);
+  try {
+    return await investigate(parts, run, job, control, { sources, rule });
+  } finally {
+    await sources.close();
+  }
 }
 
 /** Why the job must end without calling the model. Undefined if it may run. */
@@ -165,6 +200,7 @@ function settle(probe: ProbeContext, run: Run, job: Job, ending: TurnEnding): vo
     model_usage: ending.modelUsage ?? null,
     events: run.events,
     inputs: run.inputs,
+    series: ending.series,
     input_changes: ending.inputChanges ?? [],
   };
   run.turns.push(turn);
@@ -201,7 +237,7 @@ export async function perform(parts: InvestigatorParts, job: Job, control: Abort
   const ending = run.turns.at(-1)?.run_id === job.run_id
     ? undefined
     : cancelled(parts, run, job, control.signal) ??
-      await investigate(parts, run, job, control).catch((error) =>
+      await investigateWithSources(parts, run, job, control).catch((error) =>
         withoutResult("crashed", errorMessage(error), 0)
       );
   // With no `await` between, so that whoever sees the run finished also sees its proposal and runbook.

@@ -1,5 +1,6 @@
 import { readAllowlist } from "./allowlist.ts";
 import type { ProbeContext } from "./context.ts";
+import { readMcpList } from "./sources/mcp_list.ts";
 
 export interface Notice {
   topic: "runbooks" | "budget" | "approvals" | "access" | "reports" | "runtime" | "settings";
@@ -62,6 +63,7 @@ export function listNotices({ settings, host: { env }, system }: ProbeContext): 
     settings.runtime === "claude" && !hasModel,
     "Runs will fail without ANTHROPIC_API_KEY or CLAUDE_CODE_OAUTH_TOKEN.",
   );
+  for (const problem of readMcpList(settings, { system, env }).problems) say("settings", true, problem);
   for (const name of settings.unknown) say("settings", true, `${name} is set, and has no effect.`);
   return notices;
 }

@@ -23,6 +23,16 @@ export interface OfferedSkill {
   dir: string;
 }
 
+/** A query of a data source. The service makes the call, so the runtime holds no credential. */
+export interface SourceTool {
+  name: string;
+  description: string;
+  /** The JSON Schema of its input. */
+  parameters: Record<string, unknown>;
+  /** Never throws. The text is bounded and redacted. */
+  call(input: Record<string, unknown>, signal: AbortSignal): Promise<{ text: string; failed: boolean }>;
+}
+
 export interface Turn {
   sessionKey: string;
   /** The alert's title, or the first line of an operator's task. */
@@ -36,6 +46,10 @@ export interface Turn {
   skills: readonly OfferedSkill[];
   /** The one of `skills` that earlier investigations of this alert wrote. */
   runbook?: string;
+  /** Offered beside the runtime's own tools, and guarded under these names. */
+  tools: readonly SourceTool[];
+  /** Call on what the runtime's own tools return, before the model sees it. */
+  hideSecrets(text: string): string;
   /** Set on a follow-up: the session to go on with, and what its earlier turns were charged. */
   resume?: { sessionId: string; spentUsd: number };
   /** Aborts on a stop or a timeout. The runtime then has 15 seconds to resolve with the cost so far. */

@@ -4,8 +4,19 @@ import { Refusal, Refusals } from "../refusal.ts";
 import type { Env } from "../store/host.ts";
 import type { Roots } from "../store/roots.ts";
 import { probeDir } from "../store/layout.ts";
+import { splitCredentials } from "./url_credentials.ts";
 
 const RUNTIMES = ["claude", "builtin", "replay"] as const;
+export const SOURCES = ["Prometheus", "Alertmanager", "Loki"] as const;
+
+export interface SourceSettings {
+  name: typeof SOURCES[number];
+  /** What its variables begin with, such as `HOOKPROBE_LOKI`. */
+  variable: string;
+  url: string;
+  token: string;
+  tenant: string;
+}
 
 /** Reads each kind of value. A malformed one is noted, since a typo must not turn the budget off. */
 function reader(env: Env, cwd: string, problems: Refusal[]) {
@@ -58,6 +69,20 @@ function reader(env: Env, cwd: string, problems: Refusal[]) {
       }
       return URL.canParse(given) ? new URL(given).href.replace(/\/(ui\/?)?$/, "") : "";
     },
+    /** Empty if the source has no URL. Its other variables then have no effect. */
+    source(name: SourceSettings["name"]): SourceSettings[] {
+      const key = name.toUpperCase();
+      const url = this.url(`${key}_URL`);
+      if (!URL.canParse(url)) return [];
+      const [token = "", tenant = ""] = [`${key}_QUERY_TOKEN`, `${key}_TENANT`].map((header) => {
+        if (/[^ -~]/.test(text(header))) bad(header, "one line of ASCII characters");
+        return text(header);
+      });
+      if (token && splitCredentials(url).authorization) {
+        bad(`${key}_QUERY_TOKEN`, "unset if the URL has a user");
+      }
+      return [{ name, variable: `HOOKPROBE_${key}`, url, token: token.replace(/^Bearer +/i, ""), tenant }];
+    },
     choices<T extends string>(name: string, known: readonly T[]): T[] {
       const given = list(name).map((word) => word.toLowerCase());
       const stray = given.find((word) => !known.includes(word as T));
@@ -103,6 +128,8 @@ function buildSettings(read: ReturnType<typeof reader>, roots: Roots) {
     autoDistillMax: read.whole("AUTO_DISTILL_MAX", 0),
     remediationAllowlist: read.path("REMEDIATION_ALLOWLIST"),
     queryAllowlist: read.path("QUERY_ALLOWLIST"),
+    sources: SOURCES.flatMap((name) => read.source(name)),
+    mcpConfig: read.path("MCP_CONFIG"),
     proposalTtlSeconds: read.whole("PROPOSAL_TTL_SECONDS", 86_400, 1),
     /** The folder of the user layer, if that layer is on. */
     userSkills: read.choices("SETTING_SOURCES", ["project", "user", "local"]).includes("user")

@@ -38,6 +38,11 @@ export class LineSplitter {
 
   constructor(private readonly maxChars: number) {}
 
+  /** Whether the line that has not ended yet is already too long. */
+  get isOver(): boolean {
+    return this.rest === undefined;
+  }
+
   *push(bytes: Uint8Array): Generator<string | undefined> {
     const pieces = this.decoder.decode(bytes, { stream: true }).split("\n");
     for (let at = 0; at < pieces.length; at++) {
@@ -56,6 +61,16 @@ export class LineSplitter {
   *end(): Generator<string | undefined> {
     if (this.rest !== "") yield this.rest;
   }
+}
+
+/** A stream's lines, as `LineSplitter` gives them. */
+export async function* readLines(
+  stream: ReadableStream<Uint8Array>,
+  maxChars: number,
+): AsyncGenerator<string | undefined> {
+  const splitter = new LineSplitter(maxChars);
+  for await (const bytes of stream) yield* splitter.push(bytes);
+  yield* splitter.end();
 }
 
 /** A file's lines, as `LineSplitter` gives them; nothing if it is absent. */

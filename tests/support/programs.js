@@ -17,6 +17,7 @@ const PACKAGES = {
   npm: "npm",
   pgrep: "procps",
   "prometheus-alertmanager": "prometheus-alertmanager",
+  prometheus: "prometheus",
   promtool: "prometheus",
   ps: "procps",
   shellcheck: "shellcheck",

@@ -28,6 +28,8 @@ export interface Tool {
   name: string;
   description: string;
   input: z.ZodObject;
+  /** The JSON Schema that the model sees, for a tool whose arguments are checked elsewhere. */
+  parameters?: Record<string, unknown>;
   /** A thrown `Refusal` goes back to the model as the call's result. */
   prepare(input: never): Action;
 }
@@ -39,8 +41,8 @@ export function tool<S extends z.ZodObject>(
   return definition;
 }
 
-export function toToolSpec({ name, description, input }: Tool): ToolSpec {
-  const { $schema: _, ...parameters } = z.toJSONSchema(input, { io: "input" });
+export function toToolSpec({ name, description, input, parameters: given }: Tool): ToolSpec {
+  const { $schema: _, ...parameters } = given ?? z.toJSONSchema(input, { io: "input" });
   return { name, description, parameters };
 }
 

@@ -7,8 +7,9 @@ import {
   toFailedChecks,
 } from "../../probe/check.ts";
 import { createProbeContext } from "../../probe/context.ts";
-import { listNotices } from "../../probe/notices.ts";
+import { listNotices, type Notice } from "../../probe/notices.ts";
 import { demoFolder, parseSettings } from "../../probe/settings.ts";
+import { checkSources } from "../../probe/sources/check.ts";
 import { Refusals } from "../../refusal.ts";
 import { randomHex } from "../../store/digest.ts";
 import { dim, green, type Output, red, wrap, yellow } from "../../terminal/output.ts";
@@ -53,10 +54,13 @@ export async function check({ json }: { json: boolean }, context: Context): Prom
         (runtime) => checkModel(probe, runtime),
         (error) => toFailedChecks("model", error),
       ),
+      checkSources(probe),
       ...checkDestinations(probe),
     ]).finally(() => system.remove(workdir, { recursive: true }));
     checks = results.flat().map((result) => ({ ...result, detail: probe.redact(result.detail) }));
-    notices.push(...listNotices(probe).filter(({ topic }) => topic !== "runtime").map(({ text }) => text));
+    const isNew = ({ topic, text }: Notice) =>
+      topic !== "runtime" && !checks.some(({ detail }) => detail === text);
+    notices.push(...listNotices(probe).filter(isNew).map(({ text }) => text));
   }
   const ok = checks.every(({ status }) => status !== "failed");
   if (json) out.json({ ok, checks, notices });

@@ -2,8 +2,11 @@ import { join } from "pathe";
 import { modelGrant } from "../../agent/providers/settings.ts";
 import { BASE_ENV, CLAUDE_ENV } from "../../probe/child_env.ts";
 import { demoFolder, parseSettings, type Settings } from "../../probe/settings.ts";
-import { type Call, endpoint, type Grant } from "../../sandbox/grant.ts";
+import { readMcpList } from "../../probe/sources/mcp_list.ts";
+import { type Call, combineGrants, endpoint, type Grant } from "../../sandbox/grant.ts";
+import { tryRealPath } from "../../store/paths.ts";
 import { peekList } from "../../store/peek.ts";
+import { System } from "../../store/system.ts";
 
 /** A library of skills is often a folder of links, each of which is granted where it leads. */
 function userLayer({ userSkills }: Settings): string[] {
@@ -28,12 +31,25 @@ export function withWorkdir(call: Call, access: "read" | "write", parts: string[
   };
 }
 
+/** The sources' hosts, and the programs and variables that the list of MCP servers names. */
+function sourcesGrant(settings: Settings, { env }: Call): Grant {
+  const files = settings.mcpConfig ? [settings.mcpConfig] : [];
+  const system = new System(files.map((path) => ({ path, real: tryRealPath(path), access: "read" })));
+  const { servers, variables } = readMcpList(settings, { system, env });
+  return {
+    named: { read: files },
+    net: [...settings.sources, ...servers].flatMap(({ url }) => endpoint(url)),
+    run: servers.flatMap(({ command }) => command ?? []),
+    env: variables,
+  };
+}
+
 export function serveGrant(call: Call): Grant {
   const { settings } = parseSettings(call.env, call.roots);
   const claude = settings.runtime === "claude";
   const model = settings.runtime === "builtin" ? modelGrant(call) : undefined;
   const files = [settings.remediationAllowlist, settings.queryAllowlist, settings.replayDir];
-  return withWorkdir(call, "write", ["."], {
+  const own = withWorkdir(call, "write", ["."], {
     read: model?.read,
     named: { read: files.filter((path) => path !== undefined) },
     net: [
@@ -55,6 +71,7 @@ export function serveGrant(call: Call): Grant {
       ...settings.remediationEnv,
     ],
   });
+  return combineGrants(own, sourcesGrant(settings, call));
 }
 
 /** What the service may reach, with a scratch folder in place of the work folder, and no port of its own. */

@@ -7,6 +7,7 @@ import { button, composer } from "./controls.ts";
 import { badge, type Child, clock, facts, h, link, money, plural, when } from "./dom.ts";
 import { markdown } from "./markdown.ts";
 import type { RunDetail } from "./responses.ts";
+import { seriesChart } from "./series.ts";
 
 const TONES: Partial<Record<ShownStatus, string>> = {
   "running": "busy",
@@ -115,6 +116,7 @@ function turnCards(run: RunDetail, turn: TurnRecord): Child {
         h("p.notice", `The proposed fix cannot be approved: ${turn.proposal_refused}.`),
       turn.input_changes.length > 0 &&
         h("p.notice", `Instructions changed during this turn: ${turn.input_changes.join(", ")}`),
+      seriesChart(turn.series),
       steps(`steps-${turn.run_id}`, turn.events),
       !isQuestion(turn.kind) && renderBrief(turn),
       facts(

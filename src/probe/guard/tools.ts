@@ -7,14 +7,22 @@ import { refuseCommand } from "./shell.ts";
 
 export const READ_ONLY_TOOLS: readonly string[] = ["Bash", "Read", "Grep", "Glob", "Skill"];
 const WRITING_TOOLS = ["Write", "Edit", "MultiEdit", "NotebookEdit"];
+export const CLIENT_TOOLS: readonly string[] = [...READ_ONLY_TOOLS, ...WRITING_TOOLS];
+
+/** The names of the skills and of the sources' tools that a turn has. */
+export interface Offered {
+  skills: readonly string[];
+  tools: readonly string[];
+}
 
 /** Why the call is refused, or undefined. What is not known to only read is refused. */
 export function guardTool(
   probe: ProbeContext,
   { name, input }: ToolCall,
-  skills: readonly string[],
+  { skills, tools }: Offered,
 ): Denial | undefined {
   const deny = (guard: Denial["guard"], reason: string | undefined) => reason ? { guard, reason } : undefined;
+  if (tools.includes(name)) return undefined;
   if (WRITING_TOOLS.includes(name)) return deny("input", "An investigation writes no files");
   if (!READ_ONLY_TOOLS.includes(name)) return deny("tool", `${name} is not available to an investigation`);
   if (name === "Skill") {

@@ -8,11 +8,12 @@ import frameCss from "../console/style/frame.css" with { type: "text" };
 import partsCss from "../console/style/parts.css" with { type: "text" };
 import phoneCss from "../console/style/phone.css" with { type: "text" };
 import reportCss from "../console/style/report.css" with { type: "text" };
+import seriesCss from "../console/style/series.css" with { type: "text" };
 import { Refusal } from "../../refusal.ts";
 import { type Route, route } from "./route.ts";
 
 /** Later ones override earlier ones. */
-const STYLES = [baseCss, frameCss, partsCss, reportCss, budgetCss, phoneCss];
+const STYLES = [baseCss, frameCss, partsCss, reportCss, budgetCss, seriesCss, phoneCss];
 const FILES = new Map<string, [type: string, text: string]>([
   ["style.css", ["text/css", STYLES.join("\n")]],
   ["icon.svg", ["image/svg+xml", icon]],

@@ -2,6 +2,7 @@ import { VERSION } from "../../version.ts";
 import { listNotices } from "../notices.ts";
 import { auditTrail } from "../runs/steps.ts";
 import type { Service } from "../service.ts";
+import { readMcpList } from "../sources/mcp_list.ts";
 import { parseLimit, type Route, route } from "./route.ts";
 
 function load({ runs, queue, outbox }: Service) {
@@ -54,8 +55,17 @@ function config({ probe }: Service): object {
     session_days: settings.sessionDays,
     return_url_set: settings.returnUrl !== "",
     slack_webhook_url_set: settings.slackWebhookUrl !== "",
+    sources: settings.sources.map(({ name }) => name),
     notices: listNotices(probe),
   };
+}
+
+/** Without commands, addresses and headers, which may hold secrets. */
+function listMcpServers({ probe }: Service): object {
+  const { servers } = readMcpList(probe.settings, probe.host);
+  return Object.fromEntries(
+    servers.map(({ name, url, tools }) => [name, { type: url ? "http" : "stdio", tools }]),
+  );
 }
 
 export const statusRoutes: readonly Route[] = [
@@ -72,9 +82,9 @@ export const statusRoutes: readonly Route[] = [
   ),
   route("GET /v1/budget", ({ service }) => service.budget.report()),
   route("GET /v1/config", ({ service }) => config(service)),
-  // hookprobe's clients ask what a run would load. Here it loads no subagent and no MCP server.
+  // hookprobe's clients ask what a run would load. Here it loads no subagent.
   route("GET /v1/agents", () => []),
-  route("GET /v1/mcp", () => ({ servers: {} })),
+  route("GET /v1/mcp", ({ service }) => ({ servers: listMcpServers(service) })),
   route(
     "GET /v1/audit",
     ({ service, http }) => ({ entries: auditTrail(service.probe, parseLimit(http, 200)) }),

@@ -25,7 +25,14 @@ export interface EarlierCase {
   proposal?: string;
 }
 
+/** The alert's rule, and its recent values or why there are none. */
+export interface Rule {
+  expression: string;
+  values?: string;
+}
+
 export interface BriefContext {
+  rule?: Rule;
   now: number;
   /** Newest first. */
   earlier: readonly EarlierCase[];
@@ -39,8 +46,16 @@ function labelled(values: Record<string, string>): string {
     .join("\n");
 }
 
-function alertLines({ source, level, title, body, fields }: Alert): string {
-  return labelled({ Source: source, Level: level, Title: title, Body: body, Fields: fields });
+function alertLines({ source, level, title, body, fields }: Alert, rule: Rule | undefined): string {
+  return labelled({
+    ...rule && { Expression: rule.expression },
+    ...rule?.values && { "Recent values": rule.values },
+    Source: source,
+    Level: level,
+    Title: title,
+    Body: body,
+    Fields: fields,
+  });
 }
 
 function ago(seconds: number): string {
@@ -74,14 +89,26 @@ function history({ now, earlier, runbook }: BriefContext): string[] {
     : [cases];
 }
 
-export function alertBrief(alert: Alert, background: BriefContext): string {
-  return ["Investigate this alert.", alertLines(alert), ...history(background), REPORT_FORM].join("\n\n");
+/** What the standing orders add where there are data sources. */
+export function sourceOrders(tools: readonly { name: string }[], unavailable: readonly string[]): string {
+  return [
+    tools.length > 0 &&
+    `These tools query the team's data sources, and need no address or credential. Prefer them to commands: ${
+      tools.map(({ name }) => name).join(", ")
+    }.`,
+    unavailable.length > 0 && `These sources did not start; say so if it matters: ${unavailable.join(", ")}.`,
+  ].filter(Boolean).join("\n");
 }
 
-export function refireBrief(alert: Alert): string {
+export function alertBrief(alert: Alert, background: BriefContext): string {
+  return ["Investigate this alert.", alertLines(alert, background.rule), ...history(background), REPORT_FORM]
+    .join("\n\n");
+}
+
+export function refireBrief(alert: Alert, rule?: Rule): string {
   return [
     "The alert that you investigated has fired again.",
-    alertLines(alert),
+    alertLines(alert, rule),
     "Check only what may have changed, and say how your last verdict held.",
     REPORT_FORM,
   ].join("\n\n");

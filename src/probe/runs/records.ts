@@ -39,6 +39,19 @@ const distilledSchema = z.looseObject({
 });
 export type Distilled = z.infer<typeof distilledSchema>;
 
+/** What the alert's rule measured, in the hour before its turn. */
+const seriesSchema = z.looseObject({
+  query: z.string(),
+  threshold: z.number().optional(),
+  /** The time of the first value, and the seconds between values. */
+  start: z.number(),
+  step: z.number(),
+  /** How many series the query gave. `lines` has those closest to the alert's labels. */
+  total: z.number(),
+  lines: z.array(z.looseObject({ labels: z.string(), values: z.array(z.number().nullable()) })),
+});
+export type AlertSeries = z.infer<typeof seriesSchema>;
+
 const kindSchema = z.enum(["alert", "refire", "task", "follow-up"]);
 const failureSchema = z.enum(["stopped", "timeout", "crashed", "budget", "orphaned"]);
 export type Failure = z.infer<typeof failureSchema>;
@@ -64,6 +77,7 @@ const turnSchema = z.looseObject({
   model_usage: z.record(z.string(), z.unknown()).nullable().default(null),
   events: z.array(stepSchema).default([]),
   inputs: z.record(z.string(), z.unknown()).default({}),
+  series: seriesSchema.optional(),
   input_changes: z.array(z.string()).default([]),
   distilled: distilledSchema.optional(),
   proposal: z.string().optional(),

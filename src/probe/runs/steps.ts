@@ -2,15 +2,22 @@ import { utcDay } from "../../store/days.ts";
 import { appendJsonLines, readJsonLines } from "../../store/jsonl.ts";
 import { PRIVATE } from "../../store/system.ts";
 import { clip, isObject, oneLine } from "../../text/strings.ts";
-import { guardTool } from "../guard/tools.ts";
+import { CLIENT_TOOLS, guardTool, type Offered } from "../guard/tools.ts";
 import type { ToolCall, Turn } from "../runtime.ts";
 import type { ProbeContext } from "../context.ts";
 import type { Run, Step } from "./records.ts";
 
 const KEPT_STEPS = 400;
 
-/** The one argument that tells a reader what a call did. */
-function describeCall({ input }: ToolCall): string {
+/** The one argument that tells a reader what a call did. Of a source's tool, any argument may matter. */
+function describeCall({ name, input }: ToolCall): string {
+  if (!CLIENT_TOOLS.includes(name)) {
+    return Object.entries(input).sort(([a], [b]) => Number(b === "query") - Number(a === "query"))
+      .map(([key, value]) =>
+        key === "query" && typeof value === "string" ? value : `${key}=${JSON.stringify(value)}`
+      )
+      .join(" ");
+  }
   const text = (name: string) => typeof input[name] === "string" ? input[name] : undefined;
   const search = text("pattern") && [text("pattern"), text("path")].filter(Boolean).join(" in ");
   return text("command") ?? text("file_path") ?? text("skill") ?? search ?? JSON.stringify(input);
@@ -25,12 +32,12 @@ function scrubbed(probe: ProbeContext, text: string, max: number): string {
 export function stepRecorder(
   probe: ProbeContext,
   run: Run,
-  skills: readonly string[],
+  offered: Offered,
   announce: (step: Step) => void,
 ): Pick<Turn, "toolRequested" | "toolFinished"> {
   return {
     toolRequested(call) {
-      const denial = guardTool(probe, call, skills);
+      const denial = guardTool(probe, call, offered);
       const detail = scrubbed(probe, describeCall(call), 1000);
       const refusal = denial &&
         { denied: true, guard: denial.guard, reason: oneLine(probe.redact(denial.reason), 300) };

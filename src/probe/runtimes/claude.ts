@@ -1,6 +1,6 @@
 // Drives Claude Code headless over its stream protocol. The guard is a hook that calls back into this
 // process, and nothing else is allowed, so a client that has lost the service can run no command.
-import { LineSplitter, tryParseJson } from "../../store/jsonl.ts";
+import { readLines, tryParseJson } from "../../store/jsonl.ts";
 import { Refusal } from "../../refusal.ts";
 import { encode, isObject } from "../../text/strings.ts";
 import { signal } from "../actions/execute.ts";
@@ -14,12 +14,6 @@ import { closeTurnFolder, openTurnFolder } from "./sessions.ts";
 /** A killed client names no cost, so it is interrupted first and given this long. */
 const INTERRUPT_MS = 15_000;
 const MAX_LINE = 64 << 20;
-
-async function* readLines(stream: ReadableStream<Uint8Array>): AsyncGenerator<string | undefined> {
-  const splitter = new LineSplitter(MAX_LINE);
-  for await (const bytes of stream) yield* splitter.push(bytes);
-  yield* splitter.end();
-}
 
 export function claudeRuntime(probe: ProbeContext, library: RunbookLibrary): Runtime {
   const program = probe.host.programs.claude;
@@ -49,10 +43,12 @@ export function claudeRuntime(probe: ProbeContext, library: RunbookLibrary): Run
 
     let complaint = "";
     const complaints = (async () => {
-      for await (const line of readLines(child.stderr)) complaint = `${complaint}\n${line ?? ""}`.slice(-500);
+      for await (const line of readLines(child.stderr, MAX_LINE)) {
+        complaint = `${complaint}\n${line ?? ""}`.slice(-500);
+      }
     })().catch(() => {});
     const answered = (async () => {
-      for await (const line of readLines(child.stdout)) {
+      for await (const line of readLines(child.stdout, MAX_LINE)) {
         const message = tryParseJson(line ?? "");
         if (isObject(message)) conversation.receive(message);
         if (conversation.result) input.close().catch(() => {});

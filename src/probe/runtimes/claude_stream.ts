@@ -3,6 +3,7 @@ import * as z from "zod";
 import { isObject } from "../../text/strings.ts";
 import { dollars } from "../runs/budget.ts";
 import type { Denial, ToolCall, Turn, TurnResult } from "../runtime.ts";
+import { answerMcp, findSourceTool, SERVER_NAME } from "./claude_tools.ts";
 
 const input = z.record(z.string(), z.unknown()).catch({});
 const hookSchema = z.object({
@@ -18,6 +19,11 @@ const blocksSchema = z.object({
     is_error: z.boolean().nullish(),
   })),
 });
+const outputSchema = z.string().or(
+  z.array(z.object({ text: z.string().default("") })).transform((parts) =>
+    parts.map(({ text }) => text).join("\n")
+  ),
+);
 const tokens = z.number().optional().catch(undefined);
 const resultSchema = z.object({
   subtype: z.string().catch("error"),
@@ -55,7 +61,8 @@ export class Conversation {
   begin(prompt: string): void {
     this.prompt = prompt;
     this.request("initialize", {
-      hooks: { PreToolUse: [{ hookCallbackIds: ["guard"] }] },
+      hooks: { PreToolUse: [{ hookCallbackIds: ["guard"] }], PostToolUse: [{ hookCallbackIds: ["hide"] }] },
+      sdkMcpServers: this.turn.tools.length ? [SERVER_NAME] : [],
       appendSystemPrompt: this.turn.systemPrompt,
       skills: this.turn.skills.map(({ name }) => name),
     });
@@ -91,34 +98,54 @@ export class Conversation {
   }
 
   private answer({ request, request_id }: Record<string, unknown>): void {
+    const respond = (response: object) =>
+      this.send({ type: "control_response", response: { subtype: "success", request_id, response } });
+    const { subtype, message, callback_id, input } = isObject(request) ? request : {};
+    if (subtype === "mcp_message") {
+      answerMcp(this.turn, message).then((mcp_response) => respond({ mcp_response }));
+    } else if (callback_id === "hide") {
+      respond(this.hideSecrets(isObject(input) ? input.tool_response : undefined));
+    } else respond(this.guard(request));
+  }
+
+  /** The client takes a tool's new output only in the shape of the old. */
+  private hideSecrets(output: unknown): object {
+    const hidden = JSON.stringify(
+      output,
+      (_, value) => typeof value === "string" ? this.turn.hideSecrets(value) : value,
+    );
+    if (hidden === JSON.stringify(output)) return {};
+    return { hookSpecificOutput: { hookEventName: "PostToolUse", updatedToolOutput: JSON.parse(hidden) } };
+  }
+
+  private toCall(id: string, name: string, input: ToolCall["input"]): ToolCall {
+    return { id, name: findSourceTool(this.turn, name)?.name ?? name, input };
+  }
+
+  private guard(request: unknown): object {
     const hook = hookSchema.safeParse(request).data?.input;
     let denial: Denial | undefined = { guard: "tool", reason: "The guard could not read this call" };
     if (hook) {
       this.unasked.delete(hook.tool_use_id);
-      denial = this.turn.toolRequested({
-        id: hook.tool_use_id,
-        name: hook.tool_name,
-        input: hook.tool_input,
-      });
+      denial = this.turn.toolRequested(this.toCall(hook.tool_use_id, hook.tool_name, hook.tool_input));
     }
     const decision = {
       permissionDecision: denial ? "deny" : "allow",
       permissionDecisionReason: denial?.reason,
     };
-    const response = { hookSpecificOutput: { hookEventName: "PreToolUse", ...decision } };
-    this.send({ type: "control_response", response: { subtype: "success", request_id, response } });
+    return { hookSpecificOutput: { hookEventName: "PreToolUse", ...decision } };
   }
 
   private follow(message: unknown): void {
     this.messages++;
     for (const block of blocksSchema.safeParse(message).data?.content ?? []) {
       const { type, id = "", name = "", input, tool_use_id = "", content } = block;
-      if (type === "tool_use") this.unasked.set(id, { id, name, input });
+      if (type === "tool_use") this.unasked.set(id, this.toCall(id, name, input));
       if (type !== "tool_result") continue;
       // The client turns down a tool that it does not offer before any hook. The attempt is still a step.
       const unasked = this.unasked.get(tool_use_id);
       if (unasked) this.turn.toolRequested(unasked);
-      const output = typeof content === "string" ? content : undefined;
+      const output = outputSchema.safeParse(content).data;
       this.turn.toolFinished(tool_use_id, { failed: Boolean(block.is_error), output });
     }
   }

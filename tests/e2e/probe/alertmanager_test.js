@@ -1,85 +1,147 @@
 import assert from "node:assert/strict";
-import { receiver, startProbe } from "../../support/probe.js";
+import { LIVE_RUNTIMES, startLiveProbe } from "../../support/live_probe.js";
+import { mockSource, PASSWORD, startAlertmanager, startPrometheus } from "../../support/monitoring.js";
+import { REAL_CLIENT } from "../../support/programs.js";
 import { scratchTest } from "../../support/scratch.js";
+import { mockSlack } from "../../support/slack.js";
 import { until } from "../../support/wait.js";
 
-/** Debian's Alertmanager on loopback, with clustering off, repeating its notifications all the time. */
-async function startAlertmanager(scratch, url, credentials) {
-  scratch.write("alertmanager.yml", {
-    route: {
-      receiver: "probe",
-      group_by: ["alertname", "cluster"],
-      group_wait: "1s",
-      group_interval: "200ms",
-      repeat_interval: "200ms",
-    },
-    receivers: [{
-      name: "probe",
-      webhook_configs: [{ url, http_config: { authorization: { credentials } } }],
-    }],
-  });
-  const free = Deno.listen({ hostname: "127.0.0.1", port: 0 });
-  const address = `127.0.0.1:${free.addr.port}`;
-  free.close();
-  const flags = ["--config.file=alertmanager.yml", "--storage.path=am", "--cluster.listen-address="];
-  const { seen } = scratch.start(["prometheus-alertmanager", ...flags, `--web.listen-address=${address}`]);
-  const text = (path, init) =>
-    fetch(`http://${address}${path}`, init).then((response) => response.text(), () => "");
-  await until(() => text("/-/ready"), () => seen.stderr);
-  const counter = async (name) =>
-    Number(
-      new RegExp(`^alertmanager_${name}_total{integration="webhook"} (\\d+)`, "m").exec(
-        await text("/metrics"),
-      )[1],
-    );
-  const headers = { "Content-Type": "application/json" };
-  return {
-    counter,
-    fire: (alerts) => text("/api/v2/alerts", { method: "POST", headers, body: JSON.stringify(alerts) }),
-  };
-}
+const disk = (instance) => `disk_used_percent{cluster="eu",instance="${instance}"}`;
+const ENCODED = encodeURIComponent(PASSWORD);
+const SECRETS = [PASSWORD, ENCODED, btoa(`probe:${PASSWORD}`)];
+
+/** Each call, and what the model must be told of it. */
+const CALLS = [
+  ["prometheus_query", { query: disk("db-1"), range: "1h" }, /last 94, min 54 at \S+, max 9\d at/],
+  [
+    "prometheus_query",
+    { query: "sort(disk_used_percent)" },
+    /3 series at \S+, min 20, max 94\.\n20 disk_used/,
+  ],
+  ["prometheus_query", { query: "sum(" }, /Prometheus answered 400: .*parse error.*Correct the query/],
+  ["prometheus_labels", { label: "__name__", contains: "DISK" }, /1 found\.\ndisk_used_percent/],
+  [
+    "prometheus_rules",
+    { contains: "disk" },
+    /DiskFull{severity="critical"}, alerting, firing\n +disk_used_percent > 90/,
+  ],
+  ["prometheus_targets", {}, /0 of 0 targets not up/],
+  [
+    "alertmanager_alerts",
+    { filter: ['cluster="eu"'] },
+    /2 alerts: 2 DiskFull\.\nactive since .*\n +\/var is at 9/,
+  ],
+  ["alertmanager_silences", {}, /active \S+ to \S+ {instance=~"web-\.\*"}\n +ops: Planned upgrade/],
+  ["bash", { command: "printenv" }, /PATH=/],
+  ["bash", { command: "cat ../settings.env" }, /URL=http:\/\/\[redacted:secret\]127/],
+];
 
 scratchTest(
-  "the real Alertmanager needs no pipe: a group is one run, and repeats cost nothing",
+  "a rule that the real Prometheus fires is investigated by both live runtimes, and reaches Slack",
   async (scratch) => {
-    const pipe = await receiver();
+    const [alertmanager, elsewhere] = [await startAlertmanager(scratch), await mockSource()];
+    const prometheus = await startPrometheus(scratch, {
+      history: {
+        [disk("db-1")]: (minute) => 54 + minute,
+        [disk("db-2")]: () => 91,
+        [disk("db-3")]: () => 20,
+      },
+      rules: [{ alert: "Watchdog", expr: "vector(1)", labels: { severity: "none" } }, {
+        alert: "DiskFull",
+        expr: "disk_used_percent > 90",
+        labels: { severity: "critical" },
+        annotations: { summary: "/var is at {{ $value }}% on {{ $labels.instance }}" },
+      }],
+      alertmanager,
+      externalUrl: elsewhere.url,
+    });
+    await alertmanager.post("/api/v2/silences", {
+      matchers: [{ name: "instance", value: "web-.*", isRegex: true }],
+      startsAt: new Date(),
+      endsAt: new Date(Date.now() + 3_600_000),
+      createdBy: "ops",
+      comment: "Planned upgrade",
+    });
     const token = crypto.randomUUID();
-    const probe = await startProbe(scratch, {
-      ALERTMANAGER_TOKEN: token,
-      RETURN_URL: pipe.url,
-      AUTO_DISTILL_MAX: 5,
-    });
-    const alertmanager = await startAlertmanager(scratch, `${probe.url}/hooks/alertmanager`, token);
-    const disk = (instance) => ({
-      labels: { alertname: "DiskFull", severity: "critical", cluster: "eu", instance },
-      annotations: { summary: `/var is at 94% on ${instance}` },
-    });
-    await alertmanager.fire([disk("db-1"), disk("db-2"), {
-      labels: { alertname: "Watchdog", severity: "none" },
-    }]);
+    const address = `http://probe:${ENCODED}@127.0.0.1:${prometheus.port}/prom/`;
+    scratch.write("../settings.env", `HOOKPROBE_PROMETHEUS_URL=${address}\n`);
+    scratch.write("queries", "printenv");
+    const services = await Promise.all(LIVE_RUNTIMES.map(async (runtime) => {
+      const slack = await mockSlack();
+      const settings = {
+        ALERTMANAGER_TOKEN: token,
+        PROMETHEUS_URL: address,
+        ALERTMANAGER_URL: alertmanager.url,
+        SLACK_WEBHOOK_URL: slack.url,
+        PUBLIC_URL: "https://probe.example.com",
+        QUERY_ALLOWLIST: "queries",
+        AUTO_DISTILL_MAX: 5,
+      };
+      const reachable = [prometheus, alertmanager, elsewhere, new URL(slack.url)];
+      const report = "The disk of db-1 fills by 1% a minute.";
+      return {
+        runtime,
+        slack,
+        probe: await startLiveProbe(scratch, runtime, { calls: CALLS, report, settings, reachable }),
+      };
+    }));
+    await alertmanager.deliverTo(services.map(({ probe }) => `${probe.url}/hooks/alertmanager`), token);
 
-    const { meta } = await pipe.report(() => true);
-    assert.deepEqual([meta.alert_name, meta.source, meta.importance], [
-      "DiskFull (cluster=eu) · investigation",
-      "alertmanager",
-      "critical",
-    ]);
-    const { current_message, distilled } = await probe.run(meta.session_key);
-    assert.match(current_message, /94% on db-1[^]*also firing \(1\):\n +- instance=db-2/);
-    assert.deepEqual(distilled, { installed: "diskfull" });
+    const key = async (probe) => (await probe.get("/v1/runs"))[0].session_key;
+    for (const { runtime, slack, probe } of services) {
+      const { shown, links } = await slack.message();
+      assert.match(shown, /fills by 1% a minute/, runtime);
+      assert.match(shown, /DiskFull \(cluster=eu\)/);
+      assert.deepEqual([links.length, slack.refused], [1, []]);
+      for (const [, , expected] of CALLS) assert.match(probe.results(), expected);
 
-    await alertmanager.fire([{ ...disk("db-1"), endsAt: new Date().toISOString() }]);
+      const { current_message, distilled, turns: [{ series }] } = await probe.runWhen(await key(probe));
+      assert.match(
+        current_message,
+        /^Investigate this alert\.\n\nExpression: disk_used_percent > 90\nRecent values: .*\n.*db-1"}\n +last 94, min 54/,
+      );
+      assert.match(current_message, /94% on db-1[^]*also firing \(1\):\n +- instance=db-2/);
+      assert.deepEqual([series.threshold, series.total, series.lines.length, series.lines[0].values.at(-1)], [
+        90,
+        3,
+        1,
+        94,
+      ]);
+      assert.deepEqual(distilled, { installed: "diskfull" });
+      const { entries } = await probe.get("/v1/audit");
+      assert.equal(entries.length, CALLS.length);
+      assert.ok(
+        entries.some(({ tool, detail }) =>
+          `${tool} ${detail}` === `prometheus_query ${disk("db-1")} range="1h"`
+        ),
+      );
+      const kept = [probe.mock.received(), probe.seen.stderr, ...Object.values(scratch.tree(`../${runtime}`))]
+        .join();
+      assert.deepEqual(SECRETS.filter((secret) => kept.includes(secret)), [], runtime);
+      const asAlertmanager = await probe.send("GET", "/v1/runs", undefined, {
+        Authorization: `Bearer ${token}`,
+      });
+      assert.equal(asAlertmanager.code, 401);
+    }
+    assert.deepEqual(elsewhere.requests, []);
+
+    // A group is one run, and its repeats cost nothing.
     const sent = await alertmanager.counter("notifications");
-    await until(async () => await alertmanager.counter("notifications") >= sent + 3);
-    assert.deepEqual((await probe.get("/v1/runs")).map(({ turn_count }) => turn_count), [1]);
-
-    await alertmanager.fire([disk("db-3")]);
-    await probe.runWhen(meta.session_key, ({ turns }) => turns.length === 2);
+    await until(async () => await alertmanager.counter("notifications") >= sent + 6);
+    for (const { probe } of services) {
+      assert.deepEqual((await probe.get("/v1/runs")).map(({ turn_count }) => turn_count), [1]);
+    }
+    // This one has no link, so its rule is looked up by name.
+    const labels = { alertname: "DiskFull", severity: "critical", cluster: "eu", instance: "db-3" };
+    await alertmanager.post("/api/v2/alerts", [{ labels }]);
+    for (const { probe } of services) {
+      const { turns } = await probe.runWhen(await key(probe), ({ turns }) => turns.length === 2);
+      assert.match(
+        turns[1].message,
+        /fired again\.\n\nExpression: disk_used_percent > 90\n.*\n.*db-3"}\n +last 20/,
+      );
+    }
     assert.equal(await alertmanager.counter("notifications_failed"), 0);
-    assert.equal(
-      (await probe.send("GET", "/v1/runs", undefined, { Authorization: `Bearer ${token}` })).code,
-      401,
-    );
   },
-  { needs: ["prometheus-alertmanager"] },
+  { needs: ["prometheus", "promtool", "prometheus-alertmanager", ...REAL_CLIENT] },
 );

@@ -107,12 +107,13 @@ scratchTest("a typo, a bad script and a second service stop the start by name", 
   assert.match(stderr, /HOST[^]*MAX_TURNS[^]*BUDGET_USD/);
   const { REPLAY_DIR } = scripts(scratch, {}, { default: true });
   await serve("invalid-replay-scripts", { HOOKPROBE_REPLAY_DIR: REPLAY_DIR });
-  const probe = await startProbe(scratch, { BUDGET: 20, MCP_CONFIG: "mcp.json" });
+  const probe = await startProbe(scratch, { BUDGET: 20, LOKI_TENANT: "a", MCP_CONFIG: "mcp.json" });
   assert.match(probe.seen.stderr, /Distilling is off/);
   assert.deepEqual(probe.seen.stderr.match(/\w+(?= is set, and has no effect)/g), [
     "HOOKPROBE_BUDGET",
-    "HOOKPROBE_MCP_CONFIG",
+    "HOOKPROBE_LOKI_TENANT",
   ]);
+  assert.match(probe.seen.stderr, /HOOKPROBE_MCP_CONFIG is not used: \S+mcp.json does not exist/);
   assert.deepEqual([await probe.get("/v1/agents"), await probe.get("/v1/mcp")], [[], { servers: {} }]);
   await serve("address-unavailable", { HOOKPROBE_PORT: new URL(probe.url).port, HOOKPROBE_WORKDIR: "other" });
   await serve("already-serving");

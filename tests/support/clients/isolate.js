@@ -3,14 +3,17 @@ import { until } from "../wait.js";
 import { relay } from "./relay.js";
 
 /**
- * Makes a network namespace that has only loopback, where the mock's port is the one thing that answers.
+ * Makes a network namespace that has only loopback, where only the given servers' ports answer.
  * Returns the words to put before a command to run it there. The command keeps its process id, signals and
  * terminal. The namespace ends with the test. Needs util-linux, iproute2, and root or user namespaces.
  */
-export async function isolate(scratch, mock) {
-  const socket = join(scratch.dir, `mock-${crypto.randomUUID().slice(0, 8)}.sock`);
-  const outside = relay({ host: "127.0.0.1", port: mock.port }).unref();
-  await new Promise((resolve) => outside.listen(socket, resolve));
+export async function isolate(scratch, ...servers) {
+  const relays = await Promise.all(servers.map(async ({ port }) => {
+    const socket = join(scratch.dir, `mock-${crypto.randomUUID().slice(0, 8)}.sock`);
+    const outside = relay({ host: "127.0.0.1", port: Number(port) }).unref();
+    await new Promise((resolve) => outside.listen(socket, resolve));
+    return { outside, words: [`${port}`, socket] };
+  }));
 
   const isRoot = Deno.uid() === 0;
   const { child, seen } = scratch.start([
@@ -28,11 +31,10 @@ export async function isolate(scratch, mock) {
       "-A",
       "--no-config",
       join(import.meta.dirname, "relay.js"),
-      `${mock.port}`,
-      socket,
+      ...relays.flatMap(({ words }) => words),
     ],
   ], { stdin: null, env: { DENO_DIR: join(scratch.dir, "deno"), DENO_NO_UPDATE_CHECK: "1" } });
-  child.on("exit", () => outside.close());
+  child.on("exit", () => relays.forEach(({ outside }) => outside.close()));
   await until(() => {
     if (child.exitCode !== null) throw new Error(`Could not make a network namespace: ${seen.stderr}`);
     return seen.stdout.includes("ready");

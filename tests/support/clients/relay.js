@@ -1,5 +1,5 @@
 // Runs inside the network namespace, and keeps it alive until its input closes.
-// Usage: relay.js <port> <socket file>. Passes connections to that loopback port on to the socket file.
+// Usage: relay.js (<port> <socket file>)... Passes connections to each loopback port on to its socket file.
 import net from "node:net";
 import process from "node:process";
 
@@ -11,7 +11,10 @@ export function relay(address) {
 }
 
 if (import.meta.main) {
-  const [port, path] = Deno.args;
-  relay({ path }).listen(Number(port), "127.0.0.1", () => console.log("ready"));
+  for (let at = 0; at < Deno.args.length; at += 2) {
+    const [port, path] = Deno.args.slice(at);
+    await new Promise((resolve) => relay({ path }).listen(Number(port), "127.0.0.1", resolve));
+  }
+  console.log("ready");
   process.stdin.on("end", () => process.exit()).resume();
 }

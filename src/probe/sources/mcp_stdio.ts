@@ -1,0 +1,92 @@
+// An MCP server as a child process. The SDK's own transport needs Node's, which a worker does not have.
+import {
+  deserializeMessage,
+  type JSONRPCMessage,
+  serializeMessage,
+  type Transport,
+} from "@modelcontextprotocol/client";
+import { Refusal } from "../../refusal.ts";
+import { LineSplitter, readLines } from "../../store/jsonl.ts";
+import { attempt } from "../../store/peek.ts";
+import { encode } from "../../text/strings.ts";
+import { signal } from "../actions/execute.ts";
+import { BASE_ENV, pickEnv } from "../child_env.ts";
+import { type ProbeContext, within } from "../context.ts";
+import { MAX_ANSWER_BYTES } from "./endpoint.ts";
+import type { McpServer } from "./mcp_list.ts";
+
+/** How long a server has to end after its input is closed, and again after SIGTERM. */
+const EXIT_MS = 500;
+
+export class ChildTransport implements Transport {
+  onmessage?: (message: JSONRPCMessage) => void;
+  onclose?: () => void;
+  /** Why the server is gone, once it is. */
+  failure?: Error;
+  private child?: Deno.ChildProcess;
+  private input?: WritableStreamDefaultWriter<Uint8Array>;
+
+  constructor(
+    private readonly probe: ProbeContext,
+    private readonly server: McpServer,
+    private readonly onTooLarge: () => void,
+  ) {}
+
+  /** Needs the command in the grant. */
+  // deno-lint-ignore require-await
+  async start(): Promise<void> {
+    const { command = "", args, cwd, env } = this.server;
+    const { host } = this.probe;
+    const program = host.programs[command];
+    if (!program) {
+      const hint = "Install it or give its full path, then start the service again.";
+      throw new Refusal("program-not-found", `${command} was not found when the service started`, hint);
+    }
+    const child = this.child = new Deno.Command(program, {
+      args,
+      cwd,
+      clearEnv: true,
+      env: { ...pickEnv(host.env, BASE_ENV), ...env },
+      stdin: "piped",
+      stdout: "piped",
+      stderr: "piped",
+    }).spawn();
+    this.input = child.stdin.getWriter();
+    this.listen(child).catch((error) => this.failure = error).finally(() => this.onclose?.());
+  }
+
+  /** A server that has gone is noticed by the end of its output, not by a broken pipe. */
+  async send(message: JSONRPCMessage): Promise<void> {
+    await this.input?.write(encode(serializeMessage(message))).catch(() => {});
+  }
+
+  async close(): Promise<void> {
+    const { child } = this;
+    if (!child) return;
+    this.input?.close().catch(() => {});
+    for (const name of ["SIGTERM", "SIGKILL"] as const) {
+      if (!await within(EXIT_MS, child.status)) signal(child, name);
+    }
+  }
+
+  /** Always ends by throwing why. */
+  private async listen(child: Deno.ChildProcess): Promise<void> {
+    let complaint = "";
+    const complaints = (async () => {
+      for await (const line of readLines(child.stderr, 4000)) if (line?.trim()) complaint = line;
+    })().catch(() => {});
+    const splitter = new LineSplitter(MAX_ANSWER_BYTES);
+    for await (const bytes of child.stdout) {
+      const wasOver = splitter.isOver;
+      for (const line of splitter.push(bytes)) {
+        if (line === undefined && !wasOver) this.onTooLarge();
+        // Many servers print a banner among their messages.
+        const message = attempt(() => deserializeMessage(line ?? ""));
+        if (message) this.onmessage?.(message);
+      }
+      if (splitter.isOver && !wasOver) this.onTooLarge();
+    }
+    await within(EXIT_MS, complaints);
+    throw new Error(`It has ended${complaint && `: ${complaint}`}`);
+  }
+}
