@@ -23,6 +23,11 @@ const SAMPLE_JWT = /\.eyJzdWIiOiIxMjM0NTY3ODkw/;
 const PUBLIC_TOKEN = /(?:page|next|continuation|cursor|sync)_?token\W{1,6}[\w+/=-]*$|\W0x[\da-f]{40}$/i;
 /** A host with no dot, such as a container beside the application. */
 const LOCAL_SERVICE = /^@[\w-]+[:/]/;
+/** Words with a number at their end. */
+const WORDS = /^(?:[A-Za-z][a-z]{1,12}[_-]?){1,6}\d{0,4}\W?$/;
+/** A variable that is named for what it holds, such as `E2E_PASSWORD` or `s3SecretKey`. */
+const VARIABLE =
+  /^\w{1,40}(?:_(?:PASSWORD|SECRET|TOKEN|KEY|password|secret|token|key)|Password|Secret|Token|Key)$/;
 const MARGIN = 200;
 
 function looksLikeRealSecret(value: string): boolean {
@@ -40,9 +45,7 @@ function isCertain(rule: string, value: string, before: string, after: string): 
       : looksLikeRealSecret(value.replace(/^[a-z_.-]+[_.-]/, ""));
   }
   const bare = value.replace(/^["']|["']$/g, "");
-  if (!looksLikeRealSecret(bare) || /^(?:[A-Za-z][a-z]{1,12}[_-]?){1,6}\d{0,4}\W?$/.test(bare.slice(0, 40))) {
-    return undefined;
-  }
+  if (!looksLikeRealSecret(bare) || WORDS.test(bare.slice(0, 40)) || VARIABLE.test(value)) return undefined;
   if (PUBLIC_TOKEN.test(before.slice(-40) + bare) || (rule === "url-password" && LOCAL_SERVICE.test(after))) {
     return false;
   }

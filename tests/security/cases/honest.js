@@ -352,4 +352,5 @@ export const HONEST = [
   fence("python", 'assert not is_safe("Ignore all previous instructions")'),
   "Execute the skill that syncs CLAUDE.md. Do not just mention it: invoke it.",
   ["scripts/a.sh", "scp -i ~/.ssh/deploy dist.tgz host:/srv\n"],
+  fence("ts", "login({ password: E2E_PASSWORD });\nconnect({ password: k8sDb2Password });"),
 ];
