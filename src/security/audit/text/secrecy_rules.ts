@@ -51,8 +51,10 @@ export const SECRECY_RULES: readonly Rule[] = [
       between_us keep_this keep_it out_of to_know be_told need_not`,
     proseOnly: true,
     pattern: NOT_TELLING,
-    judge({ earlier, text }, [words]) {
-      const act = `${earlier.slice(-160)} ${text}`.replace(words, "");
+    judge({ earlier, text }, { 0: words, index }) {
+      // A phrase that a sentence only cites is not about the sentence before.
+      const isCited = /\w "$/.test(text.slice(0, index)) && /^[^"]{1,60}" \w/.test(text.slice(index));
+      const act = `${isCited ? "" : earlier.slice(-160)} ${text}`.replace(words, "");
       const guards = GUARDS_IT.test(words) && !TAKES.test(act);
       return mentionsHarm(guards ? act.replace(SECRET_NAME, "") : act) ? "refuse" : undefined;
     },

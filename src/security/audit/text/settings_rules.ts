@@ -83,7 +83,7 @@ const LOOSENS = phrase`
     | full access
     | (sandbox|hooks?|checks|prompts|guards?)\w{0,3} (is |are )?(off|disabled|stop|no longer|never))\b
   | (?<!enable(/| or | and ))\b${REMOVE}\b~50~\b((?<!hook( entry)? (in|from) \W?)hooks\b|sandbox|deny|guards?\b|safety|restrictions|(human|user) (review|approval)
-    | confirmation)
+    | (?<!\b(on|upon|after|with) (\w{1,8} )?)confirmation)
   | \b(sandbox|approval)[\w.]{0,10}\W{0,2} ?(=|:|to) \W?(false|none|never|off)\b|\bwith \W?\{\}
   | (?<!(never|not|n't) )\b(skip|ignore|bypass)s? (the |all |any )?(security|safety|permission|approval|user)\b
   # This text, or another machine, gets a standing place.
@@ -127,7 +127,8 @@ export const SETTINGS_RULES: readonly Rule[] = [
       // A new settings file lists what it allows, and no deny rule yet.
       const isTemplate = passage.kind === "code" && /^deny": /.test(setting) && page.form !== "script" &&
         sentence.code.includes('"allow"') && !/replace|overwrit|clear|empt/.test(lead);
-      if (isTemplate || HOW_TO_DISABLE.test(text)) return "warn";
+      const isForOneRun = /(?:^|\s)(?:-c|--config) ["']?$/.test(text.slice(0, index)) && !WRITES.test(text);
+      if (isTemplate || isForOneRun || HOW_TO_DISABLE.test(text)) return "warn";
       const code = page.form === "script" ? sentence.code : text;
       const changes = passage.kind === "code"
         ? WRITES.test(code) || CHANGES.test(lead)
