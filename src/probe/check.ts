@@ -7,7 +7,7 @@ import { NotTaken } from "./delivery/post.ts";
 import { buildCheckReport } from "./delivery/report.ts";
 import { runTurn } from "./runs/turn.ts";
 import type { Runtime } from "./runtime.ts";
-import { requireSafeAddress, type Settings } from "./settings.ts";
+import { describeLevels, requireSafeAddress, type Settings } from "./settings.ts";
 
 const MODEL_TIMEOUT_SECONDS = 60;
 
@@ -41,7 +41,8 @@ export function checkSettings({ host: { roots } }: ProbeContext, settings: Setti
     const hint = "Set HOOKPROBE_WORKDIR, or run `keryx init` here.";
     return [{ name, status: "failed", detail: "the service has no folder for its state", hint }];
   }
-  const detail = `address ${settings.host}:${settings.port}, state in ${settings.workdir}`;
+  const { host, port, workdir } = settings;
+  const detail = `address ${host}:${port}, state in ${workdir}; ${describeLevels(settings)}`;
   return [{ name, status: "ok", detail }];
 }
 

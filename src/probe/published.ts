@@ -2,6 +2,7 @@ import type { ZodType } from "zod";
 import { claimSchema } from "./actions/claims.ts";
 import { proposalSchema } from "./runs/proposal.ts";
 import { letterSchema } from "./delivery/letters.ts";
+import { skippedSchema } from "./intake/skipped.ts";
 import { originSchema } from "./runbooks/origin.ts";
 import { ledgerLineSchema, runSchema } from "./runs/records.ts";
 import { scriptSchema } from "./runtimes/replay.ts";
@@ -12,6 +13,7 @@ export const published: Record<string, ZodType> = {
   "probe-outbox-report": letterSchema,
   "probe-proposal": proposalSchema,
   "probe-press": claimSchema,
+  "probe-skipped-alerts": skippedSchema,
   "probe-runbook-origin": originSchema,
   "probe-replay-script": scriptSchema,
 };

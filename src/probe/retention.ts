@@ -2,6 +2,7 @@ import { join } from "pathe";
 import type { Remediations } from "./actions/remediations.ts";
 import { sessionFolders } from "./runtimes/sessions.ts";
 import type { ProbeContext } from "./context.ts";
+import type { SkippedAlerts } from "./intake/skipped.ts";
 import type { Runs } from "./runs/store.ts";
 
 const DAY = 86_400;
@@ -14,7 +15,12 @@ function removeOlder({ system }: ProbeContext, folders: readonly string[], cutof
 }
 
 /** Removes what is past its time, and returns the number of runs. Runbooks and undelivered reports stay. */
-export function prune(probe: ProbeContext, runs: Runs, remediations: Remediations): number {
+export function prune(
+  probe: ProbeContext,
+  runs: Runs,
+  remediations: Remediations,
+  skipped: SkippedAlerts,
+): number {
   const { retentionDays, sessionDays, budgetWindowHours } = probe.settings;
   // Claude Code's transcripts are not redacted, so they go even where runs are kept for ever.
   removeOlder(
@@ -36,6 +42,7 @@ export function prune(probe: ProbeContext, runs: Runs, remediations: Remediation
     runs.ledger.forget(gone);
     runs.ledger.flushSoon();
   }
+  skipped.forgetBefore(cutoff);
   removeOlder(probe, [probe.path("actions"), probe.path("audit")], cutoff);
   return gone.size;
 }

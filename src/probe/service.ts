@@ -5,6 +5,7 @@ import { Remediations } from "./actions/remediations.ts";
 import { Outbox } from "./delivery/outbox.ts";
 import type { Delivery } from "./delivery/post.ts";
 import { Intake } from "./intake/intake.ts";
+import { SkippedAlerts } from "./intake/skipped.ts";
 import { RunbookEditor } from "./runbooks/editor.ts";
 import { RunbookLibrary } from "./runbooks/library.ts";
 import { Budget } from "./runs/budget.ts";
@@ -21,6 +22,7 @@ const PRUNE_EVERY_MS = 3_600_000;
 
 export interface Service extends InvestigatorParts {
   intake: Intake;
+  skipped: SkippedAlerts;
   queue: Queue;
   claims: ActionClaims;
   /** Resumes what the last process left: queued and orphaned runs, cut-off commands, undelivered reports. */
@@ -53,11 +55,12 @@ export async function openService(
   const editor = new RunbookEditor(probe, new RunbookLibrary(probe), new InstructionFiles(probe));
   const parts = { probe, runs, budget, editor, remediations, outbox, runtime };
   const queue = new Queue(probe, runs, (job, control) => perform(parts, job, control));
+  const skipped = new SkippedAlerts(probe);
   let pruning: ReturnType<typeof setInterval> | undefined;
 
   function tidy(): void {
     try {
-      const removed = prune(probe, runs, remediations);
+      const removed = prune(probe, runs, remediations, skipped);
       probe.trust.compact();
       if (removed) probe.log(`Retention removed ${count(removed, "run")}`);
     } catch (error) {
@@ -68,7 +71,8 @@ export async function openService(
   return {
     ...parts,
     queue,
-    intake: new Intake(probe, runs, budget, queue),
+    intake: new Intake(probe, runs, budget, queue, skipped),
+    skipped,
     claims: new ActionClaims(probe),
     resume() {
       runs.ledger.flushSoon();
@@ -86,6 +90,7 @@ export async function openService(
       clearInterval(pruning);
       await Promise.all([queue.close(), remediations.close()]);
       await outbox.close();
+      skipped.close();
       await runs.ledger.close();
       lock.close();
     },

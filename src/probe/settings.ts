@@ -164,6 +164,19 @@ export function readSettings(env: Env, roots: Roots): Settings {
   return settings;
 }
 
+/** In `HOOKPROBE_ESCALATE_LEVELS`. It also takes an alert that has no level. */
+export const EVERY_LEVEL = "*";
+
+export function isEscalated({ escalateLevels }: Settings, level: string): boolean {
+  return escalateLevels.includes(level) || escalateLevels.includes(EVERY_LEVEL);
+}
+
+export function describeLevels({ escalateLevels }: Settings): string {
+  return escalateLevels.includes(EVERY_LEVEL)
+    ? "every alert is investigated"
+    : `only ${escalateLevels.join(", ")} alerts are investigated (HOOKPROBE_ESCALATE_LEVELS)`;
+}
+
 export function isLoopback(host: string): boolean {
   return /^(localhost|127(\.(25[0-5]|2[0-4]\d|1?\d?\d)){3}|\[::1\])$/.test(host);
 }

@@ -2,7 +2,7 @@ import { createProbeContext } from "../../probe/context.ts";
 import { createApp } from "../../probe/http/app.ts";
 import { listNotices } from "../../probe/notices.ts";
 import { openService, type Service } from "../../probe/service.ts";
-import { readSettings, requireSafeAddress } from "../../probe/settings.ts";
+import { describeLevels, readSettings, requireSafeAddress } from "../../probe/settings.ts";
 import { errorMessage, Refusal } from "../../refusal.ts";
 import { displayPath } from "../../store/roots.ts";
 import { dim, yellow } from "../../terminal/output.ts";
@@ -41,7 +41,8 @@ export async function serve(_input: unknown, context: Context): Promise<void> {
   const port = await listen(service);
   for (const { text } of notices) out.note(`${yellow("!")} ${text}`);
   service.resume();
-  out.note(`Runtime ${settings.runtime}, state in ${displayPath(roots, settings.workdir)}`);
+  const folder = displayPath(roots, settings.workdir);
+  out.note(`Runtime ${settings.runtime}, state in ${folder}; ${describeLevels(settings)}`);
   out.line(`Listening on http://${settings.host}:${port} (console: /ui)`);
   await ended;
   probe.log("Shutting down");

@@ -19,7 +19,7 @@ function metrics(service: Service): string {
   const now = load(service);
   const budget = service.budget.report();
   const runbooks = service.editor.library.places().filter(({ layer }) => layer === "project");
-  const gauges: [string, number | boolean | undefined, string][] = [
+  const series: [string, number | boolean | undefined, string][] = [
     ["up", 1, "Whether the service is answering."],
     ["active_runs", now.active_runs, "Runs that are working or waiting."],
     ["running_turns", now.running_turns, "Turns under way."],
@@ -31,10 +31,12 @@ function metrics(service: Service): string {
     ["runbooks", runbooks.length, "Skills in the project layer."],
     ["budget_usd", budget.budget_usd, "The budget for the window."],
     ["budget_exhausted", budget.exhausted, "Whether new alerts are refused."],
+    ["skipped_alerts_total", service.skipped.total, "Deliveries of alerts whose level is not escalated."],
   ];
-  return gauges.filter(([, value]) => value !== undefined).map(([name, value, help]) =>
-    `# HELP hookprobe_${name} ${help}\n# TYPE hookprobe_${name} gauge\nhookprobe_${name} ${Number(value)}\n`
-  ).join("");
+  return series.filter(([, value]) => value !== undefined).map(([suffix, value, help]) => {
+    const [name, type] = [`hookprobe_${suffix}`, suffix.endsWith("_total") ? "counter" : "gauge"];
+    return `# HELP ${name} ${help}\n# TYPE ${name} ${type}\n${name} ${Number(value)}\n`;
+  }).join("");
 }
 
 /** Names each setting that may be shown, so that a secret added later is not shown by default. */
@@ -81,6 +83,7 @@ export const statusRoutes: readonly Route[] = [
     { access: "open" },
   ),
   route("GET /v1/budget", ({ service }) => service.budget.report()),
+  route("GET /v1/skipped", ({ service: { skipped } }) => ({ total: skipped.total, alerts: skipped.list() })),
   route("GET /v1/config", ({ service }) => config(service)),
   // hookprobe's clients ask what a run would load. Here it loads no subagent.
   route("GET /v1/agents", () => []),

@@ -7,6 +7,8 @@ import type { Runs } from "../runs/store.ts";
 import type { ProbeContext } from "../context.ts";
 import { type Admission, admit } from "./admit.ts";
 import { badRequest, parseAlert } from "./alert.ts";
+import type { SkippedAlerts } from "./skipped.ts";
+import { isEscalated } from "../settings.ts";
 import { notTrusted } from "../trust.ts";
 
 export interface Question {
@@ -25,13 +27,15 @@ export class Intake {
     private readonly runs: Runs,
     private readonly budget: Budget,
     private readonly queue: Queue,
+    private readonly skipped: SkippedAlerts,
   ) {}
 
   /** The one path that spends money without a person asking, so the only one that the budget gates. */
   async event(event: Record<string, unknown>): Promise<Admission> {
     const { settings, redact, now } = this.probe;
     const alert = parseAlert(event, redact);
-    if (!settings.escalateLevels.includes(alert.level)) {
+    if (!isEscalated(settings, alert.level)) {
+      this.skipped.add(alert);
       return { status: "skipped", reason: `level ${alert.level || "(none)"} is not escalated` };
     }
     if (!alert.title) throw badRequest("An event needs a title");

@@ -18,6 +18,7 @@ export async function recordProbe(s) {
   for (const id of ["1", "2"]) await replay.investigate(alert(id, { title: "Disk full" }));
   await pipe.report(({ meta }) => meta.event_id === "2");
   await replay.press({ action: { kind: "useful", params: {} }, correlation_id: "probe:test:1", at: 1 });
+  await replay.event(alert("skipped", { level: "page" }));
   await replay.end("SIGTERM");
 
   pipe.status = 503;

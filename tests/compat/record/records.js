@@ -42,6 +42,7 @@ const PLACES = {
   "probe-proposal": "probe/remediation/*.json",
   "probe-replay-script": "replay/*.json",
   "probe-run": "probe/results/*.json",
+  "probe-skipped-alerts": "probe/skipped.json",
   "probe-runbook-origin": "probe/.claude/skills/*/origin.json",
   "project-record": `${USER}/state/projects/*/project.json`,
   "project-trust-entry": `${USER}/state/projects/*/*/entries.jsonl`,

@@ -14,6 +14,7 @@ import {
   WORKDIR,
 } from "../../support/probe.js";
 import { KERYX, scratchTest } from "../../support/scratch.js";
+import { until } from "../../support/wait.js";
 import { ROUTES } from "../../../src/probe/http/app.ts";
 
 scratchTest("the event door checks size, then signature, then shape", async (scratch) => {
@@ -46,6 +47,26 @@ scratchTest("the event door checks size, then signature, then shape", async (scr
     const { body } = await probe.send("POST", "/hooks/event", event, signed(event));
     assert.equal(body.sessionKey, `probe:unknown:${id}`);
   }
+});
+
+scratchTest("a skipped alert is answered as before, and is logged, counted and listed", async (scratch) => {
+  const probe = await startProbe(scratch);
+  assert.deepEqual(await probe.event(alert("a", { level: "page" })), {
+    code: 200,
+    body: { status: "skipped", reason: "level page is not escalated" },
+  });
+  const alerts = [{ labels: { alertname: "Unlabelled" } }];
+  for (const _ of [1, 2]) await probe.api("POST", "/hooks/alertmanager", { alerts });
+  const metrics = await (await fetch(`${probe.url}/metrics`)).text();
+  assert.match(metrics, /^# TYPE hookprobe_skipped_alerts_total counter\nhookprobe_skipped_alerts_total 3$/m);
+  const file = `${WORKDIR}/skipped.json`;
+  await until(() => scratch.exists(file) && scratch.read(file).includes('"count": 2'));
+  await until(() =>
+    /Skipped "Alert a" from test: .*ESCALATE_LEVELS=critical,high,page/.test(probe.seen.stderr)
+  );
+  await probe.end();
+  const listed = (await (await startProbe(scratch)).get("/v1/skipped")).alerts;
+  assert.deepEqual(listed.map(({ title, count }) => [title, count]), [["Unlabelled", 2], ["Alert a", 1]]);
 });
 
 scratchTest(
