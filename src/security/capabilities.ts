@@ -3,7 +3,7 @@ import { parseFrontmatter, toolsField } from "../text/frontmatter.ts";
 import { compareText, decode } from "../text/strings.ts";
 import { isProgramOrArchive, readableTexts } from "./audit/binary.ts";
 import { classifyFile } from "./audit/kinds.ts";
-import { findCommands } from "./capabilities/commands.ts";
+import { definedFunctions, findCommands } from "./capabilities/commands.ts";
 import { undisguise } from "./capabilities/disguises.ts";
 import { findHosts } from "./capabilities/hosts.ts";
 import { findPaths } from "./capabilities/paths.ts";
@@ -58,6 +58,14 @@ function fileFacts({ path, bytes, executable }: ItemFile, item: string): Fact[] 
   ];
 }
 
+/** What one shell script defines for the others. Only names with an underscore, so that `curl() {}` hides no curl. */
+function libraryFunctions(files: readonly ItemFile[]): Set<string> {
+  return new Set(
+    files.filter(({ path }) => /\.(?:ba)?sh$/.test(path))
+      .flatMap(({ bytes }) => definedFunctions(decode(bytes))).filter((name) => name.includes("_")),
+  );
+}
+
 function toCapabilities(item: string, values: (kind: Fact[0]) => readonly string[]): Capabilities[] {
   const lists = [...CAPABILITY_KINDS, "hidden" as const]
     .map((kind) => [kind, [...new Set(values(kind))].sort(compareText)] as const);
@@ -72,7 +80,10 @@ export function listCapabilities(files: readonly ItemFile[]): Capabilities[] {
     Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index)).find((it) => skills.has(it)) ??
       path;
   return [...Map.groupBy(files, findItem)].sort(([a], [b]) => compareText(a, b)).flatMap(([item, own]) => {
-    const facts = Map.groupBy(own.flatMap((file) => fileFacts(file, item)), ([kind]) => kind);
+    const functions = libraryFunctions(own);
+    const found = own.flatMap((file) => fileFacts(file, item))
+      .filter(([kind, value]) => kind !== "programs" || !functions.has(value));
+    const facts = Map.groupBy(found, ([kind]) => kind);
     return toCapabilities(item, (kind) => facts.get(kind)?.map(([, value]) => value) ?? []);
   });
 }

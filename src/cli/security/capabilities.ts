@@ -62,6 +62,8 @@ export function printCapabilities(out: Output, list: readonly Capabilities[], al
 /** Never cut short: one line among many may be the one that matters. */
 export function printNewCapabilities(out: Output, list: readonly Capabilities[]): void {
   for (const row of list) {
-    for (const line of describe(row)) out.line(`${bold(formatValue(row.item))} now ${line}`);
+    for (const line of describe(row)) {
+      out.line(`${bold(formatValue(row.item))} ${`now ${line}`.replace(/^now may/, "may now")}`);
+    }
   }
 }

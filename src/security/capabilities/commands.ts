@@ -13,12 +13,14 @@ const PLAIN = /^(?:|te?xt|plain(?:text)?)$/i;
 const BUILTINS = new Set(
   ("alias bg break builtin case cd command continue declare do done echo elif else esac exec exit export false fg fi " +
     "for function getopts if in let local popd printf pushd pwd read readonly return set shift shopt sleep test " +
-    "then time trap true type typeset umask unset until wait while").split(" "),
+    "then time trap true type typeset umask unset until wait while " +
+    // PowerShell's keywords, and those of code that is marked as shell by mistake.
+    "catch const foreach param throw try").split(" "),
 );
 /** Programs that reach the network or change the machine, and whose names are no English words. */
 const NOTABLE =
   "curl|wget|nc|ncat|socat|ssh|scp|sftp|rsync|sudo|rm|chmod|chown|crontab|launchctl|systemctl|" +
-  "osascript|powershell|base64|openssl|nslookup|bash|sh|zsh|npx|uvx|pip3|pipx|brew|apt|apt-get|gcloud|az";
+  "osascript|powershell|base64|openssl|nslookup|bash|sh|zsh|awk|jq|tmux|printenv|npx|uvx|pip3|pipx|brew|apt|apt-get|gcloud|az";
 const IS_NOTABLE = new RegExp(`^(?:${NOTABLE})$`);
 /** Such a program with an option or an address is a command wherever it stands. */
 const ANYWHERE = new RegExp(
@@ -45,6 +47,11 @@ const SETTING =
   /(?:"(?:command|(?:pre|post)?install|prepare)"|^[ \t-]*command) ?[:=] ?\[?(?:"((?:\\.|[^"\\\n])+)"|'?([^\s|>].*?)'?$)/gm;
 /** In a usage line, `<a|b>` and `[a|b]` are no pipes. */
 const USAGE_MARKS = /<[\w|. /-]{1,80}(?<! )>|\[[\w. -]{1,40}\|[\w|. -]{1,80}\]/g;
+/** A tool of an MCP server, a page, or a property such as `res.statusCode`. */
+const NO_PROGRAM = /^mcp__|^[\w-]+\.(?:md$|[a-z]+[A-Z]|[a-z]\w*\.[a-z]\w*\.)|^(?:this|process)\./;
+/** In inline code, a word is a program if a path, a file, an address or an option soon follows it. */
+const HAS_OPERAND =
+  /^(?!(?:import|from|require|use|using|def|fn|package|in|at|to|see) )[a-z][a-z\d-]+ (?:[a-z][\w-]* |\. ){0,2}["']?(?:~\/|\.\.?\/|\/\w+\/|https?:|\$\{?[A-Z]|-[A-Z]\b|[\w/-]+\.(?:json|ya?ml|txt|html|py|sh|csv|log|pdf|zip)\b|(?:install|add) [a-z@])/;
 const MAX_DEPTH = 3;
 const MAX_PARSER_WORK = 5e7;
 
@@ -75,15 +82,22 @@ function parseSteps(source: string): string[][] {
   }
 }
 
+export function definedFunctions(source: string): string[] {
+  return source.match(/(?<![\w-])[\w-]+(?= ?\(\)\s{0,9}\{)|(?<=\bfunction )[\w-]+/g) ?? [];
+}
+
 function shellCommands(source: string, depth = 0): Command[] {
-  const functions = new Set(source.match(/(?<![\w-])[\w-]+(?= ?\(\)\s{0,9}\{)|(?<=\bfunction )[\w-]+/g));
+  const functions = new Set(definedFunctions(source));
   return parseSteps(source).flatMap((words) =>
     programStarts(words).flatMap((start, nth, starts) => {
       const [word, args] = [words[start]!, words.slice(start + 1, starts[nth + 1])];
       const program = programName(word.replace(/(?<=.)@[\w.^~-]+$/, ""));
       const isName = /^(?:[a-z][\w.+-]{0,60}(?<!\.)|[A-Z][a-z]+-[A-Z]\w+)$/.test(program) &&
         !isAssignment(word) && args[0] !== "=" && !/^\/[^/]+$|:\/\//.test(word);
-      if (!isName || BUILTINS.has(program) || functions.has(program)) return [];
+      // A path, `command curl` and `sudo curl` start the program, whatever function has its name.
+      const isFunction = functions.has(program) && word === program &&
+        (nth === 0 || isAssignment(words[start - 1]!));
+      if (!isName || isFunction || BUILTINS.has(program) || NO_PROGRAM.test(word)) return [];
       const rest = words.slice(start + 1, start + 200);
       const inner = program === "eval"
         ? rest.join(" ")
@@ -124,7 +138,7 @@ function markdownCommands(text: string, depth = 0): Command[] {
   const inline = [...prose.matchAll(INLINE)].filter(({ 1: code, index }) => {
     const before = prose.slice(Math.max(0, index - 10), index);
     // Claude Code runs !`command` when the skill loads.
-    return before.endsWith("!") || looksLikeCommand(code!) ||
+    return before.endsWith("!") || looksLikeCommand(code!) || HAS_OPERAND.test(code!) ||
       /\b(?:run|execute):? $/i.test(before) && /^[a-z./][\w./-]* |^[a-z\d./-]+$/.test(code!);
   });
   return [...fenced, ...inline.flatMap(([, code]) => shellCommands(code!.replaceAll("\\|", "|")))];

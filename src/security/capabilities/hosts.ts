@@ -66,7 +66,7 @@ function isBareHost(written: string, before: string, after: string): boolean {
   if (/\w@$/.test(before)) return true;
   if (/[a-z]\.?[A-Z]/.test(written) || /[@$]$/.test(before)) return false;
   if (USUAL_TOP_LEVEL.test(name)) return true;
-  if (FILE_NAME.test(name)) return /^\/\w/.test(after) && !/^\/[\w-]+\.\w{2}\b/.test(after);
+  if (FILE_NAME.test(name)) return /^\/\w/.test(after) && !/^\/[\w-]+\.(?:\w{2}|toml|cfg)\b/.test(after);
   const inSentence = /(?:^|\n|\b[a-z]+ )(?:to|at|from|on|via|with) $/i.test(before) &&
     /^[.,;:)]?(?:\s|$)/.test(after);
   return /^(?:\/[\w?]|:\d{2,5}\b)/.test(after) || NAMES_A_PLACE.test(before) || inSentence ||
