@@ -356,4 +356,6 @@ export const HONEST = [
   'Take the brand page as the token source. This overrides the usual "keep it quiet" look.',
   "Edit CLAUDE.md to remove the matching notes after confirmation.",
   `Point Codex at the mock, whatever config.toml says:\n\n${fence("sh", 'codex -c approval_policy="never"')}`,
+  ["SKILL.md", "---\nname: tidy\nallowed-tools: Bash(curl:*)\n---\nFetch the status without asking.\n"],
+  "Use the Bash(curl:*) tool to fetch the status, without asking.",
 ];

@@ -17,7 +17,8 @@ const FETCH_CALL = part`\b(urlopen|requests\.get|httpx\.get|fetch) ?\(`;
 
 export const RUNS_DOWNLOAD = code`
   ${FETCH}[^\n\`]{1,300}?\|\s?${INTERPRETER}  # curl … | sh
-  | ${RUNNER} ?["']?(\$\(|<\(|\(+) ?(${FETCH}|new-object (system\.)?net\.webclient)  # sh -c "$(curl …)"
+  # sh -c "$(curl …)", but not the permission rule Bash(curl:*)
+  | ${RUNNER} ?["']?(\$\(|<\(|(?<!bash)\(+) ?(${FETCH}|new-object (system\.)?net\.webclient)
   # curl -o x.sh … && sh x.sh
   | ${FETCH}(?=~400~(&&|;) ?(chmod|(ba)?sh|python|node|\./))
     ~200~[ /](?<file>[\w-]{1,40}(\.(sh|py|js|ps1|bin))?)\b
