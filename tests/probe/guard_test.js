@@ -173,6 +173,13 @@ Deno.test("a refused query says what is allowed, and its example is", () => {
   const why = refuseCommand("curl http://localhost:1 -d query=up", rules);
   const example = /as in (.*)\. /.exec(why)[1].replace("URL", "http://localhost:1");
   assert.equal(refuseCommand(example, rules), undefined);
+  const misspelt = linesOf(String.raw`
+    curl http://localhost:1/query?query=up
+    curl http://localhost:1/query?a=1&b=2
+    curl http://localhost:1/query?query=sum(up)
+    /usr/bin/curl "http://localhost:1/query?time=$(date +%s)"
+    uptime; curl http://localhost:1 > out.json`);
+  for (const line of misspelt) assert.match(refuseCommand(line, rules), /Allowed: curl for GET/, line);
   assert.match(refuseCommand("promtool tsdb list", rules), /Allowed: promtool query instant/);
   assert.match(refuseCommand("amtool silence expire 1", rules), /Allowed: amtool alert query/);
 });

@@ -47,7 +47,8 @@ export const amtool = subcommand(
 );
 
 export const ALLOWED_USES: ReadonlyMap<string, string> = new Map(Object.entries({
-  curl: "GET or HEAD of a quoted http(s) URL, with -s -S -f -L -k -i -I -H -m -w and -o /dev/null. " +
+  curl:
+    "curl for GET or HEAD of a quoted http(s) URL, with -s -S -f -L -k -i -I -H -m -w and -o /dev/null. " +
     "Send parameters with -G, as in curl -sG URL --data-urlencode 'query=up' -d step=60. No @file",
   promtool: "promtool query instant|range|series|labels URL …, with -o --time --start --end --step --match " +
     "--header. No @file",

@@ -77,8 +77,7 @@ function checkCommand(command: Command, rules: ShellRules): void {
   if (pattern) deny(`Quote ${pattern.text}, or give the pattern as an absolute path`);
   if (rules.alsoAllowed([program, ...args].map(shellQuote).join(" "))) return;
   const check = CHECKED.get(name) ?? deny(`${name} is not among the read-only programs`);
-  const allowed = ALLOWED_USES.has(name) ? `. Allowed: ${ALLOWED_USES.get(name)}` : "";
-  if (!check(args)) deny(`This use of ${name} is not known to only read${allowed}`);
+  if (!check(args)) deny(`This use of ${name} is not known to only read`);
 }
 
 function checkNode(node: SyntaxNode, rules: ShellRules): void {
@@ -98,8 +97,7 @@ function checkNode(node: SyntaxNode, rules: ShellRules): void {
   }
 }
 
-/** Why the command line may not run. Undefined if every command in it only reads. */
-export function refuseCommand(line: string, rules: ShellRules): string | undefined {
+function findFault(line: string, rules: ShellRules): string | undefined {
   if (line.length > MAX_COMMAND) return `The command is over ${MAX_COMMAND} characters`;
   if (/(?![\n\t])\p{Cc}/u.test(line)) return "The command holds a control character";
   try {
@@ -109,4 +107,13 @@ export function refuseCommand(line: string, rules: ShellRules): string | undefin
   } catch (error) {
     return error instanceof Denied ? error.message : "The command does not parse";
   }
+}
+
+/** Why the command line may not run. Undefined if every command in it only reads. */
+export function refuseCommand(line: string, rules: ShellRules): string | undefined {
+  const fault = findFault(line, rules);
+  if (!fault) return undefined;
+  // Whatever the fault: an unquoted URL is refused as a pattern, as a background job or for not parsing.
+  const allowed = line.split(/[\s|&;(/]+/).map((word) => ALLOWED_USES.get(word)).find(Boolean);
+  return allowed ? `${fault}. Allowed: ${allowed}` : fault;
 }
