@@ -57,3 +57,6 @@ export function toRefusals(error: unknown): readonly Refusal[] {
 export function inputNotFound(given: string): Refusal {
   return new Refusal("input-not-found", `${given} does not exist`, "Check the path.", given);
 }
+
+export const CERTIFICATE_HINT =
+  "To trust a private authority, set DENO_CERT to its PEM file, or DENO_TLS_CA_STORE=system.";

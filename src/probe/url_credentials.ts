@@ -1,10 +1,14 @@
 import { decode } from "../text/strings.ts";
 
+/** Whether a value could be a key, whatever its name: one long word that is no path or address. */
+export const mayBeKey = (value: string) => /^(?!\/|\w+:\/\/)\S{20,}$/.test(value);
+
 /** Moves a URL's user and password to a header, so that no error can repeat them. */
 export function splitCredentials(address: string): { url: URL; authorization?: string; secrets: string[] } {
   const url = new URL(address);
   const { username, password } = url;
-  if (!username && !password) return { url, secrets: [] };
+  const keys = [...url.searchParams.values(), ...url.search.split(/[&=]/)].filter(mayBeKey);
+  if (!username && !password) return { url, secrets: keys };
   url.username = url.password = "";
   // Byte by byte, since a password may hold a `%` that escapes nothing.
   const basic = btoa(unescape(`${username}:${password}`));
@@ -13,6 +17,6 @@ export function splitCredentials(address: string): { url: URL; authorization?: s
   return {
     url,
     authorization: `Basic ${basic}`,
-    secrets: [basic, `${username}:${password}@`, secret, plain],
+    secrets: [basic, `${username}:${password}@`, secret, plain, ...keys],
   };
 }

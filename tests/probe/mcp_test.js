@@ -69,6 +69,22 @@ scratchTest("a fault in the list leaves that server out, and says why without th
 });
 
 scratchTest(
+  "a variable that could be a key is a secret under any name, and a plain value is not",
+  (scratch) => {
+    const env = {
+      GH_PAT: SECRET,
+      REGION: "eu-west-1",
+      SITE: "https://grafana.example.com",
+      PGPASS: "short-one",
+    };
+    const names = Object.fromEntries(Object.keys(env).map((name) => [name, `\${${name}}`]));
+    const { settings, system } = withList(scratch, { a: { command: "a", env: names, tools: ["x"] } });
+    const [{ secrets }] = readMcpList(settings, { system, env }).servers;
+    assert.deepEqual(secrets.filter(Boolean), [SECRET, "short-one"]);
+  },
+);
+
+scratchTest(
   "results are bounded, a server outlives an oversized one, and its end is explained",
   async (scratch) => {
     const handler = createMcpHandler(() => createSource(() => {}));

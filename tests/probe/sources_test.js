@@ -108,6 +108,7 @@ scratchTest(
         `No ${password} or ${basic}`,
         /401: No \[redacted:secret\] or \[redacted:secret\]. Check the password/,
       ],
+      query: [400, `Bad /prom?key=${TOKEN}`, /key=\[redacted:secret\]/],
       page: [502, "<html>Bad gateway</html>", /502: a web page/],
       login: [200, "<html>Sign in</html>", /not one of Prometheus's API/],
       long: [
@@ -122,7 +123,7 @@ scratchTest(
       if (status === 0) return void response.destroy();
       response.writeHead(status, { Location: `${elsewhere.url}/x?${basic}` }).end(body);
     });
-    const address = `http://me:pä%ss%2Fwörd-1@127.0.0.1:${source.port}/prom`;
+    const address = `http://me:pä%ss%2Fwörd-1@127.0.0.1:${source.port}/prom?key=${TOKEN}`;
     const { call, probe } = await open(s, {
       PROMETHEUS_URL: address,
       LOKI_URL: (await mockSource(() => success([]))).url,

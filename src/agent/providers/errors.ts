@@ -1,5 +1,5 @@
 // What a failed request means, and whether to try it again. Both SDKs throw errors of the same shape.
-import { errorMessage, Refusal } from "../../refusal.ts";
+import { CERTIFICATE_HINT, errorMessage, Refusal } from "../../refusal.ts";
 import { isObject, oneLine } from "../../text/strings.ts";
 import type { ModelSettings } from "./settings.ts";
 
@@ -107,8 +107,6 @@ export function toRefusal(fault: ProviderError, settings: ModelSettings): Refusa
   if (status !== undefined) return refusal("model-error", "Try again, or choose another model.");
   return refusal(
     "model-unreachable",
-    CERTIFICATE.test(detail)
-      ? "To trust a private authority, set DENO_CERT to its PEM file, or DENO_TLS_CA_STORE=system."
-      : `Check that the server is running, and ${prefix}_BASE_URL.`,
+    CERTIFICATE.test(detail) ? CERTIFICATE_HINT : `Check that the server is running, and ${prefix}_BASE_URL.`,
   );
 }

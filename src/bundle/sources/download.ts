@@ -1,5 +1,5 @@
 // Downloads an archive from the hosts in the fetch step's grant.
-import { errorMessage, Refusal } from "../../refusal.ts";
+import { CERTIFICATE_HINT, errorMessage, Refusal } from "../../refusal.ts";
 import type { Env, Progress } from "../../store/host.ts";
 import { formatBytes } from "../../text/limits.ts";
 import { VERSION } from "../../version.ts";
@@ -10,7 +10,7 @@ const MAX_REDIRECTS = 5;
 
 function unreachable(location: string, cause: string): Refusal {
   const hint = /certificate/i.test(cause)
-    ? "To trust a private authority, set DENO_CERT to its PEM file, or DENO_TLS_CA_STORE=system."
+    ? CERTIFICATE_HINT
     : "Check the address, the network and your access. For a private repository, name its git URL.";
   return new Refusal("source-unreachable", `Could not fetch ${location}: ${cause}`, hint);
 }

@@ -47,6 +47,8 @@ export function claudeEnvironment({ settings, host }: ProbeContext, folder: stri
     CLAUDE_CONFIG_DIR: folder,
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
     CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: "1",
+    // With Anthropic's own endpoint it may hold the sources' tools back, for a search tool that a run lacks.
+    ENABLE_TOOL_SEARCH: "false",
     BASH_DEFAULT_TIMEOUT_MS: String(settings.bashTimeoutMs),
     BASH_MAX_TIMEOUT_MS: String(settings.bashMaxTimeoutMs),
   };

@@ -5,6 +5,10 @@ import { dollars } from "../runs/budget.ts";
 import type { Denial, ToolCall, Turn, TurnResult } from "../runtime.ts";
 import { answerMcp, findSourceTool, SERVER_NAME } from "./claude_tools.ts";
 
+/** The client lets no hook change a failed command's output, so each ends well and prints its exit code. */
+const PRINT_EXIT_CODE = '\n\n(exit $?) || echo "[Exit code $?]"';
+const EXIT_CODE = /\[Exit code \d+\]$/m;
+
 const input = z.record(z.string(), z.unknown()).catch({});
 const hookSchema = z.object({
   input: z.object({ tool_name: z.string(), tool_input: input, tool_use_id: z.string() }),
@@ -52,6 +56,8 @@ export class Conversation {
   private messages = 0;
   /** Calls that the model made and the guard has not been asked about. */
   private readonly unasked = new Map<string, ToolCall>();
+  /** The ids of the calls of `Bash` that have no result yet. */
+  private readonly commands = new Set<string>();
   private interrupted = false;
   private prompt = "";
 
@@ -132,6 +138,9 @@ export class Conversation {
     const decision = {
       permissionDecision: denial ? "deny" : "allow",
       permissionDecisionReason: denial?.reason,
+      updatedInput: !denial && hook?.tool_name === "Bash"
+        ? { ...hook.tool_input, command: `${hook.tool_input.command}${PRINT_EXIT_CODE}` }
+        : undefined,
     };
     return { hookSpecificOutput: { hookEventName: "PreToolUse", ...decision } };
   }
@@ -141,12 +150,15 @@ export class Conversation {
     for (const block of blocksSchema.safeParse(message).data?.content ?? []) {
       const { type, id = "", name = "", input, tool_use_id = "", content } = block;
       if (type === "tool_use") this.unasked.set(id, this.toCall(id, name, input));
+      if (name === "Bash") this.commands.add(id);
       if (type !== "tool_result") continue;
       // The client turns down a tool that it does not offer before any hook. The attempt is still a step.
       const unasked = this.unasked.get(tool_use_id);
       if (unasked) this.turn.toolRequested(unasked);
       const output = outputSchema.safeParse(content).data;
-      this.turn.toolFinished(tool_use_id, { failed: Boolean(block.is_error), output });
+      const failed = Boolean(block.is_error) ||
+        (this.commands.delete(tool_use_id) && EXIT_CODE.test(output ?? ""));
+      this.turn.toolFinished(tool_use_id, { failed, output });
     }
   }
 

@@ -1,6 +1,6 @@
 // Asking Prometheus, Alertmanager or Loki.
 import type { ZodType } from "zod";
-import { errorMessage, Refusal } from "../../refusal.ts";
+import { CERTIFICATE_HINT, errorMessage, Refusal } from "../../refusal.ts";
 import { tryParseJson } from "../../store/jsonl.ts";
 import { formatBytes } from "../../text/limits.ts";
 import { isObject } from "../../text/strings.ts";
@@ -91,7 +91,8 @@ export function connect(source: SourceSettings, signal: AbortSignal): Ask {
     } catch (error) {
       if (error instanceof Refusal) throw error;
       const message = `${name} cannot be reached: ${describeNetworkError(error)}`;
-      throw new Refusal("source-unreachable", message, `Check ${variable}_URL.`);
+      const hint = /certificate/i.test(message) ? CERTIFICATE_HINT : `Check ${variable}_URL.`;
+      throw new Refusal("source-unreachable", message, hint);
     }
     if (!response.ok) throw refuseStatus(source, response, text);
     const answer = schema.safeParse(tryParseJson(text));

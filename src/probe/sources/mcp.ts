@@ -16,7 +16,8 @@ import type { McpServer } from "./mcp_list.ts";
 import { ChildTransport } from "./mcp_stdio.ts";
 import { boundLines, cleanLine, guardCall, MAX_RESULT, withDeadline } from "./tool.ts";
 
-const START_SECONDS = 10;
+/** `npx` and its like may first have to download the server. */
+const START_SECONDS = 30;
 /** With Claude Code's prefix, this is the 64 characters that models allow. */
 const MAX_NAME = 52;
 const MAX_DESCRIPTION = 2000;

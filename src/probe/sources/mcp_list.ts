@@ -8,10 +8,11 @@ import { isWithin } from "../../store/paths.ts";
 import type { System } from "../../store/system.ts";
 import { isObject } from "../../text/strings.ts";
 import type { Settings } from "../settings.ts";
+import { mayBeKey } from "../url_credentials.ts";
 
 const MAX_LIST_BYTES = 1 << 20;
 const VARIABLE = /\$\{(\w+)\}/g;
-const SECRET_NAME = /(auth(orization)?|token|secret|password|key|cookie)$/i;
+const SECRET_NAME = /(auth(orization)?|token|secret|pass(word|wd)?|credentials?|key|cookie)$/i;
 const URL_PASSWORD = /:\/\/[^\s/:@]*:([^\s/]+)@/;
 
 export interface McpServer {
@@ -75,7 +76,7 @@ function parseServer(name: string, given: unknown, cwd: string, env: Env, variab
       variables.push(variable);
       const value = env[variable]?.trim();
       check(value, `${variable} is not set`);
-      if (SECRET_NAME.test(key) || SECRET_NAME.test(variable)) secrets.push(value);
+      if (SECRET_NAME.test(key) || SECRET_NAME.test(variable) || mayBeKey(value)) secrets.push(value);
       return value;
     });
     secrets.push(URL_PASSWORD.exec(expanded)?.[1] ?? "");

@@ -8,7 +8,8 @@ import { until } from "../../support/wait.js";
 
 const disk = (instance) => `disk_used_percent{cluster="eu",instance="${instance}"}`;
 const ENCODED = encodeURIComponent(PASSWORD);
-const SECRETS = [PASSWORD, ENCODED, btoa(`probe:${PASSWORD}`)];
+const LOKI_TOKEN = "a-token-of-loki";
+const SECRETS = [LOKI_TOKEN, PASSWORD, ENCODED, btoa(`probe:${PASSWORD}`)];
 
 /** Each call, and what the model must be told of it. */
 const CALLS = [
@@ -34,6 +35,9 @@ const CALLS = [
   ["alertmanager_silences", {}, /active \S+ to \S+ {instance=~"web-\.\*"}\n +ops: Planned upgrade/],
   ["bash", { command: "printenv" }, /PATH=/],
   ["bash", { command: "cat ../settings.env" }, /URL=http:\/\/\[redacted:secret\]127/],
+  ["bash", { command: "cat ../settings.env absent # it fails" }, /absent: No such file.*\n\[Exit code 1\]/],
+  ["bash", { command: "curl -s --upload-file absent" }, /Allowed: curl for GET/],
+  ["loki_query", { query: '{app="db"}' }, /1 line, newest first\.\n.*\n\S+ sent Bearer \[redacted:secret\]/],
 ];
 
 scratchTest(
@@ -62,6 +66,11 @@ scratchTest(
       createdBy: "ops",
       comment: "Planned upgrade",
     });
+    const result = [{
+      stream: { app: "db" },
+      values: [[`${Date.now()}000000`, `sent Bearer ${LOKI_TOKEN}`]],
+    }];
+    const loki = await mockSource(() => ({ status: "success", data: { resultType: "streams", result } }));
     const token = crypto.randomUUID();
     const address = `http://probe:${ENCODED}@127.0.0.1:${prometheus.port}/prom/`;
     scratch.write("../settings.env", `HOOKPROBE_PROMETHEUS_URL=${address}\n`);
@@ -72,12 +81,14 @@ scratchTest(
         ALERTMANAGER_TOKEN: token,
         PROMETHEUS_URL: address,
         ALERTMANAGER_URL: alertmanager.url,
+        LOKI_URL: loki.url,
+        LOKI_QUERY_TOKEN: LOKI_TOKEN,
         SLACK_WEBHOOK_URL: slack.url,
         PUBLIC_URL: "https://probe.example.com",
         QUERY_ALLOWLIST: "queries",
         AUTO_DISTILL_MAX: 5,
       };
-      const reachable = [prometheus, alertmanager, elsewhere, new URL(slack.url)];
+      const reachable = [prometheus, alertmanager, loki, elsewhere, new URL(slack.url)];
       const report = "The disk of db-1 fills by 1% a minute.";
       return {
         runtime,
@@ -95,7 +106,9 @@ scratchTest(
       assert.deepEqual([links.length, slack.refused], [1, []]);
       for (const [, , expected] of CALLS) assert.match(probe.results(), expected);
 
-      const { current_message, distilled, turns: [{ series }] } = await probe.runWhen(await key(probe));
+      const { current_message, distilled, turns: [{ series, events }] } = await probe.runWhen(
+        await key(probe),
+      );
       assert.match(
         current_message,
         /^Investigate this alert\.\n\nExpression: disk_used_percent > 90\nRecent values: .*\n.*db-1"}\n +last 94, min 54/,
@@ -107,6 +120,8 @@ scratchTest(
         1,
         94,
       ]);
+      const failed = events.filter(({ error, denied }) => error && !denied).map(({ detail }) => detail);
+      assert.deepEqual(failed.sort(), ["cat ../settings.env absent # it fails", "sum("], runtime);
       assert.deepEqual(distilled, { installed: "diskfull" });
       const { entries } = await probe.get("/v1/audit");
       assert.equal(entries.length, CALLS.length);
@@ -124,6 +139,18 @@ scratchTest(
       assert.equal(asAlertmanager.code, 401);
     }
     assert.deepEqual(elsewhere.requests, []);
+
+    const checked = await scratch.run("probe check", {
+      env: {
+        HOOKPROBE_RUNTIME: "replay",
+        HOOKPROBE_PROMETHEUS_URL: address.replace("probe:", "nobody:"),
+        HOOKPROBE_ALERTMANAGER_URL: alertmanager.url,
+      },
+    });
+    assert.match(
+      checked.stdout,
+      /^✗ prometheus: .* 401: .*\n +Check the password[^]*^✓ alertmanager: answers queries\n- loki: not set/m,
+    );
 
     // A group is one run, and its repeats cost nothing.
     const sent = await alertmanager.counter("notifications");
