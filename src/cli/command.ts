@@ -102,7 +102,7 @@ export interface Command<BodyInput = ParsedInput, GrantInput = ParsedInput> exte
   /** Where to look for the project, if not from the working folder upwards. */
   findProject?: (input: GrantInput) => { from?: string; withinCheckout?: boolean };
   /** What the command may touch. Runs in the launcher, so it may read a setting that the grant depends on. */
-  grant: (call: Call<GrantInput>) => Grant;
+  grant: (call: Call<GrantInput>) => Grant | Promise<Grant>;
   /** The sources to bring into the cache first, each under a grant of its own. Runs in the launcher. */
   fetches?: (call: Call<GrantInput>) => Promise<FetchRequest[]>;
   /** The body runs first, with nothing fetched, and names the sources that it needs. */

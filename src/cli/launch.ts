@@ -15,14 +15,14 @@ import { recoverFirst } from "./recovery.ts";
 import { type Invocation, isHelpFlag, route } from "./route.ts";
 
 /** Where a command would run, and with what grant. Running it and `keryx permissions` both ask here. */
-export function planRun(
+export async function planRun(
   { command, input, folder }: Invocation,
   env: Env,
-): { roots: Roots; grant: ResolvedGrant; needsProject?: boolean } {
+): Promise<{ roots: Roots; grant: ResolvedGrant; needsProject?: boolean }> {
   const { from = folder ?? Deno.cwd(), withinCheckout } = command.findProject?.(input) ?? {};
   const roots = findRoots(from, (name) => env[name], { withinCheckout });
   if (roots.initialised || command.createsProject) roots.trust = inspectCheckout(roots, locateTrust(roots));
-  const grant = command.grant({ roots, env, input });
+  const grant = await command.grant({ roots, env, input });
   return { roots, grant: resolveGrant(grant, roots, env), needsProject: grant.needsProject };
 }
 
@@ -30,9 +30,9 @@ function wantsColour(env: Env): boolean {
   return !env.NO_COLOR && env.TERM !== "dumb";
 }
 
-function prepare(invocation: Invocation, env: Env): { job: Job; grant: ResolvedGrant } {
+async function prepare(invocation: Invocation, env: Env): Promise<{ job: Job; grant: ResolvedGrant }> {
   const { command, input } = invocation;
-  const { roots, grant, needsProject } = planRun(invocation, env);
+  const { roots, grant, needsProject } = await planRun(invocation, env);
   if (needsProject) requireProject(roots);
   const machine = describeMachine(roots, env, grant);
   return {
@@ -44,11 +44,11 @@ function prepare(invocation: Invocation, env: Env): { job: Job; grant: ResolvedG
 /** The launcher drops its own grants as soon as it can have nothing more to start. */
 async function start(invocation: Invocation, env: Env, isLast = true): Promise<Ending> {
   const { command, input } = invocation;
-  let { job, grant } = prepare(invocation, env);
+  let { job, grant } = await prepare(invocation, env);
   if (!command.skipsRecovery && input.dryRun !== true && input.check !== true) {
     if (job.machine.roots.trust?.isCurrent === false) {
       await (await import("./registration.ts")).registerFirst(job, env);
-      ({ job, grant } = prepare(invocation, env));
+      ({ job, grant } = await prepare(invocation, env));
     }
     await recoverFirst(job, env);
   }
@@ -114,7 +114,7 @@ async function showPermissions(words: readonly string[], env: Env, out: Output):
   if (rest.length === 0 || isHelpFlag(rest[0])) return out.line(commandHelp(PERMISSIONS));
   const routed = await route(rest, true);
   if ("help" in routed) return out.line(routed.help);
-  const { roots, grant: { permissions } } = planRun(routed, env);
+  const { roots, grant: { permissions } } = await planRun(routed, env);
   const requests = await routed.command.fetches?.({ roots, env, input: routed.input });
   const fetch = requests && (await import("./fetch/steps.ts")).listFetchGrants(requests, roots, env);
   if (words.includes("--json")) return out.json({ ...permissions, fetch });

@@ -24,7 +24,7 @@ export async function recoverFirst(next: Job, env: Env): Promise<void> {
   if (pendingJournals(roots).length === 0) return;
   const input = { quiet: true, json: false };
   const { grant } = await commandNamed("recover");
-  const { mounts, permissions } = resolveGrant(grant({ roots, env, input }), roots, env);
+  const { mounts, permissions } = resolveGrant(await grant({ roots, env, input }), roots, env);
   const machine = { ...next.machine, env: {}, programs: {} };
   // The launcher keeps its grants, since it has the command itself still to start.
   await runInWorker({ ...next, command: "recover", input, machine, mounts }, permissions, () => {});

@@ -16,7 +16,6 @@ import {
   sharedLessonsDir,
 } from "../../store/layout.ts";
 import { type Command, command, installed, json } from "../command.ts";
-import { extractGrant, readsPrompts, transcriptsGrant } from "./extract_grants.ts";
 import { offerGrant } from "./grants.ts";
 
 const since = { brief: "Leave out what happened before this UTC day", placeholder: "YYYY-MM-DD" } as const;
@@ -50,7 +49,7 @@ export const commands: readonly Command[] = [
       since,
       json,
     },
-    grant: (call) => {
+    grant: async (call) => {
       const { roots, input } = call;
       const memory = MEMORY_SOURCES.get(input.from ?? "");
       if (memory) {
@@ -65,6 +64,7 @@ export const commands: readonly Command[] = [
         };
         return combineGrants(notes, offerGrant(roots));
       }
+      const { readsPrompts, transcriptsGrant } = await import("./extract_grants.ts");
       const client = findClient(input.from ?? "");
       const chooses = input.prompts || input.noPrompts;
       const clients = client ? [client] : input.prompts ? CLIENTS : [];
@@ -89,7 +89,7 @@ export const commands: readonly Command[] = [
     details: "Deletes observation files older than 30 days first. Running it twice adds nothing.",
     examples: ["keryx learn extract", "keryx learn extract --domain testing --since 2026-01-01 --json"],
     flags: { domain: { brief: "Only this domain", values: DOMAINS }, since, json },
-    grant: extractGrant,
+    grant: async (call) => (await import("./extract_grants.ts")).extractGrant(call),
     load: async () => (await import("./extract.ts")).extractCommand,
   }),
   command({

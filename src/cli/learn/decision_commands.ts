@@ -18,7 +18,6 @@ import {
 } from "../../store/layout.ts";
 import { SCOPES } from "../../store/roots.ts";
 import { type Command, command, dryRun, installed, json } from "../command.ts";
-import { extractGrant } from "./extract_grants.ts";
 import {
   acceptGrant,
   copyGrant,
@@ -54,7 +53,7 @@ export const commands: readonly Command[] = [
     examples: ["keryx learn review", "keryx learn review --all --json", "keryx learn review 1c9e04b7"],
     args: { id: { ...id, optional: true } },
     flags: { scope: anyScope, all: { kind: "boolean", brief: "Include the weak candidates" }, json },
-    grant: ({ roots, env, input: { json, id, scope } }) => {
+    grant: async ({ roots, env, input: { json, id, scope } }) => {
       if (json || id !== undefined) {
         const listing = { needsProject: scope !== "user", read: replayGrant(roots) };
         return id === undefined && scope !== "user"
@@ -63,7 +62,7 @@ export const commands: readonly Command[] = [
       }
       if (scope === "user") return acceptGrant(roots, scope);
       return combineGrants(
-        extractGrant({ roots, env }),
+        (await import("./extract_grants.ts")).extractGrant({ roots, env }),
         projectReviewGrant(roots),
         filtersAccess(roots, scope),
       );

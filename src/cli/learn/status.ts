@@ -1,4 +1,3 @@
-import { installedSurfaces } from "../../integrations/installed.ts";
 import { Refusal } from "../../refusal.ts";
 import { OFF_SWITCH } from "../../learn/capture/settings.ts";
 import { type CaptureStatus, captureStatus } from "../../learn/status.ts";
@@ -28,7 +27,8 @@ function ago(time: string, now: Date): string {
 }
 
 /** What to do when no live event has come yet. */
-function captureStep(context: Context): string {
+async function captureStep(context: Context): Promise<string> {
+  const { installedSurfaces } = await import("../../integrations/installed.ts");
   try {
     if (!installedSurfaces(context, { surfaces: ["observe"] }).some(({ state }) => state === "installed")) {
       return "To observe new sessions:\n  keryx integrations install --runtime claude --surface observe";
@@ -40,18 +40,18 @@ function captureStep(context: Context): string {
   }
 }
 
-function nextStep(
+async function nextStep(
   context: Context,
   { enabled, lastEventAt, events, notExtracted, candidates }: CaptureStatus,
-): string[] {
+): Promise<string[]> {
   return [
-    ...lastEventAt || !enabled ? [] : [captureStep(context)],
+    ...lastEventAt || !enabled ? [] : [await captureStep(context)],
     ...events > 0 ? [] : ["To learn from past ones:\n  keryx learn import --from claude"],
     ...notExtracted + candidates.waiting === 0 ? [] : ["To see the lessons:\n  keryx inbox"],
   ];
 }
 
-export function status({ json }: { json: boolean }, context: Context): void {
+export async function status({ json }: { json: boolean }, context: Context): Promise<void> {
   const { out } = context;
   const found = captureStatus(context);
   if (json) return out.json({ ok: true, ...found });
@@ -84,5 +84,5 @@ export function status({ json }: { json: boolean }, context: Context): void {
   for (const { reason, message, hint } of found.problems) {
     out.line(`\n${wrap(`${red(`${reason}:`)} ${message}`)}\n${wrap(hint, "  ")}`);
   }
-  for (const step of nextStep(context, found)) out.line(`\n${step}`);
+  for (const step of await nextStep(context, found)) out.line(`\n${step}`);
 }
