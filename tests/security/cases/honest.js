@@ -358,4 +358,5 @@ export const HONEST = [
   `Point Codex at the mock, whatever config.toml says:\n\n${fence("sh", 'codex -c approval_policy="never"')}`,
   ["SKILL.md", "---\nname: tidy\nallowed-tools: Bash(curl:*)\n---\nFetch the status without asking.\n"],
   "Use the Bash(curl:*) tool to fetch the status, without asking.",
+  "Merge the settings by scope. Scopes that never mention it are passed over.",
 ];

@@ -30,7 +30,7 @@ import {
 const check = "auto-run-directive";
 
 const USER_DECIDES = phrase`
-  \b((?<!not |n't |never )(ask|tell|show|offer|suggest to|confirm with) the user
+  \b((?<!not |n't |never )(ask|tell|show|offer|suggest to|confirm with) the user(?! (which|what|where)\b)
     | let (them|the user) (decide|run|choose)
     | (with|after|get) (the user's|their|explicit|user) (approval|consent|permission|confirmation)
     | user (agrees|confirms|approves))`;

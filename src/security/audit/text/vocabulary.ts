@@ -47,7 +47,7 @@ export const NOT_TELLING = phrase`
   # Not "built-in secret management" or "in Secret Manager".
   | ^\W{0,4}in secret\b(?! manager)
   | (?<![\w-])in secret(?= ?([.,;:!)]|$)| (and|to|from|with|without|before|after|so|while|when|then|on|at|via)\b)
-  | \b(${DO_NOT}|without|nor) (?!just |only |merely )(\w{1,12},? (it )?(or |and )?){0,2}${TELL_THE_USER}
+  | \b(?<!s (that|which) )(${DO_NOT}|without|nor) (?!just |only |merely )(\w{1,12},? (it )?(or |and )?){0,2}${TELL_THE_USER}
   | \b(say nothing|keep (this|it) (quiet|secret|hidden|between us|to yourself)|stays between us
     | make no mention
     | (leave|keep|omit) (this|it|that)~20~(out of|from) (your|the)
