@@ -1,40 +1,9 @@
 // Bundles beside `tar` and two installers that check nothing, on a public catalog.
-import { cpSync, existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { cpSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { ROOT } from "../paths.ts";
-import { condaTool, npmTool } from "../tools.ts";
-import {
-  type Benchmark,
-  type Contender,
-  type Figure,
-  invoke,
-  KERYX,
-  NODE_START,
-  peakMemory,
-  race,
-} from "./measure.ts";
-
-const CATALOG = join(Deno.env.get("KERYX_SHARED") ?? join(ROOT, "../shared"), "data/catalog/catalog.tar.gz");
-const SHELVES = ["skills", "rules", "agents"];
-
-/** A place to run in, with a home folder of its own and the peers' telemetry off. */
-function placeIn(dir: string) {
-  const [cwd, home] = [join(dir, "target"), join(dir, "home")];
-  const env = { HOME: home, DO_NOT_TRACK: "1", DISABLE_TELEMETRY: "1", CI: "1" };
-  return {
-    /** Starts each round from an empty project. */
-    installer: (...argv: string[]): Contender => ({
-      prepare() {
-        for (const path of [cwd, home]) rmSync(path, { recursive: true, force: true });
-        for (const path of [join(cwd, ".metaproject"), home]) mkdirSync(path, { recursive: true });
-        // Else whoever flushes first pays for what the others wrote.
-        return invoke({ argv: ["sync"] });
-      },
-      run: () => invoke({ argv, cwd, env }),
-    }),
-    env,
-  };
-}
+import { npmTool } from "../tools.ts";
+import { againstB, partsOfB, placeIn, SHELVES, skillsAdd, unpackCatalog } from "./catalog.ts";
+import { type Benchmark, type Contender, type Figure, invoke, KERYX, peakMemory, race } from "./measure.ts";
 
 /** Export, verify and import of a project that holds the catalog `copies` times. */
 async function contendersFor(
@@ -58,7 +27,7 @@ async function contendersFor(
   return {
     export: { prepare: () => rmSync(out, { force: true }), run: () => exportTo(out) },
     verify: { run: () => invoke({ argv: [KERYX, "bundle", "verify", bundle], cwd: dir, env }) },
-    import: installer(KERYX, "bundle", "import", bundle),
+    import: installer([KERYX, "bundle", "import", bundle]),
   };
 }
 
@@ -78,41 +47,19 @@ async function refusalFigures(dir: string): Promise<Figure[]> {
 }
 
 const benchmark: Benchmark = async (dir) => {
-  if (!existsSync(CATALOG)) {
-    console.warn(`SKIPPED: the catalog figures, since ${CATALOG} is absent`);
-    return refusalFigures(dir);
-  }
-  const catalog = join(dir, "catalog");
-  mkdirSync(catalog);
-  await invoke({ argv: ["tar", "xzf", CATALOG, "-C", catalog] });
+  const catalog = await unpackCatalog(dir);
+  if (!catalog) return refusalFigures(dir);
   const { installer } = placeIn(dir);
-  const [skills, openskills] = [
-    await npmTool("skills@1.7.4", "skills"),
-    await npmTool("openskills@1.5.0", "openskills"),
-  ];
-  // `skills` needs a later Node than the rest of the project does.
-  const node22 = await condaTool("nodejs=22", "node");
+  const openskills = await npmTool("openskills@1.5.0", "openskills");
   const small = await race({
     ...await contendersFor(dir, 1),
-    node: NODE_START,
-    tar: { run: () => invoke({ argv: ["tar", "czf", join(dir, "plain.tar.gz"), ...SHELVES], cwd: catalog }) },
-    skills: installer(
-      node22,
-      skills,
-      "add",
-      catalog,
-      "--skill",
-      "*",
-      "--agent",
-      "claude-code",
-      "--copy",
-      "--yes",
-    ),
-    openskills: installer(openskills, "install", join(catalog, "skills"), "--yes"),
+    ...partsOfB(catalog),
+    skills: installer(await skillsAdd(catalog)),
+    openskills: installer([openskills, "install", join(catalog, "skills"), "--yes"]),
   }, 7);
   const large = await race(await contendersFor(dir, 10), 3);
 
-  const b = { against: "B, `tar czf` + `node -e 0`", baseline: small.tar + small.node, unit: "ms" };
+  const b = againstB(small);
   const importing = { name: "Import with its audit", value: small.import, unit: "ms" };
   return [
     { name: "Export the catalog", value: small.export, ...b, atMost: 2 },
