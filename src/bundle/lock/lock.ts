@@ -113,7 +113,13 @@ function parseLock(text: string, path: string): LockRecord {
 }
 
 function parseBothSides(text: string, path: string): LockRecord {
-  const [ours, theirs] = splitSides(text).map((side) => parseLock(side, path));
+  const sides = splitSides(text);
+  if (sides.some((side) => MARKER.test(side))) {
+    const hint =
+      "Put the whole conflict back with `git checkout --merge` on that file, or delete the marker.";
+    throw new Refusal("lock-merge-conflict", `${path} has a merge marker without its partners`, hint, path);
+  }
+  const [ours, theirs] = sides.map((side) => parseLock(side, path));
   const record = { ...ours!, sources: mergeSources(ours!.sources, theirs!.sources) };
   requireSafePaths(record);
   return record;

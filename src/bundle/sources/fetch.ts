@@ -1,6 +1,8 @@
 // The fetch step: brings one source into the cache. It holds the only grant with git or a host.
 import { Refusal } from "../../refusal.ts";
 import type { Host, Progress } from "../../store/host.ts";
+import { isConvertible, withCrlf, withLf } from "../../text/line_ends.ts";
+import { shellQuote } from "../../text/strings.ts";
 import { readLastFetch, recordLastFetch, removeLeftovers, snapshotPath, writeSnapshot } from "./cache.ts";
 import { fetchGit } from "./fetch_git.ts";
 import { readCached } from "./fetched.ts";
@@ -8,7 +10,7 @@ import { readLocal } from "./local.ts";
 import { resolveLocal } from "./parse.ts";
 import { type FetchRequest, type FetchResult, isCacheOnly } from "./request.ts";
 import { joinBytes, packSnapshot, type SourceFile } from "./snapshot.ts";
-import { checkSource, describeSource, localPath, pinId, type SourceKind } from "./source.ts";
+import { checkSource, describeSource, localPath, type Pin, pinId, type SourceKind } from "./source.ts";
 
 function fromCache(host: Host, { source, pin, upgrade }: FetchRequest, kind: SourceKind): FetchResult {
   const id = pin && !upgrade ? pinId(pin) : readLastFetch(host, source);
@@ -22,14 +24,26 @@ function fromCache(host: Host, { source, pin, upgrade }: FetchRequest, kind: Sou
   );
 }
 
+/** A folder in a checkout has the line ends that git gave it, which need not be those that were pinned. */
+async function findWithOtherLineEnds(files: SourceFile[], { digest }: Pin) {
+  for (const convert of [withLf, withCrlf]) {
+    const packed = await packSnapshot(
+      files.map((file) => isConvertible(file.bytes) ? { ...file, bytes: convert(file.bytes) } : file),
+    );
+    if (packed.id === digest) return packed;
+  }
+}
+
 async function cacheFiles(host: Host, request: FetchRequest, files: SourceFile[]): Promise<FetchResult> {
   const { source, pin, upgrade } = request;
-  const { id, snapshot } = await packSnapshot(files);
+  const found = await packSnapshot(files);
+  const isConverted = pin && found.id !== pin.digest && localPath(source.location);
+  const { id, snapshot } = isConverted && await findWithOtherLineEnds(files, pin) || found;
   if (pin && !upgrade && pin.digest !== id) {
     throw new Refusal(
       "source-changed",
       `The files in ${source.location} have changed since it was pinned`,
-      "Find out why. To accept what it holds now, run `keryx sync --upgrade`.",
+      `Find out why. To accept what it holds now, run \`keryx sync --upgrade ${shellQuote(request.name)}\`.`,
     );
   }
   writeSnapshot(host, source, id, snapshot);

@@ -2,6 +2,7 @@
 import { Refusal } from "../../refusal.ts";
 import { randomHex } from "../../store/digest.ts";
 import type { Host, Progress } from "../../store/host.ts";
+import { shellQuote } from "../../text/strings.ts";
 import { cacheFolder, recordLastFetch, writeSnapshot } from "./cache.ts";
 import { readCached } from "./fetched.ts";
 import { GitProcess } from "./git_process.ts";
@@ -47,7 +48,9 @@ async function checkPin(
   if (!ref) return source.ref && pinned.startsWith(source.ref) ? undefined : refNotFound(source, refs);
   if (refs.get(ref) === pinned) return undefined;
   const [before, now] = [pinned.slice(0, 12), refs.get(ref)!.slice(0, 12)];
-  const hint = `Find out why. To accept what it holds now, run \`keryx add ${describeSource(source)}\`.`;
+  const hint = `Find out why. To accept what it holds now, run \`keryx add ${
+    shellQuote(describeSource(source))
+  }\`.`;
   if (ref.startsWith(TAGS)) {
     const message = `The tag ${source.ref} of ${source.location} has moved from ${before} to ${now}`;
     return new Refusal("tag-moved", message, hint);
@@ -86,7 +89,9 @@ async function fetchNewest(host: Host, remote: GitRemote, { source, pin }: Fetch
     writeSnapshot(host, source, commit, await remote.snapshot(commit));
   }
   recordLastFetch(host, source, commit);
-  return { source, pin: { commit }, newerTag };
+  const newer = newerTag && shellQuote(describeSource({ ...source, ref: newerTag }));
+  const warnings = newer && pin ? [`a later version is tagged; move to it with \`keryx add ${newer}\``] : [];
+  return { source, pin: { commit }, newerTag, warnings };
 }
 
 export async function fetchGit(

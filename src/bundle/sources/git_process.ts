@@ -41,7 +41,7 @@ function childEnv({ env, terminal }: Host, dir: string): Record<string, string> 
 
 function gitFailure(location: string, stderr: string, home: string): GitFailure {
   const lines = splitLines(stderr).filter((line) =>
-    !/^(\s*$|hint:|warning:|Please make sure|and the repo)/i.test(line)
+    !/^(\s*$|hint:|warning:|Please make sure|and the repo|fatal: Could not read from remote)/i.test(line)
   );
   const words = hideCredentials(lines.join(" ").replace(/\b(fatal|error): (?!\d)/g, "")).replaceAll(
     `${home}/`,
@@ -49,6 +49,8 @@ function gitFailure(location: string, stderr: string, home: string): GitFailure 
   );
   const hint = LOGIN_FAILED.test(stderr)
     ? "Check the address. If it is private, set up a key or a credential helper, so that `git ls-remote` works on it."
+    : /certificate/i.test(stderr)
+    ? "To trust a private authority, set git's http.sslCAInfo to its PEM file."
     : "Check the address and the network. With --offline, keryx uses only its cache.";
   return new GitFailure("source-unreachable", `Could not fetch ${location}: ${oneLine(words, 400)}`, hint);
 }

@@ -1,9 +1,10 @@
 // Between what a person types, what the lock stores and the paths of this machine. For the launcher.
 import { isAbsolute, join, relative, resolve } from "pathe";
-import { inputNotFound } from "../../refusal.ts";
+import { inputNotFound, Refusal } from "../../refusal.ts";
 import { isWithin, tryRealPath } from "../../store/paths.ts";
 import { attempt, peekStat } from "../../store/peek.ts";
 import type { Roots } from "../../store/roots.ts";
+import { shellQuote } from "../../text/strings.ts";
 import { checkSource, COMMIT_ID, invalidSource, localPath, publicUrl, type Source } from "./source.ts";
 
 export interface ParsedSource {
@@ -13,7 +14,25 @@ export interface ParsedSource {
 }
 
 const SHORTHAND = /^[a-z\d][\w-]*\/[\w.-]*[\w-]$/i;
-const FOLDER_PAGE = /^(https:\/\/(?:github|gitlab)\.com\/.+?\/.+?)(?:\/-)?\/tree\/([^/]+)\/?$/;
+const FOLDER_PAGE = /^(https:\/\/(?:github|gitlab)\.com\/.+?\/.+?)(?:\/-)?\/(?:tree|blob)\/([^/?#]+)([^?#]*)/;
+
+/** What a forge's page of a folder or a file shows, as in `https://github.com/acme/skills/tree/main/pdf`. */
+export function parseFolderPage(url: string): { location: string; ref: string; path: string } | undefined {
+  const [, location, ref, path] = FOLDER_PAGE.exec(url)?.map(decodePath) ?? [];
+  return location ? { location, ref: ref!, path: path!.replace(/^\/|\/$/g, "") } : undefined;
+}
+
+function decodePath(path: string): string {
+  return attempt(() => decodeURIComponent(path)) ?? path;
+}
+
+function notFound(text: string): Refusal {
+  const [, repository, mark, rest] = /^([a-z\d][\w-]*\/[\w.-]+)([/@])(.+)$/i.exec(text) ?? [];
+  if (!repository) return inputNotFound(text);
+  const words = mark === "@" ? [`${repository}#${rest}`] : [repository, "--include", rest!];
+  const hint = `Check the path. If it is on GitHub, run \`keryx add ${words.map(shellQuote).join(" ")}\`.`;
+  return new Refusal("input-not-found", `${text} does not exist`, hint, text);
+}
 
 /** Where a stored path is on this machine. Every worktree finds the same neighbours. */
 export function resolveLocal(path: string, { home, project, mainProject }: Roots): string {
@@ -46,14 +65,14 @@ function parseLocal(typed: string, isGit: boolean, roots: Roots): string {
 function parseLocation(text: string, hasRef: boolean, roots: Roots): string {
   if (/^file:\/\//i.test(text)) {
     const path = text.replace(/^file:\/\/(localhost(?=\/))?(\/(?=[A-Za-z]:))?/i, "");
-    return parseLocal(attempt(() => decodeURIComponent(path)) ?? path, true, roots);
+    return parseLocal(decodePath(path), true, roots);
   }
   if (localPath(text) || (text && peekStat(resolve(roots.cwd, text)))) return parseLocal(text, hasRef, roots);
   if (SHORTHAND.test(text) && !/\.(tar\.gz|tgz|zip)$/i.test(text)) {
     return `https://github.com/${text.replace(/\.git$/, "")}.git`;
   }
   if (/^([a-z\d-]+\.)+[a-z]{2,}\/[^:@]+$/i.test(text)) return `https://${text}`;
-  if (/^[^:]+$/.test(text)) throw inputNotFound(text);
+  if (/^[^:]+$/.test(text)) throw notFound(text);
   return text.replace(/^git\+(?=(ssh|https):)/, "").replace(
     /^\w+(?=:\/\/)/,
     (scheme) => scheme.toLowerCase(),
@@ -78,8 +97,8 @@ export function parseSource(text: string, roots: Roots): ParsedSource {
     const { href } = new URL(location);
     location = publicUrl(href);
     if (location !== href) privateUrl = href;
-    const page = FOLDER_PAGE.exec(location);
-    if (page && ref === undefined) [location, ref] = [page[1]!, page[2]];
+    const page = parseFolderPage(location);
+    if (page) ({ location, ref } = page);
     location = location.replace(/\/+$/, "");
   }
   if (ref && COMMIT_ID.test(ref.toLowerCase())) ref = ref.toLowerCase();

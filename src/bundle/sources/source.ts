@@ -24,6 +24,8 @@ const SSH_URL = new RegExp(String.raw`^ssh://${LOGIN}(:\d+)?/[^\s-]\S*$`);
 /** `git@host:path`. A second colon would make it a transport helper, as in `ext::`. */
 const SCP_FORM = new RegExp(String.raw`^${LOGIN}:(?!//)[^\s:@-][^\s:@]*$`);
 const ARCHIVE = /\.(tar\.gz|tgz|zip)$|\/(tarball|zipball|tar\.gz|zip)\/(?!.*\.git$)./i;
+/** In an archive's address, as in `house-1.2.0.tar.gz` and `download/v2/house.zip`. */
+const VERSION = /(^|[-_/])(v\d+(\.\d+)*|\d+(\.\d+)+)(-(alpha|beta|rc)\.?\d*)?(?=$|[./])/g;
 /** git's rules for a ref's name, and no leading `-` or `+`, which would be an option or a forced refspec. */
 const BAD_REF = /^[-+/]|^@?$|[\s\p{C}~^:?*[\\]|\.\.|@\{|\/\/|(^|\/)\.|\.lock(\/|$)|[./]$/u;
 /** Any other parameter of a URL may be a token. */
@@ -113,6 +115,16 @@ export function describeSource({ location, ref }: Source): string {
   return ref === undefined ? location : `${location}#${ref}`;
 }
 
+/** Whether two locations name one repository, or two versions of one archive. */
+export function isSameSource(a: string, b: string): boolean {
+  const [first, second] = [a, b].map((location) => {
+    const [, origin, path = ""] = /^(\w+:\/\/[^/]*)?([^?]*)/.exec(location)!;
+    return (origin ?? "") + (ARCHIVE.test(path) ? path.replace(VERSION, "") : path.replace(/\.git$/, ""));
+  });
+  const query = (location: string) => location.replace(/^[^?]*/, "");
+  return first === second && query(a) === query(b);
+}
+
 /** The name of the repository, folder or file. In a forge's archive URL, that of the repository. */
 export function sourceName({ location }: Source): string {
   const path = location.replace(/\?.*/, "");
@@ -120,7 +132,8 @@ export function sourceName({ location }: Source): string {
     path,
   );
   const last = path.replace(/\/?(\.git|\.tar\.gz|\.tgz|\.zip)?\/*$/i, "").split(/[/:]/).at(-1)!;
-  return (forge && ARCHIVE.test(path) ? forge[1]! : last).replace(/^[.~]+/, "") || "source";
+  const name = ARCHIVE.test(path) ? forge?.[1] ?? last.replace(VERSION, "") : last;
+  return name.replace(/^[.~]+/, "") || "source";
 }
 
 /** Where an archive may come from: its own host, and for GitHub the hosts that serve its downloads. */

@@ -1,12 +1,15 @@
 import { Refusal } from "../../refusal.ts";
 import type { Host } from "../../store/host.ts";
 import { bundleIdSchema } from "../format/manifest.ts";
+import { unmatchedWarnings } from "../select.ts";
 import type { FetchedSource } from "../sources/fetched.ts";
-import { describeSource, sourceName } from "../sources/source.ts";
+import { describeSource, isSameSource, sourceName } from "../sources/source.ts";
 import { applyGoals, type SyncResult } from "./apply.ts";
 import { readContents, type SourceContents } from "./contents.ts";
 import { pinGoal } from "./goal.ts";
 import { type State, type SyncOptions, withState } from "./state.ts";
+
+const MAX_CAUSES = 10;
 
 export interface AddOptions extends SyncOptions {
   name?: string;
@@ -20,9 +23,13 @@ function chooseName(
   contents: SourceContents,
   given?: string,
 ): string {
-  const pinned = [...lock.sources].find(([, entry]) => entry.source === source.location)?.[0];
+  const findPinned = (matches: (location: string) => boolean) =>
+    [...lock.sources].find(([, entry]) => matches(entry.source))?.[0];
   const isBundle = contents.signature !== undefined;
-  const name = given ?? pinned ?? (isBundle ? contents.incoming.bundleId : undefined);
+  const name = given ?? findPinned((location) => location === source.location) ??
+    (isBundle
+      ? contents.incoming.bundleId
+      : findPinned((location) => isSameSource(location, source.location)));
   const taken = new Set([
     ...lock.sources.keys(),
     ...[...ledger.entries.values()].map(({ bundleId }) => bundleId),
@@ -41,6 +48,23 @@ function chooseName(
   );
 }
 
+function requireSomething(
+  { source }: FetchedSource,
+  contents: SourceContents,
+  include: readonly string[],
+): void {
+  const { incoming: { items, refused = [] }, skipped, warnings } = contents;
+  if (items.length + refused.length > 0) return;
+  const causes = [...skipped.map(({ path, reason }) => `left out ${path}, which ${reason}`), ...warnings];
+  throw new Refusal(
+    "nothing-to-add",
+    [`Found nothing to add in ${describeSource(source)}`, ...causes.slice(0, MAX_CAUSES)].join("; "),
+    include.length > 0
+      ? "--include matches the path in the store, as in 'skills/deploy' or 'rules/*.mdc'."
+      : "keryx looks for a bundle.json, folders with a SKILL.md, and Markdown in agents/ and rules/.",
+  );
+}
+
 /** Installs a source and pins it. One of the same name is replaced, and the others are left as they are. */
 export async function addSource(
   host: Host,
@@ -51,22 +75,17 @@ export async function addSource(
     let contents = await readContents(host, fetched, options.include);
     const name = chooseName(state, fetched, contents, options.name);
     const earlier = state.lock.sources.get(name);
+    if (options.include.length > 0) requireSomething(fetched, contents, options.include);
     // Adding again, for another skill or another ref, takes nothing away.
     const include = [...new Set([...earlier?.include ?? [], ...options.include])];
     if (earlier?.include) contents = await readContents(host, fetched, include);
-    const { items, refused = [] } = contents.incoming;
-    if (items.length + refused.length === 0) {
-      throw new Refusal(
-        "nothing-to-add",
-        `Found nothing to add in ${describeSource(fetched.source)}`,
-        options.include.length > 0
-          ? "--include matches the path in the store, as in 'skills/deploy' or 'rules/*.mdc'."
-          : "keryx looks for a bundle.json, folders with a SKILL.md, and Markdown in agents/ and rules/.",
-      );
-    }
+    requireSomething(fetched, contents, include);
+    // A misspelt glob is named once, and not at every upgrade.
+    const isMisspelt = (glob: string) => contents.warnings.includes(unmatchedWarnings([glob], [])[0]!);
+    const kept = include.filter((glob) => !isMisspelt(glob));
     const goal = pinGoal(host, "add", name, fetched, contents, {
       ...earlier,
-      include: include.length > 0 ? include : undefined,
+      include: kept.length > 0 ? kept : undefined,
     });
     return applyGoals(host, state, [goal], options, `the addition of ${name}`);
   });

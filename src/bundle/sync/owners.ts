@@ -34,9 +34,9 @@ export class Owners {
       const owner = this.find(path);
       if (!owner || owner === bundleId) return [];
       const unit = skills.find((folder) => path.startsWith(`${folder}/`)) ?? path;
-      const hint = `To take it from ${bundleId}, first run \`keryx remove ${
-        shellQuote(owner)
-      }\`, or add that again with a narrower --include.`;
+      const quoted = shellQuote(owner);
+      const hint = `To take it from ${bundleId}, first run \`keryx remove ${quoted}\`. ` +
+        `If ${bundleId} is ${owner} at a new address, add it with --name ${quoted}.`;
       return [[
         unit,
         new Refusal("duplicate-name", `${unit} of ${bundleId} is already pinned by ${owner}`, hint, unit),

@@ -1,14 +1,16 @@
 import { readFetched } from "../../bundle/sources/fetched.ts";
+import { parseFolderPage } from "../../bundle/sources/parse.ts";
 import { addSource } from "../../bundle/sync/add.ts";
 import type { Context } from "../command.ts";
 import { finish } from "./finish.ts";
 import { type SharedInput, toOptions } from "./options.ts";
 
 export async function add(
-  input: SharedInput & { name: string | undefined; include: string[] },
+  input: SharedInput & { source: string; name: string | undefined; include: string[] },
   context: Context,
 ): Promise<number> {
-  const options = toOptions(input, context);
+  const folder = parseFolderPage(input.source)?.path;
+  const options = toOptions({ ...input, include: [...input.include, ...folder ? [folder] : []] }, context);
   const result = await addSource(context, await readFetched(context, ""), options);
   return finish(context, result, options);
 }

@@ -47,6 +47,7 @@ export async function finish(
   if (!dryRun && result.changed.some(({ before, after }) => after && !before)) {
     out.note(`Commit .metaproject/ with its ${LOCK_FILE}, and every clone has the same files.`);
   }
+  if (options.merge && !dryRun) out.note("To finish the merge, `git add` the files that had a conflict.");
   if (dryRun) out.line("A dry run: nothing was written.");
   else if (!clients?.surfaces.length && refusals.length === 0 && pinned.length > 0) {
     out.note(

@@ -39,17 +39,22 @@ function compareUnits(before: LockedSource, after: LockedSource) {
 }
 
 async function findCapabilities(
-  { goal, before, outcome, earlierFiles }: SourceResult,
+  { goal, before, after, outcome, earlierFiles }: SourceResult,
 ): Promise<{ capabilities?: Capabilities[]; newCapabilities?: Capabilities[] }> {
   if (!goal.contents) return {};
   const { listCapabilities, newCapabilities } = await import("../../security/capabilities.ts");
-  const capabilities = listCapabilities(outcome.plan.incoming.items);
-  if (!before) return { capabilities };
+  const { items } = outcome.plan.incoming;
+  if (!before || !after) return { capabilities: listCapabilities(items) };
+  const { added, changed } = compareUnits(before, after);
+  const units = new Set([...added, ...changed]);
+  const differs = ({ path }: { path: string }) => units.has(skillFolderOrPath(path));
   // What an edit or a deletion hides of the old version then shows as new, which errs on the safe side.
-  const earlier = earlierFiles.flatMap(({ path, state, locked, onDisk }) =>
+  const earlier = earlierFiles.filter(differs).flatMap(({ path, state, locked, onDisk }) =>
     onDisk && state !== "edited" ? { path, bytes: onDisk.bytes, executable: locked.mode === "755" } : []
   );
-  return { newCapabilities: newCapabilities(listCapabilities(earlier), capabilities) };
+  return {
+    newCapabilities: newCapabilities(listCapabilities(earlier), listCapabilities(items.filter(differs))),
+  };
 }
 
 const summarizePin = ({ source, ref, commit, digest, version, signers }: LockedSource) => (

@@ -43,6 +43,20 @@ scratchTest(
   },
 );
 
+scratchTest("a folder whose line ends git has converted still has its pin", async (s) => {
+  for (const [pinned, found] of [["a\n", "a\r\n"], ["a\r\n", "a\n"]]) {
+    s.write("vendor/image", "\0\r\n\n");
+    s.write("vendor/text", pinned);
+    const { pin } = await fetchText(s, "./vendor");
+    s.write("vendor/text", found);
+    for (const upgrade of [false, true]) {
+      fs.rmSync(`${s.home}/.keryx/cache`, { recursive: true });
+      const fetched = await fetchText(s, "./vendor", { pin, upgrade });
+      assert.deepEqual([fetched.pin, fetched.texts.text], [pin, pinned]);
+    }
+  }
+});
+
 scratchTest("a download stays on its host, and each bad answer is named", async (s) => {
   const other = await serveGit(s);
   const redirect = (location) => (response) => response.writeHead(302, { location }).end();

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { parseSource, resolveLocal } from "../../../src/bundle/sources/parse.ts";
-import { checkSource, describeSource, sourceName } from "../../../src/bundle/sources/source.ts";
+import { checkSource, describeSource, isSameSource, sourceName } from "../../../src/bundle/sources/source.ts";
 import { findNewerTag } from "../../../src/bundle/sources/tags.ts";
 import { hostOf } from "../../support/host.js";
 import { scratchTest } from "../../support/scratch.js";
@@ -28,6 +28,13 @@ scratchTest("each way to write a source has one stored form, kind and name", (s)
     ["git.example/a/b", "https://git.example/a/b", "git", "b"],
     ["HTTPS://Git.Example/a/b/", "https://git.example/a/b", "git", "b"],
     ["https://github.com/a/b/tree/next", "https://github.com/a/b#next", "git", "b"],
+    ["https://gitlab.com/a/g/b/-/blob/v1/c/SKILL.md?plain=1", "https://gitlab.com/a/g/b#v1", "git", "b"],
+    [
+      "https://x.example/k8s-house-v1.2.0.zip",
+      "https://x.example/k8s-house-v1.2.0.zip",
+      "archive",
+      "k8s-house",
+    ],
     ["https://git.example/zip/b.git", "https://git.example/zip/b.git", "git", "b"],
     ["https://git.example/archive/b.git", "https://git.example/archive/b.git", "git", "b"],
     ["https://me:p%40ss@git.example/b.git#v1", "https://git.example/b.git#v1", "git", "b"],
@@ -67,6 +74,20 @@ scratchTest("each way to write a source has one stored form, kind and name", (s)
   for (const text of ["nonesuch", "./a/b", "dist/house.zip", "a/b/c"]) {
     assert.throws(() => parseSource(text, roots), { reason: "input-not-found" }, text);
   }
+});
+
+Deno.test("a later archive and another spelling of a repository are the same source", () => {
+  const cases = [
+    ["https://x.example/house-1.2.0.tgz", "https://x.example/house-1.10.0-rc.1.tgz", true],
+    ["https://x.example/a/b/archive/v1.zip", "https://x.example/a/b/archive/v2.zip", true],
+    ["https://x.example/download/v1.0/b.zip", "https://x.example/download/v1.1/b.zip", true],
+    ["https://x.example/a/b", "https://x.example/a/b.git", true],
+    ["https://192.0.2.1/b.zip", "https://192.0.2.2/b.zip", false],
+    ["https://x.example/team-1.zip", "https://x.example/team-2.zip", false],
+    ["https://x.example/b.zip?path=one", "https://x.example/b.zip?path=two", false],
+    ["../python-3.11", "../python-3.12", false],
+  ];
+  for (const [a, b, want] of cases) assert.equal(isSameSource(a, b), want, a);
 });
 
 Deno.test("a lock's source is refused if it could be an option, a transport helper or a credential", () => {

@@ -177,11 +177,21 @@ scratchTest("one refused source holds up all, and a skipped skill leaves no old 
 scratchTest("adding again keeps the selection, and a namesake gets its owner's name", async (s) => {
   const { add } = commands(s);
   assert.deepEqual((await add(v1, { include: ["nonesuch"] })).named, ["nothing-to-add"]);
-  await succeeds(add(v1, { include: ["skills/a"] }));
+  await succeeds(add(v1, { include: ["skills/a", "misspelt"] }));
+  assert.deepEqual((await add(v1, { include: ["nonesuch"] })).named, ["nothing-to-add"]);
   await succeeds(add(v2, { include: ["rules"] }));
+  assert.deepEqual(readSources(s).team.include, ["skills/a", "rules"]);
   assert.deepEqual(stored(s), V2);
   await succeeds(add(source("acme/team", { "rules/acme.md": "1" })));
   assert.deepEqual(Object.keys(readSources(s)), ["acme-team", "team"]);
+});
+
+scratchTest("a source with nothing to add says what it left out", async (s) => {
+  const plugin = source("hooked", {
+    ".claude-plugin/plugin.json": '{"name":"hooked"}',
+    "hooks/hooks.json": '{"hooks":{"Stop":[]}}',
+  });
+  assert.match((await commands(s).add(plugin)).refusals[0].message, /left out hooks\/hooks\.json/);
 });
 
 scratchTest("a file that was there before follows upgrades, and outlasts its source", async (s) => {

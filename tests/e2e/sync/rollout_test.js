@@ -115,7 +115,9 @@ scratchTest("the check names each kind of drift, as SARIF too, and a sync undoes
     .map(({ ruleId, locations }) => `${ruleId} ${locations[0].physicalLocation.artifactLocation.uri}`);
   assert.deepEqual([job.code, results.sort()], [1, inStore]);
 
-  const forced = `sync --force ${store}/ship-release/SKILL.md --force skills/ship-release/extra.md`;
+  const forced = `sync --force ${
+    clone.path(store)
+  }/ship-release/SKILL.md --force skills/ship-release/extra.md`;
   await clone.refused(`${forced} --offline`, "not-cached");
   fs.cpSync(join(s.home, ".keryx/cache"), join(clone.home, ".keryx/cache"), { recursive: true });
   await clone.ok(`${forced} --offline`);
