@@ -5,7 +5,7 @@ import type { Store } from "../../store/host.ts";
 import { sourceCacheDir } from "../../store/layout.ts";
 import type { Roots } from "../../store/roots.ts";
 import { PRIVATE } from "../../store/system.ts";
-import { COMMIT_ID, type Source } from "./source.ts";
+import { COMMIT_ID, type Pin, pinId, type Source } from "./source.ts";
 
 /** By location too, so that a lock cannot pass off one source's commit as another's. */
 export function cacheFolder(roots: Roots, { location }: Source): string {
@@ -20,14 +20,20 @@ function lastFetchPath(roots: Roots, source: Source): string {
   return `${cacheFolder(roots, source)}/${sha256(source.ref ?? "").slice(0, 32)}.ref`;
 }
 
-/** What the source's ref led to when it was last fetched, for use offline. */
-export function readLastFetch({ system, roots }: Store, source: Source): string | undefined {
-  return COMMIT_ID.exec(system.readText(lastFetchPath(roots, source))?.trim() ?? "")?.[0];
+/** For use offline: what the source's ref led to when it was last fetched, then the pins that this follows from. */
+export function readLastFetch({ system, roots }: Store, source: Source): string[] {
+  return (system.readText(lastFetchPath(roots, source)) ?? "").split(/\s+/).filter((id) =>
+    COMMIT_ID.test(id)
+  );
 }
 
-export function recordLastFetch(store: Store, source: Source, id: string): void {
-  if (readLastFetch(store, source) === id) return;
-  store.system.write(lastFetchPath(store.roots, source), `${id}\n`, PRIVATE);
+/** `id` was found to follow from `pin`, and so from whatever that followed from. */
+export function recordLastFetch(store: Store, source: Source, id: string, pin?: Pin): void {
+  const recorded = readLastFetch(store, source);
+  const known = [id, ...pin ? [pinId(pin)] : []];
+  const ids = [...new Set([...known, ...known.includes(recorded[0] ?? "") ? recorded : []])];
+  if (recorded[0] === id && ids.length === recorded.length) return;
+  store.system.write(lastFetchPath(store.roots, source), `${ids.join("\n")}\n`, PRIVATE);
 }
 
 /** Whole or not at all. Two fetches of one pin write the same files, so neither needs a lock. */

@@ -13,7 +13,19 @@ import { joinBytes, packSnapshot, type SourceFile } from "./snapshot.ts";
 import { checkSource, describeSource, localPath, type Pin, pinId, type SourceKind } from "./source.ts";
 
 function fromCache(host: Host, { source, pin, upgrade }: FetchRequest, kind: SourceKind): FetchResult {
-  const id = pin && !upgrade ? pinId(pin) : readLastFetch(host, source);
+  const known = pin && !upgrade ? [pinId(pin)] : readLastFetch(host, source);
+  const [id] = known;
+  // Else a cache that is older than the lock would move the pin back, and a moved tag would go unnoticed.
+  if (id && pin && !known.includes(pinId(pin))) {
+    throw new Refusal(
+      "not-cached",
+      `The cache holds ${describeSource(source)} at ${
+        id.slice(0, 12)
+      }, and cannot tell whether that follows from the pin`,
+      "Run `keryx outdated` with this lock where there is a network, and copy that cache. To take it anyway, " +
+        `run \`keryx add --offline ${shellQuote(describeSource(source))}\`.`,
+    );
+  }
   if (id && host.system.exists(snapshotPath(host.roots, source, id))) {
     return { source, pin: kind === "git" ? { commit: id } : { digest: id } };
   }
@@ -47,7 +59,7 @@ async function cacheFiles(host: Host, request: FetchRequest, files: SourceFile[]
     );
   }
   writeSnapshot(host, source, id, snapshot);
-  recordLastFetch(host, source, id);
+  recordLastFetch(host, source, id, pin);
   return { source, pin: { digest: id } };
 }
 

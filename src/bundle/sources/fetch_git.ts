@@ -88,7 +88,7 @@ async function fetchNewest(host: Host, remote: GitRemote, { source, pin }: Fetch
     if (!commit) throw refNotFound(source, refs);
     writeSnapshot(host, source, commit, await remote.snapshot(commit));
   }
-  recordLastFetch(host, source, commit);
+  recordLastFetch(host, source, commit, pin);
   const newer = newerTag && shellQuote(describeSource({ ...source, ref: newerTag }));
   const warnings = newer && pin ? [`a later version is tagged; move to it with \`keryx add ${newer}\``] : [];
   return { source, pin: { commit }, newerTag, warnings };

@@ -165,6 +165,25 @@ scratchTest("a silent server is given up on, and leaves nothing in the cache", a
   assert.deepEqual(s.tree(`${s.home}/.keryx/cache`), {});
 });
 
+scratchTest("offline, a pin moves only to what is known to follow from it", async (s) => {
+  const up = await serveGit(s);
+  const upgrade = (commit, offline) => fetchText(s, up.url, { pin: { commit }, upgrade: true, offline });
+  const first = up.commit({ file: "1" });
+  await fetchText(s, up.url);
+  const second = up.commit({ file: "2" });
+  await refused(upgrade(second, true), "not-cached", /cannot tell/);
+  await upgrade(first);
+  const commit = up.commit({ file: "3" });
+  await upgrade(second);
+  for (const pinned of [first, second, commit]) {
+    assert.deepEqual((await upgrade(pinned, true)).pin, { commit });
+  }
+
+  up.git("commit -q --amend -m rewritten");
+  await fetchText(s, up.url);
+  await refused(upgrade(commit, true), "not-cached", /cannot tell/);
+});
+
 scratchTest("the cache serves offline, is verified, and stays whole under two fetches", async (s) => {
   const up = await serveGit(s);
   const pin = { commit: up.commit({ file: "the content" }) };
