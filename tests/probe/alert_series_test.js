@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { chooseTicks, formatValue } from "../../src/probe/console/series.ts";
 import { toAlertEvents } from "../../src/probe/intake/alertmanager.ts";
 import { splitThreshold } from "../../src/probe/sources/threshold.ts";
 import { matrix, mockSource } from "../support/monitoring.js";
@@ -34,6 +35,22 @@ Deno.test("a rule is split at its threshold only where that keeps its meaning", 
   return fc.assert(
     fc.property(fc.array(piece), (pieces) => pieces.join("").includes(splitThreshold(pieces.join("")).query)),
     { seed: 7, numRuns: 500 },
+  );
+});
+
+Deno.test("a chart's scale encloses its values, in a few numbers that all read differently", () => {
+  const size = fc.tuple(fc.integer({ min: -999_999, max: 999_999 }), fc.integer({ min: -15, max: 15 }));
+  const offsets = fc.array(fc.integer({ min: -1000, max: 1000 }), { minLength: 1 });
+  return fc.assert(
+    fc.property(size, offsets, ([base, power], offsets) => {
+      const values = offsets.map((offset) => (base + offset) * 10 ** power);
+      const ticks = chooseTicks(values);
+      const gap = ticks[1] - ticks[0];
+      assert.ok(values.every((value) => value > ticks[0] - gap / 1e6 && value < ticks.at(-1) + gap / 1e6));
+      assert.ok(ticks.length >= 2 && ticks.length <= 7);
+      assert.equal(new Set(ticks.map((tick) => formatValue(tick, gap * 1.01))).size, ticks.length);
+    }),
+    { seed: 7, numRuns: 1000 },
   );
 });
 

@@ -30,7 +30,7 @@ export function formatValue(value: number, resolution: number): string {
 }
 
 const clock = (seconds: number) =>
-  new Date(seconds * 1000).toLocaleTimeString([], { hour: "2-digit", minute: "2-digit" });
+  new Date(seconds * 1000).toLocaleTimeString([], { hour: "numeric", minute: "2-digit" });
 
 export function seriesChart(series: AlertSeries | undefined): Child {
   const known = series?.lines.flatMap(({ values }) => values.filter((value) => value !== null)) ?? [];

@@ -7,7 +7,14 @@ import type { Rule } from "../runs/brief.ts";
 import type { Alert, AlertSeries } from "../runs/records.ts";
 import { type Ask, connect } from "./endpoint.ts";
 import { askRange, askRules } from "./prometheus.ts";
-import { formatLabels, type Labels, type Series, summarizeSeries } from "./samples.ts";
+import {
+  formatLabels,
+  type Labels,
+  omitLabels,
+  type Series,
+  sharedLabels,
+  summarizeSeries,
+} from "./samples.ts";
 import { splitThreshold } from "./threshold.ts";
 import { cleanLine, describeFailure, withDeadline } from "./tool.ts";
 import { parseWindow, type Window } from "./window.ts";
@@ -68,8 +75,10 @@ async function measure(probe: ProbeContext, ask: Ask, expression: string, labels
     : "";
   const subject = cleanLine(probe, collapse(query), MAX_EXPRESSION);
   const summary = shown.flatMap((series) => summarizeSeries(series, window.step));
+  // A legend needs only what tells its lines apart.
+  const shared = shown.length > 1 ? sharedLabels(shown.map(({ metric }) => metric)) : {};
   const lines = shown.map((series) => ({
-    labels: cleanLine(probe, formatLabels(series.metric)),
+    labels: cleanLine(probe, formatLabels(omitLabels(series.metric, shared))),
     values: toSteps(series, window),
   }));
   return {

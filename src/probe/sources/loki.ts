@@ -11,6 +11,8 @@ import {
   listOf,
   matrixSchema,
   namesSchema,
+  omitLabels,
+  sharedLabels,
   summarizeMatrix,
   summarizeNames,
 } from "./samples.ts";
@@ -32,12 +34,9 @@ const queryAnswer = answerSchema(z.discriminatedUnion("resultType", [streamsSche
 
 /** All streams as one log, newest first, in which a repeated line stands once. */
 function summarizeStreams({ result }: z.infer<typeof streamsSchema>, limit: number): string[] {
-  const shared = Object.fromEntries(
-    Object.entries(result[0]?.stream ?? {})
-      .filter(([name, value]) => result.every(({ stream }) => stream[name] === value)),
-  );
+  const shared = sharedLabels(result.map(({ stream }) => stream));
   const entries = result.flatMap(({ stream, values }) => {
-    const own = Object.entries(stream).filter(([name]) => !Object.hasOwn(shared, name));
+    const own = Object.entries(omitLabels(stream, shared));
     // After `| json`, every field is a label. Whole labels are left out, since a cut one could hold half a secret.
     let room = MAX_OWN_LABELS;
     const shown = own.filter(([name, value]) => (room -= name.length + value.length + 5) >= 0);

@@ -39,6 +39,16 @@ export function formatLabels({ __name__ = "", ...labels }: Labels): string {
   return __name__ && pairs.length === 0 ? __name__ : `${__name__}{${pairs.join(", ")}}`;
 }
 
+/** The labels that have the same value in every set. */
+export function sharedLabels(sets: readonly Labels[]): Labels {
+  return Object.fromEntries(
+    Object.entries(sets[0] ?? {}).filter(([name, value]) => sets.every((set) => set[name] === value)),
+  );
+}
+
+export const omitLabels = (labels: Labels, omitted: Labels): Labels =>
+  Object.fromEntries(Object.entries(labels).filter(([name]) => !Object.hasOwn(omitted, name)));
+
 /** Six digits, but all those before the point: a counter or a timestamp changes only in its last. */
 export function formatNumber(value: number): string {
   return String(Math.abs(value) >= 1e5 ? Math.round(value) : Number(value.toPrecision(6)));
