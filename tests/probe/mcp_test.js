@@ -146,6 +146,7 @@ scratchTest(
       /500/,
       /name each tool/,
     ];
+    assert.match(rows[4].hint, /^Check its url and headers/);
     expected.forEach((pattern, at) => assert.match(rows[at].detail, pattern));
     assert.deepEqual(rows.map(({ status }) => status === "ok"), [true, false, false, false, false, false]);
     assert.deepEqual([elsewhere.requests, JSON.stringify(rows).includes(SECRET), scratch.exists("calls")], [

@@ -5,6 +5,7 @@ import {
   StreamableHTTPClientTransport,
   type Tool,
 } from "@modelcontextprotocol/client";
+import { CERTIFICATE_HINT, errorMessage, Refusal } from "../../refusal.ts";
 import { sha256 } from "../../store/digest.ts";
 import { clip, splitLines } from "../../text/strings.ts";
 import { VERSION } from "../../version.ts";
@@ -118,6 +119,11 @@ export async function openMcpSession(
     };
   } catch (error) {
     await close();
-    throw error;
+    if (error instanceof Refusal) throw error;
+    const message = errorMessage(error);
+    const hint = /certificate/i.test(message)
+      ? CERTIFICATE_HINT
+      : `Check its ${server.url ? "url and headers" : "command, args and env"} in HOOKPROBE_MCP_CONFIG.`;
+    throw new Refusal("source-unreachable", message, hint);
   }
 }

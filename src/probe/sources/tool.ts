@@ -1,6 +1,6 @@
 // What all sources' tools share: their arguments, their time limit and the bound on what they return.
 import * as z from "zod";
-import { Refusal, toRefusals } from "../../refusal.ts";
+import { errorMessage, Refusal } from "../../refusal.ts";
 import { clip, count } from "../../text/strings.ts";
 import { parseArguments } from "../../text/tool_arguments.ts";
 import type { ProbeContext } from "../context.ts";
@@ -45,8 +45,10 @@ export function boundLines(probe: ProbeContext, lines: readonly string[], maxLin
 
 /** The cause without any credential, and what to do if that is known. */
 export function explainFailure(probe: ProbeContext, error: unknown): { detail: string; hint?: string } {
-  const { reason, message, hint } = toRefusals(error)[0]!;
-  return { detail: cleanLine(probe, message), hint: reason === "internal-error" ? undefined : hint };
+  return {
+    detail: cleanLine(probe, errorMessage(error)),
+    hint: error instanceof Refusal ? error.hint : undefined,
+  };
 }
 
 export function describeFailure(probe: ProbeContext, error: unknown): string {
