@@ -37,6 +37,7 @@ export async function openSources(probe: ProbeContext, signal: AbortSignal): Pro
       }
       return session;
     } catch (error) {
+      if (signal.aborted) return;
       probe.log(`The MCP server ${server.name} is not available: ${describeFailure(probe, error)}`);
     }
   }));
