@@ -1,7 +1,7 @@
 import { errorMessage } from "../refusal.ts";
 import { sha256 } from "../store/digest.ts";
 import { MAX_EDITED_FILE_BYTES } from "../text/limits.ts";
-import { clip } from "../text/strings.ts";
+import { shorten } from "../text/strings.ts";
 import type { Remediations } from "./actions/remediations.ts";
 import type { ProbeContext } from "./context.ts";
 import type { Outbox } from "./delivery/outbox.ts";
@@ -48,10 +48,18 @@ function sessionCost(turns: readonly TurnRecord[]): number {
   return dollars(turns.reduce((sum, turn) => sum + (turn.cost_usd ?? 0), 0));
 }
 
-/** A later turn goes on in the run's session. If that is gone, a new one is told what went before. */
-function continuation(probe: ProbeContext, run: Run, prompt: string): Pick<Turn, "prompt" | "resume"> {
+/**
+ * A later turn goes on in the run's session. If that is gone, a new one is told what went before. A first turn
+ * that is tried again starts afresh, since its session may be why it failed.
+ */
+function continuation(
+  probe: ProbeContext,
+  run: Run,
+  { kind }: Job,
+  prompt: string,
+): Pick<Turn, "prompt" | "resume"> {
   const sessionId = run.engine_session_id;
-  if (!sessionId) return { prompt };
+  if (!sessionId || kind === "alert" || kind === "task") return { prompt };
   if (!hasSession(probe, sessionId)) return { prompt: `${recap(run)}\n\n${prompt}` };
   const spentUsd = sessionCost(run.turns.filter((turn) => turn.engine_session_id === sessionId));
   return { prompt, resume: { sessionId, spentUsd } };
@@ -114,7 +122,7 @@ async function investigate(
     {
       sessionKey: run.session_key,
       title: run.meta.title,
-      ...continuation(probe, run, prompt),
+      ...continuation(probe, run, job, prompt),
       systemPrompt: [STANDING_ORDERS, sourceOrders(tools, unavailable), orders.trimEnd()].filter(Boolean)
         .join("\n\n"),
       readsMemory: MEMORY_FILES.every((name) => probe.trust.ownsFile(probe.path(name))),
@@ -190,7 +198,7 @@ function settle(probe: ProbeContext, run: Run, job: Job, ending: TurnEnding): vo
     message: run.current_message,
     text: ending.failure
       ? failureText(ending.failure, error ?? "")
-      : probe.redact(clip(ending.text, MAX_REPORT)),
+      : probe.redact(shorten(ending.text, MAX_REPORT)),
     error,
     failure: ending.failure,
     cost_usd: ending.costUsd,

@@ -32,6 +32,11 @@ export function clip(text: string, max: number): string {
   return text.slice(0, last >= 0xd800 && last <= 0xdbff ? max - 1 : max);
 }
 
+/** At most `max` units, with an ellipsis where it was cut. */
+export function shorten(text: string, max: number): string {
+  return text.length <= max ? text : `${clip(text, max - 1)}…`;
+}
+
 /** Each run of white space as one space, and none at the ends. Lesson and finding ids depend on it. */
 export function collapse(text: string): string {
   return text.replace(/\s+/g, " ").trim();

@@ -108,15 +108,15 @@ scratchTest(
 
     const service = await serviceOf(scratch, env, reporting("Looked anyway.", 1));
     assert.deepEqual([await search(service, "pg-2"), await search(service, "markdown")], [["paid"], []]);
-    await assert.rejects(service.intake.overrideBudget(keys[0], "test"), { reason: "run-not-refused" });
-    await service.intake.overrideBudget(keys[1], "test");
+    await assert.rejects(service.intake.retry(keys[0], "test"), { reason: "run-not-failed" });
+    await service.intake.retry(keys[1], "test");
     await until(() => service.runs.ledger.jobs.size === 0);
     assert.match(
       service.runs.get(keys[1]).turns[1].message,
       /^Investigate this alert[^]*Title: Alert refused/,
     );
     assert.equal(service.runs.get(keys[1]).text, "Looked anyway.");
-    await assert.rejects(service.intake.overrideBudget(keys[1], "test"), { reason: "run-not-refused" });
+    await assert.rejects(service.intake.retry(keys[1], "test"), { reason: "run-not-failed" });
     await service.close();
   },
 );
@@ -138,3 +138,36 @@ scratchTest("the budget names the moment at which alerts are investigated again"
   assert.deepEqual([budget.exhausted(), budget.report().resumes_at], [false, undefined]);
   await close();
 });
+
+scratchTest(
+  "a failed task is tried again in a new session, and a failed follow-up in its own",
+  async (scratch) => {
+    const seen = [];
+    const { intake, runs, close } = await serviceOf(scratch, {}, (turn) => {
+      seen.push([
+        turn.prompt.split("\n").at(-1),
+        turn.prompt.includes("earlier session") || Boolean(turn.resume),
+      ]);
+      turn.sessionStarted("session");
+      return seen.length % 2 ? Promise.reject(new Error("overloaded")) : reporting("Fine.")(turn);
+    });
+    const steps = [
+      () => intake.task({ message: "Look" }, "key"),
+      () => intake.retry("key", "test"),
+      () => intake.followUp("key", { message: "Why?" }),
+      () => intake.retry("key", "test"),
+    ];
+    for (const step of steps) {
+      await step();
+      await until(() => runs.ledger.jobs.size === 0);
+    }
+    assert.deepEqual(seen, [["Look", false], ["Look", false], ["Why?", true], ["Why?", true]]);
+    assert.deepEqual(runs.get("key").turns.map(({ failure }) => failure), [
+      "crashed",
+      undefined,
+      "crashed",
+      undefined,
+    ]);
+    await close();
+  },
+);

@@ -1,4 +1,5 @@
-// The investigator's console in Chromium. With KERYX_SCREENSHOTS set to a folder, each page is also saved there.
+// The investigator's console in Chromium. With KERYX_SCREENSHOTS set to a folder, each page is also saved there,
+// light and dark, and a phone's page also at a desktop's width.
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { chromium } from "playwright-core";
@@ -20,7 +21,7 @@ const ARGS = [
   `--host-resolver-rules=MAP ${LAN_HOST} 127.0.0.1`,
 ];
 
-export const PHONE = { viewport: { width: 375, height: 720 }, isMobile: true, hasTouch: true };
+export const PHONE = { viewport: { width: 390, height: 720 }, isMobile: true, hasTouch: true };
 
 export const fired = (id, title, more) =>
   alert(id, { title, level: "critical", source: "alertmanager", ...more });
@@ -28,7 +29,7 @@ export const fired = (id, title, more) =>
 /** A service whose disk alerts propose a fix that it may run. `more` are further replay scripts. */
 export function startWithFix(scratch, settings, ...more) {
   scratch.write("bin/journalctl", "#!/bin/sh\necho 'Vacuuming done, freed 34.2G.'\n", 0o755);
-  scratch.write("allow", "journalctl --vacuum-size=\\d+G\nfalse");
+  scratch.write("allow", "journalctl --vacuum-size=\\d+G\nfalse\nseq 9999");
   const played = scripts(scratch, { ...general, cost_usd: 0.21 }, { ...disk, cost_usd: 0.34 }, SLOW, ...more);
   const env = { PATH: `${scratch.path("bin")}:${scratch.env.PATH}` };
   return startProbe(scratch, { ...played, REMEDIATION_ALLOWLIST: "allow", ...settings }, { env });
@@ -44,8 +45,22 @@ export async function withBrowser(scratch, body) {
   }
 }
 
+async function photograph(page, stem) {
+  const size = page.viewportSize();
+  for (const width of new Set([size.width, 1180])) {
+    await page.setViewportSize({ ...size, width });
+    for (const colorScheme of ["dark", "light"]) {
+      await page.emulateMedia({ colorScheme });
+      await page.screenshot({ path: `${stem}-${width}-${colorScheme}.png` });
+    }
+  }
+  await page.setViewportSize(size);
+}
+
 /** Fails if the page scrolls sideways. A phone is also tried at the narrowest width. */
 async function look(page, name) {
+  const folder = Deno.env.get("KERYX_SCREENSHOTS");
+  if (folder) await photograph(page, join(folder, name));
   const size = page.viewportSize();
   for (const width of size.width === PHONE.viewport.width ? [320, size.width] : [size.width]) {
     await page.setViewportSize({ ...size, width });
@@ -54,8 +69,6 @@ async function look(page, name) {
       (all) => all.map((one) => one.scrollWidth - one.clientWidth),
     );
     assert.equal(Math.max(...widths), 0, `${name} scrolls sideways at ${width} px`);
-    const folder = Deno.env.get("KERYX_SCREENSHOTS");
-    if (folder) await page.screenshot({ path: join(folder, `${name}-${width}.png`) });
   }
 }
 

@@ -34,7 +34,8 @@ export async function execute(
   // A daemon that the command started may hold the pipes for ever.
   await within(1000, read);
   if (!inTime) output += `\nKilled after ${limit / 1000} s.`;
-  return { exit: code, output: probe.redact(output).slice(-KEPT_OUTPUT) };
+  const clean = probe.redact(output);
+  return { exit: code, output: clean.length > KEPT_OUTPUT ? `…${clean.slice(1 - KEPT_OUTPUT)}` : clean };
 }
 
 /** Signals a child that may just have ended. */

@@ -24,10 +24,22 @@ const [top, view] = [document.getElementById("top")!, document.getElementById("v
 const brand = () =>
   h("a.brand", { href: "#/" }, h("img", { src: "ui/icon.svg", alt: "" }), h("span", "keryx probe"));
 
-function header(section: string, { waiting, skills, budget }: Overview): Child {
-  const counts: Record<string, number> = {
-    approvals: waiting,
-    runbooks: skills.filter(({ reviewed }) => !reviewed).length,
+/** The last that was loaded. The header goes on showing it while the service is away. */
+let overview: Overview | undefined;
+
+function renderSpend({ enabled, exhausted, spent_usd, budget_usd }: Overview["budget"]): Child {
+  const spend = money(spent_usd) + (enabled ? ` of ${money(budget_usd!)}` : " spent");
+  return h(
+    `a.spend${exhausted ? ".refusal" : ""}`,
+    { href: link("budget") },
+    exhausted ? "Budget spent" : spend,
+  );
+}
+
+function header(section: string): Child {
+  const counts: Record<string, number | undefined> = {
+    approvals: overview?.waiting,
+    runbooks: overview?.skills.filter(({ reviewed }) => !reviewed).length,
   };
   const tab = (name: string) =>
     h(
@@ -36,24 +48,19 @@ function header(section: string, { waiting, skills, budget }: Overview): Child {
       name.charAt(0).toUpperCase() + name.slice(1),
       Boolean(counts[name]) && h("span.count", counts[name]),
     );
-  const spend = money(budget.spent_usd) + (budget.enabled ? ` of ${money(budget.budget_usd!)}` : " spent");
+  const ask = "Sign out? You will need the token to get back in.";
   return [
     brand(),
     h("nav.sections", Object.keys(VIEWS).map(tab)),
     h("span.offline", { role: "status" }, "Reconnecting…"),
-    h(
-      `a.spend${budget.exhausted ? ".refusal" : ""}`,
-      { href: link("budget") },
-      budget.exhausted ? "Budget spent" : spend,
-    ),
-    readToken() && button("Sign out", () => writeToken(undefined), { tone: "quiet" }),
+    overview && renderSpend(overview.budget),
+    readToken() && button("Sign out", () => writeToken(undefined), { tone: "quiet", ask }),
   ];
 }
 
 interface Page {
   connection: Connection;
-  /** Absent where the last one is to stay. */
-  header?: Child;
+  header: Child;
   content: Child;
 }
 
@@ -68,26 +75,32 @@ async function loadOverview(): Promise<Overview> {
   return { config, budget, skills, waiting };
 }
 
+/** Why asking again would not help. Undefined if it might. */
+function explainDeadEnd(error: unknown): string | undefined {
+  if (error instanceof URIError) return "The address is damaged. It may have been cut short.";
+  if (!(error instanceof Refused) || error.status >= 500) return undefined;
+  // The hint of a 404 is written for the API's callers.
+  return error.status === 404
+    ? `${error.detail}. It may have been deleted, or the link cut short.`
+    : error.message;
+}
+
 async function loadPage(hash: string): Promise<Page> {
   const [first = "", ...steps] = hash.split("/").slice(1);
   const section = Object.hasOwn(VIEWS, first) ? first : "runs";
-  let head: Child;
   try {
-    const overview = await loadOverview();
-    head = header(section, overview);
+    overview = await loadOverview();
     const content = await VIEWS[section]!(overview, ...steps.map(decodeURIComponent));
-    return { connection: "live", header: head, content };
+    return { connection: "live", header: header(section), content };
   } catch (error) {
     if (isRefused(error, "unauthorized")) {
       return { connection: "signed-out", header: brand(), content: signIn() };
     }
-    const isFinal = error instanceof URIError || (error instanceof Refused && error.status < 500);
-    const text = `${(error as Error).message}${
-      isFinal ? "" : " This page tries again, and what you typed is kept."
-    }`;
+    const deadEnd = explainDeadEnd(error);
+    const text = deadEnd ?? `${(error as Error).message} This page tries again, and what you typed is kept.`;
     return {
-      connection: isFinal ? "live" : "lost",
-      header: head,
+      connection: deadEnd ? "live" : "lost",
+      header: header(section),
       content: empty("This cannot be shown", text),
     };
   }
@@ -106,19 +119,24 @@ async function draw(): Promise<Connection> {
   if (number < shown.draw || hash !== location.hash) return shown.connection;
   const isSamePage = hash === shown.hash;
   const paint = () => {
-    if (header) swap(top, header);
+    swap(top, header);
     swap(view, content);
     showDrafts();
   };
   document.body.classList.toggle("lost", connection === "lost");
   // While the service is away, what is on the page is better than nothing.
-  if (!isSamePage) paint();
-  else if (connection !== "lost") repaint(paint);
-  shown = { draw: number, connection, hash: connection === "live" || isSamePage ? hash : undefined };
+  const stays = isSamePage && connection === "lost";
+  if (!isSamePage) {
+    paint();
+    view.scrollTop = history.state?.scrollTop ?? 0;
+  } else if (!stays) repaint(paint);
+  shown = { draw: number, connection, hash: connection === "live" || stays ? hash : undefined };
   return connection;
 }
 
 swap(top, brand());
+// The browser restores only the window's place on the way back, and here it is `view` that scrolls.
+addEventListener("click", () => history.replaceState({ scrollTop: view.scrollTop }, ""));
 addEventListener("hashchange", refresh);
 addEventListener("storage", ({ key }) => key === TOKEN_KEY && refresh());
 stayLive(draw);

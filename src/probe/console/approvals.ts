@@ -22,10 +22,12 @@ function step({ action, command, risk, target, rollback }: ListedProposal["steps
 }
 
 /** Undo is not where Reject was, or a double tap would undo itself. */
-function choices({ id, steps, denial, reopenable }: ListedProposal): Child {
+function choices({ id, title, steps, denial, reopenable }: ListedProposal): Child {
   const decide = (verb: string) => () =>
     send("POST", path`v1/remediations/${id}/${verb}`, { note: "from the console" });
-  const ask = `Run this now?\n\n${steps.map(({ command }) => command).join("\n")}`;
+  // Fixes for several hosts often have the same command.
+  const commands = steps.map(({ command }) => command).join("\n");
+  const ask = `Run this now${title ? ` for “${title}”` : ""}?\n\n${commands}`;
   return [
     denial && h("p.notice", denial),
     h(

@@ -1,19 +1,10 @@
 import { badge, type Child, clock, duration, h, money, notices, plural, svg } from "./dom.ts";
 import type { Overview } from "./responses.ts";
-
-const GRID_LINES = 4;
-
-/** Round amounts from the top of the chart down to zero. */
-function scale(highest: number): number[] {
-  const least = Math.max(highest * 1.02 || 1, 0.04) / GRID_LINES;
-  const unit = 10 ** Math.floor(Math.log10(least));
-  const step = unit * [1, 2, 3, 4, 5, 6, 8, 10].find((times) => times * unit >= least)!;
-  return Array.from({ length: GRID_LINES + 1 }, (_, at) => step * (GRID_LINES - at));
-}
+import { chooseTicks } from "./series.ts";
 
 /** Bars for each part of the window, and their running total against the budget. It stretches to any width. */
 function chart({ series, spent_usd, budget_usd = 0 }: Overview["budget"]): Child {
-  const amounts = scale(Math.max(spent_usd, budget_usd));
+  const amounts = chooseTicks([0, Math.max(spent_usd, budget_usd, 0.04)]).reverse();
   const top = amounts[0]!;
   const y = (usd: number) => 100 - 100 * usd / top;
   let total = 0;
@@ -55,6 +46,15 @@ function chart({ series, spent_usd, budget_usd = 0 }: Overview["budget"]): Child
     plot,
     h("div.times", [...times, "now"].map((time) => h("small", time))),
   );
+}
+
+/** The bars in figures, newest first. A phone cannot hover over one. */
+function listSpend({ series }: Overview["budget"]): Child {
+  const rows = series.filter(({ turns }) => turns > 0).reverse().map(({ start, turns, spent_usd }) =>
+    h("tr", h("td", clock(start)), h("td.right", turns), h("td.right", money(spent_usd)))
+  );
+  const head = h("tr", h("th", "From"), h("th.right", "Turns"), h("th.right", "Spend"));
+  return rows.length > 0 && h("details", h("summary", "In figures"), h("table", head, rows));
 }
 
 function explainRefusals({ resumes_at, window_hours }: Overview["budget"]): Child {
@@ -111,14 +111,18 @@ export function budgetView({ config, budget }: Overview): Child {
         enabled && h("span.limit", `budget, ${money(budget_usd)}`),
         unpriced_turns > 0 && h("span.unpriced", "unpriced turns"),
       ),
+      listSpend(budget),
     ),
     unpriced_turns > 0 &&
       h("p.notice", `${plural(unpriced_turns, "turn")} ended without a price, so the real spend is higher.`),
     h(
       "div.tiles",
-      tile(investigations, "investigations"),
+      tile(investigations, investigations === 1 ? "investigation" : "investigations"),
       tile(investigations ? money(spent_usd / investigations) : "–", "each, on average"),
-      tile(`${budget.ruled_useful} of ${budget.ruled_useful + budget.ruled_useless}`, "rulings say useful"),
+      tile(
+        `${budget.ruled_useful} of ${budget.ruled_useful + budget.ruled_useless}`,
+        "rated reports found the cause",
+      ),
       tile(
         budget.cache_hit_ratio === null ? "–" : `${Math.round(budget.cache_hit_ratio * 100)}%`,
         "of input from the cache",

@@ -28,17 +28,22 @@ export function button(
   return h(`button.${tone}`, { type: "button", onclick, ...attributes }, label);
 }
 
+/** `crypto.randomUUID` needs https. */
+const randomId = () => crypto.getRandomValues(new BigUint64Array(1))[0]!.toString(16).padStart(16, "0");
+
 /** A text field with its button. Ctrl-Enter sends. With no action, it can be typed in but not yet sent. */
 export function composer(
   id: string,
   placeholder: string,
   label: string,
-  action: ((text: string) => Promise<unknown>) | undefined,
+  action: ((text: string, sendId: string) => Promise<unknown>) | undefined,
 ): Child {
   const submit = async () => {
-    const { text } = currentDraft(id);
+    const draft = currentDraft(id);
+    const { text, sendId = randomId() } = draft;
     if (text.trim() === "") return findField(id)!.focus();
-    await action?.(text);
+    writeDraft(id, { ...draft, sendId });
+    await action?.(text, sendId);
     // More may have been typed on the way.
     if (readDraft(id)?.text === text) writeDraft(id, undefined);
     showDrafts();

@@ -86,13 +86,13 @@ export function notices({ notices }: Config, ...topics: string[]): Child {
 }
 
 /** The time of day, with the date unless that is today's. */
-export function clock(seconds: number): string {
+export function clock(seconds: number, second?: "2-digit"): string {
   const [date, now] = [new Date(seconds * 1000), new Date()];
   const year = date.getFullYear() === now.getFullYear() ? undefined : "numeric";
   const day = date.toDateString() === now.toDateString()
     ? {}
     : { year, month: "short", day: "numeric" } as const;
-  return date.toLocaleString([], { ...day, hour: "numeric", minute: "2-digit" }).replace(
+  return date.toLocaleString([], { ...day, hour: "numeric", minute: "2-digit", second }).replace(
     /\s(?=[AP]M)/,
     "\u00a0",
   );
@@ -101,7 +101,7 @@ export function clock(seconds: number): string {
 export function duration(seconds: number): string {
   const minutes = Math.floor(seconds / 60);
   if (minutes < 60) return `${minutes} min`;
-  return minutes < 2880 ? `${Math.floor(minutes / 60)} h` : `${Math.floor(minutes / 1440)} d`;
+  return minutes < 2880 ? `${Math.round(minutes / 60)} h` : `${Math.round(minutes / 1440)} d`;
 }
 
 /** `3:12 AM (5 min ago)`. */

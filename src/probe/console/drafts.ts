@@ -9,13 +9,21 @@ export interface Draft {
   original: string;
   /** The service could not merge it. */
   conflict?: boolean;
+  /** Names this very text once it has been sent, so that the service can tell a second try from a new one. */
+  sendId?: string;
 }
 
 /** With the path, since a proxy may serve several services from one origin. */
 const PREFIX = `keryx-probe-draft:${location.pathname}:`;
 
-export const readDraft = (id: string): Draft | undefined =>
-  JSON.parse(readStored(PREFIX + id) ?? "null") ?? undefined;
+export function readDraft(id: string): Draft | undefined {
+  try {
+    return JSON.parse(readStored(PREFIX + id) ?? "null") ?? undefined;
+  } catch {
+    // Every draw reads the drafts, so a damaged one would stop the page for good.
+    return undefined;
+  }
+}
 
 export function writeDraft(id: string, draft: Draft | undefined): void {
   writeStored(PREFIX + id, draft && JSON.stringify(draft));
@@ -33,7 +41,7 @@ export function currentDraft(id: string): Draft {
 export function draftField(id: string, attributes: Attributes, original = ""): HTMLElement {
   const oninput = () => {
     const draft = currentDraft(id);
-    writeDraft(id, draft.text === asTyped(draft.original) ? undefined : draft);
+    writeDraft(id, draft.text === asTyped(draft.original) ? undefined : { ...draft, sendId: undefined });
   };
   return h("textarea", { id, oninput, ...attributes }, original);
 }

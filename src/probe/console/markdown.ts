@@ -3,7 +3,8 @@
 import { Marked, type MarkedToken, type Token, type Tokens } from "marked";
 import { type Child, h } from "./dom.ts";
 
-const parser = new Marked({ tokenizer: { def: () => undefined } });
+const createParser = (breaks: boolean) => new Marked({ breaks, tokenizer: { def: () => undefined } });
+const PARSERS = { wrapped: createParser(false), breaks: createParser(true) };
 
 /** A model that read an alert chose the address, so the address itself is what is shown and clicked. */
 function renderLink({ raw, href, title, text, tokens }: Tokens.Link): Child {
@@ -12,7 +13,16 @@ function renderLink({ raw, href, title, text, tokens }: Tokens.Link): Child {
   return text === href ? anchor : [renderAll(tokens), " (", anchor, ")"];
 }
 
-function renderTable({ raw, header, rows }: Tokens.Table): Child {
+/** Markdown ends a cell at a pipe even inside a code span, where a model means a pipeline or a LogQL filter. */
+function escapeCodePipes(table: Tokens.Table): Tokens.Table {
+  const escaped = table.raw.replace(/`[^`\n]+`/g, (span) => span.replace(/\\?\|/g, "\\|"));
+  const [again, ...rest] = escaped === table.raw ? [] : PARSERS.wrapped.lexer(escaped.trim());
+  return again?.type === "table" && rest.length === 0 ? again as Tokens.Table : table;
+}
+
+function renderTable(table: Tokens.Table): Child {
+  const { raw } = table;
+  const { header, rows } = escapeCodePipes(table);
   // marked drops the cells of a row that is longer than the header.
   const kept = [header, ...rows].flat().map(({ text }) => text).join("");
   const length = (text: string) => text.replace(/[\s|:\\-]/g, "").length;
@@ -22,9 +32,10 @@ function renderTable({ raw, header, rows }: Tokens.Table): Child {
   return h("div.scroll", h("table", row("th", header), rows.map((cells) => row("td", cells))));
 }
 
-/** In `/var/*.log /tmp/*.gz`, `2*3*4`, `{__name__="up"}` and `~5 to 9~`, the marks are part of what is said. */
+/** In `/var/*.log /tmp/*.gz`, `2*3*4`, `{__name__="up"}`, `__init__` and `~5 to 9~`, the marks are part of what is said. */
 function isLiteral({ type, raw }: Token, before = "", after = ""): boolean {
   if (type === "del") return !raw.startsWith("~~");
+  if (/^__\w+__$/.test(raw)) return true;
   const isInsideWord = before !== "/" && (type === "em" ? /[\w/.={]$/ : /[\d/{]$/).test(before);
   return isInsideWord || (raw.startsWith("_") && /^(!?=|\.\w)/.test(after));
 }
@@ -67,6 +78,8 @@ function render(token: MarkedToken, at: number, siblings: readonly Token[]): Chi
     case "hr":
       return h("hr");
     case "html":
+      // The only way to break a line in a table's cell.
+      if (!token.block && /^<br ?\/?>$/i.test(token.raw)) return h("br");
       return token.block ? h("p.verbatim", token.raw) : token.raw;
     default:
       return token.raw;
@@ -88,10 +101,16 @@ function nestIndentedLists(tokens: MarkedToken[]): MarkedToken[] {
 
 const renderAll = (tokens: Token[]): Child => nestIndentedLists(tokens as MarkedToken[]).map(render);
 
-/** `hide` names a kind of fenced block that the page shows in another way. The first one is left out. */
-export function markdown(text: string, hide?: string): HTMLElement {
+interface Options {
+  /** Keeps each line end. A model does not wrap its lines, as a person who writes a file may. */
+  breaks?: boolean;
+  /** A kind of fenced block that the page shows in another way. The first one is left out. */
+  hide?: string;
+}
+
+export function markdown(text: string, { breaks, hide }: Options = {}): HTMLElement {
   try {
-    const tokens = parser.lexer(text);
+    const tokens = PARSERS[breaks ? "breaks" : "wrapped"].lexer(text);
     const hidden = hide &&
       tokens.find((token) => token.type === "code" && token.lang?.toLowerCase() === hide);
     return h("div.prose", renderAll(tokens.filter((token) => token !== hidden)));

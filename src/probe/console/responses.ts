@@ -2,7 +2,7 @@
 import type { SkillInfo } from "../runbooks/library.ts";
 import type { BudgetReport } from "../runs/budget.ts";
 import type { Proposal } from "../runs/proposal.ts";
-import type { Run, Summary, TurnRecord } from "../runs/records.ts";
+import type { Alert, Run, Summary, TurnRecord } from "../runs/records.ts";
 import type { ShownStatus } from "../runs/shown_status.ts";
 
 export type Config = { notices: { topic: string; text: string }[] };
@@ -13,6 +13,7 @@ export type ListedRun =
   & { turn_count: number; shown_status: ShownStatus };
 export type RunDetail = Run & Pick<ListedRun, "refired_at" | "shown_status"> & {
   current_kind?: TurnRecord["kind"];
+  current_alert?: Alert;
   proposals: ListedProposal[];
 };
 export type Saved = { merged: boolean; reviewed: boolean };

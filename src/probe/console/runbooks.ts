@@ -1,10 +1,12 @@
 import type { SkillInfo } from "../runbooks/library.ts";
-import { get, path, send } from "./api.ts";
+import { KEPT_VERSIONS } from "../runbooks/limits.ts";
+import { get, isRefused, path, send } from "./api.ts";
 import { button } from "./controls.ts";
-import { badge, type Child, empty, facts, h, link, notices, panes, plural, when } from "./dom.ts";
+import { badge, type Child, clock, empty, facts, h, link, notices, panes, plural, when } from "./dom.ts";
 import { hasDraft, renderDiff, renderEditor } from "./editor.ts";
 import { markdown } from "./markdown.ts";
 import type { DeletedRunbook, Overview, Runbook, RunbookVersion } from "./responses.ts";
+import { toast } from "./toast.ts";
 
 function state({ reviewed, layer, problem }: SkillInfo): Child {
   if (problem) return badge("has an error", "bad");
@@ -17,8 +19,9 @@ function state({ reviewed, layer, problem }: SkillInfo): Child {
 
 const about = ({ name, cases, modified, loaded }: SkillInfo) =>
   facts(
-    plural(cases, "case"),
-    when(modified),
+    // Neither is known of a runbook that cannot be read.
+    modified > 0 && plural(cases, "case"),
+    modified > 0 && when(modified),
     !loaded && "not in HOOKPROBE_SKILLS",
     hasDraft(name) && "unsaved draft",
   );
@@ -32,17 +35,31 @@ function row(name: string, chosen: string | undefined, status: Child, details: C
   );
 }
 
+/** By name, the digest of the text that the page first showed. A case that an alert adds later may go unread. */
+const opened = new Map<string, string>();
+addEventListener("hashchange", () => opened.clear());
+
+async function markReviewed({ name, digest }: Runbook): Promise<void> {
+  try {
+    await send("POST", path`v1/skills/${name}/review`, { base: opened.get(name) ?? digest });
+  } catch (error) {
+    if (!isRefused(error, "skill-changed")) throw error;
+    opened.delete(name);
+    toast("Not marked: the text has changed since you opened it. Read it again first.");
+  }
+}
+
 /** Only the service's own markers are hidden: a reviewer must see all else that the agent will read. */
-function renderText({ name, content, digest, layer, reviewed }: Runbook): Child {
+function renderText(runbook: Runbook): Child {
+  const { name, content, digest, layer, reviewed } = runbook;
+  if (!opened.has(name)) opened.set(name, digest);
   const [, frontmatter, body = ""] = /^(---\r?\n[^]*?\r?\n---\r?\n)?([^]*)$/.exec(content)!;
   const remove = () => send("DELETE", path`v1/skills/${name}`);
   return [
     layer === "project" && h(
       "div.buttons",
-      !reviewed &&
-        button("Mark as reviewed", () => send("POST", path`v1/skills/${name}/review`, { base: digest }), {
-          tone: "primary",
-        }),
+      // It stays, or Delete would slide into its place.
+      button("Mark as reviewed", () => markReviewed(runbook), { tone: "primary", disabled: reviewed }),
       button("Delete", remove, { ask: `Delete ${name}? It can be restored from its history.` }),
     ),
     h(
@@ -72,8 +89,9 @@ async function history(name: string, exists: boolean, stamp?: string): Promise<C
     h("a.button", {
       href: link("runbooks", name, "history", stamp),
       "aria-current": stamp === shown.stamp && "true",
-    }, new Date(stamp * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "medium" }));
+    }, clock(stamp, "2-digit"));
   return [
+    facts(`The last ${KEPT_VERSIONS} versions are kept, and each new case makes one.`),
     h("div.buttons", versions.map(choice)),
     h(
       "section.card",

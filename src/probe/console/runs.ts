@@ -4,7 +4,7 @@ import { composer, Pager } from "./controls.ts";
 import { type Child, empty, facts, h, link, money, notices, panes, when } from "./dom.ts";
 import { refresh } from "./live.ts";
 import type { Config, ListedRun, Overview, RunDetail } from "./responses.ts";
-import { level, runPage, statusBadge } from "./run.ts";
+import { hasFollowUpDraft, level, runPage, statusBadge } from "./run.ts";
 
 const pager = new Pager(100, "run-tools");
 /** Outlasts a visit to another page, but not a reload: a forgotten search would hide new alerts. */
@@ -24,17 +24,23 @@ function row(run: ListedRun, chosen: string | undefined): Child {
     "a.row",
     { id: `run-${key}`, href: link("runs", key), "aria-current": key === chosen && "true" },
     h("div.spread", h("strong", run.title || key), statusBadge(run.shown_status)),
-    facts(level(run.level), run.source || "operator", run.turn_count > 0 && money(run.cost_usd)),
+    facts(
+      level(run.level),
+      run.source || "operator",
+      run.turn_count > 0 && money(run.cost_usd),
+      hasFollowUpDraft(key) && "unsent draft",
+    ),
     facts([run.refired_at && "fired again ", when(run.refired_at ?? run.created_at)]),
   );
 }
 
 function renderNewRunForm(config: Config): Child {
-  const start = async (message: string) =>
-    location.hash = link(
-      "runs",
-      (await send<{ sessionKey: string }>("POST", "hooks/agent", { message })).sessionKey,
-    );
+  const start = async (message: string, sendId: string) => {
+    // If only the answer was lost, the second try finds the run and pays for no other.
+    const sessionKey = `hook:${sendId}`;
+    await send("POST", "hooks/agent", { message, sessionKey });
+    location.hash = link("runs", sessionKey);
+  };
   return [
     h("h1", "Start an investigation"),
     h("p.facts", "The agent only reads. Runs that you start are never stopped by the budget."),
@@ -54,12 +60,15 @@ export async function runsView({ config }: Overview, key?: string, page?: string
     h(
       "div.tools",
       { id: "run-tools" },
-      h("input", { ...field, value: words, oninput: search }),
+      h("input", { ...field, autocapitalize: "none", autocorrect: "off", value: words, oninput: search }),
       h("a.button", { href: "#/runs//new" }, "New"),
     ),
-    total > 0
-      ? h("p.facts.tally", `${pager.describe(total)} ${noun}`)
-      : empty("No runs", words ? "None has all of these words." : "Alerts appear here as they arrive."),
+    total > 0 ? h("p.facts.tally", `${pager.describe(total)} ${noun}`) : empty(
+      "No runs",
+      words
+        ? "None has all of these words. Alerts and questions are searched, reports are not."
+        : "Alerts appear here as they arrive.",
+    ),
     items.map((listed) => row(listed, key)),
     pager.buttons(total),
   ];

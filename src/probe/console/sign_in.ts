@@ -1,10 +1,12 @@
-import { readToken, writeToken } from "./api.ts";
+import { MAX_TOKEN_LENGTH, readToken, writeToken } from "./api.ts";
 import { type Child, findField, h } from "./dom.ts";
 import { refresh } from "./live.ts";
 
 /** A password field hides what a chat program or the wrong keyboard layout did to a token. */
 function explainRefusal(token: string): string {
-  const cause = /["'‘’“”„«»]/.test(token)
+  const cause = token.length > MAX_TOKEN_LENGTH
+    ? " It is far too long: something else may have been pasted."
+    : /["'‘’“”„«»]/.test(token)
     ? " It has quotation marks in it: copy it without them."
     : /[^ -~]/.test(token)
     ? " It has characters in it that are not ASCII: check the keyboard's layout, or copy it again."

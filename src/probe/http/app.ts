@@ -24,7 +24,7 @@ const STATUSES: readonly (readonly [number, RegExp])[] = [
   [401, /^unauthorized$/],
   [403, /^(cross-site|not-allowlisted|not-trusted|user-skill)$/],
   [404, /-not-found$/],
-  [409, /^(run-busy|run-idle|run-not-refused|proposal-decided|skill-changed)$/],
+  [409, /^(run-busy|run-idle|run-not-failed|proposal-decided|skill-changed)$/],
   [413, /^body-too-large$/],
   // Not 429: Alertmanager retries only after a 5xx.
   [503, /^(queue-full|not-recorded|disk-full)$/],

@@ -68,9 +68,11 @@ export const runRoutes: readonly Route[] = [
     const run = service.runs.get(param("key"));
     const summary = service.runs.ledger.runs.get(param("key"))!;
     const proposals = service.remediations.of(run);
+    const job = service.runs.ledger.jobs.get(param("key"));
     return {
       ...run,
-      current_kind: service.runs.ledger.jobs.get(param("key"))?.kind,
+      current_kind: job?.kind,
+      current_alert: job?.alert,
       refired_at: summary.refired_at,
       shown_status: shownStatus(summary, proposals),
       proposals: proposals.map((proposal) => describeProposal(service, proposal)),
@@ -78,7 +80,7 @@ export const runRoutes: readonly Route[] = [
   }),
   route(
     "POST /v1/runs/:key/investigate",
-    ({ service, param }) => service.intake.overrideBudget(param("key"), OPERATOR),
+    ({ service, param }) => service.intake.retry(param("key"), OPERATOR),
   ),
   route("GET /v1/runs/:key/stream", ({ service: { runs }, param }) => {
     const run = runs.get(param("key"));

@@ -1,6 +1,6 @@
 import { sha256 } from "../../store/digest.ts";
 import { Refusal } from "../../refusal.ts";
-import { clip, isObject } from "../../text/strings.ts";
+import { clip, isObject, shorten } from "../../text/strings.ts";
 import type { Alert } from "../runs/records.ts";
 
 export function badRequest(message: string): Refusal {
@@ -21,7 +21,7 @@ const line = (value: unknown) => toText(value).replace(/[\s\p{Cc}]+/gu, " ");
 
 /** An event as it is stored and shown to the model: clipped, and without secrets. */
 export function parseAlert(event: Record<string, unknown>, redact: (text: string) => string): Alert {
-  const scrubbed = (text: string, max: number) => text && clip(redact(clip(text, max + 1000)), max);
+  const scrubbed = (text: string, max: number) => text && shorten(redact(shorten(text, max + 1000)), max);
   const id = line(event.event_id);
   const name = isObject(event.fields) ? line(event.fields.alertname) : "";
   return {

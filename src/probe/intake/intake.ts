@@ -67,18 +67,22 @@ export class Intake {
     return { runId: job.run_id, sessionKey };
   }
 
-  /** Investigates the alert that the budget refused, in the same run. */
-  async overrideBudget(sessionKey: string, askedBy: string): Promise<Started> {
+  /** Repeats the last turn, which gave no report. A person asks for it, so the budget does not stop it. */
+  async retry(sessionKey: string, askedBy: string): Promise<Started> {
     const { meta, turns } = this.idleRun(sessionKey);
     const turn = turns.at(-1);
-    if (turn?.failure !== "budget") {
-      throw new Refusal("run-not-refused", "The budget did not stop this run", "Ask a follow-up instead.");
+    if (!turn?.error) {
+      throw new Refusal("run-not-failed", "The run's last turn gave a report", "Ask a follow-up instead.");
     }
-    // Release 1.0.0 kept no more than this of a refused alert.
+    // Release 1.0.0 kept an alert only as its brief, and of one that was never briefed no more than this.
     const { title, level, source, event_id } = meta;
-    const alert = turn.alert ?? { title, level, source, event_id: `${event_id ?? ""}`, body: "", fields: "" };
-    const job = { ...this.createJob(turn.kind ?? "alert", sessionKey, { message: "", askedBy }), alert };
-    await this.commit({ job: { ...job, forced: true } });
+    const outline = { title, level, source, event_id: `${event_id ?? ""}`, body: "", fields: "" };
+    const alert = turn.alert ?? (turn.message ? undefined : outline);
+    const job = this.createJob(turn.kind ?? "alert", sessionKey, {
+      message: alert ? "" : turn.message,
+      askedBy,
+    });
+    await this.commit({ job: { ...job, alert, forced: true } });
     return { runId: job.run_id, sessionKey };
   }
 

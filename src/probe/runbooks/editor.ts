@@ -6,10 +6,9 @@ import { Refusal } from "../../refusal.ts";
 import type { InstructionFiles } from "../runs/inputs.ts";
 import type { ProbeContext } from "../context.ts";
 import { MANIFEST, type RunbookLibrary, type SkillLocation } from "./library.ts";
+import { KEPT_VERSIONS } from "./limits.ts";
 import { mergeRunbook } from "./merge.ts";
 import { type Revision, stamped } from "./origin.ts";
-
-const KEPT_VERSIONS = 8;
 
 type EditStart = { base?: string; original?: string };
 type Saved = { text: string; merged: boolean; reviewed: boolean };

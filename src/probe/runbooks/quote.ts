@@ -1,6 +1,6 @@
 // Alert and model text on one line of a runbook, which clients load as a skill.
 import { inertLine, withoutComments } from "../../text/markdown.ts";
-import { clip, oneLine } from "../../text/strings.ts";
+import { oneLine, shorten } from "../../text/strings.ts";
 import { disarmMentions } from "../mentions.ts";
 
 /** Between spaces or punctuation, and never after `!`: Claude Code runs a skill's !`command`. */
@@ -13,7 +13,7 @@ export function quoteProse(text: string, max: number): string {
 /** Exact, but for what would import a path or run. Plain names are left to whoever hands the text to a client. */
 export function quoteCode(text: string, max: number): string {
   const line = withoutComments(text).replace(/[\u2028\u2029]/g, " ").trim();
-  const cut = line.length > max ? `${clip(line, max - 1)}…` : line;
+  const cut = shorten(line, max);
   const code = /``|!`|\$/.test(cut) ? cut.replaceAll("`", "'") : cut;
   const padded = code.includes("`") ? `\` ${code} \`` : /^$|!\S*$/.test(code) ? ` ${code} ` : code;
   return disarmMentions(`\`${padded}\``, []);

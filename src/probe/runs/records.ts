@@ -27,6 +27,8 @@ const stepSchema = z.looseObject({
   ms: z.number().optional(),
   error: z.union([z.boolean(), z.string()]).optional(),
   output: z.string().optional(),
+  /** On the first step that is kept of a very long turn: how many came before it. */
+  dropped_before: z.number().optional(),
   denied: z.boolean().optional(),
   reason: z.string().optional(),
 });
@@ -165,6 +167,7 @@ const summarySchema = z.looseObject({
   runbook: z.string().optional(),
   origin: z.string(),
   return_status: z.string(),
+  slack_status: z.string().optional(),
   distilled: distilledSchema,
   ruling: z.string(),
   /** For each turn: when it ended, its cost, its input tokens and those read from the cache. */

@@ -9,9 +9,9 @@ const READ_AT_ONCE = 20;
 /** A changed run gets a new summary, so an entry is never out of date. */
 const cache = new WeakMap<Summary, string>();
 
-/** `host=pg-2` is two words, since the alert's fields spell it as JSON. */
+/** `host=pg-2` and `host: pg-2` are two words, since the alert's fields spell them as JSON. */
 function splitWords(text: string): string[] {
-  return text.normalize("NFKC").toLowerCase().split(/[\s="“”,]+/).filter(Boolean);
+  return text.normalize("NFKC").toLowerCase().split(/[\s=:"“”'‘’,{}]+/).filter(Boolean);
 }
 
 /** What the alert or the person said. Release 1.0.0 kept an alert only as a paragraph of the brief. */
@@ -51,7 +51,8 @@ export async function searchRuns(
       cache.set(run, readWords(runs, key));
     }
     const fields = joined.get(key)?.map((receipt) => receipt.fields) ?? [];
-    const summary = [title, key, level, source, status, shownStatus(run), ...fields].join(" ");
+    const shown = [source || "operator", shownStatus(run), run.refired_at ? "fired again" : ""];
+    const summary = [title, key, level, status, ...shown, ...fields].join(" ");
     const text = `${summary.normalize("NFKC").toLowerCase()} ${cache.get(run)}`;
     if (words.every((word) => text.includes(word))) found.push(run);
   }

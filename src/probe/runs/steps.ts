@@ -1,7 +1,7 @@
 import { utcDay } from "../../store/days.ts";
 import { appendJsonLines, readJsonLines } from "../../store/jsonl.ts";
 import { PRIVATE } from "../../store/system.ts";
-import { clip, isObject, oneLine } from "../../text/strings.ts";
+import { clip, isObject, oneLine, shorten } from "../../text/strings.ts";
 import { CLIENT_TOOLS, guardTool, type Offered } from "../guard/tools.ts";
 import type { ToolCall, Turn } from "../runtime.ts";
 import type { ProbeContext } from "../context.ts";
@@ -25,7 +25,7 @@ function describeCall({ name, input }: ToolCall): string {
 
 /** Cut before the scan to bound its work, and again after it so that no secret is left half. */
 function scrubbed(probe: ProbeContext, text: string, max: number): string {
-  return clip(probe.redact(clip(text, max + 4000)), max);
+  return shorten(probe.redact(shorten(text, max + 4000)), max);
 }
 
 /** The two calls by which a runtime has its tools guarded, shown live and audited. */
@@ -59,7 +59,10 @@ export function stepRecorder(
         [{ ...line, error: Boolean(denial), ...refusal, replayed }],
         PRIVATE,
       );
-      if (run.events.push(step) > KEPT_STEPS) run.events.shift();
+      if (run.events.push(step) > KEPT_STEPS) {
+        const { dropped_before = 0 } = run.events.shift()!;
+        run.events[0]!.dropped_before = dropped_before + 1;
+      }
       announce(step);
       return denial;
     },

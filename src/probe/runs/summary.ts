@@ -42,7 +42,13 @@ export function queuedRun(job: Job, earlier: Run | undefined): Run {
 
 export function queuedSummary(job: Job, earlier: Summary | undefined): Summary {
   if (!earlier) return summarizeRun(queuedRun(job, undefined), undefined);
-  const waiting = { status: "running", failure: undefined, finished_at: null, return_status: "" } as const;
+  const waiting = {
+    status: "running",
+    failure: undefined,
+    finished_at: null,
+    return_status: "",
+    slack_status: undefined,
+  } as const;
   return earlier.run_id === job.run_id ? earlier : { ...earlier, ...waiting, run_id: job.run_id };
 }
 
@@ -65,6 +71,7 @@ export function summarizeRun(run: Run, file: string | undefined): Summary {
     runbook: run.meta.runbook,
     origin: run.origin,
     return_status: run.return_status,
+    slack_status: run.slack_status,
     distilled: run.distilled,
     ruling: run.ruling,
     turns: run.turns.map(({ finished_at, cost_usd, usage }) => [

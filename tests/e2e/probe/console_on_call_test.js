@@ -9,7 +9,7 @@ import {
   startWithFix,
   withBrowser,
 } from "../../support/console.js";
-import { proposing } from "../../support/probe.js";
+import { proposing, receiver } from "../../support/probe.js";
 import { scratchTest } from "../../support/scratch.js";
 import { until } from "../../support/wait.js";
 
@@ -18,6 +18,7 @@ const MARKDOWN = `The **replica** is *behind*, ~~not down~~, by ~5 to 9~ s: \\*n
 | Query | Rows |
 |---|--:|
 | \`up \\| sort\` or a \\| b | 12 |
+| \`{app="db"} |= "error"\`<br>twice | 3 |
 
 1. First
   - indented by two
@@ -30,12 +31,22 @@ const MARKDOWN = `The **replica** is *behind*, ~~not down~~, by ~5 to 9~ s: \\*n
 >
 > > And within it.
 
-Not emphasis: /var/*.log and /tmp/*.gz, 2*3*4, {__name__="up"}.`;
+Not emphasis: /var/*.log and /tmp/*.gz, 2*3*4, {__name__="up"}, __init__.`;
 
 const SCRIPTS = [
   { match: ["markdown"], report: MARKDOWN },
   { match: ["doomed"], report: proposing("false", "journalctl --vacuum-size=1G") },
+  { match: ["chatty"], report: proposing("seq 9999") },
   { match: ["filler"], steps: [] },
+  {
+    match: ["endless"],
+    steps: Array.from({ length: 403 }, (_, at) => ({
+      tool: "Bash",
+      input: { command: "uptime" },
+      output: at === 402 ? "long ".repeat(200) : "",
+    })),
+    report: '{\n  "summary": "In JSON"\n}',
+  },
 ];
 
 const runAddress = (probe, id) => `${probe.url}/ui#/runs/${encodeURIComponent(`probe:alertmanager:${id}`)}`;
@@ -71,8 +82,8 @@ const STEPS = {
       const field = page.getByLabel("Ask a follow-up");
       await field.fill("Which consumer");
       await failToSend(tab, "Ask", field, "follow-up");
-      await click("Budget");
-      await see("running total");
+      await click("All runs");
+      await see("unsent draft");
       await page.goBack();
       await holds(field, "Which consumer");
 
@@ -86,6 +97,7 @@ const STEPS = {
       await see("Investigating…");
       await page.keyboard.type(" is slow?");
       assert.ok(await page.getByRole("button", { name: "Ask" }).isDisabled());
+      await see("can be sent once this turn has ended");
       await tab.look("follow-up-while-running");
       await page.unrouteAll({ behavior: "wait" });
       await probe.api("POST", `/v1/runs/${key}/ruling`, { ruling: "useful" });
@@ -139,6 +151,49 @@ const STEPS = {
     });
   },
 
+  async "a task whose answer was lost starts one run, and an edited one another"(open, probe) {
+    await open(`${probe.url}/ui#/runs//new`, async ({ page, see, click }) => {
+      const field = page.getByLabel("What should it look into?");
+      const loseAnswer = async (text) => {
+        await field.fill(text);
+        await page.route(/hooks\/agent/, async (route) => {
+          await route.fetch();
+          await route.fulfill({ status: 504, body: "" });
+        }, { times: 1 });
+        await click("Investigate");
+        await see("(HTTP 504)");
+        await page.reload();
+      };
+      await loseAnswer("Unanswered once");
+      await loseAnswer("Unanswered twice");
+      await click("Investigate");
+      await page.getByRole("heading", { name: "Unanswered twice" }).waitFor();
+      const titles = (await probe.get("/v1/runs?q=unanswered")).map(({ title }) => title);
+      assert.deepEqual(titles, ["Unanswered twice", "Unanswered once"]);
+    });
+  },
+
+  async "a case that came while the runbook was open is not marked as read, and Delete stays put"(
+    open,
+    probe,
+  ) {
+    await probe.investigate(fired("read-1", "Pool exhausted on web-1"));
+    await open(`${probe.url}/ui#/runbooks/pool-exhausted`, async ({ page, see, click }) => {
+      const place = () => page.getByRole("button", { name: "Delete" }).boundingBox();
+      await see("How far to trust this");
+      const before = await place();
+      await probe.investigate(fired("read-2", "Pool exhausted on web-2"));
+      await see("2 cases");
+      await click("Mark as reviewed");
+      await see("has changed since you opened it");
+      assert.equal((await probe.get("/v1/skills/pool-exhausted")).reviewed, false);
+      await page.locator("button[aria-busy]").waitFor({ state: "detached" });
+      await click("Mark as reviewed");
+      await page.locator("article .badge.good").waitFor();
+      assert.deepEqual(await place(), before);
+    });
+  },
+
   async "a deleted runbook is listed, and can be restored"(open, probe) {
     await probe.investigate(fired("gone", "Certificate expires"));
     await open(`${probe.url}/ui#/runbooks/certificate-expires`, async ({ page, see, click, look }) => {
@@ -180,11 +235,29 @@ const STEPS = {
       await page.getByRole("button", { name: "Undo" }).press("Enter");
       await until(async () => !await page.getByRole("button", { name: "Undo" }).count());
       assert.deepEqual(await statuses(), ["proposed", "proposed", "proposed", "proposed"]);
+      const asked = page.waitForEvent("dialog");
       await click("Approve and run");
+      assert.match((await asked).message(), /Disk full on c[^]*journalctl/);
       await see("It ran without an error");
       assert.deepEqual(await statuses(), ["proposed", "executed", "proposed", "proposed"]);
       assert.deepEqual(await places(), before);
       await look("approvals-approved");
+
+      // Another page opens at its top, and the way back leads to the card that was left.
+      const scrolled = () => page.$eval("main", (main) => main.scrollTop);
+      const last = page.getByRole("link", { name: "Disk full on d" });
+      await last.scrollIntoViewIfNeeded();
+      const left = await scrolled();
+      await click("Budget");
+      await see("running total");
+      assert.equal(await scrolled(), 0);
+      await page.goBack();
+      await last.waitFor();
+      assert.ok(left > 0 && await scrolled() > 0);
+
+      await probe.investigate(fired("tap-c-again", "Disk full on c"));
+      await click("Runs");
+      await page.getByRole("link", { name: "Disk full on c fired after fix" }).waitFor();
     });
   },
 
@@ -241,6 +314,66 @@ const STEPS = {
     }, {});
   },
 
+  async "a page says that it is stale while requests hang, and a damaged draft does not stop it"(
+    open,
+    probe,
+  ) {
+    await open(`${probe.url}/ui#/runs//new`, async ({ page, see, look }) => {
+      await page.getByLabel("What should it look into?").fill("Soon damaged");
+      await page.evaluate(() => {
+        for (const key of Object.keys(localStorage)) {
+          if (key.includes("draft")) localStorage.setItem(key, "{");
+        }
+      });
+      await page.clock.install();
+      await page.reload();
+      await see("Start an investigation");
+      const held = await new Promise((resolve) => page.route(/v1\/changes/, resolve, { times: 1 }));
+      await page.clock.fastForward(5000);
+      await see("Reconnecting…");
+      await look("reconnecting");
+      await held.continue();
+      await page.getByText("Reconnecting…").waitFor({ state: "hidden" });
+    });
+  },
+
+  async "whatever is cut short says so"(open, probe) {
+    await probe.investigate(fired("endless", "Endless search", { body: "word ".repeat(1000) }));
+    await open(runAddress(probe, "endless"), async ({ page, see, click }) => {
+      await page.getByText("403 steps").click();
+      await see("Only the last 400 are kept");
+      assert.match(await page.locator(".steps .output").last().innerText(), /^long .*…$/);
+      await page.getByText("The alert, as briefed").click();
+      await see(/word…/);
+      assert.equal(await page.locator(".report > pre").innerText(), '{\n  "summary": "In JSON"\n}');
+
+      await probe.investigate(fired("chatty", "Chatty fix"));
+      await page.goto(runAddress(probe, "chatty"));
+      await click("Approve and run");
+      await see("It ran without an error");
+      assert.match(await page.locator(".outcome .output").innerText(), /^…[\d\n]+9999\s*$/);
+    });
+  },
+
+  async "an alert with no report is shown whole, and can be tried again"(open, probe) {
+    const details = { body: "p99 is 4 s.", fields: { host: "shop-1" } };
+    const { sessionKey: key } = (await probe.event(fired("slow", "Checkout is slow", details))).body;
+    await open(runAddress(probe, "slow"), async ({ page, see, click, look }) => {
+      await see("Investigating…");
+      await see("host: shop-1");
+      await look("run-running");
+      await click("Stop");
+      await see("stopped by an operator");
+      await see("p99 is 4 s.");
+      await look("run-stopped");
+      await page.getByRole("button", { name: "Try again" }).press("Enter");
+      await see("Investigating…");
+      await probe.api("POST", `/sessions/${key}/stop`);
+      await see("Tried again");
+      assert.match((await probe.run(key)).turns[1].message, /^Investigate this alert[^]*p99 is 4 s/);
+    });
+  },
+
   async "the report and its fix stay open below follow-ups, and a failed fix is red"(open, probe) {
     const { session_key: key } = await probe.investigate(fired("doomed", "Doomed restart"));
     for (const message of ["One?", "Two?", "Three?"]) {
@@ -250,7 +383,12 @@ const STEPS = {
     await open(runAddress(probe, "doomed"), async ({ page, see, click, look }) => {
       await see("It is broken.");
       await look("run-waiting");
-      await page.getByLabel("Ask a follow-up").scrollIntoViewIfNeeded();
+      await see("· One?");
+      const isInView = (selector) =>
+        page.$eval(selector, (one) => one.getBoundingClientRect().top < innerHeight - 100);
+      assert.equal(await isInView("#turn-3"), false);
+      await click("Latest");
+      await until(() => isInView("#turn-3"));
       await look("run-follow-ups");
       await click("Approve and run");
       await see("step 1 exited with 1");
@@ -266,11 +404,11 @@ const STEPS = {
     await open(runAddress(probe, "markdown"), async ({ page, see, look }) => {
       await see("And within it.");
       const texts = (selector) => page.locator(`.report .prose ${selector}`).allInnerTexts();
-      assert.deepEqual(await texts("td"), ["up | sort or a | b", "12"]);
+      assert.deepEqual(await texts("td"), ["up | sort or a | b", "12", '{app="db"} |= "error"\ntwice', "3"]);
       assert.deepEqual(await texts(":is(strong, em, del)"), ["replica", "behind", "not down"]);
       assert.deepEqual(await texts("ol ul ul li"), ["and deeper"]);
       assert.equal((await texts("> ol > li > ul")).length, 2);
-      assert.deepEqual(await texts("blockquote p"), ["Quoted on two lines.", "And within it."]);
+      assert.deepEqual(await texts("blockquote p"), ["Quoted\non two lines.", "And within it."]);
       await see("by ~5 to 9~ s: *not emphasis*.");
       await see(MARKDOWN.split("\n").at(-1));
       await look("run-markdown");
@@ -290,7 +428,7 @@ const STEPS = {
       await look("runs-older");
       const row = page.getByRole("link", { name: "Replication lag on pg-2" });
       assert.match(await row.innerText(), /high[^]*\d:\d\d/);
-      for (const words of ["lag pg-2", "HIGH lag", "pg-2 reported", "fra-db-07"]) {
+      for (const words of ["lag pg-2", "HIGH lag", "pg-2 reported", "host: fra-db-07"]) {
         await page.getByLabel("Search runs").fill(`${words} nowhere`);
         await see("None has all of these words.");
         await page.getByLabel("Search runs").fill(words);
@@ -328,11 +466,21 @@ const STEPS_OVER_BUDGET = {
       await look("sign-in-refused");
       await signIn("ещлут");
       await see("check the keyboard's layout");
+      await signIn("pasted ".repeat(20_000));
+      await see("far too long");
       await signIn(TOKEN);
       await see("Payments are failing");
       await page.goto(`${probe.url}/ui#/runs/%E0`);
-      await see("This cannot be shown");
+      await see("The address is damaged");
       await look("bad-address");
+      await page.goto(runAddress(probe, "none"));
+      await see("It may have been deleted");
+
+      // A proxy that chokes on the token leaves the way out open.
+      await page.route(/\/v1\//, (route) => route.fulfill({ status: 400, body: "" }));
+      await page.reload();
+      await see("(HTTP 400)");
+      await page.getByRole("button", { name: "Sign out" }).waitFor();
     }, { ...PHONE, token: "" });
   },
 
@@ -346,7 +494,7 @@ const STEPS_OVER_BUDGET = {
       await look("run-refused");
       await click("Budget spent");
       await see(/New alerts are not investigated until .*\d:\d\d/);
-      await see("in 23 h");
+      await see("in 24 h");
       assert.deepEqual(await page.locator(".amounts > *").allInnerTexts(), [
         "$0.40",
         "$0.30",
@@ -355,7 +503,8 @@ const STEPS_OVER_BUDGET = {
         "$0.00",
       ]);
       await look("budget");
-      await page.locator(".legend").scrollIntoViewIfNeeded();
+      await page.getByText("In figures").click();
+      await page.getByRole("cell", { name: "$0.34" }).waitFor();
       await look("budget-chart");
       await page.goBack();
       await click("Investigate anyway");
@@ -363,6 +512,8 @@ const STEPS_OVER_BUDGET = {
       await look("run-investigated-anyway");
       await page.getByText("The alert, as briefed").click();
       await see(/Investigate this alert[^]*5xx is at 31%/);
+      // This service's callback is down, so nobody was told.
+      await page.locator("article .badge.bad", { hasText: "not delivered" }).waitFor();
     }, { ...PHONE, token: TOKEN });
   },
 };
@@ -373,7 +524,8 @@ scratchTest("on call with a phone", (scratch, t) =>
     const probe = await startWithFix(scratch, { AUTO_DISTILL_MAX: 20 }, ...SCRIPTS);
     for (const [name, step] of Object.entries(STEPS)) await t.step(name, () => step(open, probe));
 
-    const tight = await startWithFix(scratch, { TOKEN, BUDGET_USD: 0.3, WORKDIR: "tight" });
+    const { url } = Object.assign(await receiver(), { status: 503 });
+    const tight = await startWithFix(scratch, { TOKEN, BUDGET_USD: 0.3, WORKDIR: "tight", RETURN_URL: url });
     await tight.event(fired("paid", "Disk full on a"));
     await until(async () => (await tight.get("/healthz")).active_runs === 0);
     const details = { body: "5xx is at 31% since the deploy.", fields: { host: "pay-3" } };
