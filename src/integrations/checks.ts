@@ -3,7 +3,7 @@ import type { Host } from "../store/host.ts";
 import { displayPath } from "../store/roots.ts";
 import { checkRuns } from "./checks/dead_hooks.ts";
 import type { Finding } from "./checks/finding.ts";
-import { checkExcludes, checkFreshness } from "./checks/freshness.ts";
+import { checkExcludes, checkFreshness, checkSharedCopies } from "./checks/freshness.ts";
 import { checkHiddenFiles } from "./checks/hidden.ts";
 import { inspectSurfaces, type SurfaceState } from "./inspect.ts";
 import { findPendingChange } from "./pending.ts";
@@ -44,7 +44,7 @@ export function checkIntegrations(host: Host, sources: Sources, selection: Selec
     const plan = new InstallPlan(host, sources);
     const ofSurfaces = inspectSurfaces(plan, selection).flatMap((found) => checkSurface(plan, found));
     const hidden = clients.flatMap((client) => attempt(() => checkHiddenFiles(plan, client)));
-    return [...ofSurfaces, ...attempt(() => checkExcludes(plan)), ...hidden];
+    return [...ofSurfaces, ...checkSharedCopies(plan), ...attempt(() => checkExcludes(plan)), ...hidden];
   });
   return [...new Map([...findings, ...ofUser].map((finding) => [finding.message, finding])).values()];
 }

@@ -11,7 +11,7 @@ import { compareText, encode } from "../text/strings.ts";
 import { excludePath, privateNames, updateExcludes } from "./exclude.ts";
 import type { Change } from "./files/changes.ts";
 import { integrationsJournal, stepPath } from "./journal.ts";
-import type { Ledger } from "./ledger.ts";
+import { type Ledger, readUnmergedSides } from "./ledger.ts";
 import { findPendingChange } from "./pending.ts";
 import { InstallPlan, type KeptFile, type Sources } from "./plan.ts";
 import { replacingRows } from "../store/trust.ts";
@@ -30,18 +30,22 @@ export interface Outcome {
 }
 
 /** Moves the shared copies out of this machine's ledger, into the file that the team commits. */
-function saveSharedCopies({ host: { roots }, ledger, stored, files }: InstallPlan): void {
+function saveSharedCopies({ host, ledger, stored, files }: InstallPlan, dryRun: boolean): void {
+  const { roots, system } = host;
   if (!ownsMeta(roots)) return;
   const before = stored.shared?.copies ?? {};
-  const folders = new Set(ledger.installs.filter(({ scope }) => scope === "shared").map(({ path }) => path));
+  const mayWrite = dryRun || system.allows(sharedCopiesPath(roots), "write");
+  // A teammate's clone has no entry for a shared surface, so there only the list says which folders are the team's.
+  const folders = new Set(mayWrite ? Object.values(before).map(({ unit }) => dirname(unit)) : []);
+  for (const { scope, path } of ledger.installs) if (scope !== "shared") folders.delete(path);
+  for (const { scope, path } of ledger.installs) if (scope === "shared") folders.add(path);
   const shared = Object.entries(ledger.copies)
     .filter(([name, { personal, unit }]) => !personal && (name in before || folders.has(dirname(unit))))
     .sort(([a], [b]) => compareText(a, b));
   for (const [name] of shared) delete ledger.copies[name];
-  if (
-    shared.length === Object.keys(before).length &&
-    shared.every(([name, copy]) => before[name]?.sha256 === copy.sha256)
-  ) return;
+  const isSame = shared.length === Object.keys(before).length &&
+    shared.every(([name, copy]) => before[name]?.sha256 === copy.sha256);
+  if (isSame && !(mayWrite && readUnmergedSides(host))) return;
   const record = { schemaVersion: 1, ...stored.shared, copies: Object.fromEntries(shared) };
   files.setBytes(sharedCopiesPath(roots), shared.length > 0 ? encode(recordText(record)) : undefined);
 }
@@ -104,7 +108,7 @@ export async function applyPlan<T>(
     const former = plan.fork().ledger;
     const result = fill(plan);
     updateExcludes(plan, [...privateNames(former), ...plan.released]);
-    saveSharedCopies(plan);
+    saveSharedCopies(plan, dryRun);
     const changes = listChanges(plan);
     if (commit) await write(plan, commit);
     if (ledgerRows(roots, plan.stored.untrusted).length > 0) {

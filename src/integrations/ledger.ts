@@ -3,8 +3,9 @@ import { INSTALL_SCOPES } from "../clients/client.ts";
 import type { Host } from "../store/host.ts";
 import { tryParseJson } from "../store/jsonl.ts";
 import { ledgerPath, sharedCopiesPath, userLedgerPath } from "../store/layout.ts";
-import { readRecord } from "../store/records.ts";
+import { checkRecord, readRecord } from "../store/records.ts";
 import { displayPath } from "../store/roots.ts";
+import { splitSides } from "../text/conflicts.ts";
 
 const installSchema = z.looseObject({
   runtime: z.string(),
@@ -64,11 +65,21 @@ export function isInstalledAnywhere(store: Store, surface: string): boolean {
   });
 }
 
-export function readSharedCopies({ system, roots }: Store): SharedCopies | undefined {
-  return readRecord(system, sharedCopiesPath(roots), {
-    schema: sharedCopiesSchema,
-    corrupt: "corrupt-ledger",
-  });
+/** The two lists of shared copies that a merge has left between git's markers, if it has. */
+export function readUnmergedSides({ system, roots }: Store): string[] | undefined {
+  const text = system.readText(sharedCopiesPath(roots)) ?? "";
+  const sides = splitSides(text);
+  return sides[0] === text ? undefined : sides;
+}
+
+/** Of an unmerged list, the copies of both sides. One that only a side had removed is dropped by the next refresh. */
+export function readSharedCopies(store: Store): SharedCopies | undefined {
+  const path = sharedCopiesPath(store.roots);
+  const format = { schema: sharedCopiesSchema, corrupt: "corrupt-ledger" };
+  const [ours, theirs] = readUnmergedSides(store)?.map(tryParseJson) ?? [];
+  if (!ours || !theirs) return readRecord(store.system, path, format);
+  const [a, b] = [checkRecord(ours, format, path), checkRecord(theirs, format, path)];
+  return { ...a, copies: { ...a.copies, ...b.copies } };
 }
 
 /**

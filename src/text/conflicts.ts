@@ -23,3 +23,17 @@ export function findConflictLine(text: string): number | undefined {
   );
   return at < 0 ? undefined : at + 1;
 }
+
+/** A record's text as each side of a merge has it. Markers that do not close leave it as it is. */
+export function splitSides(text: string): [ours: string, theirs: string] {
+  let [ours, theirs, part] = ["", "", ">"];
+  for (const line of text.split(/(?<=\n)/)) {
+    const marker = /^([<|=>])\1{6}/.exec(line)?.[1];
+    if (marker) part = marker;
+    else {
+      if (part === ">" || part === "<") ours += line;
+      if (part === ">" || part === "=") theirs += line;
+    }
+  }
+  return part === ">" ? [ours, theirs] : [text, text];
+}

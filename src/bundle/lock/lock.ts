@@ -7,11 +7,12 @@ import type { Store } from "../../store/host.ts";
 import type { Change } from "../../store/journal.ts";
 import { LOCK_FILE, lockPath } from "../../store/layout.ts";
 import { corruptRecord } from "../../store/records.ts";
+import { splitSides } from "../../text/conflicts.ts";
 import { compareText, decode, encode } from "../../text/strings.ts";
 import { bundleIdSchema, sha256Schema } from "../format/manifest.ts";
 import { collisions, kindAt, pathEscapeProblem, reservedPathProblem } from "../format/paths.ts";
 import { checkSource, COMMIT_ID, type Pin, type Source } from "../sources/source.ts";
-import { mergeSources, splitSides } from "./merge.ts";
+import { mergeSources } from "./merge.ts";
 
 const MAX_LOCK_BYTES = 16 << 20;
 const MARKER = /^(<{7}|>{7})/m;

@@ -3,13 +3,6 @@ import { Refusal } from "../../refusal.ts";
 import { LOCK_FILE } from "../../store/layout.ts";
 import { sortedJson } from "../../text/strings.ts";
 
-const CONFLICT = /^<{7}.*\r?\n([^]*?)(?:^\|{7}.*\r?\n[^]*?)?^={7}\r?\n([^]*?)^>{7}.*(?:\r?\n|$)/gm;
-
-/** The text as each side of a merge has it. */
-export function splitSides(text: string): [ours: string, theirs: string] {
-  return [text.replace(CONFLICT, "$1"), text.replace(CONFLICT, "$2")];
-}
-
 /** The sources of both sides. One that they pin differently is for a person to decide. */
 export function mergeSources<T>(ours: Record<string, T>, theirs: Record<string, T>): Record<string, T> {
   const disputed = Object.keys(ours)

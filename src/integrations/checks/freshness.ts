@@ -1,8 +1,10 @@
 // Whether what is installed is what keryx would write now: each check is a dry run of `update`.
 import { toRefusals } from "../../refusal.ts";
+import { sharedCopiesPath } from "../../store/layout.ts";
 import { readRegion } from "../../text/regions.ts";
 import { excludePath, updateExcludes } from "../exclude.ts";
 import type { SurfaceState } from "../inspect.ts";
+import { readUnmergedSides } from "../ledger.ts";
 import type { InstallPlan, Target } from "../plan.ts";
 import { holdsPrivate } from "../scope.ts";
 import { refresh } from "../steps.ts";
@@ -94,4 +96,11 @@ export function checkExcludes(plan: InstallPlan): Finding[] {
     message,
     remedy: UPDATE,
   }];
+}
+
+export function checkSharedCopies(plan: InstallPlan): Finding[] {
+  if (!plan.stored.shared || !readUnmergedSides(plan.host)) return [];
+  const path = plan.name(sharedCopiesPath(plan.host.roots));
+  const message = `${path} has git's merge markers`;
+  return [{ check: "stale-surface", severity: "error", path, message, remedy: UPDATE }];
 }

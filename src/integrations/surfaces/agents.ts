@@ -5,7 +5,7 @@ import { type Agent, listAgents } from "../../knowledge/agents.ts";
 import { displayPath } from "../../store/roots.ts";
 import { field, renderFrontmatter, setField, textField } from "../../text/frontmatter.ts";
 import { slugify } from "../../text/markdown.ts";
-import { encode, isObject } from "../../text/strings.ts";
+import { encode, isObject, splitLines } from "../../text/strings.ts";
 import type { Handler, InstallPlan } from "../plan.ts";
 import { findLimits, isReadOnly } from "./agent_limits.ts";
 import { copyHandler, type CopySource } from "./copies.ts";
@@ -44,7 +44,8 @@ function render(plan: InstallPlan, agent: Agent, name: string, place: AgentsPlac
     ? {}
     : place.readOnly;
   const role = textField(agent.fields, "role");
-  const body = agent.body.trim();
+  // A shared copy must come out the same in a checkout with CRLF.
+  const body = splitLines(agent.body.trim()).join("\n");
   const prompt = [role && !body.includes(role) ? role : "", body].filter(Boolean).join("\n\n") || description;
   return place.suffix === ".toml"
     ? `${stringify({ name, description, ...limits, developer_instructions: prompt }).trimEnd()}\n`
