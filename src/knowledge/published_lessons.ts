@@ -32,6 +32,16 @@ export function publishedText(lesson: LessonText): string {
   return inertText(lessonLine(lesson));
 }
 
+/** The lines of a text, where a list item that a formatter has wrapped is one. */
+export function splitItems(text: string): string[] {
+  return text.split(/(?<=-->\r?)\n|\n(?! {2,4}(?![-*+] )\S)/);
+}
+
+/** An item as keryx wrote it, before a formatter wrapped it or changed its bullet. */
+export function unwrapItem(item: string): string {
+  return item.split("\n").map((line) => line.trim()).join(" ").trim().replace(/^[*+] /, "- ");
+}
+
 export type PublishedTest = (lesson: LessonText) => boolean;
 
 /**
@@ -41,7 +51,8 @@ export type PublishedTest = (lesson: LessonText) => boolean;
 export function findPublished(texts: Iterable<string>): PublishedTest | undefined {
   const lines = new Set(
     [...texts].filter((text) => text.includes(PUBLISHED_MARKERS.open))
-      .flatMap((text) => text.replace(/<!--[^]*?(?:-->|$)/g, "").split("\n").map((line) => line.trim())),
+      .map((text) => text.replace(/<!--[^]*?(?:-->|$)/g, ""))
+      .flatMap((text) => [...text.split("\n"), ...splitItems(text)].map(unwrapItem)),
   );
   return lines.size > 0 ? (lesson) => lines.has(`- ${publishedText(lesson)}`) : undefined;
 }

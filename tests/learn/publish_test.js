@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { inertText } from "../../src/knowledge/published_lessons.ts";
+import { findPublished, inertText, PUBLISHED_MARKERS } from "../../src/knowledge/published_lessons.ts";
 import { changeBlock } from "../../src/learn/apply/publish.ts";
 import { sha256 } from "../../src/store/digest.ts";
 
@@ -34,4 +34,23 @@ Deno.test("only a publisher's own, unchanged line is replaced", () => {
   const { body, kept } = changeBlock(publication, [byHand, mine, theirs].join("\n"), []);
   assert.deepEqual(body.split("\n"), [byHand, "- New a. <!-- a -->", "- New b. <!-- b -->", theirs]);
   assert.deepEqual(kept, [{ id: "c", text: "Theirs." }]);
+});
+
+Deno.test("a line that a formatter has wrapped, or given another bullet, is still the published lesson", () => {
+  const lesson = { trigger: "When testing", action: "Pass `-tags=integration` to `go test`." };
+  const entry = { id: "b", text: `${lesson.trigger}: ${lesson.action}` };
+  const line = `- ${entry.text} <!-- b -->`;
+  const publication = { wanted: new Map([["b", entry]]), own: new Set([sha256(line)]), withdrawn: new Set() };
+  const note = "\n  A person's note.";
+  for (const saved of [line.replace("-", "*"), line.replace(" to", "\n  to"), line.replace(" <", "\n  <")]) {
+    assert.equal(changeBlock(publication, saved + note, []).body, saved + note);
+    const retired = { ...publication, wanted: new Map(), withdrawn: new Set("b") };
+    assert.equal(changeBlock(retired, saved + note, []).body, note.slice(1));
+    for (const end of ["\n", "\r\n"]) {
+      assert.ok(
+        findPublished([`${PUBLISHED_MARKERS.open}\n${saved}\n`.replaceAll("\n", end)])(lesson),
+        saved,
+      );
+    }
+  }
 });

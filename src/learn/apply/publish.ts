@@ -1,6 +1,6 @@
 // What publishing changes in a block of lessons. A line is replaced or removed only by the person who published it.
 import type { Lesson } from "../../knowledge/lesson.ts";
-import { inertText, publishedText } from "../../knowledge/published_lessons.ts";
+import { inertText, publishedText, splitItems, unwrapItem } from "../../knowledge/published_lessons.ts";
 import { readDecisions } from "../../store/decision_log.ts";
 import { sha256 } from "../../store/digest.ts";
 import type { Host, Store } from "../../store/host.ts";
@@ -43,7 +43,7 @@ export interface BlockChange {
 }
 
 function parseEntry(line: string): Entry | undefined {
-  const [, text, id] = /^[-*+] (.*) <!-- ([\w.-]+) -->$/.exec(line.trimEnd()) ?? [];
+  const [, text, id] = /^[-*+] /.test(line) && /^- (.*) <!-- ([\w.-]+) -->$/.exec(unwrapItem(line)) || [];
   return text && id ? { id, text } : undefined;
 }
 
@@ -92,7 +92,7 @@ export function changeBlock(
   body: string | undefined,
   others: readonly string[],
 ): BlockChange {
-  const lines = body?.split("\n") ?? HEADING;
+  const lines = body === undefined ? HEADING : splitItems(body);
   const listEntries = (lines: readonly string[]) => lines.flatMap((line) => parseEntry(line) ?? []);
   const mine = [...wanted.values()];
   const isOutdated = (entry: Entry) =>
@@ -101,7 +101,7 @@ export function changeBlock(
   const removed = listEntries(lines).filter(isOutdated);
   const next = lines.filter((line) => !listEntries([line]).some(isOutdated));
   const present = listEntries(next);
-  const copied = others.flatMap((other) => listEntries(other.split("\n"))).filter((entry) =>
+  const copied = others.flatMap((other) => listEntries(splitItems(other))).filter((entry) =>
     !isOutdated(entry)
   )
     .map(({ id, text }) => ({ id, text: inertText(text) }));
