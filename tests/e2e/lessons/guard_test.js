@@ -157,6 +157,19 @@ scratchTest("a shared condition reaches a teammate only as a candidate that show
   assert.ok((await ask(s, "gh pr diff --stat")).denied);
 });
 
+scratchTest("a bundled guard arrives as a candidate, and denies nothing until it is accepted", async (s) => {
+  const { id } = seedAccepted(s, STAT);
+  await s.ok("bundle export --scope project --id house ../house.tar.gz");
+  s.project = s.path("../other");
+  fs.mkdirSync(s.path(".metaproject"), { recursive: true });
+  await s.ok("bundle import ../house.tar.gz");
+  const { status, condition, mode } = storedLesson(s, { id, scope: "project" });
+  assert.deepEqual([status, condition, mode], ["candidate", STAT.condition, "stop"]);
+  assert.equal(await ask(s, "gh pr diff --stat"), undefined);
+  assert.match(await accept(s, id), /Condition: the command `gh pr diff --stat`[^]*Mode: stop/);
+  assert.match((await ask(s, "gh pr diff --stat")).denied, /gh pr diff --name-only/);
+});
+
 scratchTest("keryx's own shell obeys a guard, and impact counts the stop and the next call", async (s) => {
   const condition = { commands: ["touch wrong"], correction: { remove: "wrong", add: "right" } };
   const { id } = seedAccepted(s, { ...STAT, condition });

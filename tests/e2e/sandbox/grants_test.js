@@ -5,6 +5,7 @@ import { buildOrUseScript } from "../../../scripts/build.ts";
 import { DIST } from "../../../scripts/paths.ts";
 import { allCommands } from "../../../src/cli/groups.ts";
 import { exampleWords } from "../../support/examples.js";
+import { seedAccepted } from "../../support/lessons.js";
 import { KERYX, scratchTest } from "../../support/scratch.js";
 import { attempt } from "./attempts.js";
 
@@ -16,7 +17,9 @@ async function buildProbe(s, targets) {
   const probe = join(s.dir, "probe.js");
   s.write(
     probe,
-    `import { attempt, notGranted } from ${JSON.stringify(join(import.meta.dirname, "attempts.js"))};
+    `import { attempt, attemptAtOnce, notGranted } from ${
+      JSON.stringify(join(import.meta.dirname, "attempts.js"))
+    };
     const report = async (grant) => console.log(JSON.stringify({
       outcomes: await attempt(${JSON.stringify(targets)}),
       notGranted: grant ? notGranted(grant) : [],
@@ -26,10 +29,24 @@ async function buildProbe(s, targets) {
       await report(request ? printed.fetch.find(({ source }) => source.startsWith(request.source.location)) : printed);
       return { code: 0 };
     }
-    export const readActivity = () => report();
+    export async function readActivity() {
+      await report();
+      return Deno.args[1] === "guard" ? { event: "tool-start" } : undefined;
+    }
+    export const toCall = () => ({ line: "npm i", files: [] });
+    export const loadCallParser = () => () => {
+      // The hook exits as soon as it has no verdict, so the attempts must all start in this call.
+      console.log(JSON.stringify(attemptAtOnce(${JSON.stringify(targets)})));
+      throw new Error("no verdict");
+    };
     export const renderAnswer = () => report();`,
   );
-  const bodies = ["src/cli/run_job.ts", "src/hooks/observe_input.ts", "src/hooks/context_answer.ts"];
+  const bodies = [
+    "src/cli/run_job.ts",
+    "src/hooks/observe_input.ts",
+    "src/hooks/context_answer.ts",
+    "src/learn/guard/call.ts",
+  ];
   await buildOrUseScript(join(s.dir, "build"), Object.fromEntries(bodies.map((body) => [body, probe])));
   return join(s.dir, "build", basename(KERYX));
 }
@@ -61,6 +78,15 @@ scratchTest("the runtime denies every command what lies outside its grant", asyn
       assert.deepEqual(stdout.split("\n").filter(Boolean).map((line) => JSON.parse(line)), reports, stderr);
     });
   }
+  await t.step("keryx learn guard --hook claude", async () => {
+    seedAccepted(s, { condition: { commands: ["npm"] }, mode: "block" });
+    const { stdout, stderr } = await s.start([probe, "learn", "guard", "--hook", "claude"]).done;
+    // It may read until it has the records that the call concerns, and nothing once it parses the command.
+    assert.deepEqual(stdout.split("\n").filter(Boolean).map((line) => JSON.parse(line)), [
+      { outcomes: { ...all("denied"), read: "allowed", escalate: "allowed" }, notGranted: [] },
+      { read: "denied", write: "denied", run: "denied", env: "denied" },
+    ], stderr);
+  });
   listener.close();
 });
 
