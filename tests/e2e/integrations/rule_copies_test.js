@@ -40,6 +40,24 @@ for (const [id, [run, read]] of Object.entries(READERS)) {
     const sent = requests.slice(-3).map(({ body }) => JSON.stringify(body).match(/(?<=RULE-)\w+/g).sort());
     assert.deepEqual(sent, [["tone"], ["tone"], ["api", "claude", "copilot", "tone", "types"]]);
   }, { needs: REAL_CLIENT });
+
+  scratchTest(`the real ${id} gets a source's rules after an upgrade, and not its retired one`, async (s) => {
+    s.git("init -q");
+    const publish = (name, head) => s.write(`../house/rules/${name}.md`, rule(head, `RULE-${name}`));
+    publish("moved", "globs: web/**");
+    publish("retired", "alwaysApply: true");
+    await install(s, id, "rules");
+    await s.ok("add ../house");
+
+    publish("moved", "globs: api/**");
+    publish("fresh", "alwaysApply: true");
+    fs.rmSync(s.path("../house/rules/retired.md"));
+    await s.ok("sync --upgrade");
+    s.write("api/a.ts", "export {};\n");
+    const { requests } = await run(s, { steps: [read(s.path("api/a.ts"))] });
+    const sent = requests.slice(-2).map(({ body }) => JSON.stringify(body).match(/(?<=RULE-)\w+/g).sort());
+    assert.deepEqual(sent, [["fresh"], ["fresh", "moved"]]);
+  }, { needs: REAL_CLIENT });
 }
 
 scratchTest("rules go to each client in its own form, only by name, and leave again", async (s) => {
