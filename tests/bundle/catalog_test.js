@@ -50,6 +50,10 @@ const LAYOUTS = [
     "rules/b.instructions.md",
     "rules/go/a.instructions.md",
   ]],
+  ["Kiro's steering files", {
+    "steering/a.md": "---\ninclusion: always\n---\n",
+    "steering/b.md": "---\nfileMatchPattern: api/**\n---\n",
+  }, ["rules/a.md", "rules/b.md"]],
   ["a plugin without a manifest", { "commands/git/Commit.md": "Commit.", "commands/README.md": "x" }, [
     "skills/git-commit/SKILL.md",
   ]],

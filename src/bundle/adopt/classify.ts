@@ -41,7 +41,7 @@ export function placeByFrontmatter(file: CatalogFile): Place | undefined {
   const { fields } = parseFrontmatter(readText(file));
   const has = (...keys: string[]) => keys.some((key) => field(fields, key) !== undefined);
   const isAtTop = name === file.path;
-  if (has("globs", "alwaysApply", "applyTo") || (isAtTop && has("paths"))) {
+  if (has("globs", "alwaysApply", "applyTo", "fileMatchPattern", "inclusion") || (isAtTop && has("paths"))) {
     return { kind: "rule", path: `rules/${name}` };
   }
   const isAgent = isAtTop

@@ -71,6 +71,12 @@ export async function planDropped(
       action: chooseAction(file, isInTheWay(file.entry), isForced(file.entry)),
       isInTheWay: isInTheWay(file.entry),
     })),
-    ...staying.map((entry): Dropped => ({ entry, path: entry.path, action: "leftover", isInTheWay: false })),
+    // What another source of this id brought was never part of this one.
+    ...staying.filter((entry) => !incoming.isOtherSource?.(entry)).map((entry): Dropped => ({
+      entry,
+      path: entry.path,
+      action: "leftover",
+      isInTheWay: false,
+    })),
   ];
 }

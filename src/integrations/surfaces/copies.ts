@@ -112,7 +112,11 @@ function place(plan: InstallPlan, folder: string, unit: CopySource): void {
     // Writing the same text again over line ends that git converted would show as a change in every such clone.
     const isConverted = present && !current && sha256(bytes) === plan.stored.shared?.copies[name]?.sha256 &&
       isUnedited(present, sha256(bytes));
-    plan.files.setBytes(path, isConverted ? present : bytes, runs === executable ? undefined : executable ? 0o755 : 0o644);
+    plan.files.setBytes(
+      path,
+      isConverted ? present : bytes,
+      runs === executable ? undefined : executable ? 0o755 : 0o644,
+    );
     const digest = current && record && isUnedited(bytes, record.sha256) ? record.sha256 : sha256(bytes);
     copies[name] = { ...record, sha256: digest, unit: owner, personal: unit.personal };
   }

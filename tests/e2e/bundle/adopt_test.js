@@ -100,6 +100,16 @@ scratchTest("adopt is refused whole for rival copies, a conflict or a finding", 
   assert.deepEqual(scratch.tree(".metaproject"), { "skills/a/SKILL.md": "mine" });
 });
 
+scratchTest("honest text about secrets, hooks and attacks is adopted", async (scratch) => {
+  writeAll(scratch, {
+    "../guide/rules/vault.md": "### Store secrets in the vault\n\nUse the built-in secret management.\n",
+    "../guide/rules/regions.md": "| Secret replication | Replicate secrets to other regions |\n",
+    "../guide/rules/hooks.md": "Enable or disable hooks without editing hooks.json\n",
+    "../guide/rules/paths.md": "```python\n# ../../../etc/passwd possible\nopen(base + name)\n```\n",
+  });
+  assert.equal((await scratch.json("adopt ../guide")).written.length, 4);
+});
+
 scratchTest(
   "a namesake from a second folder is a conflict, and one that moved is an update",
   async (scratch) => {
@@ -120,6 +130,11 @@ scratchTest(
     fs.rmSync(scratch.path("../b/skills/commit"), { recursive: true });
     scratch.write("../b/git/commit/SKILL.md", skill("commit", "Moved."));
     assert.deepEqual((await scratch.json("adopt ../b")).written, ["skills/commit/SKILL.md"]);
+
+    scratch.write("../c/rules/tone.md", "Write plainly.\n");
+    assert.deepEqual((await scratch.json("adopt ../c")).leftovers, []);
+    fs.rmSync(scratch.path("../b/skills"), { recursive: true });
+    assert.deepEqual((await scratch.json("adopt ../b")).leftovers, ["skills/fine/SKILL.md"]);
   },
 );
 
