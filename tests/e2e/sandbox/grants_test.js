@@ -58,6 +58,7 @@ scratchTest("the runtime denies every command what lies outside its grant", asyn
   s.write(`${targets.outside}/program`, "#!/bin/sh\n", 0o755);
   assert.deepEqual(await attempt(targets), all("allowed"), "the attempts work where nothing stops them");
   s.git("init -q");
+  fs.mkdirSync(s.path("../catalog"));
   const probe = await buildProbe(s, targets);
 
   // With a model configured, some grants have a host. Nothing connects to it.
