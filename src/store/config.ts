@@ -1,14 +1,17 @@
 import { parse, type ParseError, printParseErrorCode } from "jsonc-parser";
 import { isJsonTooDeep, MAX_EDITED_FILE_BYTES, TOO_DEEP } from "../text/limits.ts";
 import { splitLines } from "../text/strings.ts";
+import { tryParseJson } from "./jsonl.ts";
 import { checkRecord, corruptRecord, type RecordFormat } from "./records.ts";
 import type { System } from "./system.ts";
 
 /** Parses JSON as people write it, with comments and trailing commas. An error names its line. */
 export function parseLooseJson(text: string): { value: unknown; error?: string } {
+  // Most files are plain JSON, which the runtime reads ten times as fast.
+  let value = tryParseJson(text);
+  if (value !== undefined) return { value };
   if (isJsonTooDeep(text)) return { value: undefined, error: TOO_DEEP };
   const errors: ParseError[] = [];
-  let value: unknown;
   try {
     value = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   } catch (error) {

@@ -8,11 +8,17 @@ export function isAbsent(error: unknown): boolean {
 
 /** Runs a file call and turns "nothing is there" into undefined. */
 export function orAbsent<T>(call: () => T): T | undefined {
+  // Taking a stack trace costs more than the call that failed.
+  const errors = Error as { stackTraceLimit?: number };
+  const limit = errors.stackTraceLimit;
+  errors.stackTraceLimit = 0;
   try {
     return call();
   } catch (error) {
     if (isAbsent(error)) return undefined;
     throw error;
+  } finally {
+    errors.stackTraceLimit = limit;
   }
 }
 

@@ -15,8 +15,11 @@ export function decode(bytes: Uint8Array): string {
 export function sameBytes(a: Uint8Array | undefined, b: Uint8Array | undefined): boolean {
   if (!a || !b || a === b) return a === b;
   if (a.length !== b.length) return false;
-  // A callback for each byte takes ten times as long.
-  for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) return false;
+  // Four bytes at a time, and no callback: a sync compares every file that a client has.
+  const [left, right] = [a, b].map(({ buffer, byteOffset }) => new DataView(buffer, byteOffset));
+  let at = 0;
+  for (; at + 4 <= a.length; at += 4) if (left!.getInt32(at) !== right!.getInt32(at)) return false;
+  for (; at < a.length; at++) if (a[at] !== b[at]) return false;
   return true;
 }
 

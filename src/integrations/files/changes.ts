@@ -1,4 +1,4 @@
-import { CheckedPath, readRegularFile } from "../../store/entry.ts";
+import { readRegularFile } from "../../store/entry.ts";
 import type { System } from "../../store/system.ts";
 import { type Editable, openEditable } from "../../text/editable.ts";
 import { MAX_EDITED_FILE_BYTES, MAX_WHOLE_FILE_BYTES } from "../../text/limits.ts";
@@ -16,19 +16,21 @@ export class Changes {
   /** By real path, so that two links to one file are one file. */
   private readonly files = new Map<string, Change>();
 
-  private readonly located = new Map<string, string>();
+  private readonly located = new Map<string, { real: string; info?: Deno.FileInfo }>();
+  private readonly batch: System;
 
-  constructor(private readonly system: System) {}
+  constructor(private readonly system: System) {
+    this.batch = system.batch();
+  }
 
   /** Remembered for the plan only: each write checks its path again. */
   real(path: string): string {
-    if (!this.located.has(path)) this.located.set(path, this.system.locate(path));
-    return this.located.get(path)!;
+    return this.locate(path).real;
   }
 
   /** Of the file on disk, whatever the plan holds for it. */
   stat(path: string): Deno.FileInfo | undefined {
-    return new CheckedPath(this.real(path)).stat();
+    return this.locate(path).info;
   }
 
   bytes(path: string): Uint8Array | undefined {
@@ -57,13 +59,23 @@ export class Changes {
     );
   }
 
+  private locate(path: string) {
+    if (!this.located.has(path)) {
+      const entry = this.batch.checkEntry(path);
+      const info = entry.stat();
+      const file = info?.isSymlink ? this.system.check(path) : entry;
+      this.located.set(path, { real: file.real, info: file === entry ? info : file.stat() });
+    }
+    return this.located.get(path)!;
+  }
+
   private editable(path: string): Editable {
     return openEditable(this.entry(path, MAX_EDITED_FILE_BYTES).after);
   }
 
   /** Whether it is a folder whose files all go, so that a file can take its place. */
   private isEmptied(path: string): boolean {
-    if (this.system.kind(path) !== "directory") return false;
+    if (!this.stat(path)?.isDirectory || this.system.kind(path) !== "directory") return false;
     const held = [...this.system.walk(path)].filter(({ kind }) => kind !== "directory");
     const planned = held.map(({ file }) => this.files.get(file.real));
     return planned.length > 0 && planned.every((change) => change && !change.after);
@@ -73,7 +85,7 @@ export class Changes {
     const real = this.real(path);
     let entry = this.files.get(real);
     if (!entry) {
-      const before = this.isEmptied(path) ? undefined : readRegularFile(real, maxBytes, path);
+      const before = !this.stat(path) || this.isEmptied(path) ? undefined : readRegularFile(real, maxBytes, path);
       this.files.set(real, entry = { path, before, after: before });
     }
     return entry;
