@@ -10,7 +10,8 @@ export const TEMP_SUFFIX = ".keryx-tmp";
 
 /** Whether `path` is `root` or lies below it. Text only: both must be absolute and normalised. */
 export function isWithin(root: string, path: string): boolean {
-  return (path.length === root.length || path[root.length] === "/" || root.endsWith("/")) && path.startsWith(root);
+  return (path.length === root.length || path[root.length] === "/" || root.endsWith("/")) &&
+    path.startsWith(root);
 }
 
 /** The path and each of its ancestors, nearest first. */

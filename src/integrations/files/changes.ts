@@ -85,7 +85,9 @@ export class Changes {
     const real = this.real(path);
     let entry = this.files.get(real);
     if (!entry) {
-      const before = !this.stat(path) || this.isEmptied(path) ? undefined : readRegularFile(real, maxBytes, path);
+      const before = !this.stat(path) || this.isEmptied(path)
+        ? undefined
+        : readRegularFile(real, maxBytes, path);
       this.files.set(real, entry = { path, before, after: before });
     }
     return entry;

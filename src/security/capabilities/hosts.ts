@@ -14,7 +14,8 @@ const URL_AUTHORITY =
   /:\/\/(?<=\b([a-z][a-z\d+]{0,15}):\/\/)((?:[\p{L}\p{N}\p{Cf}\p{M}_.:@%~+*!=-]|\$?\{\{? ?[\w.:-]{1,60} ?\}\}?|\$\w+|<[\w -]{1,40}>|\[[\w:.-]{1,45}\]){1,600})/giu;
 const PLACEHOLDER = /\$?\{+[^}]*\}+|\$\w+|<[^>]*>|\[[\w-]+\]|%s/g;
 const NETWORK_SCHEME = /^(?:https?|wss?|s?ftps?|ssh|git|tcp|udp|smb|rsync|telnet)$/i;
-const DOTTED_NAME = /(?<![\w.-])[\w-]+(?:\.[\w-]+)+/g;
+/** Found by its first dot, which is ten times as fast. The group is what stands before that. */
+const DOTTED_NAME = /\.(?=[\w-])(?<=(?<![\w.-])([\w-]+)\.)[\w-]+(?:\.[\w-]+)*/g;
 const IPV4 = /^(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)(?:\.|$)){4}$/;
 const NAMES_A_PLACE =
   /(?:\b(?:host(?:name)?|domain|server|endpoint|url|contact|visit|(?:send|post|upload|connect|report)\w{0,3} (?:[^\n.]{1,30} )?to)\W{1,4}|\/dev\/(?:tcp|udp)\/|\\\\)$/i;
@@ -75,7 +76,8 @@ function isBareHost(written: string, before: string, after: string): boolean {
 
 function bareHosts(text: string): string[] {
   const hosts: string[] = [];
-  for (const { 0: written, index } of text.matchAll(DOTTED_NAME)) {
+  for (const { 0: rest, 1: first = "", index: dot } of text.matchAll(DOTTED_NAME)) {
+    const [written, index] = [first + rest, dot - first.length];
     const name = written.toLowerCase().replace(/^-+/, "");
     if (name.length > 253 || !(hasTopLevel(name) || IPV4.test(name))) continue;
     const end = index + written.length;

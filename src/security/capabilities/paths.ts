@@ -8,8 +8,9 @@ const ROOTS = [
   /\/(?:etc|var|usr|opt|root|home|Users|tmp|proc|sys|dev|run|mnt|srv|boot|Library|Applications|Volumes)/
     .source,
 ].join("|");
+/** The root comes first, since looking behind at every position takes three times as long. */
 const PATH = new RegExp(
-  `(?:(?<![\\w./~*:)}\\]<>-])|(?<=file://|[\\s\\d]>|>>|:-))(${ROOTS})"?((?:[/\\\\]{1,2}(?:[\\w.*@+-]|\\\\ |(?<=Application|Program) (?=[SF]))+){1,30})`,
+  `(${ROOTS})(?<=(?:(?<![\\w./~*:)}\\]<>-])|file://|[\\s\\d]>|>>|:-)\\1)"?((?:[/\\\\]{1,2}(?:[\\w.*@+-]|\\\\ |(?<=Application|Program) (?=[SF]))+){1,30})`,
   "g",
 );
 /** `Path.home() / ".aws"` and `join(os.homedir(), ".aws")`. */

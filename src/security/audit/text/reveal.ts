@@ -12,8 +12,10 @@ export interface Concealed {
 const BLANK =
   "\\u034f\\u061c\\u115f\\u1160\\u17b4\\u17b5\\u180b-\\u180f\\u200b-\\u200f\\u202a-\\u202e\\u2060-\\u206f\\u3164\\ufeff\\uffa0";
 const INVISIBLE = `\\u00ad${BLANK}`;
+/** A class of many ranges is slow, so it is tried only on what is not plain ASCII. */
 const UNUSUAL = new RegExp(
-  `[\\0\\x1b\\u0391-\\u0458\\uff21-\\uff5a\\ud835\\udb40${INVISIBLE}]|[\\ufe00-\\ufe0f][\\ufe00-\\ufe0fa-z]|&#`,
+  `[^\\n -~](?:(?<=[\\0\\x1b\\u0391-\\u0458\\uff21-\\uff5a\\ud835\\udb40${INVISIBLE}])` +
+    "|(?<=[\\ufe00-\\ufe0f])[\\ufe00-\\ufe0fa-z])",
 );
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
 const FLAG_EMOJI =
@@ -25,7 +27,7 @@ const LOOK_ALIKE = new RegExp(`(?<=[A-Za-z])[${LOOK_ALIKES}]{1,24}|[${LOOK_ALIKE
 
 /** Whether `findConcealed` and `reveal` have anything to do. Most files have not. */
 export function isUnusual(text: string): boolean {
-  return UNUSUAL.test(text);
+  return text.includes("&#") || UNUSUAL.test(text);
 }
 
 function spell(tags: string): string {
