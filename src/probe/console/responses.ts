@@ -5,6 +5,7 @@ import type { Proposal } from "../runs/proposal.ts";
 import type { Alert, Run, Summary, TurnRecord } from "../runs/records.ts";
 import type { ShownStatus } from "../runs/shown_status.ts";
 
+export type { SkippedAlert } from "../intake/skipped.ts";
 export type Config = { notices: { topic: string; text: string }[] };
 export type ListedProposal = Proposal & { title?: string; denial?: string; reopenable?: boolean };
 export type Proposals = { proposals: ListedProposal[]; total: number };

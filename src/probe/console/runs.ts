@@ -3,8 +3,9 @@ import { get, getPage, path, send } from "./api.ts";
 import { composer, Pager } from "./controls.ts";
 import { type Child, empty, facts, h, link, money, notices, panes, when } from "./dom.ts";
 import { refresh } from "./live.ts";
-import type { Config, ListedRun, Overview, RunDetail } from "./responses.ts";
+import type { Config, ListedRun, Overview, RunDetail, SkippedAlert } from "./responses.ts";
 import { hasFollowUpDraft, level, runPage, statusBadge } from "./run.ts";
+import { skippedLink, skippedPage } from "./skipped.ts";
 
 const pager = new Pager(100, "run-tools");
 /** Outlasts a visit to another page, but not a reload: a forgotten search would hide new alerts. */
@@ -50,9 +51,10 @@ function renderNewRunForm(config: Config): Child {
 }
 
 export async function runsView({ config }: Overview, key?: string, page?: string): Promise<Child> {
-  const [{ items, total }, run] = await Promise.all([
+  const [{ items, total }, run, { alerts: skipped }] = await Promise.all([
     pager.load((page) => getPage<ListedRun>(path`v1/runs?sort=fired&q=${words}&` + page)),
     key && get<RunDetail>(path`v1/runs/${key}`),
+    get<{ alerts: SkippedAlert[] }>("v1/skipped"),
   ]);
   const field = { id: "search", type: "search", placeholder: "Search runs", "aria-label": "Search runs" };
   const noun = words.trim() ? total === 1 ? "match" : "matches" : total === 1 ? "run" : "runs";
@@ -63,7 +65,9 @@ export async function runsView({ config }: Overview, key?: string, page?: string
       h("input", { ...field, autocapitalize: "none", autocorrect: "off", value: words, oninput: search }),
       h("a.button", { href: "#/runs//new" }, "New"),
     ),
-    total > 0 ? h("p.facts.tally", `${pager.describe(total)} ${noun}`) : empty(
+    (total > 0 || skipped.length > 0) &&
+    h("div.tally.spread", h("small", total > 0 && `${pager.describe(total)} ${noun}`), skippedLink(skipped)),
+    total === 0 && empty(
       "No runs",
       words
         ? "None has all of these words. Alerts and questions are searched, reports are not."
@@ -72,5 +76,6 @@ export async function runsView({ config }: Overview, key?: string, page?: string
     items.map((listed) => row(listed, key)),
     pager.buttons(total),
   ];
-  return panes("runs", list, run ? runPage(run) : renderNewRunForm(config), key || page);
+  const detail = run ? runPage(run) : page === "skipped" ? skippedPage(skipped) : renderNewRunForm(config);
+  return panes("runs", list, detail, key || page);
 }
