@@ -12,6 +12,7 @@ const succeeds = (line) => spawnSync("sh", ["-c", line]).status === 0;
 /** Each program with its Debian package. */
 const PACKAGES = {
   chromium: "chromium",
+  curl: "curl",
   fish: "fish",
   node: "nodejs",
   npm: "npm",
@@ -20,8 +21,10 @@ const PACKAGES = {
   prometheus: "prometheus",
   promtool: "prometheus",
   ps: "procps",
+  setpriv: "util-linux",
   shellcheck: "shellcheck",
   "ssh-keygen": "openssh-client",
+  "systemd-analyze": "systemd",
   zip: "zip",
   zsh: "zsh",
 };
