@@ -1,5 +1,5 @@
 // The rule index and the lessons, each as one managed block in an instruction file.
-import { relative } from "pathe";
+import { basename, relative } from "pathe";
 import type { BlockPlace } from "../../clients/client.ts";
 import { readAsClient } from "../../clients/reading.ts";
 import { findClient } from "../../clients/registry.ts";
@@ -33,9 +33,15 @@ function indexLine(path: string, description: string): string {
 }
 
 function ruleLine(base: string, { id, description, always, globs }: Rule): string {
-  const line = indexLine(`${base}/${id}`, description);
-  if (globs.length > 0) return `${line} (for ${codeSpan(oneLine(globs.join(", "), MAX_GLOBS_TEXT))})`;
-  return always ? `${line} (always applies)` : line;
+  const path = `${base}/${id}`;
+  const scope = globs.length > 0
+    ? `for ${codeSpan(oneLine(globs.join(", "), MAX_GLOBS_TEXT))}`
+    : always && "always applies";
+  if (!scope) return indexLine(path, description);
+  // With no description or heading, a rule is described by its file's name, which the path has already.
+  return description === basename(id)
+    ? `- ${codeSpan(path)}: ${scope}`
+    : `${indexLine(path, description)} (${scope})`;
 }
 
 function ruleIndex(plan: InstallPlan, base: string): string[] {

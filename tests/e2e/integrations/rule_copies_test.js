@@ -11,7 +11,7 @@ const head = (text) => text.split("---\n")[1].trim().split("\n");
 
 function seedRules(s) {
   s.write(".metaproject/rules/api.mdc", rule("globs: api/**\nalwaysApply: false", "RULE-api"));
-  s.write(".metaproject/rules/lang/types.md", rule("paths:\n  - ./api/*.{ts,tsx}", "RULE-types"));
+  s.write(".metaproject/rules/lang/types.md", rule("paths:\n  - ./api/*.{ts,tsx}", "# Types\n\nRULE-types"));
   s.write(".metaproject/rules/tone.md", rule("alwaysApply: true", "RULE-tone"));
   s.write(".metaproject/rules/asked.mdc", rule("description: On request\nglobs:", "RULE-asked"));
 }
@@ -66,10 +66,10 @@ scratchTest("rules go to each client in its own form, only by name, and leave ag
   await install(s, "claude,cursor", "all");
   assert.ok(!s.exists(".claude/rules") && !s.exists(".cursor/rules/api.mdc"));
   assert.deepEqual(s.read("CLAUDE.local.md").match(/(?<=rules\/).*/g), [
-    "api.mdc`: api.mdc (for `api/**`)",
+    "api.mdc`: for `api/**`",
     "asked.mdc`: On request",
-    "lang/types.md`: types.md (for `api/*.{ts,tsx}`)",
-    "tone.md`: tone.md (always applies)",
+    "lang/types.md`: Types (for `api/*.{ts,tsx}`)",
+    "tone.md`: always applies",
   ]);
   await s.refused("integrations install --runtime codex --surface rules", "--surface rules-export");
 
