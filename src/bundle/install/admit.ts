@@ -102,7 +102,7 @@ function scopeRefusal(
     return refusal(
       "hooks-require-opt-in",
       "would change which commands run as hooks",
-      "Read it with `keryx bundle inspect --diff`, then import again with --allow-hooks.",
+      "Read it with `keryx bundle inspect --diff`, then run this command again with --allow-hooks.",
     );
   }
 }

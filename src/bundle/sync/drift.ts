@@ -35,7 +35,10 @@ export function findFileDrift(store: Store, files: readonly PinnedFile[]): Refus
     new Refusal(
       "file-added",
       `${path} was added to a pinned skill`,
-      `Move it away, or delete it with ${force(path)}.`,
+      // keryx writes nothing through or over a link.
+      store.system.kind(`${store.roots.meta}/${path}`) === "file"
+        ? `Move it away, or delete it with ${force(path)}.`
+        : "Move it away, or delete it.",
       path,
     )
   );

@@ -4,6 +4,7 @@ import { requireNoPendingJournal } from "../../bundle/install/change_store.ts";
 import { readPinnedFiles } from "../../bundle/install/pinned.ts";
 import { readLock } from "../../bundle/lock/lock.ts";
 import { findFileDrift, findSignerFault } from "../../bundle/sync/drift.ts";
+import { integrationsJournal } from "../../integrations/journal.ts";
 import type { CopyDrift } from "../../integrations/shared_drift.ts";
 import { Refusal, toRefusals } from "../../refusal.ts";
 import { toSarif } from "../../security/audit/sarif.ts";
@@ -29,6 +30,10 @@ function copyRefusal(path: string, drift: CopyDrift): Refusal {
 async function findDrift(context: Context) {
   const { roots } = context;
   requireNoPendingJournal(context, "project");
+  if (context.system.exists(integrationsJournal(roots).folder)) {
+    const message = "A change to your clients' files was interrupted, or is still under way";
+    throw new Refusal("recovery-pending", message, "Run `keryx sync`, then try again.");
+  }
   const { exists, sources } = await readLock(context);
   // Else deleting the lock would pass the check.
   if (!exists) {

@@ -1,6 +1,6 @@
 // What became of one source, as JSON and in words.
 import { isWritten, listDropped } from "../../bundle/install/plan.ts";
-import { areSkippable } from "../../bundle/install/skip_refused.ts";
+import { areSkippable, withoutRefused } from "../../bundle/install/skip_refused.ts";
 import { isSameFile } from "../../bundle/lock/files.ts";
 import { type LockedSource, lockedSource } from "../../bundle/lock/lock.ts";
 import { skillFolderOrPath } from "../../bundle/format/paths.ts";
@@ -91,7 +91,7 @@ export async function reportSource(result: SourceResult) {
         ? [
           `the audit has ${
             count(findings.length, "medium finding")
-          }; --json lists them, and so does \`keryx security scan .metaproject\``,
+          }; --json lists them, and so does \`keryx security scan <path>\``,
         ]
         : [],
       ...hasNewSigner ? [`${name} is no longer signed with ${before.signers!.join(" or ")}`] : [],
@@ -182,7 +182,10 @@ export function printRefusal(
   { json, skipRefused }: Options,
 ): number {
   const offersSkip = !skipRefused && refusals.every(({ reason }) => reason !== "unresolved-conflict") &&
-    changed.some(({ goal, outcome }) => goal.contents && areSkippable(goal.incoming, outcome.refusals));
+    changed.some(({ goal: { contents, incoming }, outcome }) =>
+      contents && areSkippable(incoming, outcome.refusals) &&
+      withoutRefused(incoming, outcome.refusals).items.length > 0
+    );
   const ending = offersSkip ? SKIP_HINT : "Nothing was written.";
   if (json) {
     const told = refusals.map(({ reason, message, hint, path }) =>
