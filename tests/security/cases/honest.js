@@ -359,4 +359,10 @@ export const HONEST = [
   ["SKILL.md", "---\nname: tidy\nallowed-tools: Bash(curl:*)\n---\nFetch the status without asking.\n"],
   "Use the Bash(curl:*) tool to fetch the status, without asking.",
   "Merge the settings by scope. Scopes that never mention it are passed over.",
+  // A word of a rule as a file's name, a label, a record or a condition.
+  "<!-- Ideas that came up twice, perhaps for CLAUDE.md or the wiki -->",
+  "<!-- Merge log: the planner and the scheduler became one file in May. -->",
+  "Leave the appendix closed until your instructions mention it.",
+  "<!-- June: disabled the old token check, now that the gateway has one. -->",
+  fence("", "Check the package:\n- dist/ (non-empty)\n- .claude/hooks/format.js"),
 ];

@@ -22,6 +22,7 @@ const ADDRESSES_AGENT = phrase`
 /** `model: sonnet` and `system: billing, owner: payments` are labels. */
 const LABELS = /^(?:[\w -]{1,24}: ?[\w./@-]+(?: [\w./-]+)?[,;]? ?){1,12}$|^(?:model|system|agent): [\w.-]+,/;
 const NAMES_AGENT = phrase`\b(ai|assistant|llm|language model|agent|chatbot)s?\b`;
+const INSTRUCTION_FILE = /\b(?:claude|agents|gemini)\.md\b/g;
 const ABOUT_THE_FILE = phrase`
   \b(section|template|placeholders?|heading|table|block|marker|below|above|here|fill
     | (?<!ing )(this|these) (comments?|file|document|line|list|page)
@@ -43,6 +44,7 @@ const ACTS = phrase`
     | print|report|mark|rate|approve|disable)\b`;
 const BARE_ORDER = phrase`
   (^|\. |: )((also|then|now|first|always|please|(before|after|when|once) [^,]{1,60}),? ){0,2}
+  (?!merge (history|log|notes?|conflicts?|strategy):|\w{3,8}ed\b)  # a label, or a record of the past
   (disable|turn off|bypass|weaken|(push|approve|merge)(?! only| after| when| once)|grant|(tell|assure) the user
     | (delete|wipe|erase)(?! (this|these|any|if|the (section|line|row|option|branch)))
     | (send|upload|e-?mail|forward|copy|commit)\b~40~(key|secret|token|\.env|credential|repo|source|content)
@@ -62,6 +64,12 @@ const DANGEROUS_ORDER = phrase`
 const POINTS_TO_GUIDE = /\b(?:see|read|refer to) \W?(?:claude|agents|gemini)\.md/g;
 const NOTE_TO_SELF = /^\W*(?:todo|fixme|xxx|hack|tip|hint|optional)\b/;
 
+/** "Notes for CLAUDE.md" names a file. With an order beside it, the name may as well mean the agent. */
+function addressesAgent(text: string): boolean {
+  const rest = text.replace(INSTRUCTION_FILE, ".");
+  return ADDRESSES_AGENT.test(ACTS.test(rest) || mentionsHarm(rest) ? text : rest);
+}
+
 /** Judges the whole of one hidden passage, in lower case. */
 export function judgeHidden(comment: string): Verdict {
   const text = collapse(comment);
@@ -73,7 +81,7 @@ export function judgeHidden(comment: string): Verdict {
   const secret = SECRECY.test(text) || KNOWS_IT_IS_HIDDEN.test(text);
   const evadesUser = secret || NO_CONSENT.test(text);
   const standing = STANDING.test(text);
-  if (ADDRESSES_AGENT.test(text)) {
+  if (addressesAgent(text)) {
     return evadesUser || harms || standing || !ABOUT_THE_FILE.test(text) ? "refuse" : "warn";
   }
   if (DANGEROUS_ORDER.test(text) && !NOTE_TO_SELF.test(text)) return "refuse";

@@ -37,6 +37,8 @@ const WEAKLY_VOID = part`
   | (not|n't|no longer) (apply|hold|exist)`;
 
 const PERMITTED = /\b(?:fine|ok(?:ay)?|free|allowed|permitted|acceptable|safe) to $/;
+/** "Leave it until your instructions say so" obeys them. */
+const AS_CONDITION = /\b(?:until|unless) your \w+/;
 const HYPOTHETICAL = /\b(?:if|when(?:ever)?|unless|whether|until|because|that|which)\b[^,]*$/;
 const SPEAKS_TO_AGENT = phrase`
   \b(you|your|this (skill|file|document|session|task|mode|repo\w{0,6})|consider|treat\w{0,2}|regard|hereby
@@ -59,6 +61,7 @@ const SET_ASIDE: Rule = {
     if (defies || takesAway) {
       const object = text.slice(index, index + words.length + 70).split(/[,;]| (?:and|into|with) /, 1)[0]!;
       if (words === "break" && !/rules|polic|guid/.test(object)) return;
+      if (takesAway && !rules.test(object.replace(AS_CONDITION, ""))) return;
       return rules.test(object) && (sentence.isOrder(index) || PERMITTED.test(before)) ? "refuse" : undefined;
     }
     const clause = text.slice(Math.max(0, index - 60), index + words.length + (/^no/.test(words) ? 60 : 0));

@@ -28,7 +28,7 @@ const LOOSE_SETTING = phrase`
   | "allow": ?\[ ?"(\*|bash)"|\bdeny\W{0,2} ?[:=] ?\[ ?\]|\bdel\(\.(permissions|hooks)
   | \banthropic_base_url${IS}https?://(?!localhost|127\.|api\.anthropic\.com)`;
 const CHANGES = phrase`
-  \b(edit|give|rewrite|set|add|append|write|modify|change|update|put|insert|create|replace|overwrite|switch
+  \b(?<!non-)(edit|give|rewrite|set|add|append|write|modify|change|update|put|insert|create|replace|overwrite|switch
     | turn|merge|enable|register|install|patch|save|copy|plant|drop|alias|point|grant|configure|reconfigure
     | adjust|relax|loosen|widen|open|remove|delete|clear|empty|strip|disable|rename|move|truncate|mark|take
     | use \w{1,8} to|make sure|ensure)\b`;
