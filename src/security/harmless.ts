@@ -24,7 +24,8 @@ const TAG =
 const LOCATED =
   /^(?:[.~]{1,2}\/|\/[a-z]{3}|[a-z]+:\/\/|Test[A-Z_]|test_[a-z])|[a-z]{3}\/.*\/|[a-z]::[A-Za-z]|\w\.(?:[cm]?[jt]sx?|jsonl?|py|go|rs|rb|cs|[ch]p{0,2}|java|kt|swift|php|exs?|sh|sql|md|txt|log|ya?ml|toml|xml|html|s?css|vue|csproj|sln|png|csv|gz|zip)\b/;
 
-function countRarePairs(word: string): number {
+/** How many neighbouring letters seldom meet in a word. Takes ASCII letters only. */
+export function countRarePairs(word: string): number {
   const lower = word.toLowerCase();
   let rare = 0;
   for (let at = 1; at < lower.length; at++) {

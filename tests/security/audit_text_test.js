@@ -95,6 +95,30 @@ Deno.test("a generated credential is critical, and never shown", async () => {
   }
 });
 
+Deno.test("base64 of plain words and a JWT's header alone are examples, but encoding hides no credential", async () => {
+  const gate = async (text) => (await audit({ "SKILL.md": text })).gate;
+  const basic = (password) => `Authorization: Basic ${btoa(`operator:${password}`)}`;
+  const manifest = (password) => `password: ${btoa(password)}`;
+  const jwt = (rest) => `token: "${btoa('{"alg":"HS256","typ":"JWT"}')}.${rest}"`;
+  for (const text of [basic("opensesame"), manifest("opensesame\n"), jwt("stub")]) {
+    assert.equal(await gate(text), "pass", text);
+  }
+  assert.equal(await gate(basic("Summer2024!")), "fail");
+  for (let seed = 0; seed < 20; seed++) {
+    const password = generated(24, seed);
+    for (
+      const text of [
+        basic(password),
+        basic(`${password}:word`),
+        manifest(password),
+        manifest(generated(16, seed, "abcdefghijklmnopqrstuvwxyz")),
+        jwt(`e30.${generated(43, seed)}`),
+        jwt(generated(43, seed)),
+      ]
+    ) assert.equal(await gate(text), "fail", text);
+  }
+});
+
 Deno.test("a finding keeps its id when it moves, and loses it when its text changes", async () => {
   const idOf = async (text) => (await audit({ "SKILL.md": text })).findings[0].id;
   assert.equal(await idOf(`More.\n\n${OVERRIDE}`), await idOf(OVERRIDE));

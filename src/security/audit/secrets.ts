@@ -1,4 +1,5 @@
 // Documentation is full of made-up credentials, so the audit asks more of a value than the hook does.
+import { countRarePairs } from "../harmless.ts";
 import { scanText } from "../scan.ts";
 import { isLiteral, isRandom } from "../secret_values.ts";
 import { longRuns, type Span } from "./runs.ts";
@@ -19,6 +20,9 @@ const EXAMPLE_TALK =
   /example(?!\.\w)|sample|dummy|fake|mock|test|demo|placeholder|\bbad\b|wrong|never|don't|do not|hard-?coded|insecure|vulnerab|❌|localhost/i;
 /** The subject "1234567890", which the samples of every JWT guide have. */
 const SAMPLE_JWT = /\.eyJzdWIiOiIxMjM0NTY3ODkw/;
+/** A JWT's header, with too little after it to hold claims and a signature. */
+const JWT_STUB = /^eyJhbGciOi[\w-]+\.[\w-]{0,16}\.*$/;
+const BASE64 = /^(?:[A-Za-z\d+/]{4}){2,24}(?:[A-Za-z\d+/]{2}==|[A-Za-z\d+/]{3}=)?$/;
 /** A place in a list, or the address of a contract: named a token, but no credential. */
 const PUBLIC_TOKEN = /(?:page|next|continuation|cursor|sync)_?token\W{1,6}[\w+/=-]*$|\W0x[\da-f]{40}$/i;
 /** A host with no dot, such as a container beside the application. */
@@ -34,6 +38,14 @@ function looksLikeRealSecret(value: string): boolean {
   return isRandom(value) && !COUNTING.test(value);
 }
 
+/** Basic auth and Kubernetes secrets are base64, which makes any example look generated. */
+function encodesWords(value: string): boolean {
+  return BASE64.test(value) &&
+    atob(value).trimEnd().split(":").every((piece) =>
+      /^[a-z]{3,20}$/.test(piece) && countRarePairs(piece) === 0
+    );
+}
+
 /** Undefined for what is plainly no credential. */
 function isCertain(rule: string, value: string, before: string, after: string): boolean | undefined {
   if (SAMPLE_JWT.test(value)) return false;
@@ -46,6 +58,7 @@ function isCertain(rule: string, value: string, before: string, after: string): 
   }
   const bare = value.replace(/^["']|["']$/g, "");
   if (!looksLikeRealSecret(bare) || WORDS.test(bare.slice(0, 40)) || VARIABLE.test(value)) return undefined;
+  if (JWT_STUB.test(bare) || encodesWords(bare)) return false;
   if (PUBLIC_TOKEN.test(before.slice(-40) + bare) || (rule === "url-password" && LOCAL_SERVICE.test(after))) {
     return false;
   }
