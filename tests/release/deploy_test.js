@@ -85,7 +85,7 @@ scratchTest("the guide takes an alert to Slack, and the team is still paged", as
   assert.match((await slack.message()).shown, /^It is only a test.\nKeryxTest · page/);
   await until(() => pager.received.some(({ receiver }) => receiver === "on-call"));
   assert.match(JSON.stringify(toolResults(model.requests[1])), new RegExp(`"${Deno.uid() || NOBODY}\\b`));
-  service.child.kill("SIGTERM");
+  Deno.kill(service.child.pid, "SIGTERM");
   const { code, stderr } = await service.done;
   assert.equal(code, 0);
   assert.doesNotMatch(stderr, /has no effect|cannot count/);
