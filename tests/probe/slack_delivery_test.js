@@ -45,6 +45,19 @@ scratchTest(
   },
 );
 
+scratchTest("a web page's 200 is no delivery, and the report is kept", async (scratch) => {
+  const slack = await mockSlack();
+  slack.broken = { status: 200, body: "\n<html>A channel</html>" };
+  const { fire, outbox, runs, close } = await serviceOf(scratch, { HOOKPROBE_SLACK_WEBHOOK_URL: slack.url });
+  await fire(alert("a"));
+  assert.match(
+    await until(() => runs.get("probe:test:a").slack_status),
+    /^refused: HTTP 200 with a web page/,
+  );
+  assert.equal(outbox.size, 1);
+  await close();
+});
+
 scratchTest("an alarm that goes to Slack mentions nobody", async (scratch) => {
   const slack = await mockSlack();
   const env = { HOOKPROBE_SLACK_WEBHOOK_URL: `${slack.url}-revoked`, HOOKPROBE_ALARM_URL: slack.url };

@@ -34,7 +34,9 @@ export function postSigned(
   headers: Record<string, string> = {},
 ): Promise<void> {
   const body = JSON.stringify(payload);
-  return postJson(post, url, body, { ...signatureHeaders(settings.returnSecret, body, now()), ...headers });
+  return postJson(post, url, body, {
+    headers: { ...signatureHeaders(settings.returnSecret, body, now()), ...headers },
+  });
 }
 
 export function callbackDestination(probe: ProbeContext, post: Delivery): Destination {
@@ -68,6 +70,9 @@ function slackRemedy(error: unknown): Remedy {
 
 export function slackDestination({ settings }: ProbeContext, post: Delivery): Destination {
   const url = settings.slackWebhookUrl;
+  // A channel's link, pasted in place of the webhook, answers 200 too.
+  const postMessage = (message: unknown) =>
+    postJson(post, url, JSON.stringify(message), { refusesPages: true });
   return {
     name: "Slack",
     url,
@@ -77,10 +82,10 @@ export function slackDestination({ settings }: ProbeContext, post: Delivery): De
     gapMs: 1000,
     format: (report, turn) => buildSlackMessage(report, settings.publicUrl, turn),
     send: (payload) =>
-      postJson(post, url, JSON.stringify(payload)).catch((error) => {
+      postMessage(payload).catch((error) => {
         if (!(error instanceof NotTaken && error.code.includes("blocks"))) throw error;
         // Not all of Slack's limits on blocks are documented, and the verdict alone is better than nothing.
-        return postJson(post, url, JSON.stringify({ ...payload as SlackMessage, blocks: undefined }));
+        return postMessage({ ...payload as SlackMessage, blocks: undefined });
       }),
     remedy: slackRemedy,
   };

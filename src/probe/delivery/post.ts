@@ -19,18 +19,17 @@ export class NotTaken extends Error {
   }
 }
 
-async function readErrorCode({ body }: Response): Promise<string> {
-  for await (const chunk of body ?? []) {
-    return /^[a-z]+(_[a-z]+){1,7}$/.exec(new TextDecoder().decode(chunk).trim())?.[0] ?? "";
-  }
+async function readStart({ body }: Response): Promise<string> {
+  for await (const chunk of body ?? []) return new TextDecoder().decode(chunk).trim();
   return "";
 }
 
+/** With `refusesPages`, a web page is no receipt, whatever its status. */
 export async function postJson(
   post: Delivery,
   url: string,
   body: string,
-  headers: Record<string, string> = {},
+  { headers = {}, refusesPages = false }: { headers?: Record<string, string>; refusesPages?: boolean },
 ): Promise<void> {
   const clock = new AbortController();
   const timer = setTimeout(
@@ -45,8 +44,10 @@ export async function postJson(
       redirect: "manual",
       signal: clock.signal,
     });
-    if (!response.ok) throw new NotTaken(response, await readErrorCode(response).catch(() => ""));
-    await response.body?.cancel();
+    if (response.ok && !refusesPages) return await response.body?.cancel();
+    const answer = await readStart(response).catch(() => "");
+    if (!response.ok) throw new NotTaken(response, /^[a-z]+(_[a-z]+){1,7}$/.test(answer) ? answer : "");
+    if (answer.startsWith("<")) throw new NotTaken(response, "with a web page, so this is no webhook");
   } catch (error) {
     if (error instanceof NotTaken) throw error;
     const cause = error instanceof Error && error.cause ? error.cause : error;
