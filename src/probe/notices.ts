@@ -1,5 +1,6 @@
 import { readAllowlist } from "./allowlist.ts";
 import type { ProbeContext } from "./context.ts";
+import { isQuoted, QUOTES_HINT } from "./settings.ts";
 import { readMcpList } from "./sources/mcp_list.ts";
 
 export interface Notice {
@@ -13,7 +14,7 @@ export function listNotices({ settings, host: { env }, system }: ProbeContext): 
   const say = (topic: Notice["topic"], when: unknown, text: string) => when && notices.push({ topic, text });
   const allowlist = readAllowlist(system, settings.remediationAllowlist);
   const hasModel = Object.keys(env).some((name) =>
-    /^(ANTHROPIC_(API_KEY|AUTH_TOKEN)|CLAUDE_CODE_(OAUTH_TOKEN|USE_.*))$/.test(name)
+    env[name]?.trim() && /^(ANTHROPIC_(API_KEY|AUTH_TOKEN)|CLAUDE_CODE_(OAUTH_TOKEN|USE_.*))$/.test(name)
   );
   say(
     "runbooks",
@@ -51,6 +52,20 @@ export function listNotices({ settings, host: { env }, system }: ProbeContext): 
     allowlist.broken.length,
     `The allowlist has no regular expression on line ${allowlist.broken.join(", ")}.`,
   );
+  const queries = readAllowlist(system, settings.queryAllowlist);
+  say(
+    "settings",
+    queries.broken.length,
+    `The query allowlist has no regular expression on line ${queries.broken.join(", ")}.`,
+  );
+  const files = { REMEDIATION: settings.remediationAllowlist, QUERY: settings.queryAllowlist };
+  for (const [name, path] of Object.entries(files)) {
+    say(
+      "settings",
+      path && !system.exists(path),
+      `HOOKPROBE_${name}_ALLOWLIST names ${path}, which does not exist.`,
+    );
+  }
   say("access", !settings.token, "Any local program can approve and edit. Set HOOKPROBE_TOKEN.");
   say(
     "access",
@@ -64,6 +79,9 @@ export function listNotices({ settings, host: { env }, system }: ProbeContext): 
     "Runs will fail without ANTHROPIC_API_KEY or CLAUDE_CODE_OAUTH_TOKEN.",
   );
   for (const problem of readMcpList(settings, { system, env }).problems) say("settings", true, problem);
+  for (const [name, value] of Object.entries(env)) {
+    say("settings", name.startsWith("HOOKPROBE_") && isQuoted(value), `${name} is in quotes. ${QUOTES_HINT}`);
+  }
   for (const name of settings.unknown) say("settings", true, `${name} is set, and has no effect.`);
   return notices;
 }

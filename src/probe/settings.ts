@@ -18,6 +18,10 @@ export interface SourceSettings {
   tenant: string;
 }
 
+/** `docker run --env-file` keeps the quotes that a shell and systemd remove. */
+export const isQuoted = (value = "") => /^(["']).*\1$/.test(value.trim());
+export const QUOTES_HINT = "Remove the quotes, which count as part of the value.";
+
 /** Reads each kind of value. A malformed one is noted, since a typo must not turn the budget off. */
 function reader(env: Env, cwd: string, problems: Refusal[]) {
   const unread = new Set(Object.keys(env).filter((name) => name.startsWith("HOOKPROBE_") && env[name]));
@@ -27,7 +31,11 @@ function reader(env: Env, cwd: string, problems: Refusal[]) {
   }
   const bad = (name: string, wanted: string) =>
     problems.push(
-      new Refusal("invalid-setting", `HOOKPROBE_${name} must be ${wanted}`, "Correct or unset the variable."),
+      new Refusal(
+        "invalid-setting",
+        `HOOKPROBE_${name} must be ${wanted}`,
+        isQuoted(text(name)) ? QUOTES_HINT : "Correct or unset the variable.",
+      ),
     );
   const list = (name: string) => text(name).split(/[,\s]+/).filter(Boolean);
   return {

@@ -48,6 +48,9 @@ scratchTest("check tries the model, the callback and Slack, and says how to mend
   assert.match(bad.model, /^failed: .*invalid x-api-key/);
   assert.match(bad.callback, /^failed: HTTP 401 .*HOOKPROBE_RETURN_SECRET/);
   assert.match(bad.slack, /^failed: HTTP 404 no_service .*HOOKPROBE_SLACK_WEBHOOK_URL/);
+  slack.broken = { status: 200, body: "<!DOCTYPE html><title>Sign in</title>" };
+  const page = await check(scratch, { ...settings, RUNTIME: "replay" });
+  assert.match(page.slack, /^failed: .*no webhook .*Incoming Webhooks/);
   assert.ok(!bad.ok && !bad.stdout.includes(new URL(slack.url).pathname));
   mock.close();
 });
@@ -58,6 +61,18 @@ scratchTest("check names what is missing or malformed", async (scratch) => {
   assert.match(bare.model, /^failed: .*not on PATH/);
   assert.match(bare.slack, /^off: .*HOOKPROBE_SLACK_WEBHOOK_URL/);
   assert.match((await check(scratch, { PORT: "x" })).settings, /^failed: HOOKPROBE_PORT must be/);
+  assert.match((await check(scratch, { PORT: '"80"' })).settings, /Remove the quotes/);
+  scratch.write("queries", "ok\n(");
+  const { notices } = await check(scratch, {
+    RUNTIME: "replay",
+    ESCALATE_LEVELS: '"critical,page"',
+    REMEDIATION_ALLOWLIST: "typo",
+    QUERY_ALLOWLIST: "queries",
+  });
+  assert.match(
+    notices.join("\n"),
+    /query allowlist .* line 2[^]*typo, which does not exist[^]*LEVELS is in quotes/,
+  );
   const { stdout } = await scratch.start([KERYX, "probe", "check"], {
     env: { HOOKPROBE_RUNTIME: "replay", HOOKPROBE_HOST: "0.0.0.0" },
   }).done;

@@ -49,6 +49,13 @@ scratchTest("the event door checks size, then signature, then shape", async (scr
   }
 });
 
+scratchTest("an empty key, as the settings' template has it, is no key", async (scratch) => {
+  scratch.write("bin/claude", "#!/bin/sh\n", 0o755);
+  const env = { PATH: `${scratch.path("bin")}:${scratch.env.PATH}`, ANTHROPIC_API_KEY: "" };
+  const { notices } = await (await startProbe(scratch, { RUNTIME: "claude" }, { env })).get("/v1/config");
+  assert.ok(notices.some(({ text }) => text.startsWith("Runs will fail without ANTHROPIC_API_KEY")));
+});
+
 scratchTest("a skipped alert is answered as before, and is logged, counted and listed", async (scratch) => {
   const probe = await startProbe(scratch);
   assert.deepEqual(await probe.event(alert("a", { level: "page" })), {
