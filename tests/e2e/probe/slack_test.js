@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import net from "node:net";
 import { mockModel } from "../../support/mock_model.js";
 import { alert, proposing, receiver, scripts, startProbe, WORKDIR } from "../../support/probe.js";
@@ -7,7 +8,9 @@ import { modelEnv } from "../../support/shell.js";
 import { mockSlack } from "../../support/slack.js";
 import { until } from "../../support/wait.js";
 
-const isDrained = (scratch) => Object.keys(scratch.tree(`${WORKDIR}/outbox`)).length === 0;
+/** Names only: the service may remove a letter at any moment. */
+const letters = (scratch) =>
+  fs.readdirSync(scratch.path(`${WORKDIR}/outbox`), { recursive: true }).filter((name) => name !== "slack");
 
 scratchTest(
   "Slack and the callback each get a report once, while the other is down and across a kill",
@@ -34,12 +37,12 @@ scratchTest(
     await probe.event(alert("b"));
     await probe.runWhen("probe:test:b", (run) => run.slack_status === "failed: HTTP 500 rollup_error");
     await pipe.report(({ meta }) => meta.event_id === "a");
-    await until(() => Object.keys(scratch.tree(`${WORKDIR}/outbox`)).join().match(/^slack[^,]*$/));
+    await until(() => letters(scratch).join().match(/^slack[^,]*$/));
     await probe.end();
 
     slack.broken = undefined;
     probe = await startProbe(scratch, settings);
-    await until(() => isDrained(scratch));
+    await until(() => letters(scratch).length === 0);
     const taken = pipe.received.filter(({ status }) => status === 200).map(({ meta }) => meta.event_id);
     assert.deepEqual([taken.sort(), slack.posted.length], [["a", "b"], 2]);
   },
