@@ -77,7 +77,7 @@ scratchTest("a report that is not taken raises one alarm, and outlives a restart
   await probe.runWhen("probe:test:a", (run) => run.return_status === "sent");
   const copies = pipe.received.filter(({ meta }) => meta.event_id === "a");
   assert.equal(new Set(copies.map(({ text }) => text)).size, 1);
-  await until(() => Object.keys(scratch.tree(`${WORKDIR}/outbox`)).length === 0);
+  await until(() => fs.readdirSync(scratch.path(`${WORKDIR}/outbox`)).length === 0);
 });
 
 scratchTest(
