@@ -11,13 +11,12 @@ const WHY: Record<KeptFile["reason"], string> = {
   "unreadable": "it cannot be read",
 };
 
-/** One line for each file, but one for all the files of a skill. */
-function changeRows(changes: readonly FileChange[], dryRun: boolean): string[][] {
-  const rows = Map.groupBy(
-    changes,
-    ({ action, path }) => `${action} ${/^.*?\/skills\/[^/]+\//.exec(path)?.[0] ?? path}`,
-  );
-  return [...rows].map(([key, files]) => {
+/** One line for each file, but one for all the files of a skill. Past `most` lines, one for each client folder. */
+function changeRows(changes: readonly FileChange[], dryRun: boolean, most: number): string[][] {
+  const groupBy = (folder: RegExp) =>
+    Map.groupBy(changes, ({ action, path }) => `${action} ${folder.exec(path)?.[0] ?? path}`);
+  const bySkill = groupBy(/^.*?\/skills\/[^/]+\//);
+  return [...bySkill.size > most ? groupBy(/^[^/]+\/[^/]+\//) : bySkill].map(([key, files]) => {
     const { action, path } = files[0]!;
     const folder = `${key.slice(action.length + 1)} ${dim(`(${count(files.length, "file")})`)}`;
     return [dryRun ? `would ${action}` : DONE[action], files.length > 1 ? folder : path];
@@ -25,9 +24,9 @@ function changeRows(changes: readonly FileChange[], dryRun: boolean): string[][]
 }
 
 /** The files that changed or were left alone, and then what the person should know. */
-export function printOutcome(out: Output, { changes, kept, notes, dryRun }: Outcome): void {
+export function printOutcome(out: Output, { changes, kept, notes, dryRun }: Outcome, most = Infinity): void {
   const rows = [
-    ...changeRows(changes, dryRun),
+    ...changeRows(changes, dryRun, most),
     ...kept.map(({ path, reason }) => [yellow("skipped"), `${path}: ${WHY[reason]}`]),
   ];
   if (rows.length > 0) out.line(columns(rows, "  "));

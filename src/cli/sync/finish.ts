@@ -9,6 +9,9 @@ import { printOutcome } from "../integrations/report.ts";
 import type { Refreshed } from "./clients.ts";
 import type { Options } from "./options.ts";
 
+/** More would push what the skills can do off the screen. */
+const MAX_CLIENT_LINES = 12;
+
 function describeAdded(path: string): string {
   return `${path} is in a pinned skill but not in the lock, which fails \`keryx sync --check\`; ` +
     `move it away, or delete it with \`keryx sync --force ${shellQuote(path)}\``;
@@ -42,7 +45,8 @@ export async function finish(
   } else if (isSync && !(dryRun && sources.length > 0)) out.line(`The store matches the lock: ${total}.`);
   if (clients?.changes.length) out.line("Your clients:");
   // The notes are about the files' content, and would be the same at every sync.
-  if (clients) printOutcome(out, { ...clients, notes: clients.changes.length > 0 ? clients.notes : [] });
+  const notes = clients?.changes.length ? clients.notes : [];
+  if (clients) printOutcome(out, { ...clients, notes }, MAX_CLIENT_LINES);
   printWarnings(out, warnings);
   if (!dryRun && result.changed.some(({ before, after }) => after && !before)) {
     out.note(`Commit .metaproject/ with its ${LOCK_FILE}, and every clone has the same files.`);

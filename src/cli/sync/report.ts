@@ -66,12 +66,16 @@ export async function reportSource(result: SourceResult) {
   const findings = audit?.findings.filter(warns) ?? [];
   const hasNewSigner = before?.signers && after &&
     !after.signers?.some((signer) => before.signers!.includes(signer));
+  const changes = contents && before && after && compareUnits(before, after);
+  // What was said of a skill when it came is not said again at each upgrade.
+  const settled = new Set(changes && Object.keys(after.files).map(skillFolderOrPath));
+  for (const unit of changes ? [...changes.added, ...changes.changed] : []) settled.delete(unit);
   return {
     name,
     action,
     ...after && summarizePin(after),
     previous: before && action !== "restore" ? summarizePin(before) : undefined,
-    changes: contents && before && after && compareUnits(before, after),
+    changes,
     written: plan.steps.filter(isWritten).map(({ item }) => item.path),
     removed: listDropped(plan, "remove"),
     kept: [
@@ -85,7 +89,7 @@ export async function reportSource(result: SourceResult) {
     signature: contents?.signature,
     ...await findCapabilities(result),
     warnings: [
-      ...contents?.warnings ?? [],
+      ...contents?.warnings.filter((warning) => !settled.has(warning.split(": ", 1)[0]!)) ?? [],
       ...planWarnings({ ...plan, dropped: [] }),
       ...findings.length > 0
         ? [

@@ -203,3 +203,21 @@ scratchTest("--skip-refused is offered only if it would leave something", async 
   assert.match((await s.run("add ../catalog")).stderr, /--skip-refused/);
   assert.match((await s.run("add ../catalog --include rules/bad.md")).stderr, /Nothing was written\.\n/);
 });
+
+scratchTest(
+  "a large add sums up the clients' files, and an upgrade warns only of what it changes",
+  async (s) => {
+    await s.ok("init");
+    await s.ok("integrations install --runtime claude --surface skills");
+    for (let at = 0; at < 20; at++) s.write(`../catalog/skills/s${at}/SKILL.md`, skill(`s${at}`));
+    s.write("../catalog/skills/old/SKILL.md", "No frontmatter.\n");
+    const added = await s.run("add ../catalog");
+    assert.match(added.stdout, /created +\.claude\/skills\/ \(21 files\)\n/);
+    assert.match(added.stderr, /skills\/old: it has no frontmatter/);
+
+    s.write("../catalog/skills/new/SKILL.md", "None here either.\n");
+    const upgraded = await s.run("sync --upgrade");
+    assert.match(upgraded.stdout, /created +\.claude\/skills\/new\/SKILL\.md\n/);
+    assert.deepEqual(upgraded.stderr.match(/skills\/\w+(?=: it has no frontmatter)/g), ["skills/new"]);
+  },
+);
