@@ -129,3 +129,25 @@ Deno.test("a cut splits neither an escape nor a character", () => {
     assert.match(text, /^(?:&amp;|&lt;|👩‍👩‍👧|e\u0301)*…$/u);
   }
 });
+
+Deno.test("the verdict is found behind a title, a label, a remark or a code block", () => {
+  const verdict = "The disk of db-1 is full.";
+  const reports = [
+    `**Conclusion**\n\n${verdict}\n\n**Evidence**\n\n- df`,
+    `Verdict:\r\n\r\n${verdict}`,
+    `---\n\n## Summary\n${verdict}\n## Evidence\nMore.`,
+    `I have enough to write the report.\n\n---\n\n# Disk\n\n## Conclusion\n\n${verdict}\n\nMore.`,
+    `Report\n======\n\n${verdict}`,
+    `\`\`\`\ndf -h\n\n94%\n\`\`\`\n${verdict}`,
+    `## ${verdict}\n\n- df shows 99%`,
+    `## Report\n\n**${verdict}**\n\nMore.`,
+    `${verdict}\n\n- df\n\n## Conclusion\n\nAs above.`,
+    `\`\`\`json\n${JSON.stringify({ summary: verdict })}\n\`\`\``,
+  ];
+  for (const report of reports) {
+    assert.equal(show(report).notification, `${verdict} (Disk full · critical)`, report);
+  }
+  assert.match(show(`Done looking.\n\n**Verdict:** ${verdict}`).notification, /^Verdict: The disk/);
+  assert.match(show(JSON.stringify({ summary: verdict, evidence: ["df", {}] })).shown, /Open the run\ndf$/);
+  assert.match(show(failureText("budget", "it is spent")).notification, /^Over budget: it is spent/);
+});

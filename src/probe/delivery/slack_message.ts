@@ -1,8 +1,8 @@
 // A report as a Slack message: the verdict, the alert, the fix, the link, then as much evidence as fits.
-import { tryParseJson } from "../../store/jsonl.ts";
-import { isObject, oneLine } from "../../text/strings.ts";
+import { oneLine } from "../../text/strings.ts";
 import { utcMinute } from "../context.ts";
-import { extractConclusion } from "../runs/failure.ts";
+import { extractConclusion, parseJsonReport } from "../runs/conclusion.ts";
+import { BUDGET_PREFIX } from "../runs/failure.ts";
 import { type Proposal, proposedSteps, REMEDIATION_BLOCK } from "../runs/proposal.ts";
 import type { TurnRecord } from "../runs/records.ts";
 import type { Report } from "./report.ts";
@@ -52,9 +52,10 @@ function renderLink({ meta, analysis }: Report, publicUrl: string, hasFix: boole
 
 function splitReport(text: string): { verdict: string; evidence: string } {
   const verdict = extractConclusion(text).trim();
-  const failure = tryParseJson(text);
-  if (isObject(failure) && Array.isArray(failure.next_checks)) {
-    return { verdict, evidence: failure.next_checks.join("\n") };
+  const json = parseJsonReport(text);
+  if (typeof json?.summary === "string") {
+    const lines = [json.evidence, json.next_checks].flat().filter((line) => typeof line === "string");
+    return { verdict: verdict.replace(BUDGET_PREFIX, "Over budget: "), evidence: lines.join("\n") };
   }
   // A verdict that is cut short is given again, whole.
   const at = verdict.length < MAX.verdict ? text.indexOf(verdict) : -1;

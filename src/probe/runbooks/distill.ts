@@ -4,7 +4,7 @@ import { scanText } from "../../security/scan.ts";
 import { openEditable } from "../../text/editable.ts";
 import { MAX_EDITED_FILE_BYTES } from "../../text/limits.ts";
 import type { ProbeContext } from "../context.ts";
-import { extractConclusion } from "../runs/failure.ts";
+import { extractConclusion } from "../runs/conclusion.ts";
 import type { Alert, Distilled, Run, TurnRecord } from "../runs/records.ts";
 import { caseText, newRunbook, withCase } from "./cases.ts";
 import type { RunbookEditor } from "./editor.ts";

@@ -1,6 +1,6 @@
 // What the model is told.
 import { clip, count, oneLine, splitLines } from "../../text/strings.ts";
-import { extractConclusion } from "./failure.ts";
+import { extractConclusion } from "./conclusion.ts";
 import type { Alert, Run } from "./records.ts";
 
 export const STANDING_ORDERS =

@@ -11,12 +11,15 @@ const NEXT_CHECK: Record<Failure, string> = {
   orphaned: "Look into the alert by hand, and find out why the service ended.",
 };
 
+/** How receivers know a refusal. It is not shown to people. */
+export const BUDGET_PREFIX = "Budget breaker open: ";
+
 /** The text of a turn that gave no report, in the JSON shape that receivers expect of a report. */
 export function failureText(failure: Failure, error: string): string {
   const refused = failure === "budget";
   return JSON.stringify(
     {
-      summary: refused ? `Budget breaker open: ${error}` : `The investigation did not finish: ${error}`,
+      summary: refused ? BUDGET_PREFIX + error : `The investigation did not finish: ${error}`,
       root_cause: { status: refused ? "not_investigated" : "unknown", description: error },
       evidence: [],
       impact: {},
@@ -36,10 +39,4 @@ export function failureText(failure: Failure, error: string): string {
 export function summaryText(report: string): string {
   const parsed = tryParseJson(report);
   return isObject(parsed) && typeof parsed.summary === "string" ? parsed.summary : clip(report.trim(), 800);
-}
-
-/** A report's first paragraph of prose, where the brief asks for the conclusion. */
-export function extractConclusion(report: string): string {
-  const prose = summaryText(report).replace(/^#{1,6} .*$/gm, "").trim();
-  return prose.split(/\n\s*\n|\n```/)[0] || summaryText(report);
 }
