@@ -18,6 +18,12 @@ const SPLITS = [
   ["sum(errors > 0) > (14.4 * 0.001)", "sum(errors > 0)", 0.0144],
   ["-5 >= job:or:temperature", "job:or:temperature", -5],
   ["(a) / (b) > .5", "(a) / (b)", 0.5],
+  ["free < 10 * 1024 ^ 3", "free", 10 * 2 ** 30],
+  ["errors > (14.4 * (1 - 0.999))", "errors", 0.0144],
+  ["a < 1e+02 - 10 - 60 / 2 / 3 * -1", "a", 100],
+  ["a > 2 ^ 3 ^ 2 + 1e-01", "a", 512.1],
+  ["a > 1 / 0"],
+  ["a > 2 * e"],
   ["a > 1 or b > 1"],
   ["a > bool 1"],
   ["a > b"],
@@ -55,12 +61,12 @@ Deno.test("a chart's scale encloses its values, in a few numbers that all read d
 });
 
 /** Fires an alert whose link leads to a server that nobody may ask, and returns its turn. */
-async function investigate(scratch, answer, expression = "lag > 30") {
+async function investigate(scratch, answer, expression = "lag > 30", labels = {}) {
   const [prometheus, elsewhere] = [answer && await mockSource(answer), await mockSource()];
   const { fire, runs, close } = await serviceOf(scratch, { HOOKPROBE_PROMETHEUS_URL: prometheus?.url });
   const [event] = toAlertEvents({
     alerts: [{
-      labels: { alertname: "Lag", severity: "critical", db: "b" },
+      labels: { alertname: "Lag", severity: "critical", db: "b", ...labels },
       generatorURL: expression &&
         `${elsewhere.url}/graph?${new URLSearchParams({ "g0.expr": expression })}&g0.tab=1`,
     }],
@@ -90,6 +96,31 @@ scratchTest("the brief and the chart have the alert's own series, from before it
     null,
     3,
   ]]);
+});
+
+scratchTest("of thousands of series, the alert's is shown in fewer steps", async (scratch) => {
+  const { series } = await investigate(
+    scratch,
+    (url) =>
+      url.searchParams.get("step") === "30"
+        ? " ".repeat(9 << 20)
+        : matrix(url, [{ db: "a" }, () => 1], [{ db: "b" }, (step) => step]),
+  );
+  assert.deepEqual([series.query, series.step, series.lines[0].values], ["lag", 300, [...Array(13).keys()]]);
+});
+
+scratchTest("the series is found though a label was redacted or cut", async (scratch) => {
+  const labels = { token: "ci-deploy-bot-0a1b2c3d", query: "x ".repeat(3000) };
+  const answer = (url) => matrix(url, [{ db: "a" }, () => 1], [{ db: "b" }, () => 2]);
+  const { series } = await investigate(scratch, answer, undefined, labels);
+  assert.deepEqual(series.lines.map(({ labels }) => labels), ['{db="b"}']);
+});
+
+scratchTest("another host's series do not pass for the alert's", async (scratch) => {
+  const answer = (url) => matrix(url, ...["1", "2"].map((disk) => [{ db: "a", disk }, () => 1]));
+  const { message, series } = await investigate(scratch, answer);
+  assert.match(message, /None has the alert's labels/);
+  assert.equal(series.lines[0].labels, '{db="a", disk="1"}');
 });
 
 scratchTest("with too many series below the threshold, those that fired are shown", async (scratch) => {

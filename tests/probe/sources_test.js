@@ -229,3 +229,12 @@ Deno.test("a window ends where it is told to, and has at most 121 steps", () => 
     { seed: 7 },
   );
 });
+
+scratchTest("among many series, the highest and the lowest are never left out", async (scratch) => {
+  const value = (pod) => ({ 300: 9, 400: -9, 0: "NaN" })[pod] ?? 0;
+  const pods = Array.from({ length: 500 }, (_, pod) => [{ pod: `${pod}` }, () => value(pod)]);
+  const { url } = await mockSource((url) => matrix(url, ...pods));
+  const { call } = await open(scratch, { PROMETHEUS_URL: url });
+  const { text } = await call("prometheus_query", { query: "memory", range: "10s" });
+  assert.deepEqual(text.match(/(?<=pod=")\d+/g).slice(0, 3), ["300", "400", "0"]);
+});

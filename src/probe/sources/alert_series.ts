@@ -1,11 +1,10 @@
 // The expression behind an alert and its last hour, for the brief and for the report's chart.
-import { Refusal } from "../../refusal.ts";
 import { tryParseJson } from "../../store/jsonl.ts";
-import { collapse, isObject } from "../../text/strings.ts";
+import { collapse } from "../../text/strings.ts";
 import type { ProbeContext } from "../context.ts";
 import type { Rule } from "../runs/brief.ts";
 import type { Alert, AlertSeries } from "../runs/records.ts";
-import { type Ask, connect } from "./endpoint.ts";
+import { type Ask, connect, isTooLarge } from "./endpoint.ts";
 import { askRange, askRules } from "./prometheus.ts";
 import {
   formatLabels,
@@ -33,6 +32,12 @@ export function findExpression({ body }: Pick<Alert, "body">): string | undefine
   return new URLSearchParams(query).get("g0.expr")?.trim() || undefined;
 }
 
+/** Pair by pair, since fields that were cut short or had a secret removed are no longer JSON. */
+function readLabels({ fields }: Alert): Record<string, unknown> {
+  const pairs = fields.match(/"[\w.]+":"(\\.|[^"\\])*"/g) ?? [];
+  return Object.assign({}, ...pairs.map((pair) => tryParseJson(`{${pair}}`)));
+}
+
 function countDifferences({ __name__: _, ...labels }: Labels, alert: Record<string, unknown>): number {
   return Object.entries(labels).filter(([name, value]) => alert[name] !== value).length;
 }
@@ -46,12 +51,11 @@ async function lookUpExpression(ask: Ask, name: string, labels: Record<string, u
 async function askMeasure(ask: Ask, expression: string, window: Window) {
   const measure = splitThreshold(expression);
   try {
-    return { ...measure, all: (await askRange(ask, measure.query, window)).data.result };
+    return { ...measure, ...await askRange(ask, measure.query, window) };
   } catch (error) {
     // With its threshold, the expression has only the series that fired.
-    const isTooLarge = error instanceof Refusal && error.reason === "answer-too-large";
-    if (!isTooLarge || measure.threshold === undefined) throw error;
-    return { ...measure, query: expression, all: (await askRange(ask, expression, window)).data.result };
+    if (!isTooLarge(error) || measure.threshold === undefined) throw error;
+    return { ...measure, query: expression, ...await askRange(ask, expression, window) };
   }
 }
 
@@ -63,20 +67,25 @@ function toSteps({ values }: Series, { start, end, step }: Window): (number | nu
 }
 
 async function measure(probe: ProbeContext, ask: Ask, expression: string, labels: Record<string, unknown>) {
-  const window = parseWindow({ range: "1h" }, probe.now());
-  const { query, threshold, all } = await askMeasure(ask, expression, window);
+  const hour = parseWindow({ range: "1h" }, probe.now());
+  const { query, threshold, all, window } = await askMeasure(ask, expression, hour);
   const ranked = all.map((series) => ({ series, differences: countDifferences(series.metric, labels) }))
     .sort((a, b) => a.differences - b.differences);
   const shown = ranked.filter(({ differences }) => differences === ranked[0]!.differences)
     .slice(0, MAX_SERIES).map(({ series }) => series);
   if (shown.length === 0) return { values: "Prometheus has none for the last hour." };
-  const which = shown.length < all.length
-    ? `, the ${shown.length} of ${all.length} series closest to the alert`
-    : "";
+  // The alert came from another Prometheus, or its rule overwrites a label.
+  const contradicts = shown.every(({ metric }) =>
+    Object.keys(metric).some((name) => name in labels && labels[name] !== metric[name])
+  );
+  const which = [
+    shown.length < all.length ? `, the ${shown.length} of ${all.length} series closest to the alert` : "",
+    contradicts ? ". None has the alert's labels, so these may be of something else" : "",
+  ].join("");
   const subject = cleanLine(probe, collapse(query), MAX_EXPRESSION);
   const summary = shown.flatMap((series) => summarizeSeries(series, window.step));
   // A legend needs only what tells its lines apart.
-  const shared = shown.length > 1 ? sharedLabels(shown.map(({ metric }) => metric)) : {};
+  const shared = shown.length > 1 && !contradicts ? sharedLabels(shown.map(({ metric }) => metric)) : {};
   const lines = shown.map((series) => ({
     labels: cleanLine(probe, formatLabels(omitLabels(series.metric, shared))),
     values: toSteps(series, window),
@@ -96,8 +105,7 @@ export async function measureAlert(
   signal: AbortSignal,
 ): Promise<Measured | undefined> {
   const source = probe.settings.sources.find(({ name }) => name === "Prometheus");
-  const fields = tryParseJson(alert.fields);
-  const labels = isObject(fields) ? fields : {};
+  const labels = readLabels(alert);
   let expression = findExpression(alert);
   const found = source && await withDeadline(WAIT_SECONDS, signal, async (limited) => {
     const ask = connect(source, limited);

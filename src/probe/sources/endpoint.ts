@@ -34,6 +34,8 @@ export function answerTooLarge(): Refusal {
   );
 }
 
+export const isTooLarge = (error: unknown) => error instanceof Refusal && error.reason === "answer-too-large";
+
 /** The runtime's own words name the address, which may hold a secret in its path or query. */
 export function describeNetworkError(error: unknown): string {
   const cause = error instanceof Error && error.cause ? error.cause : error;

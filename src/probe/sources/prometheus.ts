@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { count } from "../../text/strings.ts";
-import type { Ask } from "./endpoint.ts";
+import { type Ask, isTooLarge } from "./endpoint.ts";
 import {
   answerSchema,
   formatLabels,
@@ -18,7 +18,7 @@ import {
   vectorSchema,
 } from "./samples.ts";
 import { type Query, query } from "./tool.ts";
-import { end, parseWindow, range, toParameters, type Window } from "./window.ts";
+import { coarsen, end, parseWindow, range, toParameters, type Window } from "./window.ts";
 
 const instantAnswer = answerSchema(
   z.discriminatedUnion("resultType", [vectorSchema, matrixSchema, scalarSchema]),
@@ -42,9 +42,16 @@ const targetsAnswer = answerSchema(z.object({
   ),
 }));
 
-export function askRange(ask: Ask, query: string, window: Window) {
-  const parameters = { query, ...toParameters(window), step: window.step };
-  return ask("api/v1/query_range", parameters, answerSchema(matrixSchema));
+/** Thousands of series are asked for again with fewer values each. The result has the `window` that was used. */
+export function askRange(ask: Ask, query: string, wanted: Window) {
+  const askWithin = async (window: Window) => {
+    const parameters = { query, ...toParameters(window), step: window.step };
+    const { data, warnings } = await ask("api/v1/query_range", parameters, answerSchema(matrixSchema));
+    return { all: data.result, warnings, window };
+  };
+  return askWithin(wanted).catch((error) =>
+    isTooLarge(error) ? askWithin(coarsen(wanted)) : Promise.reject(error)
+  );
 }
 
 export async function askInstant(ask: Ask, query: string, window: Window): Promise<string[]> {
@@ -80,8 +87,8 @@ export const PROMETHEUS_QUERIES: readonly Query[] = [
     async run(input, ask, now) {
       const window = parseWindow(input, now);
       if (!input.range) return await askInstant(ask, input.query, window);
-      const { data, warnings } = await askRange(ask, input.query, window);
-      return [...formatWarnings(warnings), ...summarizeMatrix(data.result, window)];
+      const answer = await askRange(ask, input.query, window);
+      return [...formatWarnings(answer.warnings), ...summarizeMatrix(answer.all, answer.window)];
     },
   }),
   query({

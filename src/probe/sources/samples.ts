@@ -5,6 +5,7 @@ import { formatTime, type Window } from "./window.ts";
 
 /** How many of a series' values a summary shows. */
 const SHOWN_VALUES = 12;
+const MANY_SERIES = 20;
 const NAMES_PER_LINE = 5;
 
 export const labelsSchema = z.record(z.string(), z.string()).nullish().transform((given) => given ?? {});
@@ -85,11 +86,25 @@ export function summarizeSeries({ metric, values }: Series, step?: number): stri
   ];
 }
 
+/** Where not all series will fit, those that reach the highest and the lowest value come first. */
+function extremesFirst(result: readonly Series[]): Series[] {
+  const reaching = (sign: number) => {
+    const peaks = result.map(({ values }) =>
+      values.reduce((peak, [, text]) => sign * Number(text) > peak ? sign * Number(text) : peak, -Infinity)
+    );
+    return result[peaks.indexOf(peaks.reduce((a, b) => Math.max(a, b)))]!;
+  };
+  return [...new Set([reaching(1), reaching(-1), ...result])];
+}
+
 export function summarizeMatrix(result: readonly Series[], window?: Window): string[] {
   const span = window ? ` from ${formatTime(window.start)} to ${formatTime(window.end)}` : "";
+  const isMany = result.length > MANY_SERIES;
   return [
-    `${count(result.length, "series", "series")}${span}.`,
-    ...result.flatMap((series) => summarizeSeries(series, window?.step)),
+    `${count(result.length, "series", "series")}${span}.${
+      isMany ? " The highest and the lowest come first." : ""
+    }`,
+    ...(isMany ? extremesFirst(result) : result).flatMap((series) => summarizeSeries(series, window?.step)),
   ];
 }
 

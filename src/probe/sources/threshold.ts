@@ -19,14 +19,29 @@ function unwrap(expression: string): string {
   return /^\(\s*\)$/.test(topLevel(text)) && /^\(.*\)$/s.test(text) ? unwrap(text.slice(1, -1)) : text;
 }
 
-/** A number, or a product such as `(14.4 * 0.001)`. */
+/** The weakest first. Each pattern finds the operator that is applied last. */
+const OPERATORS = [/(?<=[\d.)]\s*)[+-](?!.*[\d.)]\s*[+-])/s, /[*/](?!.*[*/])/s, /\^/];
+const ARITHMETIC: Record<string, (a: number, b: number) => number> = {
+  "+": (a, b) => a + b,
+  "-": (a, b) => a - b,
+  "*": (a, b) => a * b,
+  "/": (a, b) => a / b,
+  // In `-2 ^ 2` the sign is applied last, which is not worked out here.
+  "^": (a, b) => a < 0 ? NaN : a ** b,
+};
+
+function calculate(expression: string): number {
+  const text = unwrap(expression);
+  if (NUMBER.test(text)) return Number(text);
+  const top = topLevel(text);
+  const at = OPERATORS.map((operator) => top.search(operator)).find((at) => at > 0);
+  return at ? ARITHMETIC[text[at]!]!(calculate(text.slice(0, at)), calculate(text.slice(at + 1))) : NaN;
+}
+
+/** A number, or arithmetic such as `10 * 1024 ^ 3` or `(14.4 * (1 - 0.999))`. */
 function parseConstant(text: string): number | undefined {
-  const factors = unwrap(text).split("*").map((factor) => factor.trim());
-  const product = factors.reduce(
-    (product, factor) => product * (NUMBER.test(factor) ? Number(factor) : NaN),
-    1,
-  );
-  return Number.isFinite(product) ? Number(product.toPrecision(15)) : undefined;
+  const value = /^[\s\d.e()*/^+-]{1,200}$/i.test(text) ? calculate(text) : NaN;
+  return Number.isFinite(value) ? Number(value.toPrecision(12)) : undefined;
 }
 
 /** What a PromQL expression measures, and the constant that it compares that with. Else the whole expression. */

@@ -40,6 +40,12 @@ export function parseWindow(given: { range?: string; end?: string }, now: number
   return { start: end - Math.ceil(seconds / step) * step, end, step };
 }
 
+/** The same span or a little more, in about a tenth of the steps. */
+export function coarsen({ start, end, step }: Window): Window {
+  const longer = 10 * step;
+  return { start: end - Math.ceil((end - start) / longer) * longer, end, step: longer };
+}
+
 const toIsoTime = (seconds: number) => new Date(Math.round(seconds * 1000)).toISOString();
 
 /** As both Prometheus and Loki take them. A number would be seconds to one, and nanoseconds to the other. */
