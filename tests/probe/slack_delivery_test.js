@@ -82,3 +82,17 @@ scratchTest("the public address may carry no credential, and its refusal repeats
     );
   }
 });
+
+scratchTest("a restart keeps to Retry-After", async (scratch) => {
+  const slack = await mockSlack();
+  slack.answers.push({ status: 429, body: "rate_limited", retryAfter: 2 });
+  const env = { HOOKPROBE_SLACK_WEBHOOK_URL: slack.url };
+  const first = await serviceOf(scratch, env);
+  await first.fire(alert("a"));
+  await until(() => first.outbox.failures);
+  await first.close();
+  const { close } = await serviceOf(scratch, env);
+  await slack.message();
+  await close();
+  assert.equal(slack.refused.length, 1);
+});

@@ -58,8 +58,7 @@ function slackRemedy(error: unknown): Remedy {
   if (!(error instanceof NotTaken)) return "retry";
   const { status, code, retryAfter } = error;
   if (retryAfter || status === 429) {
-    const seconds = /^\d+$/.test(retryAfter ?? "") ? Number(retryAfter) : 30;
-    return { waitSeconds: Math.min(seconds, 3600) };
+    return { waitSeconds: /^\d+$/.test(retryAfter ?? "") ? Number(retryAfter) : 30 };
   }
   if (status >= 500 || status === 408) return "retry";
   // Slack also answers 400 to some addresses that it does not know.

@@ -11,6 +11,8 @@ export const letterSchema = z.looseObject({
   session_key: z.string(),
   title: z.string(),
   created_at: z.number(),
+  /** The receiver asked to be sent nothing before this time. */
+  not_before: z.number().optional(),
   payload: z.unknown(),
 });
 

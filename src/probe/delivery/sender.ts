@@ -10,6 +10,7 @@ import type { Report } from "./report.ts";
 /** Seconds before the second attempt, the third and so on. The last repeats until the report is taken. */
 const WAITS = [2, 5, 15, 60, 300];
 const ALARM_AFTER_ATTEMPTS = 3;
+const MAX_QUIET_SECONDS = 3600;
 
 const OUTLOOK = {
   retry: "it stays in the outbox",
@@ -43,7 +44,9 @@ export class Sender {
 
   resume(): void {
     for (const letter of readLetters(this.probe, this.destination.prefix)) {
-      if (isOwnLetter(this.probe, letter)) this.enqueue(letter.id, letter.session_key, letter.title);
+      if (!isOwnLetter(this.probe, letter)) continue;
+      this.enqueue(letter.id, letter.session_key, letter.title);
+      this.keepQuiet((letter.not_before ?? 0) - this.probe.now());
     }
     this.pump();
   }
@@ -72,6 +75,22 @@ export class Sender {
     this.waiting.set(id, { id, sessionKey, title, attempts: 0, due: 0 });
   }
 
+  private keepQuiet(seconds: number): void {
+    this.quietUntil = Math.max(
+      this.quietUntil,
+      performance.now() + 1000 * Math.min(seconds, MAX_QUIET_SECONDS),
+    );
+  }
+
+  /** The wait is written into the letter, so that a restart keeps to it too. */
+  private postpone({ id }: PendingReport, seconds: number): void {
+    const { probe, destination: { prefix } } = this;
+    this.keepQuiet(seconds);
+    const { name, ...letter } = readLetter(probe, prefix + id) ?? {};
+    const not_before = probe.now() + Math.min(seconds, MAX_QUIET_SECONDS);
+    if (name) writeRecord(probe.system, letterPath(probe, name), { ...letter, not_before }, PRIVATE);
+  }
+
   private pump(): void {
     clearTimeout(this.timer);
     if (this.closed || !this.destination.url) return;
@@ -87,7 +106,7 @@ export class Sender {
       else {
         started.add(entry.sessionKey);
         const attempt: Promise<void> = this.attempt(entry).finally(() => {
-          this.quietUntil = Math.max(this.quietUntil, performance.now() + this.destination.gapMs);
+          this.keepQuiet(this.destination.gapMs / 1000);
           this.sending.delete(attempt);
           this.pump();
         });
@@ -118,9 +137,8 @@ export class Sender {
     const remedy = destination.remedy(error);
     const action = typeof remedy === "string" ? remedy : "retry";
     const backoff = WAITS[entry.attempts++] ?? WAITS.at(-1)!;
-    const seconds = typeof remedy === "string" ? backoff : remedy.waitSeconds;
-    entry.due = action === "retry" ? performance.now() + 1000 * seconds : Infinity;
-    if (typeof remedy !== "string") this.quietUntil = entry.due;
+    entry.due = action !== "retry" ? Infinity : remedy === "retry" ? performance.now() + 1000 * backoff : 0;
+    if (typeof remedy !== "string") this.postpone(entry, remedy.waitSeconds);
     if (entry.attempts === 1 || action !== "retry") {
       const report = `The report of ${entry.sessionKey}`;
       probe.log(`${report} was not delivered to ${destination.name} (${why}); ${OUTLOOK[action]}`);
