@@ -42,14 +42,35 @@ async function answer(service: Service, { method, access, maxBytes, handle }: Ro
   return result instanceof Response ? result : json(result);
 }
 
+const LOG_AGAIN_SECONDS = 60;
+
 export function createApp(service: Service): Hono {
   const app = new Hono();
+  const loggedAt = new Map<string, number>();
+  /** A sender drops an alert that is refused, and only its own log would say so. */
+  function logRefusedAlert(path: string, reason: string, why: string): void {
+    const { now, log, redact } = service.probe;
+    const key = `${path} ${reason}`;
+    if (
+      !/^\/hooks\/(event|alertmanager)$/.test(path) || now() - (loggedAt.get(key) ?? 0) < LOG_AGAIN_SECONDS
+    ) return;
+    loggedAt.set(key, now());
+    log(redact(`An alert to ${path} was refused: ${why}`));
+  }
   for (const route of ROUTES) app.on(route.method, route.path, (http) => answer(service, route, http));
   app.notFound(() => json({ detail: "No such route", reason: "route-not-found" }, 404));
-  app.onError((error) => {
+  app.onError((error, { req: { path } }) => {
     const { reason, message, hint } = toRefusals(error)[0]!;
     const status = STATUSES.find(([, reasons]) => reasons.test(reason))?.[0] ?? 500;
     if (status === 500) service.probe.log(message);
+    else {
+      const isLargeGroup = status === 413 && path === "/hooks/alertmanager";
+      logRefusedAlert(
+        path,
+        reason,
+        `${message}. ${isLargeGroup ? "Set max_alerts in its webhook_configs." : hint}`,
+      );
+    }
     return json({ detail: message, reason, hint }, status, status === 503 ? { "Retry-After": "30" } : {});
   });
   return app;

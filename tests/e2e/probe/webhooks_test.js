@@ -251,3 +251,16 @@ scratchTest("an operator starts, follows, continues and stops a run", async (scr
   assert.deepEqual([lines[0].type, lines.at(-1).type, lines.at(-1).status], ["snapshot", "done", "failed"]);
   assert.deepEqual((await probe.get("/v1/runs?limit=2")).map((run) => run.session_key), ["s", keys[2]]);
 });
+
+scratchTest("a refused notification is logged with its cause, once", async (scratch) => {
+  const probe = await startProbe(scratch);
+  for (const _ of [1, 2]) await probe.send("POST", "/hooks/alertmanager", "{}");
+  await probe.api("POST", "/hooks/alertmanager", {
+    alerts: Array(30_000).fill({ labels: { alertname: "Many of these" } }),
+  });
+  await probe.end("SIGTERM");
+  assert.deepEqual(probe.seen.stderr.match(/(?<=was refused: ).*/g), [
+    "The bearer token is missing or wrong. Send `Authorization: Bearer <token>`.",
+    "The body is over 1048576 bytes. Set max_alerts in its webhook_configs.",
+  ]);
+});
