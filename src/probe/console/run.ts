@@ -57,7 +57,8 @@ function renderTurns(run: RunDetail): Child {
 /** The field stays while a turn runs, since an alert may fire again in the middle of a sentence. */
 function renderFollowUp({ session_key: key, ruling, engine_session_id, status, turns }: RunDetail): Child {
   const isIdle = status !== "running";
-  const ask = (message: string) => send("POST", path`sessions/${key}/continue`, { message });
+  const ask = (message: string, requestId: string) =>
+    send("POST", path`sessions/${key}/continue`, { message, requestId });
   const rule = (label: string, value: string) =>
     button(label, () => send("POST", path`v1/runs/${key}/ruling`, { ruling: value }), {
       "aria-pressed": String(ruling === value),

@@ -28,12 +28,10 @@ const STATUS_OF: Record<string, string> = {
 };
 
 async function act(service: Service, key: string, { kind, ref, prompt, actor, id }: Press): Promise<Answer> {
-  const { intake, runs, remediations } = service;
+  const { intake, remediations } = service;
   if (kind === "followup") {
     const runId = id.slice(0, 12);
-    const run = runs.get(key);
-    const begun = run.run_id === runId || run.turns.some((turn) => turn.run_id === runId);
-    if (!begun) await intake.followUp(key, { message: prompt || DEFAULT_FOLLOW_UP, askedBy: actor, runId });
+    await intake.followUp(key, { message: prompt || DEFAULT_FOLLOW_UP, askedBy: actor, runId });
     return { status: "investigating", runId };
   }
   if (kind === "approve") {

@@ -1,3 +1,4 @@
+import { sha256 } from "../../store/digest.ts";
 import { badRequest, toText } from "../intake/alert.ts";
 import type { Question } from "../intake/intake.ts";
 import { draftRunbook, whyNotDistillable } from "../runbooks/distill.ts";
@@ -54,10 +55,14 @@ export const runRoutes: readonly Route[] = [
     if (status === "running") return http.json({ isProcessing: true }, 202);
     return { isFinal: true, text, messageCount: message_count };
   }),
-  route(
-    "POST /sessions/:key/continue",
-    ({ service, param, body }) => service.intake.followUp(param("key"), parseQuestion(body)),
-  ),
+  route("POST /sessions/:key/continue", ({ service, param, body }) => {
+    const question = parseQuestion(body);
+    const requestId = toText(body.requestId);
+    const runId = requestId
+      ? sha256(`${param("key")}\n${requestId}\n${question.message}`).slice(0, 12)
+      : undefined;
+    return service.intake.followUp(param("key"), { ...question, runId });
+  }),
   route("POST /sessions/:key/stop", ({ service, param }) => {
     service.queue.stop(param("key"));
     return { status: "stopping", sessionKey: param("key") };

@@ -58,7 +58,14 @@ export class Intake {
     return { runId: (known ?? job!).run_id, sessionKey };
   }
 
+  /** Idempotent on the question's `runId`. */
   async followUp(sessionKey: string, question: Question): Promise<Started> {
+    const run = this.runs.get(sessionKey);
+    const begun = [run, ...run.turns].find(({ run_id }) => run_id === question.runId);
+    if (begun) {
+      await this.commit(undefined);
+      return { runId: begun.run_id, sessionKey };
+    }
     if (!this.idleRun(sessionKey).engine_session_id) {
       throw new Refusal("not-resumable", "The run left no session to resume", "Start a new run.");
     }

@@ -151,16 +151,15 @@ const STEPS = {
     });
   },
 
-  async "a task whose answer was lost starts one run, and an edited one another"(open, probe) {
+  async "a task or follow-up whose answer was lost is asked once, and an edited one anew"(open, probe) {
     await open(`${probe.url}/ui#/runs//new`, async ({ page, see, click }) => {
-      const field = page.getByLabel("What should it look into?");
-      const loseAnswer = async (text) => {
-        await field.fill(text);
-        await page.route(/hooks\/agent/, async (route) => {
+      const loseAnswer = async (text, label = "Investigate") => {
+        await page.locator("textarea").fill(text);
+        await page.route(/hooks\/agent|continue$/, async (route) => {
           await route.fetch();
           await route.fulfill({ status: 504, body: "" });
         }, { times: 1 });
-        await click("Investigate");
+        await click(label);
         await see("(HTTP 504)");
         await page.reload();
       };
@@ -168,8 +167,15 @@ const STEPS = {
       await loseAnswer("Unanswered twice");
       await click("Investigate");
       await page.getByRole("heading", { name: "Unanswered twice" }).waitFor();
-      const titles = (await probe.get("/v1/runs?q=unanswered")).map(({ title }) => title);
-      assert.deepEqual(titles, ["Unanswered twice", "Unanswered once"]);
+      const runs = await probe.get("/v1/runs?q=unanswered");
+      assert.deepEqual(runs.map(({ title }) => title), ["Unanswered twice", "Unanswered once"]);
+
+      await see("Found the cause");
+      await loseAnswer("Sure?", "Ask");
+      await click("Ask");
+      await holds(page.locator("textarea"), "");
+      const { turns } = await probe.runWhen(runs[0].session_key);
+      assert.deepEqual(turns.map(({ message }) => message), ["Unanswered twice", "Sure?"]);
     });
   },
 
