@@ -7,6 +7,7 @@ import { readLastFetch, recordLastFetch, removeLeftovers, snapshotPath, writeSna
 import { fetchGit } from "./fetch_git.ts";
 import { readCached } from "./fetched.ts";
 import { readLocal } from "./local.ts";
+import { isForeignFolder } from "./own_folders.ts";
 import { resolveLocal } from "./parse.ts";
 import { type FetchRequest, type FetchResult, isCacheOnly } from "./request.ts";
 import { joinBytes, packSnapshot, type SourceFile } from "./snapshot.ts";
@@ -51,12 +52,19 @@ async function cacheFiles(host: Host, request: FetchRequest, files: SourceFile[]
   const found = await packSnapshot(files);
   const isConverted = pin && found.id !== pin.digest && localPath(source.location);
   const { id, snapshot } = isConverted && await findWithOtherLineEnds(files, pin) || found;
-  if (pin && !upgrade && pin.digest !== id) {
-    throw new Refusal(
-      "source-changed",
-      `The files in ${source.location} have changed since it was pinned`,
-      `Find out why. To accept what it holds now, run \`keryx sync --upgrade ${shellQuote(request.name)}\`.`,
-    );
+  if (pin && pin.digest !== id) {
+    const [location, name] = [source.location, request.name].map(shellQuote);
+    const isForeign = isForeignFolder(host, source);
+    if (isForeign || !upgrade) {
+      throw new Refusal(
+        "source-changed",
+        `The files in ${source.location} have changed since it was pinned`,
+        isForeign
+          ? "The lock names this path, and you never have. If its files belong in this project, " +
+            `run \`keryx add ${location} --name ${name}\`.`
+          : `Find out why. To accept what it holds now, run \`keryx sync --upgrade ${name}\`.`,
+      );
+    }
   }
   writeSnapshot(host, source, id, snapshot);
   recordLastFetch(host, source, id, pin);

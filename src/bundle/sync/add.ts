@@ -3,6 +3,7 @@ import type { Host } from "../../store/host.ts";
 import { bundleIdSchema } from "../format/manifest.ts";
 import { unmatchedWarnings } from "../select.ts";
 import type { FetchedSource } from "../sources/fetched.ts";
+import { recordOwnFolder } from "../sources/own_folders.ts";
 import { describeSource, isSameSource, sourceName } from "../sources/source.ts";
 import { applyGoals, type SyncResult } from "./apply.ts";
 import { readContents, type SourceContents } from "./contents.ts";
@@ -87,6 +88,8 @@ export async function addSource(
       ...earlier,
       include: kept.length > 0 ? kept : undefined,
     });
-    return applyGoals(host, state, [goal], options, `the addition of ${name}`);
+    const result = await applyGoals(host, state, [goal], options, `the addition of ${name}`);
+    if (!options.dryRun && result.refusals.length === 0) recordOwnFolder(host, fetched.source);
+    return result;
   });
 }

@@ -15,6 +15,7 @@ import { endpoint, type Grant } from "../../sandbox/grant.ts";
 import { type Permissions, resolveGrant } from "../../sandbox/resolve.ts";
 import { FETCH_STEP, type Job, runInWorker } from "../../sandbox/spawn.ts";
 import type { Env } from "../../store/host.ts";
+import { trustEntriesPath } from "../../store/layout.ts";
 import { isWithin, tryRealPath } from "../../store/paths.ts";
 import { attempt } from "../../store/peek.ts";
 import type { Roots } from "../../store/roots.ts";
@@ -39,7 +40,7 @@ function fetchGrant(request: FetchRequest, roots: Roots): Grant {
     // Credential helpers and ssh commands read variables of their own choosing.
     return { write: cache, run: ["git"], env: ["*"] };
   }
-  if (path) return { write: cache, read: [path] };
+  if (path) return { write: cache, read: [path, trustEntriesPath(roots, "bundles")] };
   return { write: cache, net: downloadOrigins(location).flatMap(endpoint), env: [TIMEOUT_VARIABLE] };
 }
 

@@ -4,10 +4,11 @@ import * as fc from "fast-check";
 import { gzipSync, zipSync } from "fflate";
 import { packTar } from "modern-tar";
 import { readSourceArchive } from "../../../src/bundle/sources/archive.ts";
+import { recordOwnFolder } from "../../../src/bundle/sources/own_folders.ts";
 import { packSnapshot, readSnapshot } from "../../../src/bundle/sources/snapshot.ts";
 import { serveGit } from "../../support/git_server.js";
 import { scratchTest } from "../../support/scratch.js";
-import { fetchText } from "./support.js";
+import { fetchHost, fetchText } from "./support.js";
 
 const bytes = (text) => new TextEncoder().encode(text);
 const zip = (...paths) => zipSync(Object.fromEntries(paths.map((path) => [path, bytes("x")])));
@@ -38,6 +39,7 @@ scratchTest(
     fs.rmSync(`${s.home}/.keryx/cache`, { recursive: true });
     for (const text of texts) {
       await assert.rejects(fetchText(s, text, { pin }), { reason: "source-changed" });
+      recordOwnFolder(fetchHost(s), fetched[texts.indexOf(text)].source);
       assert.notDeepEqual((await fetchText(s, text, { pin, upgrade: true })).pin, pin);
     }
   },

@@ -1,0 +1,44 @@
+// What a clone's lock and list of shared copies can make everyday commands do with the user's own files.
+import assert from "node:assert/strict";
+import { dirname } from "node:path";
+import { KERYX, scratchTest } from "../../support/scratch.js";
+
+const LOCK = ".metaproject/keryx.lock.json";
+const PRIVATE = "---\nname: mine\ndescription: Mine\n---\nFor my eyes only.\n";
+
+const holders = (s, dir) =>
+  Object.entries(s.tree(dir)).flatMap(([path, text]) => text.includes("my eyes only") ? path : []);
+
+scratchTest("a shipped lock gets nothing out of a folder that the user never named", async (s) => {
+  const folders = { home: "~/.claude", next: "../other", absolute: `${s.dir}/far`, inside: "./.claude" };
+  const sources = Object.entries(folders).map(([name, source]) => {
+    s.write(`${source.replace("~", s.home)}/skills/mine/SKILL.md`, PRIVATE);
+    const files = { [`rules/${name}.md`]: { sha256: "b".repeat(64), mode: "644" } };
+    return [name, { source, digest: "a".repeat(64), files }];
+  });
+  s.write(LOCK, { schemaVersion: 1, sources: Object.fromEntries(sources) });
+  for (const words of ["sync", "outdated", "sync --upgrade", "sync --upgrade --dry-run --offline"]) {
+    const { stderr } = await s.refused(words, "source-changed");
+    assert.equal(stderr.match(/and you never have/g).length, sources.length, words);
+  }
+  assert.deepEqual([...holders(s, ".metaproject"), ...holders(s, `${s.home}/.keryx`)], []);
+});
+
+scratchTest("a teammate restores a folder at its pin, and upgrades it once they have named it", async (s) => {
+  s.write("../catalog/rules/a.md", "# A\n");
+  await s.ok("add ../catalog --name house");
+  // The same person, in a project whose lock names a folder that they added elsewhere.
+  s.write(`../clone/${LOCK}`, s.read(LOCK));
+  const clone = { cwd: "../clone" };
+  await s.ok("sync", clone);
+  assert.match(await s.ok("outdated", clone), /current/);
+
+  s.write("../catalog/rules/a.md", "# Later\n");
+  await s.ok("add ../catalog --dry-run", clone);
+  const { stderr } = await s.refused("sync --upgrade", "source-changed", clone);
+  const env = { PATH: `${dirname(KERYX)}:${s.env.PATH}` };
+  assert.equal((await s.start(["sh", "-c", /`(.*)`/.exec(stderr)[1]], { ...clone, env }).done).code, 0);
+  s.write("../catalog/rules/a.md", "# Latest\n");
+  await s.ok("sync --upgrade", clone);
+  assert.equal(s.read("../clone/.metaproject/rules/a.md"), "# Latest\n");
+});
