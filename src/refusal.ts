@@ -1,10 +1,19 @@
+/** A message often repeats what was typed, and may end up in a log. An ssh URL keeps its user. */
+function withoutUrlSecrets(text: string): string {
+  return text.replace(/(https?:\/+)[^\s/]+@|(:\/+|\.\/)[^\s/:]*:[^\s/]*@/gi, "$1$2")
+    .replace(/([?&][\w-]*(?:token|key|sig|signature|secret|password)=)[^\s&"'[]+/gi, "$1[redacted:secret]");
+}
+
 /**
  * An expected "no". The reason is a stable kebab-case name for scripts, the message says what happened
  * and the hint says what to do next. Bugs stay ordinary errors.
  */
 export class Refusal extends Error {
-  constructor(readonly reason: string, message: string, readonly hint: string, readonly path?: string) {
-    super(message);
+  readonly path?: string;
+
+  constructor(readonly reason: string, message: string, readonly hint: string, path?: string) {
+    super(withoutUrlSecrets(message));
+    this.path = path && withoutUrlSecrets(path);
   }
 
   toJSON(): { reason: string; path?: string; message: string; hint: string } {

@@ -1,3 +1,4 @@
+import { errorMessage } from "../refusal.ts";
 import { isJsonTooDeep, TOO_DEEP } from "../text/limits.ts";
 import { encode } from "../text/strings.ts";
 import { orAbsent, writeAll } from "./runtime.ts";
@@ -91,10 +92,14 @@ export function* streamLines(
   }
 }
 
-/** `JSON.parse`, within the limit of depth. */
+/** `JSON.parse`, within the limit of depth. Its error quotes nothing: a shipped link may lead to a `.env`. */
 export function parseJson(text: string): unknown {
   if (isJsonTooDeep(text)) throw new RangeError(TOO_DEEP);
-  return JSON.parse(text);
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw /is not valid JSON$/.test(errorMessage(error)) ? new SyntaxError("it is not valid JSON") : error;
+  }
 }
 
 /** Undefined, which no JSON text means, if the text is not JSON or is nested too deeply. */

@@ -8,11 +8,10 @@ import { isWithin } from "../../store/paths.ts";
 import type { System } from "../../store/system.ts";
 import { isObject } from "../../text/strings.ts";
 import type { Settings } from "../settings.ts";
-import { mayBeKey } from "../url_credentials.ts";
+import { mayBeKey, SECRET_NAME } from "../url_credentials.ts";
 
 const MAX_LIST_BYTES = 1 << 20;
 const VARIABLE = /\$\{(\w+)\}/g;
-const SECRET_NAME = /(auth(orization)?|token|secret|pass(word|wd)?|credentials?|key|cookie)$/i;
 const URL_PASSWORD = /:\/\/[^\s/:@]*:([^\s/]+)@/;
 
 export interface McpServer {
