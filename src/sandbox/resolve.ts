@@ -47,6 +47,12 @@ function guardPrivate({ data }: Roots, mount: Mount): Mount[] {
   return [{ path, real, access: "read" }, { ...mount, private: true, escapes: data }];
 }
 
+/** No link gets a command the right to write git's own files. It may look, to name the link. */
+function guardGit({ git, meta }: Roots, mount: Mount): Mount {
+  const isLinkedIn = git && isWithin(git.commonDir, mount.real) && !isWithin(git.commonDir, mount.path);
+  return isLinkedIn && !isWithin(tryRealPath(meta), mount.real) ? { ...mount, access: "read" } : mount;
+}
+
 /** A command may read, or add to, the user's record of just those files that it may read, or write. */
 function trustMounts({ read = [], write = [], writeFiles = [] }: Grant, roots: Roots): Mount[] {
   if (!roots.initialised) return [];
@@ -70,7 +76,9 @@ export function grantMounts(grant: Grant, roots: Roots): Mount[] {
   const kinds = [["read", "read"], ["write", "write"], ["writeFiles", "write-file"]] as const;
   return kinds.flatMap(([key, access]): Mount[] => [
     ...(grant.named?.[key] ?? []).map((path) => ({ path, real: tryRealPath(path), access })),
-    ...(grant[key] ?? []).flatMap((path) => guardPrivate(roots, contained(roots, path, access))),
+    ...(grant[key] ?? []).flatMap((path) =>
+      guardPrivate(roots, guardGit(roots, contained(roots, path, access)))
+    ),
   ]).concat(trustMounts(grant, roots), sharedBaselineMounts(grant, roots));
 }
 

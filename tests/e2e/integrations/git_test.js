@@ -105,6 +105,9 @@ scratchTest("a link into git's own folder is not written through", async (scratc
   fs.symlinkSync("../.git", scratch.path(".claude/skills"));
   await scratch.refused("integrations install --runtime claude --surface skills", "symlink-refused");
   assert.ok(!scratch.exists(".git/ship"));
+  const { write } = await scratch.json("permissions update");
+  const inGit = write.filter((path) => /\/\.git(\/|$)/.test(path));
+  assert.deepEqual(inGit, ["", ".keryx-tmp"].map((end) => scratch.path(`.git/info/exclude${end}`)));
 });
 
 scratchTest("a developer's own install and uninstall leave a teammate's hooks", async (scratch) => {
