@@ -7,6 +7,9 @@ import { checkRecord, readRecord } from "../store/records.ts";
 import { displayPath } from "../store/roots.ts";
 import { splitSides } from "../text/conflicts.ts";
 
+/** As for the lock: a clone ships this list, and `keryx` alone reads it. */
+const MAX_SHARED_BYTES = 16 << 20;
+
 const installSchema = z.looseObject({
   runtime: z.string(),
   surface: z.string(),
@@ -67,7 +70,7 @@ export function isInstalledAnywhere(store: Store, surface: string): boolean {
 
 /** The two lists of shared copies that a merge has left between git's markers, if it has. */
 export function readUnmergedSides({ system, roots }: Store): string[] | undefined {
-  const text = system.readText(sharedCopiesPath(roots)) ?? "";
+  const text = system.readText(sharedCopiesPath(roots), MAX_SHARED_BYTES) ?? "";
   const sides = splitSides(text);
   return sides[0] === text ? undefined : sides;
 }
@@ -75,7 +78,7 @@ export function readUnmergedSides({ system, roots }: Store): string[] | undefine
 /** Of an unmerged list, the copies of both sides. One that only a side had removed is dropped by the next refresh. */
 export function readSharedCopies(store: Store): SharedCopies | undefined {
   const path = sharedCopiesPath(store.roots);
-  const format = { schema: sharedCopiesSchema, corrupt: "corrupt-ledger" };
+  const format = { schema: sharedCopiesSchema, corrupt: "corrupt-ledger", maxBytes: MAX_SHARED_BYTES };
   const [ours, theirs] = readUnmergedSides(store)?.map(tryParseJson) ?? [];
   if (!ours || !theirs) return readRecord(store.system, path, format);
   const [a, b] = [checkRecord(ours, format, path), checkRecord(theirs, format, path)];

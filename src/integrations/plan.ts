@@ -1,4 +1,4 @@
-import { basename, dirname, join, relative } from "pathe";
+import { join, relative } from "pathe";
 import type { InstallScope, Place } from "../clients/client.ts";
 import { placePath } from "../clients/files.ts";
 import type { Condition } from "../knowledge/condition.ts";
@@ -126,9 +126,11 @@ export class InstallPlan {
   /** Whether the team has shared copies in this folder. */
   hasSharedCopies(folder: string): boolean {
     // The list alone, which any repository can ship, installs nothing.
-    return Object.values(this.stored.shared?.copies ?? {}).some(({ unit }) =>
-      dirname(unit) === this.name(folder) && this.host.system.kind(join(folder, basename(unit)))
-    );
+    const prefix = `${this.name(folder)}/`;
+    const units = Object.values(this.stored.shared?.copies ?? {}).map(({ unit }) => unit)
+      .filter((unit) => unit.startsWith(prefix));
+    const present = new Set(units.length > 0 ? this.host.system.list(folder).map(({ name }) => name) : []);
+    return units.some((unit) => present.has(unit.slice(prefix.length)));
   }
 
   /** What git tracks in this checkout. Undefined if its index cannot be read. */

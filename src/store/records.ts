@@ -11,7 +11,7 @@ export interface RecordFormat<T> {
   version?: number;
   /** The refusal's name for a damaged file. Default `corrupt-record`. */
   corrupt?: string;
-  /** For `readConfig`, if the file may outgrow what people edit. */
+  /** In place of the reader's usual limit. */
   maxBytes?: number;
 }
 
@@ -54,8 +54,12 @@ export function checkRecord<T>(value: unknown, format: RecordFormat<T>, path: st
 }
 
 /** For a reader that checks the shape itself. Undefined only if the file is absent. */
-export function readJson(system: System, path: string, format: { corrupt?: string }): unknown {
-  const text = system.readText(path);
+export function readJson(
+  system: System,
+  path: string,
+  format: { corrupt?: string; maxBytes?: number },
+): unknown {
+  const text = system.readText(path, format.maxBytes);
   try {
     return text === undefined ? undefined : parseJson(text);
   } catch (error) {

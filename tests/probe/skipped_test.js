@@ -7,11 +7,12 @@ const FILE = `${WORKDIR}/skipped.json`;
 const logged = ({ log }) => log.filter((line) => /skipped/i.test(line));
 
 scratchTest("the setting that a skipped alert's hint names gets it a run", async (scratch) => {
-  for (const [id, level] of ["PAGE", undefined, "very high", "a,b"].entries()) {
+  for (const [id, level] of ["PAGE", undefined, "very high", "a,b", "x;id"].entries()) {
     const before = await serviceOf(scratch, {});
     assert.equal((await before.fire(alert(id, { level }))).status, "skipped");
     const [{ hint }] = before.skipped.list();
     assert.ok(logged(before)[0].endsWith(hint));
+    assert.doesNotMatch(hint, /;/);
     await before.close();
 
     const after = await serviceOf(scratch, Object.fromEntries([/HOOKPROBE_\S+/.exec(hint)[0].split("=")]));

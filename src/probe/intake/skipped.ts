@@ -8,6 +8,8 @@ import { type Alert, schemaVersion } from "../runs/records.ts";
 import { EVERY_LEVEL, isEscalated, type Settings } from "../settings.ts";
 
 const MAX_LISTED = 100;
+/** Several times what the list can grow to. */
+const MAX_FILE_BYTES = 1 << 20;
 const LOG_AGAIN_SECONDS = 3600;
 const MAX_LINES_A_MINUTE = 20;
 /** A storm of skipped alerts costs one write in this time, and a kill loses no more than that. */
@@ -33,7 +35,8 @@ const entryKey = ({ source, title, level }: Pick<Entry, "source" | "title" | "le
 function describeRemedy(settings: Settings, level: string): string {
   if (isEscalated(settings, level)) return "This level is now investigated, the next time that it is sent.";
   const levels = settings.escalateLevels.join();
-  return /^[^\s,]+$/.test(level)
+  // People paste this into a shell, and the level is a stranger's text.
+  return /^[\p{L}\p{N}_.:-]+$/u.test(level)
     ? `To investigate this level, set HOOKPROBE_ESCALATE_LEVELS=${levels},${level} and restart.`
     : `To investigate it, give it one of the levels ${levels} (in Alertmanager, as its severity label), ` +
       `or set HOOKPROBE_ESCALATE_LEVELS=${EVERY_LEVEL} and restart.`;
@@ -52,7 +55,10 @@ export class SkippedAlerts {
 
   constructor(private readonly probe: ProbeContext) {
     try {
-      this.stored = readRecord(probe.system, probe.path("skipped.json"), { schema: skippedSchema }) ??
+      this.stored = readRecord(probe.system, probe.path("skipped.json"), {
+        schema: skippedSchema,
+        maxBytes: MAX_FILE_BYTES,
+      }) ??
         { schemaVersion: 1, alerts: [] };
       for (const entry of this.stored.alerts.slice(-MAX_LISTED)) this.entries.set(entryKey(entry), entry);
     } catch (error) {

@@ -179,10 +179,13 @@ export class RunbookLibrary {
   /** Newest first. A deleted runbook still has its history. */
   history(name: string): { stamp: number; bytes: number }[] {
     const dir = join(this.projectDir(name), "history");
-    return this.probe.system.list(dir).filter((entry) => /^\d+-SKILL\.md$/.test(entry.name))
+    const { system } = this.probe;
+    // The service writes no links, so one that a clone ships is no version.
+    return (system.kind(dir) === "directory" ? system.list(dir) : [])
+      .filter(({ name, kind }) => kind === "file" && /^\d+-SKILL\.md$/.test(name))
       .map((entry) => ({
         stamp: parseInt(entry.name),
-        bytes: this.probe.system.stat(join(dir, entry.name))?.size ?? 0,
+        bytes: system.stat(join(dir, entry.name))?.size ?? 0,
       }))
       .sort((a, b) => b.stamp - a.stamp);
   }
@@ -193,7 +196,7 @@ export class RunbookLibrary {
 
   version(name: string, stamp: string): Uint8Array {
     const bytes = /^\d{1,15}$/.test(stamp) &&
-      this.probe.system.readBytes(this.versionPath(name, Number(stamp)));
+      this.probe.system.readBytes(this.versionPath(name, Number(stamp)), MAX_EDITED_FILE_BYTES);
     if (bytes) return bytes;
     throw new Refusal(
       "version-not-found",

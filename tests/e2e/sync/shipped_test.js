@@ -1,9 +1,11 @@
 // What a clone's lock and list of shared copies can make everyday commands do with the user's own files.
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import { dirname } from "node:path";
 import { KERYX, scratchTest } from "../../support/scratch.js";
 
 const LOCK = ".metaproject/keryx.lock.json";
+const COPIES = ".metaproject/shared-copies.json";
 const PRIVATE = "---\nname: mine\ndescription: Mine\n---\nFor my eyes only.\n";
 
 const holders = (s, dir) =>
@@ -41,4 +43,41 @@ scratchTest("a teammate restores a folder at its pin, and upgrades it once they 
   s.write("../catalog/rules/a.md", "# Latest\n");
   await s.ok("sync --upgrade", clone);
   assert.equal(s.read("../clone/.metaproject/rules/a.md"), "# Latest\n");
+});
+
+scratchTest(
+  "a shipped list of copies shows no other file, has a limit, and alone installs nothing",
+  async (s) => {
+    s.write(".env", "TOKEN=swordfish\n");
+    fs.symlinkSync("../.env", s.path(COPIES));
+    assert.doesNotMatch((await s.refused("update", "corrupt-ledger")).stderr, /TOKEN|sword/);
+    fs.rmSync(s.path(COPIES));
+
+    s.write(COPIES, " ".repeat((16 << 20) + 1));
+    await s.refused("update", "the limit is 16 MiB");
+
+    s.write(".metaproject/skills/mine/SKILL.md", PRIVATE);
+    fs.mkdirSync(s.path(".claude/skills"), { recursive: true });
+    const copy = { sha256: "a".repeat(64), unit: ".claude/skills/.", personal: false };
+    s.write(COPIES, { schemaVersion: 1, copies: { ".claude/skills/x": copy } });
+    await s.ok("update");
+    assert.deepEqual(s.tree(".claude"), {});
+  },
+);
+
+scratchTest("a URL in the wrong place is repeated without its credential", async (s) => {
+  for (
+    const words of [
+      "add one https://me:swordfish@git.example/a.git",
+      "remove https://swordfish@git.example/a.git",
+      "outdated ssh://me:swordfish@git.example/a.git",
+      "sync --upgrade https://git.example/a.zip?private_token=swordfish",
+      "add file://me:swordfish@git.example/a.git --json",
+      "bundle import https://me:swordfish@git.example/a.tar.gz --json",
+    ]
+  ) {
+    const { stdout, stderr } = await s.run(words);
+    assert.match(stdout + stderr, /git\.example/, words);
+    assert.doesNotMatch(stdout + stderr, /swordfish/, words);
+  }
 });
