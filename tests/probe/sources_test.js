@@ -110,7 +110,8 @@ scratchTest(
       ],
       query: [400, `Bad /prom?key=${TOKEN}`, /key=\[redacted:secret\]/],
       page: [502, "<html>Bad gateway</html>", /502: a web page/],
-      login: [200, "<html>Sign in</html>", /not one of Prometheus's API/],
+      login: [200, "<html>Sign in</html>", /not one of Prometheus's API but a web page/],
+      busy: [429, "too many requests", /429: too many requests. It is down or overloaded/],
       long: [
         422,
         JSON.stringify({ error: "word ".repeat(9000) }),

@@ -49,7 +49,7 @@ export function seriesChart(series: AlertSeries | undefined): Child {
   const entry = (name: string, value: number | null | undefined, text: string) =>
     h(
       `li.${name}`,
-      h("strong", typeof value === "number" ? formatValue(value, gap / 100) : "no value"),
+      h("strong", typeof value === "number" ? formatValue(value, gap / 100) : "no finite value"),
       " ",
       text,
     );

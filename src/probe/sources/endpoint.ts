@@ -42,6 +42,8 @@ export function describeNetworkError(error: unknown): string {
   return errorMessage(cause).replace(/^.*https?:\/\/\S+( \(\S+)? /s, "");
 }
 
+const isWebPage = (text: string) => /^\s*</.test(text);
+
 function refuseStatus(
   { name, variable }: SourceSettings,
   { status, headers }: Response,
@@ -58,7 +60,7 @@ function refuseStatus(
   }
   const body = tryParseJson(text);
   const said = isObject(body) ? body.error ?? body.message : body;
-  const what = typeof said === "string" ? said : /^\s*</.test(text) ? "a web page" : text.trim() || "no text";
+  const what = typeof said === "string" ? said : isWebPage(text) ? "a web page" : text.trim() || "no text";
   if (status === 401 || status === 403) {
     return refuse(
       what,
@@ -66,7 +68,8 @@ function refuseStatus(
     );
   }
   if (status === 404) return refuse(what, `Check the path in ${variable}_URL.`);
-  return refuse(what, status < 500 ? "Correct the query." : "Ask for less, or try again later.");
+  const isBusy = status >= 500 || status === 429 || status === 408;
+  return refuse(what, isBusy ? "It is down or overloaded. Try again later." : "Correct the query.");
 }
 
 /** Needs the source's host in the grant. */
@@ -99,6 +102,7 @@ export function connect(source: SourceSettings, signal: AbortSignal): Ask {
     if (!response.ok) throw refuseStatus(source, response, text);
     const answer = schema.safeParse(tryParseJson(text));
     if (answer.success) return answer.data;
-    throw new Refusal("source-failed", `The answer is not one of ${name}'s API`, `Check ${variable}_URL.`);
+    const page = isWebPage(text) ? " but a web page, perhaps to sign in" : "";
+    throw new Refusal("source-failed", `The answer is not one of ${name}'s API${page}`, `Check ${variable}_URL.`);
   };
 }
