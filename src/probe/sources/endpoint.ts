@@ -103,6 +103,10 @@ export function connect(source: SourceSettings, signal: AbortSignal): Ask {
     const answer = schema.safeParse(tryParseJson(text));
     if (answer.success) return answer.data;
     const page = isWebPage(text) ? " but a web page, perhaps to sign in" : "";
-    throw new Refusal("source-failed", `The answer is not one of ${name}'s API${page}`, `Check ${variable}_URL.`);
+    throw new Refusal(
+      "source-failed",
+      `The answer is not one of ${name}'s API${page}`,
+      `Check ${variable}_URL.`,
+    );
   };
 }

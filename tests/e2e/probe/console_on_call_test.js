@@ -307,12 +307,13 @@ const STEPS = {
     await open(address, async (first) => {
       await first.see("Start an investigation");
       assert.equal(await first.page.evaluate("isSecureContext"), false);
-      const tabs = [first];
-      while (tabs.length < 8) {
-        tabs.push(controls(await first.page.context().newPage()));
-        await tabs.at(-1).page.goto(address);
-        await tabs.at(-1).see("Start an investigation");
-      }
+      const more = await Promise.all(Array.from({ length: 7 }, async () => {
+        const tab = controls(await first.page.context().newPage());
+        await tab.page.goto(address);
+        await tab.see("Start an investigation");
+        return tab;
+      }));
+      const tabs = [first, ...more];
       await probe.event(fired("tabs", "Seen in every tab"));
       await Promise.all(tabs.map(({ see }) => see("Seen in every tab")));
       await first.page.getByLabel("What should it look into?").fill("Typed once");
@@ -340,7 +341,7 @@ const STEPS = {
       await look("reconnecting");
       await held.continue();
       await page.getByText("Reconnecting…").waitFor({ state: "hidden" });
-    });
+    }, PHONE);
   },
 
   async "whatever is cut short says so"(open, probe) {
@@ -526,9 +527,20 @@ const STEPS_OVER_BUDGET = {
 
 scratchTest("on call with a phone", (scratch, t) =>
   withBrowser(scratch, async (browser) => {
-    const open = (address, body, options = PHONE) => inConsole(browser, address, options, body);
     const probe = await startWithFix(scratch, { AUTO_DISTILL_MAX: 20 }, ...SCRIPTS);
-    for (const [name, step] of Object.entries(STEPS)) await t.step(name, () => step(open, probe));
+    const openProfile = (address, body, options) => inConsole(browser, address, options, body);
+    // A new profile costs more than most steps, so only those that give options get one.
+    await inConsole(browser, `${probe.url}/ui`, PHONE, async (tab) => {
+      await tab.see("Sign out");
+      await tab.page.goto(`${probe.url}/ui/icon.svg`);
+      async function open(address, body, options) {
+        if (options) return openProfile(address, body, options);
+        await tab.page.goto(address);
+        // Leaving makes the next step load the console anew.
+        await body(tab).finally(() => tab.page.goto(`${probe.url}/ui/icon.svg`));
+      }
+      for (const [name, step] of Object.entries(STEPS)) await t.step(name, () => step(open, probe));
+    });
 
     const { url } = Object.assign(await receiver(), { status: 503 });
     const tight = await startWithFix(scratch, { TOKEN, BUDGET_USD: 0.3, WORKDIR: "tight", RETURN_URL: url });
@@ -536,5 +548,7 @@ scratchTest("on call with a phone", (scratch, t) =>
     await until(async () => (await tight.get("/healthz")).active_runs === 0);
     const details = { body: "5xx is at 31% since the deploy.", fields: { host: "pay-3" } };
     await tight.event(fired("refused", "Payments are failing", details));
-    for (const [name, step] of Object.entries(STEPS_OVER_BUDGET)) await t.step(name, () => step(open, tight));
+    for (const [name, step] of Object.entries(STEPS_OVER_BUDGET)) {
+      await t.step(name, () => step(openProfile, tight));
+    }
   }), { needs: ["chromium"] });
