@@ -239,3 +239,11 @@ scratchTest("among many series, the highest and the lowest are never left out", 
   const { text } = await call("prometheus_query", { query: "memory", range: "10s" });
   assert.deepEqual(text.match(/(?<=pod=")\d+/g).slice(0, 3), ["300", "400", "0"]);
 });
+
+scratchTest("an argument that a tool does not have is named, and nothing is asked", async (s) => {
+  const prometheus = await mockSource(() => assert.fail("asked"));
+  const { call } = await open(s, { PROMETHEUS_URL: prometheus.url });
+  const { text, failed } = await call("prometheus_query", { query: "up", start: "2026-08-13T00:00:00Z" });
+  assert.ok(failed);
+  assert.match(text, /"start"/);
+});

@@ -97,7 +97,8 @@ export function toSourceTool(
 ): SourceTool {
   const { $schema: _, ...parameters } = z.toJSONSchema(input, { io: "input" });
   const call = guardCall(probe, async (given, signal) => {
-    const lines = await run(parseArguments(input, given), connect(signal), probe.now());
+    // A `start` that was dropped in silence would give an answer about another time.
+    const lines = await run(parseArguments(input.strict(), given), connect(signal), probe.now());
     return { text: boundLines(probe, lines), failed: false };
   });
   return { name, description, parameters, call };
