@@ -19,7 +19,7 @@ export function* collectPrompts(activities: Iterable<TimedActivity>, fileTime: D
     if (open) yield open;
     const stated = new Date(String(at));
     const time = stated.getTime() >= 0 && stated.getUTCFullYear() < 10_000 ? stated : fileTime;
-    open = { sessionId, cwd, at: time.toISOString(), text: typed, before, after: [], declined };
+    open = { sessionId, cwd, at: time.toISOString(), text: typed, before, after: [], declined, opens: !open };
   }
   if (open) yield open;
 }

@@ -160,15 +160,24 @@ export const PRODUCT = cuePattern(
   "ปุ่ม|หน้าจอ|แสดง|ผู้ใช้",
 );
 
+const LANGUAGE_NAMES = [
+  "english|japanese|chinese|korean|spanish|ingles|espanol|portugues|anglais|francais|englisch|deutsch|английск~|русск~",
+  "日本語|英語|中文|英文|한국어|한글|영어|ภาษา",
+];
+
+/** A language that people speak. To name one is to say how something is to be written. */
+export const LANGUAGE = cuePattern(...LANGUAGE_NAMES);
+
 /** How the work is done, as against what is built. */
 export const PRACTICE = cuePattern(
-  "tests?|testing|tdd|lint~|format~|typecheck~|type check~|verif~|coverage|mocks?|commit~|push~|branch~|rebas~|squash~|amend|worktrees?|prs?|pull requests?|git|gh|change ?(?:log|set)s?|releases?|version~|bump|migrations?|deploy~|ci|docs?|document~|readme|comments?|docstrings?|jsdoc|(?:sub-?)?agents?|skills?|mcp|tools?|plan~|specs?|review~|todos?|parallel|dependenc~|packages?|librar~|imports?|exports?|types?|naming|names?|suffix~|prefix~|conventions?|emojis?|english|language|logg~|hard-?cod~|fallbacks?|backwards?|scripts?|docker|venv|secrets?|ask|confirm~|approv~|permission|co-?author~|code|codebase|class(?:es)?|refactor~|translat~|i18n|japanese|chinese|korean|spanish|barrel|build|install~|npm|pnpm|yarn|bun|uv|pip|make(?:file)|sudo",
-  "prueba~|teste~|rama|coment~|commentaire~|kommentar~|dokument~|revis~|ingles|espanol|portugues|anglais|francais|englisch|deutsch|dependen~|abhangig~|migra~|codigo|pregunt~|pergunt~|frag~",
-  "тест~|коммит~|закоммит~|пуш~|ветк~|документ~|коммент~|линт~|ревью|агент~|план~|миграц~|зависимост~|английск~|русск~|код~|спрашива~|верси~",
-  "テスト|コミット|プッシュ|ブランチ|ドキュメント|コメント|レビュー|エージェント|計画|日本語|英語|型|命名|確認|履歴|コード|ビルド",
-  "[测測][试試]|提交|分支|文[档檔]|[注註][释釋解]|[审審]查|代理|[计計][划畫劃]|中文|英文|[讨討][论論]|日[志誌]|依[赖賴]|代[码碼]|程式碼|版本|翻[译譯]",
-  "테스트|커밋|푸시|브랜치|문서|주석|리뷰|에이전트|계획|한국어|한글|영어|타입|코드|빌드|이력",
-  "ทดสอบ|เทส|คอมมิต|เอกสาร|คอมเมนต์|ภาษา|โค้ด",
+  ...LANGUAGE_NAMES,
+  "tests?|testing|tdd|lint~|format~|typecheck~|type check~|verif~|coverage|mocks?|commit~|push~|branch~|rebas~|squash~|amend|worktrees?|prs?|pull requests?|git|gh|change ?(?:log|set)s?|releases?|version~|bump|migrations?|deploy~|ci|docs?|document~|readme|comments?|docstrings?|jsdoc|(?:sub-?)?agents?|skills?|mcp|tools?|plan~|specs?|review~|todos?|parallel|dependenc~|packages?|librar~|imports?|exports?|types?|naming|names?|suffix~|prefix~|conventions?|emojis?|language|logg~|hard-?cod~|fallbacks?|backwards?|scripts?|docker|venv|secrets?|ask|confirm~|approv~|permission|co-?author~|code|codebase|class(?:es)?|refactor~|translat~|i18n|barrel|build|install~|npm|pnpm|yarn|bun|uv|pip|make(?:file)|sudo",
+  "prueba~|teste~|rama|coment~|commentaire~|kommentar~|dokument~|revis~|dependen~|abhangig~|migra~|codigo|pregunt~|pergunt~|frag~",
+  "тест~|коммит~|закоммит~|пуш~|ветк~|документ~|коммент~|линт~|ревью|агент~|план~|миграц~|зависимост~|код~|спрашива~|верси~",
+  "テスト|コミット|プッシュ|ブランチ|ドキュメント|コメント|レビュー|エージェント|計画|型|命名|確認|履歴|コード|ビルド",
+  "[测測][试試]|提交|分支|文[档檔]|[注註][释釋解]|[审審]查|代理|[计計][划畫劃]|[讨討][论論]|日[志誌]|依[赖賴]|代[码碼]|程式碼|版本|翻[译譯]",
+  "테스트|커밋|푸시|브랜치|문서|주석|리뷰|에이전트|계획|타입|코드|빌드|이력",
+  "ทดสอบ|เทส|คอมมิต|เอกสาร|คอมเมนต์|โค้ด",
 );
 
 /** Verbs that people use for one another. Each becomes one term, so that two wordings of a habit meet. */
@@ -190,16 +199,27 @@ export const VERBS = {
   ),
 };
 
-/** Other orders about the way of working. */
+/** Orders that say how a thing is to be done or to stay. */
+export const MANNER = cuePattern(
+  "^(?:keep|follow|prefer|stick|put|prefix|suffix|split|skip|leave|be|think|delegate|stay|treat|reuse|pin|sign|track|mention|reference|ask|wait|answer|respond|reply|speak|talk)",
+  "(?:you|we) (?:should|must|only)|(?:should|must) (?:be|have|use|go|stay|follow)|needs? to be",
+  "^(?:manten|responde|pregunta|pon|mantenha|responda|garde|reponds|halte?|antworte|frag|achte)|debes|tienes que|hay que|il faut|musst",
+  "(?:こと|ように)[。.!]*$",
+  "[记記]得|也要|必[须須]|[确確]保|保持",
+  "할 ?것[.!]*$",
+  "ต้อง|อย่าลืม",
+);
+
+/** Other orders, which may as well be the next thing to do. */
 export const ORDER = cuePattern(
-  "^(?:keep|follow|check|double check|verify|validate|ensure|lint|commit|push|open|checkout|rebase|squash|bump|mark|ask|wait|tell|explain|answer|respond|reply|speak|talk|read|consult|search|research|prefer|stick|put|prefix|suffix|split|skip|let|leave|be|think|discuss|present|propose|summari[sz]e|rebuild|restart|regenerate|sync|save|delegate|do|go|start|stay|treat|reuse|pin|sign|track|mention|reference|monitor|watch|take|give|gather|look)",
+  "^(?:check|double check|verify|validate|ensure|lint|commit|push|open|checkout|rebase|squash|bump|mark|tell|explain|read|consult|search|research|let|discuss|present|propose|summari[sz]e|rebuild|restart|regenerate|sync|save|do|go|start|monitor|watch|take|give|gather|look)",
   "^(?:test|format|plan|review|name|list|report|log|link|tag|work|place|document|record|store) (?:the|it|them|all|your|an?|each|every~|in|on|with|first|before|this)",
-  "(?:you|we) (?:should|must|need to|have to|want to|can|only)|(?:should|must) (?:be|have|use|go|stay|follow)|needs? to be",
-  "^(?:haz|hazlo|manten|sigue|revisa|verifica|comprueba|responde|pregunta|abre|pon|faca|faz|mantenha|siga|verifique|responda|abra|fais|garde|verifie|reponds|mach|mache|halte?|prufe?|antworte|frag|lies|achte)|bitte|por favor|debes|tienes que|hay que|il faut|musst|[а-я]{3,}(?:ай|яй|уй|ери|ерь|ите|йте)|нужно|надо",
-  "(?:[てで]|ください|下さい|こと|ように|ましょう|てね|お願い(?:します)?)[。.!]*$",
-  "[请請]|[帮幫]我|跟我|[记記]得|也要|需要|必[须須]|[确確]保|保持|^先|一下",
-  "(?:줘|주세요|세요|해라|하자|할 ?것|해|해요|하고)[.!]*$",
-  "ช่วย|กรุณา|ด้วย|ต้อง|อย่าลืม",
+  "(?:you|we) (?:need to|have to|want to|can)",
+  "^(?:haz|hazlo|sigue|revisa|verifica|comprueba|abre|faca|faz|siga|verifique|abra|fais|verifie|mach|mache|prufe?|lies)|bitte|por favor|[а-я]{3,}(?:ай|яй|уй|ери|ерь|ите|йте)|нужно|надо",
+  "(?:[てで]|ください|下さい|ましょう|てね|お願い(?:します)?)[。.!]*$",
+  "[请請]|[帮幫]我|跟我|需要|^先|一下",
+  "(?:줘|주세요|세요|해라|하자|해|해요|하고)[.!]*$",
+  "ช่วย|กรุณา|ด้วย",
 );
 
 /** Orders for one piece of work. */

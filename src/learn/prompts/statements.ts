@@ -26,6 +26,8 @@ export interface Prompt extends NearbyCommands {
   cwd?: string;
   at: string;
   text: string;
+  /** Whether it is the first of its session. */
+  opens?: boolean;
 }
 
 /** What is stored of a clause between runs: digests, never its text. */
@@ -106,7 +108,8 @@ export function readStatements(prompt: Prompt, digest: DigestFunction): Statemen
       if (marks[n]!.length === 0) return [];
       const rides = topical.some((other) => other !== clause);
       const head = isNamedByHead(clause, rides) ? marks[n]![0] : undefined;
-      const weight = Math.round(habitWeight(clause, folded, rides) * 100) / 100;
+      const opens = prompt.opens === true && clause === topical[0];
+      const weight = Math.round(habitWeight(clause, folded, { rides, opens }) * 100) / 100;
       return [{
         sessionId,
         at,

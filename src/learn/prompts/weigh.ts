@@ -27,6 +27,8 @@ const OCCASION = /^i (?:want|need|would like|d like) to\b|\bv?\d+\.\d+\.\d|:$/;
 const THAT_CLAUSE = /\b(?:that|always|never|clear|explicit|que|dass)\b|что|:/;
 const STANDING_CUE = 0.7;
 const MEMORY_CUE = 0.55;
+/** However often it is said, an order of this weight stays weak. */
+const ERRAND = 0.45;
 
 const isVerb = (term = "") => Object.hasOwn(cues.VERBS, term);
 
@@ -46,7 +48,7 @@ export function readClause(text: string): Clause {
 
 /** Most languages put the verb first; Japanese and Korean, whose orders `ORDER` knows by their ending, last. */
 function isOrder({ head, terms, forbids }: Clause): boolean {
-  return forbids || isVerb(terms[0]) || cues.ORDER.test(head) ||
+  return forbids || isVerb(terms[0]) || cues.MANNER.test(head) || cues.ORDER.test(head) ||
     cues.ALWAYS.test(head);
 }
 
@@ -59,8 +61,22 @@ export function isExcluded(sentence: string, clauses: readonly Clause[]): boolea
   return asks && !cues.POLITE.test(folded);
 }
 
-/** What one statement of the clause adds to the case for a habit. `rides` says that the prompt has another task. */
-export function habitWeight(clause: Clause, sentence: string, rides: boolean): number {
+/** Where a clause stands. */
+export interface Position {
+  /** Its prompt has another clause, which may be the task. */
+  rides: boolean;
+  /** It is the first thing said in its session. */
+  opens: boolean;
+}
+
+/** Whether it says how to work, with what or without what, as opposed to what to do next. */
+function saysHow({ head, terms, forbids }: Clause): boolean {
+  return forbids || terms.find(isVerb) === "use" ||
+    [cues.MANNER, cues.LANGUAGE, cues.INSTEAD, cues.EXPECTATION, cues.STANDING].some((cue) => cue.test(head));
+}
+
+/** What one statement of the clause adds to the case for a habit. */
+export function habitWeight(clause: Clause, sentence: string, { rides, opens }: Position): number {
   const { head, terms, forbids } = clause;
   const timed = cues.WHEN.test(sentence) || cues.ALWAYS.test(head);
   const aboutWork = cues.PRACTICE.test(head) || terms[0] === "use";
@@ -74,7 +90,11 @@ export function habitWeight(clause: Clause, sentence: string, rides: boolean): n
   const form = isOrder(clause) ? 0.65 : unsure;
   const bonus = (aboutWork ? 0.2 : 0) + (rides || timed || forbids ? 0.2 : 0);
   const isOneOff = !timed && !forbids && terms[0] !== "use" && (OCCASION.test(head) || POINTER.test(head));
-  return Math.min(1, form + bonus) * (cues.PRODUCT.test(head) || isOneOff ? 0.5 : 1);
+  const weight = Math.min(1, form + bonus) * (cues.PRODUCT.test(head) || isOneOff ? 0.5 : 1);
+  // People repeat tasks too. A session's first order is its task. So is an order that comes alone, unless it
+  // asks for what should go with any change, such as its tests or its changelog.
+  const isErrand = !timed && !saysHow(clause) && (opens || (!rides && !(aboutWork && terms.some(isVerb))));
+  return isErrand ? Math.min(ERRAND, weight) : weight;
 }
 
 export const isTask = ({ head }: Clause): boolean => cues.TASK.test(head);
@@ -97,7 +117,8 @@ export function asksToRemember(sentence: string): boolean {
 function saysAlways({ head, terms, forbids }: Clause): boolean {
   const at = head.search(cues.ALWAYS);
   if (at <= 0) return at === 0;
-  return forbids || cues.ENGLISH.test(head) || cues.ORDER.test(head) || terms.some(isVerb);
+  return forbids || cues.ENGLISH.test(head) || cues.MANNER.test(head) || cues.ORDER.test(head) ||
+    terms.some(isVerb);
 }
 
 /** The strongest sign that a sentence is a rule. */

@@ -1,4 +1,5 @@
 // The prompts here are model-written.
+import { collectPrompts } from "../../../src/learn/prompts/collect.ts";
 import { correctedProgram } from "../../../src/learn/prompts/weigh.ts";
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
@@ -29,6 +30,15 @@ const NEVER = {
     "commit this design doc",
     "take a look",
   ],
+  "errands that come alone": [
+    "check the CI results",
+    "give me a summary of what changed",
+    "restart the dev server",
+    "revisa los comentarios del PR",
+    "посмотри замечания в ревью",
+    "もう少し詳しく説明してください",
+    "分析一下原因",
+  ],
   "feature requests": [
     "The sidebar should always be visible",
     "Always show the total on the cart page",
@@ -54,6 +64,25 @@ for (const [kind, prompts] of Object.entries(NEVER)) {
     assert.deepEqual(shown(Array(6).fill(prompts).flat()).map(({ text }) => text), []);
   });
 }
+
+const repeated = (prompt) => shown(Array(4).fill(prompt)).length;
+
+Deno.test("an order is a habit after the work, and the task where it opens the session", () => {
+  for (const text of ["write unit tests for the parser", "actualiza la documentación"]) {
+    assert.deepEqual([repeated({ text }), repeated({ text, opens: true })], [1, 0], text);
+  }
+});
+
+Deno.test("an order that says how to work is a habit wherever it stands", () => {
+  for (const text of ["use subagents", "keep the PR description short", "Commit-Texte bitte auf Englisch"]) {
+    assert.deepEqual([repeated({ text }), repeated({ text, opens: true })], [1, 1], text);
+  }
+});
+
+Deno.test("only a transcript's first prompt opens its session", () => {
+  const activities = ["first", "second"].map((typed) => ({ event: "user-prompt", sessionId: "s", typed }));
+  assert.deepEqual([...collectPrompts(activities, new Date(0))].map(({ opens }) => opens), [true, false]);
+});
 
 Deno.test("a template that a wrapper sends in many sessions is no habit", () => {
   const template =
