@@ -49,6 +49,7 @@ const SUMMARIES = [
   ["./gradlew test | tail", "BUILD SUCCESSFUL in 2s", true],
   ["dotnet test | tail", "Failed!  - Failed:     1, Passed:     2, Skipped:     0", false],
   ["dotnet test | tail", "Passed!  - Failed:     0, Passed:     3, Skipped:     0", true],
+  ["dotnet test", "Correctas! - Con error:     0, Superado:     3, Omitido:     0", true],
   ["mix test | tail", "1 doctest, 2 tests, 1 failure", false],
   ["vendor/bin/phpunit | tail", "OK (3 tests, 5 assertions)", true],
   ["docker compose exec web pytest | tail", "1 failed, 2 passed in 0.12s", false],

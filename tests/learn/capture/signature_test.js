@@ -6,7 +6,35 @@ import { observed } from "./observed.js";
 
 const signature = (call) => observed(call, call.error && { error: call.error }).facts.error?.message;
 
+const GRADLE = `> Task :app:lint FAILED
+
+FAILURE: Build failed with an exception.
+
+* What went wrong:
+Execution failed for task ':app:lint'.
+> Failed to apply a plugin.
+   > The plugin requires Java 17
+
+* Try:
+> Run with --stacktrace option to get the stack trace.
+> Run with --scan to get full insights.
+
+BUILD FAILED in 1s`;
+
 const SIGNATURES = [
+  [bash("./gradlew lint", GRADLE, 1), "The plugin requires Java 17"],
+  [bash("./gradlew lint 2>&1 | tail -30", GRADLE), "The plugin requires Java 17"],
+  [
+    bash("./gradlew lint | tail", "Reusing the cache.\n> Some plugin says hello\nBUILD SUCCESSFUL"),
+    undefined,
+  ],
+  [bash("cat build.log | tail", GRADLE), undefined],
+  [bash("mix compile", "** (Mix) Could not find a Mix.Project", 1), "** (Mix) Could not find a Mix.Project"],
+  [
+    bash("make -C ui | tail", "make: Verzeichnis wird betreten\nmake: *** Keine Ziele.  Schluss."),
+    "make: *** Keine Ziele.  Schluss.",
+  ],
+  [bash("dotnet build | tail", "MSBUILD : error MSB1003: Projektdatei fehlt"), "MSB1003: Projektdatei fehlt"],
   [bash("mix test", "The database is missing"), "The database is missing"],
   [bash("mix test 2>&1 | tail -20", "The database is missing"), "The database is missing"],
   [bash("npm test | tail", "All good, no failures"), undefined],

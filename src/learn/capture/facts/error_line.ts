@@ -17,7 +17,7 @@ const ERROR_WORD =
 /** `error: text`, `Doppler Error: text`, `error CS1234: text`, `npm error text`, `[ERROR] text`. */
 const LABELLED = new RegExp(
   r`^(?:[│>] |\*\* \(| ?[×✖✗❌] ?)?(?:(?:[\w.:-]{1,40} ){0,3}?(?:${ERROR_WORD})(?: ?\[[\w/-]+\])? ?[:：] *|` +
-    r`(?:${ERROR_WORD}) (?=[A-Z]+\d+:)|\[(?:error|fatal)\] +|(?:npm|yarn|mise) (?:error|err!) +)(?<text>\S.{3,})`,
+    r`(?:\S.{0,250}?: )?(?:${ERROR_WORD}) (?=[A-Z]+\d+:)|\[(?:error|fatal)\] +|(?:npm|yarn|mise) (?:error|err!) +)(?<text>\S.{3,})`,
   "iu",
 );
 /** A label that is known by its capitals, or an exception's name, which is part of the message. */
@@ -27,7 +27,9 @@ const NAMED =
 const POSITION = /^(?:\S{0,250}\.\w{1,12}(?::\d+(?::\d+)?(?::in \S+)?:?|\(\d+,\d+(?:,\d+,\d+)?\):)) +(?:- )?/;
 const SHELL =
   /^(?:\(eval\)|\S{0,60}\b(?:ba|z|da|k|fi)?sh)(?::[a-z]+)?:(?: ?(?:eval: )?(?:\p{L}+ )?\d+:)? (?<text>.+)/u;
-const SIGNED = /^(?<signer>[\w./-]{1,80}): +(?:\*\*\* )?(?<text>\S.+)/;
+const SIGNED = /^(?<signer>[\w./-]{1,80}): +(?<alarm>\*\*\* )?(?<text>\S.+)/;
+/** A reason under the message that it explains, which may have its own reason under it. */
+const REASON = /^ *> \p{Lu}\p{L}+(?: \p{L}+){2}/u;
 
 /** Says that something is lacking or refused, as a mistake does and a passing remark does not. */
 const LACKS =
@@ -35,12 +37,12 @@ const LACKS =
 const FAILS = /\b(?:fail(?:ed|s|ure)?|error|blocked|rejected|conflict|timed out|denied)\b/i;
 /** A task runner's last word, which tells nothing of why. */
 const SUMMARY =
-  /^(?:(?:\S+ ){0,3}(?:build|tests?|testing|task|commands?|script|compilation|run|job|step|hook) )?failed\b\W*(?:\(code \d+\))?$|^(?![a-z]+\d+:).*exit(?:ed with|ed)? \(?(?:code|status|\d)|\] Error \d|^\W*BUILD FAIL|^(?:code (?:\d+|ELIFECYCLE)|(?:path|errno|syscall|command) \S+)$|could not compile|aborting due|\berrors? (?:were|was) emitted|^(?:found )?\d+ (?:errors?|problems?|issues?)|test failed, to rerun|complete log of this run|^failed: |errors? between tests/i;
+  /^(?:(?:\S+ ){0,3}(?:build|tests?|testing|task|commands?|script|compilation|run|job|step|hook) )?failed\b\W*(?:\(code \d+\))?$|^(?![a-z]+\d+:).*exit(?:ed with|ed)? \(?(?:code|status|\d)|\] Error \d|^\W*(?:failure: )?BUILD FAIL|^(?:code (?:\d+|ELIFECYCLE)|(?:path|errno|syscall|command) \S+)$|could not compile|aborting due|\berrors? (?:were|was) emitted|^(?:found )?\d+ (?:errors?|problems?|issues?)|test failed, to rerun|complete log of this run|^failed: |errors? between tests/i;
 const EXCEPTION = /^[\w.:]+(?:Error|Exception)\b/;
 const ASSERTION = /assert|\bexpect(?:ed)?\b/i;
 /** Usage text, hints, warnings, stack frames, echoed commands, code and settings. */
 const NO_MESSAGE =
-  /^(?:\s|[$>#|│+=*-]|(?:usage|hint|help|note|warn(?:ing)?|at|from|see|try|for (?:more|help))\b|[\w.-]+ ?[:=] ?\S*$|\[[\w ]+\]$)|[;{}(,]$|\bwarning\b/i;
+  /^(?:\s|[$>#|│+=-]|\*(?!\*+ \S.*[^*]$)|(?:usage|hint|help|note|warn(?:ing)?|at|from|see|try|for (?:more|help))\b|[\w.-]+ ?[:=] ?\S*$|\[[\w ]+\]$)|[;{}(,]$|\bwarning\b/i;
 
 export interface ErrorLine {
   /** The whole line, without a task runner's prefix. */
@@ -86,6 +88,10 @@ function rankLine(
   const signed = SIGNED.exec(line)?.groups;
   const signer = programName(signed?.signer);
   const step = programs.get(signer);
+  // Stars mark the error among a program's remarks, in any language.
+  if (step && signed?.alarm && !SUMMARY.test(line)) {
+    return { ...ranked(RANK.signed, line), rank: RANK.signed + 1 };
+  }
   // Where the exit code is hidden, `go: downloading …` is no error. A viewer speaks only to complain.
   if (step && (run.failed || isFilter(step) || LACKS.test(line) || FAILS.test(line))) {
     return ranked(RANK.signed, LABELLED.exec(line)?.groups?.text ?? line);
@@ -96,6 +102,19 @@ function rankLine(
   if (!run.failed || NO_MESSAGE.test(rest) || !/\p{L} .*\p{L}{2}|\P{ASCII}{4}/u.test(rest)) return undefined;
   if (LACKS.test(rest) || FAILS.test(rest)) return ranked(RANK.failure, rest);
   return run.content ? undefined : ranked(RANK.sentence, rest);
+}
+
+/** Where a failure is followed by its reasons, only the last tells it from others: "Task failed" is in all. */
+function deepestReason(lines: readonly string[], at: number, run: ShellRun): Ranked | undefined {
+  if (!run.failed || run.content || !REASON.test(lines[at + 1] ?? "")) return undefined;
+  const heading = lines[at]!;
+  if (!/^\p{L}/u.test(heading) || ![FAILS, LACKS, /exception/].some((it) => it.test(heading))) {
+    return undefined;
+  }
+  let last = at + 1;
+  while (REASON.test(lines[last + 1] ?? "")) last++;
+  const text = lines[last]!.replace(/^ *> /, "");
+  return { line: text, text, rank: RANK.labelled, inSource: false, standsOut: LACKS.test(text) };
 }
 
 /** Under a command that prints a file: a complaint about one of its flags, or the end of a traceback. */
@@ -132,7 +151,7 @@ export function findErrorLine(output: readonly string[], run: ShellRun): ErrorLi
   );
   let best: Ranked | undefined;
   for (const [at, line] of lines.entries()) {
-    const found = rankLine(line, run, programs);
+    const found = deepestReason(lines, at, run) ?? rankLine(line, run, programs);
     if (found && /^\s*--> /.test(lines[at + 1] ?? "")) found.inSource = true;
     // In "The following paths are ignored:", the subject is on the next line.
     if (found?.text.endsWith(":") && namesArgument(lines[at + 1], run)) {

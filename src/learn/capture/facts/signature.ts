@@ -13,6 +13,8 @@ import { afterLastSummary, noTestsLine, stoppedBeforeTests } from "./tests.ts";
 const MAX_REASON_CHARS = 4096;
 const MIN_ECHO_CHARS = 6;
 const MAX_ECHO_LINES = 200;
+/** A tool's own word that it gave up, which stands in for the exit code that a pipe hid. */
+const GAVE_UP = /^\W*build failed\b|\b(?:errors occurred|aborted)!$/i;
 
 /**
  * The message without quoted source, and cut where it begins to repeat `content`: the text that the call
@@ -57,7 +59,8 @@ function namedWord(words: readonly string[], line: string): string | undefined {
     }
     // A message uses `test` and `run` as plain words, so a program or subcommand counts only where it stands out.
     const isPlain = /^[a-z]+$/i.test(word) || (isFlag(word) && !message.includes(word));
-    return !isPlain || new RegExp(`["'‘\`]${core}["'’\`]|(?:^|: |-- |named )${core}(?::|$)`).test(message) ||
+    return !isPlain ||
+      new RegExp(`["'‘\`]${core}["'’\`]|(?:^|: |-- |named )${core}(?: ?:|$)`).test(message) ||
       (at > program + 1 && !isFlag(word) && message.endsWith(` ${word}`));
   });
 }
@@ -84,7 +87,8 @@ export function shellError(
 ): CallError | undefined {
   const stopped = test === undefined && stoppedBeforeTests(run);
   if (run.failed === false && !stopped && test?.passed !== false && test?.count !== 0) return undefined;
-  const failed = run.failed || stopped || (test?.passed === false && run.content !== "file");
+  const gaveUp = !run.content && run.lines.some((line) => GAVE_UP.test(line));
+  const failed = run.failed || stopped || gaveUp || (test?.passed === false && run.content !== "file");
   const found = chooseLine({ ...run, failed }, test);
   const commands = [...run.commands, ...run.filters];
   const command = commands.length > 0

@@ -38,7 +38,7 @@ const RUNNERS: readonly (readonly [string, RegExp, RegExp])[] = [
 
 /** For a test command whose runner printed no summary that is known here. */
 const FAILED =
-  /\bFAIL(?:ED|URE)?\b|\b[1-9]\d* (?:tests? )?fail|(?<!\b0 (?:tests? )?)\bfailed\b(?![:=] ?0)|\b[Ee]rror:/;
+  /\bFAIL(?:ED|URE)?\b|\b[1-9]\d* (?:tests? )?fail|(?<!\b0 (?:tests? )?)\bfailed\b(?![:=] *0)|\b[Ee]rror:(?! *0\b)/;
 const PASSED = /\b0 fail|\b[1-9]\d* (?:tests? )?pass|^PASS(?:ED)?\b|BUILD SUCCESS|\b[Aa]ll tests passed/;
 
 const FAILING_TEST = new RegExp(
@@ -56,7 +56,7 @@ function firstFailing(lines: readonly string[]): string | undefined {
 const NO_TESTS =
   /\b(?:(?:running|ran|executed|collected|found) 0 (?:tests|items)|no (?:tests?|test files|specs|examples)(?: were)? (?:found|ran|to run|match|executed|available)|no test (?:matches|is available)|matched no packages|0 (?:examples|passing)\b|Tests run: 0,|[#ℹ] tests 0$)|\[no test files\]$/i;
 const COUNTED =
-  /(?<![\w.])(\d+) (?:pass(?:ed|ing)?|fail(?:ed|ing)?|examples?)\b|^[#ℹ] (?:pass|fail) (\d+)|^Tests run: (\d+)|\b(?:Passed|Failed): +(\d+)/g;
+  /(?<![\w.])(\d+) (?:pass(?:ed|ing)?|fail(?:ed|ing)?|examples?)\b|^[#ℹ] (?:pass|fail) (\d+)|^Tests run: (\d+)|\b(?:Passed|Failed): +(\d+)|\bfailed out of (\d+)/g;
 const SOME_RAN =
   /^ok\s+\S+\s+(?:[\d.]+s|\(cached\))(?!.*no tests to run)|--- (?:PASS|FAIL)|(?:ran|executed|running) [1-9]\d* test/i;
 
