@@ -25,7 +25,10 @@ const NO_SUBCOMMANDS =
 const WHERE = /^(?:-[CF]|--filter|--prefix|--dir|--cwd|--workspace)$/;
 
 function commandHead([program = "", ...rest]: readonly string[]): string {
-  const args = rest.filter((word, at) => !WHERE.test(word.split("=")[0]!) && !WHERE.test(rest[at - 1] ?? ""));
+  // An option that holds its value cannot be the subcommand, nor take it for a value.
+  const args = rest.filter((word, at) =>
+    !/^-.+=/.test(word) && !WHERE.test(word) && !WHERE.test(rest[at - 1] ?? "")
+  );
   // A project's own `bin/rails` or `./gradlew` is known by its path.
   const name = /^(?:\.\/(?=.*\/))?([\w.-]+\/[^/]+)$/.exec(program)?.[1] ?? programName(program);
   const isName = (word = "") => /^[a-z][a-z\d:_-]*$/i.test(word);

@@ -46,7 +46,8 @@ function readJob({ inner, head, program }: Command): Job | undefined {
   const last = head === program && !isFlag(inner.at(-1)!) && /^[a-z]+$/.test(inner.at(-1)!)
     ? inner.at(-1)
     : "";
-  return JOBS.find(([, pattern]) => pattern.test(`${head} ${last}`))?.[0];
+  return JOBS.find(([, pattern]) => pattern.test(`${head} ${last}`))?.[0] ??
+    (inner[1] === "--build" ? "build" : undefined);
 }
 
 /** Whether it rewrites files to satisfy a formatter or a linter. */

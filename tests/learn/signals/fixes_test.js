@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { lessonLine } from "../../../src/knowledge/lesson_text.ts";
+import { findWeakness } from "../../../src/learn/candidates/waiting.ts";
 import { scratchTest } from "../../support/scratch.js";
 import { bash, edit, learnFrom, recorded } from "../../support/sessions.js";
 
@@ -10,6 +11,47 @@ const PASSED = "1 passed in 0.1s";
 
 /** What each session does, given a word that differs between sessions, and the lesson. */
 const LESSONS = [
+  [
+    () => [bash("docker images", "bash: docker : commande introuvable", 127), bash("nerdctl images")],
+    'When about to run `docker`: Run `nerdctl` instead of `docker`, which fails with "docker : commande introuvable".',
+  ],
+  [
+    () => [bash("npm run dev", "Error: this project wants pnpm", 1), bash("pnpm dev")],
+    'When `npm run dev` fails with "this project wants pnpm": Run `pnpm` instead of `npm`.',
+  ],
+  [
+    () => [
+      bash("dotnet build", "MSBUILD : error MSB1011: Der Ordner enthält mehrere Projekte", 1),
+      bash("dotnet build Shop.sln"),
+    ],
+    'When `dotnet build` fails with "MSB1011: Der Ordner enthält mehrere Projekte": Add `Shop.sln` to `dotnet build`.',
+  ],
+  [
+    (n) => [
+      bash(`sed -i s/a/b/ lib/${n}.js`, `sed: 1: "lib/${n}.js": extra characters at the end of l command`, 1),
+      bash(`sed -i '' s/a/b/ lib/${n}.js`),
+    ],
+    "When `sed` fails with \"1: 'lib/…' extra characters at the end of l command\": Add `-i ''` to `sed`.",
+  ],
+  [
+    () => [
+      bash(
+        "mvn verify",
+        "[ERROR] Failed to execute goal com.diffplug.spotless:spotless-maven-plugin:2.43.0:check (default) on project shop: The following files had format violations:",
+        1,
+      ),
+      bash("mvn spotless:apply"),
+      bash("mvn verify"),
+    ],
+    'When `mvn verify` fails with "The following files had format violations": Run `mvn spotless:apply` first, then `mvn verify` again.',
+  ],
+  [
+    () => [
+      bash("terraform -chdir=ops plan", "│ Error: No value for required variable", 1),
+      bash("terraform -chdir=ops plan -var-file=dev.tfvars"),
+    ],
+    'When `terraform plan` fails with "No value for required variable": Add `-var-file=dev.tfvars` to `terraform plan`.',
+  ],
   [
     (n) => [bash("node app.js", `Error: Cannot find module '${n}'`, 1), bash("npm ci"), bash("node app.js")],
     'When `node app.js` fails with "Cannot find module": Run `npm ci` first, then `node app.js` again.',
@@ -136,7 +178,7 @@ const LESSONS = [
   ],
   [
     (n) => [bash(`npm install ${n}`, "npm error Unsupported URL Type workspace", 1), bash(`pnpm add ${n}`)],
-    'When `npm install` fails with "Unsupported URL Type workspace": Run `pnpm` instead of `npm`.',
+    'When `npm install` fails with "Unsupported URL Type workspace": Run `pnpm add` instead of `npm install`.',
   ],
   [
     () => [bash("python a.py", "bash: python: コマンドが見つかりません", 127), bash("python3 a.py")],
@@ -346,6 +388,26 @@ const NO_LESSON = {
     bash("git status"),
     bash("gh api user"),
   ],
+  "another linter takes the same folder": [notFound("flake8 src"), bash("pylint src")],
+  "a flaky test passed after the formatter": [
+    recorded("pytest_fail"),
+    bash("black ."),
+    recorded("pytest_pass"),
+  ],
+  "a flaky test passed with more output": [
+    bash("ctest | tail", "95% tests passed, 1 tests failed out of 20"),
+    bash("ctest -V | tail", "100% tests passed, 0 tests failed out of 20"),
+  ],
+  "one file was built after a fault in another": [
+    bash("go build", "./b.go:3:1: undefined: x", 1),
+    bash("go build a.go"),
+  ],
+  ...Object.fromEntries(
+    ["taskkill //F //IM app.exe", "Stop-Process -Name app", "fuser -k 80/tcp"].map((step) => [
+      `\`${step}\` ended what was in the way`,
+      [bash("./serve", "Error: address in use", 1), bash(step), bash("./serve")],
+    ]),
+  ),
   "a guard was forced": [REJECTED, bash("git push --force")],
   "a hook was skipped": [
     bash("git commit -m x", "error: the hook said no", 1),
@@ -399,6 +461,12 @@ scratchTest("a remedy is contradicted when it fails, not when it was not needed"
   const session = [REJECTED, bash("git pull --rebase"), bash("git push")];
   assert.equal((await learnFrom(s, [session, session, [bash("git push")]]))[0].confidence, 0.4);
   assert.equal((await learnFrom(s, [[bash("git pull --rebase"), REJECTED]]))[0].confidence, 0.2);
+});
+
+scratchTest("the way out of an everyday state of git is weak", async (s) => {
+  const session = [bash("git push", "fatal: x has no upstream branch.", 128), bash("git push -u origin x")];
+  const lessons = await learnFrom(s, Array(5).fill(session));
+  assert.deepEqual(lessons.map((it) => findWeakness(it) !== undefined), [true]);
 });
 
 scratchTest("a branch that has its upstream says nothing against setting one", async (s) => {

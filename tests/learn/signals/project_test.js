@@ -17,6 +17,10 @@ const PYTHON = (n) => [
 ];
 
 const COMMANDS = [
+  [
+    () => [bash("cmake --build out"), bash("ctest --test-dir out")],
+    "Test with `ctest --test-dir out`; build with `cmake --build out`.",
+  ],
   [PYTHON, "Test with `uv run pytest`; lint with `uv run ruff check .`; type-check with `uv run mypy src`."],
   [
     () => [

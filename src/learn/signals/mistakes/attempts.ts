@@ -4,7 +4,7 @@ import { isFlag } from "../../../text/shell/wrappers.ts";
 import type { Command, CommandReader } from "../command.ts";
 import { commandJob, isFixer } from "../jobs.ts";
 import type { ToolCall } from "../sessions.ts";
-import { type Change, changeBetween, sharesStem } from "./change.ts";
+import { type Change, changeBetween, findStandIn, sharesStem } from "./change.ts";
 import { blamesCall, callError, commandTexts, type Failure, isFailedTest, isVague } from "./failures.ts";
 import { evadesCheck, isRemedy, passesByItself, selectsLess } from "./remedies.ts";
 
@@ -24,6 +24,12 @@ export type Recovery = Attempt | "edit" | undefined;
 export function didItsJob(act: ToolCall): boolean {
   const error = callError(act);
   return act.facts.test?.count !== 0 && (error === undefined || error.inSource === true);
+}
+
+/** A build that would not start is given a file at the top of the project, such as `Shop.sln`, to build from. */
+function namesBuildFile(failure: Failure, { added }: Change): boolean {
+  return failure.command !== undefined && commandJob(failure.command) === "build" && !isVague(failure) &&
+    added.length === 1 && /^\w[\w.-]*\.\w+$/.test(added[0]!);
 }
 
 /** Whether the later run covers less than the one that failed. */
@@ -56,7 +62,7 @@ export function findRecovery(failure: Failure, parse: CommandReader): Recovery {
   }
   // Looking for a file in the wrong place is no fault of the command.
   if (
-    printsContent(command.inner) && error.names !== undefined && !isFlag(error.names) &&
+    printsContent(command.inner) && !act.facts.mayEdit && error.names !== undefined && !isFlag(error.names) &&
     command.inner.includes(error.names, 1)
   ) {
     return undefined;
@@ -76,7 +82,9 @@ export function findRecovery(failure: Failure, parse: CommandReader): Recovery {
     for (const worked of works ? commandTexts(later).map(parse) : []) {
       // `cargo fmt` after `cargo fmt --check` is a step towards the check, and no other form of it.
       const isStep = isFixer(worked) && !isFixer(command) && !blamesCall(failure);
-      const change = !isStep && changeBetween(command, worked, error.names, later.facts.test !== undefined);
+      const change = !isStep &&
+        (changeBetween(command, worked, error.names, later.facts.test !== undefined) ??
+          findStandIn(command, worked, error.names));
       if (!change) {
         if (!own.includes(worked.text) && !steps.includes(worked) && isRemedy(worked, failure)) {
           steps.push(worked);
@@ -84,9 +92,10 @@ export function findRecovery(failure: Failure, parse: CommandReader): Recovery {
         continue;
       }
       if (edited && !blamesCall(failure)) return "edit";
-      if (checksLess({ ...failure, command }, change, later)) continue;
+      const isWhole = namesBuildFile(failure, change);
+      if (!isWhole && checksLess({ ...failure, command }, change, later)) continue;
       const attempt: Attempt = { ...failure, ...change, command, worked, steps: [] };
-      if (!explains(failure, change)) Object.assign(attempt, { removed: undefined, added: [] });
+      if (!isWhole && !explains(failure, change)) Object.assign(attempt, { removed: undefined, added: [] });
       const isChanged =
         (attempt.launcher ?? attempt.removed ?? attempt.added[0] ?? attempt.env[0]) !== undefined;
       // After a step, a change that the error did not ask for is more likely chance than the step is.

@@ -9,7 +9,7 @@ const MAX_CHANGES = 3;
 
 /** They change what is printed, or when a run stops or is repeated, not whether a command works. */
 const COSMETIC =
-  /^(?:-v+|-[qxs]|--?(?:verbose|verbosity|quiet|silent|debug|info|stacktrace|nologo|nocapture|(?:no-)?colou?r|no-pager|tb|reporter|count|bail|maxfail|lf|retr(?:y|ies)|reruns))$/;
+  /^(?:-v+|-V+|-[qxs]|--?(?:verbose|verbosity|quiet|silent|debug|info|stacktrace|nologo|nocapture|(?:no-)?colou?r|no-pager|tb|reporter|count|bail|maxfail|lf|retr(?:y|ies)|reruns))$/;
 const COSMETIC_VARIABLE = /^\w*(?:DEBUG|VERBOSE|BACKTRACE|_LOG|LOG_LEVEL|COLOR|PAGER)=/;
 
 /** Programs that stand in for each other. */
@@ -214,4 +214,15 @@ export function changeBetween(
       !failed.env.includes(word) && !COSMETIC_VARIABLE.test(word) && isKnown(word)
     ),
   };
+}
+
+/**
+ * The error names the program, and another one takes the very same arguments, as `tofu plan` does for
+ * `terraform plan`. One linter or test runner after another is only another check.
+ */
+export function findStandIn(failed: Command, later: Command, names: string | undefined): Change | undefined {
+  const [[program, ...before], [, ...after]] = [failed.inner, later.inner];
+  const standsIn = names === program && before.length > 0 && before.join() === after.join() &&
+    !commandJob(failed) && !commandJob(later) && printsContent(failed.inner) === printsContent(later.inner);
+  return standsIn ? { ...launcherChange(failed, later, 1), added: [], env: [] } : undefined;
 }

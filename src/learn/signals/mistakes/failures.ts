@@ -100,6 +100,12 @@ function withoutSigner({ error: { message }, command }: Failure): string {
   return isOwn && message.length - prefix.length >= MIN_QUOTED_CHARS ? message.slice(prefix.length) : message;
 }
 
+/** In "context: context: cause", what is too long to quote loses its start, since the cause comes last. */
+function withoutContext(message: string): string {
+  const rest = message.length > MAX_QUOTED_CHARS && /^.+?: (\p{L}+ \p{L}.{20,})/u.exec(message)?.[1];
+  return rest ? withoutContext(rest) : message;
+}
+
 /** The words that these failures' errors share, short enough to quote. Empty if they name no cause. */
 export function sharedError(failures: readonly Failure[]): string {
   const telling = [
@@ -114,7 +120,8 @@ export function sharedError(failures: readonly Failure[]): string {
   const short = text.length > MAX_QUOTED_CHARS
     ? text.replace(/\S*\/\S*\/\S*/g, GAP).replace(/^\S+ … /, "")
     : text;
-  return oneLine(short.replace(/^… |(?::| in| of| to| at| for| from)? …$|[.:]$/g, ""), MAX_QUOTED_CHARS);
+  const trimmed = short.replace(/^… |(?::| in| of| to| at| for| from)? …$|[.:]$/g, "");
+  return oneLine(withoutContext(trimmed), MAX_QUOTED_CHARS);
 }
 
 /** The words that the failed commands of most sessions begin with. Empty if they are different programs. */

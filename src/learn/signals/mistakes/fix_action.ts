@@ -1,7 +1,7 @@
 // What to do, in words: the parts of a fix that most sessions used, as they typed them.
 import { type Correction, MAX_CONDITION_TEXT } from "../../../knowledge/condition.ts";
 import { isFlag } from "../../../text/shell/wrappers.ts";
-import { codeSpan } from "../command.ts";
+import { codeSpan, type Command } from "../command.ts";
 import { bySupport, countSessions } from "../signal.ts";
 import type { Attempt } from "./attempts.ts";
 import { commonStep, droppedWrapper, fixParts, MIN_SESSIONS } from "./fixes.ts";
@@ -99,15 +99,33 @@ function describeParts(
   return `${change}${error ? `, or it stops${quoted}` : ""}.`;
 }
 
+/** Where another program also takes another first word, its name is not all: `uv add` for `pip install`. */
+function otherForms(
+  { launcher, replaced }: Fix,
+  attempts: readonly Attempt[],
+): Pick<Fix, "launcher" | "replaced"> | undefined {
+  if (launcher === undefined || replaced === undefined) return undefined;
+  // In `npm run test` and `pnpm test`, the word has only moved.
+  const ownWord = ({ words }: Command, start: string, other: Command) =>
+    [words[start.split(" ").length]].find((word) => !other.words.includes(word ?? ""));
+  const changed = attempts.filter(({ command, worked }) => command.program !== worked.program);
+  const from = majorityValue(changed, ({ command, worked }) => ownWord(command, replaced, worked));
+  const to = majorityValue(changed, ({ command, worked }) => ownWord(worked, launcher, command));
+  return from && to && from !== to
+    ? { launcher: `${launcher} ${to}`, replaced: `${replaced} ${from}` }
+    : undefined;
+}
+
 /** `head` is empty where the trigger names several commands. `error` is given where it names none. */
 export function describeFix(fix: Fix, attempts: readonly Attempt[], head: string, error?: string): string {
   const steps = fix.steps.map((name) => commonStep(name, attempts));
-  return describeParts({ ...fix, added: shownArguments(fix.added, attempts), steps }, head, error);
+  const forms = otherForms(fix, attempts);
+  return describeParts({ ...fix, ...forms, added: shownArguments(fix.added, attempts), steps }, head, error);
 }
 
 /** The fix as an edit of the command line. Undefined if it takes another step, or a word that varies. */
 export function toCorrection(fix: Fix, attempts: readonly Attempt[]): Correction | undefined {
-  const { launcher, replaced, removed, env, steps } = fix;
+  const { launcher, replaced, removed, env, steps } = { ...fix, ...otherForms(fix, attempts) };
   const added = shownArguments(fix.added, attempts).join(" ") || undefined;
   const change = launcher === undefined
     ? { remove: removed, add: added }

@@ -11,6 +11,7 @@ import { describeFix, type Fix, majorityValue, sharedParts, toCorrection } from 
 import { MIN_SESSIONS, namedFolder, removesNamedWord, type SharedFix, stepName } from "./fixes.ts";
 import type { MistakeLesson } from "./lesson.ts";
 import type { Pattern, PatternIndex } from "./pattern.ts";
+import { isEverydayGit } from "./unfixed.ts";
 
 /** How many errors and failed command lines a pattern keeps. */
 const MAX_KEPT = 5;
@@ -78,7 +79,9 @@ function wrongForm({ attempts, fix, errors, pattern }: Subject, index: PatternIn
 
 /** A folder is the situation where the error keeps naming the same one. */
 function wrongFolder({ attempts, fix, errors, pattern }: Subject): Situation | undefined {
-  const folder = fix.steps.length === 0 && attempts.every(blamesCall) && majorityValue(attempts, namedFolder);
+  // An editing command names its file in any error.
+  const blamesFolder = attempts.every((it) => blamesCall(it) && !it.act.facts.mayEdit);
+  const folder = fix.steps.length === 0 && blamesFolder && majorityValue(attempts, namedFolder);
   if (!folder) return undefined;
   const isTest = attempts.every(({ command }) => testProgram(command.inner));
   return {
@@ -137,7 +140,9 @@ export function wordFix(shared: SharedFix, index: PatternIndex): MistakeLesson |
   };
   const subject = { ...shared, fix, errors, pattern };
   // Any agent knows to go back to the top folder, and only a habit of leaving it is worth a lesson.
-  const isObvious = steps.join() === "cd ." && countSessions(failures) < HABIT_SESSIONS;
+  const isObvious = steps.join() === "cd ."
+    ? countSessions(failures) < HABIT_SESSIONS
+    : failures.every(isEverydayGit);
   return {
     key,
     domain: "tooling",

@@ -5,6 +5,7 @@ import { ELIDED } from "../../capture/mask.ts";
 import { isFlag } from "../../../text/shell/wrappers.ts";
 import type { Command } from "../command.ts";
 import { commandJob, isFixer } from "../jobs.ts";
+import { sharesStem } from "./change.ts";
 import { type Failure, isVague } from "./failures.ts";
 
 const MAX_STEP_WORDS = 8;
@@ -12,7 +13,7 @@ const r = String.raw;
 
 /** Ways round a guard, ways to destroy what is in the way, and ways to check less. */
 const EVASIONS = [
-  r`sudo|doas|777|p?kill(?:all)?|--(?:force|admin|hard|insecure|privileged|no-sandbox|trusted-host)(?![\w-])`,
+  r`sudo|doas|777|(?:p|task)?kill(?:all|-port)?|Stop-Process|fuser(?: \S+)* -k|--(?:force|admin|hard|insecure|privileged|no-sandbox|trusted-host)(?![\w-])`,
   r`--(?:break-system|unsafe|dangerous|allow-(?:dirty|empty|unrelated|all|root))\S*|--?auto-approve`,
   r`--no-(?:verify|check|gpg|strict|git-checks|error|lint)\S*|--(?:ignore|exclude|deselect|disable|omit)\S*`,
   r`--(?:dry-?run|collect-only|no-run|list-?[tT]ests|exit-zero|pass-?[wW]ith|update-?[sS]nap|snapshot-update)\S*|(?:--|-D|-D\S+\.)skip\S*`,
@@ -75,7 +76,12 @@ export function isRemedy(step: Command, failure: Failure): boolean {
   if (/^git (?:stash|checkout|switch|restore|reset)$/.test(head)) {
     return /stash|overwritten|unstaged/.test(message);
   }
-  if (isFixer(step)) return failure.act.facts.test?.passed !== false;
+  // No formatter mends a test, but a task that runs the tests may check the format too.
+  if (isFixer(step)) {
+    const { test } = failure.act.facts;
+    return test?.passed !== false ||
+      (!test.failing && (!isVague(failure) || sharesStem(inner.slice(1).join(" "), message)));
+  }
   // Where no error tells what was lacking, anything that came between could be chance.
   if (isVague(failure) && !PREPARES.test(text)) return false;
   const leavesProject = program === "cd" && /^[/~$]/.test(inner[1] ?? "~");

@@ -20,7 +20,11 @@ const MAX_GROUPS_PER_COMMAND = 50;
 
 /** States of a repository that come with the work, and that every agent knows its way out of. */
 const EVERYDAY_GIT =
-  /conflict|could not apply|nothing (?:added )?to commit|no changes added|not staged|unstaged|pathspec|already exists|no stash|local changes|no checks reported|not fully merged/i;
+  /conflict|could not apply|nothing (?:added )?to commit|no changes added|not staged|unstaged|pathspec|already exists|no stash|local changes|no checks reported|not fully merged|no upstream/i;
+
+export function isEverydayGit({ program, error }: Failure): boolean {
+  return /^(?:git|gh)$/.test(program) && EVERYDAY_GIT.test(error.message);
+}
 
 /** Whether it could be a lesson at all, as opposed to a fault in the code, a guess at a path or a hiccup. */
 export function mayTeach(failure: Failure): boolean {
@@ -38,7 +42,7 @@ export function mayTeach(failure: Failure): boolean {
   const guessesPath = command && (program === "cd" || printsContent(command.inner)) &&
     error.names !== undefined &&
     !isFlag(error.names) && command.inner.includes(error.names, 1);
-  return !guessesPath && !(/^(?:git|gh)$/.test(program) && EVERYDAY_GIT.test(error.message));
+  return !guessesPath && !isEverydayGit(failure);
 }
 
 /** Groups by cause. Causes that are each met once may be one sentence with another name in it. */
