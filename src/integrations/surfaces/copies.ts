@@ -82,15 +82,15 @@ function isOriginal({ host: { system } }: InstallPlan, root: string, source: str
   );
 }
 
-function place(plan: InstallPlan, folder: string, unit: CopySource): void {
+/** `ours`: the skills, agents and rules of which the ledger has a copy. */
+function place(plan: InstallPlan, folder: string, unit: CopySource, ours: ReadonlySet<string>): void {
   const { copies } = plan.ledger;
   const { system } = plan.host;
   const root = join(folder, unit.name);
   const owner = `${plan.name(folder)}/${unit.name}`;
   const kind = system.kind(root);
   if (kind === "symlink") return;
-  const isOurs = Object.values(copies).some((copy) => copy.unit === owner);
-  if (kind && !isOurs && (kind !== "directory" || holdsFiles(plan, root))) {
+  if (kind && !ours.has(owner) && (kind !== "directory" || holdsFiles(plan, root))) {
     // Equal bytes do not make it ours: uninstall would then delete what the person had before.
     const differs = unit.files.some(({ path, bytes }) =>
       !sameBytes(plan.files.bytes(join(folder, path)), bytes)
@@ -159,7 +159,8 @@ export function copyHandler<P extends Place>(
       }
       const wanted = new Set([...units.values()].flatMap(({ files }) => files.map(({ path }) => path)));
       for (const below of copiesIn(plan, target.path)) if (!wanted.has(below)) drop(plan, target.path, below);
-      for (const unit of units.values()) place(plan, target.path, unit);
+      const ours = new Set(Object.values(plan.ledger.copies).map(({ unit }) => unit));
+      for (const unit of units.values()) place(plan, target.path, unit, ours);
     },
 
     remove(plan, target) {
