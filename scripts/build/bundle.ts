@@ -9,9 +9,10 @@ import { trimLibraries } from "./trim_libraries.ts";
 
 /**
  * Libraries read the environment as they load, which a worker may not do. In the bundles they see an empty
- * one, and keryx hands them their settings as arguments.
+ * one, and keryx hands them their settings as arguments. They see no `process` at all, since a mere `typeof` of it
+ * makes Deno 2 load Node's modules.
  */
-const EMPTY_ENVIRONMENT = { "process.env": "{}", "globalThis.process": "undefined" };
+const EMPTY_ENVIRONMENT = { "process.env": "{}", "process": "undefined", "globalThis.process": "undefined" };
 
 /** For libraries that cannot run in a worker, or are large or slow to load and barely used. */
 const STAND_INS = {
