@@ -1,6 +1,6 @@
 // The launcher's step before the first command in a project: give it a folder in the user's store.
 import { resolveGrant } from "../sandbox/resolve.ts";
-import { type Job, runInWorker } from "../sandbox/spawn.ts";
+import { type Job, REGISTER_STEP, runInWorker } from "../sandbox/spawn.ts";
 import type { Env } from "../store/host.ts";
 import { projectsDir } from "../store/layout.ts";
 
@@ -13,7 +13,7 @@ export async function registerFirst(next: Job, env: Env): Promise<void> {
   const machine = { ...next.machine, roots, env: {}, programs: {} };
   // The launcher keeps its grants, since it has the command itself still to start.
   await runInWorker(
-    { ...next, command: "trust", input: { register: true }, machine, mounts },
+    { ...next, command: REGISTER_STEP, input: {}, machine, mounts },
     permissions,
     () => {},
   );

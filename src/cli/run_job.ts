@@ -1,8 +1,17 @@
 import { resolve } from "pathe";
-import { type Ending, FETCH_STEP, type Job } from "../sandbox/spawn.ts";
+import { type Ending, FETCH_STEP, type Job, REGISTER_STEP } from "../sandbox/spawn.ts";
 import { System } from "../store/system.ts";
+import type { Command } from "./command.ts";
 import { allCommands, commandNamed } from "./groups.ts";
 import { Output } from "../terminal/output.ts";
+
+async function loadBody(command: string): ReturnType<Command["load"]> {
+  if (command === FETCH_STEP) return (await import("./fetch/step.ts")).fetchStep;
+  if (command !== REGISTER_STEP) return (await commandNamed(command)).load();
+  const { registerProject } = await import("../app/trust/register.ts");
+  // If it fails, so does whatever needs it, and that says why.
+  return (_, context) => registerProject(context).catch(() => {});
+}
 
 /** The worker's half of a command: loads its body and runs it. */
 export async function runJob(
@@ -13,9 +22,7 @@ export async function runJob(
   let result: unknown;
   let fetch: readonly string[] | undefined;
   try {
-    const body = command === FETCH_STEP
-      ? (await import("./fetch/step.ts")).fetchStep
-      : await (await commandNamed(command)).load();
+    const body = await loadBody(command);
     const code = await body(input, {
       ...machine,
       system: new System(mounts),

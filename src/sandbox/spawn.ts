@@ -3,8 +3,9 @@ import type { Machine } from "../store/host.ts";
 import type { Mount } from "../store/mounts.ts";
 import type { Permissions } from "./resolve.ts";
 
-/** The `command` of a job that fetches a source. */
+/** The `command` of a job that fetches a source, and of one that registers a project. */
 export const FETCH_STEP = "fetch step";
+export const REGISTER_STEP = "register step";
 
 /** What the launcher hands to a worker. */
 export interface Job {

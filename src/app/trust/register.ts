@@ -1,20 +1,14 @@
 // Gives a project its folder in the user's store, once: at `init`, or at the first command after a clone, a move
 // or an upgrade from release 1.0.0. Nobody is asked, so it records only what is the user's already.
 import { join } from "pathe";
-import { loggedAccepts } from "../../knowledge/memory/decisions.ts";
-import { registerDigestKey } from "../../learn/capture/key.ts";
-import { acceptanceEntry, inheritedAcceptances } from "../../learn/records/decisions.ts";
-import { Refusal } from "../../refusal.ts";
 import type { Host } from "../../store/host.ts";
-import { memoryDecisionsPath, projectsDir, projectTrustDir, TRUST_RECORD } from "../../store/layout.ts";
-import { isWithin } from "../../store/paths.ts";
+import { projectsDir, projectTrustDir, TRUST_RECORD } from "../../store/layout.ts";
+import { attempt } from "../../store/peek.ts";
 import { readRecord, writeRecord } from "../../store/records.ts";
-import { sharedStore, type TrustState } from "../../store/roots.ts";
+import { sharedStore } from "../../store/roots.ts";
 import { PRIVATE, type System } from "../../store/system.ts";
-import { FOUND, isInherited, recordTrusted, rowEntries } from "../../store/trust.ts";
 import { trustRecordSchema } from "../../store/trust_schemas.ts";
 import { checkoutNames } from "../../store/trust_state.ts";
-import { FILES, findUntrusted, RECORDS } from "./untrusted.ts";
 
 const readTrustRecord = (system: System, dir: string) =>
   readRecord(system, join(dir, TRUST_RECORD), { schema: trustRecordSchema });
@@ -33,37 +27,8 @@ function followMove(system: System, from: string, to: string, folder: string): v
   writeRecord(system, join(from, TRUST_RECORD), { ...former, folders: others }, PRIVATE);
 }
 
-/** A step that a damaged file or a link stops has nothing to hand on. */
-function unlessRefused(step: () => void): void {
-  try {
-    step();
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-  }
-}
-
-async function inherit(host: Host, trust: TrustState): Promise<void> {
-  const { roots } = host;
-  const registered = { ...roots, trust: { ...trust, unregistered: { data: false, meta: false } } };
-  for (const { area, path, entries } of await findUntrusted({ ...host, roots: registered }, RECORDS)) {
-    if (isInherited(host, path)) recordTrusted(host, area, entries);
-  }
-  for (const [area, found] of Map.groupBy(await findUntrusted(host, FILES), ({ area }) => area)) {
-    const first = found.filter(({ path }) =>
-      trust.unregistered[isWithin(roots.data, path) ? "data" : "meta"]
-    );
-    recordTrusted(host, area, rowEntries(first.flatMap(({ entries }) => Object.keys(entries)), FOUND));
-  }
-  if (!trust.unregistered.data) return;
-  unlessRefused(() => {
-    const accepted = [...inheritedAcceptances(host)].map(([id, it]) => [id, acceptanceEntry(it)]);
-    recordTrusted(host, "lessons", Object.fromEntries(accepted));
-  });
-  unlessRefused(() => {
-    if (!isInherited(host, memoryDecisionsPath(roots, "project"))) return;
-    recordTrusted(host, "memory", rowEntries(loggedAccepts(host, "project")));
-  });
-  unlessRefused(() => registerDigestKey(host));
+function isEmptyStore({ system, roots: { meta, data } }: Host): boolean {
+  return attempt(() => !system.kind(data) && system.list(meta).length === 0) === true;
 }
 
 /** Needs to read the project's store, and to write `projectsDir`. The record is written last, so a kill loses nothing. */
@@ -78,7 +43,10 @@ export function registerProject(host: Host): Promise<void> {
     const names = checkoutNames(roots);
     const unregistered = { data: !registered.includes(names.data), meta: !registered.includes(names.meta) };
     const trust = { ...roots.trust!, dir, unregistered };
-    if (unregistered.data || unregistered.meta) await inherit({ ...host, roots: { ...roots, trust } }, trust);
+    if ((unregistered.data || unregistered.meta) && !isEmptyStore(host)) {
+      // It loads the reader of every kind of record.
+      await (await import("./inherit.ts")).inherit({ ...host, roots: { ...roots, trust } }, trust);
+    }
     writeRecord(system, join(dir, TRUST_RECORD), {
       schemaVersion: 1,
       ...rest,

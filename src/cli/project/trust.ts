@@ -1,5 +1,4 @@
 import { findDataLinks, replaceLink } from "../../app/trust/links.ts";
-import { registerProject } from "../../app/trust/register.ts";
 import { findUntrusted } from "../../app/trust/untrusted.ts";
 import { renewOverflow } from "../../learn/delivery/overflow.ts";
 import { renewGuardIndex } from "../../learn/guard/conditions.ts";
@@ -23,12 +22,10 @@ function print({ out, roots }: Context, items: Pick<Untrusted, "path" | "descrip
 }
 
 export async function trust(
-  input: { list: boolean; json: boolean; register?: boolean },
+  input: { list: boolean; json: boolean },
   context: Context,
 ): Promise<void> {
   const { out, roots } = context;
-  // The launcher's own step. If it fails, so does whatever needs it, and that says why.
-  if (input.register) return await registerProject(context).catch(() => {});
   const onlyLists = input.list || input.json;
   if (!onlyLists) requireConsent(context, "trust");
   const links = findDataLinks(context);
