@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
+import { dirname } from "node:path";
 import { runClaude } from "../../support/clients/claude.js";
 import { runCodex } from "../../support/clients/codex.js";
 import { runCopilot } from "../../support/clients/copilot.js";
@@ -52,7 +53,7 @@ scratchTest(
     );
     assert.deepEqual(await failedChecks(scratch), ["hooks-untrusted"]);
 
-    scratch.write(SETTINGS, scratch.read(SETTINGS).replaceAll(KERYX, "/gone/keryx"));
+    scratch.write(SETTINGS, scratch.read(SETTINGS).replaceAll(dirname(KERYX), "/gone"));
     assert.ok((await failedChecks(scratch)).includes("moved-binary"));
     assert.deepEqual((await scratch.json("update")).changes, [{
       path: "~/.claude/settings.json",
