@@ -1,5 +1,5 @@
 // Bundles beside `tar` and two installers that check nothing, on a public catalog.
-import { cpSync, readdirSync, rmSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { npmTool } from "../tools.ts";
 import { againstB, partsOfB, placeIn, SHELVES, skillsAdd, unpackCatalog } from "./catalog.ts";
@@ -19,7 +19,10 @@ async function contendersFor(
       }
     }
   }
-  const { env, installer } = placeIn(dir);
+  const { installer } = placeIn(dir);
+  // A home that no import empties, or each export would be the first command in its project.
+  const env = { HOME: join(dir, "exporter") };
+  mkdirSync(env.HOME, { recursive: true });
   const [bundle, out] = [`${source}.tar.gz`, join(dir, "out.tar.gz")];
   const exportTo = (path: string) =>
     invoke({ argv: [KERYX, "bundle", "export", "--scope", "project", path], cwd: source, env });

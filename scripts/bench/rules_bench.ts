@@ -77,7 +77,7 @@ export default async function rules(dir: string): Promise<Figure[]> {
     ], (n) => `root: ${n === 0}\n`),
   }, 9);
   return (["rulesync", "ruler"] as const).map((peer) => ({
-    name: `Render ${RULES} rules for 7 harnesses`,
+    name: `Render ${RULES} rules for 7 clients`,
     value: times.keryx,
     against: peer,
     baseline: times[peer],
