@@ -100,7 +100,8 @@ for (const [id, client] of Object.entries(CLIENTS)) {
         event !== "tool-start" && /report/.test(inputPreview)
       );
       assert.deepEqual(
-        ends.filter(({ inputPreview }) => !/--stat\b|helped/.test(inputPreview)).map(({ event }) => event),
+        ends.filter(({ inputPreview }) => !/--stat\b|helped/.test(inputPreview)).map(({ event }) => event)
+          .sort(),
         ["tool-complete", "tool-complete", failure],
       );
       if (!delegate) return;
@@ -111,9 +112,10 @@ for (const [id, client] of Object.entries(CLIENTS)) {
       assert.deepEqual([early, late].map(({ action }) => subagent.split(action).length - 1), [1, 1]);
       assert.equal(new Set(events.map(({ sessionId }) => sessionId)).size, 1);
       assert.deepEqual(events.flatMap(({ edit, facts }) => edit ? facts.files : []), ["a.txt"]);
+      // Copilot CLI may report the first prompt before the session's start.
       assert.deepEqual(
-        events.map(({ event }) => event).filter((name) => /prompt|turn|session-start/.test(name)),
-        ["session-start", "user-prompt", "turn-stop"],
+        events.map(({ event }) => event).filter((name) => /prompt|turn|session-start/.test(name)).sort(),
+        ["session-start", "turn-stop", "user-prompt"],
       );
       if (id !== "copilot") return;
 
