@@ -29,6 +29,13 @@ const PACKAGES = {
   zsh: "zsh",
 };
 
+/** A user keeps their own id inside, since a workspace knows its members by that. */
+export const UNSHARE_NETWORK = [
+  "unshare",
+  "-n",
+  ...Deno.uid() === 0 ? [] : ["--map-current-user", "--keep-caps"],
+];
+
 const NEEDS = {
   ...Object.fromEntries(
     Object.entries(PACKAGES).map(([program, name]) => [
@@ -45,8 +52,7 @@ const NEEDS = {
     remedy: "install PowerShell, or micromamba, which fetches it",
   },
   "network namespaces": {
-    isMet: () =>
-      succeeds(`PATH="$PATH:/usr/sbin:/sbin" unshare ${Deno.uid() === 0 ? "-n" : "-rn"} ip link set lo up`),
+    isMet: () => succeeds(`PATH="$PATH:/usr/sbin:/sbin" ${UNSHARE_NETWORK.join(" ")} ip link set lo up`),
     remedy: "use Linux with util-linux and iproute2, and allow user namespaces",
   },
   "mount namespaces": {

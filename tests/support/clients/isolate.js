@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { UNSHARE_NETWORK } from "../programs.js";
 import { until } from "../wait.js";
 import { relay } from "./relay.js";
 
@@ -17,14 +18,8 @@ export async function isolate(scratch, ...servers) {
 
   const isRoot = Deno.uid() === 0;
   const { child, seen } = scratch.start([
-    ...[
-      "unshare",
-      isRoot ? "-n" : "-rn",
-      "sh",
-      "-c",
-      'PATH="$PATH:/usr/sbin:/sbin" ip link set lo up && exec "$@"',
-      "sh",
-    ],
+    ...UNSHARE_NETWORK,
+    ...["sh", "-c", 'PATH="$PATH:/usr/sbin:/sbin" ip link set lo up && exec "$@"', "sh"],
     ...[
       Deno.execPath(),
       "run",
