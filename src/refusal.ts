@@ -39,6 +39,11 @@ export function errorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** A failed `fetch` may give its reason only in `cause`. */
+export function causeMessage(error: unknown): string {
+  return errorMessage(error instanceof Error && error.cause ? error.cause : error);
+}
+
 const SYSTEM_FAULTS: readonly (readonly [RegExp, string, string])[] = [
   [/^Requires \w+ access/, "outside-grant", "See what the command may touch with `keryx permissions`."],
   [/No space left|quota exceeded/i, "disk-full", "Free some space, then run the command again."],

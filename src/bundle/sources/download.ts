@@ -1,5 +1,5 @@
 // Downloads an archive from the hosts in the fetch step's grant.
-import { CERTIFICATE_HINT, errorMessage, Refusal } from "../../refusal.ts";
+import { causeMessage, CERTIFICATE_HINT, Refusal } from "../../refusal.ts";
 import type { Env, Progress } from "../../store/host.ts";
 import { formatBytes } from "../../text/limits.ts";
 import { VERSION } from "../../version.ts";
@@ -65,7 +65,7 @@ export async function download(
   } catch (error) {
     if (stop.signal.aborted) throw stop.signal.reason;
     if (error instanceof Refusal) throw error;
-    const cause = errorMessage(error instanceof Error && error.cause || error);
+    const cause = causeMessage(error);
     throw unreachable(location, hideCredentials(cause.replace(/^.*? for url \(\S*\): /, "")));
   } finally {
     clearTimeout(timer);

@@ -1,5 +1,5 @@
 // One POST. The address may be a secret, so no error repeats it.
-import { errorMessage } from "../../refusal.ts";
+import { causeMessage } from "../../refusal.ts";
 import { oneLine } from "../../text/strings.ts";
 
 const TIMEOUT_SECONDS = 15;
@@ -50,9 +50,8 @@ export async function postJson(
     if (answer.startsWith("<")) throw new NotTaken(response, "with a web page, so this is no webhook");
   } catch (error) {
     if (error instanceof NotTaken) throw error;
-    const cause = error instanceof Error && error.cause ? error.cause : error;
     throw new Error(
-      oneLine(errorMessage(cause).replace(/( for( url)?)? \(?https?:\/\/\S*[^\s:]/gi, ""), 200),
+      oneLine(causeMessage(error).replace(/( for( url)?)? \(?https?:\/\/\S*[^\s:]/gi, ""), 200),
     );
   } finally {
     clearTimeout(timer);

@@ -1,6 +1,6 @@
 // Asking Prometheus, Alertmanager or Loki.
 import type { ZodType } from "zod";
-import { CERTIFICATE_HINT, errorMessage, Refusal } from "../../refusal.ts";
+import { causeMessage, CERTIFICATE_HINT, Refusal } from "../../refusal.ts";
 import { tryParseJson } from "../../store/jsonl.ts";
 import { formatBytes } from "../../text/limits.ts";
 import { isObject } from "../../text/strings.ts";
@@ -38,8 +38,7 @@ export const isTooLarge = (error: unknown) => error instanceof Refusal && error.
 
 /** The runtime's own words name the address, which may hold a secret in its path or query. */
 export function describeNetworkError(error: unknown): string {
-  const cause = error instanceof Error && error.cause ? error.cause : error;
-  return errorMessage(cause).replace(/^.*https?:\/\/\S+( \(\S+)? /s, "");
+  return causeMessage(error).replace(/^.*https?:\/\/\S+( \(\S+)? /s, "");
 }
 
 const isWebPage = (text: string) => /^\s*</.test(text);
