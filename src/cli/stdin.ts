@@ -1,5 +1,5 @@
 import { inputNotFound, Refusal } from "../refusal.ts";
-import { decode } from "../text/strings.ts";
+import { decode, joinBytes } from "../text/strings.ts";
 import type { Context } from "./command.ts";
 
 /** The text of the file that the user named, or of standard input for `-` or no name. */
@@ -23,5 +23,5 @@ export async function readInput(
     }
     chunks.push(chunk);
   }
-  return decode(new Uint8Array(await new Blob(chunks).arrayBuffer()));
+  return decode(await joinBytes(chunks));
 }

@@ -12,6 +12,10 @@ export function decode(bytes: Uint8Array): string {
   return legacyHookDecode(bytes);
 }
 
+export async function joinBytes(parts: Uint8Array[]): Promise<Uint8Array<ArrayBuffer>> {
+  return new Uint8Array(await new Blob(parts as BlobPart[]).arrayBuffer());
+}
+
 export function sameBytes(a: Uint8Array | undefined, b: Uint8Array | undefined): boolean {
   if (!a || !b || a === b) return a === b;
   if (a.length !== b.length) return false;

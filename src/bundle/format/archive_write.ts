@@ -1,6 +1,7 @@
 import { packTar } from "modern-tar";
 import type { Progress } from "../../store/host.ts";
 import { Refusal } from "../../refusal.ts";
+import { joinBytes } from "../../text/strings.ts";
 import type { BundleFile } from "./files.ts";
 import { MAX_ARCHIVE_BYTES, mebibytes, requireUnpackedSize } from "./limits.ts";
 
@@ -58,5 +59,5 @@ export async function packArchive(
     if ((size += chunk.length) > MAX_ARCHIVE_BYTES) throw tooLargeToPack();
     chunks.push(chunk);
   }
-  return new Uint8Array(await new Blob(chunks as BlobPart[]).arrayBuffer());
+  return joinBytes(chunks);
 }

@@ -2,7 +2,7 @@
 import { Refusal } from "../../refusal.ts";
 import type { Host, Progress } from "../../store/host.ts";
 import { isConvertible, withCrlf, withLf } from "../../text/line_ends.ts";
-import { shellQuote } from "../../text/strings.ts";
+import { joinBytes, shellQuote } from "../../text/strings.ts";
 import { readLastFetch, recordLastFetch, removeLeftovers, snapshotPath, writeSnapshot } from "./cache.ts";
 import { fetchGit } from "./fetch_git.ts";
 import { readCached } from "./fetched.ts";
@@ -10,7 +10,7 @@ import { readLocal } from "./local.ts";
 import { isForeignFolder } from "./own_folders.ts";
 import { resolveLocal } from "./parse.ts";
 import { type FetchRequest, type FetchResult, isCacheOnly } from "./request.ts";
-import { joinBytes, packSnapshot, type SourceFile } from "./snapshot.ts";
+import { packSnapshot, type SourceFile } from "./snapshot.ts";
 import { checkSource, describeSource, localPath, type Pin, pinId, type SourceKind } from "./source.ts";
 
 function fromCache(host: Host, { source, pin, upgrade }: FetchRequest, kind: SourceKind): FetchResult {

@@ -5,9 +5,8 @@ import type { Env, Host, Progress } from "../../store/host.ts";
 import { attempt } from "../../store/peek.ts";
 import { isLoaderVariable } from "../../store/runtime.ts";
 import { formatBytes } from "../../text/limits.ts";
-import { decode, encode, oneLine, splitLines } from "../../text/strings.ts";
+import { decode, encode, joinBytes, oneLine, splitLines } from "../../text/strings.ts";
 import { MAX_SOURCE_BYTES, sourceTimeout, sourceTooLarge, timeLimits } from "./limits.ts";
-import { joinBytes } from "./snapshot.ts";
 import { hideCredentials } from "./source.ts";
 
 /** git sets these for its hooks. They would aim the fetch at the user's own repository. */

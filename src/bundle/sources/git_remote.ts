@@ -1,5 +1,6 @@
 // What keryx asks of a git repository. A URL always follows `--`, and a ref is always a full name or an id.
 import { Refusal } from "../../refusal.ts";
+import { decode } from "../../text/strings.ts";
 import { GitFailure, type GitProcess } from "./git_process.ts";
 import { countEntries } from "./limits.ts";
 
@@ -75,7 +76,7 @@ export class GitRemote {
 
   private async findCommit(name: string): Promise<string | undefined> {
     const line = await this.git.run(["cat-file", "--batch-check"], { input: `${name}^{commit}\n` });
-    return /^([\da-f]+) commit /.exec(new TextDecoder().decode(line))?.[1];
+    return /^([\da-f]+) commit /.exec(decode(line))?.[1];
   }
 
   private async fetch(refspecs: string[], depth: number): Promise<void> {

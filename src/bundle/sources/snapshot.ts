@@ -2,7 +2,7 @@
 // its hash, so the pin alone proves the whole file, with no git. An archive or a folder is one flat tree.
 import { concatBytes, hexToBytes } from "@noble/hashes/utils.js";
 import { hex } from "../../store/digest.ts";
-import { compareText, encode } from "../../text/strings.ts";
+import { compareText, encode, joinBytes } from "../../text/strings.ts";
 import type { BundleFile } from "../format/files.ts";
 import { isJunkFile, pathEscapeProblem } from "../format/paths.ts";
 import type { Skipped } from "../select.ts";
@@ -33,10 +33,6 @@ async function packObject(type: string, body: Uint8Array): Promise<{ id: string;
   const header = `${type} ${body.length}`;
   const id = await hash("SHA-256", concatBytes(encode(`${header}\0`), body));
   return { id, parts: [encode(`${id} ${header}\n`), body, encode("\n")] };
-}
-
-export async function joinBytes(parts: Uint8Array[]): Promise<Bytes> {
-  return new Uint8Array(await new Blob(parts as Bytes[]).arrayBuffer());
 }
 
 /** The digest covers paths, contents and executable bits, and nothing of how they were packed. */

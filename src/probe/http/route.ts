@@ -1,6 +1,6 @@
 import type { Context } from "hono";
 import { Refusal } from "../../refusal.ts";
-import { isObject } from "../../text/strings.ts";
+import { isObject, joinBytes } from "../../text/strings.ts";
 import { badRequest } from "../intake/alert.ts";
 import type { Service } from "../service.ts";
 
@@ -54,7 +54,7 @@ export async function readBody(request: Request, maxBytes: number): Promise<Uint
   if (size > maxBytes) {
     throw new Refusal("body-too-large", `The body is over ${maxBytes} bytes`, "Send less.");
   }
-  return new Uint8Array(await new Blob(chunks).arrayBuffer());
+  return joinBytes(chunks);
 }
 
 const decoder = new TextDecoder();
