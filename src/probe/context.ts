@@ -57,30 +57,6 @@ export function createProbeContext(
   };
 }
 
-/** Resolves after `ms`, or as soon as the signal aborts. */
-export function pause(ms: number, signal?: AbortSignal): Promise<void> {
-  return new Promise((resolve) => {
-    if (signal?.aborted) return resolve();
-    const wake = () => {
-      clearTimeout(timer);
-      signal?.removeEventListener("abort", wake);
-      resolve();
-    };
-    const timer = setTimeout(wake, ms);
-    signal?.addEventListener("abort", wake);
-  });
-}
-
-/** The promise's value, or undefined if it takes longer than `ms`. */
-export async function within<T>(ms: number, promise: Promise<T>): Promise<T | undefined> {
-  const clock = new AbortController();
-  try {
-    return await Promise.race([promise, pause(ms, clock.signal).then(() => undefined)]);
-  } finally {
-    clock.abort();
-  }
-}
-
 /** `2026-08-14 03:12 UTC`. */
 export function utcMinute(seconds: number): string {
   return `${new Date(seconds * 1000).toISOString().slice(0, 16).replace("T", " ")} UTC`;

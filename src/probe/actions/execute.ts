@@ -1,5 +1,6 @@
+import { within } from "../../store/timers.ts";
 import { remediationEnv } from "../child_env.ts";
-import { type ProbeContext, within } from "../context.ts";
+import type { ProbeContext } from "../context.ts";
 
 const KEPT_OUTPUT = 10_000;
 

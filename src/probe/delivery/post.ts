@@ -1,5 +1,6 @@
 // One POST. The address may be a secret, so no error repeats it.
 import { causeMessage } from "../../refusal.ts";
+import { withDeadline } from "../../store/timers.ts";
 import { oneLine } from "../../text/strings.ts";
 
 const TIMEOUT_SECONDS = 15;
@@ -31,29 +32,25 @@ export async function postJson(
   body: string,
   { headers = {}, refusesPages = false }: { headers?: Record<string, string>; refusesPages?: boolean },
 ): Promise<void> {
-  const clock = new AbortController();
-  const timer = setTimeout(
-    () => clock.abort(new Error(`no answer in ${TIMEOUT_SECONDS} s`)),
-    1000 * TIMEOUT_SECONDS,
-  );
-  try {
+  async function send(signal: AbortSignal): Promise<void> {
     const response = await post(url, {
       method: "POST",
       body,
       headers: { "Content-Type": "application/json", ...headers },
       redirect: "manual",
-      signal: clock.signal,
+      signal,
     });
     if (response.ok && !refusesPages) return await response.body?.cancel();
     const answer = await readStart(response).catch(() => "");
     if (!response.ok) throw new NotTaken(response, /^[a-z]+(_[a-z]+){1,7}$/.test(answer) ? answer : "");
     if (answer.startsWith("<")) throw new NotTaken(response, "with a web page, so this is no webhook");
+  }
+  try {
+    await withDeadline(1000 * TIMEOUT_SECONDS, new Error(`no answer in ${TIMEOUT_SECONDS} s`), send);
   } catch (error) {
     if (error instanceof NotTaken) throw error;
     throw new Error(
       oneLine(causeMessage(error).replace(/( for( url)?)? \(?https?:\/\/\S*[^\s:]/gi, ""), 200),
     );
-  } finally {
-    clearTimeout(timer);
   }
 }

@@ -1,7 +1,8 @@
 import { errorMessage } from "../../refusal.ts";
 import { writeRecord } from "../../store/records.ts";
 import { PRIVATE } from "../../store/system.ts";
-import { type ProbeContext, within } from "../context.ts";
+import { within } from "../../store/timers.ts";
+import type { ProbeContext } from "../context.ts";
 import type { Runs } from "../runs/store.ts";
 import type { Destination } from "./destinations.ts";
 import { isOwnLetter, letterPath, readLetter, readLetters } from "./letters.ts";

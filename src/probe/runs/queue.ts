@@ -1,5 +1,6 @@
 import { errorMessage, Refusal } from "../../refusal.ts";
-import { pause, type ProbeContext } from "../context.ts";
+import { pause } from "../../store/timers.ts";
+import type { ProbeContext } from "../context.ts";
 import type { Job } from "./records.ts";
 import type { Runs } from "./store.ts";
 import { Interruption } from "./turn.ts";

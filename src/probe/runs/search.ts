@@ -1,5 +1,5 @@
 // Finds runs by the words of their alerts. Those are in the case files, so that summaries stay small.
-import { pause } from "../context.ts";
+import { pause } from "../../store/timers.ts";
 import type { Summary, TurnRecord } from "./records.ts";
 import type { Runs } from "./store.ts";
 

@@ -1,7 +1,7 @@
 import { errorMessage } from "../../refusal.ts";
+import { pause } from "../../store/timers.ts";
 import { oneLine } from "../../text/strings.ts";
 import type { Runtime, Turn, TurnResult } from "../runtime.ts";
-import { pause } from "../context.ts";
 import type { Failure } from "./records.ts";
 
 /** How long an interrupted runtime has to report its cost and end. */

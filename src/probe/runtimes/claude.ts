@@ -2,10 +2,11 @@
 // process, and nothing else is allowed, so a client that has lost the service can run no command.
 import { readLines, tryParseJson } from "../../store/jsonl.ts";
 import { Refusal } from "../../refusal.ts";
+import { within } from "../../store/timers.ts";
 import { encode, isObject } from "../../text/strings.ts";
 import { signal } from "../actions/execute.ts";
 import type { RunbookLibrary } from "../runbooks/library.ts";
-import { type ProbeContext, within } from "../context.ts";
+import type { ProbeContext } from "../context.ts";
 import { claudeArguments, claudeEnvironment, escapePrompt, fillTurnFolder } from "./claude_setup.ts";
 import { Conversation } from "./claude_stream.ts";
 import type { Runtime, Turn, TurnResult } from "../runtime.ts";

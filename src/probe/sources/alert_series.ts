@@ -15,7 +15,7 @@ import {
   summarizeSeries,
 } from "./samples.ts";
 import { splitThreshold } from "./threshold.ts";
-import { cleanLine, describeFailure, withDeadline } from "./tool.ts";
+import { cleanLine, describeFailure, waitForSource } from "./tool.ts";
 import { parseWindow, type Window } from "./window.ts";
 
 /** How long a run waits for the values. */
@@ -107,7 +107,7 @@ export async function measureAlert(
   const source = probe.settings.sources.find(({ name }) => name === "Prometheus");
   const labels = readLabels(alert);
   let expression = findExpression(alert);
-  const found = source && await withDeadline(WAIT_SECONDS, signal, async (limited) => {
+  const found = source && await waitForSource(WAIT_SECONDS, signal, async (limited) => {
     const ask = connect(source, limited);
     if (alert.condition) expression ??= await lookUpExpression(ask, alert.condition, labels);
     return expression ? await measure(probe, ask, expression, labels) : undefined;

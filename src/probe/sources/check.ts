@@ -10,7 +10,7 @@ import { askLabels } from "./loki.ts";
 import { type McpServer, readMcpList } from "./mcp_list.ts";
 import { startServer } from "./open.ts";
 import { askInstant } from "./prometheus.ts";
-import { explainFailure, withDeadline } from "./tool.ts";
+import { explainFailure, waitForSource } from "./tool.ts";
 import { parseWindow } from "./window.ts";
 
 const WAIT_SECONDS = 10;
@@ -22,7 +22,7 @@ const TRIALS: Record<SourceSettings["name"], (ask: Ask, now: number) => Promise<
 };
 
 async function trySource(probe: ProbeContext, source: SourceSettings): Promise<string> {
-  await withDeadline(
+  await waitForSource(
     WAIT_SECONDS,
     undefined,
     (signal) => TRIALS[source.name](connect(source, signal), probe.now()),

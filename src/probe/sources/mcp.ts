@@ -7,15 +7,16 @@ import {
 } from "@modelcontextprotocol/client";
 import { CERTIFICATE_HINT, errorMessage, Refusal } from "../../refusal.ts";
 import { sha256 } from "../../store/digest.ts";
+import { within } from "../../store/timers.ts";
 import { clip, splitLines } from "../../text/strings.ts";
 import { VERSION } from "../../version.ts";
-import { type ProbeContext, within } from "../context.ts";
+import type { ProbeContext } from "../context.ts";
 import type { SourceTool } from "../runtime.ts";
 import { splitCredentials } from "../url_credentials.ts";
 import { answerTooLarge, describeNetworkError, limitBody } from "./endpoint.ts";
 import type { McpServer } from "./mcp_list.ts";
 import { ChildTransport } from "./mcp_stdio.ts";
-import { boundLines, cleanLine, guardCall, MAX_RESULT, withDeadline } from "./tool.ts";
+import { boundLines, cleanLine, guardCall, MAX_RESULT, waitForSource } from "./tool.ts";
 
 /** `npx` and its like may first have to download the server. */
 const START_SECONDS = 30;
@@ -107,7 +108,7 @@ export async function openMcpSession(
   });
 
   try {
-    const { tools } = await withDeadline(START_SECONDS, signal, async (signal) => {
+    const { tools } = await waitForSource(START_SECONDS, signal, async (signal) => {
       await client.connect(transport, { signal });
       return await client.listTools(undefined, { signal });
     }).catch(explain);

@@ -8,10 +8,11 @@ import {
 import { Refusal } from "../../refusal.ts";
 import { LineSplitter, readLines } from "../../store/jsonl.ts";
 import { attempt } from "../../store/peek.ts";
+import { within } from "../../store/timers.ts";
 import { encode } from "../../text/strings.ts";
 import { signal } from "../actions/execute.ts";
 import { BASE_ENV, pickEnv } from "../child_env.ts";
-import { type ProbeContext, within } from "../context.ts";
+import type { ProbeContext } from "../context.ts";
 import { MAX_ANSWER_BYTES } from "./endpoint.ts";
 import type { McpServer } from "./mcp_list.ts";
 

@@ -1,6 +1,7 @@
 // What all sources' tools share: their arguments, their time limit and the bound on what they return.
 import * as z from "zod";
 import { errorMessage, Refusal } from "../../refusal.ts";
+import { withDeadline } from "../../store/timers.ts";
 import { clip, count } from "../../text/strings.ts";
 import { parseArguments } from "../../text/tool_arguments.ts";
 import type { ProbeContext } from "../context.ts";
@@ -56,37 +57,28 @@ export function describeFailure(probe: ProbeContext, error: unknown): string {
   return hint ? `${detail.replace(/\.$/, "")}. ${hint}` : detail;
 }
 
-/** Runs `work` until the time is up or `signal` aborts, and then aborts the signal that it was given. */
-export async function withDeadline<T>(
+/** Fails when the time is up or `signal` aborts, even if `work` does not heed the signal that it is given. */
+export function waitForSource<T>(
   seconds: number,
   signal: AbortSignal | undefined,
   work: (signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
-  const control = new AbortController();
-  const ended = new Promise<never>((_, reject) =>
-    control.signal.onabort = () => reject(control.signal.reason)
-  );
-  const stop = () => control.abort(signal?.reason);
   const late = new Refusal(
     "source-timeout",
     `No answer came within ${seconds} s`,
     "The source is slow or down.",
   );
-  const timer = setTimeout(() => control.abort(late), seconds * 1000);
-  signal?.addEventListener("abort", stop);
-  if (signal?.aborted) stop();
-  try {
-    return await Promise.race([ended, work(control.signal)]);
-  } finally {
-    clearTimeout(timer);
-    signal?.removeEventListener("abort", stop);
-  }
+  return withDeadline(seconds * 1000, late, (limited) =>
+    new Promise<T>((resolve, reject) => {
+      limited.onabort = () => reject(limited.reason);
+      work(limited).then(resolve, reject);
+    }), signal);
 }
 
 /** Gives a call its time limit, and turns a failure into a result. */
 export function guardCall(probe: ProbeContext, call: SourceTool["call"]): SourceTool["call"] {
   return (input, signal) =>
-    withDeadline(CALL_SECONDS, signal, (limited) => call(input, limited))
+    waitForSource(CALL_SECONDS, signal, (limited) => call(input, limited))
       .catch((error) => ({ text: describeFailure(probe, error), failed: true }));
 }
 
