@@ -1,4 +1,3 @@
-import { AGENT_MARKERS } from "../../security/consent.ts";
 import { operationsDir, policyConfigPath, sessionsDir } from "../../store/layout.ts";
 import {
   DECISIONS,
@@ -9,7 +8,16 @@ import {
   ROLES,
 } from "../../workspace/kinds.ts";
 import { type Command, command, json as asJson } from "../command.ts";
-import { changeGrant, listGrant, registerGrant, reviewGrant, viewGrant, withTextInput } from "./grants.ts";
+import {
+  changeGrant,
+  judgedReviewGrant,
+  listGrant,
+  registerGrant,
+  reviewGrant,
+  viewGrant,
+  withAgentMarkers,
+  withTextInput,
+} from "./grants.ts";
 
 /** Most of these commands always answer in JSON. */
 const json = { kind: "boolean", brief: "Print a refusal as JSON too" } as const;
@@ -122,7 +130,7 @@ export const commands: readonly Command[] = [
     examples: ["keryx workspace join workspace-3f", "keryx workspace join workspace-3f --role owner"],
     args: { workspaceId },
     flags: { role: { brief: "With owner, the current owner becomes an editor", values: ROLES }, json },
-    grant: (call) => ({ ...changeGrant(call), env: AGENT_MARKERS }),
+    grant: (call) => withAgentMarkers(changeGrant(call)),
     load: async () => (await registry()).join,
   }),
   command({
@@ -183,7 +191,7 @@ export const commands: readonly Command[] = [
     args: { workspaceId: { ...workspaceId, optional: true } },
     flags: { all: { kind: "boolean", brief: "List decided ones too" }, json },
     grant: ({ roots }) => ({ needsProject: true, read: [roots.meta] }),
-    load: async () => (await listing()).listProposals,
+    load: async () => (await import("./list_proposals.ts")).listProposals,
   }),
   command({
     name: "workspace confirm-review",
@@ -198,7 +206,7 @@ export const commands: readonly Command[] = [
       ...words,
       json,
     },
-    grant: (call) => ({ ...withTextInput(call), read: [call.roots.meta], env: AGENT_MARKERS }),
+    grant: (call) => withAgentMarkers({ ...withTextInput(call), read: [call.roots.meta] }),
     load: async () => (await proposals()).confirmReview,
   }),
   command({
@@ -217,7 +225,7 @@ export const commands: readonly Command[] = [
       judge: { kind: "boolean", brief: "Ask the configured model for a note on likely duplicates" },
       json,
     },
-    grant: reviewGrant,
+    grant: (call) => call.input.judge ? judgedReviewGrant(call) : reviewGrant(call),
     load: async () => (await proposals()).review,
   }),
   command({
@@ -243,10 +251,7 @@ export const commands: readonly Command[] = [
       },
       json: asJson,
     },
-    grant: ({ roots }) => ({
-      needsProject: true,
-      read: [roots.project, roots.meta, sessionsDir(roots)],
-    }),
+    grant: ({ roots }) => ({ needsProject: true, read: [roots.project, roots.meta, sessionsDir(roots)] }),
     load: async () => (await import("./catch_up.ts")).catchUp,
   }),
   command({
@@ -262,11 +267,7 @@ export const commands: readonly Command[] = [
     brief: "Set the receipts aside and start a new chain",
     examples: ["keryx workspace receipts rotate"],
     flags: { json: asJson },
-    grant: ({ roots }) => ({
-      needsProject: true,
-      write: [operationsDir(roots)],
-      env: AGENT_MARKERS,
-    }),
+    grant: ({ roots }) => withAgentMarkers({ needsProject: true, write: [operationsDir(roots)] }),
     load: async () => (await upkeep()).rotate,
   }),
   command({

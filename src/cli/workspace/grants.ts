@@ -1,6 +1,6 @@
+// Every workspace command loads this file twice, so what only a few of them need is imported on demand.
 import { join } from "pathe";
-import { modelGrant } from "../../agent/providers/settings.ts";
-import { type Call, endpoint, type Grant, namedPaths } from "../../sandbox/grant.ts";
+import { type Call, combineGrants, endpoint, type Grant, namedPaths } from "../../sandbox/grant.ts";
 import {
   learningDir,
   memoryDataDir,
@@ -60,15 +60,18 @@ export const withTextInput = (call: Call<{ textFile: string | undefined }>): Gra
   named: { read: namedPaths(call, "textFile") },
 });
 
-export function reviewGrant(call: Call<{ judge: boolean }>): Grant {
-  const { roots, input } = call;
-  const model = input.judge ? modelGrant(call) : undefined;
-  return {
-    needsProject: true,
-    read: [roots.meta, roots.data, ...model?.read ?? []],
-    // Declining needs the targets too: it undoes an acceptance that was cut short.
-    write: [workspacesDir(roots), ...targetDirs(roots)],
-    env: model?.env,
-    net: endpoint(model?.url),
-  };
+export async function withAgentMarkers(grant: Grant): Promise<Grant> {
+  return { ...grant, env: (await import("../../security/consent.ts")).AGENT_MARKERS };
+}
+
+export const reviewGrant = ({ roots }: Call): Grant => ({
+  needsProject: true,
+  read: [roots.meta, roots.data],
+  // Declining needs the targets too: it undoes an acceptance that was cut short.
+  write: [workspacesDir(roots), ...targetDirs(roots)],
+});
+
+export async function judgedReviewGrant(call: Call): Promise<Grant> {
+  const { read, env, url } = (await import("../../agent/providers/settings.ts")).modelGrant(call);
+  return combineGrants(reviewGrant(call), { read, env, net: endpoint(url) });
 }

@@ -1,6 +1,5 @@
-// The commands that only list or show records.
+// The commands that only list or show workspaces.
 import { readCollaboration } from "../../workspace/activity.ts";
-import { findProposals } from "../../workspace/proposals/list.ts";
 import { listWorkspaces, openWorkspace } from "../../workspace/registry.ts";
 import type { Context } from "../command.ts";
 import { noteSkipped } from "./skipped.ts";
@@ -17,13 +16,4 @@ export function show({ workspaceId }: { workspaceId: string }, context: Context)
 
 export function collaboration({ workspaceId }: { workspaceId: string }, context: Context): void {
   context.out.json(readCollaboration(context, workspaceId));
-}
-
-export async function listProposals(
-  input: { workspaceId?: string; all: boolean },
-  context: Context,
-): Promise<void> {
-  const { proposals, skipped } = await findProposals(context, input);
-  context.out.json(proposals);
-  noteSkipped(context, skipped);
 }
