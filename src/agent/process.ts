@@ -3,6 +3,7 @@ import type { Env, Machine } from "../store/host.ts";
 import { KERYX_AGENT_MARKER } from "../security/consent.ts";
 import { Refusal } from "../refusal.ts";
 import { isLoaderVariable } from "../store/runtime.ts";
+import { within } from "../store/timers.ts";
 import { encode } from "../text/strings.ts";
 
 /**
@@ -147,8 +148,7 @@ export async function runProcess(
   signal?.removeEventListener("abort", stop);
   end();
   // A daemon that left the group may hold the pipes for ever.
-  const giveUp = setTimeout(() => streams.forEach(({ reader }) => reader.cancel().catch(ignore)), DRAIN_MS);
+  if (!await within(DRAIN_MS, drained)) streams.forEach(({ reader }) => reader.cancel().catch(ignore));
   await drained;
-  clearTimeout(giveUp);
   return { code, ended, stdout: streams[0]!.kept.text(), stderr: streams[1]!.kept.text() };
 }

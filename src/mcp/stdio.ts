@@ -6,8 +6,9 @@ import {
   type Transport,
 } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
-import { LineSplitter, tryParseJson } from "../store/jsonl.ts";
+import { readLines, tryParseJson } from "../store/jsonl.ts";
 import { writeAll } from "../store/runtime.ts";
+import { within } from "../store/timers.ts";
 import { encode } from "../text/strings.ts";
 import { createServer } from "./server.ts";
 import type { Connection } from "./tool.ts";
@@ -34,16 +35,8 @@ class StandardStreams implements Transport {
 
   /** Reads to the end of input, then waits for the answers, so that requests from a pipe get theirs. */
   async run(): Promise<void> {
-    const splitter = new LineSplitter(MAX_MESSAGE_CHARS);
-    for await (const chunk of Deno.stdin.readable) {
-      for (const line of splitter.push(chunk)) this.receive(line);
-    }
-    for (const line of splitter.end()) this.receive(line);
-    if (this.open.size === 0) return;
-    await new Promise<void>((resolve) => {
-      this.onAnswered = resolve;
-      setTimeout(resolve, DRAIN_MS);
-    });
+    for await (const line of readLines(Deno.stdin.readable, MAX_MESSAGE_CHARS)) this.receive(line);
+    if (this.open.size > 0) await within(DRAIN_MS, new Promise<void>((resolve) => this.onAnswered = resolve));
   }
 
   private settle(id: unknown): void {

@@ -1,4 +1,5 @@
 import { Refusal } from "../../refusal.ts";
+import { withDeadline } from "../../store/timers.ts";
 import { openModel } from "./model.ts";
 import type { ModelSettings } from "./settings.ts";
 
@@ -15,22 +16,19 @@ export interface Question {
 /** Asks one question, without tools, and returns the answer's text. Every failure is a `Refusal`. */
 export async function complete(settings: ModelSettings, question: Question): Promise<string> {
   const { system, prompt, timeoutMs = 120_000 } = question;
-  const stop = new AbortController();
-  const late = `The model gave no answer within ${timeoutMs / 1000} s`;
-  const timer = setTimeout(() => stop.abort(new Refusal("model-timeout", late, "Try again.")), timeoutMs);
-  try {
-    const messages = [{ role: "user" as const, content: prompt }];
-    const reply = await openModel(settings).reply({
-      system,
-      messages,
-      maxTokens: ANSWER_TOKENS,
-      retries: 2,
-      signal: stop.signal,
-    });
-    if (reply.stop !== "length" || reply.message.content.trim()) return reply.message.content;
-    const message = "The model used up its output limit on thinking, and gave no answer";
-    throw new Refusal("model-error", message, "Try again, or choose a model that thinks less.");
-  } finally {
-    clearTimeout(timer);
-  }
+  const messages = [{ role: "user" as const, content: prompt }];
+  const request = { system, messages, maxTokens: ANSWER_TOKENS, retries: 2 };
+  const late = new Refusal(
+    "model-timeout",
+    `The model gave no answer within ${timeoutMs / 1000} s`,
+    "Try again.",
+  );
+  const reply = await withDeadline(
+    timeoutMs,
+    late,
+    (signal) => openModel(settings).reply({ ...request, signal }),
+  );
+  if (reply.stop !== "length" || reply.message.content.trim()) return reply.message.content;
+  const message = "The model used up its output limit on thinking, and gave no answer";
+  throw new Refusal("model-error", message, "Try again, or choose a model that thinks less.");
 }

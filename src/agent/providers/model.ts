@@ -1,14 +1,7 @@
+import { pause } from "../../store/timers.ts";
 import { classifyError, describeProviderError, retryDelay, toRefusal } from "./errors.ts";
 import type { ModelSettings } from "./settings.ts";
-import type { Model, ModelRequest, Reply, Wire } from "./types.ts";
-
-function sleep(ms: number, signal?: AbortSignal): Promise<void> {
-  return new Promise((resolve) => {
-    const done = () => (clearTimeout(timer), signal?.removeEventListener("abort", done), resolve());
-    const timer = setTimeout(done, ms);
-    signal?.addEventListener("abort", done);
-  });
-}
+import type { Model, Wire } from "./types.ts";
 
 async function connectProvider(settings: ModelSettings): Promise<Wire> {
   const { connect } =
@@ -33,7 +26,7 @@ async function adoptServedModel(wire: Wire, settings: ModelSettings, signal?: Ab
 export function openModel(settings: ModelSettings): Model {
   let connecting: Promise<Wire> | undefined;
   return {
-    async reply(request: ModelRequest): Promise<Reply> {
+    async reply(request) {
       const { signal, retries = 4 } = request;
       const wire = await (connecting ??= connectProvider(settings));
       for (let attempt = 0;; attempt++) {
@@ -54,7 +47,7 @@ export function openModel(settings: ModelSettings): Model {
           const wait = attempt < retries ? retryDelay(fault, attempt, Date.now(), Math.random()) : undefined;
           if (wait === undefined) throw toRefusal(fault, settings);
           request.onRetry?.(describeProviderError(fault, settings), wait);
-          await sleep(wait, signal);
+          await pause(wait, signal);
         }
       }
     },

@@ -4,6 +4,7 @@ import { runningSessionDirs } from "../../clients/history.ts";
 import { findClient } from "../../clients/registry.ts";
 import type { Host } from "../../store/host.ts";
 import { streamLines } from "../../store/jsonl.ts";
+import { pause } from "../../store/timers.ts";
 import { EvidenceCollector, PLACES } from "./evidence.ts";
 
 /** Claude Code names each tool call in the request's `_meta`, and by the same id in its transcript. */
@@ -48,7 +49,7 @@ export async function readLiveSession(
   const callId = meta[CALL_ID];
   if (dirs.length === 0 || typeof callId !== "string") return undefined;
   for (const wait of WAITS_MS) {
-    await new Promise((resolve) => setTimeout(resolve, wait));
+    await pause(wait);
     const path = findTranscript(host, dirs, callId);
     if (path) return readEvidence(host, path);
   }

@@ -4,6 +4,7 @@ import picomatch from "picomatch/posix.js";
 import * as z from "zod";
 import type { Machine } from "../../store/host.ts";
 import { ancestors, isWithin } from "../../store/paths.ts";
+import { pause } from "../../store/timers.ts";
 import { Refusal } from "../../refusal.ts";
 import { clip, count, oneLine } from "../../text/strings.ts";
 import { type Tool, tool, type ToolResult } from "../loop/tool.ts";
@@ -70,7 +71,7 @@ async function* filesToSearch(
   for (const path of filesBelow(fileAccess, start, isIgnored(above, start, true) ? [] : above)) {
     if (fits(relative(start, path)) || fits(fileAccess.name(path))) yield path;
     // Lets a Ctrl-C through.
-    if (++seen % 2000 === 0) await new Promise((resolve) => setTimeout(resolve));
+    if (++seen % 2000 === 0) await pause(0);
     signal.throwIfAborted();
   }
 }

@@ -1,6 +1,7 @@
 // The prompt. It appears before the agent's code and the project's knowledge are loaded.
 import { hooksUndecided } from "../../agent/hooks/undecided.ts";
 import { Refusal } from "../../refusal.ts";
+import { pause } from "../../store/timers.ts";
 import type { Context } from "../command.ts";
 import { bold, dim, escapeForeign } from "../../terminal/output.ts";
 import { Console } from "./console.ts";
@@ -20,8 +21,9 @@ async function converse(launch: Launch, console: Console): Promise<void> {
   const { view, keyboard } = console;
   // A question about trust belongs above the first prompt.
   const loadFirst = hooksUndecided(launch.context);
-  const opening = new Promise((resolve) => setTimeout(resolve))
-    .then(async () => (await import("./dialog.ts")).Dialog.open(launch, console, loadFirst));
+  const opening = pause(0).then(async () =>
+    (await import("./dialog.ts")).Dialog.open(launch, console, loadFirst)
+  );
   // A notice or a recap may have taken the prompt's place; a failure ends the prompt, and is thrown below.
   const settled = opening.then(() => keyboard.nudge(), () => keyboard.close());
   if (loadFirst) await settled;
