@@ -13,7 +13,7 @@ import { clientName, type Step, type Tool, tool, type ToolResult } from "./loop/
 import { agentEnvironment } from "./process.ts";
 import type { ToolCall } from "./providers/types.ts";
 import { forArchive, fromArchive } from "./run/archive.ts";
-import { instructions } from "./run/instructions.ts";
+import { readInstructions } from "./run/instructions.ts";
 import { messageSchema } from "./session/records.ts";
 import { redactDeep } from "./session/redact.ts";
 import { type BashSetting, bashTool } from "./tools/bash.ts";
@@ -30,14 +30,14 @@ interface Skill {
 }
 
 /** A tool that the investigator runs itself. */
-interface GivenTool {
+interface ExternalTool {
   name: string;
   description: string;
   parameters: Record<string, unknown>;
   call(input: Record<string, unknown>, signal: AbortSignal): Promise<ToolResult>;
 }
 
-export interface Inquiry {
+interface InvestigationTurn {
   workdir: string;
   /** Where the conversation is kept between turns. */
   file: string;
@@ -46,7 +46,7 @@ export interface Inquiry {
   readsMemory: boolean;
   prompt: string;
   skills: readonly Skill[];
-  tools: readonly GivenTool[];
+  tools: readonly ExternalTool[];
   hideSecrets(text: string): string;
   env: Env;
   timeoutMs: BashSetting["timeoutMs"];
@@ -78,7 +78,7 @@ function skillTool({ system }: Host, skills: readonly Skill[]): Tool {
   });
 }
 
-function givenTool({ call, ...spec }: GivenTool): Tool {
+function externalTool({ call, ...spec }: ExternalTool): Tool {
   return tool({
     ...spec,
     input: z.looseObject({}),
@@ -87,59 +87,53 @@ function givenTool({ call, ...spec }: GivenTool): Tool {
 }
 
 /** A call of a tool that is not offered, or with arguments that do not fit, is audited too. */
-function recordRejected(inquiry: Inquiry, call: ToolCall, why: string): void {
+function recordRejected(turn: InvestigationTurn, call: ToolCall, why: string): void {
   const input = tryParseJson(call.arguments);
-  inquiry.toolRequested({ id: call.id, name: clientName(call.name), input: isObject(input) ? input : {} });
-  inquiry.toolFinished(call.id, { failed: true, output: why });
+  turn.toolRequested({ id: call.id, name: clientName(call.name), input: isObject(input) ? input : {} });
+  turn.toolFinished(call.id, { failed: true, output: why });
 }
 
-async function perform(inquiry: Inquiry, { id, name, input, action }: Step): Promise<ToolResult> {
-  const denial = inquiry.toolRequested({ id, name: clientName(name), input });
+async function perform(turn: InvestigationTurn, { id, name, input, action }: Step): Promise<ToolResult> {
+  const denial = turn.toolRequested({ id, name: clientName(name), input });
   if (denial) return { text: `Refused: ${denial.reason}`, failed: true };
-  const result = await Promise.resolve(inquiry.signal).then(action.run).catch(toErrorResult);
-  inquiry.toolFinished(id, { failed: result.failed ?? false, output: result.text });
-  return { ...result, text: inquiry.hideSecrets(result.text) };
+  const run = async () => await action.run(turn.signal);
+  const result = await run().catch(toErrorResult);
+  turn.toolFinished(id, { failed: result.failed ?? false, output: result.text });
+  return { ...result, text: turn.hideSecrets(result.text) };
 }
 
 /** One turn, from where the last one ended. Returns the report. Needs `bash` and the work folder in the grant. */
-export function investigate(host: Host, meter: Meter, inquiry: Inquiry): Promise<string> {
+export function investigate(host: Host, meter: Meter, turn: InvestigationTurn): Promise<string> {
   const { system } = host;
-  const { workdir, file, skills, timeoutMs } = inquiry;
-  const readable = [workdir, ...skills.map(({ dir }) => dir)].map((path) => ({
-    path,
-    real: system.locate(path),
-  }));
+  const { workdir, file, skills, timeoutMs } = turn;
+  const folders = [workdir, ...skills.map(({ dir }) => dir)];
+  const readable = folders.map((path) => ({ path, real: system.locate(path) }));
   const root = readable[0]!.real;
   const fileAccess = new FileAccess({ root, readable });
-  const save = () =>
-    writeRecord(
-      system,
-      file,
-      { schemaVersion: 1, messages: redactDeep(forArchive(conversation.messages)) },
-      PRIVATE,
-    );
+  const instructions = turn.readsMemory
+    ? readInstructions(fileAccess, root, meter.contextWindow).sections
+    : [];
+  const save = () => {
+    const messages = redactDeep(forArchive(conversation.messages));
+    writeRecord(system, file, { schemaVersion: 1, messages }, PRIVATE);
+  };
   const conversation: Conversation = new Conversation({
     meter,
-    system: [
-      inquiry.systemPrompt,
-      ...inquiry.readsMemory ? instructions(fileAccess, root, meter.contextWindow).sections : [],
-    ].join(
-      "\n\n",
-    ),
+    system: [turn.systemPrompt, ...instructions].join("\n\n"),
     tools: [
       readTool(fileAccess),
       searchTool(fileAccess, host),
-      bashTool({ machine: host, cwd: root, env: agentEnvironment(inquiry.env), timeoutMs }),
+      bashTool({ machine: host, cwd: root, env: agentEnvironment(turn.env), timeoutMs }),
       ...skills.length ? [skillTool(host, skills)] : [],
-      ...inquiry.tools.map(givenTool),
+      ...turn.tools.map(externalTool),
     ],
     supervisor: {
-      perform: (step) => perform(inquiry, step),
-      rejected: (call, why) => recordRejected(inquiry, call, why),
+      perform: (step) => perform(turn, step),
+      rejected: (call, why) => recordRejected(turn, call, why),
       added: save,
       compacted: save,
     },
   }, fromArchive(readRecord(system, file, { schema: windowSchema })?.messages ?? []));
-  conversation.add({ role: "user", content: inquiry.prompt });
-  return conversation.run(inquiry.signal);
+  conversation.add({ role: "user", content: turn.prompt });
+  return conversation.run(turn.signal);
 }

@@ -21,11 +21,8 @@ export function httpHandler(
     if (rejected) return rejected;
     const given = /^Bearer +(.+)$/i.exec(request.headers.get("authorization") ?? "")?.[1] ?? "";
     if (!sameSecret(given, token)) {
-      const headers = { "www-authenticate": "Bearer" };
-      return Response.json({ error: "Send the token as `Authorization: Bearer <token>`" }, {
-        status: 401,
-        headers,
-      });
+      const error = "Send the token as `Authorization: Bearer <token>`";
+      return Response.json({ error }, { status: 401, headers: { "www-authenticate": "Bearer" } });
     }
     if (new URL(request.url).pathname === "/mcp") return handler.fetch(request);
     return Response.json({ error: "The endpoint is /mcp" }, { status: 404 });

@@ -30,11 +30,10 @@ export const lessonTools: readonly Tool[] = [
         ? rank(all.map((lesson) => ({ ...lesson, title: lesson.trigger, text: lesson.action })), query)
           .map(({ item }) => item)
         : all;
-      const lessons = matching.slice(0, limit).map((
-        { id, scope, domain, trigger, action, confidence, acceptedAt },
-      ) => (
-        { id, scope, domain, trigger, action, confidence, acceptedAt }
-      ));
+      const lessons = matching.slice(0, limit).map((lesson) => {
+        const { id, scope, domain, trigger, action, confidence, acceptedAt } = lesson;
+        return { id, scope, domain, trigger, action, confidence, acceptedAt };
+      });
       return { total: matching.length, lessons };
     },
   }),

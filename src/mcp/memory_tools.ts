@@ -1,33 +1,19 @@
 import * as z from "zod";
-import { CLIENT_IDS, type ClientId } from "../clients/registry.ts";
+import { CLIENT_IDS } from "../clients/registry.ts";
 import { LiveMemory } from "../knowledge/memory/live_index.ts";
 import { proposeEntry } from "../knowledge/memory/review.ts";
 import { MEMORY_TYPES } from "../knowledge/memory/types.ts";
 import { handoff } from "../knowledge/memory/views.ts";
 import type { Host } from "../store/host.ts";
 import { Refusal } from "../refusal.ts";
-import { requireProject, type Scope } from "../store/roots.ts";
-import { type Connection, type Tool, tool } from "./tool.ts";
+import { requireProject } from "../store/roots.ts";
+import { type Tool, tool } from "./tool.ts";
 
 const scope = z.enum(["project", "user"]);
 const client = z.enum(CLIENT_IDS);
 
 /** One index for the life of the server, built at the first search. */
 const indexes = new WeakMap<Host, LiveMemory>();
-
-function boundClient({ client }: Connection): ClientId {
-  if (client) return client;
-  throw new Refusal(
-    "harness-not-bound",
-    "This server was started without a client identity, and will not guess one",
-    "Start it with `keryx serve-mcp --harness <id>`, or set KERYX_HARNESS.",
-  );
-}
-
-function available({ host }: Connection, scope: Scope): Scope {
-  if (scope === "project") requireProject(host.roots);
-  return scope;
-}
 
 export const memoryTools: readonly Tool[] = [
   tool({
@@ -55,8 +41,15 @@ export const memoryTools: readonly Tool[] = [
       scope: scope.default("project"),
     }),
     readOnly: true,
-    call: ({ from, scope }, connection) =>
-      handoff(connection.host, available(connection, scope), from, boundClient(connection)),
+    call({ from, scope }, { host, client }) {
+      if (scope === "project") requireProject(host.roots);
+      if (client) return handoff(host, scope, from, client);
+      throw new Refusal(
+        "harness-not-bound",
+        "This server was started without a client identity, and will not guess one",
+        "Start it with `keryx serve-mcp --harness <id>`, or set KERYX_HARNESS.",
+      );
+    },
   }),
   tool({
     name: "memory.propose",
@@ -74,9 +67,9 @@ export const memoryTools: readonly Tool[] = [
       scope: scope.default("project"),
     }),
     readOnly: false,
-    call({ scope, target_harnesses, ...content }, connection) {
-      const { host, client } = connection;
-      const id = proposeEntry(host, available(connection, scope), {
+    call({ scope, target_harnesses, ...content }, { host, client }) {
+      if (scope === "project") requireProject(host.roots);
+      const id = proposeEntry(host, scope, {
         ...content,
         sourceHarness: client,
         targetHarnesses: target_harnesses,

@@ -18,8 +18,8 @@ const workspaceId = z.string().describe("From sac.workspaceList");
 const amount = z.number().int().min(0).optional();
 const maxTokens = amount.describe(`The most that the whole reply may cost. Default ${DEFAULT_MAX_TOKENS}`);
 
-/** Over HTTP a tool answers before any workspace is looked for. */
-function local<S extends z.ZodObject>(
+/** A tool that is served over stdio only. Over HTTP it refuses before it looks for any workspace. */
+function stdioTool<S extends z.ZodObject>(
   definition: Omit<Tool, "input" | "call"> & { input: S },
   call: (input: z.output<S>, host: Host, client: string | undefined, meta: CallMeta) => unknown,
 ): Tool {
@@ -34,7 +34,7 @@ function local<S extends z.ZodObject>(
 }
 
 export const workspaceTools: readonly Tool[] = [
-  local({
+  stdioTool({
     name: "sac.overview",
     description:
       "Get briefed on a piece of work: its facts, open tasks and accepted know-how, ranked and within " +
@@ -42,7 +42,7 @@ export const workspaceTools: readonly Tool[] = [
     input: z.object({ workspaceId, maxItems: amount.describe(`Default ${DEFAULT_MAX_ITEMS}`), maxTokens }),
     readOnly: true,
   }, (input, host, client) => workspaceOverview(host, workspaceReader(host, client), input)),
-  local({
+  stdioTool({
     name: "sac.read",
     description:
       "Read the content of one item of a workspace. If the reply has nextOffset, pass it as offset " +
@@ -56,13 +56,13 @@ export const workspaceTools: readonly Tool[] = [
     }),
     readOnly: true,
   }, (input, host, client) => readWorkspaceItem(host, workspaceReader(host, client), input)),
-  local({
+  stdioTool({
     name: "sac.collaboration",
     description: "List a workspace's worktrees and sessions, and who did what in it.",
     input: z.object({ workspaceId }),
     readOnly: true,
   }, (input, host) => readCollaboration(host, input.workspaceId)),
-  local(
+  stdioTool(
     {
       name: "sac.propose",
       description:
@@ -84,7 +84,7 @@ export const workspaceTools: readonly Tool[] = [
         ? createProposal(host, workspaceSessions(host), { ...request, sessionId })
         : createLiveProposal(host, await reportLiveSession(host, client, meta), request),
   ),
-  local({
+  stdioTool({
     name: "sac.review",
     description:
       "Record a decision on a proposal. Accepting needs a confirmToken, which only a person can get, " +
@@ -99,19 +99,19 @@ export const workspaceTools: readonly Tool[] = [
     }),
     readOnly: false,
   }, (input, host) => reviewProposal(host, input)),
-  local({
+  stdioTool({
     name: "sac.workspaceList",
     description: "List this project's workspaces: the pieces of work that have a briefing.",
     input: z.object({ includeArchived: z.boolean().optional() }),
     readOnly: true,
   }, (input, host) => listWorkspaces(host, input.includeArchived).workspaces),
-  local({
+  stdioTool({
     name: "sac.workspaceShow",
     description: "Get a workspace's record: its title, members and registered resources.",
     input: z.object({ workspaceId }),
     readOnly: true,
   }, (input, host) => openWorkspace(host, input.workspaceId)),
-  local({
+  stdioTool({
     name: "sac.workspaceCreate",
     description: "Start a workspace for a piece of work that has none.",
     input: z.object({

@@ -70,7 +70,7 @@ scratchTest("no secret reaches any file of a session, and all of them are privat
   session.updateSlate({ course: { goal: token } });
   session.addSeed(token);
   session.recordUnbound([{ kind: "risk", seeds: [{ text: token }] }]);
-  session.recordWrapUp("goal", [{ kind: "risk", error: token }]);
+  session.recordWrapUp([{ kind: "risk", error: token }]);
   session.block("other", token);
   session.close();
   for (const [path, text] of Object.entries(scratch.homeFiles())) {

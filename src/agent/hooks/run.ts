@@ -30,7 +30,7 @@ export interface Verdict {
 const GATED: readonly HookEvent[] = ["UserPromptSubmit", "PreToolUse", "SubagentStart"];
 
 /** A matcher is `*` or a regular expression for the whole name, keryx's or Claude Code's, in any case. */
-export function matches(matcher: string, tool: string | undefined): boolean {
+function matchesTool(matcher: string, tool: string | undefined): boolean {
   if (tool === undefined || matcher === "" || matcher === "*") return true;
   try {
     const pattern = new RegExp(`^(?:${matcher})$`, "i");
@@ -42,8 +42,8 @@ export function matches(matcher: string, tool: string | undefined): boolean {
 }
 
 /** Claude Code's shape, so that a script written for it works here. */
-function buildPayload(host: Host, sessionId: string, happening: HookOccurrence): string {
-  const { event, tool, toolUseId, input, prompt, output, exitCode } = happening;
+function buildPayload(host: Host, sessionId: string, occurrence: HookOccurrence): string {
+  const { event, tool, toolUseId, input, prompt, output, exitCode } = occurrence;
   return JSON.stringify({
     hook_event_name: event,
     session_id: sessionId,
@@ -102,19 +102,15 @@ export async function runHooks(
   host: Host,
   hooks: readonly Hook[],
   sessionId: string,
-  happening: HookOccurrence,
+  occurrence: HookOccurrence,
   signal?: AbortSignal,
 ): Promise<Verdict> {
   const verdict: Verdict = { warnings: [], context: [] };
   for (const hook of hooks) {
-    if (hook.event !== happening.event || !hook.enabled || !hook.command) continue;
-    if (!matches(hook.matcher, happening.tool)) continue;
-    const { objection, context } = await runHook(
-      host,
-      hook,
-      buildPayload(host, sessionId, happening),
-      signal,
-    );
+    if (hook.event !== occurrence.event || !hook.enabled || !hook.command) continue;
+    if (!matchesTool(hook.matcher, occurrence.tool)) continue;
+    const payload = buildPayload(host, sessionId, occurrence);
+    const { objection, context } = await runHook(host, hook, payload, signal);
     signal?.throwIfAborted();
     if (hook.class === "context" && context) verdict.context.push(cutMiddle(context, 8000));
     if (objection === undefined) continue;

@@ -1,4 +1,4 @@
-// Light, since the prompt waits for it.
+// Apart from trust.ts, which needs zod: the shell's first prompt waits for this.
 import { join } from "pathe";
 import { sha256 } from "../../store/digest.ts";
 import type { Host } from "../../store/host.ts";

@@ -31,13 +31,21 @@ export function requireRoom(request: string, window: number): void {
 }
 
 function renderMessage({ role, content, toolCalls = [] }: Message): string {
-  return [`[${role}] ${content}`, ...toolCalls.map((call) => `[call] ${call.name} ${call.arguments}`)].join(
-    "\n",
-  );
+  const calls = toolCalls.map((call) => `[call] ${call.name} ${call.arguments}`);
+  return [`[${role}] ${content}`, ...calls].join("\n");
 }
 
 export function countMessageTokens(messages: readonly Message[]): number {
   return messages.reduce((sum, message) => sum + estimateTokens(renderMessage(message)), 0);
+}
+
+export function countRequestTokens({ system, tools = [], messages }: ModelRequest): number {
+  return estimateTokens(system + JSON.stringify(tools)) + countMessageTokens(messages);
+}
+
+/** The index of the newest message that the user wrote, or -1. */
+export function findLastRequest(messages: readonly Message[]): number {
+  return messages.findLastIndex(({ role, kind }) => role === "user" && !kind);
 }
 
 /** Where the messages that stay as they are begin. Never between a call and its results, and never at 0. */
@@ -53,11 +61,10 @@ export function tailStart(messages: readonly Message[], window: number): number 
 
 /** Flattened to text, so that it can be cut to fit whatever overflowed. */
 export function summaryRequest(older: readonly Message[], window: number): ModelRequest {
-  const whole = older.map((message) =>
+  const rendered = older.map((message) =>
     message.role === "user" ? renderMessage(message) : cutMiddle(renderMessage(message), 2000)
-  )
-    .join("\n\n");
-  const transcript = cutToTokens(whole, window * SUMMARISED);
+  );
+  const transcript = cutToTokens(rendered.join("\n\n"), window * SUMMARISED);
   return {
     system: SYSTEM,
     messages: [{ role: "user", content: `<transcript>\n${transcript}\n</transcript>\n\nWrite the summary.` }],
@@ -72,14 +79,10 @@ export function compacted(
   summary: string,
   window: number,
 ): Message[] {
-  const asked = messages.findLastIndex(({ role, kind }) => role === "user" && !kind);
-  const request = asked >= 0 && asked < start ? [messages[asked]!] : [];
+  const request = messages.slice(0, start)[findLastRequest(messages)];
   return [
     { role: "user", kind: "summary", content: `Summary of the session so far:\n\n${summary}` },
-    ...request.map((message) => ({
-      ...message,
-      content: cutToTokens(message.content, window * KEPT_REQUEST),
-    })),
+    ...request ? [{ ...request, content: cutToTokens(request.content, window * KEPT_REQUEST) }] : [],
     // Signed reasoning is valid only after the messages that it followed.
     ...messages.slice(start).map(({ verbatim: _, ...message }) => message),
   ];

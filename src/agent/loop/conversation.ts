@@ -1,12 +1,12 @@
 // The loop: ask the model, run the tools that it calls, and ask again until it calls none.
 import { Refusal, toRefusals } from "../../refusal.ts";
-import { estimateTokens } from "../../text/tokens.ts";
 import type { Message, Reply, ToolCall, ToolSpec } from "../providers/types.ts";
 import { Blocked } from "./blocked.ts";
 import {
   COMPACT_AT,
   compacted,
   countMessageTokens,
+  countRequestTokens,
   cutToTokens,
   summaryRequest,
   tailStart,
@@ -31,7 +31,7 @@ export interface Supervisor {
   compacted?(window: readonly Message[]): void;
 }
 
-export interface Setup {
+interface Setup {
   meter: Meter;
   system: string;
   tools: readonly Tool[];
@@ -54,11 +54,9 @@ export class Conversation {
 
   /** How many tokens the next request would hold. */
   get tokens(): number {
-    if (this.counted) {
-      return this.counted.tokens + countMessageTokens(this.messages.slice(this.counted.messages));
-    }
-    return estimateTokens(this.setup.system + JSON.stringify(this.toolSpecs())) +
-      countMessageTokens(this.messages);
+    const { counted, messages, setup: { system } } = this;
+    if (counted) return counted.tokens + countMessageTokens(messages.slice(counted.messages));
+    return countRequestTokens({ system, tools: this.toolSpecs(), messages });
   }
 
   add(...messages: Message[]): void {
@@ -70,8 +68,6 @@ export class Conversation {
   async run(signal: AbortSignal): Promise<string> {
     while (true) {
       const { message, usage, stop } = await this.ask(signal);
-      const tokens = usage.input + usage.cacheRead + usage.cacheWrite + usage.output;
-      this.counted = tokens > 0 ? { messages: this.messages.length + 1, tokens } : undefined;
       if (stop === "refusal") {
         this.counted = undefined;
         throw new Refusal(
@@ -80,6 +76,8 @@ export class Conversation {
           "Put the request another way.",
         );
       }
+      const tokens = usage.input + usage.cacheRead + usage.cacheWrite + usage.output;
+      this.counted = tokens > 0 ? { messages: this.messages.length + 1, tokens } : undefined;
       if (stop === "length") {
         this.setup.supervisor.notice?.("The reply was cut off at the model's output limit.");
       }
@@ -100,10 +98,8 @@ export class Conversation {
     // A server that overflowed has a smaller window than keryx knows of.
     const window = Math.min(meter.contextWindow, Math.ceil(this.tokens / COMPACT_AT));
     const start = tailStart(this.messages, window);
-    const { message } = await meter.reply({
-      ...summaryRequest(this.messages.slice(0, start), window),
-      signal,
-    });
+    const request = summaryRequest(this.messages.slice(0, start), window);
+    const { message } = await meter.reply({ ...request, signal });
     if (!message.content.trim()) {
       throw new Refusal(
         "compaction-failed",

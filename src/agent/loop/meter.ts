@@ -1,14 +1,12 @@
 import { count } from "../../text/strings.ts";
-import { estimateTokens } from "../../text/tokens.ts";
 import { computeCost, contextWindowSize, effectiveModel } from "../providers/catalog.ts";
 import type { ModelSettings } from "../providers/settings.ts";
 import { type Model, type ModelRequest, NO_USAGE, type Reply, type Usage } from "../providers/types.ts";
 import { Blocked } from "./blocked.ts";
-import { countMessageTokens } from "./compaction.ts";
+import { countMessageTokens, countRequestTokens } from "./compaction.ts";
 
-function estimateUsage({ system, tools = [], messages }: ModelRequest, { message }: Reply): Usage {
-  const input = estimateTokens(system + JSON.stringify(tools)) + countMessageTokens(messages);
-  return { ...NO_USAGE, input, output: countMessageTokens([message]) };
+function estimateUsage(request: ModelRequest, { message }: Reply): Usage {
+  return { ...NO_USAGE, input: countRequestTokens(request), output: countMessageTokens([message]) };
 }
 
 /** Counts every request of a run, those of subagents and compaction too, and holds them to a limit. */
@@ -17,7 +15,7 @@ export class Meter implements Model {
   requests = 0;
   /** Some of `usage` is keryx's estimate, since the server counted nothing. */
   estimated = false;
-  private allowance = { from: 0, size: Infinity };
+  private limit = { from: 0, size: Infinity };
 
   constructor(private readonly model: Model, readonly settings: ModelSettings) {}
 
@@ -35,11 +33,11 @@ export class Meter implements Model {
 
   /** Allows this many requests from now on. */
   allow(size: number): void {
-    this.allowance = { from: this.requests, size };
+    this.limit = { from: this.requests, size };
   }
 
   async reply(request: ModelRequest): Promise<Reply> {
-    const { from, size } = this.allowance;
+    const { from, size } = this.limit;
     if (this.requests - from >= size) {
       throw new Blocked("budget_exhausted", `The limit of ${count(size, "model turn")} is reached`);
     }

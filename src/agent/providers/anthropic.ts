@@ -10,12 +10,12 @@ import {
   type Message,
   type ModelRequest,
   NO_USAGE,
+  type ProviderClient,
   type Reply,
   STREAM_CUT,
   type ToolCall,
-  type Wire,
 } from "./types.ts";
-import { wholeReply } from "./whole_reply.ts";
+import { readUnstreamedReply } from "./unstreamed.ts";
 
 const CACHE = { cache_control: { type: "ephemeral" } } as const;
 /** Asks for the text of the model's notes between tool calls, and not for its reasoning. */
@@ -94,7 +94,7 @@ function blocksToSendBack(blocks: StreamedBlock[], cut: boolean): unknown[] | un
   return blocks.some(({ block }) => block.type.endsWith("thinking")) ? kept : undefined;
 }
 
-async function collect(
+async function readReply(
   events: AsyncIterable<Api.RawMessageStreamEvent> | Api.RawMessageStreamEvent[],
   request: ModelRequest,
   askedForNarration: boolean,
@@ -168,7 +168,7 @@ async function collect(
   };
 }
 
-export function connect({ baseUrl, apiKey, authToken }: ModelSettings): Wire {
+export function connect({ baseUrl, apiKey, authToken }: ModelSettings): ProviderClient {
   const client = new BaseAnthropic({
     // The SDK adds `/v1` itself, and people often write it too.
     baseURL: baseUrl.replace(/\/v1(\/messages)?$/, ""),
@@ -179,7 +179,7 @@ export function connect({ baseUrl, apiKey, authToken }: ModelSettings): Wire {
   });
   let asksNarration = true;
 
-  const send: Wire["send"] = async (model, request) => {
+  const send: ProviderClient["send"] = async (model, request) => {
     const narrates = asksNarration && Boolean(request.tools?.length) && narratesInThinking(model);
     const sent = client.post<AsyncIterable<Api.RawMessageStreamEvent>>("/v1/messages", {
       body: { ...buildRequestBody(model, request), ...narrates && { thinking: NARRATION } },
@@ -188,8 +188,8 @@ export function connect({ baseUrl, apiKey, authToken }: ModelSettings): Wire {
       signal: request.signal,
     });
     try {
-      const whole = await wholeReply<Api.Message>(await sent.asResponse(), "content");
-      return await collect(whole ? toStreamEvents(whole) : await sent, request, narrates);
+      const whole = await readUnstreamedReply<Api.Message>(await sent.asResponse(), "content");
+      return await readReply(whole ? toStreamEvents(whole) : await sent, request, narrates);
     } catch (error) {
       // A gateway may drop the header, or not know the setting.
       const { status, detail } = classifyError(error);
@@ -202,9 +202,8 @@ export function connect({ baseUrl, apiKey, authToken }: ModelSettings): Wire {
   return {
     send,
     async listModels(signal) {
-      return (await client.get<{ data: { id: string }[] }>("/v1/models", { signal })).data.map(({ id }) =>
-        id
-      );
+      const { data } = await client.get<{ data: { id: string }[] }>("/v1/models", { signal });
+      return data.map(({ id }) => id);
     },
   };
 }

@@ -25,11 +25,8 @@ const CERTIFICATE = /certificate|UnknownIssuer/i;
 function errorDetail(error: unknown): string {
   if (!isObject(error)) return errorMessage(error);
   const inner = error.error ?? error.cause;
-  return inner
-    ? errorDetail(inner)
-    : typeof error.message === "string"
-    ? error.message
-    : JSON.stringify(error);
+  if (inner) return errorDetail(inner);
+  return typeof error.message === "string" ? error.message : JSON.stringify(error);
 }
 
 export function classifyError(error: unknown): ProviderError {
@@ -38,10 +35,8 @@ export function classifyError(error: unknown): ProviderError {
     status: typeof status === "number" ? status : undefined,
     headers: headers instanceof Headers ? headers : undefined,
     code: typeof code === "string" ? code : undefined,
-    detail: errorDetail(error).replace(/(error trying to connect|client error \(Connect\)): /, "").replace(
-      /^error sending request( from \S+)? for url \(.*?\): /,
-      "",
-    ),
+    detail: errorDetail(error).replace(/(error trying to connect|client error \(Connect\)): /, "")
+      .replace(/^error sending request( from \S+)? for url \(.*?\): /, ""),
   };
 }
 
@@ -56,7 +51,7 @@ function isOverflow({ status, code, detail }: ProviderError): boolean {
   return status !== 429 && OVERFLOW.some((pattern) => pattern.test(detail));
 }
 
-function askedWait(headers: Headers | undefined, now: number): number | undefined {
+function readRetryAfter(headers: Headers | undefined, now: number): number | undefined {
   const after = headers?.get("retry-after") || "none";
   return [Number(headers?.get("retry-after-ms") || NaN), Number(after) * 1000, Date.parse(after) - now]
     .find(Number.isFinite);
@@ -71,10 +66,10 @@ export function retryDelay(
 ): number | undefined {
   const { status, headers, detail } = fault;
   const told = headers?.get("x-should-retry");
-  const passing = status === undefined || status >= 500 || [408, 409, 429].includes(status);
-  const lasting = OUT_OF_CREDIT.test(detail) || CERTIFICATE.test(detail) || isOverflow(fault);
-  if (told ? told !== "true" : !passing || lasting) return undefined;
-  const wait = askedWait(headers, now) ?? Math.min(500 * 2 ** attempt, 8000) * (1 - random / 4);
+  const transient = status === undefined || status >= 500 || [408, 409, 429].includes(status);
+  const permanent = OUT_OF_CREDIT.test(detail) || CERTIFICATE.test(detail) || isOverflow(fault);
+  if (told ? told !== "true" : !transient || permanent) return undefined;
+  const wait = readRetryAfter(headers, now) ?? Math.min(500 * 2 ** attempt, 8000) * (1 - random / 4);
   return wait > LONGEST_WAIT_MS ? undefined : Math.max(wait, 0);
 }
 

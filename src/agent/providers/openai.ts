@@ -3,13 +3,12 @@
 import { OpenAI } from "openai/client";
 import { needsResponsesApi } from "./catalog.ts";
 import { classifyError, isMisaddressed } from "./errors.ts";
-import { readChatReply } from "./openai_chat_reply.ts";
-import { buildChatRequest } from "./openai_chat_request.ts";
+import { buildChatRequest, readChatReply } from "./openai_chat.ts";
 import { buildResponsesRequest, readResponse } from "./openai_responses.ts";
 import type { ModelSettings } from "./settings.ts";
-import type { Wire } from "./types.ts";
+import type { ModelRequest, ProviderClient } from "./types.ts";
 
-export function connect({ baseUrl, apiKey }: ModelSettings): Wire {
+export function connect({ baseUrl, apiKey }: ModelSettings): ProviderClient {
   const client = new OpenAI({
     baseURL: baseUrl,
     apiKey: apiKey ?? "none",
@@ -39,16 +38,17 @@ export function connect({ baseUrl, apiKey }: ModelSettings): Wire {
     }
   }
 
-  const sendChat: Wire["send"] = async (model, request) => {
+  /** Posts to a path below the address, and reads the reply. */
+  const post = (path: string, body: object, read: typeof readResponse, request: ModelRequest) =>
+    atEitherBase(async (at) =>
+      read(await client.post(`${at}/${path}`, { body, signal: request.signal }).asResponse(), request)
+    );
+
+  const sendChat: ProviderClient["send"] = async (model, request) => {
     const usage = asksUsage ? { stream_options: { include_usage: true } } : {};
-    const options = {
-      body: { ...buildChatRequest(model, request, official), ...usage },
-      signal: request.signal,
-    };
+    const body = { ...buildChatRequest(model, request, official), ...usage };
     try {
-      return await atEitherBase(async (at) =>
-        readChatReply(await client.post(`${at}/chat/completions`, options).asResponse(), request)
-      );
+      return await post("chat/completions", body, readChatReply, request);
     } catch (error) {
       if (!asksUsage || !classifyError(error).detail.includes("stream_options")) throw error;
       asksUsage = false;
@@ -56,15 +56,11 @@ export function connect({ baseUrl, apiKey }: ModelSettings): Wire {
     }
   };
 
-  const sendResponses: Wire["send"] = (model, request) => {
-    const options = { body: buildResponsesRequest(model, request), signal: request.signal };
-    return atEitherBase(async (at) =>
-      readResponse(await client.post(`${at}/responses`, options).asResponse(), request)
-    );
-  };
+  const sendResponses: ProviderClient["send"] = (model, request) =>
+    post("responses", buildResponsesRequest(model, request), readResponse, request);
 
   /** A gateway may lack the Responses API, or hide a model that needs it behind another name. */
-  const send: Wire["send"] = async (model, request) => {
+  const send: ProviderClient["send"] = async (model, request) => {
     const responses = usesResponses ?? (hostname.endsWith(".openai.com") || needsResponsesApi(model));
     try {
       return await (responses ? sendResponses : sendChat)(model, request);

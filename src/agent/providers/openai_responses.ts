@@ -5,7 +5,7 @@ import { isObject } from "../../text/strings.ts";
 import { isReasoningGpt, outputLimit } from "./catalog.ts";
 import { DONE, readEvents } from "./openai_stream.ts";
 import { type Message, type ModelRequest, type Reply, STREAM_CUT, type Usage } from "./types.ts";
-import { wholeReply } from "./whole_reply.ts";
+import { readUnstreamedReply } from "./unstreamed.ts";
 
 function toInputItems({ role, content, toolCalls = [], toolCallId = "", verbatim }: Message): unknown[] {
   if (role === "tool") return [{ type: "function_call_output", call_id: toolCallId, output: content }];
@@ -97,7 +97,7 @@ export async function readResponse(response: Response, request: ModelRequest): P
   let streamed = false;
   const onText = (text: string) => (streamed = true, request.onText?.(text));
   const { status, error, output, model, usage, incomplete_details: incomplete } =
-    await wholeReply<Api.Response>(response, "output") ??
+    await readUnstreamedReply<Api.Response>(response, "output") ??
       await followStream(response, { ...request, onText });
   if (status === "failed" || error) throw streamError(error);
   const content = output.filter((item) => item.type === "message")

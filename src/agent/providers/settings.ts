@@ -77,6 +77,7 @@ function modelFilePath(roots: Roots): string {
   return join(roots.user, "model.json");
 }
 
+/** By hand, since the launcher reads this file for a grant, and does not load zod. */
 function findSettingsProblem(file: unknown): string | undefined {
   if (!isObject(file)) return "expected an object";
   const notText = ["provider", "model", "baseUrl"].find((key) => typeof (file[key] ?? "") !== "string");
@@ -84,13 +85,13 @@ function findSettingsProblem(file: unknown): string | undefined {
   const { models = {} } = file;
   if (!isObject(models)) return "models: expected an object";
   for (const [name, facts] of Object.entries(models)) {
-    const problem = isObject(facts) ? problemOfFacts(facts) : "expected an object";
+    const problem = isObject(facts) ? findFactsProblem(facts) : "expected an object";
     if (problem) return `models.${name}: ${problem}`;
   }
-  return problemOfFacts(file);
+  return findFactsProblem(file);
 }
 
-function problemOfFacts({ contextWindow, price }: Record<string, unknown>): string | undefined {
+function findFactsProblem({ contextWindow, price }: Record<string, unknown>): string | undefined {
   const atLeast = (value: unknown, least: number) => typeof value === "number" && value >= least;
   if (typeof (contextWindow ?? 0) !== "number") {
     return "contextWindow: expected a number without quotes, such as 32000";
@@ -113,7 +114,7 @@ function readModelFile(system: System, path: string): ModelFile {
   return value as ModelFile;
 }
 
-function providerNamed(name: string): Provider {
+function parseProvider(name: string): Provider {
   const provider = PROVIDERS.find((known) => known === name.toLowerCase());
   if (provider) return provider;
   throw new Refusal(
@@ -135,14 +136,14 @@ function chooseModel(env: Env, file: ModelFile, choice: ModelChoice): ModelSetti
   const inEnv = (name: Provider) =>
     get(`${DEFAULTS[name].prefix}_API_KEY`) ?? get(`${DEFAULTS[name].prefix}_BASE_URL`) ??
       (name === "anthropic" ? authToken : undefined);
-  const filed = file.provider ?? (file.baseUrl && "openai");
-  const name = choice.provider || get("KERYX_PROVIDER") || filed || PROVIDERS.find(inEnv);
+  const fileProvider = file.provider ?? (file.baseUrl && "openai");
+  const name = choice.provider || get("KERYX_PROVIDER") || fileProvider || PROVIDERS.find(inEnv);
   if (!name) return undefined;
 
-  const provider = providerNamed(name);
+  const provider = parseProvider(name);
   const { prefix, ...defaults } = DEFAULTS[provider];
   // What the file says of one provider must not follow a switch to the other.
-  const own = !filed || providerNamed(filed) === provider ? file : {};
+  const own = !fileProvider || parseProvider(fileProvider) === provider ? file : {};
   if (!inEnv(provider) && !own.baseUrl) return undefined;
   const url = get(`${prefix}_BASE_URL`);
   const model = choice.model || get("KERYX_MODEL") || get(`${prefix}_MODEL`) || own.model;

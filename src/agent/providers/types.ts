@@ -65,8 +65,8 @@ export interface Model {
   reply(request: ModelRequest): Promise<Reply>;
 }
 
-/** A wire format. It makes one attempt, and lets its SDK's errors through. */
-export interface Wire {
+/** Speaks one provider's API. It makes one attempt, and lets its SDK's errors through. */
+export interface ProviderClient {
   send(model: string, request: ModelRequest): Promise<Reply>;
   listModels(signal?: AbortSignal): Promise<string[]>;
 }

@@ -24,7 +24,7 @@ const STAGES = {
   done: ["done", "done"],
 } as const;
 
-export interface Pursuit {
+interface AutoSetup {
   host: Host;
   view: View;
   workspaces?: Workspaces;
@@ -33,22 +33,21 @@ export interface Pursuit {
   delegate: Delegate;
 }
 
-/** A signal counts only on a line of its own, so that speaking of it is not giving it. */
-function signalLinePattern(signal: string): RegExp {
-  return new RegExp(`^[ \\t*_\`]*${signal}[ \\t*_\`.]*$`, "m");
+/** A marker counts only on a line of its own, so that the model can mention it without giving it. */
+function markerLinePattern(marker: string): RegExp {
+  return new RegExp(`^[ \\t*_\`]*${marker}[ \\t*_\`.]*$`, "m");
 }
 
 /** Undefined only for a report that confirms the goal and takes nothing back. */
 export function findObjection(report: string): string | undefined {
-  if (signalLinePattern(VERIFIED).test(report) && !report.includes(INCOMPLETE)) return undefined;
-  return report.replace(signalLinePattern(VERIFIED), "").replace(INCOMPLETE, "").replace(/^[\s\p{P}]+/u, "")
-    .trim() ||
-    "it gave no reason";
+  if (markerLinePattern(VERIFIED).test(report) && !report.includes(INCOMPLETE)) return undefined;
+  const rest = report.replace(markerLinePattern(VERIFIED), "").replace(INCOMPLETE, "");
+  return rest.replace(/^[\s\p{P}]+/u, "").trim() || "it gave no reason";
 }
 
 /** Starts the flow that the goal's workspace shows as Work, and returns the way to move it on. */
 function startFlow(
-  { host, view, workspaces, handover }: Pursuit,
+  { host, view, workspaces, handover }: AutoSetup,
   goal: string,
 ): (status: keyof typeof STAGES) => Promise<void> {
   if (!workspaces) return () => Promise.resolve();
@@ -63,13 +62,8 @@ function startFlow(
       { id: "work", title: oneLine(redactSecrets(goal), 160), status: work },
       { id: "verify", title: "Check the result", status: verify, dependsOn: ["work"] },
     ];
-    writeRecord(host.system, path, {
-      schemaVersion: 1,
-      id,
-      status,
-      updatedAt: host.now().toISOString(),
-      tasks,
-    });
+    const updatedAt = host.now().toISOString();
+    writeRecord(host.system, path, { schemaVersion: 1, id, status, updatedAt, tasks });
     // Before the first round the binding may still be that of earlier work.
     const workspace = begun || handover.pinned ? handover.workspace : undefined;
     begun = true;
@@ -80,12 +74,12 @@ function startFlow(
 }
 
 async function verify(
-  { view, delegate }: Pursuit,
+  { view, delegate }: AutoSetup,
   goal: string,
   claim: string,
   signal: AbortSignal,
 ): Promise<string | undefined> {
-  view.step({ name: "verify", subject: goal }, { nested: false, asking: false });
+  view.step({ name: "verify", subject: goal });
   const task = verifierTask(goal, claim);
   const report = await delegate({ name: "verifier", instructions: "", tools: READ_ONLY, task }, signal);
   const objection = findObjection(report);
@@ -94,36 +88,36 @@ async function verify(
 }
 
 /** Returns the agent's summary. The goal is already in the conversation. */
-export async function pursue(
-  pursuit: Pursuit,
+export async function runRounds(
+  setup: AutoSetup,
   goal: string,
-  further: number,
+  extraRounds: number,
   signal: AbortSignal,
 ): Promise<string> {
-  const { conversation, view } = pursuit;
-  const claim = signalLinePattern(ROUND_COMPLETE);
-  const stage = startFlow(pursuit, goal);
+  const { conversation, view } = setup;
+  const claim = markerLinePattern(ROUND_COMPLETE);
+  const setStage = startFlow(setup, goal);
   try {
     let objection: string | undefined;
-    for (let round = 0; round <= further; round++) {
-      await stage("in-progress");
+    for (let round = 0; round <= extraRounds; round++) {
+      await setStage("in-progress");
       if (round > 0) {
-        view.notice(`Round ${round + 1} of at most ${further + 1}.`);
+        view.notice(`Round ${round + 1} of at most ${extraRounds + 1}.`);
         conversation.add(note(nextRoundNote(goal, objection)));
         objection = undefined;
       }
       const answer = await conversation.run(signal);
       if (!claim.test(answer)) continue;
       const summary = answer.replace(claim, "").trim();
-      await stage("completing");
-      objection = await verify(pursuit, goal, summary, signal);
+      await setStage("completing");
+      objection = await verify(setup, goal, summary, signal);
       if (objection !== undefined) continue;
-      await stage("done");
+      await setStage("done");
       return summary;
     }
-    throw new Blocked("budget_exhausted", `The goal is not reached after ${count(further + 1, "round")}`);
+    throw new Blocked("budget_exhausted", `The goal is not reached after ${count(extraRounds + 1, "round")}`);
   } catch (error) {
-    await stage("blocked");
+    await setStage("blocked");
     throw error;
   }
 }

@@ -10,9 +10,9 @@ import { listWikiPages } from "../../knowledge/wiki.ts";
 import type { Host } from "../../store/host.ts";
 import { errorMessage } from "../../refusal.ts";
 import type { FileAccess } from "../tools/file_access.ts";
-import { instructions } from "./instructions.ts";
+import { readInstructions } from "./instructions.ts";
 
-export interface Briefing {
+interface Briefing {
   text: string;
   agents: Agent[];
   /** What could not be read, for the person. */
@@ -20,7 +20,7 @@ export interface Briefing {
 }
 
 /** Whole lines while they fit. */
-function index(heading: string, lines: readonly string[], budget: number): string {
+function renderIndex(heading: string, lines: readonly string[], budget: number): string {
   let size = 0;
   const shown = lines.filter((line) => (size += line.length + 3) <= budget);
   const rest = shown.length < lines.length
@@ -30,14 +30,14 @@ function index(heading: string, lines: readonly string[], budget: number): strin
 }
 
 /** `window` is the model's context in tokens; the briefing takes at most about a third of it. */
-export function brief(
+export function buildBriefing(
   host: Host,
   fileAccess: FileAccess,
   lessons: (instructions: readonly string[]) => string,
   window: number,
 ): Briefing {
   const { system, roots } = host;
-  const { sections: files, problems } = instructions(fileAccess, roots.cwd, window);
+  const { sections: files, problems } = readInstructions(fileAccess, roots.cwd, window);
   const attempt = <T>(read: () => T, fallback: T): T => {
     try {
       return read();
@@ -73,9 +73,9 @@ export function brief(
   const budget = Math.min(window / 8, 10_000);
   const sections = [
     ...files,
-    index("Rules. Read one before work that it covers:", rules, budget),
-    index("Skills. Read one when the task fits its description:", skills, budget),
-    index("Accepted memory and decisions, newest first:", knowledge, budget),
+    renderIndex("Rules. Read one before work that it covers:", rules, budget),
+    renderIndex("Skills. Read one when the task fits its description:", skills, budget),
+    renderIndex("Accepted memory and decisions, newest first:", knowledge, budget),
     attempt(() => lessons(files), ""),
   ];
   const agents = SCOPES.flatMap((scope) => listOrEmpty(() => listAgents(system, scopeRoot(roots, scope))));

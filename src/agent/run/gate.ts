@@ -16,7 +16,7 @@ export interface GateSetup {
   allowances: Allowances;
   /** Only those that may run. */
   hooks: readonly Hook[];
-  learning?: Learning;
+  learning: Learning;
 }
 
 const DECLINED = "The user declined this. Do not reach the same end another way; ask what they want instead.";
@@ -36,12 +36,12 @@ export class Gate {
   ) {}
 
   /** Tells the observer, the guard and the hooks. */
-  async fire(happening: HookOccurrence, signal?: AbortSignal, agentId?: string): Promise<Verdict> {
+  async fire(occurrence: HookOccurrence, signal?: AbortSignal, agentId?: string): Promise<Verdict> {
     const { host, hooks, learning, view } = this.setup;
-    await learning?.observe(this.sessionId, happening);
-    const guarded = await learning?.guard(this.sessionId, happening, agentId);
+    await learning.observe(this.sessionId, occurrence);
+    const guarded = await learning.guard(this.sessionId, occurrence, agentId);
     if (guarded?.denies) return { denial: guarded.text, warnings: [], context: [] };
-    const verdict = await runHooks(host, hooks, this.sessionId, happening, signal);
+    const verdict = await runHooks(host, hooks, this.sessionId, occurrence, signal);
     for (const warning of verdict.warnings) view.notice(warning);
     return guarded?.text ? { ...verdict, context: [guarded.text, ...verdict.context] } : verdict;
   }
@@ -53,7 +53,7 @@ export class Gate {
     return {
       perform: (step, signal) => this.perform(step, agentId, signal),
       rejected({ name }, why) {
-        view.step({ name: oneLine(name, 40), subject: "" }, { nested, asking: false });
+        view.step({ name: oneLine(name, 40), subject: "", nested });
         view.result({ text: why, failed: true }, nested);
       },
       waiting: () => view.waiting("Thinking"),
@@ -70,7 +70,7 @@ export class Gate {
     const before = await this.fire({ event: "PreToolUse", ...call }, signal, agentId);
     const asking = !before.denial && !allowances.covers(step.action);
     const { subject, diff } = step.action;
-    view.step({ name: step.name, subject, diff: before.denial ? undefined : diff }, { nested, asking });
+    view.step({ name: step.name, subject, diff: before.denial ? undefined : diff, nested, asking });
     if (before.denial) {
       const denied = { text: `Denied. ${before.denial}`, failed: true };
       view.result(denied, nested);
@@ -83,11 +83,8 @@ export class Gate {
     if (signal.aborted) return result;
     const event = result.failed ? "PostToolUseFailure" : "PostToolUse";
     // Not under the signal: the tool has had its effect, and the model must learn of it.
-    const after = await this.fire(
-      { event, ...call, output: result.text, exitCode: result.exitCode },
-      undefined,
-      agentId,
-    );
+    const outcome = { output: result.text, exitCode: result.exitCode };
+    const after = await this.fire({ event, ...call, ...outcome }, undefined, agentId);
     return { ...result, text: [result.text, ...before.context, ...after.context].join("\n\n") };
   }
 

@@ -36,7 +36,7 @@ export class Handover {
   pinned = false;
   readonly changedFiles = new Set<string>();
   /** Since the last turn that completed. A turn that is stopped leaves it for the next. */
-  private open: { goal?: string; bound?: boolean; acted?: boolean; changed?: boolean; seeds: Seed[] };
+  private turn: { goal?: string; bound?: boolean; ranCommand?: boolean; changed?: boolean; seeds: Seed[] };
   /** Oldest first. It is on the slate too, so that neither a kill nor a stopped turn loses it. */
   private pending: Work[];
 
@@ -44,7 +44,7 @@ export class Handover {
     const { workspaceId, course, seeds = [], pending = [] } = session?.slate ?? {};
     this.workspace = workspaces?.list().find(({ id }) => id === workspaceId);
     const waiting = pending.flatMap((work) => work.seeds.map(({ id }) => id));
-    this.open = { goal: course?.goal, seeds: seeds.filter(({ id }) => !waiting.includes(id)) };
+    this.turn = { goal: course?.goal, seeds: seeds.filter(({ id }) => !waiting.includes(id)) };
     this.pending = pending;
   }
 
@@ -57,7 +57,7 @@ export class Handover {
   bind(workspace: WorkspaceRef): boolean {
     if (this.pinned || workspace.id === this.workspace?.id) return false;
     this.workspace = workspace;
-    this.open.bound = true;
+    this.turn.bound = true;
     this.session?.updateSlate({ workspaceId: workspace.id });
     return true;
   }
@@ -70,25 +70,25 @@ export class Handover {
   }
 
   setCourse(goal: string, flowRef?: string): void {
-    this.open.goal = goal;
+    this.turn.goal = goal;
     this.session?.updateSlate({ course: { goal, flowRef } });
   }
 
   ranCommand(): void {
-    this.open.acted = true;
+    this.turn.ranCommand = true;
   }
 
   changedFile(path: string): void {
-    this.open.changed = true;
+    this.turn.changed = true;
     this.changedFiles.add(path);
     this.session?.touch(path);
   }
 
   addSeed(text: string, kind: string): void {
-    if (this.open.seeds.length >= MAX_SEEDS) {
+    if (this.turn.seeds.length >= MAX_SEEDS) {
       throw new Refusal("too-many-seeds", `A turn leaves at most ${MAX_SEEDS} seeds`, "Go on without more.");
     }
-    this.open.seeds.push(this.session?.addSeed(text, kind) ?? { id: "", ts: "", text, kind });
+    this.turn.seeds.push(this.session?.addSeed(text, kind) ?? { id: "", ts: "", text, kind });
   }
 
   /**
@@ -96,20 +96,19 @@ export class Handover {
    * Follow-ups gather until the topic moves or `flush`, so that each small edit is not a proposal.
    */
   async completeTurn(request: string, outcome: string, isGoal: boolean): Promise<WrapUp[]> {
-    const { goal, bound, acted, changed, seeds } = this.open;
-    this.open = { seeds: [] };
+    const { goal, bound, ranCommand, changed, seeds } = this.turn;
+    this.turn = { seeds: [] };
     const workspaceId = this.workspace?.id;
     const last = this.pending.at(-1);
     const continues = last !== undefined && !goal && last.seeds.length === 0 &&
       (last.workspaceId ?? workspaceId) === workspaceId;
     // A question after a goal was stopped does not finish that goal.
-    const worked = Boolean(
-      this.workspaces && (isGoal || changed || seeds.length || (acted && (bound || goal))),
-    );
+    const worked = this.workspaces &&
+      (isGoal || changed || seeds.length > 0 || (ranCommand && (bound || goal)));
     if (worked) {
       const earlier = continues ? last : undefined;
       const text = [earlier?.text, redactSecrets(outcome).trim()].filter(Boolean).join("\n\n");
-      this.keep([...this.pending.filter((work) => work !== earlier), {
+      this.setPending([...this.pending.filter((work) => work !== earlier), {
         workspaceId,
         request: earlier?.request ?? oneLine(redactSecrets(goal ?? request), 160),
         text: clip(text, MAX_SEED_CHARS),
@@ -122,21 +121,21 @@ export class Handover {
     return await this.flush(gathering ? 1 : 0);
   }
 
-  /** Proposes what is pending, but for the newest `spared`. Only a completed session can be proposed from. */
-  async flush(spared = 0): Promise<WrapUp[]> {
+  /** Proposes what is pending, except the newest few. Only a completed session can be proposed from. */
+  async flush(keepNewest = 0): Promise<WrapUp[]> {
     const { session, workspaces } = this;
     if (!workspaces || (session && session.summary.status !== "completed")) return [];
     const wrapUps: WrapUp[] = [];
-    while (this.pending.length > spared) {
+    while (this.pending.length > keepNewest) {
       wrapUps.push(...await this.propose(workspaces, this.pending[0]!));
-      this.keep(this.pending.slice(1));
+      this.setPending(this.pending.slice(1));
     }
     const tried = wrapUps.filter(({ workspaceId }) => workspaceId);
-    if (tried.length) session?.recordWrapUp("turn-completed", tried);
+    if (tried.length) session?.recordWrapUp(tried);
     return wrapUps;
   }
 
-  private keep(pending: Work[]): void {
+  private setPending(pending: Work[]): void {
     this.pending = pending;
     this.session?.updateSlate({ pending });
   }

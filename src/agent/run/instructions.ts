@@ -35,7 +35,7 @@ function perFileLimit(lengths: number[], room: number): number {
  * From the project's root down to `cwd`. A copy or a link counts once. From now on `fileAccess` takes
  * each of them for a file that steers an agent.
  */
-export function instructions(
+export function readInstructions(
   fileAccess: FileAccess,
   cwd: string,
   window: number,

@@ -8,7 +8,7 @@ export interface WorkspaceRef {
   title: string;
 }
 
-export interface ReadBudget {
+interface ReadBudget {
   maxItems?: number;
   maxTokens?: number;
 }
@@ -39,10 +39,21 @@ export interface Learning {
   /** What the lessons with a condition say about it. `agentId` names a subagent's task. */
   guard(
     sessionId: string,
-    happening: HookOccurrence,
+    occurrence: HookOccurrence,
     agentId?: string,
   ): Promise<{ denies: boolean; text: string } | undefined>;
-  observe(sessionId: string, happening: HookOccurrence): Promise<void>;
+  observe(sessionId: string, occurrence: HookOccurrence): Promise<void>;
+}
+
+/** A tool call, as the person sees it. */
+export interface ShownStep {
+  name: string;
+  subject: string;
+  diff?: string;
+  /** It is a subagent's. */
+  nested?: boolean;
+  /** The person must approve what is shown. */
+  asking?: boolean;
 }
 
 export interface View {
@@ -50,11 +61,7 @@ export interface View {
   waiting(what: string): void;
   text(piece: string): void;
   notice(text: string): void;
-  /** `nested` is true for a subagent's calls. `asking` is true if the person must approve what is shown. */
-  step(
-    step: Pick<Step, "name"> & { subject: string; diff?: string },
-    how: { nested: boolean; asking: boolean },
-  ): void;
+  step(step: ShownStep): void;
   result(result: ToolResult, nested: boolean): void;
 }
 

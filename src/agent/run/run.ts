@@ -4,19 +4,19 @@ import { Blocked } from "../loop/blocked.ts";
 import { requireRoom } from "../loop/compaction.ts";
 import { Conversation } from "../loop/conversation.ts";
 import type { Meter } from "../loop/meter.ts";
+import type { Tool } from "../loop/tool.ts";
 import type { SessionMessage } from "../session/records.ts";
 import type { Session } from "../session/session.ts";
 import { askUserTool } from "../tools/ask_user.ts";
 import { type Delegate, subagentTool } from "../tools/subagent.ts";
 import { forArchive, fromArchive } from "./archive.ts";
-import { pursue } from "./auto.ts";
-import { brief } from "./briefing.ts";
-import { createDelegate } from "./delegate.ts";
+import { runRounds } from "./auto.ts";
+import { buildBriefing } from "./briefing.ts";
 import { Gate, type GateSetup } from "./gate.ts";
 import type { Goal } from "./goal.ts";
 import { Handover, type WrapUp } from "./handover.ts";
 import type { Workspaces } from "./ports.ts";
-import { type Binding, framing, mainPrompt, note } from "./prompts.ts";
+import { type Binding, mainPrompt, note, requestNotes, subagentPrompt } from "./prompts.ts";
 import { projectFileAccess, projectTools } from "./toolbox.ts";
 import { workspaceTools } from "./workspace_tools.ts";
 
@@ -41,7 +41,9 @@ export class Run {
   readonly handover: Handover;
   readonly conversation: Conversation;
   private readonly gate: Gate;
-  private readonly delegate: Delegate;
+  private readonly briefing: string;
+  /** Those that a subagent can be given too. */
+  private readonly projectTools: Tool[];
   /** What hooks have said for the model since its last request. */
   private context: string[] = [];
 
@@ -52,21 +54,16 @@ export class Run {
       if (action.needs === "bash") handover.ranCommand();
     });
     const fileAccess = projectFileAccess(host, setup.hooks);
-    const tools = projectTools(host, fileAccess, (name) => handover.changedFile(name));
-    const { text, agents, problems } = brief(
-      host,
-      fileAccess,
-      (instructions) => learning?.lessons(instructions) ?? "",
-      meter.contextWindow,
-    );
+    this.projectTools = projectTools(host, fileAccess, (name) => handover.changedFile(name));
+    const { text, agents, problems } = buildBriefing(host, fileAccess, learning.lessons, meter.contextWindow);
+    this.briefing = text;
     for (const problem of problems) view.notice(`Left out: ${problem}`);
-    this.delegate = createDelegate({ host, meter, gate: this.gate, briefing: text, tools });
     const allowed = person ? undefined : setup.allowances.rules;
     this.conversation = new Conversation({
       meter,
       system: mainPrompt(host, { briefing: text, workspaces: workspaces?.list(), allowed }),
       tools: [
-        ...tools,
+        ...this.projectTools,
         askUserTool(person?.ask),
         subagentTool(agents, this.delegate),
         ...workspaces ? workspaceTools(workspaces, handover) : [],
@@ -102,20 +99,18 @@ export class Run {
     try {
       this.handover.pin(chosen);
       if (goal) this.handover.setCourse(text);
-      const notes = [...this.context.splice(0), ...submitted.context, ...framing(goal, await this.binding())];
-      this.conversation.add(...notes.length ? [note(notes.join("\n\n"))] : [], {
-        role: "user",
-        content: text,
-      });
+      const notes = [
+        ...this.context.splice(0),
+        ...submitted.context,
+        ...requestNotes(goal, await this.binding()),
+      ];
       const { handover, conversation, delegate } = this;
+      conversation.add(...notes.length ? [note(notes.join("\n\n"))] : [], { role: "user", content: text });
       const answer = goal?.auto === undefined
         ? await conversation.run(signal)
-        : await pursue({ ...this.setup, handover, conversation, delegate }, text, goal.auto, signal);
-      return {
-        status: "completed",
-        answer,
-        wrapUps: await handover.completeTurn(text, answer, goal !== undefined),
-      };
+        : await runRounds({ ...this.setup, handover, conversation, delegate }, text, goal.auto, signal);
+      const wrapUps = await handover.completeTurn(text, answer, goal !== undefined);
+      return { status: "completed", answer, wrapUps };
     } catch (error) {
       return this.stopped(error, signal);
     } finally {
@@ -133,6 +128,26 @@ export class Run {
       this.setup.session?.close();
     }
   }
+
+  /** Runs each task in a fresh conversation, under the same hooks, approvals and limit as the main one. */
+  private readonly delegate: Delegate = async (delegation, signal) => {
+    const { gate, setup: { host, meter } } = this;
+    const { name: tool, task: prompt } = delegation;
+    const { denial, context } = await gate.fire({ event: "SubagentStart", tool, prompt }, signal);
+    if (denial) throw new Refusal("subagent-denied", denial, "Do the task yourself.");
+    const conversation = new Conversation({
+      meter,
+      system: subagentPrompt(host, delegation, this.briefing),
+      tools: this.projectTools.filter(({ name }) => delegation.tools.includes(name)),
+      supervisor: gate.supervisor(true),
+    }, [...context.map(note), { role: "user", content: prompt }]);
+    let output: string | undefined;
+    try {
+      return output = await conversation.run(signal);
+    } finally {
+      await gate.fire({ event: "SubagentStop", tool, output });
+    }
+  };
 
   private stopped(error: unknown, signal: AbortSignal): Ending {
     const { session } = this.setup;

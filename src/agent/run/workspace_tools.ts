@@ -6,7 +6,7 @@ import { type Tool, tool, type ToolResult } from "../loop/tool.ts";
 import { MAX_SEED_CHARS } from "../session/records.ts";
 import { DEFAULT_KIND, type Handover } from "./handover.ts";
 import type { WorkspaceRef, Workspaces } from "./ports.ts";
-import { named } from "./prompts.ts";
+import { describeWorkspace } from "./prompts.ts";
 
 const workspaceId = z.string();
 const budget = { maxItems: z.int().min(1).optional(), maxTokens: z.int().min(1).optional() };
@@ -14,7 +14,8 @@ const budget = { maxItems: z.int().min(1).optional(), maxTokens: z.int().min(1).
 const asJson = (value: unknown, summary = ""): ToolResult => ({ text: JSON.stringify(value), summary });
 
 export function workspaceTools(workspaces: Workspaces, handover: Handover): Tool[] {
-  const bind = (workspace: WorkspaceRef) => handover.bind(workspace) ? `Bound to ${named(workspace)}` : "";
+  const bind = (workspace: WorkspaceRef) =>
+    handover.bind(workspace) ? `Bound to ${describeWorkspace(workspace)}` : "";
   return [
     tool({
       name: "workspace_overview",

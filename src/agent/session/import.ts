@@ -8,7 +8,7 @@ import { sessionFile } from "../../store/layout.ts";
 import type { SessionMessage, SessionSummary } from "./records.ts";
 import { makeTitle } from "./session.ts";
 
-export interface ForeignSession {
+interface ForeignSession {
   /** Safe as a folder name. */
   id: string;
   source: Exclude<SessionSummary["source"], "keryx">;

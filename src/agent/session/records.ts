@@ -84,7 +84,6 @@ export const terminalStateSchema = z.looseObject({
   anchorsSnapshot: slateSchema.shape.anchors,
   occurredAt: z.string(),
 });
-export type TerminalState = z.output<typeof terminalStateSchema>;
 
 export const unboundSchema = z.looseObject({
   schemaVersion,
@@ -92,7 +91,6 @@ export const unboundSchema = z.looseObject({
   generatedAt: z.string(),
   groups: z.array(z.object({ kind: z.string(), seeds: z.array(z.object({ text: z.string() })) })),
 });
-export type UnboundCandidate = z.output<typeof unboundSchema>;
 
 export const wrapUpSchema = z.looseObject({
   schemaVersion,
@@ -104,7 +102,6 @@ export const wrapUpSchema = z.looseObject({
     z.object({ kind: z.string(), proposalId: z.string().optional(), error: z.string().optional() }),
   ),
 });
-export type WrapUpOutcome = z.output<typeof wrapUpSchema>;
 
 /** What a session did, in bounded and redacted form. For an imported session nothing else is kept. */
 export const evidenceSchema = z.looseObject({

@@ -15,14 +15,11 @@ import {
   type SessionMessage,
   type SessionSummary,
   type Slate,
-  type TerminalState,
-  type UnboundCandidate,
-  type WrapUpOutcome,
 } from "./records.ts";
 import { redactDeep } from "./redact.ts";
-import { findSession, type Part, type PartOf, readArchive, readPart } from "./store.ts";
+import { findSession, type Part, readArchive, readPart, type SessionRecord } from "./store.ts";
 
-export type SessionOptions = Pick<SessionSummary, "provider" | "model" | "runMode" | "parentSessionId">;
+export type SessionOptions = Pick<SessionSummary, "provider" | "model" | "runMode">;
 
 export function makeTitle(request: string): string {
   return oneLine(redactSecrets(request), 80);
@@ -106,7 +103,7 @@ export class Session {
 
   /** Replaces the window with `messages`. The archive keeps everything. */
   compact(messages: readonly SessionMessage[]): void {
-    const window = redactDeep(messages) as PartOf<"context">["messages"];
+    const window = redactDeep(messages) as SessionRecord<"context">["messages"];
     this.save("context", { schemaVersion: 1, replaces: this.summary.archiveMessageCount, messages: window });
     this.update({ compactCount: this.summary.compactCount + 1 });
   }
@@ -117,7 +114,7 @@ export class Session {
   }
 
   /** Ends a turn that cannot go on without a person. */
-  block(reason: TerminalState["reason"], detail?: string): void {
+  block(reason: SessionRecord<"terminalState">["reason"], detail?: string): void {
     this.save("terminalState", {
       schemaVersion: 1,
       status: "blocked",
@@ -130,9 +127,7 @@ export class Session {
     this.update({ status: "blocked" });
   }
 
-  updateSlate(
-    change: Partial<Pick<Slate, "workspaceId" | "anchors" | "course" | "seeds" | "pending">>,
-  ): void {
+  updateSlate(change: Partial<Slate>): void {
     this.slate = { ...this.slate, ...redactDeep(change) };
     this.save("slate", this.slate);
   }
@@ -152,7 +147,7 @@ export class Session {
   }
 
   /** Keeps a wrap-up that had no workspace to go to. Catch-up shows it until someone proposes from it. */
-  recordUnbound(groups: UnboundCandidate["groups"]): void {
+  recordUnbound(groups: SessionRecord<"unbound">["groups"]): void {
     this.save("unbound", {
       schemaVersion: 1,
       recordType: "unbound-candidate",
@@ -162,11 +157,11 @@ export class Session {
   }
 
   /** Catch-up shows a wrap-up in which a group has an `error`. */
-  recordWrapUp(trigger: string, groups: WrapUpOutcome["groups"]): void {
+  recordWrapUp(groups: SessionRecord<"wrapUp">["groups"]): void {
     this.save("wrapUp", {
       schemaVersion: 1,
       recordType: "wrap-up-outcome",
-      trigger,
+      trigger: "turn-completed",
       generatedAt: this.timestamp(),
       groups: redactDeep(groups),
     });
@@ -188,7 +183,7 @@ export class Session {
     this.save("summary", this.summary);
   }
 
-  private save<P extends Part>(part: P, value: PartOf<P>): void {
+  private save<P extends Part>(part: P, value: SessionRecord<P>): void {
     writeRecord(this.host.system, sessionFile(this.host.roots, this.id, part), value, PRIVATE);
   }
 }

@@ -21,12 +21,12 @@ const SCHEMAS = {
   wrapUp: records.wrapUpSchema,
 };
 export type Part = keyof typeof SCHEMAS;
-export type PartOf<P extends Part> = ReturnType<(typeof SCHEMAS)[P]["parse"]>;
+export type SessionRecord<P extends Part> = ReturnType<(typeof SCHEMAS)[P]["parse"]>;
 
 /** One of a session's records. Undefined if it has none; a damaged one is refused. */
-export function readPart<P extends Part>(host: Host, id: string, part: P): PartOf<P> | undefined {
+export function readPart<P extends Part>(host: Host, id: string, part: P): SessionRecord<P> | undefined {
   const format = { schema: SCHEMAS[part] as ZodType, corrupt: "session_unreadable" };
-  return readRecord(host.system, sessionFile(host.roots, id, part), format) as PartOf<P> | undefined;
+  return readRecord(host.system, sessionFile(host.roots, id, part), format) as SessionRecord<P> | undefined;
 }
 
 /** Every archived message. A line torn by a crash is left out. */
@@ -39,7 +39,7 @@ function sessionIds({ system, roots }: Host): string[] {
   return system.list(sessionsDir(roots)).filter(({ kind }) => kind === "directory").map(({ name }) => name);
 }
 
-export interface SessionList {
+interface SessionList {
   /** Newest first. */
   sessions: records.SessionSummary[];
   unreadable: { id: string; message: string }[];

@@ -8,7 +8,7 @@ import { looksBinary } from "./binary.ts";
 const TERMINAL_SEQUENCE = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]{0,500}(?:\x07|\x1b\\)|[()][A-Z0-9])/g;
 
 /** Without colours, and with only the last state of a progress bar. */
-function readable(output: string): string {
+function cleanOutput(output: string): string {
   if (looksBinary(output)) {
     return "[Binary output is not shown. Send it to a file, or through xxd or strings.]";
   }
@@ -23,7 +23,7 @@ function formatOutcome({ code, stdout, stderr, ended }: Outcome, timeoutMs: numb
     stopped: "[Stopped by the user.]",
   };
   const status = ended ? why[ended] : code === 0 ? "" : `[Exit code ${code}]`;
-  const text = [readable(stdout + stderr), status].filter(Boolean).join("\n");
+  const text = [cleanOutput(stdout + stderr), status].filter(Boolean).join("\n");
   return { text, failed: status !== "", exitCode: ended ? undefined : code };
 }
 

@@ -1,9 +1,8 @@
 import { structuredPatch } from "diff";
 import * as z from "zod";
-import { sha256 } from "../../store/digest.ts";
 import { openEditable } from "../../text/editable.ts";
 import { Refusal } from "../../refusal.ts";
-import { escapeRegExp, splitLines } from "../../text/strings.ts";
+import { escapeRegExp, sameBytes, splitLines } from "../../text/strings.ts";
 import { type Action, type Tool, tool } from "../loop/tool.ts";
 import { MAX_FILE_BYTES, readTextFile } from "./read.ts";
 import type { FileAccess } from "./file_access.ts";
@@ -45,7 +44,7 @@ function replaceIn(file: string, wanted: string, replacement: string, all: boole
 }
 
 /** Plans a change of one file. It is made only if the file is then still as the diff showed it. */
-function change(
+function planChange(
   fileAccess: FileAccess,
   given: string,
   rewrite: (text: string | undefined) => string,
@@ -65,7 +64,7 @@ function change(
     diff,
     run() {
       const now = system.readBytes(path, MAX_FILE_BYTES);
-      if (system.locate(path) !== path || (now && sha256(now)) !== (bytes && sha256(bytes))) {
+      if (system.locate(path) !== path || !sameBytes(now, bytes)) {
         throw new Refusal("file-changed", `${name} changed while the edit waited`, "Read it again.");
       }
       system.write(path, toBytes(after));
@@ -88,7 +87,7 @@ export function editTools(fileAccess: FileAccess, onChange: (name: string) => vo
         replace_all: z.boolean().optional(),
       }),
       prepare: ({ file_path, old_string, new_string, replace_all = false }) =>
-        change(fileAccess, file_path, (text) => {
+        planChange(fileAccess, file_path, (text) => {
           if (text !== undefined) return replaceIn(text, old_string, new_string, replace_all);
           throw new Refusal("file-not-found", `${file_path} does not exist`, "Create it with write.");
         }, onChange),
@@ -98,12 +97,10 @@ export function editTools(fileAccess: FileAccess, onChange: (name: string) => vo
       description: "Create a file with its folders, or replace a file's whole content.",
       input: z.object({ file_path: z.string(), content: z.string() }),
       prepare: ({ file_path, content }) =>
-        change(
-          fileAccess,
-          file_path,
-          (text = "") => matchLineEnds(text, text[0] === BOM && content[0] !== BOM ? BOM + content : content),
-          onChange,
-        ),
+        planChange(fileAccess, file_path, (text = "") => {
+          const mark = text[0] === BOM && content[0] !== BOM ? BOM : "";
+          return matchLineEnds(text, mark + content);
+        }, onChange),
     }),
   ];
 }

@@ -5,13 +5,11 @@ import { Refusal } from "../../refusal.ts";
 import type { Mount } from "../../store/mounts.ts";
 import { isWithin } from "../../store/paths.ts";
 import { System } from "../../store/system.ts";
-import { MAX_EDITED_FILE_BYTES } from "../../text/limits.ts";
-import { linkTargets } from "./links.ts";
 
 /** keryx's stores, whichever project or home they belong to, and their short names on Windows. */
 const STORE = /^(\.metaproject|\.keryx|(metapr|keryx)~\d)$/;
 
-export interface FileAccessRules {
+interface FileAccessRules {
   /** A real path. */
   root: string;
   /** Folders outside `root` that may be read, such as the user's skills. */
@@ -30,6 +28,32 @@ function folded(path: string): string {
     .map((name) => name.replace(/(?<=.):.*/s, "").replace(/(?<![. ])[. ]+$/, "")).join("/");
 }
 
+/** Large, and nothing in them is loaded as knowledge or settings. */
+const NOT_SEARCHED_FOR_LINKS = new Set(["node_modules", "worktrees", "sessions", ".git"]);
+
+/**
+ * The real places that `paths` stand for: their own, and wherever a link in them leads, even to a file that is
+ * not there yet. A link that leaves the system's bounds is left out, since nothing can be written through it.
+ */
+function linkTargets(system: System, paths: readonly string[]): string[] {
+  const places = new Set<string>();
+  function follow(path: string): void {
+    try {
+      const real = system.locate(path);
+      if (places.has(real)) return;
+      places.add(real);
+      if (!system.stat(path)?.isDirectory) return;
+      for (const entry of system.walk(path, ({ path: below }) => !NOT_SEARCHED_FOR_LINKS.has(below))) {
+        if (entry.kind === "symlink") follow(join(path, entry.path));
+      }
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+    }
+  }
+  paths.forEach(follow);
+  return [...places];
+}
+
 function outside(given: string): Refusal {
   return new Refusal("outside-project", `${given} is outside the project`, "File tools stay in the project.");
 }
@@ -40,11 +64,11 @@ export class FileAccess {
   /** Further files that steer an agent, such as a hook's script. */
   readonly steering = new Set<string>();
 
-  constructor(private readonly bounds: FileAccessRules) {
-    this.root = bounds.root;
+  constructor(private readonly rules: FileAccessRules) {
+    this.root = rules.root;
     this.system = new System([
       { path: this.root, real: this.root, access: "write" },
-      ...(bounds.readable ?? []).filter(({ path }) => !isWithin(this.root, path))
+      ...(rules.readable ?? []).filter(({ path }) => !isWithin(this.root, path))
         .map((mount) => ({ ...mount, access: "read" as const })),
     ]);
   }
@@ -55,7 +79,7 @@ export class FileAccess {
   }
 
   isClosed(real: string): boolean {
-    const { closed = [], readable = [] } = this.bounds;
+    const { closed = [], readable = [] } = this.rules;
     return closed.some((dir) => isWithin(folded(dir), folded(real))) &&
       !readable.some((mount) => isWithin(mount.real, real));
   }
@@ -63,7 +87,7 @@ export class FileAccess {
   /** The absolute path, once it is known to stay inside. */
   forReading(given: string): string {
     const path = resolve(this.root, given);
-    const inside = [this.root, ...(this.bounds.readable ?? []).map((mount) => mount.path)];
+    const inside = [this.root, ...(this.rules.readable ?? []).map((mount) => mount.path)];
     if (inside.some((dir) => isWithin(dir, path)) && !this.isClosed(this.system.locate(path))) return path;
     throw outside(given);
   }
@@ -74,7 +98,7 @@ export class FileAccess {
     if (!isWithin(this.root, named)) throw outside(given);
     const path = this.system.locate(named, "write");
     const names = [named, path].flatMap((it) => folded(relative(this.root, it)).split("/"));
-    const { closed = [], stores = [], git = [] } = this.bounds;
+    const { closed = [], stores = [], git = [] } = this.rules;
     // Links are looked for at each write, since a checkout may have brought new ones.
     const within = (places: readonly string[]) =>
       [...places, ...linkTargets(this.system, places.filter((it) => isWithin(this.root, it)))]
@@ -103,11 +127,5 @@ export class FileAccess {
       // It lies outside, or is no path at all, as most words of a hook's command are not.
       return false;
     }
-  }
-
-  /** The text of a `.gitignore`, or nothing if it cannot be had. */
-  ignoreFile(dir: string): string | undefined {
-    const path = join(dir, ".gitignore");
-    return this.system.kind(path) === "file" ? this.system.readText(path, MAX_EDITED_FILE_BYTES) : undefined;
   }
 }

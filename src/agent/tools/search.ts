@@ -1,11 +1,12 @@
 import ignore from "ignore";
-import { dirname, join, relative } from "pathe";
+import { join, relative } from "pathe";
 import picomatch from "picomatch/posix.js";
 import * as z from "zod";
 import type { Machine } from "../../store/host.ts";
 import { ancestors, isWithin } from "../../store/paths.ts";
 import { pause } from "../../store/timers.ts";
 import { Refusal } from "../../refusal.ts";
+import { MAX_EDITED_FILE_BYTES } from "../../text/limits.ts";
 import { clip, count, oneLine } from "../../text/strings.ts";
 import { type Tool, tool, type ToolResult } from "../loop/tool.ts";
 import { runProcess } from "../process.ts";
@@ -22,8 +23,9 @@ interface IgnoreFile {
   rules: ignore.Ignore;
 }
 
-function readIgnoreFile(fileAccess: FileAccess, dir: string): IgnoreFile[] {
-  const text = fileAccess.ignoreFile(dir);
+function readIgnoreFile({ system }: FileAccess, dir: string): IgnoreFile[] {
+  const path = join(dir, ".gitignore");
+  const text = system.kind(path) === "file" && system.readText(path, MAX_EDITED_FILE_BYTES);
   return text ? [{ dir, rules: ignore({ allowRelativePaths: true }).add(text) }] : [];
 }
 
@@ -61,10 +63,8 @@ async function* filesToSearch(
     throw new Refusal("file-not-found", `${fileAccess.name(start)} does not exist`, "Check the path.");
   }
   if (info.isFile) return yield start;
-  const above = [...ancestors(dirname(start))].filter((dir) =>
-    dir !== start && isWithin(fileAccess.root, dir)
-  )
-    .reverse().flatMap((dir) => readIgnoreFile(fileAccess, dir));
+  const parents = [...ancestors(start)].slice(1).filter((dir) => isWithin(fileAccess.root, dir));
+  const above = parents.reverse().flatMap((dir) => readIgnoreFile(fileAccess, dir));
   const fits = picomatch(glob?.includes("/") ? glob : `**/${glob || "*"}`, { dot: true });
   let seen = 0;
   // A folder that was asked for by name is searched even if it is ignored.
@@ -77,7 +77,7 @@ async function* filesToSearch(
 }
 
 /** Models write Perl's shorthands, two of which `grep -E` would take for something else. */
-function extended(pattern: string): string {
+function toPosixPattern(pattern: string): string {
   return pattern.replace(/\[(?:\\.|[^\]\\])*\]|\\.|\(\?:/g, (part) => {
     if (part === "(?:") return "(";
     if (part === "\\d") return "[0-9]";
@@ -91,24 +91,16 @@ function formatMatches(lines: readonly string[], noun: string, plural?: string):
   const more = lines.length > MAX_RESULTS;
   const summary = `${more ? "over " : ""}${count(Math.min(lines.length, MAX_RESULTS), noun, plural)}`;
   const shown = lines.slice(0, MAX_RESULTS).map((line) => clip(line, 300));
-  return {
-    text: [...shown, ...more ? ["[There are more. Narrow the search.]"] : []].join("\n") || summary,
-    summary,
-  };
+  if (more) shown.push("[There are more. Narrow the search.]");
+  return { text: shown.join("\n") || summary, summary };
 }
 
 /** Matching is left to grep, which unlike a regular expression in this process can be stopped. */
 export function searchTool(fileAccess: FileAccess, machine: Pick<Machine, "programs" | "env">): Tool {
   async function grep(flags: string[], files: string[], signal: AbortSignal): Promise<string[]> {
+    const paths = files.map((file) => file === "-" ? "./-" : file);
     const { code, stdout, stderr, ended } = await runProcess(machine, {
-      argv: [
-        "grep",
-        "-EnHIs",
-        `-m${MAX_RESULTS + 1}`,
-        ...flags,
-        "--",
-        ...files.map((it) => it === "-" ? "./-" : it),
-      ],
+      argv: ["grep", "-EnHIs", `-m${MAX_RESULTS + 1}`, ...flags, "--", ...paths],
       cwd: fileAccess.root,
       env: { PATH: machine.env.PATH, LC_ALL: "C.UTF-8" },
       timeoutMs: 30_000,
@@ -136,7 +128,7 @@ export function searchTool(fileAccess: FileAccess, machine: Pick<Machine, "progr
         subject: [pattern, glob, start !== fileAccess.root && `in ${fileAccess.name(start)}`].filter(Boolean)
           .join(" "),
         async run(signal) {
-          const flags = [...ignore_case ? ["-i"] : [], "-e", extended(pattern ?? "")];
+          const flags = [...ignore_case ? ["-i"] : [], "-e", toPosixPattern(pattern ?? "")];
           const found: string[] = [];
           const batch: string[] = [];
           for await (const file of filesToSearch(fileAccess, start, glob, signal)) {

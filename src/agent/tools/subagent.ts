@@ -43,19 +43,15 @@ function planDelegation(agents: readonly Agent[], name: string | undefined, task
     [it.name, it.id].some((known) => known.toLowerCase() === name.toLowerCase())
   );
   if (!agent) {
-    const hint = `Leave the name out${
-      agents.length ? `, or use: ${agents.map((it) => it.name).join(", ")}` : ""
-    }.`;
+    const names = agents.map((it) => it.name).join(", ");
+    const hint = names ? `Leave the name out, or use: ${names}.` : "Leave the name out.";
     throw new Refusal("agent-not-found", `There is no agent named ${name}`, hint);
   }
   const instructions = [textField(agent.fields, "role"), agent.body.trim()].filter(Boolean).join("\n\n");
   return { name: agent.name, instructions, tools: allowedTools(agent), task };
 }
 
-export function subagentTool(
-  agents: readonly Agent[],
-  delegate: Delegate,
-): Tool {
+export function subagentTool(agents: readonly Agent[], delegate: Delegate): Tool {
   return tool({
     name: "spawn_subagent",
     description: [

@@ -9,12 +9,8 @@ export function importTranscript(
   context: Context,
 ): void {
   const { out, roots } = context;
-  const found = claudeSession(
-    context,
-    context.path(transcript),
-    (seen) => out.progress(`${seen} messages read`),
-  );
-  const summary = importSession(context, found);
+  const progress = (seen: number) => out.progress(`${seen} messages read`);
+  const summary = importSession(context, claudeSession(context, context.path(transcript), progress));
   const { id, status, archiveMessageCount, projectPath } = summary;
   if (projectPath !== roots.project && projectPath !== roots.mainProject) {
     out.note(`This session ran in ${projectPath}. It is now kept with this project.`);
@@ -24,5 +20,5 @@ export function importTranscript(
   const next = status === "completed"
     ? `Next: keryx workspace propose <workspace> --kind <kind> --session ${id.slice(0, 8)}`
     : "It ends in the middle of a turn. To propose from it, import it again once it has finished.";
-  out.note(dim(wrap(next, "")));
+  out.note(dim(wrap(next)));
 }

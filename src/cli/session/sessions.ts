@@ -24,12 +24,8 @@ export function list({ json }: { json: boolean }, context: Context): void {
   }
   const shortId = (id: string) =>
     sessions.filter((other) => other.id.startsWith(id.slice(0, 8))).length > 1 ? id : id.slice(0, 8);
-  out.line(columns([
-    ["ID", "UPDATED (UTC)", "STATUS", "TITLE"].map(dim),
-    ...sessions.map((
-      { id, updatedAt, status, title },
-    ) => [shortId(id), minute(updatedAt), status, oneLine(title, 39)]),
-  ]));
+  const rows = sessions.map((it) => [shortId(it.id), minute(it.updatedAt), it.status, oneLine(it.title, 39)]);
+  out.line(columns([["ID", "UPDATED (UTC)", "STATUS", "TITLE"].map(dim), ...rows]));
 }
 
 function transcriptLines({ role, content, toolCalls = [] }: SessionMessage): string {
@@ -65,10 +61,9 @@ export function show(input: { session: string; messages: boolean; json: boolean 
       `${category} (${rule}) in ${where}`
     ),
   };
+  const rows = Object.entries(facts).flatMap(([name, value]) => value ? [[dim(name), value]] : []);
   context.out.line([
-    `${bold(title || "Session")}\n${
-      columns(Object.entries(facts).flatMap(([k, v]) => v ? [[dim(k), v]] : []), "  ")
-    }`,
+    `${bold(title || "Session")}\n${columns(rows, "  ")}`,
     ...Object.entries(sections).filter(([, lines]) => lines.length > 0)
       .map(([name, lines]) => [bold(name), ...lines.map((line) => wrap(line, "  "))].join("\n")),
     ...messages?.map(transcriptLines) ?? [],

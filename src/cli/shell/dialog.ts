@@ -1,5 +1,6 @@
 // What the shell does with each line.
 import { projectHooks, trustHooks } from "../../agent/hooks/trust.ts";
+import { findLastRequest } from "../../agent/loop/compaction.ts";
 import { type Goal, parseGoal } from "../../agent/run/goal.ts";
 import type { Run } from "../../agent/run/run.ts";
 import { agentMarker } from "../../security/consent.ts";
@@ -43,11 +44,11 @@ export class Dialog {
   }
 
   /** Whatever goes wrong is shown, and the shell goes on. */
-  async take(line: string): Promise<void> {
+  async handleLine(line: string): Promise<void> {
     const { view } = this.console;
     this.history.add(line);
     try {
-      await this.obey(line);
+      await this.dispatch(line);
     } catch (error) {
       if (error instanceof DOMException && error.name === "AbortError") view.notice("Stopped.");
       else for (const refusal of toRefusals(error)) view.refusal(refusal);
@@ -58,7 +59,7 @@ export class Dialog {
     return this.closeRun(CATCH_UP);
   }
 
-  private async obey(line: string): Promise<void> {
+  private async dispatch(line: string): Promise<void> {
     const { console, launch } = this;
     // A line that begins with a path, such as /etc/hosts, is a request.
     const [, word, rest = ""] = /^\/([a-z?]+)(?:\s+(.*))?$/is.exec(line) ?? [];
@@ -78,7 +79,7 @@ export class Dialog {
         return console.view.say(costTable(launch.meter, this.run));
       case "/new":
       case "/clear":
-        return this.renew();
+        return this.startNewSession();
       case "/help":
       case "/?":
         return console.view.say(columns(HELP, "  "));
@@ -96,13 +97,10 @@ export class Dialog {
     view.say(totalsLine(this.launch.meter, this.run), dim);
   }
 
-  private async renew(): Promise<void> {
+  private async startNewSession(): Promise<void> {
     const { launch, console } = this;
-    const next = await openRun(
-      { ...launch, flags: { ...launch.flags, resume: undefined } },
-      console.view,
-      console,
-    );
+    const flags = { ...launch.flags, resume: undefined };
+    const next = await openRun({ ...launch, flags }, console.view, console);
     await this.closeRun().finally(() => this.run = next);
     await next.start();
     console.view.say("New session.", dim);
@@ -131,7 +129,7 @@ export class Dialog {
     if (messages.length === 0) return;
     view.gap();
     view.say(`Resumed with ${count(messages.length, "message")}. The last exchange:`, dim);
-    const asked = messages.findLastIndex(({ role, kind }) => role === "user" && !kind);
+    const asked = findLastRequest(messages);
     const answer = messages.slice(asked + 1).findLast(({ role, content }) => role === "assistant" && content);
     view.say(wrapForeign(`> ${oneLine(messages[asked]?.content ?? "", 200)}`, view.width), dim);
     view.say(wrapForeign(oneLine(answer?.content ?? "(It had no answer yet.)", 400), view.width), dim);

@@ -6,9 +6,8 @@ import { UsageError } from "../../refusal.ts";
 import { oneLine } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
 import type { Output } from "../../terminal/output.ts";
-import { prepareLaunch, type RunFlags } from "./launch.ts";
+import { catchingSignals, prepareLaunch, type RunFlags } from "./launch.ts";
 import { openRun } from "./open_run.ts";
-import { catchingSignals } from "./signals.ts";
 
 type Input = RunFlags & { goal: string; workspace?: string; auto?: number; json: boolean };
 

@@ -1,4 +1,4 @@
-// What is checked before anything starts. Light, so that the prompt need not wait for the rest.
+// What `shell` and `harness run` both begin with. The shell's first prompt waits for all that this imports.
 import { Allowances } from "../../agent/allowances.ts";
 import { Meter } from "../../agent/loop/meter.ts";
 import { openModel } from "../../agent/providers/model.ts";
@@ -30,4 +30,15 @@ export function prepareLaunch(flags: RunFlags, context: Context): Launch {
   const allowances = new Allowances(flags.allow);
   const settings = requireModel(context, flags);
   return { context, flags, allowances, meter: new Meter(openModel(settings), settings) };
+}
+
+/** Calls `stop` in place of dying, for as long as `use` runs, so that the session is closed in order. */
+export async function catchingSignals<T>(stop: () => void, use: () => Promise<T>): Promise<T> {
+  const signals: Deno.Signal[] = Deno.build.os === "windows" ? ["SIGINT"] : ["SIGINT", "SIGTERM", "SIGHUP"];
+  for (const signal of signals) Deno.addSignalListener(signal, stop);
+  try {
+    return await use();
+  } finally {
+    for (const signal of signals) Deno.removeSignalListener(signal, stop);
+  }
 }

@@ -8,30 +8,26 @@ import type { TerminalView } from "./view.ts";
 
 export const CATCH_UP = "`keryx workspace catch-up`";
 
-function amount(tokens: number): string {
-  return tokens < 1000
-    ? `${tokens}`
-    : tokens < 1e6
-    ? `${(tokens / 1e3).toFixed(1)}k`
-    : `${(tokens / 1e6).toFixed(2)}M`;
+function formatTokens(tokens: number): string {
+  if (tokens < 1000) return `${tokens}`;
+  return tokens < 1e6 ? `${(tokens / 1e3).toFixed(1)}k` : `${(tokens / 1e6).toFixed(2)}M`;
 }
 
-function dollars(cost: number): string {
+function formatDollars(cost: number): string {
   return `$${cost.toFixed(cost < 0.1 ? 4 : 2)}`;
 }
 
-function fullness(meter: Meter, run: Run): string {
+function contextUsed(meter: Meter, run: Run): string {
   return `${Math.round(100 * run.conversation.tokens / meter.contextWindow)}%`;
 }
 
 export function totalsLine(meter: Meter, run: Run): string {
   const { usage: { input, output, cacheRead, cacheWrite }, costUsd } = meter;
+  const tokens = `${formatTokens(input + cacheRead + cacheWrite)} tokens in, ${formatTokens(output)} out`;
   return [
-    `${meter.estimated ? "about " : ""}${amount(input + cacheRead + cacheWrite)} tokens in, ${
-      amount(output)
-    } out`,
-    ...costUsd === undefined ? [] : [dollars(costUsd)],
-    `context ${fullness(meter, run)}`,
+    meter.estimated ? `about ${tokens}` : tokens,
+    ...costUsd === undefined ? [] : [formatDollars(costUsd)],
+    `context ${contextUsed(meter, run)}`,
   ].join(" · ");
 }
 
@@ -42,8 +38,8 @@ export function costTable(meter: Meter, run: Run): string {
     ["Input", `${usage.input} tokens; cache: ${usage.cacheRead} read, ${usage.cacheWrite} written`],
     ["Output", `${usage.output} tokens`],
     ...meter.estimated ? [["", "estimated: the server does not count tokens"]] : [],
-    ["Cost", costUsd === undefined ? "not known; set price in ~/.keryx/model.json" : dollars(costUsd)],
-    ["Context", `${fullness(meter, run)} of ${contextWindow} tokens`],
+    ["Cost", costUsd === undefined ? "not known; set price in ~/.keryx/model.json" : formatDollars(costUsd)],
+    ["Context", `${contextUsed(meter, run)} of ${contextWindow} tokens`],
   ], "  ");
 }
 

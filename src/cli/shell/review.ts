@@ -56,16 +56,8 @@ async function askDecision(console: Console, acceptable: boolean): Promise<Answe
       return "skip";
     }
     // Another action's key counts as "no", so that the `y` after it cannot confirm the first action.
-    const answer = await console.choose(`${CONFIRMATIONS[key]} [y]es  [n]o`, [
-      "y",
-      "n",
-      "a",
-      "s",
-      "d",
-      "q",
-      "enter",
-    ]);
-    if (answer !== "y") {
+    const keys = ["y", "n", "a", "s", "d", "q", "enter"];
+    if (await console.choose(`${CONFIRMATIONS[key]} [y]es  [n]o`, keys) !== "y") {
       continue;
     }
     return key === "d" ? { action: "reject" } : { action: "accept", acknowledgeSecurity: key === "s" };

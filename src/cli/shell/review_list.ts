@@ -19,7 +19,7 @@ import { describeAcceptance, proposalText } from "../workspace/proposal_view.ts"
 const EVIDENCE_SHOWN = 4;
 const DECLINED = "Declined in /review";
 
-export interface Detail<Result = unknown> {
+interface Detail<Result = unknown> {
   /** All that an acceptance covers. Without it, the item can only be declined. */
   text?: string;
   item: ReviewItem<Result>;
@@ -80,15 +80,14 @@ export async function waitingRows(host: Host): Promise<{ rows: Row[]; notes: str
   requireProject(host.roots);
   const { proposals, skipped } = await findProposals(host);
   const { shown, hidden, unreadable } = waitingCandidates(host);
+  const problems = [...skipped, ...unreadable.map(({ refusal }) => refusal)];
   return {
     rows: [
       ...proposals.reverse().map((proposal) => proposalRow(host, proposal)),
       ...shown.map((lesson) => lessonRow(host, lesson)),
     ],
     notes: [
-      ...[...skipped, ...unreadable.map(({ refusal }) => refusal)].map(({ message }) =>
-        `Left out: ${message}`
-      ),
+      ...problems.map(({ message }) => `Left out: ${message}`),
       ...hidden.length ? [`${count(hidden.length, "weak candidate")} in \`keryx learn review --all\`.`] : [],
     ],
   };

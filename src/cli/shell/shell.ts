@@ -6,8 +6,7 @@ import type { Context } from "../command.ts";
 import { bold, dim, escapeForeign } from "../../terminal/output.ts";
 import { Console } from "./console.ts";
 import { WORDS } from "./help.ts";
-import { type Launch, prepareLaunch, type RunFlags } from "./launch.ts";
-import { catchingSignals } from "./signals.ts";
+import { catchingSignals, type Launch, prepareLaunch, type RunFlags } from "./launch.ts";
 import { truncateToWidth } from "../../terminal/width.ts";
 
 function greet({ context: { roots, project }, meter: { settings }, flags }: Launch, { view }: Console): void {
@@ -36,7 +35,7 @@ async function converse(launch: Launch, console: Console): Promise<void> {
         history: async () => (await opening).history.lines(),
       });
       if (line === undefined || /^\/(exit|quit)\s*$/i.test(line)) return;
-      if (line.trim() !== "") await (await opening).take(line);
+      if (line.trim() !== "") await (await opening).handleLine(line);
     }
   } finally {
     await (await opening).close();

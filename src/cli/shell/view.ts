@@ -1,6 +1,6 @@
 // How a turn looks in the terminal.
 import type { ToolResult } from "../../agent/loop/tool.ts";
-import type { View } from "../../agent/run/ports.ts";
+import type { ShownStep, View } from "../../agent/run/ports.ts";
 import type { Refusal } from "../../refusal.ts";
 import { count, oneLine } from "../../text/strings.ts";
 import { bold, cyan, dim, escapeForeign, green, red, wrapForeign, yellow } from "../../terminal/output.ts";
@@ -16,7 +16,7 @@ const OUTPUT_LINES = 6;
 const DIFF_STYLES: Readonly<Record<string, (text: string) => string>> = { "+": green, "-": red, "@": dim };
 
 export class TerminalView implements View {
-  private flow?: StreamWrapper;
+  private wrapper?: StreamWrapper;
   private streaming = false;
   private ticker?: ReturnType<typeof setInterval>;
   /** What was printed last. Text and tool calls are set apart by an empty line. */
@@ -35,17 +35,15 @@ export class TerminalView implements View {
     let tick = 0;
     this.ticker = setInterval(() => {
       const seconds = Math.floor((performance.now() - started) / 1000);
-      const status = `${SPINNER[tick++ % SPINNER.length]} ${what}${
-        seconds ? ` ${seconds} s` : ""
-      } · Ctrl-C stops`;
+      const elapsed = seconds ? ` ${seconds} s` : "";
+      const status = `${SPINNER[tick++ % SPINNER.length]} ${what}${elapsed} · Ctrl-C stops`;
       this.screen.paint([dim(truncateToWidth(status, this.width))]);
     }, TICK_MS);
   }
 
   text(piece: string): void {
-    const printed = (this.flow ??= new StreamWrapper(this.width)).push(
-      escapeForeign(piece.replaceAll("\r", "")),
-    );
+    this.wrapper ??= new StreamWrapper(this.width);
+    const printed = this.wrapper.push(escapeForeign(piece.replaceAll("\r", "")));
     if (printed) this.printText(printed);
   }
 
@@ -58,10 +56,7 @@ export class TerminalView implements View {
     if (hint) this.say(wrapForeign(hint, this.width, "  "));
   }
 
-  step(
-    { name, subject, diff }: Parameters<View["step"]>[0],
-    { nested, asking }: Parameters<View["step"]>[1],
-  ): void {
+  step({ name, subject, diff, nested, asking }: ShownStep): void {
     const indent = nested ? "  " : "";
     // What a person approves is shown whole.
     const shown = asking
@@ -120,8 +115,8 @@ export class TerminalView implements View {
   settle(): void {
     clearInterval(this.ticker);
     this.screen.erase();
-    const rest = this.flow?.end();
-    this.flow = undefined;
+    const rest = this.wrapper?.end();
+    this.wrapper = undefined;
     if (rest) this.printText(rest);
     this.streaming = false;
   }

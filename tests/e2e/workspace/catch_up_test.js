@@ -27,7 +27,7 @@ scratchTest(
     const killed = await ending(() => {});
     const failed = await ending((
       s,
-    ) => (s.finish(), s.recordWrapUp("goal", [{ kind: "risk", error: "disk full" }])));
+    ) => (s.finish(), s.recordWrapUp([{ kind: "risk", error: "disk full" }])));
     await ending((s) => (s.block("other"), s.begin("Go on"), s.finish()));
     const running = await Session.create(hostOf(scratch));
     running.begin("Still at it");

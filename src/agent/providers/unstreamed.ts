@@ -5,7 +5,10 @@ import { isObject } from "../../text/strings.ts";
  * The reply of a server that ignores `stream`, known by the list in `field`. Undefined for a stream, which is
  * left unread. Anything else, such as a web page, is thrown in the shape of the SDKs' errors.
  */
-export async function wholeReply<T>(response: Response, field: keyof T & string): Promise<T | undefined> {
+export async function readUnstreamedReply<T>(
+  response: Response,
+  field: keyof T & string,
+): Promise<T | undefined> {
   if (!/\b(json|html)\b/i.test(response.headers.get("content-type") ?? "")) return undefined;
   const text = await response.clone().text();
   if (/^(data|event):/.test(text)) return undefined;
