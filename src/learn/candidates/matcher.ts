@@ -1,5 +1,6 @@
 import type { Lesson } from "../../knowledge/lesson.ts";
 import { lessonId } from "../../knowledge/lesson_text.ts";
+import { appendToGroup } from "../../text/groups.ts";
 import type { Draft } from "./draft.ts";
 import { comparableWording, nearDuplicates, type Wording } from "./duplicates.ts";
 
@@ -40,9 +41,7 @@ export class LessonMatcher {
     this.ids.add(id);
     if (key !== undefined) this.byKey.set(`${signal}\n${key}`, id);
     const bucket = this.byBucket.get(wording.bucket) ?? new Map<string | undefined, Entry[]>();
-    const keyedBy = key === undefined ? undefined : signal;
-    const entries = bucket.get(keyedBy) ?? [];
-    entries.push({ id, wording });
-    this.byBucket.set(wording.bucket, bucket.set(keyedBy, entries));
+    appendToGroup(bucket, key === undefined ? undefined : signal, { id, wording });
+    this.byBucket.set(wording.bucket, bucket);
   }
 }

@@ -1,5 +1,6 @@
 // Events that an earlier release stored lack facts that their transcript still gives.
 import type { Host } from "../../store/host.ts";
+import { appendToGroup } from "../../text/groups.ts";
 import type { Observation } from "../capture/event.ts";
 import type { ObservationFile } from "../capture/files.ts";
 import { rewriteObservations } from "../capture/rewrite.ts";
@@ -25,7 +26,7 @@ export class OutdatedEvents {
   add(event: Observation, place: Place): void {
     if (!isCallEnd(event) || event.facts?.version !== undefined) return;
     if (!event.facts && event.event === "tool-complete" && String(event.inputPreview).startsWith("{")) return;
-    this.places.set(callKey(event), [...this.places.get(callKey(event)) ?? [], place]);
+    appendToGroup(this.places, callKey(event), place);
   }
 
   /** Notes the facts of a call that is stored without them. False if it has them, or has none to gain. */

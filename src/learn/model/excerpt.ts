@@ -1,6 +1,7 @@
 // The observations that the model gets: previews and facts, and no id, digest or time.
 import { scanText } from "../../security/scan.ts";
 import type { Host } from "../../store/host.ts";
+import { appendToGroup } from "../../text/groups.ts";
 import { oneLine } from "../../text/strings.ts";
 import type { Draft } from "../candidates/draft.ts";
 import type { Observation } from "../capture/event.ts";
@@ -69,8 +70,7 @@ export function buildExcerpt(host: Host, since = ""): Step[][] {
     for (const [event, line] of readEvents(host, file)) {
       if (event?.event !== "tool-complete" && event?.event !== "tool-failed") continue;
       if (event.observedAt < since) continue;
-      const seen: Seen = [event, observationRef(file.name, line)];
-      if (!sessions.get(event.sessionId)?.push(seen)) sessions.set(event.sessionId, [seen]);
+      appendToGroup(sessions, event.sessionId, [event, observationRef(file.name, line)]);
     }
     const calm = (session: Seen[]) => Number(!session.some(([event]) => failed(event)));
     for (const session of [...sessions.values()].map(notable).reverse().sort((a, b) => calm(a) - calm(b))) {

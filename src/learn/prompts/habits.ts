@@ -1,5 +1,6 @@
 // Finds the habits among statements: what recurs across sessions, and what one sentence states as a rule. Pure.
 import type { PromptSignal } from "../../knowledge/own_words.ts";
+import { groupByEach } from "../../text/groups.ts";
 import { compareText } from "../../text/strings.ts";
 import type { Sentence, Statement } from "./statements.ts";
 
@@ -25,14 +26,6 @@ export interface Habit {
   statements: Statement[];
 }
 
-function groupBy<T>(items: Iterable<T>, keys: (item: T) => Iterable<string>): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    for (const key of keys(item)) groups.get(key)?.push(item) ?? groups.set(key, [item]);
-  }
-  return groups;
-}
-
 const countSessions = (statements: readonly Statement[]) =>
   new Set(statements.map((it) => it.sessionId)).size;
 const shareIn = (marks: readonly string[], set: ReadonlySet<string>) =>
@@ -53,7 +46,7 @@ function withoutCopies(statements: readonly Statement[]): Statement[] {
 function sharedMarks(group: readonly Statement[], marks: (statement: Statement) => string[]): Set<string> {
   const needed = Math.max(2, countSessions(group) / 2);
   return new Set(
-    [...groupBy(group, marks)].filter(([, its]) => countSessions(its) >= needed).map(([mark]) => mark),
+    [...groupByEach(group, marks)].filter(([, its]) => countSessions(its) >= needed).map(([mark]) => mark),
   );
 }
 
@@ -84,7 +77,7 @@ function judge(group: readonly Statement[]) {
   const support = ({ weight, marks, head = "" }: Statement) =>
     weight * Math.max(core.has(head) ? 0.8 : 0, 0.3 + 0.7 * shareIn(marks, core));
   const members = group.filter((it) => support(it) >= MIN_SUPPORT).sort((a, b) => support(b) - support(a));
-  const statements = [...groupBy(members, (it) => [it.sessionId]).values()].map(([best]) => best!);
+  const statements = [...Map.groupBy(members, (it) => it.sessionId).values()].map(([best]) => best!);
   const best = statements.slice(0, Math.max(3, statements.length / 2));
   const mean = best.reduce((sum, it) => sum + support(it), 0) / (best.length || 1);
   // In a long history, a few of the many clauses on one topic look alike by chance.
@@ -94,7 +87,7 @@ function judge(group: readonly Statement[]) {
 }
 
 function repeatedHabits(statements: readonly Statement[], taken: Set<Statement | Sentence>): Habit[] {
-  const groups = [...groupBy(statements, ({ marks }) => marks)]
+  const groups = [...groupByEach(statements, ({ marks }) => marks)]
     .filter(([, group]) => countSessions(group.filter(({ weight }) => weight >= MIN_USEFULNESS)) > 1)
     .map(([mark, group]) => ({ mark, group, ...judge(group) }))
     .filter(({ usefulness }) => usefulness >= MIN_USEFULNESS)

@@ -1,10 +1,11 @@
 // Files that nearly always change together.
 import { basename } from "pathe";
 import * as z from "zod";
+import { appendToGroup } from "../../text/groups.ts";
 import { literalGlob } from "../guard/match.ts";
 import { codeSpan } from "./command.ts";
 import type { Session, ToolCall } from "./sessions.ts";
-import { appendToGroup, type Occurrence, type Signal, type SignalResult, toEvidence } from "./signal.ts";
+import { type Occurrence, type Signal, type SignalResult, toEvidence } from "./signal.ts";
 
 export const CHANGED_TOGETHER = "changed-together";
 
@@ -95,9 +96,8 @@ function draftLessons(edits: Edits, pairs: ReadonlyMap<string, ToolCall[]>): Sig
 
 /** A session that changes some of the files and not the others may have forgotten them. */
 function findOccurrences(files: readonly string[], edits: Edits): Occurrence[] {
-  const bySession = new Map<string, ToolCall[]>();
-  for (const file of files) for (const [id, act] of edits.get(file) ?? []) appendToGroup(bySession, id, act);
-  return [...bySession.values()].map((acts) => ({
+  const all = files.flatMap((file) => [...edits.get(file)?.values() ?? []]);
+  return [...Map.groupBy(all, ({ sessionId }) => sessionId).values()].map((acts) => ({
     kind: acts.length > 1 ? "followed" : "mistake",
     act: acts[0]!,
   }));

@@ -1,7 +1,8 @@
 // An edit that is undone, or rewritten, soon after it was made. Only digests of the text are known.
 import * as z from "zod";
+import { appendToGroup } from "../../text/groups.ts";
 import type { Session, ToolCall } from "./sessions.ts";
-import { appendToGroup, type Occurrence, oncePerSession, type Signal, toEvidence } from "./signal.ts";
+import { type Occurrence, oncePerSession, type Signal, toEvidence } from "./signal.ts";
 
 const MAX_TURNS_APART = 3;
 /** Such a lesson can name the file, but not what was wrong with the edit. */

@@ -1,12 +1,12 @@
 // A test command fails, and later passes.
 import * as z from "zod";
+import { appendToGroup } from "../../text/groups.ts";
 import { memoize } from "../../text/memoize.ts";
 import { shellQuote } from "../../text/strings.ts";
 import { testProgram } from "../capture/shell/programs.ts";
 import type { CommandReader } from "./command.ts";
 import type { Session, ToolCall } from "./sessions.ts";
 import {
-  appendToGroup,
   bySupport,
   type Occurrence,
   oncePerSession,
@@ -77,10 +77,7 @@ function describeRecovery({ act, edited }: Recovery): string {
 function buildDraft(command: string, recoveries: Recovery[]): SignalResult["drafts"][number] {
   const counted = oncePerSession(recoveries);
   const [file] = bySupport(recoveries, ({ edited }) => edited.toReversed());
-  const [test] = bySupport(
-    file?.items ?? recoveries,
-    ({ act }) => act.facts.test!.failing?.split("\n") ?? [],
-  );
+  const [test] = bySupport(file?.items ?? recoveries, ({ act }) => act.facts.test!.failing?.split("\n"));
   return {
     domain: "testing",
     key: command,

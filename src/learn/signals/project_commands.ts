@@ -111,7 +111,7 @@ function usualLine(runs: readonly Run[]): string {
   const common = new Set(ranked.filter(({ sessions }) => sessions * 2 >= total).map(({ value }) => value));
   const rankLines = (toLine: (command: Command) => string) => {
     const line = memoize(toLine);
-    return bySupport(runs, ({ command }) => [line(command)]);
+    return bySupport(runs, ({ command }) => line(command));
   };
   const lines = rankLines((command) => units(command).join(" "));
   const core =
@@ -139,7 +139,7 @@ function findUsual(all: readonly Run[]): Usual[] {
       if (
         !line || (line.endsWith(">") && runs[0]!.job === "generate") || sessions * 2 <= countSessions(ofTask)
       ) return [];
-      const [place] = bySupport(runs, ({ folder }) => [folder]);
+      const [place] = bySupport(runs, ({ folder }) => folder);
       const folder = place!.sessions * 4 >= sessions * 3 && !/^[/~$.]/.test(place!.value) ? place!.value : "";
       const isFix = countSessions(ofTask.filter(({ worked }) => !worked)) * 2 > sessions;
       return { job: runs[0]!.job, line, folder, runs, sessions, isFix };

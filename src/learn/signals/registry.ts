@@ -1,5 +1,6 @@
 // Every signal that reads sessions, and what they say of lessons old and new.
 import type { Lesson } from "../../knowledge/lesson.ts";
+import { groupByEach } from "../../text/groups.ts";
 import { FOLLOWED } from "../candidates/cost.ts";
 import type { Draft, FollowUp } from "../candidates/draft.ts";
 import { Instructions } from "../candidates/instructions.ts";
@@ -13,7 +14,6 @@ import { recurringMistake } from "./mistakes/signal.ts";
 import { projectCommands } from "./project_commands.ts";
 import type { Session } from "./sessions.ts";
 import {
-  appendToGroup,
   type Conditions,
   evidenceBySession,
   type Occurrence,
@@ -129,18 +129,17 @@ export class SignalResults {
 
   /** By the reference of a failed call: the lessons whose mistake it is, or that were founded on it. */
   private lessonsByFailure(stored: readonly Lesson[]): Map<string, Lesson[]> {
-    const owners = new Map<string, Lesson[]>();
-    for (const lesson of stored.filter((it) => signalOfLesson(it)?.mistakesReinforce)) {
-      const refs = [
-        ...this.occurrences(lesson)?.flatMap(({ kind, act }) =>
-          kind === "mistake" ? observationRef(act.file, act.line) : []
-        ) ?? [],
-        ...lesson.evidence.flatMap(({ sourceType, sourceRef }) => sourceType === "failure" ? sourceRef : []),
-      ];
-      for (const ref of new Set(refs)) appendToGroup(owners, ref, lesson);
-    }
-    return owners;
+    return groupByEach(stored.filter((it) => signalOfLesson(it)?.mistakesReinforce), (lesson) => [
+      ...this.occurrences(lesson)?.flatMap(({ kind, act }) =>
+        kind === "mistake" ? observationRef(act.file, act.line) : []
+      ) ?? [],
+      ...foundingFailures(lesson),
+    ]);
   }
+}
+
+function foundingFailures({ evidence }: Lesson): string[] {
+  return evidence.flatMap(({ sourceType, sourceRef }) => sourceType === "failure" ? sourceRef : []);
 }
 
 /** The lesson that shares most of the draft's failures. One that a person has decided comes first. */
@@ -154,12 +153,10 @@ function findTwin(
     for (const lesson of owners.get(sourceRef) ?? []) shared.set(lesson, (shared.get(lesson) ?? 0) + 1);
   }
   const isDecided = ({ status }: Lesson) => status !== "candidate" && status !== "expired";
-  const founding = (lesson: Lesson) =>
-    lesson.evidence.filter(({ sourceType }) => sourceType === "failure").length;
   // One record holds one wording, so a second draft about a waiting lesson's failures becomes its own.
   const [twin] = [...shared]
     .filter(([lesson, n]) =>
-      n * 2 >= Math.min(evidence.length, Math.max(founding(lesson), 3)) &&
+      n * 2 >= Math.min(evidence.length, Math.max(foundingFailures(lesson).length, 3)) &&
       (isDecided(lesson) || !taken.has(lesson))
     )
     .sort(([a, inA], [b, inB]) => Number(isDecided(b)) - Number(isDecided(a)) || inB - inA)[0] ?? [];

@@ -1,4 +1,5 @@
 import type { Condition } from "../../knowledge/condition.ts";
+import { groupByEach } from "../../text/groups.ts";
 import type { Draft, DraftEvidence } from "../candidates/draft.ts";
 import type { Instructions } from "../candidates/instructions.ts";
 import { observationRef } from "../capture/files.ts";
@@ -63,12 +64,6 @@ export function evidenceBySession(failures: readonly { act: ToolCall; note?: str
   });
 }
 
-export function appendToGroup<K, V>(map: Map<K, V[]>, key: K, value: V): void {
-  const values = map.get(key);
-  if (values) values.push(value);
-  else map.set(key, [value]);
-}
-
 /** The first item of each session: one session counts once. */
 export function oncePerSession<T extends { act: ToolCall }>(items: readonly T[]): T[] {
   const seen = new Set<string>();
@@ -86,14 +81,12 @@ export function countSessions(items: readonly { act: ToolCall }[]): number {
 /** Each value that the items show, with the items that show it, those seen in most sessions first. */
 export function bySupport<T extends { act: ToolCall }>(
   items: readonly T[],
-  readValues: (item: T) => readonly string[],
+  read: (item: T) => readonly string[] | string | undefined,
 ): { value: string; items: T[]; sessions: number }[] {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    for (const value of readValues(item)) {
-      if (groups.get(value)?.at(-1) !== item) appendToGroup(groups, value, item);
-    }
-  }
+  const groups = groupByEach(items, (item) => {
+    const values = read(item) ?? [];
+    return typeof values === "string" ? [values] : values;
+  });
   return [...groups].map(([value, items]) => ({ value, items, sessions: countSessions(items) }))
     .sort((a, b) => b.sessions - a.sessions);
 }

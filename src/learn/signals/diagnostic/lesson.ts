@@ -1,11 +1,12 @@
 // The wording of the lesson for one rule, from all that the rule has said.
 import { MAX_TEXT } from "../../../knowledge/lesson_text.ts";
+import { groupAlike } from "../../../text/groups.ts";
 import { oneLine } from "../../../text/strings.ts";
+import { commonTemplate, isSameMessage, splitCheck, withoutLocations } from "../../../text/template.ts";
 import type { Diagnostic } from "../../capture/event.ts";
 import type { ToolCall } from "../sessions.ts";
-import { bySupport, oncePerSession } from "../signal.ts";
+import { bySupport, countSessions } from "../signal.ts";
 import { type Advice, findAdvice, lowerFirst } from "./advice.ts";
-import { commonTemplate, isSameMessage, splitCheck, withoutLocations } from "../../../text/template.ts";
 
 const MAX_POINTS = 3;
 /** Enough to see what the messages share, however long the window is. */
@@ -30,42 +31,34 @@ function ownOrder(message: string): Advice | undefined {
   return advice?.complete ? advice : undefined;
 }
 
-function summarizeReports(reports: readonly Report[]): Point[] {
-  const clusters: { check?: string; texts: string[]; reports: Report[] }[] = [];
-  for (const report of reports) {
-    const { check, text } = splitCheck(withoutLocations(report.message));
-    const cluster = clusters.find((it) =>
-      it.check === check && (it.texts[0] === text || isSameMessage(it.texts[0]!, text))
-    );
-    if (!cluster) clusters.push({ check, texts: [text], reports: [report] });
-    else {
-      cluster.texts.push(text);
-      cluster.reports.push(report);
-    }
-  }
-  const points = clusters.map(({ check, texts, reports }) => {
-    const message = commonTemplate(texts);
-    const help = commonTemplate(reports.flatMap((report) => report.help ?? []));
-    // "Use … instead of …" advises nothing, so there the commonest message stands for the rest.
-    const [commonest] = [...Map.groupBy(texts, (text) => text).values()].sort((a, b) =>
-      b.length - a.length
-    )[0]!;
-    return { check, message, advice: findAdvice(message, help) ?? ownOrder(commonest!), reports };
-  });
-  const support = (point: Point) => oncePerSession(point.reports).length;
-  return [
-    ...Map.groupBy(points.sort((a, b) => support(b) - support(a)), (it) => it.advice?.text ?? it.message)
-      .values(),
-  ]
+/** The point of reports whose messages are one sentence. */
+function toPoint(alike: readonly { report: Report; check?: string; text: string }[]): Point {
+  const reports = alike.map(({ report }) => report);
+  const message = commonTemplate(alike.map(({ text }) => text));
+  const help = commonTemplate(reports.flatMap((report) => report.help ?? []));
+  // "Use … instead of …" advises nothing, so there the commonest message stands for the rest.
+  const [commonest] = [...Map.groupBy(alike, ({ text }) => text)].sort((a, b) => b[1].length - a[1].length);
+  const advice = findAdvice(message, help) ?? ownOrder(commonest![0]);
+  return { check: alike[0]!.check, message, advice, reports };
+}
+
+/** Those seen in most sessions first. */
+function findPoints(reports: readonly Report[]): Point[] {
+  const mostSeen = (a: Point, b: Point) => countSessions(b.reports) - countSessions(a.reports);
+  const points = groupAlike(
+    reports.map((report) => ({ report, ...splitCheck(withoutLocations(report.message)) })),
+    (a, b) => a.check === b.check && (a.text === b.text || isSameMessage(a.text, b.text)),
+  ).map(toPoint).sort(mostSeen);
+  return [...Map.groupBy(points, (it) => it.advice?.text ?? it.message).values()]
     .map((same) => ({ ...same[0]!, reports: same.flatMap((it) => it.reports) }))
-    .sort((a, b) => support(b) - support(a));
+    .sort(mostSeen);
 }
 
 /** `concrete` is false where the action can only quote the message. */
 export function wordAction(seen: readonly Report[]): { action: string; concrete: boolean } {
   const reports = seen.slice(-SAMPLE);
-  const [main, ...rest] = summarizeReports(reports) as [Point, ...Point[]];
-  const tool = bySupport(reports, ({ tool }) => tool ? [tool] : [])[0]?.value ?? "the linter";
+  const [main, ...rest] = findPoints(reports) as [Point, ...Point[]];
+  const tool = bySupport(reports, ({ tool }) => tool || undefined)[0]?.value ?? "the linter";
   const quote = `"${oneLine(main.message, 140)}"`;
   if (!main.advice) {
     return {
@@ -73,7 +66,7 @@ export function wordAction(seen: readonly Report[]): { action: string; concrete:
       concrete: false,
     };
   }
-  const points = [main, ...rest.filter((point) => point.advice && oncePerSession(point.reports).length > 1)]
+  const points = [main, ...rest.filter((point) => point.advice && countSessions(point.reports) > 1)]
     .slice(0, MAX_POINTS)
     .map(({ advice, check }, at) =>
       (at ? lowerFirst(advice!.text) : advice!.text) + (check ? ` (${check})` : "")

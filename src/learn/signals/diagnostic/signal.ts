@@ -1,9 +1,9 @@
 // A lint rule that the edits of several sessions broke.
 import * as z from "zod";
+import { appendToGroup } from "../../../text/groups.ts";
 import { fileLanguage } from "../../capture/facts/languages.ts";
 import type { Session, ToolCall } from "../sessions.ts";
 import {
-  appendToGroup,
   bySupport,
   countSessions,
   evidenceBySession,
@@ -73,7 +73,7 @@ function buildDraft(
   const isOld = countSessions(caused) < MIN_CAUSED && countSessions(reports) >= MIN_SESSIONS;
   const [command] = bySupport(
     oncePerSession(reports),
-    ({ act }) => act.facts.commands?.map(commandHead).toReversed() ?? [],
+    ({ act }) => act.facts.commands?.map(commandHead).toReversed(),
   );
   return {
     domain: "code-style",

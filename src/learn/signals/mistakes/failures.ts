@@ -92,6 +92,10 @@ export function findFailures(sessions: readonly Session[], parse: CommandReader)
   );
 }
 
+export function listPrograms(calls: readonly { program: string }[]): string[] {
+  return [...new Set(calls.map(({ program }) => program))];
+}
+
 /** The lesson names the command, so its error need not: `make: *** No rule` is quoted as `No rule`. */
 function withoutSigner({ error: { message }, command }: Failure): string {
   const [prefix = "", signer] =
@@ -138,7 +142,7 @@ export function sharedHead(failures: readonly Failure[]): string {
 /** The failed calls in a few words, such as "`npm test` or `npm run lint`". */
 export function describeCalls(failures: readonly Failure[]): string {
   const head = sharedHead(failures);
-  const heads = bySupport(failures, ({ command, program }) => [command?.head ?? program]);
+  const heads = bySupport(failures, ({ command, program }) => command?.head ?? program);
   const namesWork = head.includes(" ") && !head.endsWith(" run");
   if (namesWork || heads[0]!.value === head) return head ? codeSpan(head) : "a command";
   const commonest = heads.filter(({ sessions }) => sessions > 1).slice(0, 2);

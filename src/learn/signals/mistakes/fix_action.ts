@@ -22,7 +22,7 @@ export function majorityValue(
   attempts: readonly Attempt[],
   read: (attempt: Attempt) => string | undefined,
 ): string | undefined {
-  const [best] = bySupport(attempts, (it) => [read(it) ?? []].flat());
+  const [best] = bySupport(attempts, read);
   return best && best.sessions * 2 > countSessions(attempts) ? best.value : undefined;
 }
 
@@ -32,7 +32,7 @@ export function sharedParts(attempts: readonly Attempt[]): Fix {
     .filter(({ sessions }) => sessions * 2 >= total && sessions >= Math.min(total, MIN_SESSIONS));
   const of = (kind: string) =>
     parts.flatMap(({ value }) => value.startsWith(`${kind} `) ? value.slice(kind.length + 1) : []);
-  const [start] = bySupport(attempts, ({ replaced }) => [replaced ?? []].flat());
+  const [start] = bySupport(attempts, ({ replaced }) => replaced);
   // Agents replace a missing flag in several ways, and any that two of them found will do.
   const [substitute] = of("drop").length > 0 ? bySupport(attempts, ({ added }) => added) : [];
   return {

@@ -1,4 +1,5 @@
 // The lesson for a fix that sessions share: when it applies, and how to know its mistake again.
+import { groupAlike } from "../../../text/groups.ts";
 import { testProgram } from "../../capture/shell/programs.ts";
 import { isFlag } from "../../../text/shell/wrappers.ts";
 import { codeSpan, comparableWords } from "../command.ts";
@@ -6,7 +7,7 @@ import { isFixer } from "../jobs.ts";
 import { bySupport, countSessions } from "../signal.ts";
 import { GAP, isSameMessage, sharedStart } from "../../../text/template.ts";
 import type { Attempt } from "./attempts.ts";
-import { blamesCall, describeCalls, type Failure, sharedError, sharedHead } from "./failures.ts";
+import { blamesCall, describeCalls, type Failure, listPrograms, sharedError, sharedHead } from "./failures.ts";
 import { describeFix, type Fix, majorityValue, sharedParts, toCorrection } from "./fix_action.ts";
 import { MIN_SESSIONS, namedFolder, removesNamedWord, type SharedFix, stepName } from "./fixes.ts";
 import type { MistakeLesson } from "./lesson.ts";
@@ -30,13 +31,9 @@ type Situation =
 
 /** The errors of the failures, with like ones as one, commonest first. */
 function sharedErrors(failures: readonly Failure[]): { text: string; sessions: number }[] {
-  const groups: Failure[][] = [];
-  for (const { items } of bySupport(failures, ({ cause }) => [cause])) {
-    const like = groups.find(([first]) => isSameMessage(first!.error.message, items[0]!.error.message));
-    if (like) like.push(...items);
-    else if (groups.length < MAX_KEPT) groups.push([...items]);
-  }
-  return groups.map((group) => ({ text: sharedError(group), sessions: countSessions(group) }))
+  const causes = bySupport(failures, ({ cause }) => cause).map(({ items }) => items);
+  return groupAlike(causes, ([a], [b]) => isSameMessage(a!.error.message, b!.error.message), MAX_KEPT)
+    .map((group) => ({ text: sharedError(group.flat()), sessions: countSessions(group.flat()) }))
     .sort((a, b) => Number(a.text === "") - Number(b.text === "") || b.sessions - a.sessions);
 }
 
@@ -46,7 +43,7 @@ function sharedOperand(failures: readonly Failure[]): string | undefined {
     const word = command?.inner.slice(1).find((word) => !isFlag(word) && /\w(?:::|\/)\w/.test(word));
     return word ? { act, word } : [];
   });
-  const [commonest] = bySupport(operands, ({ word }) => [word.split(/::|\//)[0]!]);
+  const [commonest] = bySupport(operands, ({ word }) => word.split(/::|\//)[0]);
   const isShared = commonest && commonest.sessions >= countSessions(failures) * 0.75;
   return isShared ? sharedStart(commonest.items.map(({ word }) => word)) : undefined;
 }
@@ -95,9 +92,7 @@ function wrongFolder({ attempts, fix, errors, pattern }: Subject): Situation | u
 /** Otherwise only the error tells the situation. */
 function afterError({ attempts, failures, fix, errors, pattern }: Subject): Situation {
   const { head, step } = pattern;
-  const lines = bySupport(attempts, ({ command }) => [command.text]).slice(0, MAX_KEPT).map(({ value }) =>
-    value
-  );
+  const lines = bySupport(attempts, (it) => it.command.text).slice(0, MAX_KEPT).map(({ value }) => value);
   // `cargo fmt` mends `cargo fmt --check`, and only the flags tell the two apart.
   const calls = step === head && attempts.every(({ steps }) => steps.some(isFixer))
     ? codeSpan(lines[0])
@@ -130,9 +125,7 @@ export function wordFix(shared: SharedFix, index: PatternIndex): MistakeLesson |
   const errors = sharedErrors(failures);
   const pattern: Pattern = {
     head: ` ${sharedHead(failures)} `.replace(` ${removed} `, " ").trim(),
-    programs: [
-      ...new Set([...failures, ...attempts.map(({ worked }) => worked)].map(({ program }) => program)),
-    ],
+    programs: listPrograms([...failures, ...attempts.map(({ worked }) => worked)]),
     errors: errors.map(({ text }) => text),
     fix: [...comparableWords(launcher?.split(" ") ?? []), ...added, ...env],
     step: attempts.flatMap((it) => it.steps).find((step) => stepName(step) === steps.at(-1))?.head,

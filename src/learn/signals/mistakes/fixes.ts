@@ -77,7 +77,7 @@ function bestForEachCause(attempts: readonly Attempt[]): [key: string, Attempt[]
 
 /** Two sessions that took one step for unlike errors of unlike commands share only a coincidence. */
 function recurs(attempts: readonly Attempt[]): boolean {
-  const [commonest] = bySupport(attempts, ({ cause }) => [cause]);
+  const [commonest] = bySupport(attempts, ({ cause }) => cause);
   const { error, command } = commonest!.items[0]!;
   const like = attempts.filter((it) =>
     it.cause === commonest!.value || isSameMessage(it.error.message, error.message) ||
@@ -129,7 +129,7 @@ export function commonStep(name: string, attempts: readonly Attempt[]): string {
   const uses = attempts.flatMap(({ act, steps }) =>
     steps.filter((it) => stepName(it) === name).map((step) => ({ act, step }))
   );
-  const [usual] = bySupport(uses, ({ step }) => [step.words.join(" ")]);
+  const [usual] = bySupport(uses, ({ step }) => step.words.join(" "));
   // Paths whose masked ends read alike were seldom the same.
   const varies = (text: string) => text.includes(`/${GAP}`);
   const isUsual = usual!.sessions >= MIN_SESSIONS && usual!.sessions * 2 >= countSessions(uses);

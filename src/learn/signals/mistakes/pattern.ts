@@ -1,9 +1,10 @@
 // A mistake in a form that can be stored with its lesson and looked for in later sessions.
 import * as z from "zod";
 import { conditionSchema } from "../../../knowledge/lesson.ts";
+import { appendToGroup, groupByEach } from "../../../text/groups.ts";
 import { beginsWith, type Command, type CommandReader, comparableWords } from "../command.ts";
 import type { Session, ToolCall } from "../sessions.ts";
-import { appendToGroup, type Occurrence } from "../signal.ts";
+import type { Occurrence } from "../signal.ts";
 import { fitsTemplate } from "../../../text/template.ts";
 import { didItsJob } from "./attempts.ts";
 import { commandTexts, type Failure } from "./failures.ts";
@@ -103,13 +104,8 @@ export class PatternIndex {
         }
       }
     }
-    this.failuresByProgram = new Map();
-    for (const failure of failures) {
-      const wrapper = failure.command?.words[0];
-      for (const name of new Set([failure.program, wrapper ?? failure.program])) {
-        appendToGroup(this.failuresByProgram, name, failure);
-      }
-    }
+    // Also by the first word, which may be a wrapper.
+    this.failuresByProgram = groupByEach(failures, (it) => [it.program, it.command?.words[0] ?? it.program]);
   }
 
   /** The commands that the pattern says must fail, and that passed all the same. */

@@ -7,7 +7,7 @@ import { codeSpan, type CommandReader } from "../command.ts";
 import type { ToolCall } from "../sessions.ts";
 import { bySupport, countSessions } from "../signal.ts";
 import { sharesStem } from "./change.ts";
-import { type Failure, sharedError } from "./failures.ts";
+import { type Failure, listPrograms, sharedError } from "./failures.ts";
 import { MIN_SESSIONS } from "./fixes.ts";
 import type { MistakeLesson } from "./lesson.ts";
 
@@ -34,33 +34,30 @@ function isSameFile(missing: string, found: string): boolean {
   return found !== missing && (stem(found) === stem(missing) || basename(found) === basename(missing));
 }
 
+/** The file that the session opened next, in place of the missing one. */
+function findMovedFile(missing: string, { following }: Failure): string | undefined {
+  return following().filter(({ facts }) => !facts.error)
+    .flatMap((act) => [calledPath(act) ?? [], act.facts.commands?.join(" ").split(" ") ?? []].flat())
+    .map((word) => word.replace(/^\.\//, "")).find((word) => isSameFile(missing, word));
+}
+
 /** The same file, looked for in the same wrong place by several sessions. */
 export function wordMovedFiles(failures: readonly Failure[]): MistakeLesson[] {
-  return bySupport(failures, (it) => [missingPath(it) ?? []].flat()).flatMap(
-    ({ value: path, items, sessions }) => {
-      if (sessions < MIN_SESSIONS) return [];
-      const [found] = bySupport(items, ({ following }) =>
-        following().filter(({ facts }) => !facts.error)
-          .flatMap((act) => [calledPath(act) ?? [], act.facts.commands?.join(" ").split(" ") ?? []].flat())
-          .map((word) => word.replace(/^\.\//, "")).filter((word) => isSameFile(path, word)).slice(0, 1));
-      if (!found) return [];
-      return {
-        key: `path ${path}`,
-        domain: "architecture",
-        trigger: `When looking for ${codeSpan(path)}`,
-        action: `Use ${codeSpan(found.value)}: there is no ${codeSpan(path)}.`,
-        usefulness: found.sessions >= MIN_SESSIONS ? 0.8 : 0.45,
-        pattern: {
-          head: "",
-          programs: [...new Set(items.map(({ program }) => program))],
-          errors: ["exist", "such file", "ENOENT"],
-          path,
-          fix: [],
-        },
-        failures: items,
-      };
-    },
-  );
+  return bySupport(failures, missingPath).flatMap(({ value: path, items, sessions }) => {
+    if (sessions < MIN_SESSIONS) return [];
+    const [found] = bySupport(items, (it) => findMovedFile(path, it));
+    if (!found) return [];
+    const errors = ["exist", "such file", "ENOENT"];
+    return {
+      key: `path ${path}`,
+      domain: "architecture",
+      trigger: `When looking for ${codeSpan(path)}`,
+      action: `Use ${codeSpan(found.value)}: there is no ${codeSpan(path)}.`,
+      usefulness: found.sessions >= MIN_SESSIONS ? 0.8 : 0.45,
+      pattern: { head: "", programs: listPrograms(items), errors, path, fix: [] },
+      failures: items,
+    };
+  });
 }
 
 /** The settings of the tool's next call that worked, where they differ from the failed call's. */

@@ -2,7 +2,7 @@
 // indentation are not kept. These rows only word a lesson. Without one, the mistake is an open question.
 import { countSessions } from "../signal.ts";
 import { fitsTemplate } from "../../../text/template.ts";
-import type { Failure } from "./failures.ts";
+import { type Failure, listPrograms } from "./failures.ts";
 import { MIN_SESSIONS } from "./fixes.ts";
 import type { MistakeLesson } from "./lesson.ts";
 
@@ -61,8 +61,7 @@ export function wordTraps(failures: readonly Failure[]): MistakeLesson[] {
       (applies?.(it) ?? !it.act.call) && errors.some((error) => fitsTemplate(it.error.message, error))
     );
     if (countSessions(hits) < MIN_SESSIONS) return [];
-    const programs = applies ? [...new Set(hits.map(({ program }) => program))] : [];
-    const pattern = { head: "", programs, errors, fix: [] };
+    const pattern = { head: "", programs: applies ? listPrograms(hits) : [], errors, fix: [] };
     // Everyone slips once or twice, and gets past it at the next call.
     const usefulness = countSessions(hits) > (applies ? 3 : 1) ? 0.9 : 0.4;
     return { key, domain: "tooling", trigger, action, usefulness, pattern, failures: hits };

@@ -1,4 +1,5 @@
 // Recurring mistakes that no session mended: a guard's own advice, or an open question for the person.
+import { groupAlike } from "../../../text/groups.ts";
 import { printsContent, runsInlineCode } from "../../capture/shell/programs.ts";
 import { isFlag } from "../../../text/shell/wrappers.ts";
 import { codeSpan, type CommandReader } from "../command.ts";
@@ -6,7 +7,7 @@ import { commandJob, taskName } from "../jobs.ts";
 import type { Session } from "../sessions.ts";
 import { bySupport, countSessions } from "../signal.ts";
 import { commonTemplate, isSameMessage } from "../../../text/template.ts";
-import { describeCalls, type Failure, isFailedTest, isVague, sharedError } from "./failures.ts";
+import { describeCalls, type Failure, isFailedTest, isVague, listPrograms, sharedError } from "./failures.ts";
 import { MIN_SESSIONS } from "./fixes.ts";
 import type { MistakeLesson } from "./lesson.ts";
 import { didItsJob } from "./attempts.ts";
@@ -17,6 +18,7 @@ const COSTLY_SESSIONS = 3;
 const COSTLY_CALLS = 5;
 const DETOUR_ACTS = 3;
 const MAX_GROUPS_PER_COMMAND = 50;
+const MIN_SHARED_CHARS = 30;
 
 /** States of a repository that come with the work, and that every agent knows its way out of. */
 const EVERYDAY_GIT =
@@ -45,27 +47,20 @@ export function mayTeach(failure: Failure): boolean {
   return !guessesPath && !isEverydayGit(failure);
 }
 
+function isSameSentence({ error: first }: Failure, { error }: Failure): boolean {
+  return isSameMessage(first.message, error.message) &&
+    (error.blocked || commonTemplate([first.message, error.message]).length >= MIN_SHARED_CHARS);
+}
+
 /** Groups by cause. Causes that are each met once may be one sentence with another name in it. */
 export function groupByMistake(failures: readonly Failure[]): Failure[][] {
   const causes = [...Map.groupBy(failures, ({ cause, act }) => `${act.call?.tool}\n${cause}`).values()];
   const rare = causes.filter((it) =>
     countSessions(it) < MIN_SESSIONS && !isVague(it[0]!) && !it[0]!.error.names?.includes("/")
   );
-  const merged = [...Map.groupBy(rare, ([first]) => first!.command?.head ?? first!.program).values()].flatMap(
-    (ofCommand) => {
-      const groups: Failure[][] = [];
-      for (const items of ofCommand) {
-        const { message, blocked } = items[0]!.error;
-        const like = groups.find(([first]) =>
-          isSameMessage(first!.error.message, message) &&
-          (blocked || commonTemplate([first!.error.message, message]).length >= 30)
-        );
-        if (like) like.push(...items);
-        else if (groups.length < MAX_GROUPS_PER_COMMAND) groups.push([...items]);
-      }
-      return groups;
-    },
-  );
+  const merged = [...Map.groupBy(rare, ([first]) => first!.command?.head ?? first!.program).values()]
+    .flatMap((same) => groupAlike(same, ([a], [b]) => isSameSentence(a!, b!), MAX_GROUPS_PER_COMMAND))
+    .map((group) => group.flat());
   return [...causes, ...merged].filter((it) => countSessions(it) >= MIN_SESSIONS);
 }
 
@@ -90,7 +85,7 @@ function workingAlternatives(
         ? { act, command }
         : [];
     });
-  return bySupport(runs, ({ command }) => [taskName(command)]).filter((it) => it.sessions >= MIN_SESSIONS)
+  return bySupport(runs, ({ command }) => taskName(command)).filter((it) => it.sessions >= MIN_SESSIONS)
     .slice(0, 2)
     .map(({ items }) => codeSpan(...items[0]!.command.words));
 }
@@ -111,7 +106,7 @@ function findDetour(failures: readonly Failure[], parse: CommandReader): string 
     ).map(parse)
       .find(({ program }) => program === command?.program);
     const isOther = next && next.head !== command!.head && commandJob(next) === commandJob(command!);
-    return isOther && !looksAround(next) ? [next.head] : [];
+    return isOther && !looksAround(next) ? next.head : undefined;
   });
   return detour && detour.sessions >= MIN_SESSIONS
     ? ` ${detour.sessions} sessions went on with ${codeSpan(detour.value)}.`
@@ -128,12 +123,7 @@ export function wordUnfixed(
   const lesson = {
     key: `${act.call?.tool ?? "shell"}: ${cause}`,
     domain: "tooling" as const,
-    pattern: {
-      head: "",
-      programs: [...new Set(failures.map(({ program }) => program))],
-      errors: [error],
-      fix: [],
-    },
+    pattern: { head: "", programs: listPrograms(failures), errors: [error], fix: [] },
     failures,
   };
   const advice = (blocked || act.call) && findAdvice(failures);
