@@ -5,9 +5,7 @@ import { appendToGroup } from "../../text/groups.ts";
 import { literalGlob } from "../guard/match.ts";
 import { codeSpan } from "./command.ts";
 import type { Session, ToolCall } from "./sessions.ts";
-import { type Occurrence, type Signal, type SignalResult, toEvidence } from "./signal.ts";
-
-export const CHANGED_TOGETHER = "changed-together";
+import { type Occurrence, type Signal, type SignalDraft, toEvidence } from "./signal.ts";
 
 const MIN_SESSIONS = 4;
 /** Of the sessions that change either file of a pair, this share changes both. */
@@ -20,12 +18,13 @@ const MAX_SHOWN = 2;
 /** One piece of work touches the same files for a day or two. A habit outlasts that. */
 const MIN_DAYS = 3;
 
-const patternSchema = z.object({ files: z.array(z.string()) });
-
 /** By file: its first edit in each session. */
 type Edits = Map<string, Map<string, ToolCall>>;
 
-function indexEdits(sessions: readonly Session[]): { edits: Edits; pairs: Map<string, ToolCall[]> } {
+/** By two files, sorted and joined by a line end: an edit from each session that changed both. */
+type Pairs = Map<string, ToolCall[]>;
+
+function indexEdits(sessions: readonly Session[]): { edits: Edits; pairs: Pairs } {
   const edits: Edits = new Map();
   const lists = sessions.map(({ acts }) =>
     new Map(acts.flatMap((act) => (act.facts.files ?? []).map((file) => [file, act] as const)).reverse())
@@ -33,7 +32,7 @@ function indexEdits(sessions: readonly Session[]): { edits: Edits; pairs: Map<st
   for (const files of lists) {
     for (const [file, act] of files) edits.set(file, (edits.get(file) ?? new Map()).set(act.sessionId, act));
   }
-  const pairs = new Map<string, ToolCall[]>();
+  const pairs: Pairs = new Map();
   for (const files of lists) {
     const busy = [...files.keys()].filter((file) => edits.get(file)!.size >= MIN_SESSIONS).sort();
     for (const [at, a] of busy.entries()) {
@@ -44,10 +43,7 @@ function indexEdits(sessions: readonly Session[]): { edits: Edits; pairs: Map<st
 }
 
 /** Groups in which every two files are a close pair, the most often seen first. */
-function findGroups(
-  edits: Edits,
-  pairs: ReadonlyMap<string, ToolCall[]>,
-): { files: string[]; acts: ToolCall[] }[] {
+function findGroups(edits: Edits, pairs: Pairs): { files: string[]; acts: ToolCall[] }[] {
   const isClose = (a: string, b: string) => {
     const both = pairs.get([a, b].sort().join("\n"))?.length ?? 0;
     return both >= MIN_SESSIONS && both >= MIN_SHARE * (edits.get(a)!.size + edits.get(b)!.size - both);
@@ -68,7 +64,7 @@ function findGroups(
   return groups;
 }
 
-function draftLessons(edits: Edits, pairs: ReadonlyMap<string, ToolCall[]>): SignalResult["drafts"] {
+function draftLessons(edits: Edits, pairs: Pairs): SignalDraft[] {
   return findGroups(edits, pairs).map(({ files, acts }, rank) => {
     const [first, ...others] = files.toSorted((a, b) =>
       edits.get(b)!.size - edits.get(a)!.size || a.length - b.length
@@ -103,20 +99,12 @@ function findOccurrences(files: readonly string[], edits: Edits): Occurrence[] {
   }));
 }
 
-export const changedTogether: Signal = {
-  names: [CHANGED_TOGETHER],
-  conditions(stored) {
-    const files = patternSchema.safeParse(stored).data?.files;
-    return files && { remind: { paths: files.map((file) => `./${literalGlob(file)}`) } };
-  },
+export const changedTogether: Signal<{ files: string[] }> = {
+  names: ["changed-together"],
+  patternSchema: z.object({ files: z.array(z.string()) }),
+  conditions: ({ files }) => ({ remind: { paths: files.map((file) => `./${literalGlob(file)}`) } }),
   read(sessions) {
     const { edits, pairs } = indexEdits(sessions);
-    return {
-      drafts: draftLessons(edits, pairs),
-      occurrences(stored) {
-        const files = patternSchema.safeParse(stored).data?.files;
-        return files && findOccurrences(files, edits);
-      },
-    };
+    return { drafts: draftLessons(edits, pairs), occurrences: ({ files }) => findOccurrences(files, edits) };
   },
 };

@@ -84,7 +84,7 @@ export function comparableWords(words: readonly string[]): string[] {
   }).map(generalised);
 }
 
-/** The words as a shell would need them typed, in a code span. */
+/** The words that are not empty, in a code span. */
 export function codeSpan(...words: (string | undefined)[]): string {
   return `\`${words.filter(Boolean).join(" ")}\``;
 }

@@ -2,13 +2,11 @@
 import * as z from "zod";
 import { appendToGroup } from "../../text/groups.ts";
 import type { Session, ToolCall } from "./sessions.ts";
-import { type Occurrence, oncePerSession, type Signal, toEvidence } from "./signal.ts";
+import { type Occurrence, oncePerSession, type Signal, toEvidence, toOccurrences } from "./signal.ts";
 
 const MAX_TURNS_APART = 3;
 /** Such a lesson can name the file, but not what was wrong with the edit. */
 const USEFULNESS = 0.3;
-
-const patternSchema = z.object({ file: z.string() });
 
 /** A later edit that removes exactly what an earlier one added. */
 interface Redo {
@@ -41,14 +39,10 @@ function madeAgain(reverts: readonly Redo[], edits: readonly ToolCall[]): Occurr
   const change = ({ edit }: ToolCall) => `${edit!.removedDigest}${edit!.addedDigest}`;
   const takenBack = new Map(reverts.map(({ earlier }) => [change(earlier), earlier.at]));
   const reverting = new Set(reverts.map(({ act }) => act.sessionId));
-  return edits.filter((act) =>
+  const kept = edits.filter((act) =>
     !reverting.has(act.sessionId) && act.at > (takenBack.get(change(act)) ?? act.at)
-  )
-    .map((act) => ({
-      kind: "against",
-      act,
-      note: "The change that had been undone was made again, and kept",
-    }));
+  );
+  return toOccurrences("against", kept, "The change that had been undone was made again, and kept");
 }
 
 interface Kind {
@@ -71,9 +65,10 @@ function editsIn(sessions: readonly Session[]): { redos: Redo[]; edits: Map<stri
   return found;
 }
 
-function editSignal({ name, counts, trigger, action, note }: Kind): Signal {
+function editSignal({ name, counts, trigger, action, note }: Kind): Signal<{ file: string }> {
   return {
     names: [name],
+    patternSchema: z.object({ file: z.string() }),
     read(sessions) {
       const { redos: all, edits } = editsIn(sessions);
       const redos = Map.groupBy(all.filter(counts), ({ act }) => editedFile(act));
@@ -87,16 +82,13 @@ function editSignal({ name, counts, trigger, action, note }: Kind): Signal {
           pattern: { file },
           evidence: oncePerSession(ofFile).map(({ act }) => toEvidence(act, note)),
         })),
-        occurrences(stored) {
-          const file = patternSchema.safeParse(stored).data?.file;
-          if (file === undefined) return undefined;
+        occurrences({ file }) {
           const ofFile = redos.get(file) ?? [];
           const made = edits.get(file) ?? [];
-          const against = madeAgain(ofFile.filter(({ isRevert }) => isRevert), made);
           return [
-            ...ofFile.map(({ act }): Occurrence => ({ kind: "mistake", act })),
-            ...made.map((act): Occurrence => ({ kind: "followed", act })),
-            ...against,
+            ...toOccurrences("mistake", ofFile.map(({ act }) => act)),
+            ...toOccurrences("followed", made),
+            ...madeAgain(ofFile.filter(({ isRevert }) => isRevert), made),
           ];
         },
       };

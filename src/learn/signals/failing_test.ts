@@ -11,13 +11,12 @@ import {
   type Occurrence,
   oncePerSession,
   type Signal,
-  type SignalResult,
+  type SignalDraft,
   toEvidence,
+  toOccurrences,
 } from "./signal.ts";
 
 const WEIGHT = 1.5;
-
-const patternSchema = z.object({ command: z.string(), file: z.string().optional() });
 
 interface Run {
   act: ToolCall;
@@ -25,11 +24,8 @@ interface Run {
   edited: string[];
 }
 
-interface Recovery {
-  /** The run that failed. */
-  act: ToolCall;
-  edited: string[];
-}
+/** A run that failed, with the files edited before the run that then passed. */
+type Recovery = Run;
 
 function spelledOut(words: readonly string[]): string {
   return words.map((word) => /[|&;()<>*]/.test(word) ? shellQuote(word) : word).join(" ");
@@ -74,8 +70,7 @@ function describeRecovery({ act, edited }: Recovery): string {
   return `${failing ? `"${failing}"` : "The tests"} failed, then passed ${after}`;
 }
 
-function buildDraft(command: string, recoveries: Recovery[]): SignalResult["drafts"][number] {
-  const counted = oncePerSession(recoveries);
+function buildDraft(command: string, recoveries: Recovery[]): SignalDraft {
   const [file] = bySupport(recoveries, ({ edited }) => edited.toReversed());
   const [test] = bySupport(file?.items ?? recoveries, ({ act }) => act.facts.test!.failing?.split("\n"));
   return {
@@ -88,7 +83,7 @@ function buildDraft(command: string, recoveries: Recovery[]): SignalResult["draf
     // A busy file is edited before many a pass, so even one that recurs proves no cause.
     usefulness: file ? 0.4 : 0.3,
     pattern: { command, file: file?.value },
-    evidence: counted.map((it) =>
+    evidence: oncePerSession(recoveries).map((it) =>
       toEvidence(it.act, describeRecovery(it), { sourceType: "test", weight: WEIGHT })
     ),
   };
@@ -107,11 +102,12 @@ function occurrencesIn(runs: readonly Run[], file = ""): Occurrence[] {
       !mended.has(act.sessionId);
     return inVain ? [{ kind: "mistake", act }, { kind: "against", act, note }] : [{ kind: "mistake", act }];
   });
-  return [...failures, ...followed.map(({ act }): Occurrence => ({ kind: "followed", act }))];
+  return [...failures, ...toOccurrences("followed", followed.map(({ act }) => act))];
 }
 
-export const failingToPassingTest: Signal = {
+export const failingToPassingTest: Signal<{ command: string; file?: string }> = {
   names: ["failing-to-passing-test"],
+  patternSchema: z.object({ command: z.string(), file: z.string().optional() }),
   read(sessions, parse) {
     const runs = runsByCommand(sessions, parse);
     return {
@@ -119,10 +115,7 @@ export const failingToPassingTest: Signal = {
         const recoveries = recoveriesIn(ofCommand);
         return recoveries.length > 0 ? [buildDraft(command, recoveries)] : [];
       }),
-      occurrences(stored) {
-        const pattern = patternSchema.safeParse(stored).data;
-        return pattern && occurrencesIn(runs.get(pattern.command) ?? [], pattern.file);
-      },
+      occurrences: ({ command, file }) => occurrencesIn(runs.get(command) ?? [], file),
     };
   },
 };

@@ -10,16 +10,9 @@ import { commandJob, isFixer, type Job, taskName } from "./jobs.ts";
 import { didItsJob } from "./mistakes/attempts.ts";
 import { isCosmetic } from "./mistakes/change.ts";
 import type { Session, ToolCall } from "./sessions.ts";
-import {
-  bySupport,
-  countSessions,
-  oncePerSession,
-  type Signal,
-  type SignalResult,
-  toEvidence,
-} from "./signal.ts";
+import { bySupport, countSessions, oncePerSession, type Signal, type SignalDraft, toEvidence } from "./signal.ts";
 
-export const PROJECT_COMMANDS = "project-commands";
+const PROJECT_COMMANDS = "project-commands";
 
 const MIN_SESSIONS = 3;
 /** One plain command, such as `npm test`, is what an agent tries first, and is worth saying only if much used. */
@@ -163,7 +156,7 @@ function describe(commands: readonly Usual[]): string {
   return `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
 }
 
-function draftLesson(usual: readonly Usual[], instructions: Instructions): SignalResult["drafts"] {
+function draftLesson(usual: readonly Usual[], instructions: Instructions): SignalDraft[] {
   if (usual.length === 0) return [];
   const unsaid = usual.filter(({ line }) => !instructions.hasCommand(line));
   const commands = unsaid.length > 0 ? unsaid : [...usual];
@@ -192,6 +185,5 @@ export const projectCommands: Signal = {
   names: [PROJECT_COMMANDS],
   read: (sessions, parse, instructions) => ({
     drafts: draftLesson(findUsual(findRuns(sessions, parse)), instructions),
-    occurrences: () => undefined,
   }),
 };

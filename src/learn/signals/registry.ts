@@ -33,39 +33,44 @@ export const SIGNALS: readonly Signal[] = [
   repeatedCorrection,
 ];
 
-function signalOfLesson({ provenance }: Lesson): Signal | undefined {
-  return SIGNALS.find(({ names }) => names.includes(provenance.extractor));
+function findSignal(name: string): Signal | undefined {
+  return SIGNALS.find(({ names }) => names.includes(name));
 }
 
-export function signalConditions(name: string, pattern: unknown): Conditions {
-  return SIGNALS.find(({ names }) => names.includes(name))?.conditions?.(pattern) ?? {};
+function mistakesReinforce({ provenance }: Lesson): boolean {
+  return findSignal(provenance.extractor)?.mistakesReinforce === true;
 }
 
-function against(occurrences: readonly Occurrence[] = []): Draft["evidence"] {
+export function signalConditions(name: string, stored: unknown): Conditions {
+  const signal = findSignal(name);
+  const pattern = signal?.patternSchema?.safeParse(stored).data;
+  return pattern ? signal.conditions?.(pattern) ?? {} : {};
+}
+
+function evidenceAgainst(occurrences: readonly Occurrence[]): Draft["evidence"] {
   return oncePerSession(occurrences.filter(({ kind }) => kind === "against"))
     .map(({ act, note }) => toEvidence(act, note, { kind: "contradiction" }));
 }
 
-function repeats(occurrences: readonly Occurrence[]): Draft["evidence"] {
+function evidenceOfRepeats(occurrences: readonly Occurrence[]): Draft["evidence"] {
   const mistakes = occurrences.filter(({ kind }) => kind === "mistake");
   return evidenceBySession(mistakes.map(({ act }) => ({ act, note: "The mistake was made again" })));
 }
 
 /** What all signals read in one window of sessions. */
 export class SignalResults {
-  private readonly readings: Map<Signal, SignalResult>;
+  private readonly results: Map<Signal, SignalResult>;
   private readonly known = new Map<Lesson, Occurrence[] | undefined>();
 
   constructor(sessions: readonly Session[], instructions = new Instructions([])) {
     const parse = commandReader();
-    this.readings = new Map(SIGNALS.map((signal) => [signal, signal.read(sessions, parse, instructions)]));
+    this.results = new Map(SIGNALS.map((signal) => [signal, signal.read(sessions, parse, instructions)]));
   }
 
   /** Undefined for a lesson whose mistake sessions cannot show, such as one from a review comment. */
   occurrences(lesson: Lesson): Occurrence[] | undefined {
     if (!this.known.has(lesson)) {
-      const signal = signalOfLesson(lesson);
-      this.known.set(lesson, signal && this.readings.get(signal)!.occurrences(lesson.signal?.pattern));
+      this.known.set(lesson, this.findOccurrences(lesson.provenance.extractor, lesson.signal?.pattern));
     }
     return this.known.get(lesson);
   }
@@ -74,21 +79,20 @@ export class SignalResults {
   drafts(stored: readonly Lesson[]): Draft[] {
     const owners = this.lessonsByFailure(stored);
     const keyed = new Map(stored.map((it) => [`${it.provenance.extractor} ${it.signal?.key}`, it]));
-    const all = [...this.readings.values()].flatMap(({ drafts }) => drafts);
+    const all = [...this.results.values()].flatMap(({ drafts }) => drafts);
     const taken = new Set(all.flatMap(({ signal, key }) => keyed.get(`${signal} ${key}`) ?? []));
-    return [...this.readings].flatMap(([signal, { drafts, occurrences }]) =>
+    return [...this.results].flatMap(([signal, { drafts }]) =>
       drafts.map((draft) => {
         const name = draft.signal ?? signal.names[0];
-        const found = draft.evidence.length >= (draft.minSessions ?? 1) && occurrences(draft.pattern) || [];
+        const isFounded = draft.evidence.length >= (draft.minSessions ?? 1);
+        const found = isFounded && this.findOccurrences(name, draft.pattern) || [];
+        const against = evidenceAgainst(found);
         if (!signal.mistakesReinforce) {
-          return { ...draft, signal: name, evidence: [...draft.evidence, ...against(found)] };
+          return { ...draft, signal: name, evidence: [...draft.evidence, ...against] };
         }
         const twin = keyed.get(`${name} ${draft.key}`) ?? findTwin(draft.evidence, owners, taken);
-        const contradictions = against(found);
-        const inFavour = draft.evidence.filter((item) =>
-          !contradictions.some((it) => it.sourceRef === item.sourceRef)
-        );
-        const evidence = [...inFavour, ...repeats(found), ...contradictions];
+        const inFavour = draft.evidence.filter((item) => !against.some((it) => it.sourceRef === item.sourceRef));
+        const evidence = [...inFavour, ...evidenceOfRepeats(found), ...against];
         return { ...draft, signal: name, id: twin?.id, evidence };
       })
     );
@@ -117,8 +121,8 @@ export class SignalResults {
           !spoiled.has(act.sessionId) && (starts.get(act.sessionId) ?? "") > since
         );
       const evidence = [
-        ...against(occurrences),
-        ...signalOfLesson(lesson)?.mistakesReinforce ? repeats(occurrences) : [],
+        ...evidenceAgainst(occurrences),
+        ...mistakesReinforce(lesson) ? evidenceOfRepeats(occurrences) : [],
         ...oncePerSession(followed).map(({ act }) => toEvidence(act, FOLLOWED)),
       ];
       return evidence.length > 0
@@ -127,9 +131,15 @@ export class SignalResults {
     });
   }
 
+  private findOccurrences(name: string, stored: unknown): Occurrence[] | undefined {
+    const signal = findSignal(name);
+    const pattern = signal?.patternSchema?.safeParse(stored).data;
+    return pattern ? this.results.get(signal)!.occurrences?.(pattern) : undefined;
+  }
+
   /** By the reference of a failed call: the lessons whose mistake it is, or that were founded on it. */
   private lessonsByFailure(stored: readonly Lesson[]): Map<string, Lesson[]> {
-    return groupByEach(stored.filter((it) => signalOfLesson(it)?.mistakesReinforce), (lesson) => [
+    return groupByEach(stored.filter(mistakesReinforce), (lesson) => [
       ...this.occurrences(lesson)?.flatMap(({ kind, act }) =>
         kind === "mistake" ? observationRef(act.file, act.line) : []
       ) ?? [],

@@ -1,3 +1,4 @@
+import type { ZodType } from "zod";
 import type { Condition } from "../../knowledge/condition.ts";
 import { groupByEach } from "../../text/groups.ts";
 import type { Draft, DraftEvidence } from "../candidates/draft.ts";
@@ -13,14 +14,14 @@ export interface Occurrence {
   note?: string;
 }
 
-export interface SignalResult {
-  /** The lessons that the sessions teach, with the evidence for them. `signal` defaults to the first name. */
-  drafts: (Omit<Draft, "signal"> & { signal?: string })[];
-  /**
-   * Where a lesson of this signal shows in the sessions, by the `pattern` that its draft had. A pattern may
-   * come from a teammate's file, so it is checked first; undefined if it is not one of this signal's.
-   */
-  occurrences(pattern: unknown): Occurrence[] | undefined;
+/** `signal` defaults to the signal's first name. */
+export type SignalDraft = Omit<Draft, "signal"> & { signal?: string };
+
+export interface SignalResult<Pattern = unknown> {
+  /** The lessons that the sessions teach, with the evidence for them. */
+  drafts: SignalDraft[];
+  /** Where a lesson shows in the sessions, by the `pattern` that its draft had. */
+  occurrences?(pattern: Pattern): Occurrence[];
 }
 
 /** How a guard could know a lesson's moment. The history decides whether `stop` is safe to propose. */
@@ -30,14 +31,23 @@ export interface Conditions {
 }
 
 /** A pure function of the observed sessions. */
-export interface Signal {
+export interface Signal<Pattern = unknown> {
   /** What its lessons are stored under. */
   names: readonly [string, ...string[]];
   /** Whether a stored lesson gains evidence from each session that makes its mistake again. */
   mistakesReinforce?: true;
-  /** From a draft's `pattern`, which is checked first. */
-  conditions?(pattern: unknown): Conditions | undefined;
-  read(sessions: readonly Session[], parse: CommandReader, instructions: Instructions): SignalResult;
+  /** Of its drafts' `pattern`. A stored one may come from a teammate's file, so the registry checks it first. */
+  patternSchema?: ZodType<Pattern>;
+  conditions?(pattern: Pattern): Conditions;
+  read(sessions: readonly Session[], parse: CommandReader, instructions: Instructions): SignalResult<Pattern>;
+}
+
+export function toOccurrences(
+  kind: Occurrence["kind"],
+  acts: Iterable<ToolCall> = [],
+  note?: string,
+): Occurrence[] {
+  return Array.from(acts, (act) => ({ kind, act, note }));
 }
 
 export function toEvidence(

@@ -2,15 +2,16 @@
 import * as z from "zod";
 import { appendToGroup } from "../../../text/groups.ts";
 import { fileLanguage } from "../../capture/facts/languages.ts";
+import type { CommandReader } from "../command.ts";
 import type { Session, ToolCall } from "../sessions.ts";
 import {
   bySupport,
   countSessions,
   evidenceBySession,
-  type Occurrence,
   oncePerSession,
   type Signal,
-  type SignalResult,
+  type SignalDraft,
+  toOccurrences,
 } from "../signal.ts";
 import { CauseTracker } from "./cause.ts";
 import { type Report, wordAction } from "./lesson.ts";
@@ -34,7 +35,7 @@ interface Index {
   checks: Map<string, ToolCall[]>;
 }
 
-function buildIndex(sessions: readonly Session[], commandHead: (command: string) => string): Index {
+function buildIndex(sessions: readonly Session[], parse: CommandReader): Index {
   const index: Index = { reports: new Map(), silenced: new Map(), checks: new Map() };
   for (const { acts } of sessions) {
     const edited = new Set<string>();
@@ -44,16 +45,13 @@ function buildIndex(sessions: readonly Session[], commandHead: (command: string)
       const { diagnostics = [], files = [], silenced = [], commands = [], error } = act.facts;
       const caused = causes.next(act);
       for (const found of diagnostics) {
-        appendToGroup(index.reports, ruleKey(found.language, found.rule), {
-          ...found,
-          act,
-          isCaused: caused.has(found.rule),
-        });
+        const report = { ...found, act, isCaused: caused.has(found.rule) };
+        appendToGroup(index.reports, ruleKey(found.language, found.rule), report);
       }
       for (const rule of silenced) appendToGroup(index.silenced, rule, act);
       for (const file of files) edited.add(fileLanguage(file));
       for (const command of error && !error.inSource ? [] : commands) {
-        for (const language of edited) checks.set(ruleKey(language, commandHead(command)), act);
+        for (const language of edited) checks.set(ruleKey(language, parse(command).head), act);
       }
     }
     for (const [key, act] of checks) appendToGroup(index.checks, key, act);
@@ -61,11 +59,7 @@ function buildIndex(sessions: readonly Session[], commandHead: (command: string)
   return index;
 }
 
-function buildDraft(
-  key: string,
-  reports: Report[],
-  commandHead: (command: string) => string,
-): SignalResult["drafts"][number] {
+function buildDraft(key: string, reports: Report[], parse: CommandReader): SignalDraft {
   const { language, rule } = reports[0]!;
   const caused = reports.filter(({ isCaused }) => isCaused);
   const { action, concrete } = wordAction(caused.length > 0 ? caused : reports);
@@ -73,7 +67,7 @@ function buildDraft(
   const isOld = countSessions(caused) < MIN_CAUSED && countSessions(reports) >= MIN_SESSIONS;
   const [command] = bySupport(
     oncePerSession(reports),
-    ({ act }) => act.facts.commands?.map(commandHead).toReversed(),
+    ({ act }) => act.facts.commands?.map((text) => parse(text).head).toReversed(),
   );
   return {
     domain: "code-style",
@@ -90,28 +84,20 @@ function buildDraft(
   };
 }
 
-export const recurringDiagnostic: Signal = {
+export const recurringDiagnostic: Signal<z.infer<typeof patternSchema>> = {
   names: ["recurring-diagnostic"],
+  patternSchema,
   read(sessions, parse) {
-    const commandHead = (command: string) => parse(command).head;
-    const { reports, silenced, checks } = buildIndex(sessions, commandHead);
+    const { reports, silenced, checks } = buildIndex(sessions, parse);
     return {
-      drafts: [...reports].map(([key, ofRule]) => buildDraft(key, ofRule, commandHead)),
-      occurrences(stored) {
-        const pattern = patternSchema.safeParse(stored).data;
-        if (!pattern) return undefined;
-        const { language, rule, command = "" } = pattern;
-        const runs = new Set(
-          reports.get(ruleKey(language, rule))?.filter((it) => it.isCaused).map(({ act }) => act),
-        );
+      drafts: [...reports].map(([key, ofRule]) => buildDraft(key, ofRule, parse)),
+      occurrences({ language, rule, command = "" }) {
+        const caused = reports.get(ruleKey(language, rule))?.filter(({ isCaused }) => isCaused);
         const note = `An edit silenced ${rule} with a comment instead of following it`;
         return [
-          ...[...runs].map((act): Occurrence => ({ kind: "mistake", act })),
-          ...(checks.get(ruleKey(language, command)) ?? []).map((act): Occurrence => ({
-            kind: "followed",
-            act,
-          })),
-          ...(silenced.get(rule) ?? []).map((act): Occurrence => ({ kind: "against", act, note })),
+          ...toOccurrences("mistake", new Set(caused?.map(({ act }) => act))),
+          ...toOccurrences("followed", checks.get(ruleKey(language, command))),
+          ...toOccurrences("against", silenced.get(rule), note),
         ];
       },
     };

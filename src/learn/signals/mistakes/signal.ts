@@ -1,21 +1,21 @@
 // A failure whose signature recurs across sessions, and the fix that the sessions which got past it share.
 import { codeSpan, type CommandReader } from "../command.ts";
 import type { Session } from "../sessions.ts";
-import { countSessions, evidenceBySession, type Signal, type SignalResult } from "../signal.ts";
+import { countSessions, evidenceBySession, type Signal, type SignalDraft } from "../signal.ts";
 import { findRecovery, type Recovery } from "./attempts.ts";
 import { mistakeConditions } from "./conditions.ts";
 import { type Failure, findFailures, isVague } from "./failures.ts";
 import { wordFix } from "./fix_lesson.ts";
 import { findSharedFixes, MIN_SESSIONS } from "./fixes.ts";
 import type { MistakeLesson } from "./lesson.ts";
-import { PatternIndex, patternSchema } from "./pattern.ts";
+import { type Pattern, PatternIndex, patternSchema } from "./pattern.ts";
 import { wordMovedFiles, wordToolFix } from "./tool_fixes.ts";
 import { wordTraps } from "./traps.ts";
 import { groupByMistake, mayTeach, wordUnfixed } from "./unfixed.ts";
 
 /** A mistake that another command mends, and any other. */
-export const COMMAND_CORRECTION = "command-correction";
-export const RECURRING_MISTAKE = "recurring-mistake";
+const COMMAND_CORRECTION = "command-correction";
+const RECURRING_MISTAKE = "recurring-mistake";
 
 const MAX_OPEN_QUESTIONS = 4;
 
@@ -23,10 +23,7 @@ function describeFailure({ command, program, error }: Failure): string {
   return `${codeSpan(command?.text ?? program)}${error.silent ? " failed" : `: ${error.message}`}`;
 }
 
-function toDraft(
-  { failures, notes, ...lesson }: MistakeLesson,
-  signal: string,
-): SignalResult["drafts"][number] {
+function toDraft({ failures, notes, ...lesson }: MistakeLesson, signal: string): SignalDraft {
   const items = failures.map((it) => ({ act: it.act, note: notes?.get(it.act) ?? describeFailure(it) }));
   const pattern = { ...lesson.pattern, tool: failures[0]!.act.call !== undefined };
   return { ...lesson, pattern, signal, minSessions: MIN_SESSIONS, evidence: evidenceBySession(items) };
@@ -37,7 +34,7 @@ function findLessons(
   recoveries: ReadonlyMap<Failure, Recovery>,
   index: PatternIndex,
   parse: CommandReader,
-): SignalResult["drafts"] {
+): SignalDraft[] {
   const all = [...recoveries.keys()];
   // Each failure counts for one lesson: the first below that explains it.
   const explained = new Set<Failure["act"]>();
@@ -68,13 +65,11 @@ function findLessons(
   return [...known, ...corrections, ...claim(others, RECURRING_MISTAKE)];
 }
 
-export const recurringMistake: Signal = {
+export const recurringMistake: Signal<Pattern> = {
   names: [COMMAND_CORRECTION, RECURRING_MISTAKE],
   mistakesReinforce: true,
-  conditions(stored) {
-    const pattern = patternSchema.safeParse(stored).data;
-    return pattern && mistakeConditions(pattern);
-  },
+  patternSchema,
+  conditions: mistakeConditions,
   read(sessions, parse) {
     const failures = findFailures(sessions, parse);
     const recoveries = new Map(failures.map((failure) => [failure, findRecovery(failure, parse)]));
@@ -83,10 +78,7 @@ export const recurringMistake: Signal = {
     const index = new PatternIndex(sessions, mistakes, parse);
     return {
       drafts: findLessons(sessions, recoveries, index, parse),
-      occurrences(stored) {
-        const pattern = patternSchema.safeParse(stored).data;
-        return pattern && index.occurrences(pattern);
-      },
+      occurrences: (pattern) => index.occurrences(pattern),
     };
   },
 };
