@@ -1,6 +1,5 @@
 // What a command is for, as far as its words tell.
 import { printsContent, testProgram } from "../capture/shell/programs.ts";
-import { isFlag } from "../../text/shell/wrappers.ts";
 import type { Command } from "./command.ts";
 
 export type Job = "test" | "lint" | "typecheck" | "format" | "check" | "build" | "generate";
@@ -33,19 +32,17 @@ export function commandJob(command: Command): Job | undefined {
   return knownJobs.get(command);
 }
 
+/** Whether it only prints its help, its version or a list. */
+export function asksForHelp(words: readonly string[]): boolean {
+  return words.some((word) => /^--?(?:help|version|list)$/.test(word));
+}
+
 function readJob({ inner, head, program }: Command): Job | undefined {
-  if (
-    OTHER_WORK.test(program) || printsContent(inner) ||
-    inner.some((it) => /^--?(?:help|version|list)$/.test(it))
-  ) {
-    return undefined;
-  }
+  if (OTHER_WORK.test(program) || printsContent(inner) || asksForHelp(inner)) return undefined;
   if (/\b(?:install|add|remove|clean|init|new)\b/.test(head)) return undefined;
   if (testProgram(inner)) return "test";
   // Where options come first, as for xcodebuild or Maven, the last bare word may say it.
-  const last = head === program && !isFlag(inner.at(-1)!) && /^[a-z]+$/.test(inner.at(-1)!)
-    ? inner.at(-1)
-    : "";
+  const last = head === program && /^[a-z]+$/.test(inner.at(-1) ?? "") ? inner.at(-1) : "";
   return JOBS.find(([, pattern]) => pattern.test(`${head} ${last}`))?.[0] ??
     (inner[1] === "--build" ? "build" : undefined);
 }
@@ -55,8 +52,7 @@ export function isFixer(command: Command): boolean {
   const { head, inner } = command;
   const job = commandJob(command);
   if (job && inner.some((it) => /^--(?:fix|write|apply|autocorrect)/.test(it))) return true;
-  const onlyChecks = CHECKS.test(head) ||
-    inner.some((it) => /^--(?:check|diff|verify|dry-run)/.test(it));
+  const onlyChecks = CHECKS.test(head) || inner.some((it) => /^--(?:check|diff|verify|dry-run)/.test(it));
   return !onlyChecks && (job === "format" || FIXES.test(head));
 }
 

@@ -38,7 +38,7 @@ interface Run {
   worked: boolean;
 }
 
-interface Usual {
+interface UsualCommand {
   job: Job;
   line: string;
   folder: string;
@@ -86,7 +86,7 @@ function splitUnits({ env, words }: Command): string[] {
   const all = [...env, ...words];
   return all.flatMap((word, at) => {
     const takesValue = (index: number) =>
-      isFlag(all[index] ?? "") && !all[index]!.includes("=") && !/[=:]/.test(all[index]!) &&
+      isFlag(all[index] ?? "") && !/[=:]/.test(all[index]!) &&
       all[index + 1] !== undefined && !all[index + 1]!.startsWith("-");
     if (takesValue(at - 1)) return [];
     const isNoise = isCosmetic(word.split("=")[0]!);
@@ -107,10 +107,8 @@ function usualLine(runs: readonly Run[]): string {
     return bySupport(runs, ({ command }) => line(command));
   };
   const lines = rankLines((command) => units(command).join(" "));
-  const core =
-    rankLines((command) =>
-      units(command).filter((unit) => common.has(unit)).join(" ").replace(/ --$/, "")
-    )[0]!.value;
+  const commonPart = (command: Command) => units(command).filter((unit) => common.has(unit)).join(" ");
+  const core = rankLines((command) => commonPart(command).replace(/ --$/, ""))[0]!.value;
   // Only a line that was really run is known to work. `go test` may always have come with a package.
   const used = lines.filter(({ sessions }) => sessions > 1);
   const best = used.find(({ value }) => value === core) ??
@@ -121,23 +119,24 @@ function usualLine(runs: readonly Run[]): string {
   return [...quoted, ...best || lines.some(({ value }) => value === core) ? [] : ["<target>"]].join(" ");
 }
 
-function findUsual(all: readonly Run[]): Usual[] {
+/** How sessions usually run one task, if enough of them do. */
+function readUsualCommand(ofTask: readonly Run[]): UsualCommand | undefined {
+  const { worked: runs = [], failed = [] } = Object.groupBy(ofTask, (it) => it.worked ? "worked" : "failed");
+  const sessions = countSessions(runs);
+  // A command that fails for its own reasons in most sessions is a mistake, and no way of working.
+  if (sessions < MIN_SESSIONS || sessions * 2 <= countSessions(ofTask)) return undefined;
+  const { job } = runs[0]!;
+  const line = usualLine(runs);
+  if (!line || (job === "generate" && line.endsWith(">"))) return undefined;
+  const [place] = bySupport(runs, ({ folder }) => folder);
+  const folder = place!.sessions * 4 >= sessions * 3 && !/^[/~$.]/.test(place!.value) ? place!.value : "";
+  return { job, line, folder, runs, sessions, isFix: countSessions(failed) * 2 > sessions };
+}
+
+function findUsualCommands(all: readonly Run[]): UsualCommand[] {
   const task = memoize((command: Command) => `${commandJob(command)} ${taskName(command)}`);
-  const found = [...Map.groupBy(all, ({ command }) => task(command)).values()].flatMap(
-    (ofTask): Usual | [] => {
-      const runs = ofTask.filter(({ worked }) => worked);
-      const sessions = countSessions(runs);
-      const line = sessions >= MIN_SESSIONS && usualLine(runs);
-      // A command that fails for its own reasons in most sessions is a mistake, and no way of working.
-      if (
-        !line || (line.endsWith(">") && runs[0]!.job === "generate") || sessions * 2 <= countSessions(ofTask)
-      ) return [];
-      const [place] = bySupport(runs, ({ folder }) => folder);
-      const folder = place!.sessions * 4 >= sessions * 3 && !/^[/~$.]/.test(place!.value) ? place!.value : "";
-      const isFix = countSessions(ofTask.filter(({ worked }) => !worked)) * 2 > sessions;
-      return { job: runs[0]!.job, line, folder, runs, sessions, isFix };
-    },
-  ).sort((a, b) => b.sessions - a.sessions);
+  const found = [...Map.groupBy(all, ({ command }) => task(command)).values()]
+    .flatMap((ofTask) => readUsualCommand(ofTask) ?? []).sort((a, b) => b.sessions - a.sessions);
   return Object.keys(VERBS).flatMap((job) => {
     const ofJob = found.filter((it) => it.job === job);
     // A second command for a job is another part of the project, or a task that is run about as often.
@@ -147,7 +146,7 @@ function findUsual(all: readonly Run[]): Usual[] {
   });
 }
 
-function describe(commands: readonly Usual[]): string {
+function describe(commands: readonly UsualCommand[]): string {
   const text = [...Map.groupBy(commands, ({ job }) => job)].map(([job, ofJob]) =>
     `${VERBS[job]} with ${
       ofJob.map(({ line, folder }) => codeSpan(line) + (folder && ` from ${folder}/`)).join(" and ")
@@ -156,18 +155,16 @@ function describe(commands: readonly Usual[]): string {
   return `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
 }
 
-function draftLesson(usual: readonly Usual[], instructions: Instructions): SignalDraft[] {
+function draftLesson(usual: readonly UsualCommand[], instructions: Instructions): SignalDraft[] {
   if (usual.length === 0) return [];
   const unsaid = usual.filter(({ line }) => !instructions.hasCommand(line));
   const commands = unsaid.length > 0 ? unsaid : [...usual];
   while (commands.length > 1 && describe(commands).length > MAX_TEXT) {
-    commands.splice(
-      commands.indexOf(commands.reduce((rarest, it) => it.sessions < rarest.sessions ? it : rarest)),
-      1,
-    );
+    const rarest = commands.reduce((rarest, it) => it.sessions < rarest.sessions ? it : rarest);
+    commands.splice(commands.indexOf(rarest), 1);
   }
   const runs = oncePerSession(commands.flatMap((it) => it.runs));
-  const [{ line, folder, runs: [first] }] = commands as [Usual];
+  const [{ line, folder, runs: [first] }] = commands as [UsualCommand];
   const isPlain = commands.length === 1 && line === first!.command.head && !folder;
   return [{
     domain: "testing",
@@ -184,6 +181,6 @@ function draftLesson(usual: readonly Usual[], instructions: Instructions): Signa
 export const projectCommands: Signal = {
   names: [PROJECT_COMMANDS],
   read: (sessions, parse, instructions) => ({
-    drafts: draftLesson(findUsual(findRuns(sessions, parse)), instructions),
+    drafts: draftLesson(findUsualCommands(findRuns(sessions, parse)), instructions),
   }),
 };

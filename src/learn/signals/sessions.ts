@@ -1,5 +1,5 @@
 // Reads the observation files into sessions, keeping only what a signal can use.
-import type { Host } from "../../store/host.ts";
+import type { Store } from "../../store/host.ts";
 import { compareText, isObject } from "../../text/strings.ts";
 import type { Facts, Observation } from "../capture/event.ts";
 import { type ObservationFile, readEvents } from "../capture/files.ts";
@@ -29,7 +29,7 @@ export interface Session {
   startedAt: string;
   /** Known to have been given the accepted lessons. */
   hasLessons?: boolean;
-  /** In the order in which they happened. */
+  /** Its calls, in the order in which they happened. */
   acts: ToolCall[];
 }
 
@@ -43,8 +43,10 @@ export interface SessionWindow {
   lines: Record<string, number>;
 }
 
-interface Gathered extends Session {
+interface OpenSession extends Session {
+  /** When each of its turns ended. */
   stops: string[];
+  /** How many more calls to keep, after a tool's failure. */
   callsWanted: number;
   hasLateResult?: boolean;
 }
@@ -52,7 +54,7 @@ interface Gathered extends Session {
 const byTime = (a: { at: string }, b: { at: string }) => compareText(a.at, b.at);
 
 /** Live and imported events of one session lie in different files, so order and turns come from the time. */
-function finished({ id, startedAt, hasLessons, acts, stops, hasLateResult }: Gathered): Session {
+function closeSession({ id, startedAt, hasLessons, acts, stops, hasLateResult }: OpenSession): Session {
   if (hasLateResult || acts.some((act, index) => index > 0 && byTime(acts[index - 1]!, act) > 0)) {
     acts.sort(byTime);
     for (const act of acts) act.turn = stops.filter((at) => at < act.at).length;
@@ -62,19 +64,19 @@ function finished({ id, startedAt, hasLessons, acts, stops, hasLateResult }: Gat
 
 /** `since` is a day or a time: what happened before it is left out. */
 export function readSessions(
-  host: Pick<Host, "system" | "roots">,
+  store: Store,
   files: readonly ObservationFile[],
   { since = "", progress }: { since?: string; progress?(events: number): void } = {},
 ): SessionWindow {
-  const gathered = new Map<string, Gathered>();
+  const gathered = new Map<string, OpenSession>();
   const fromPreviews = new PreviewFacts();
-  const { late } = readTranscriptMark(host);
+  const { late } = readTranscriptMark(store);
   const imported = new Set<string>();
   const needsKeys = files.some((file) => file.imported) || Object.keys(late).length > 0;
   const window: SessionWindow = { sessions: [], events: 0, skipped: 0, lines: {} };
   for (const file of files) {
     let last = 0;
-    for (const [event, line] of readEvents(host, file)) {
+    for (const [event, line] of readEvents(store, file)) {
       last = line;
       if (!event) {
         window.skipped++;
@@ -120,8 +122,7 @@ export function readSessions(
     window.lines[file.name] = last;
     progress?.(window.events);
   }
-  window.sessions = [...gathered.values()].map(finished).sort((a, b) =>
-    compareText(a.startedAt, b.startedAt)
-  );
+  window.sessions = [...gathered.values()].map(closeSession)
+    .sort((a, b) => compareText(a.startedAt, b.startedAt));
   return window;
 }

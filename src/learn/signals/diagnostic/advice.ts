@@ -54,7 +54,7 @@ const OPPOSITES: readonly Rewrite[] = [
   ],
 ];
 
-function rewritten(text: string, shapes: readonly Rewrite[]): string | undefined {
+function rewrite(text: string, shapes: readonly Rewrite[]): string | undefined {
   const shape = shapes.find(([pattern]) => pattern.test(text));
   return shape && text.replace(...shape);
 }
@@ -67,8 +67,8 @@ export function lowerFirst(text: string): string {
   return text.replace(/^[A-Z](?=[a-z]* )/, (letter) => letter.toLowerCase());
 }
 
-function orderIn(text: string): string | undefined {
-  return ORDER.test(text) ? firstSentence(text) : rewritten(text, REMEDIES);
+function findOrder(text: string): string | undefined {
+  return ORDER.test(text) ? firstSentence(text) : rewrite(text, REMEDIES);
 }
 
 export interface Advice {
@@ -80,14 +80,14 @@ export interface Advice {
 /** The tool's own order comes first. Undefined if neither its message nor its hint tells what to do. */
 export function findAdvice(message: string, help = ""): Advice | undefined {
   const whole = (applies: boolean) => applies ? message : undefined;
-  const own = orderIn(message);
+  const own = findOrder(message);
   const found = [
     own?.replace(NAMING_END, ""),
     TOPICS.find(([pattern]) => pattern.test(message))?.[1],
     whole(LATER_ORDER.test(message)),
     LATER_ORDER.exec(message)?.[2],
-    orderIn(help),
-    rewritten(lowerFirst(message), OPPOSITES)?.replace(NAMING_END, ""),
+    findOrder(help),
+    rewrite(lowerFirst(message), OPPOSITES)?.replace(NAMING_END, ""),
   ].find((advice) => advice && !advice.includes(GAP)) ??
     whole(NORM.test(message) && !message.startsWith(GAP));
   if (found === undefined) return undefined;

@@ -8,14 +8,14 @@ function isSameFile(edited: string, reported: string): boolean {
   return edited === path || edited.endsWith(`/${path}`) || path.endsWith(`/${edited}`);
 }
 
-/** Follows one session, act by act. */
+/** Follows one session, call by call. */
 export class CauseTracker {
   private readonly edited = new Set<string>();
   private readonly languages = new Set<string>();
   /** Each rule and file that was reported before the session touched that file. */
   private readonly inherited = new Set<string>();
 
-  /** The rules that this act reports in code that the session has written. */
+  /** The rules that this call reports in code that the session has written. */
   next({ facts: { files = [], diagnostics = [] } }: ToolCall): Set<string> {
     for (const file of files) {
       this.edited.add(file);

@@ -4,12 +4,13 @@ import { isFlag } from "../../../text/shell/wrappers.ts";
 import type { Command, CommandReader } from "../command.ts";
 import { commandJob, isFixer } from "../jobs.ts";
 import type { ToolCall } from "../sessions.ts";
-import { type Change, changeBetween, findStandIn, sharesStem } from "./change.ts";
-import { blamesCall, callError, commandTexts, type Failure, isFailedTest, isVague } from "./failures.ts";
-import { evadesCheck, isRemedy, passesByItself, selectsLess } from "./remedies.ts";
+import { type Change, changeBetween, findStandIn, isEmptyChange, sharesStem } from "./change.ts";
+import { blamesCall, blamesOperand, callError, commandTexts, type Failure, isFailedTest, isVague } from "./failures.ts";
+import { evadesCheck, isRemedy, isTransient, selectsLess } from "./remedies.ts";
 
 const MAX_STEPS = 2;
 
+/** A failed command, and how its session made it work. */
 export interface Attempt extends Change, Failure {
   command: Command;
   worked: Command;
@@ -33,16 +34,12 @@ function namesBuildFile(failure: Failure, { added }: Change): boolean {
 }
 
 /** Whether the later run covers less than the one that failed. */
-function checksLess(
-  failure: Failure & { command: Command },
-  { added, removed }: Change,
-  later: ToolCall,
-): boolean {
+function checksLess(failure: Failure, { added, removed }: Change, later: ToolCall): boolean {
   const [before, after] = [failure.act.facts.test?.count, later.facts.test?.count];
   if (before === 0 || removed === failure.error.names && removed !== undefined) return false;
   if (before !== undefined && after !== undefined && after < before) return true;
   const narrows = added.some((unit) => selectsLess(unit) || /^[\w.][^=]*$/.test(unit));
-  return narrows && commandJob(failure.command) !== undefined && !blamesCall(failure);
+  return narrows && commandJob(failure.command!) !== undefined && !blamesCall(failure);
 }
 
 /** Whether the change of arguments can be why the error went. */
@@ -57,16 +54,11 @@ function explains(failure: Failure, { removed, added }: Change): boolean {
 
 export function findRecovery(failure: Failure, parse: CommandReader): Recovery {
   const { act, error, command } = failure;
-  if (!command || command.program === "cd" || error.blocked || error.routine || passesByItself(error)) {
+  if (!command || command.program === "cd" || error.blocked || error.routine || isTransient(error)) {
     return undefined;
   }
   // Looking for a file in the wrong place is no fault of the command.
-  if (
-    printsContent(command.inner) && !act.facts.mayEdit && error.names !== undefined && !isFlag(error.names) &&
-    command.inner.includes(error.names, 1)
-  ) {
-    return undefined;
-  }
+  if (printsContent(command.inner) && !act.facts.mayEdit && blamesOperand(failure)) return undefined;
   const own = commandTexts(act);
   const mustPass = isVague(failure) || act.facts.test?.failing !== undefined;
   const steps: Command[] = [];
@@ -92,26 +84,16 @@ export function findRecovery(failure: Failure, parse: CommandReader): Recovery {
         continue;
       }
       if (edited && !blamesCall(failure)) return "edit";
-      const isWhole = namesBuildFile(failure, change);
-      if (!isWhole && checksLess({ ...failure, command }, change, later)) continue;
-      const attempt: Attempt = { ...failure, ...change, command, worked, steps: [] };
-      if (!isWhole && !explains(failure, change)) Object.assign(attempt, { removed: undefined, added: [] });
-      const isChanged =
-        (attempt.launcher ?? attempt.removed ?? attempt.added[0] ?? attempt.env[0]) !== undefined;
+      const buildsAll = namesBuildFile(failure, change);
+      if (!buildsAll && checksLess(failure, change, later)) continue;
+      const fix = buildsAll || explains(failure, change) ? change : { ...change, removed: undefined, added: [] };
       // After a step, a change that the error did not ask for is more likely chance than the step is.
-      if (!isChanged || (steps.length > 0 && !blamesCall(failure))) {
-        if (edited) return "edit";
-        if (steps.length === 0 || steps.length > MAX_STEPS) return undefined;
-        Object.assign(attempt, {
-          launcher: undefined,
-          replaced: undefined,
-          removed: undefined,
-          added: [],
-          env: [],
-          steps,
-        });
+      if (!isEmptyChange(fix) && (steps.length === 0 || blamesCall(failure))) {
+        return evadesCheck(command, worked, []) ? undefined : { ...failure, ...fix, command, worked, steps: [] };
       }
-      return evadesCheck(command, worked, attempt.steps) ? undefined : attempt;
+      if (edited) return "edit";
+      if (steps.length === 0 || steps.length > MAX_STEPS || evadesCheck(command, worked, steps)) return undefined;
+      return { ...failure, added: [], env: [], command, worked, steps };
     }
   }
   return edited && error.inSource && !isFailedTest(failure) ? "edit" : undefined;

@@ -31,6 +31,10 @@ export interface Change {
   env: string[];
 }
 
+export function isEmptyChange({ launcher, removed, added, env }: Change): boolean {
+  return launcher === undefined && removed === undefined && added.length === 0 && env.length === 0;
+}
+
 export function isCosmetic(flag: string): boolean {
   return COSMETIC.test(flag);
 }
@@ -86,8 +90,10 @@ function unitsOnlyIn(from: readonly string[], other: readonly string[], named: s
       (index < 0 || from.includes(token, at + 1));
     if (isValue) units.push(`${units.pop()} ${token}`);
     else if (index >= 0) left.splice(index, 1);
-    else if (isFlag(token) && !isNoise(token)) flagAt = (units.push(token), at);
-    else if (isFlag(before) && !COSMETIC.test(before) && !token.includes("/")) {
+    else if (isFlag(token) && !isNoise(token)) {
+      units.push(token);
+      flagAt = at;
+    } else if (isFlag(before) && !COSMETIC.test(before) && !token.includes("/")) {
       // Another value for a flag that both have, such as the name of a test, matters only if it was the fault.
       const wasFault = from.concat(other).some((it, i, all) => it === named && all[i - 1] === before);
       if (wasFault || token === "''") units.push(`${before} ${token}`);
@@ -185,10 +191,8 @@ export function changeBetween(
   if (later.words.some((word) => /^(?:-h|--help|--version|help)$/.test(word))) return undefined;
   const length = launcherLength(failed.inner, later.inner);
   if (length === 0) return undefined;
-  const [before, after] = [
-    comparableWords(failed.inner.slice(1)),
-    comparableWords(later.inner.slice(length)),
-  ];
+  const before = comparableWords(failed.inner.slice(1));
+  const after = comparableWords(later.inner.slice(length));
   const started = launcherChange(failed, later, length);
   const blamed = names && comparableWords([names])[0];
   // A program that was not there never saw its arguments, and each installer has its own word for adding.

@@ -1,12 +1,13 @@
 // The failed calls of all sessions, and the cause that makes two of them one mistake.
+import { isFlag } from "../../../text/shell/wrappers.ts";
 import { oneLine } from "../../../text/strings.ts";
+import { commonTemplate, GAP } from "../../../text/template.ts";
 import type { CallError } from "../../capture/event.ts";
 import { codeSpan, type Command, type CommandReader } from "../command.ts";
 import type { Session, ToolCall } from "../sessions.ts";
 import { bySupport, countSessions } from "../signal.ts";
-import { commonTemplate, GAP } from "../../../text/template.ts";
 
-/** How many acts later a call can still be the answer to the error. */
+/** How many of the calls after a failure may be its fix. */
 const LOOK_AHEAD = 10;
 const MIN_QUOTED_CHARS = 10;
 const MAX_QUOTED_CHARS = 110;
@@ -36,7 +37,7 @@ function readCause({ message, inSource }: CallError): string {
     .replace(/\b(?=[a-z]*\d)[\da-z]{7,}\b|(?<![A-Za-z\d]|HTTP )\d+(?:\.\d+)*/g, "#");
 }
 
-/** The commands of an act, followed by its filters, as an error's `command` counts them. */
+/** The commands of a call, followed by its filters, as an error's `command` counts them. */
 export function commandTexts({ facts: { commands = [], filters } }: ToolCall): readonly string[] {
   return filters ? [...commands, ...filters] : commands;
 }
@@ -55,6 +56,11 @@ export function blamesCall({ act, error }: Failure): boolean {
   return error.class === undefined
     ? error.names !== undefined || act.facts.test?.count === 0
     : /^(?:usage|missing-program|nothing-selected)$/.test(error.class);
+}
+
+/** Whether the error names an argument of the command that is no flag, such as a path. */
+export function blamesOperand({ command, error: { names } }: Failure): boolean {
+  return names !== undefined && !isFlag(names) && command?.inner.includes(names, 1) === true;
 }
 
 export function isFailedTest({ error, act }: Failure): boolean {
@@ -97,10 +103,10 @@ export function listPrograms(calls: readonly { program: string }[]): string[] {
 }
 
 /** The lesson names the command, so its error need not: `make: *** No rule` is quoted as `No rule`. */
-function withoutSigner({ error: { message }, command }: Failure): string {
-  const [prefix = "", signer] =
+function withoutProgramPrefix({ error: { message }, command }: Failure): string {
+  const [prefix = "", name] =
     /^(?:([\w./-]+): (?:warning: |\*\*\* )?)(?=\S+ \S|\P{ASCII})/u.exec(message) ?? [];
-  const isOwn = signer !== undefined && (command?.words.includes(signer) || /[a-z]Error$/.test(signer));
+  const isOwn = name !== undefined && (command?.words.includes(name) || /[a-z]Error$/.test(name));
   return isOwn && message.length - prefix.length >= MIN_QUOTED_CHARS ? message.slice(prefix.length) : message;
 }
 
@@ -115,7 +121,7 @@ export function sharedError(failures: readonly Failure[]): string {
   const telling = [
     ...Map.groupBy(failures.filter(({ error }) => !error.silent), ({ act }) => act.sessionId).values(),
   ];
-  const messages = telling.slice(-SAMPLE).map(([failure]) => withoutSigner(failure!).replaceAll('"', "'"));
+  const messages = telling.slice(-SAMPLE).map(([failure]) => withoutProgramPrefix(failure!).replaceAll('"', "'"));
   const template = commonTemplate(messages);
   const text = (/\p{L}{3}/u.test(template) ? template : messages[0] ?? "").replace(
     /(?<=\S{3})\. \p{Lu}.*/u,

@@ -4,16 +4,14 @@ import { isFlag } from "../../../text/shell/wrappers.ts";
 import { codeSpan, type Command } from "../command.ts";
 import { bySupport, countSessions } from "../signal.ts";
 import type { Attempt } from "./attempts.ts";
-import { commonStep, droppedWrapper, fixParts, MIN_SESSIONS } from "./fixes.ts";
+import type { Change } from "./change.ts";
+import { commonStep, droppedWrapper, fixParts } from "./fixes.ts";
+import { MIN_SESSIONS } from "./lesson.ts";
 
 /** The parts of the fix that most of the sessions used. */
-export interface Fix {
-  launcher?: string;
-  replaced?: string;
+export interface Fix extends Change {
+  /** The wrapper that the fix only takes away. */
   wrapper?: string;
-  removed?: string;
-  added: string[];
-  env: string[];
   steps: string[];
 }
 
@@ -59,9 +57,8 @@ function shownArguments(added: readonly string[], attempts: readonly Attempt[]):
   return needsName ? [...spelled, "<name>"] : spelled;
 }
 
-function describeSteps(steps: readonly string[], head: string): string {
+function describeSteps(steps: readonly string[], command: string): string {
   const [only = ""] = steps;
-  const command = head ? codeSpan(head) : "the command";
   if (steps.length === 1 && only.startsWith("cd ")) {
     return `Run ${command} from ${only === "cd ." ? "the project's top folder" : codeSpan(only.slice(3))}.`;
   }
@@ -75,11 +72,11 @@ function describeParts(
 ): string {
   const quoted = error && ` with "${error}"`;
   const fails = error === undefined ? "" : `, which fails${quoted}`;
-  if (steps.length > 0) return describeSteps(steps, head);
+  const target = head ? codeSpan(head) : "the command";
+  if (steps.length > 0) return describeSteps(steps, target);
   if (wrapper !== undefined) {
-    return `Run ${launcher ? codeSpan(launcher) : "the command"} without ${codeSpan(wrapper)}${
-      error === undefined ? "" : `, or it fails${quoted}`
-    }.`;
+    const otherwise = error === undefined ? "" : `, or it fails${quoted}`;
+    return `Run ${launcher ? codeSpan(launcher) : "the command"} without ${codeSpan(wrapper)}${otherwise}.`;
   }
   if (launcher !== undefined) return `Run ${codeSpan(launcher)} instead of ${codeSpan(replaced)}${fails}.`;
   if (removed !== undefined && !isFlag(removed)) {
@@ -87,11 +84,9 @@ function describeParts(
   }
   const others = [...env, ...added];
   if (removed !== undefined) {
-    return `${others.length > 0 ? `Use ${codeSpan(...others)} instead of` : "Leave out"} ${
-      codeSpan(removed)
-    }${fails}.`;
+    const order = others.length > 0 ? `Use ${codeSpan(...others)} instead of` : "Leave out";
+    return `${order} ${codeSpan(removed)}${fails}.`;
   }
-  const target = head ? codeSpan(head) : "the command";
   const adding = `${codeSpan(...added)} to ${target}`;
   const change = env.length === 0
     ? `Add ${adding}`
@@ -100,7 +95,7 @@ function describeParts(
 }
 
 /** Where another program also takes another first word, its name is not all: `uv add` for `pip install`. */
-function otherForms(
+function withSubcommands(
   { launcher, replaced }: Fix,
   attempts: readonly Attempt[],
 ): Pick<Fix, "launcher" | "replaced"> | undefined {
@@ -119,13 +114,13 @@ function otherForms(
 /** `head` is empty where the trigger names several commands. `error` is given where it names none. */
 export function describeFix(fix: Fix, attempts: readonly Attempt[], head: string, error?: string): string {
   const steps = fix.steps.map((name) => commonStep(name, attempts));
-  const forms = otherForms(fix, attempts);
+  const forms = withSubcommands(fix, attempts);
   return describeParts({ ...fix, ...forms, added: shownArguments(fix.added, attempts), steps }, head, error);
 }
 
 /** The fix as an edit of the command line. Undefined if it takes another step, or a word that varies. */
 export function toCorrection(fix: Fix, attempts: readonly Attempt[]): Correction | undefined {
-  const { launcher, replaced, removed, env, steps } = { ...fix, ...otherForms(fix, attempts) };
+  const { launcher, replaced, removed, env, steps } = { ...fix, ...withSubcommands(fix, attempts) };
   const added = shownArguments(fix.added, attempts).join(" ") || undefined;
   const change = launcher === undefined
     ? { remove: removed, add: added }

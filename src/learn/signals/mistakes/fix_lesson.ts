@@ -7,10 +7,11 @@ import { isFixer } from "../jobs.ts";
 import { bySupport, countSessions } from "../signal.ts";
 import { GAP, isSameMessage, sharedStart } from "../../../text/template.ts";
 import type { Attempt } from "./attempts.ts";
+import { isEmptyChange } from "./change.ts";
 import { blamesCall, describeCalls, type Failure, listPrograms, sharedError, sharedHead } from "./failures.ts";
 import { describeFix, type Fix, majorityValue, sharedParts, toCorrection } from "./fix_action.ts";
-import { MIN_SESSIONS, namedFolder, removesNamedWord, type SharedFix, stepName } from "./fixes.ts";
-import type { MistakeLesson } from "./lesson.ts";
+import { namedFolder, removesNamedWord, type SharedFix, stepName } from "./fixes.ts";
+import { MIN_SESSIONS, type MistakeLesson } from "./lesson.ts";
 import type { Pattern, PatternIndex } from "./pattern.ts";
 import { isEverydayGit } from "./unfixed.ts";
 
@@ -25,9 +26,7 @@ interface Subject extends SharedFix {
   pattern: Pattern;
 }
 
-type Situation =
-  & Pick<MistakeLesson, "trigger" | "action" | "pattern">
-  & Partial<Pick<MistakeLesson, "domain">>;
+type Situation = Pick<MistakeLesson, "trigger" | "action" | "pattern"> & { domain?: "testing" | "tooling" };
 
 /** The errors of the failures, with like ones as one, commonest first. */
 function sharedErrors(failures: readonly Failure[]): { text: string; sessions: number }[] {
@@ -65,12 +64,8 @@ function wrongForm({ attempts, fix, errors, pattern }: Subject, index: PatternIn
   const wrong = program === undefined
     ? codeSpan(head, skipsSubcommand ? GAP : undefined, removed)
     : codeSpan(program);
-  const action = describeFix(
-    lacksWrapper ? { ...fix, launcher: undefined } : fix,
-    attempts,
-    head,
-    errors[0]!.text,
-  );
+  const worded = lacksWrapper ? { ...fix, launcher: undefined } : fix;
+  const action = describeFix(worded, attempts, head, errors[0]!.text);
   return { trigger: `When about to run ${wrong}`, action, pattern: form };
 }
 
@@ -112,16 +107,15 @@ function afterError({ attempts, failures, fix, errors, pattern }: Subject): Situ
 
 function describeAttempt({ command, worked, steps, error }: Attempt): string {
   const remedy = (steps.length > 0 ? steps : [worked]).map(({ text }) => codeSpan(text)).join(", ");
-  return `${remedy} worked after ${codeSpan(command.head)} failed${
-    error.silent ? "" : ` with "${error.message}"`
-  }`;
+  const quoted = error.silent ? "" : ` with "${error.message}"`;
+  return `${remedy} worked after ${codeSpan(command.head)} failed${quoted}`;
 }
 
 export function wordFix(shared: SharedFix, index: PatternIndex): MistakeLesson | undefined {
   const { key, attempts, failures } = shared;
   const fix = sharedParts(attempts);
   const { launcher, removed, added, env, steps } = fix;
-  if ((launcher ?? removed ?? added[0] ?? env[0] ?? steps[0]) === undefined) return undefined;
+  if (isEmptyChange(fix) && steps.length === 0) return undefined;
   const errors = sharedErrors(failures);
   const pattern: Pattern = {
     head: ` ${sharedHead(failures)} `.replace(` ${removed} `, " ").trim(),

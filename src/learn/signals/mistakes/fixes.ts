@@ -6,8 +6,7 @@ import { bySupport, countSessions } from "../signal.ts";
 import { GAP, isSameMessage, sharedStart } from "../../../text/template.ts";
 import type { Attempt } from "./attempts.ts";
 import { blamesCall, type Failure, isVague, sharedError } from "./failures.ts";
-
-export const MIN_SESSIONS = 2;
+import { MIN_SESSIONS } from "./lesson.ts";
 
 export interface SharedFix {
   /** Names the fix, such as `step bun install`. */
@@ -35,9 +34,8 @@ export function droppedWrapper({ command, worked, launcher }: Attempt): string |
 /** The parts of a fix, each marked with its kind. To leave a flag out is a fix by itself. */
 export function fixParts(attempt: Attempt): string[] {
   const { launcher, removed, added, env, steps } = attempt;
-  if (launcher !== undefined) {
-    return [droppedWrapper(attempt) ? `without ${droppedWrapper(attempt)}` : `launcher ${launcher}`];
-  }
+  const wrapper = droppedWrapper(attempt);
+  if (launcher !== undefined) return [wrapper ? `without ${wrapper}` : `launcher ${launcher}`];
   return [
     ...(removed !== undefined && isFlag(removed) ? [`drop ${removed}`] : []),
     ...added.map((unit) => `add ${unit}`),
@@ -58,7 +56,7 @@ export function namedFolder({ error: { names } }: Failure): string | undefined {
 }
 
 /** One cause has one fix: the one that most of its sessions used. */
-function bestForEachCause(attempts: readonly Attempt[]): [key: string, Attempt[]][] {
+function bestForEachCause(attempts: readonly Attempt[]): { key: string; items: Attempt[] }[] {
   const overall = new Map(bySupport(attempts, fixKeys).map(({ value, sessions }) => [value, sessions]));
   return [...Map.groupBy(attempts, ({ cause }) => cause).values()].flatMap((ofCause) => {
     const ranked = bySupport(ofCause, fixKeys);
@@ -68,10 +66,8 @@ function bestForEachCause(attempts: readonly Attempt[]): [key: string, Attempt[]
       : ranked.filter(({ sessions }) => sessions === ranked[0]!.sessions);
     const taken = new Set<Attempt>();
     return best.sort((a, b) => b.sessions - a.sessions || overall.get(b.value)! - overall.get(a.value)!)
-      .map((
-        { value, items },
-      ): [string, Attempt[]] => [value, items.filter((it) => !taken.has(it) && taken.add(it))])
-      .filter(([, items]) => items.length > 0);
+      .map(({ value, items }) => ({ key: value, items: items.filter((it) => !taken.has(it) && taken.add(it)) }))
+      .filter(({ items }) => items.length > 0);
   });
 }
 
@@ -90,11 +86,11 @@ export function findSharedFixes(
   attempts: readonly Attempt[],
   byCause: ReadonlyMap<string, Failure[]>,
 ): SharedFix[] {
-  const fixes = Map.groupBy(bestForEachCause(attempts), ([key]) => key);
+  const fixes = Map.groupBy(bestForEachCause(attempts), ({ key }) => key);
   const rivals = Map.groupBy(attempts, ({ cause }) => cause);
   return [...fixes].flatMap(([key, parts]): SharedFix | [] => {
-    const attempts = parts.flatMap(([, items]) => items);
-    const failures = parts.flatMap(([, items]) => {
+    const attempts = parts.flatMap(({ items }) => items);
+    const failures = parts.flatMap(({ items }) => {
       const all = byCause.get(items[0]!.cause)!;
       // One session's fix speaks for the others only if it takes away the very word that the error names.
       const speaksForAll = countSessions(items) >= MIN_SESSIONS || countSessions(all) <= MIN_SESSIONS ||
@@ -102,12 +98,12 @@ export function findSharedFixes(
       return speaksForAll && !isVague(items[0]!) ? all : items;
     });
     const isOnlyWay = attempts.every(removesNamedWord) &&
-      parts.every(([, [first]]) => rivals.get(first!.cause)!.every((it) => fixKeys(it).includes(key)));
+      parts.every(({ items }) => rivals.get(items[0]!.cause)!.every((it) => fixKeys(it).includes(key)));
     const isShared = recurs(attempts) || (isOnlyWay && countSessions(failures) >= MIN_SESSIONS);
     if (!isShared) return [];
     const shared = key === "step rm" ? sharedError(failures) : "";
-    const kin = shared ? [...byCause.values()].flat().filter((it) => isSameTrouble(shared, it)) : [];
-    return { key, attempts, failures: [...failures, ...kin] };
+    const related = shared ? [...byCause.values()].flat().filter((it) => namesSameFolder(shared, it)) : [];
+    return { key, attempts, failures: [...failures, ...related] };
   }).sort((a, b) => countSessions(b.attempts) - countSessions(a.attempts));
 }
 
@@ -118,7 +114,7 @@ export function removesNamedWord({ error: { names, class: kind }, removed, repla
 }
 
 /** Errors about one leftover folder differ in all else: the package that is missing, the command that met it. */
-function isSameTrouble(shared: string, { error }: Failure): boolean {
+function namesSameFolder(shared: string, { error }: Failure): boolean {
   const folder = /[\w.-]+\/[\w./-]+\/(?=…)/.exec(shared)?.[0];
   return folder !== undefined && !error.inSource && error.message.includes(folder);
 }

@@ -35,7 +35,7 @@ export const patternSchema = z.object({
 
 export type Pattern = z.infer<typeof patternSchema>;
 
-/** One command of an act. */
+/** One command of a call. */
 interface Use {
   act: ToolCall;
   command: Command;
@@ -43,20 +43,17 @@ interface Use {
   previous: Use | undefined;
 }
 
-function has({ env, words }: Command, units: readonly string[]): boolean {
+function hasWords({ env, words }: Command, units: readonly string[]): boolean {
   const tokens = [...env, ...comparableWords(words)];
   return units.flatMap((unit) => unit.split(" ")).every((token) => tokens.includes(token));
 }
 
 /** Whether the lesson says that this very command fails. One that starts from an error says no such thing. */
-export function isPredicted(
-  { program, removed, folder, bare = [], step }: Pattern,
-  command: Command,
-): boolean {
+function isPredicted({ program, removed, folder, bare = [], step }: Pattern, command: Command): boolean {
   if (step !== undefined) return false;
   if (program !== undefined) return beginsWith(command.words.join(" "), program);
   return removed !== undefined
-    ? has(command, [removed])
+    ? hasWords(command, [removed])
     : folder !== undefined || bare.includes(command.text);
 }
 
@@ -65,7 +62,7 @@ function isFixed(pattern: Pattern, { command, previous }: Use): boolean {
   if (step !== undefined) return [previous, previous?.previous].some((use) => use?.command.head === step);
   if (bare?.includes(command.text) || (program !== undefined && isPredicted(pattern, command))) return false;
   const mustGo = removed !== undefined && !fix.some((unit) => unit.endsWith(` ${removed}`));
-  return (fix.length > 0 || mustGo) && has(command, fix) && !(mustGo && has(command, [removed]));
+  return (fix.length > 0 || mustGo) && hasWords(command, fix) && !(mustGo && hasWords(command, [removed]));
 }
 
 function isAbout({ folder, head, program, removed }: Pattern, command: Command): boolean {
@@ -86,7 +83,7 @@ function hasError(pattern: Pattern, { error, command, act }: Failure): boolean {
 /** Finds where patterns show in the sessions. Indexed by program, since a window can hold many of both. */
 export class PatternIndex {
   private readonly uses = new Map<string, Use[]>();
-  private readonly useByAct = new Map<ToolCall, Use[]>();
+  private readonly usesInFailedCall = new Map<ToolCall, Use[]>();
   private readonly failuresByProgram: Map<string, Failure[]>;
 
   constructor(
@@ -100,7 +97,7 @@ export class PatternIndex {
         for (const text of commandTexts(act)) {
           previous = { act, command: parse(text), previous };
           appendToGroup(this.uses, previous.command.program, previous);
-          if (act.facts.outcome === "failed") appendToGroup(this.useByAct, act, previous);
+          if (act.facts.outcome === "failed") appendToGroup(this.usesInFailedCall, act, previous);
         }
       }
     }
@@ -118,11 +115,11 @@ export class PatternIndex {
   occurrences(pattern: Pattern): Occurrence[] {
     const found = this.failuresIn(pattern).flatMap((failure): Occurrence | [] => {
       const { act, command, error } = failure;
-      const use = this.useByAct.get(act)?.find((it) => it.command === command);
+      const use = this.usesInFailedCall.get(act)?.find((it) => it.command === command);
       if (!use || !isFixed(pattern, use)) {
-        const mustBeForetold = (pattern.removed ?? pattern.program) !== undefined &&
+        const namesWrongForm = (pattern.removed ?? pattern.program) !== undefined &&
           pattern.step === undefined;
-        return !mustBeForetold || (command && isPredicted(pattern, command)) ? { kind: "mistake", act } : [];
+        return !namesWrongForm || (command && isPredicted(pattern, command)) ? { kind: "mistake", act } : [];
       }
       // A failure that names no cause may have any, and a fault in the code may have come after the fix.
       const tellsNothing = error.silent || error.inSource || (pattern.fix.length === 0 && !pattern.step);

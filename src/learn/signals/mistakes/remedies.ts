@@ -1,10 +1,10 @@
-// What makes a command pass without mending anything, and so is never a lesson.
+// Tells a real remedy from what only makes a command pass, which is never a lesson.
 import type { CallError } from "../../capture/event.ts";
 import { printsContent } from "../../capture/shell/programs.ts";
 import { ELIDED } from "../../capture/mask.ts";
 import { isFlag } from "../../../text/shell/wrappers.ts";
 import type { Command } from "../command.ts";
-import { commandJob, isFixer } from "../jobs.ts";
+import { asksForHelp, commandJob, isFixer } from "../jobs.ts";
 import { sharesStem } from "./change.ts";
 import { type Failure, isVague } from "./failures.ts";
 
@@ -38,7 +38,7 @@ const LEFTOVERS =
   /(?:^|\/)(?:\.?(?:tmp|temp|cache|next|turbo|venv)|dist|build|target|obj|node_modules|__pycache__|DerivedData)(?:\/|$)/;
 
 /** A failure that goes away by itself. */
-const PASSING =
+const TRANSIENT =
   /ECONNRESET|ETIMEDOUT|EAI_AGAIN|(?:connection|request|operation|i\/o|handshake) timed? ?out|connection reset|rate limit|temporar|try again|(?:HTTP|error:|status code) (?:5\d\d|429)/i;
 
 function clearsLeftovers({ inner }: Command): boolean {
@@ -63,8 +63,8 @@ export function looksAround({ head }: Command): boolean {
   return LOOKS.test(head);
 }
 
-export function passesByItself({ message }: CallError): boolean {
-  return PASSING.test(message);
+export function isTransient({ message }: CallError): boolean {
+  return TRANSIENT.test(message);
 }
 
 /** Whether running this before the failed command could be what mends it. */
@@ -87,5 +87,5 @@ export function isRemedy(step: Command, failure: Failure): boolean {
   const leavesProject = program === "cd" && /^[/~$]/.test(inner[1] ?? "~");
   return inner.length <= MAX_STEP_WORDS && !text.includes(ELIDED) && !leavesProject && !looksAround(step) &&
     !printsContent(inner) && /^(?:build|generate)$/.test(commandJob(step) ?? "build") &&
-    !inner.some((word) => /^--?(?:help|version|list)$/.test(word));
+    !asksForHelp(inner);
 }

@@ -6,8 +6,8 @@ import { findRecovery, type Recovery } from "./attempts.ts";
 import { mistakeConditions } from "./conditions.ts";
 import { type Failure, findFailures, isVague } from "./failures.ts";
 import { wordFix } from "./fix_lesson.ts";
-import { findSharedFixes, MIN_SESSIONS } from "./fixes.ts";
-import type { MistakeLesson } from "./lesson.ts";
+import { findSharedFixes } from "./fixes.ts";
+import { MIN_SESSIONS, type MistakeLesson } from "./lesson.ts";
 import { type Pattern, PatternIndex, patternSchema } from "./pattern.ts";
 import { wordMovedFiles, wordToolFix } from "./tool_fixes.ts";
 import { wordTraps } from "./traps.ts";
@@ -56,12 +56,8 @@ function findLessons(
     return failures[0]!.act.call && wordToolFix(failures, parse) || wordUnfixed(failures, sessions, parse);
   });
   // Each open question asks for the person's time, so only the costliest are put to them.
-  const open = others.filter(({ needsWording }) => needsWording).sort((a, b) =>
-    b.failures.length - a.failures.length
-  );
-  for (const question of open.slice(MAX_OPEN_QUESTIONS)) {
-    question.usefulness = Math.min(question.usefulness, 0.4);
-  }
+  const open = others.filter((it) => it.needsWording).sort((a, b) => b.failures.length - a.failures.length);
+  for (const it of open.slice(MAX_OPEN_QUESTIONS)) it.usefulness = Math.min(it.usefulness, 0.4);
   return [...known, ...corrections, ...claim(others, RECURRING_MISTAKE)];
 }
 

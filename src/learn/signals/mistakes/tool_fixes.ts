@@ -8,8 +8,7 @@ import type { ToolCall } from "../sessions.ts";
 import { bySupport, countSessions } from "../signal.ts";
 import { sharesStem } from "./change.ts";
 import { type Failure, listPrograms, sharedError } from "./failures.ts";
-import { MIN_SESSIONS } from "./fixes.ts";
-import type { MistakeLesson } from "./lesson.ts";
+import { MIN_SESSIONS, type MistakeLesson } from "./lesson.ts";
 
 function readSettings({ call }: ToolCall): Record<string, unknown> {
   const settings = call && tryParseJson(call.settings);
@@ -69,31 +68,29 @@ function changedSettings({ act, following }: Failure): string[] {
     .map(([key, value]) => `${key}: ${value}`);
 }
 
+/** What was asked for by name and is not there, such as a `commit` skill, is then done with these commands. */
+function findStandInCommands(failures: readonly Failure[], name: string, parse: CommandReader): string[] {
+  const words = name.split(/[^a-z]+/i);
+  const readHeads = ({ following }: Failure) =>
+    following().flatMap(({ facts }) => facts.error ? [] : facts.commands ?? [])
+      .map((text) => parse(text).head)
+      .filter((head) => head.split(" ").some((word) => words.includes(word)));
+  return bySupport(failures, readHeads).filter(({ sessions }) => sessions >= MIN_SESSIONS).slice(0, 3)
+    .map(({ value }) => codeSpan(value));
+}
+
 /** The lesson for one recurring error of a tool other than the shell, if sessions got past it alike. */
 export function wordToolFix(failures: readonly Failure[], parse: CommandReader): MistakeLesson | undefined {
   const [{ act, program: tool, error, cause }] = failures as [Failure];
   const quoted = sharedError(failures);
+  // The setting whose value the error names, if there is one.
   const [key, value] = Object.entries(readSettings(act))
     .find(([, it]) => typeof it === "string" && it.length > 2 && quoted.split(/[\s'"`]+/).includes(it)) ?? [];
-  const named = value === undefined ? undefined : String(value);
-  const [setting] = bySupport(
-    failures,
-    (it) =>
-      changedSettings(it).filter((change) =>
-        named === undefined || (change.startsWith(`${key}: `) && sharesStem(named, change.slice(key!.length)))
-      ),
-  );
-  // What was asked for by name and is not there, such as a `commit` skill, is then done by hand.
-  const commands = named === undefined
-    ? []
-    : bySupport(failures, ({ following }) =>
-      following().flatMap(({ facts }) =>
-        facts.error ? [] : facts.commands ?? []
-      ).map((text) => parse(text).head)
-        .filter((head) =>
-          head.split(" ").some((word) => named.split(/[^a-z]+/i).includes(word))
-        ))
-      .filter(({ sessions }) => sessions >= MIN_SESSIONS).slice(0, 3).map(({ value }) => codeSpan(value));
+  const named = value as string | undefined;
+  const mayFix = (change: string) =>
+    named === undefined || (change.startsWith(`${key}: `) && sharesStem(named, change.slice(key!.length)));
+  const [setting] = bySupport(failures, (it) => changedSettings(it).filter(mayFix));
+  const commands = named === undefined ? [] : findStandInCommands(failures, named, parse);
   const fix = setting && setting.sessions >= MIN_SESSIONS && setting.sessions * 2 >= countSessions(failures)
     ? `Pass ${codeSpan(setting.value)}`
     : commands.length > 0 && `Run ${commands.join(", ")} yourself`;

@@ -3,8 +3,7 @@
 import { countSessions } from "../signal.ts";
 import { fitsTemplate } from "../../../text/template.ts";
 import { type Failure, listPrograms } from "./failures.ts";
-import { MIN_SESSIONS } from "./fixes.ts";
-import type { MistakeLesson } from "./lesson.ts";
+import { MIN_SESSIONS, type MistakeLesson } from "./lesson.ts";
 
 interface Trap {
   key: string;

@@ -1,22 +1,20 @@
 // Recurring mistakes that no session mended: a guard's own advice, or an open question for the person.
 import { groupAlike } from "../../../text/groups.ts";
 import { printsContent, runsInlineCode } from "../../capture/shell/programs.ts";
-import { isFlag } from "../../../text/shell/wrappers.ts";
 import { codeSpan, type CommandReader } from "../command.ts";
 import { commandJob, taskName } from "../jobs.ts";
 import type { Session } from "../sessions.ts";
 import { bySupport, countSessions } from "../signal.ts";
 import { commonTemplate, isSameMessage } from "../../../text/template.ts";
-import { describeCalls, type Failure, isFailedTest, isVague, listPrograms, sharedError } from "./failures.ts";
-import { MIN_SESSIONS } from "./fixes.ts";
-import type { MistakeLesson } from "./lesson.ts";
+import { blamesOperand, describeCalls, type Failure, isFailedTest, isVague, listPrograms, sharedError } from "./failures.ts";
+import { MIN_SESSIONS, type MistakeLesson } from "./lesson.ts";
 import { didItsJob } from "./attempts.ts";
-import { looksAround, passesByItself } from "./remedies.ts";
+import { isTransient, looksAround } from "./remedies.ts";
 
 /** An open question asks for the person's time, so it needs this many sessions, or this many calls in two. */
 const COSTLY_SESSIONS = 3;
 const COSTLY_CALLS = 5;
-const DETOUR_ACTS = 3;
+const DETOUR_CALLS = 3;
 const MAX_GROUPS_PER_COMMAND = 50;
 const MIN_SHARED_CHARS = 30;
 
@@ -34,16 +32,13 @@ export function mayTeach(failure: Failure): boolean {
   // One test that fails in session after session, and that nobody mends, was broken before them.
   if (isFailedTest(failure)) return true;
   // A run that selects no test, with no fix in common, is a mistyped name.
-  if (isVague(failure) || error.routine || passesByItself(error) || failure.act.facts.test?.count === 0) {
+  if (isVague(failure) || error.routine || isTransient(error) || failure.act.facts.test?.count === 0) {
     return false;
   }
   // A throw-away script has its own bugs, but a module that it lacks is lacking for the next one too.
-  if (
-    command && runsInlineCode(command.inner) && !error.blocked && !/module|not found/i.test(error.message)
-  ) return false;
-  const guessesPath = command && (program === "cd" || printsContent(command.inner)) &&
-    error.names !== undefined &&
-    !isFlag(error.names) && command.inner.includes(error.names, 1);
+  const isScript = command && runsInlineCode(command.inner);
+  if (isScript && !error.blocked && !/module|not found/i.test(error.message)) return false;
+  const guessesPath = blamesOperand(failure) && (program === "cd" || printsContent(command!.inner));
   return !guessesPath && !isEverydayGit(failure);
 }
 
@@ -70,14 +65,11 @@ function workingAlternatives(
   sessions: readonly Session[],
   parse: CommandReader,
 ): string[] {
-  if (
-    !failures.every(({ command }) => command && commandJob(command) !== undefined) ||
-    !failures.some(({ act }) => act.facts.test)
-  ) return [];
+  const areJobs = failures.every(({ command }) => command && commandJob(command));
+  if (!areJobs || !failures.some(({ act }) => act.facts.test)) return [];
   const failing = new Set(failures.map(({ command }) => taskName(command!)));
-  const runs = sessions.flatMap(({ acts }) =>
-    acts.filter(({ facts }) => facts.test?.passed && facts.outcome === "passed")
-  )
+  const runs = sessions.flatMap(({ acts }) => acts)
+    .filter(({ facts }) => facts.test?.passed && facts.outcome === "passed")
     .flatMap((act) => {
       const [command, other] = (act.facts.commands ?? []).map(parse).filter(commandJob);
       const isWhole = command && !other && command.head === command.inner.join(" ");
@@ -91,7 +83,7 @@ function workingAlternatives(
 }
 
 /** What a guard or a tool says to do instead, in the whole sentences after its refusal. */
-function findAdvice(failures: readonly Failure[]): string | undefined {
+function findRefusalAdvice(failures: readonly Failure[]): string | undefined {
   const message = commonTemplate(failures.slice(0, 20).map(({ error }) => error.message));
   const [, ...sentences] = message.replace(/ \(e\.g\. [^)]*\)/g, "").split(/(?<=\S[.!]) +(?=\p{Lu})/u);
   const whole = sentences.filter((sentence) => !sentence.includes("…")).join(" ");
@@ -101,9 +93,8 @@ function findAdvice(failures: readonly Failure[]): string | undefined {
 /** The same program's other command, with which several sessions went on. A lead, and no proof. */
 function findDetour(failures: readonly Failure[], parse: CommandReader): string | undefined {
   const [detour] = bySupport(failures, ({ command, following }) => {
-    const next = following().slice(0, DETOUR_ACTS).filter(didItsJob).flatMap(({ facts }) =>
-      facts.commands ?? []
-    ).map(parse)
+    const next = following().slice(0, DETOUR_CALLS).filter(didItsJob)
+      .flatMap(({ facts }) => facts.commands?.map(parse) ?? [])
       .find(({ program }) => program === command?.program);
     const isOther = next && next.head !== command!.head && commandJob(next) === commandJob(command!);
     return isOther && !looksAround(next) ? next.head : undefined;
@@ -126,25 +117,16 @@ export function wordUnfixed(
     pattern: { head: "", programs: listPrograms(failures), errors: [error], fix: [] },
     failures,
   };
-  const advice = (blocked || act.call) && findAdvice(failures);
+  const advice = (blocked || act.call) && findRefusalAdvice(failures);
   if (advice) {
     const trigger = `When about to make a call that is refused with "${error}"`;
-    return {
-      ...lesson,
-      trigger,
-      action: `Do not try it. ${advice}`,
-      usefulness: blocked || countSessions(failures) > MIN_SESSIONS ? 0.85 : 0.45,
-    };
+    const usefulness = blocked || countSessions(failures) > MIN_SESSIONS ? 0.85 : 0.45;
+    return { ...lesson, trigger, action: `Do not try it. ${advice}`, usefulness };
   }
   // A guard that states its rule has worded the lesson itself.
   if (blocked && /\b(?:must|should|is required)\b/.test(error) && !error.includes("…")) {
-    const trigger = `When about to use ${calls}`;
-    return {
-      ...lesson,
-      trigger,
-      action: `Keep this rule, or the call is refused: "${error}".`,
-      usefulness: 0.85,
-    };
+    const action = `Keep this rule, or the call is refused: "${error}".`;
+    return { ...lesson, trigger: `When about to use ${calls}`, action, usefulness: 0.85 };
   }
   const isCostly = countSessions(failures) >= COSTLY_SESSIONS ||
     (failures.length >= COSTLY_CALLS && !isVague(failures[0]!));
