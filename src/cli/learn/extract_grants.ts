@@ -5,8 +5,7 @@ import { instructionPaths } from "../../clients/files.ts";
 import { HISTORY_VARIABLES, historyDirs } from "../../clients/history.ts";
 import { CLIENTS } from "../../clients/registry.ts";
 import { isSwitchedOff, OFF_SWITCH } from "../../learn/capture/settings.ts";
-import { findOwnFolders } from "../../learn/history/own_folders.ts";
-import { findProjectSpellings } from "../../learn/history/spellings.ts";
+import { findOwnFolders, findProjectSpellings } from "../../learn/history/folders.ts";
 import { modelExtractorEnabled } from "../../learn/model/config.ts";
 import { promptsEnabled } from "../../learn/prompts/choice.ts";
 import { type Call, combineGrants, endpoint, type Grant } from "../../sandbox/grant.ts";
@@ -28,27 +27,14 @@ import { peekStat } from "../../store/peek.ts";
 import type { Roots } from "../../store/roots.ts";
 import { System } from "../../store/system.ts";
 
-/** What extraction needs beside observations. There is no network, and no key, unless the model is enabled. */
-function otherSourcesGrant(
-  call: Omit<Call, "input">,
-): Required<Pick<Grant, "read" | "net" | "env">> {
-  const { roots } = call;
-  const read = [
-    reviewConfigPath(roots),
-    commentsDir(roots),
-    healthHistoryDir(roots),
-    learningConfigPath(roots),
-  ];
-  const system = new System(resolveGrant({ read: [learningConfigPath(roots)] }, roots, {}).mounts);
-  if (!modelExtractorEnabled(system, roots)) return { read, net: [], env: [] };
-  const model = modelGrant(call);
-  return { read: [...read, ...model.read], net: endpoint(model.url), env: model.env };
+/** For the launcher, which has no `System`: one that reads only this file. */
+function fileReader(roots: Roots, path: string): System {
+  return new System(resolveGrant({ read: [path] }, roots, {}).mounts);
 }
 
 /** Whether the person has opted in to having their prompts read, as the launcher sees it. */
 export function readsPrompts(roots: Roots): boolean {
-  const system = new System(resolveGrant({ read: [promptChoicePath(roots)] }, roots, {}).mounts);
-  return promptsEnabled({ system, roots });
+  return promptsEnabled({ system: fileReader(roots, promptChoicePath(roots)), roots });
 }
 
 /** Reading these clients' transcripts: at the named paths if there are any, else in their own folders. */
@@ -78,20 +64,20 @@ function reconcileGrant({ roots, env }: Omit<Call, "input">): Grant {
   }));
 }
 
-export function extractGrant(
-  call: Omit<Call, "input">,
-): Grant & Required<Pick<Grant, "read" | "env">> {
+/** There is no network, and no key, unless the model is enabled. */
+export function extractGrant(call: Omit<Call, "input">): Grant & Required<Pick<Grant, "read" | "env">> {
   const { roots } = call;
-  const sources = otherSourcesGrant(call);
+  const asksModel = modelExtractorEnabled(fileReader(roots, learningConfigPath(roots)), roots);
+  const model = asksModel ? modelGrant(call) : undefined;
   const { named, find, env = [] } = combineGrants(
     transcriptsGrant(call, readsPrompts(roots) ? CLIENTS : []),
     reconcileGrant(call),
   );
   return {
-    ...sources,
     named,
     find,
-    env: [...sources.env, ...env],
+    net: model ? endpoint(model.url) : [],
+    env: [...model?.env ?? [], ...env],
     needsProject: true,
     read: [
       ...learningDirs(roots),
@@ -100,7 +86,11 @@ export function extractGrant(
       userLedgerPath(roots),
       promptChoicePath(roots),
       ...instructionPaths(roots),
-      ...sources.read,
+      reviewConfigPath(roots),
+      commentsDir(roots),
+      healthHistoryDir(roots),
+      learningConfigPath(roots),
+      ...model?.read ?? [],
     ],
     write: [learningDir(roots, "project")],
   };

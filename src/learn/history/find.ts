@@ -2,9 +2,10 @@
 import { basename, dirname, normalize } from "pathe";
 import type { History } from "../../clients/client.ts";
 import { historyDirs } from "../../clients/history.ts";
+import { Refusal } from "../../refusal.ts";
 import type { Host } from "../../store/host.ts";
 import { isWithin } from "../../store/paths.ts";
-import { Refusal } from "../../refusal.ts";
+import type { System } from "../../store/system.ts";
 
 export interface Transcript {
   path: string;
@@ -45,33 +46,39 @@ export function findProjectTop(project: Project, path: string): string | undefin
   return lengths.length > 0 ? spelled.slice(0, Math.max(...lengths)) : undefined;
 }
 
+/** The folder that a client's `projectFile` names. */
+export function readProjectFile(system: System, path: string): string | undefined {
+  return system.readText(path, 4096)?.trim();
+}
+
 function transcriptsBelow(
   host: Host,
   history: History,
   dir: string,
   passedOver: SkippedFile[],
 ): Transcript[] {
-  const marks = new Map<string, string | undefined>();
+  const projects = new Map<string, string | undefined>();
   const found: Transcript[] = [];
   for (const { name, kind, path } of host.system.walk(dir)) {
     const full = `${dir}/${path}`;
     if (kind === "directory") continue;
     if (kind !== "file") passedOver.push({ path: full, reason: "not-a-plain-file" });
-    else if (name === history.projectFile) marks.set(dirname(full), host.system.readText(full, 4096)?.trim());
+    else if (name === history.projectFile) projects.set(dirname(full), readProjectFile(host.system, full));
     else if (history.files.test(path)) {
-      found.push({ path: full, cwd: marks.get(full.replace(/\/chats\/.*/, "")) });
+      found.push({ path: full, cwd: projects.get(full.replace(/\/chats\/.*/, "")) });
     } else passedOver.push({ path: full, reason: "not-a-transcript" });
   }
   return found;
 }
 
-/** Every transcript at or below a path that the user named. */
-export function namedTranscripts(
+/** Every transcript at or below `path`, or without one those that may be this project's. */
+export function findTranscripts(
   host: Host,
   history: History,
-  path: string,
-  passedOver: SkippedFile[],
+  path: string | undefined,
+  passedOver: SkippedFile[] = [],
 ): Transcript[] {
+  if (path === undefined) return ownTranscripts(host, history, passedOver);
   const info = host.system.stat(path);
   if (info?.isDirectory) return transcriptsBelow(host, history, path, passedOver);
   if (info?.isFile) return [{ path }];
@@ -83,13 +90,13 @@ export function namedTranscripts(
  * The transcripts that may be this project's. Folder names are not proof: `/a/b` and `/a-b` can share one, and
  * some clients sort by date alone. So each session's own folder is checked as it is read.
  */
-export function ownTranscripts(host: Host, history: History, passedOver: SkippedFile[]): Transcript[] {
+function ownTranscripts(host: Host, history: History, passedOver: SkippedFile[]): Transcript[] {
   const { system, roots, env } = host;
   const { projectFolder, projectFile } = history;
   return historyDirs(history, roots, env).flatMap((dir) => {
     if (!projectFolder) return transcriptsBelow(host, history, dir, passedOver);
     return system.list(dir).filter(({ kind }) => kind === "directory").flatMap(({ name }) => {
-      const cwd = (projectFile && system.readText(`${dir}/${name}/${projectFile}`, 4096)?.trim()) ??
+      const cwd = (projectFile && readProjectFile(system, `${dir}/${name}/${projectFile}`)) ??
         listSpellings(host).find((path) =>
           [path, path.replaceAll("/", "\\")].some((it) =>
             name.toLowerCase().startsWith(projectFolder(it).toLowerCase())

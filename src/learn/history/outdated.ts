@@ -39,24 +39,18 @@ export class OutdatedEvents {
     const place = facts && isCallEnd(event) && key && this.places.get(key)!.shift();
     if (!place) return false;
     const ofFile = this.updates.get(place.file) ?? new Map<number, string>();
-    this.updates.set(
-      place.file,
-      ofFile.set(place.line, JSON.stringify({ inputPreview, outputPreview, facts })),
-    );
+    ofFile.set(place.line, JSON.stringify({ inputPreview, outputPreview, facts }));
+    this.updates.set(place.file, ofFile);
     return true;
   }
 
   /** Needs write access to the observations. */
   async save(host: Host): Promise<void> {
     for (const [file, lines] of this.updates) {
-      await rewriteObservations(
-        host,
-        file,
-        (line, number) =>
-          lines.has(number)
-            ? JSON.stringify({ ...JSON.parse(line), ...JSON.parse(lines.get(number)!) })
-            : line,
-      );
+      await rewriteObservations(host, file, (line, number) => {
+        const fields = lines.get(number);
+        return fields ? JSON.stringify({ ...JSON.parse(line), ...JSON.parse(fields) }) : line;
+      });
     }
   }
 }

@@ -9,17 +9,18 @@ import { hmacSha256 } from "../../store/digest.ts";
 import type { Host } from "../../store/host.ts";
 import { importLockPath, transcriptMarkPath } from "../../store/layout.ts";
 import { isWithin } from "../../store/paths.ts";
-import { parseCommandLine } from "../../text/shell/parse.ts";
 import { observationFiles, readEvents } from "../capture/files.ts";
 import { buildObservation } from "../capture/observation.ts";
 import { createObserver } from "../capture/observe.ts";
 import type { Observer } from "../capture/observer.ts";
-import { isSwitchedOff, MAX_EVENTS_PER_FILE, RETENTION_DAYS } from "../capture/settings.ts";
+import { isSwitchedOff, RETENTION_DAYS } from "../capture/settings.ts";
 import { callKey, readTranscriptMark, type TranscriptMark } from "../capture/transcript_mark.ts";
-import { namedTranscripts, type Transcript } from "./find.ts";
-import { observerAt, readActivities, saveImported } from "./import.ts";
+import { readActivities, statedTime } from "./activities.ts";
+import { findTranscripts } from "./find.ts";
+import { observerAt, saveImported } from "./import.ts";
 
-interface SessionTranscript extends Transcript {
+interface SessionTranscript {
+  path: string;
   history: History;
   sessionId: string;
   /** Its key in the mark. */
@@ -44,7 +45,7 @@ function listTranscripts(host: Host, history: History, key: string, oldest: stri
   const dirs = historyDirs(history, host.roots, host.env);
   const folders = new Set(host.found?.filter((path) => dirs.some((dir) => isWithin(dir, path))));
   return [...folders].flatMap((folder) =>
-    namedTranscripts(host, history, folder, []).flatMap(({ path }) => {
+    findTranscripts(host, history, folder).flatMap(({ path }) => {
       const info = host.system.stat(path);
       const sessionId = history.sessionInPath?.exec(path.slice(folder.length + 1))?.[0];
       if (!info || !sessionId || utcDay(info.mtime ?? host.now()) < oldest) return [];
@@ -88,7 +89,7 @@ function putInOrder(steps: readonly Step[], late: TranscriptMark["late"]): void 
 }
 
 /** Adds the events that are not stored to `missing`, as lines. Returns the steps in the transcript's order. */
-function compare(
+function fillGaps(
   host: Host,
   activities: Iterable<TimedActivity>,
   sessionId: string,
@@ -98,10 +99,10 @@ function compare(
   const steps: Step[] = [];
   let observer: Observer | undefined;
   for (const activity of activities) {
-    observer ??= observerAt(host, { ...createObserver(host), parse: parseCommandLine }, activity.cwd);
+    observer ??= observerAt(host, activity.cwd);
     const { event, toolUseId, turnId = "" } = activity;
-    const stated = new Date(String(activity.at));
-    if (activity.sessionId !== sessionId || !(stated.getUTCFullYear() < 10_000)) continue;
+    const stated = statedTime(activity);
+    if (activity.sessionId !== sessionId || !stated) continue;
     if (event === "turn-stop") steps.push({ at: stated.toISOString() });
     if (toolUseId === undefined) continue;
     // A session may have been resumed with capture off, so each turn needs its own proof.
@@ -140,22 +141,19 @@ export async function reconcileSessions(
     const sizes = Object.fromEntries(transcripts.map(({ name, size }) => [name, size]));
     const late = Object.fromEntries(Object.entries(mark.late).filter(([, at]) => at >= oldest));
     const missing: string[] = [];
-    for (const transcript of changed) {
-      const { history, sessionId, name } = transcript;
+    for (const { history, path, sessionId, name } of changed) {
       const session = stored.get(sessionId);
       if (!session?.observed.size) continue;
       const reader = (await history.loadReader())(sessionId, undefined);
       try {
-        const activities = readActivities(host, reader, transcript, false);
-        putInOrder(compare(host, activities, sessionId, session, missing), late);
+        const activities = readActivities(host.system, reader, path);
+        putInOrder(fillGaps(host, activities, sessionId, session, missing), late);
       } catch (error) {
         delete sizes[name];
         toRefusals(error).forEach(skip);
       }
     }
-    for (let at = 0; at < missing.length; at += MAX_EVENTS_PER_FILE) {
-      saveImported(host, missing.slice(at, at + MAX_EVENTS_PER_FILE));
-    }
+    saveImported(host, missing);
     host.system.write(transcriptMarkPath(host.roots), `${JSON.stringify({ ...mark, sizes, late })}\n`);
     return missing.length;
   });

@@ -1,6 +1,7 @@
 import type { TimedActivity } from "../../clients/transcript.ts";
 import { clip } from "../../text/strings.ts";
 import { shellCommand } from "../capture/tool_input.ts";
+import { statedTime } from "../history/activities.ts";
 import type { Prompt } from "./statements.ts";
 
 /** An agent may look around once before it does as it was told. */
@@ -11,14 +12,15 @@ const COMMAND_CHARS = 500;
 export function* collectPrompts(activities: Iterable<TimedActivity>, fileTime: Date): Generator<Prompt> {
   let open: Prompt | undefined;
   let before: string | undefined;
-  for (const { event, sessionId, cwd, at, input, typed, declined } of activities) {
+  for (const activity of activities) {
+    const { event, sessionId, cwd, input, typed, declined } = activity;
     const command = (event === "tool-start" || declined) && shellCommand(input);
     if (command) before = clip(command, COMMAND_CHARS);
     if (command && !declined && open && open.after.length < COMMANDS_AFTER) open.after.push(before!);
     if (!typed) continue;
     if (open) yield open;
-    const stated = new Date(String(at));
-    const time = stated.getTime() >= 0 && stated.getUTCFullYear() < 10_000 ? stated : fileTime;
+    const stated = statedTime(activity);
+    const time = stated && stated.getTime() >= 0 ? stated : fileTime;
     open = { sessionId, cwd, at: time.toISOString(), text: typed, before, after: [], declined, opens: !open };
   }
   if (open) yield open;

@@ -11,7 +11,7 @@ const MIN_SUPPORT = 0.25;
 /** A wording that is this clearly a rule also says when the habit applies. */
 const FIRM_RULE = 0.6;
 /** The weight of the best statements, by the number of sessions. */
-const TRUST = [0, 0, 0.58, 0.76, 0.83, 0.87, 0.9];
+const WEIGHT_BY_SESSIONS = [0, 0, 0.58, 0.76, 0.83, 0.87, 0.9];
 
 export interface Habit {
   signal: PromptSignal;
@@ -61,18 +61,14 @@ function clearestWording(group: readonly Statement[], support: (statement: State
     const [text, marks] = whole ? [sentence.text, sentence.marks] : [clause, statement.marks];
     const covered = marks.filter((mark) => shared.has(mark)).length / shared.size;
     const flaws = text.length / 1000 + (/[?？]$/.test(sentence.text) ? 0.3 : 0);
-    return [{
-      text,
-      marks,
-      stated,
-      clarity: support(statement) + covered / 4 + (whole ? 0.1 : 0) + stated * (stated >= FIRM_RULE ? 2 : 1) -
-        flaws,
-    }];
+    const asRule = stated * (stated >= FIRM_RULE ? 2 : 1);
+    const clarity = support(statement) + covered / 4 + (whole ? 0.1 : 0) + asRule - flaws;
+    return [{ text, marks, stated, clarity }];
   }).sort((a, b) => b.clarity - a.clarity || compareText(a.text, b.text))[0];
 }
 
 /** The statements with one pair of words in common are a habit if they have little else to say than it. */
-function judge(group: readonly Statement[]) {
+function scoreGroup(group: readonly Statement[]) {
   const core = sharedMarks(group, ({ marks }) => marks);
   const support = ({ weight, marks, head = "" }: Statement) =>
     weight * Math.max(core.has(head) ? 0.8 : 0, 0.3 + 0.7 * shareIn(marks, core));
@@ -82,14 +78,14 @@ function judge(group: readonly Statement[]) {
   const mean = best.reduce((sum, it) => sum + support(it), 0) / (best.length || 1);
   // In a long history, a few of the many clauses on one topic look alike by chance.
   const purity = Math.min(1, 0.5 + statements.length / (countSessions(group) || 1));
-  const usefulness = mean * purity * TRUST[Math.min(statements.length, TRUST.length - 1)]!;
+  const usefulness = mean * purity * WEIGHT_BY_SESSIONS[Math.min(statements.length, WEIGHT_BY_SESSIONS.length - 1)]!;
   return { core, support, members, statements, usefulness };
 }
 
 function repeatedHabits(statements: readonly Statement[], taken: Set<Statement | Sentence>): Habit[] {
   const groups = [...groupByEach(statements, ({ marks }) => marks)]
     .filter(([, group]) => countSessions(group.filter(({ weight }) => weight >= MIN_USEFULNESS)) > 1)
-    .map(([mark, group]) => ({ mark, group, ...judge(group) }))
+    .map(([mark, group]) => ({ mark, group, ...scoreGroup(group) }))
     .filter(({ usefulness }) => usefulness >= MIN_USEFULNESS)
     .sort((a, b) =>
       b.statements.length * b.usefulness - a.statements.length * a.usefulness || compareText(a.mark, b.mark)
@@ -97,7 +93,7 @@ function repeatedHabits(statements: readonly Statement[], taken: Set<Statement |
   const worded = new Set<string>();
   return groups.flatMap(({ mark, group }): Habit[] => {
     if (worded.has(mark)) return [];
-    const { core, support, members, statements, usefulness } = judge(group.filter((it) => !taken.has(it)));
+    const { core, support, members, statements, usefulness } = scoreGroup(group.filter((it) => !taken.has(it)));
     if (usefulness < MIN_USEFULNESS) return [];
     for (const statement of group) taken.add(statement);
     const wording = clearestWording(members, support);
@@ -139,14 +135,8 @@ function statedHabits(statements: readonly Statement[], taken: ReadonlySet<State
     }
     const usefulness = statedWeight(sentence);
     const signal = correction > rule ? "obeyed-correction" : "stated-rule";
-    const habit: Habit = {
-      signal,
-      text,
-      clarity: 1 + usefulness,
-      usefulness,
-      marks,
-      statements: [statement],
-    };
+    const clarity = 1 + usefulness;
+    const habit: Habit = { signal, text, clarity, usefulness, marks, statements: [statement] };
     habits.push(habit);
     for (const mark of marks) byMark.set(mark, habit);
   }

@@ -1,17 +1,18 @@
 // Reads the person's prompts from transcripts where they lie, and drafts lessons from them.
 import type { History } from "../../clients/client.ts";
+import type { TimedActivity } from "../../clients/transcript.ts";
 import { type Refusal, toRefusals } from "../../refusal.ts";
 import { sha256 } from "../../store/digest.ts";
 import type { Host } from "../../store/host.ts";
 import { isWithin } from "../../store/paths.ts";
+import { memoize } from "../../text/memoize.ts";
 import type { Draft } from "../candidates/draft.ts";
 import { digestKey } from "../capture/key.ts";
 import { maskProse } from "../capture/mask.ts";
 import { createObserver } from "../capture/observe.ts";
 import { factText } from "../capture/privacy.ts";
-import { memoize } from "../../text/memoize.ts";
-import { fileId, namedTranscripts, normalizeFolder, ownTranscripts } from "../history/find.ts";
-import { readActivities } from "../history/import.ts";
+import { readActivities } from "../history/activities.ts";
+import { fileId, findProjectTop, findTranscripts, normalizeFolder } from "../history/find.ts";
 import { readLessons } from "../records/store.ts";
 import { collectPrompts } from "./collect.ts";
 import { habitDrafts } from "./drafts.ts";
@@ -46,6 +47,16 @@ function keyedDigest(host: Host): DigestFunction {
 /** A transcript that is read again gives the same statements, which take the place of their traces. */
 const statementKey = ({ sessionId, origins, marks }: Statement) => [sessionId, origins[0], marks].join();
 
+/** Nothing of a session that began outside the project. */
+function* ifBegunInProject(host: Host, activities: Iterable<TimedActivity>): Generator<TimedActivity> {
+  let isOwn = false;
+  for (const activity of activities) {
+    isOwn ||= findProjectTop(host, activity.cwd ?? "") !== undefined;
+    if (!isOwn) return;
+    yield activity;
+  }
+}
+
 /** Needs read access to the transcripts, and write access to the capture folder for its key. */
 export async function readPrompts(
   host: Host,
@@ -61,19 +72,13 @@ export async function readPrompts(
   let changed = false;
   for (const history of histories) {
     const newReader = await history.loadReader();
-    for (
-      const transcript of path ? namedTranscripts(host, history, path, []) : ownTranscripts(host, history, [])
-    ) {
+    for (const transcript of findTranscripts(host, history, path)) {
       try {
         const info = host.system.stat(transcript.path);
         const name = digest(transcript.path);
         if (!info || (!reread && sizes[name] === info.size)) continue;
-        const activities = readActivities(
-          host,
-          newReader(fileId(transcript), transcript.cwd),
-          transcript,
-          path === undefined,
-        );
+        const all = readActivities(host.system, newReader(fileId(transcript), transcript.cwd), transcript.path);
+        const activities = path === undefined ? ifBegunInProject(host, all) : all;
         for (const prompt of collectPrompts(activities, info.mtime ?? host.now())) {
           if (prompt.at < since) continue;
           prompts++;

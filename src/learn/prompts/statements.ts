@@ -1,5 +1,6 @@
 // Turns a prompt into statements: one for each clause that could be an instruction.
 import { ALWAYS, normalizeForCues, WHEN } from "./cues.ts";
+import type { Trace } from "./schema.ts";
 import { splitClauses, typedSentences } from "./sentences.ts";
 import { clauseTerms, termPairs } from "./terms.ts";
 import {
@@ -16,8 +17,10 @@ import {
   ruleWeight,
 } from "./weigh.ts";
 
-/** A prompt of several sentences and this length that comes twice is a template, or one task sent again.
- * So is one that begins alike on the same day. */
+/**
+ * A prompt of several sentences and this length that comes twice is a template, or one task sent again. So is
+ * one that begins alike on the same day.
+ */
 const TEMPLATE_CHARS = 100;
 
 /** Something that a person typed, with the agent's commands around it. */
@@ -28,19 +31,6 @@ export interface Prompt extends NearbyCommands {
   text: string;
   /** Whether it is the first of its session. */
   opens?: boolean;
-}
-
-/** What is stored of a clause between runs: digests, never its text. */
-export interface Trace {
-  sessionId: string;
-  at: string;
-  /** Keyed digests of the prompt. A copy of it, as in a forked session, has one of them too. */
-  origins: string[];
-  /** Keyed digests of its pairs of words, sorted. */
-  marks: string[];
-  /** The mark that names the instruction by itself, if one does. */
-  head?: string;
-  weight: number;
 }
 
 export interface Sentence {
@@ -84,13 +74,13 @@ export function readStatements(prompt: Prompt, digest: DigestFunction): Statemen
   }));
   const typed = sentences.map(({ text }) => text).join(" ");
   const isLong = sentences.length > 1 && typed.length > TEMPLATE_CHARS;
-  const origins =
-    (isLong ? [typed, `${at.slice(0, 10)} ${typed.slice(0, TEMPLATE_CHARS)}`] : [`${at} ${typed}`]).map(
-      digest,
-    );
+  const origins = isLong
+    ? [digest(typed), digest(`${at.slice(0, 10)} ${typed.slice(0, TEMPLATE_CHARS)}`)]
+    : [digest(`${at} ${typed}`)];
   const topical = sentences.flatMap(({ clauses }) => clauses).filter(({ terms }) => terms.length > 0);
 
-  const asks = sentences.map(({ text }) => asksToRemember(text) && (/[:：]$/.test(text) ? "next" : "last"));
+  // Which neighbour a sentence asks to have remembered, if that is all that it does.
+  const asks = sentences.map(({ text }) => asksToRemember(text) && (/[:：]$/.test(text) ? "next" : "previous"));
 
   return sentences.flatMap(({ text, clauses }, index) => {
     if (asks[index] || isExcluded(text, clauses)) return [];
@@ -99,26 +89,19 @@ export function readStatements(prompt: Prompt, digest: DigestFunction): Statemen
       text,
       marks: [...new Set(marks.flat())],
       hasTask: clauses.some(isTask),
-      rule: ruleWeight(text, clauses, asks[index - 1] === "next" || asks[index + 1] === "last"),
+      rule: ruleWeight(text, clauses, asks[index - 1] === "next" || asks[index + 1] === "previous"),
       correction: correctionWeight(text, clauses, prompt),
     };
     if (sentence.correction > 0) sentence.corrected = correctedProgram(text, prompt);
-    const folded = normalizeForCues(text);
+    const normalized = normalizeForCues(text);
     return clauses.flatMap((clause, n): Statement[] => {
       if (marks[n]!.length === 0) return [];
-      const rides = topical.some((other) => other !== clause);
-      const head = isNamedByHead(clause, rides) ? marks[n]![0] : undefined;
+      const accompanied = topical.some((other) => other !== clause);
+      const head = isNamedByHead(clause, accompanied) ? marks[n]![0] : undefined;
       const opens = prompt.opens === true && clause === topical[0];
-      const weight = Math.round(habitWeight(clause, folded, { rides, opens }) * 100) / 100;
-      return [{
-        sessionId,
-        at,
-        origins,
-        marks: marks[n]!.toSorted(),
-        head,
-        weight,
-        words: { clause: clause.text, sentence },
-      }];
+      const weight = Math.round(habitWeight(clause, normalized, { accompanied, opens }) * 100) / 100;
+      const words = { clause: clause.text, sentence };
+      return [{ sessionId, at, origins, marks: marks[n]!.toSorted(), head, weight, words }];
     });
   });
 }

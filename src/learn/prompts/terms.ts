@@ -45,8 +45,8 @@ function stem(word: string): string {
 }
 
 /** The stems of a normalized clause, in order. A path counts as its file's name. */
-export function clauseTerms(folded: string): string[] {
-  let text = folded.replace(/(?<!\S)\S*\/(?=\S)|\.[a-z]{1,4}(?![a-z\d])/g, " ").replace(
+export function clauseTerms(normalized: string): string[] {
+  let text = normalized.replace(/(?<!\S)\S*\/(?=\S)|\.[a-z]{1,4}(?![a-z\d])/g, " ").replace(
     /pull requests?/g,
     "pr",
   );

@@ -19,13 +19,6 @@ export function saveTraces(
   statements: readonly Statement[],
 ): void {
   const traces = statements.toSorted((a, b) => Date.parse(a.at) - Date.parse(b.at)).slice(-MAX_TRACES)
-    .map(({ sessionId, at, origins, marks, head, weight }) => ({
-      sessionId,
-      at,
-      origins,
-      marks,
-      head,
-      weight,
-    }));
+    .map(({ words: _neverStored, ...trace }) => trace);
   system.write(promptTracesPath(roots), `${JSON.stringify({ ...stored, traces })}\n`, { mode: 0o600 });
 }

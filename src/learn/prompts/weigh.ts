@@ -34,7 +34,7 @@ const isVerb = (term = "") => Object.hasOwn(cues.VERBS, term);
 
 export interface Clause {
   text: string;
-  /** Folded, and without its lead-in. */
+  /** Normalized, and without its lead-in. */
   head: string;
   terms: string[];
   forbids: boolean;
@@ -54,17 +54,17 @@ function isOrder({ head, terms, forbids }: Clause): boolean {
 
 /** A question, a permission for this once or a way round a check: never a lesson, however often it is said. */
 export function isExcluded(sentence: string, clauses: readonly Clause[]): boolean {
-  const folded = cues.normalizeForCues(sentence);
-  if (cues.ONCE.test(folded) && !cues.STANDING.test(folded)) return true;
+  const normalized = cues.normalizeForCues(sentence);
+  if (cues.ONCE.test(normalized) && !cues.STANDING.test(normalized)) return true;
   if (clauses.some(({ head, forbids }) => cues.BYPASS.test(head) && !forbids)) return true;
-  const asks = cues.QUESTION.test(folded.replace(cues.LEAD_IN, ""));
-  return asks && !cues.POLITE.test(folded);
+  const asks = cues.QUESTION.test(normalized.replace(cues.LEAD_IN, ""));
+  return asks && !cues.POLITE.test(normalized);
 }
 
 /** Where a clause stands. */
 export interface Position {
   /** Its prompt has another clause, which may be the task. */
-  rides: boolean;
+  accompanied: boolean;
   /** It is the first thing said in its session. */
   opens: boolean;
 }
@@ -76,41 +76,41 @@ function saysHow({ head, terms, forbids }: Clause): boolean {
 }
 
 /** What one statement of the clause adds to the case for a habit. */
-export function habitWeight(clause: Clause, sentence: string, { rides, opens }: Position): number {
+export function habitWeight(clause: Clause, sentence: string, { accompanied, opens }: Position): number {
   const { head, terms, forbids } = clause;
   const timed = cues.WHEN.test(sentence) || cues.ALWAYS.test(head);
   const aboutWork = cues.PRACTICE.test(head) || terms[0] === "use";
   if (cues.TASK.test(head) && !timed && !forbids) return 0.2;
   if (cues.REPORT.test(head) && !isOrder(clause)) return 0.1;
-  if (!timed && !forbids && !rides) {
+  if (!timed && !forbids && !accompanied) {
     if (terms.every((term) => isRoutine(term) || CHECKS.has(term))) return 0.2;
     if (/^run\b/.test(head)) return 0.45;
   }
-  const unsure = terms.length < 3 || cues.ENGLISH.test(sentence) ? 0.1 : rides ? 0.55 : 0.45;
+  const unsure = terms.length < 3 || cues.ENGLISH.test(sentence) ? 0.1 : accompanied ? 0.55 : 0.45;
   const form = isOrder(clause) ? 0.65 : unsure;
-  const bonus = (aboutWork ? 0.2 : 0) + (rides || timed || forbids ? 0.2 : 0);
+  const bonus = (aboutWork ? 0.2 : 0) + (accompanied || timed || forbids ? 0.2 : 0);
   const isOneOff = !timed && !forbids && terms[0] !== "use" && (OCCASION.test(head) || POINTER.test(head));
   const weight = Math.min(1, form + bonus) * (cues.PRODUCT.test(head) || isOneOff ? 0.5 : 1);
   // People repeat tasks too. A session's first order is its task. So is an order that comes alone, unless it
   // asks for what should go with any change, such as its tests or its changelog.
-  const isErrand = !timed && !saysHow(clause) && (opens || (!rides && !(aboutWork && terms.some(isVerb))));
+  const isErrand = !timed && !saysHow(clause) && (opens || (!accompanied && !(aboutWork && terms.some(isVerb))));
   return isErrand ? Math.min(ERRAND, weight) : weight;
 }
 
 export const isTask = ({ head }: Clause): boolean => cues.TASK.test(head);
 
 /** Whether the verb and its object say it all: "create a changeset", whatever for. */
-export function isNamedByHead(clause: Clause, rides: boolean): boolean {
+export function isNamedByHead(clause: Clause, accompanied: boolean): boolean {
   const [verb = "", object = ""] = clause.terms;
-  if (!isVerb(verb) || (CHECKS.has(object) && !rides)) return false;
+  if (!isVerb(verb) || (CHECKS.has(object) && !accompanied)) return false;
   return verb === "use" || cues.PRACTICE.test(clause.head.split(" ", 4).join(" "));
 }
 
 /** Whether the sentence only asks to keep its neighbour: "Remember that.", "Add this to CLAUDE.md:". */
 export function asksToRemember(sentence: string): boolean {
-  const folded = cues.normalizeForCues(sentence);
-  if (!cues.STANDING.test(folded) && !cues.MEMORY.test(folded)) return false;
-  return clauseTerms(folded.replace(cues.MEMORY, " ")).every(isRoutine);
+  const normalized = cues.normalizeForCues(sentence);
+  if (!cues.STANDING.test(normalized) && !cues.MEMORY.test(normalized)) return false;
+  return clauseTerms(normalized.replace(cues.MEMORY, " ")).every(isRoutine);
 }
 
 /** "Always" orders something at the head of a clause, or beside a verb. Elsewhere it may tell what happens. */
@@ -122,42 +122,42 @@ function saysAlways({ head, terms, forbids }: Clause): boolean {
 }
 
 /** The strongest sign that a sentence is a rule. */
-function ruleCue(folded: string, clauses: readonly Clause[], pointedAt: boolean): number {
-  if (pointedAt || cues.STANDING.test(folded)) return STANDING_CUE;
-  if (cues.MEMORY.test(folded) && THAT_CLAUSE.test(folded)) return MEMORY_CUE;
+function ruleCue(normalized: string, clauses: readonly Clause[], pointedAt: boolean): number {
+  if (pointedAt || cues.STANDING.test(normalized)) return STANDING_CUE;
+  if (cues.MEMORY.test(normalized) && THAT_CLAUSE.test(normalized)) return MEMORY_CUE;
   if (clauses.some(saysAlways)) return 0.5;
   const ordered = clauses.some(isOrder);
-  const replaces = clauses.some(({ terms }) => terms[0] === "use") && cues.INSTEAD.test(folded);
+  const replaces = clauses.some(({ terms }) => terms[0] === "use") && cues.INSTEAD.test(normalized);
   const restricts = clauses.find(({ terms }) => terms.length > 0)?.forbids ||
     clauses.some(({ head }) => cues.EXPECTATION.test(head)) ||
-    (ordered && cues.HANDOVER.test(folded)) || (replaces && cues.PRACTICE.test(folded));
+    (ordered && cues.HANDOVER.test(normalized)) || (replaces && cues.PRACTICE.test(normalized));
   if (restricts) return 0.36;
   return clauses.some(({ forbids }) => forbids) ||
-      (ordered && !clauses.some(isTask) && cues.WHEN.test(folded))
+      (ordered && !clauses.some(isTask) && cues.WHEN.test(normalized))
     ? 0.26
     : 0;
 }
 
 /** How likely it is that the sentence, said once, states a rule. `pointedAt`: its neighbour asks to keep it. */
 export function ruleWeight(sentence: string, clauses: readonly Clause[], pointedAt: boolean): number {
-  const folded = cues.normalizeForCues(sentence.replace(QUOTED, " "));
+  const normalized = cues.normalizeForCues(sentence.replace(QUOTED, " "));
   const terms = clauses.flatMap((clause) => clause.terms);
-  const cue = ruleCue(folded, clauses, pointedAt);
+  const cue = ruleCue(normalized, clauses, pointedAt);
   if (cue === 0) return 0;
-  const aboutWork = cues.PRACTICE.test(folded.replace(cues.MEMORY, "")) ||
+  const aboutWork = cues.PRACTICE.test(normalized.replace(cues.MEMORY, "")) ||
     (terms.includes("use") && cue >= 0.5) ||
-    folded.includes("`");
+    normalized.includes("`");
   const toAgent = clauses.some(({ head }) => TO_AGENT.test(head));
   const doubts = [
     [!aboutWork && !toAgent, 0.25],
-    [cues.PRODUCT.test(folded), toAgent ? 0.1 : 0.3],
+    [cues.PRODUCT.test(normalized), toAgent ? 0.1 : 0.3],
     [terms.length < 2 && terms.every(isRoutine), 0.1],
     [
-      clauses.some(({ head }) => ONE_THING.test(head)) && !/always|never/.test(folded) && cue < MEMORY_CUE,
+      clauses.some(({ head }) => ONE_THING.test(head)) && !/always|never/.test(normalized) && cue < MEMORY_CUE,
       0.2,
     ],
-    [cue < MEMORY_CUE && cues.REPORT.test(folded), 0.25],
-    [cue < MEMORY_CUE && POINTER.test(folded), 0.15],
+    [cue < MEMORY_CUE && cues.REPORT.test(normalized), 0.25],
+    [cue < MEMORY_CUE && POINTER.test(normalized), 0.15],
     [terms.length > 25, 0.1],
   ] as const;
   return doubts.reduce((weight, [applies, cost]) => applies ? weight - cost : weight, cue + 0.15);
@@ -186,20 +186,20 @@ export function correctionWeight(
   calls: NearbyCommands,
 ): number {
   if (calls.before === undefined) return 0;
-  const folded = cues.normalizeForCues(sentence);
-  const contrasts = cues.CONTRAST.test(folded) || cues.INSTEAD.test(folded) ||
+  const normalized = cues.normalizeForCues(sentence);
+  const contrasts = cues.CONTRAST.test(normalized) || cues.INSTEAD.test(normalized) ||
     clauses.some(({ forbids }) => forbids);
   const namesTool = clauses.some(({ terms }) => terms.includes("use"));
   if (!contrasts && !(calls.declined && namesTool)) return 0;
-  const said = new Set(folded.match(/[a-z\d./:_=-]*[a-z\d]/g));
+  const said = new Set(normalized.match(/[a-z\d./:_=-]*[a-z\d]/g));
   const earlier = commandWords(calls.before);
   const obeyed = calls.after.some((call) =>
     [...commandWords(call)].some((it) => said.has(it) && !earlier.has(it))
   );
   if (!obeyed) return 0;
   return 0.45 + (namesTool ? 0.2 : 0) + (calls.declined ? 0.1 : 0) -
-    (cues.REPORT.test(folded) ? 0.2 : 0) - (cues.PRODUCT.test(folded) ? 0.2 : 0) -
-    (POINTER.test(folded) ? 0.1 : 0);
+    (cues.REPORT.test(normalized) ? 0.2 : 0) - (cues.PRODUCT.test(normalized) ? 0.2 : 0) -
+    (POINTER.test(normalized) ? 0.1 : 0);
 }
 
 /** The one program that the agent had run and then did without, if the sentence names it or its successor. */

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { wordAsOrder } from "../../../src/learn/prompts/order.ts";
+import { wordAsOrder } from "../../../src/learn/prompts/drafts.ts";
 
 for (
   const [said, order] of [

@@ -1,17 +1,20 @@
-// The paths under which sessions may have known this project. Only the launcher can follow links and list
-// worktrees, so it finds them, and the command gets them in `found`. A transcript that cannot be read is
-// left for the import to report.
+// Where this project's sessions ran, and where a client keeps them. Only the launcher can follow links and list
+// worktrees, so it finds both, and the command gets them in `found`. A transcript that cannot be read is left
+// for the import to report.
 import { isAbsolute, join, normalize, relative } from "pathe";
 import type { History } from "../../clients/client.ts";
+import { historyDirs } from "../../clients/history.ts";
 import { listWorktrees } from "../../store/git.ts";
+import type { Env } from "../../store/host.ts";
 import { ancestors, isWithin, tryRealPath } from "../../store/paths.ts";
-import { attempt } from "../../store/peek.ts";
+import { attempt, peekList } from "../../store/peek.ts";
 import type { Roots } from "../../store/roots.ts";
 import { System } from "../../store/system.ts";
-import { peekFolder } from "./records.ts";
+import { peekFolder } from "./activities.ts";
+import { findProjectTop, readProjectFile } from "./find.ts";
 
 /** The folders that the sessions at or below `top` began in. */
-export function sessionFolders(
+function sessionFolders(
   { files, projectFile, projectFolder }: History,
   top: string,
   limit = Infinity,
@@ -25,7 +28,7 @@ export function sessionFolders(
     if (kind !== "file" || folders.has(group)) continue;
     const cwd = attempt(() =>
       name === projectFile
-        ? system.readText(`${top}/${path}`, 4096)?.trim()
+        ? readProjectFile(system, `${top}/${path}`)
         : !projectFile && files.test(path) && peekFolder(system, `${top}/${path}`)
     );
     if (cwd) folders.set(group, cwd);
@@ -34,7 +37,7 @@ export function sessionFolders(
   return [...folders.values()];
 }
 
-/** The project in each worktree, and each link to it through which a session in `sources` began. */
+/** The project's paths: in each worktree, and each link to it through which a session in `sources` began. */
 export function findProjectSpellings(history: History, roots: Roots, sources: readonly string[]): string[] {
   const { git, project, mainProject } = roots;
   const worktrees = git ? listWorktrees(git).map((top) => join(top, relative(git.root, project))) : [];
@@ -45,4 +48,20 @@ export function findProjectSpellings(history: History, roots: Roots, sources: re
       []
   );
   return [...new Set([...real, ...worktrees, ...links])];
+}
+
+/** The client's folders for sessions that began at or below one of the project's `spellings`, and no others. */
+export function findOwnFolders(history: History, roots: Roots, env: Env, spellings: string[]): string[] {
+  const names = spellings.flatMap((path) => history.projectFolder?.(path).toLowerCase() ?? []);
+  // `/a/b` and `/a-b` get the same name, so a longer name alone does not show a folder of this project.
+  const beganHere = (folder: string) =>
+    attempt(() => sessionFolders(history, folder, 1))?.some((cwd) =>
+      findProjectTop({ roots, found: spellings }, cwd)
+    );
+  return historyDirs(history, roots, env).flatMap((dir) =>
+    (peekList(dir) ?? []).filter(({ name, kind }) =>
+      kind === "directory" && (names.includes(name.toLowerCase()) ||
+        (names.some((own) => name.toLowerCase().startsWith(own)) && beganHere(join(dir, name))))
+    ).map(({ name }) => join(dir, name))
+  );
 }
