@@ -3,12 +3,12 @@ import type { Domain } from "../../knowledge/lesson_text.ts";
 import { waitingCandidates } from "../../learn/candidates/waiting.ts";
 import { extract, type ExtractReport } from "../../learn/extract.ts";
 import { reconcileSessions } from "../../learn/history/reconcile.ts";
-import { type Refusal, toRefusals } from "../../refusal.ts";
+import type { Refusal } from "../../refusal.ts";
 import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
 import { columns, dim, wrap, yellow } from "../../terminal/output.ts";
 import { hiddenNotice } from "./notices.ts";
-import { otherSources } from "./other_sources.ts";
+import { orWarn, otherSources } from "./other_sources.ts";
 import { ALL_HISTORIES, readNewPrompts } from "./prompts.ts";
 import { checkDay } from "./since.ts";
 
@@ -29,11 +29,8 @@ export async function runExtract(
     warnings.push(why);
     out.note(`${yellow(`Skipped (${why.reason}):`)} ${why.message}\n  ${why.hint}`);
   };
-  const restored = await reconcileSessions(context, ALL_HISTORIES, warn).catch((error) => {
-    toRefusals(error).forEach(warn);
-    return 0;
-  });
-  const prompts = await readNewPrompts(context, since, warn);
+  const restored = await orWarn(() => reconcileSessions(context, ALL_HISTORIES, warn), warn) ?? 0;
+  const prompts = await orWarn(() => readNewPrompts(context, since, warn), warn);
   const sources = [...otherSources(context, { domain, since }, warn), () => prompts?.drafts ?? []];
   const clientsGetLessons = isInstalledAnywhere(context, "lessons");
   const report = await extract(context, { domain, since, sources, clientsGetLessons, progress });

@@ -12,13 +12,12 @@ const MAX_QUOTED = 230;
 
 function describeOverlap({ roots }: Store, overlap: Overlap): string[] {
   const { relation, text } = overlap;
-  const heading = "lesson" in overlap
-    ? `This ${relation} the accepted lesson ${shortId(overlap.lesson.id)}:`
-    : `This ${relation === "repeats" ? "is already in" : relation} ${
-      escapeForeign(displayPath(roots, overlap.path))
-    }:`;
+  const other = "lesson" in overlap
+    ? `the accepted lesson ${shortId(overlap.lesson.id)}`
+    : escapeForeign(displayPath(roots, overlap.path));
+  const verb = relation === "repeats" && "path" in overlap ? "is already in" : relation;
   return [
-    yellow(wrap(`Warning: ${heading}`)),
+    yellow(wrap(`Warning: This ${verb} ${other}:`)),
     wrap(escapeForeign(oneLine(text, MAX_QUOTED)), "  "),
     ...relation === "contradicts" && "lesson" in overlap
       ? [dim(`  To withdraw that one: ${lessonCommand("retire", overlap.lesson)}`)]

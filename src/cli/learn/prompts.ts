@@ -7,7 +7,7 @@ import { mergeDrafts } from "../../learn/candidates/merge.ts";
 import { enablePrompts, promptsEnabled } from "../../learn/prompts/choice.ts";
 import { disablePrompts } from "../../learn/prompts/disable.ts";
 import { type PromptFindings, type PromptSource, readPrompts } from "../../learn/prompts/read.ts";
-import { type Refusal, toRefusals } from "../../refusal.ts";
+import type { Refusal } from "../../refusal.ts";
 import { agentMarker } from "../../security/consent.ts";
 import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
@@ -23,19 +23,15 @@ export interface PromptsReport {
   deleted: number;
 }
 
-/** For an extract. Nothing unless the person has opted in; a failure does not stop the other signals. */
+/** For an extract. Nothing unless the person has opted in. */
 export async function readNewPrompts(
   context: Context,
   since: string | undefined,
   warn: (why: Refusal) => void,
 ): Promise<PromptFindings | undefined> {
-  try {
-    // Other candidates wait for `learn prune`, but a person's sentence must not outlast its time.
-    await expireCandidates(context, "project", settleAgingTime(context).agedAt, false, isFromPrompts);
-    if (promptsEnabled(context)) return await readPrompts(context, { histories: ALL_HISTORIES, since }, warn);
-  } catch (error) {
-    toRefusals(error).forEach(warn);
-  }
+  // Other candidates wait for `learn prune`, but a person's sentence must not outlast its time.
+  await expireCandidates(context, "project", settleAgingTime(context).agedAt, false, isFromPrompts);
+  if (promptsEnabled(context)) return await readPrompts(context, { histories: ALL_HISTORIES, since }, warn);
 }
 
 export async function optOut(context: Context): Promise<PromptsReport> {
@@ -62,9 +58,8 @@ export function describePrompts(
   optedOut: boolean,
 ): string {
   if (optedOut) {
-    return `keryx no longer reads your prompts here. Deleted ${
-      count(deleted, "undecided candidate")
-    } that quoted them.`;
+    const candidates = count(deleted, "undecided candidate");
+    return `keryx no longer reads your prompts here. Deleted ${candidates} that quoted them.`;
   }
   const scope = enabled
     ? "keryx will read new ones too, until `keryx learn import --no-prompts`."

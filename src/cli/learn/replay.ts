@@ -43,20 +43,17 @@ export function replay({ id, json }: { id: string | undefined; json: boolean }, 
   for (const row of rows) {
     const { lesson, offered, examples } = row;
     const confirm = offered && lesson.status === "accepted"
-      ? [`Not in force until you confirm it: ${lessonCommand("accept", lesson)}`]
+      ? [wrap(`Not in force until you confirm it: ${lessonCommand("accept", lesson)}`, "  ")]
       : [];
     out.line([
       bold(wrap(lessonLine(lesson))),
       ...[...describeGuard(lesson), describeReplay(lesson, row)].map((line) => wrap(line, "  ")),
       ...examples.map((example) => dim(`    ${oneLine(example, 76)}`)),
-      ...confirm.map((line) => wrap(line, "  ")),
+      ...confirm,
       `  ${cyan(lesson.id)} ${dim(lesson.status)}\n`,
     ].join("\n"));
   }
-  out.line(
-    `Replayed ${count(rows.length, "lesson")} with a condition against ${
-      count(failedCalls, "failed call")
-    } and ${count(goodCalls, "good one")}.`,
-  );
+  const calls = `${count(failedCalls, "failed call")} and ${count(goodCalls, "good one")}`;
+  out.line(`Replayed ${count(rows.length, "lesson")} with a condition against ${calls}.`);
   if (failedCalls + goodCalls === 0) out.note("Nothing is observed yet. See `keryx learn import`.");
 }

@@ -11,8 +11,8 @@ function signalRecord({ key, usefulness, pattern }: Draft): Lesson["signal"] {
 }
 
 /**
- * A new candidate, if the evidence is enough for one. The items that it takes to make a lesson give the
- * seed and each other moves it, so one extract after many sessions ends where one after each would.
+ * A new candidate, if the evidence is enough for one. Its first `minSessions` items give it the seed confidence
+ * and each later one moves that, so one extract after many sessions ends where one after each would.
  */
 export function createCandidate(
   id: string,
@@ -29,11 +29,8 @@ export function createCandidate(
   const later = evidence.filter((item) => !founding.includes(item));
   const confidence = later.reduce<number>(updateConfidence, SEED[extractorKind]);
   const provenance = { extractor: signal, extractorKind };
-  return newCandidate(
-    { ...draft, id, confidence, evidence, provenance, signal: signalRecord(draft) },
-    project,
-    now,
-  );
+  const fields = { ...draft, id, confidence, evidence, provenance, signal: signalRecord(draft) };
+  return newCandidate(fields, project, now);
 }
 
 /** Only a candidate's own signal may improve its wording: text that a person chose or accepted stays. */
@@ -41,8 +38,8 @@ export function withDraftWording(lesson: Lesson, draft: Draft): Lesson {
   const { extractor, importedFrom, sharedIn } = lesson.provenance;
   const sameSource = draft.id === lesson.id ||
     (extractor === draft.signal && draft.key === lesson.signal?.key);
-  if (lesson.status !== "candidate" || importedFrom || sharedIn || !sameSource) return lesson;
-  if (lesson.restoredAt) return lesson;
+  const isChosen = lesson.status !== "candidate" || importedFrom || sharedIn || lesson.restoredAt;
+  if (isChosen || !sameSource) return lesson;
   const wellFounded =
     draft.evidence.filter(({ kind }) => kind !== "contradiction").length >= (draft.minSessions ?? 1);
   // A fix stays known after the sessions that found it have expired.
@@ -61,7 +58,7 @@ export function withDraftWording(lesson: Lesson, draft: Draft): Lesson {
   };
 }
 
-/** The record with its items as they now read. Where one was withdrawn, the confidence is worked out anew. */
+/** The record with the result of `revisedEvidence`. If an item went, the confidence is worked out anew. */
 export function withRevisedEvidence(lesson: Lesson, evidence: Evidence[]): Lesson {
   if (evidence.length === lesson.evidence.length) return { ...lesson, evidence };
   const confidence = evidence.slice(2).reduce<number>(

@@ -31,16 +31,13 @@ export interface Draft extends LessonText {
   evidence: readonly DraftEvidence[];
   /** Names the lesson within its signal. Equal keys merge whatever their wording; different keys never do. */
   key?: string;
-  /**
-   * How many sessions make a lesson. Default 1. Those found the record at the seed, and each further item
-   * moves its confidence. A draft with fewer can only add to a record that exists.
-   */
+  /** How many sessions make a lesson. Default 1. A draft with fewer can only add to a record that exists. */
   minSessions?: number;
   /** From 0 to 1: how much following the action helps. Under 0.5 means that it names no concrete action. */
   usefulness: number;
   /** Any small JSON value by which the signal can recognise the mistake later. Kept as `signal.pattern`. */
   pattern?: unknown;
-  /** Not worth proposing, such as what the instruction files say. It founds no record, and weakens one that waits. */
+  /** Not worth proposing, such as what the instruction files say. It creates no record, and weakens one that waits. */
   isNoise?: boolean;
   /** An open question, and the action that a model offers for it. */
   needsWording?: true;

@@ -7,7 +7,8 @@ import type { DraftEvidence } from "./draft.ts";
 
 export const MAX_NOTE = 200;
 
-function marks({ kind = "reinforcement", sourceRef, sessionId }: DraftEvidence): string[] {
+/** Two items that share one of these are the same evidence. */
+function identities({ kind = "reinforcement", sourceRef, sessionId }: DraftEvidence): string[] {
   return [`${kind} at ${sourceRef}`, ...(sessionId === undefined ? [] : [`${kind} in ${sessionId}`])];
 }
 
@@ -16,7 +17,7 @@ function cleanNote(note: string): string | undefined {
   return scanText(note).length === 0 ? oneLine(note, MAX_NOTE) : undefined;
 }
 
-function stored(item: DraftEvidence, clean: typeof cleanNote): Evidence {
+function toStored(item: DraftEvidence, clean: typeof cleanNote): Evidence {
   const { kind = "reinforcement", sourceType, sourceRef, weight = 1, sessionId, note, calls } = item;
   return {
     kind,
@@ -32,23 +33,23 @@ function stored(item: DraftEvidence, clean: typeof cleanNote): Evidence {
 
 /** The offered items that are news to a record, oldest first: one for each source, and one for each session. */
 export function freshEvidence(known: readonly Evidence[], offered: readonly DraftEvidence[]): Evidence[] {
-  const seen = new Set(known.flatMap(marks));
+  const seen = new Set(known.flatMap(identities));
   const dated = offered.map((item) => ({ item, time: Date.parse(item.observedAt) }))
     .filter(({ time }) => time >= 0 && time < Date.UTC(10_000, 0))
     .sort((a, b) => a.time - b.time || compareText(a.item.sourceRef, b.item.sourceRef));
   const clean = memoize(cleanNote);
   const fresh = dated.flatMap(({ item }) => {
-    const own = marks(item);
-    if (own.some((mark) => seen.has(mark))) return [];
-    for (const mark of own) seen.add(mark);
-    return [stored(item, clean)];
+    const own = identities(item);
+    if (own.some((identity) => seen.has(identity))) return [];
+    for (const identity of own) seen.add(identity);
+    return [toStored(item, clean)];
   });
   return revisedEvidence(fresh, offered);
 }
 
 /**
- * A record's items as the sessions now read: with the calls that have failed since, and without a contradiction
- * whose very event now counts for the lesson.
+ * A record's items, brought up to date: with the calls that have failed since, and without a contradiction whose
+ * very event now counts for the lesson.
  */
 export function revisedEvidence(known: readonly Evidence[], offered: readonly DraftEvidence[]): Evidence[] {
   const inFavour = offered.filter(({ kind }) => kind !== "contradiction");

@@ -20,13 +20,8 @@ interface Passage {
 
 /** `npm test` and `npm run test` are one command, and so are `-tags=x` and `-tags x`. */
 function plainCommand(text: string): string {
-  return collapse(
-    text.replace(/\b(npm|pnpm|yarn|bun) run\b/g, "$1").replace(/\b(?:npx|bunx) /g, "").replace(
-      /["'“”‘’]/g,
-      "",
-    )
-      .replaceAll("=", " "),
-  );
+  const bare = text.replace(/\b(npm|pnpm|yarn|bun) run\b/g, "$1").replace(/\b(?:npx|bunx) /g, "");
+  return collapse(bare.replace(/["'“”‘’]/g, "").replaceAll("=", " "));
 }
 
 function mentions(text: string, words: string): boolean {

@@ -42,7 +42,7 @@ interface Finding {
 }
 
 /** Scans before cutting to length, so that a secret across the cut is caught. */
-function objections({ trigger, action, key, pattern, suggestedAction = "" }: Draft): string[] {
+function findObjections({ trigger, action, key, pattern, suggestedAction = "" }: Draft): string[] {
   const texts = [collapse(trigger), collapse(action)];
   if (texts.some((text) => text.length < MIN_TEXT)) return ["too-short"];
   const findings = [...texts, suggestedAction, JSON.stringify([key, pattern])].flatMap((text) =>
@@ -53,12 +53,12 @@ function objections({ trigger, action, key, pattern, suggestedAction = "" }: Dra
   return [...new Set([...findings.map(({ category }) => category), ...redacted])];
 }
 
-function gather(
+function groupByLesson(
   lessons: Lesson[],
   drafts: Iterable<Draft | FollowUp>,
   report: MergeReport,
 ): Map<string, Finding> {
-  const catalogue = new LessonMatcher(lessons);
+  const matcher = new LessonMatcher(lessons);
   const findings = new Map<string, Finding>();
   const add = (id: string, evidence: readonly DraftEvidence[], draft?: Draft) => {
     const finding = findings.get(id) ?? { evidence: [] };
@@ -75,7 +75,7 @@ function gather(
       add(given.lessonId, evidence);
       continue;
     }
-    const categories = objections(given);
+    const categories = findObjections(given);
     if (categories.length > 0) {
       report.refused.push({ signal, categories });
       continue;
@@ -85,7 +85,7 @@ function gather(
       trigger: oneLine(given.trigger, MAX_TEXT),
       action: oneLine(given.action, MAX_TEXT),
     };
-    add(catalogue.place(draft), evidence, draft);
+    add(matcher.place(draft), evidence, draft);
   }
   return findings;
 }
@@ -119,7 +119,7 @@ export function planMerge(
     report.decayed.push(lesson.id);
   }
 
-  for (const [id, { draft, evidence }] of gather(lessons, drafts, report)) {
+  for (const [id, { draft, evidence }] of groupByLesson(lessons, drafts, report)) {
     if (unreadable.some((file) => file.id === id)) continue;
     let lesson = changed.get(id) ?? stored.get(id);
     // A reviewer can be given a profile after their comments were first extracted.

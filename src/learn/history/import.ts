@@ -14,7 +14,14 @@ import { createObserver } from "../capture/observe.ts";
 import type { Observer } from "../capture/observer.ts";
 import { MAX_EVENTS_PER_FILE } from "../capture/settings.ts";
 import { readActivities, statedTime } from "./activities.ts";
-import { fileId, findProjectTop, findTranscripts, normalizeFolder, type SkippedFile, type Transcript } from "./find.ts";
+import {
+  fileId,
+  findProjectTop,
+  findTranscripts,
+  normalizeFolder,
+  type SkippedFile,
+  type Transcript,
+} from "./find.ts";
 import { KnownEvents } from "./known.ts";
 import { OutdatedEvents } from "./outdated.ts";
 

@@ -2,8 +2,8 @@
 import * as z from "zod";
 import { lessonSentence } from "../../knowledge/lesson.ts";
 import { DOMAINS, type LessonText } from "../../knowledge/lesson_text.ts";
-import { tryParseJson } from "../../store/jsonl.ts";
 import { Refusal } from "../../refusal.ts";
+import { tryParseJson } from "../../store/jsonl.ts";
 import { isObject } from "../../text/strings.ts";
 import type { Draft } from "../candidates/draft.ts";
 import type { Step } from "./excerpt.ts";
@@ -54,7 +54,7 @@ const proposedSchema = z.object({
 });
 
 /** Models wrap their JSON in fences, prose and reasoning. */
-function listIn(answer: string): unknown[] {
+function extractList(answer: string): unknown[] {
   const text = answer.split("</think>").at(-1)!;
   for (const [open, close] of ["{}", "[]"]) {
     const value = tryParseJson(text.slice(text.indexOf(open!), text.lastIndexOf(close!) + 1));
@@ -74,7 +74,7 @@ export function parseAnswer(
   excerpt: readonly Step[][],
 ): { drafts: Draft[]; dropped: number } {
   const steps = excerpt.flat();
-  const list = listIn(answer);
+  const list = extractList(answer);
   const drafts = list.slice(0, MAX_LESSONS).flatMap((item): Draft[] => {
     const proposed = proposedSchema.safeParse(item).data;
     const evidence = (proposed?.evidence ?? []).flatMap((number) => steps[number - 1] ?? [])

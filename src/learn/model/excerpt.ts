@@ -23,14 +23,14 @@ export interface Step {
   text: string;
 }
 
-type Seen = [event: Observation, sourceRef: string];
+type StoredEvent = [event: Observation, sourceRef: string];
 
 function failed({ event, facts }: Observation): boolean {
   return event === "tool-failed" || facts?.test?.passed === false ||
     Boolean(facts?.error ?? facts?.diagnostics?.length);
 }
 
-function toSteps([event, sourceRef]: Seen): Step[] {
+function toSteps([event, sourceRef]: StoredEvent): Step[] {
   const { tool, inputPreview, outputPreview, facts, sessionId, observedAt } = maskOldEvent(event);
   const said = facts?.diagnostics?.map(({ rule, message }) => `${rule}: ${message}`).join("; ") ??
     facts?.error?.message;
@@ -45,16 +45,12 @@ function toSteps([event, sourceRef]: Seen): Step[] {
 /** One step that stands for all the failures of an open question. */
 export function openQuestionSteps({ trigger, evidence }: Draft): Step[] {
   const { sessionId = "", sourceRef, observedAt, note = trigger } = evidence[0]!;
-  return [{
-    sessionId,
-    sourceRef,
-    observedAt,
-    text: oneLine(`FAILED ${scanText(note).length > 0 ? "" : note}`, MAX_LINE),
-  }];
+  const text = oneLine(`FAILED ${scanText(note).length > 0 ? "" : note}`, MAX_LINE);
+  return [{ sessionId, sourceRef, observedAt, text }];
 }
 
 /** Each failure with the steps after it. A session without one gives only its last few steps. */
-function notable(session: readonly Seen[]): Seen[] {
+function pickNotable(session: readonly StoredEvent[]): StoredEvent[] {
   const near = session.filter((_, at) =>
     session.slice(Math.max(0, at - STEPS_AFTER_FAILURE), at + 1).some(([event]) => failed(event))
   );
@@ -66,14 +62,15 @@ export function buildExcerpt(host: Host, since = ""): Step[][] {
   const excerpt: Step[][] = [];
   let size = 0;
   for (const file of observationFiles(host).toReversed()) {
-    const sessions = new Map<string, Seen[]>();
+    const sessions = new Map<string, StoredEvent[]>();
     for (const [event, line] of readEvents(host, file)) {
       if (event?.event !== "tool-complete" && event?.event !== "tool-failed") continue;
       if (event.observedAt < since) continue;
       appendToGroup(sessions, event.sessionId, [event, observationRef(file.name, line)]);
     }
-    const calm = (session: Seen[]) => Number(!session.some(([event]) => failed(event)));
-    for (const session of [...sessions.values()].map(notable).reverse().sort((a, b) => calm(a) - calm(b))) {
+    const newestFirst = [...sessions.values()].map(pickNotable).reverse();
+    const hasFailure = (session: StoredEvent[]) => Number(session.some(([event]) => failed(event)));
+    for (const session of newestFirst.sort((a, b) => hasFailure(b) - hasFailure(a))) {
       const steps = session.flatMap(toSteps);
       size += steps.reduce((sum, { text }) => sum + text.length, 0);
       if (size > MAX_CHARS) return excerpt;

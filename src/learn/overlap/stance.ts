@@ -75,7 +75,7 @@ export function isSubset(part: ReadonlySet<string>, whole: ReadonlySet<string>):
 }
 
 /** The same subject, where one clause's circumstances include the other's. */
-export function sameSubject(a: Stance, b: Stance): boolean {
+function sameSubject(a: Stance, b: Stance): boolean {
   return a.subject.size === b.subject.size && isSubset(a.subject, b.subject) &&
     (isSubset(a.within, b.within) || isSubset(b.within, a.within));
 }

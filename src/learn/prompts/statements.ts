@@ -80,7 +80,9 @@ export function readStatements(prompt: Prompt, digest: DigestFunction): Statemen
   const topical = sentences.flatMap(({ clauses }) => clauses).filter(({ terms }) => terms.length > 0);
 
   // Which neighbour a sentence asks to have remembered, if that is all that it does.
-  const asks = sentences.map(({ text }) => asksToRemember(text) && (/[:：]$/.test(text) ? "next" : "previous"));
+  const asks = sentences.map(({ text }) =>
+    asksToRemember(text) && (/[:：]$/.test(text) ? "next" : "previous")
+  );
 
   return sentences.flatMap(({ text, clauses }, index) => {
     if (asks[index] || isExcluded(text, clauses)) return [];

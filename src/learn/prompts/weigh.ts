@@ -93,7 +93,8 @@ export function habitWeight(clause: Clause, sentence: string, { accompanied, ope
   const weight = Math.min(1, form + bonus) * (cues.PRODUCT.test(head) || isOneOff ? 0.5 : 1);
   // People repeat tasks too. A session's first order is its task. So is an order that comes alone, unless it
   // asks for what should go with any change, such as its tests or its changelog.
-  const isErrand = !timed && !saysHow(clause) && (opens || (!accompanied && !(aboutWork && terms.some(isVerb))));
+  const isErrand = !timed && !saysHow(clause) &&
+    (opens || (!accompanied && !(aboutWork && terms.some(isVerb))));
   return isErrand ? Math.min(ERRAND, weight) : weight;
 }
 
@@ -153,7 +154,8 @@ export function ruleWeight(sentence: string, clauses: readonly Clause[], pointed
     [cues.PRODUCT.test(normalized), toAgent ? 0.1 : 0.3],
     [terms.length < 2 && terms.every(isRoutine), 0.1],
     [
-      clauses.some(({ head }) => ONE_THING.test(head)) && !/always|never/.test(normalized) && cue < MEMORY_CUE,
+      clauses.some(({ head }) => ONE_THING.test(head)) && !/always|never/.test(normalized) &&
+      cue < MEMORY_CUE,
       0.2,
     ],
     [cue < MEMORY_CUE && cues.REPORT.test(normalized), 0.25],

@@ -5,7 +5,7 @@ import type { LessonText } from "../../knowledge/lesson_text.ts";
 import type { Store } from "../../store/host.ts";
 import { observationFiles } from "../capture/files.ts";
 import { matchCondition, type ParsedCall, toResult } from "../guard/match.ts";
-import { callError } from "../signals/mistakes/failures.ts";
+import { callError, commandTexts } from "../signals/mistakes/failures.ts";
 import { readSessions, type Session, type ToolCall } from "../signals/sessions.ts";
 
 export interface Replay {
@@ -23,8 +23,8 @@ export interface Replay {
 const MAX_EXAMPLES = 3;
 
 function storedCall(act: ToolCall): ParsedCall {
-  const { commands, filters = [], files = [], folder = "." } = act.facts;
-  const texts = commands && [...commands, ...filters];
+  const { commands, files = [], folder = "." } = act.facts;
+  const texts = commands && commandTexts(act);
   const error = callError(act);
   return {
     line: texts?.join("; "),

@@ -25,7 +25,5 @@ export function offeredGuard(store: Store, { condition, provenance, signal, acti
 export function conditionForMode(store: Store, lesson: Lesson, mode: Mode): Condition | undefined {
   const condition = lesson.condition ?? offeredGuard(store, lesson).condition;
   if (!condition || mode === "remind" || canDeny(condition)) return condition;
-  const { provenance, signal, action } = lesson;
-  return possibleConditions({ signal: provenance.extractor, pattern: signal?.pattern, action }).stop ??
-    condition;
+  return possibleConditions(lesson.provenance.extractor, lesson.signal?.pattern).stop ?? condition;
 }

@@ -7,8 +7,10 @@ import type { Host } from "../../store/host.ts";
 import { readRecord, writeRecord } from "../../store/records.ts";
 import { commentsDir } from "../../store/layout.ts";
 
+export const commentIdSchema = z.union([z.number(), z.string().regex(/^[\w=:-]{1,128}$/)]);
+
 const commentSchema = z.looseObject({
-  id: z.union([z.number(), z.string().regex(/^[\w=:-]{1,128}$/)]),
+  id: commentIdSchema,
   author: z.string(),
   body: z.string(),
   submitted_at: timestamp.nullish(),

@@ -9,19 +9,21 @@ export function plainLogin(login: string): string {
   return login.trim().toLowerCase().replace(/^@|\[bot\]$/g, "");
 }
 
-const logins = z.array(z.string().refine((login) => plainLogin(login) !== "", "expected a login")).default(
-  [],
-);
+const login = z.string().refine((it) => plainLogin(it) !== "", "expected a login");
+
+/** Whether the list has this login, in any spelling. */
+export function listsLogin(logins: readonly string[], login: string): boolean {
+  return logins.map(plainLogin).includes(plainLogin(login));
+}
 
 export const reviewConfigSchema = z.looseObject({
   schemaVersion: z.literal(1).optional(),
   skill: z.string().optional(),
   repo: z.string().optional(),
-  authors: logins,
-  reviewerProfiles: logins,
+  authors: z.array(login).default([]),
+  reviewerProfiles: z.array(login).default([]),
 }).refine(
-  ({ authors, reviewerProfiles }) =>
-    reviewerProfiles.every((login) => authors.map(plainLogin).includes(plainLogin(login))),
+  ({ authors, reviewerProfiles }) => reviewerProfiles.every((it) => listsLogin(authors, it)),
   { path: ["reviewerProfiles"], error: "every login here must also be in authors" },
 );
 

@@ -61,10 +61,8 @@ function generalize(sentence: string, logins: readonly string[]): string {
   const unnamed = collapse(stripLogins(sentence.replace(MENTION, "$1"), logins));
   const plain = unnamed.replace(OPENING, "").replace(ASIDE, "$1").replace(/ ([,;:!?]|\.$)/g, "$1");
   // "Could you add a test?" is a request; "Why is this async?" stays a question.
-  const text = plain.replace(ADVICE.test(plain) && plain !== unnamed ? /[.!?,;]+$/ : /[.!,;]+$/, "").replace(
-    /^(?:not|(?:should|must)n['’]t)\b/i,
-    "Do not",
-  );
+  const ending = ADVICE.test(plain) && plain !== unnamed ? /[.!?,;]+$/ : /[.!,;]+$/;
+  const text = plain.replace(ending, "").replace(/^(?:not|(?:should|must)n['’]t)\b/i, "Do not");
   const prose = text.replace(new RegExp(CODE, "g"), "");
   if (EMAIL.test(prose) || ((COURTESY.test(text) || FIRST_PERSON.test(prose)) && !ADVICE.test(text))) {
     return "";

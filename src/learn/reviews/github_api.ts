@@ -21,7 +21,7 @@ function hintFor({ status, headers }: Response): string {
     : "Check --repo and --pr. A private repository needs GITHUB_TOKEN, such as `$(gh auth token)`.";
 }
 
-async function getPage(url: string, env: Env): Promise<{ items: unknown[]; next?: string }> {
+async function getPage(url: URL, env: Env): Promise<{ items: unknown[]; next?: string }> {
   const token = (env.GH_TOKEN || env.GITHUB_TOKEN)?.trim();
   const headers = {
     accept: "application/vnd.github+json",
@@ -36,35 +36,30 @@ async function getPage(url: string, env: Env): Promise<{ items: unknown[]; next?
   } catch (error) {
     const cause = oneLine(errorMessage(error), 200);
     throw failed(
-      `${new URL(url).host} did not answer: ${cause}`,
+      `${url.host} did not answer: ${cause}`,
       "Check the network and GITHUB_API_URL, or add - to read standard input.",
     );
   }
   if (!response.ok || !Array.isArray(body)) {
     const said = isObject(body) && typeof body.message === "string" ? oneLine(body.message, 100) : "no list";
-    throw failed(
-      `GitHub answered ${response.status} (${said}) for ${new URL(url).pathname}`,
-      hintFor(response),
-    );
+    throw failed(`GitHub answered ${response.status} (${said}) for ${url.pathname}`, hintFor(response));
   }
   return { items: body, next: /<([^<>]+)>; *rel="next"/.exec(response.headers.get("link") ?? "")?.[1] };
 }
 
 async function getAll(first: string, env: Env): Promise<unknown[][]> {
   const pages: unknown[][] = [];
-  for (let url: string | undefined = first; url !== undefined;) {
-    if (pages.length === MAX_PAGES) {
-      throw failed(`There are over ${MAX_PAGES} pages`, "Collect from a file instead.");
-    }
-    const { items, next }: Awaited<ReturnType<typeof getPage>> = await getPage(url, env);
+  for (let url = new URL(first); pages.length < MAX_PAGES;) {
+    const { items, next } = await getPage(url, env);
     pages.push(items);
-    url = next && new URL(next, first).href;
+    if (!next) return pages;
+    url = new URL(next, first);
     // The token goes to the configured origin and no other.
-    if (url && new URL(url).origin !== new URL(first).origin) {
+    if (url.origin !== new URL(first).origin) {
       throw failed("The next page is on another host", "Check GITHUB_API_URL.");
     }
   }
-  return pages;
+  throw failed(`There are over ${MAX_PAGES} pages`, "Collect from a file instead.");
 }
 
 /** The pages of comments on lines, of review summaries and of the conversation. */

@@ -3,12 +3,12 @@ import * as z from "zod";
 import { tryParseJson } from "../../store/jsonl.ts";
 import { Refusal } from "../../refusal.ts";
 import { isObject, oneLine } from "../../text/strings.ts";
-import { type Comment, type PullRequest, REPO } from "./comments.ts";
+import { type Comment, commentIdSchema, type PullRequest, REPO } from "./comments.ts";
 
 const user = z.object({ login: z.string() }).nullish();
 const text = z.string().nullish();
 const githubComment = z.object({
-  id: z.union([z.number(), z.string().regex(/^[\w=:-]{1,128}$/)]),
+  id: commentIdSchema,
   body: z.string().nullable(),
   user,
   author: user,
@@ -22,7 +22,7 @@ const githubComment = z.object({
   url: text,
 });
 
-export interface ParsedComments {
+export interface ParsedComment {
   comment: Comment;
   /** Where the comment's own links say it belongs. */
   pull?: PullRequest;
@@ -77,19 +77,17 @@ function listItems(value: unknown): unknown[] {
 }
 
 /** A review without words and a deleted account's comment are skipped and counted. */
-export function parseComments(values: readonly unknown[]): { found: ParsedComments[]; skipped: number } {
+export function parseComments(values: readonly unknown[]): { found: ParsedComment[]; skipped: number } {
   const items = values.flat(2).flatMap(listItems);
   const parsed = items.flatMap((item) => githubComment.safeParse(item).data ?? []);
   if (items.length > 0 && parsed.length === 0) throw invalid("no item has an id and a body");
-  const found = parsed.flatMap((item): ParsedComments[] => {
+  const found = parsed.flatMap((item): ParsedComment[] => {
     const author = (item.user ?? item.author)?.login;
     if (!author || !item.body?.trim()) return [];
     const time = new Date(item.submitted_at ?? item.created_at ?? item.submittedAt ?? item.createdAt ?? NaN);
     const comment = { id: item.id, author, body: item.body, submitted_at: time.toJSON() };
-    return [{
-      comment,
-      pull: findPullRequest([item.pull_request_url, item.issue_url, item.html_url, item.url]),
-    }];
+    const pull = findPullRequest([item.pull_request_url, item.issue_url, item.html_url, item.url]);
+    return [{ comment, pull }];
   });
   return { found, skipped: items.length - found.length };
 }

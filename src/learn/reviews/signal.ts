@@ -1,17 +1,22 @@
 // reviewer-comment: each sentence that a configured author wrote in a review.
-import type { Host } from "../../store/host.ts";
 import type { Refusal } from "../../refusal.ts";
-import type { Draft, DraftEvidence } from "../candidates/draft.ts";
+import type { Host } from "../../store/host.ts";
+import { commentsDir } from "../../store/layout.ts";
+import type { Draft } from "../candidates/draft.ts";
 import { readFolder } from "../records/folder.ts";
 import { namesLogin } from "./attribution.ts";
-import { type Comment, commentsSchema } from "./comments.ts";
-import { deriveReviewerId, plainLogin, readReviewConfig, type ReviewConfig } from "./config.ts";
+import { commentsSchema } from "./comments.ts";
+import { deriveReviewerId, listsLogin, readReviewConfig } from "./config.ts";
 import { generalizeLesson, givesAdvice } from "./generalize.ts";
-import { commentsDir } from "../../store/layout.ts";
 
-interface Remark extends Comment {
+/** One sentence of a comment. */
+interface Remark {
+  sentence: string;
+  /** Only of an author who has a profile. */
+  reviewerId?: string;
   pr: string;
-  submitted_at: string;
+  commentId: string | number;
+  observedAt: string;
 }
 
 /** The id comes from the trigger, so a long sentence also gives its last words: many begin alike. */
@@ -21,63 +26,43 @@ function wordTrigger(sentence: string): string {
   return `When preparing a change for review (${gist.join(" ")})`;
 }
 
-/** Pure. The reference leaves out the repository, whose owner may be one of the reviewers. */
-function draftsOfRemarks(remarks: readonly Remark[], config: ReviewConfig, identity: string): Draft[] {
-  const drafts = new Map<string, Draft & { evidence: DraftEvidence[] }>();
-  const among = (logins: string[], author: string) =>
-    logins.some((login) => plainLogin(login) === plainLogin(author));
-  for (const { id, pr, author, body, submitted_at: observedAt } of remarks) {
-    if (!among(config.authors, author)) continue;
-    for (const action of generalizeLesson(body, config.authors)) {
-      if (namesLogin(action, config.authors)) continue;
-      const trigger = wordTrigger(action);
-      const usefulness = givesAdvice(action) ? 0.9 : 0.2;
-      const draft = drafts.get(trigger) ??
-        {
-          signal: "reviewer-comment",
-          domain: "review-conventions",
-          trigger,
-          action,
-          usefulness,
-          evidence: [],
-        };
-      const sourceRef = `pull/${pr}#comment-${id}`;
-      draft.evidence.push({
-        sourceType: "reviewer-comment",
-        sourceRef,
-        observedAt,
-        note: `Said in pull request ${pr}`,
-      });
-      const reviewerId = draft.reviewerProfile?.reviewerId ??
-        (among(config.reviewerProfiles, author) ? deriveReviewerId(identity, author) : undefined);
-      draft.reviewerProfile = reviewerId ? { reviewerId, generalizedFrom: draft.evidence.length } : undefined;
-      drafts.set(trigger, draft);
-    }
-  }
-  return [...drafts.values()];
+function buildDraft(trigger: string, remarks: readonly Remark[]): Draft {
+  const action = remarks[0]!.sentence;
+  const reviewerId = remarks.find((it) => it.reviewerId)?.reviewerId;
+  return {
+    signal: "reviewer-comment",
+    domain: "review-conventions",
+    trigger,
+    action,
+    usefulness: givesAdvice(action) ? 0.9 : 0.2,
+    // The reference leaves out the repository, whose owner may be one of the reviewers.
+    evidence: remarks.map(({ pr, commentId, observedAt }) => ({
+      sourceType: "reviewer-comment",
+      sourceRef: `pull/${pr}#comment-${commentId}`,
+      observedAt,
+      note: `Said in pull request ${pr}`,
+    })),
+    reviewerProfile: reviewerId ? { reviewerId, generalizedFrom: remarks.length } : undefined,
+  };
 }
 
 /** Reads the review-learning config and the collected comments. A damaged file is passed to `skip`. */
-export function reviewerCommentDrafts(
-  host: Host,
-  since: string | undefined,
-  skip: (why: Refusal) => void,
-): Draft[] {
-  const config = readReviewConfig(host);
-  if (config.authors.length === 0) return [];
-  const remarks = readFolder(host, commentsDir(host.roots), commentsSchema, skip).flatMap(
-    ([name, { seen }]) => {
-      const pr = /(\d+)\.json$/.exec(name)?.[1] ?? "0";
-      return seen.map((comment) => ({
-        ...comment,
-        pr,
-        submitted_at: comment.submitted_at ?? host.now().toISOString(),
-      }));
-    },
-  );
-  return draftsOfRemarks(
-    remarks.filter(({ submitted_at }) => submitted_at >= (since ?? "")),
-    config,
-    host.project.identity,
-  );
+export function reviewerCommentDrafts(host: Host, since = "", skip: (why: Refusal) => void): Draft[] {
+  const { authors, reviewerProfiles } = readReviewConfig(host);
+  if (authors.length === 0) return [];
+  const remarks: Remark[] = [];
+  for (const [name, { seen }] of readFolder(host, commentsDir(host.roots), commentsSchema, skip)) {
+    const pr = /(\d+)\.json$/.exec(name)?.[1] ?? "0";
+    for (const { id: commentId, author, body, submitted_at } of seen) {
+      const observedAt = submitted_at ?? host.now().toISOString();
+      if (observedAt < since || !listsLogin(authors, author)) continue;
+      const hasProfile = listsLogin(reviewerProfiles, author);
+      const reviewerId = hasProfile ? deriveReviewerId(host.project.identity, author) : undefined;
+      for (const sentence of generalizeLesson(body, authors)) {
+        if (!namesLogin(sentence, authors)) remarks.push({ sentence, reviewerId, pr, commentId, observedAt });
+      }
+    }
+  }
+  return [...Map.groupBy(remarks, ({ sentence }) => wordTrigger(sentence))]
+    .map(([trigger, alike]) => buildDraft(trigger, alike));
 }

@@ -10,7 +10,14 @@ import { commandJob, isFixer, type Job, taskName } from "./jobs.ts";
 import { didItsJob } from "./mistakes/attempts.ts";
 import { isCosmetic } from "./mistakes/change.ts";
 import type { Session, ToolCall } from "./sessions.ts";
-import { bySupport, countSessions, oncePerSession, type Signal, type SignalDraft, toEvidence } from "./signal.ts";
+import {
+  bySupport,
+  countSessions,
+  oncePerSession,
+  type Signal,
+  type SignalDraft,
+  toEvidence,
+} from "./signal.ts";
 
 const PROJECT_COMMANDS = "project-commands";
 

@@ -91,7 +91,9 @@ export class SignalResults {
           return { ...draft, signal: name, evidence: [...draft.evidence, ...against] };
         }
         const twin = keyed.get(`${name} ${draft.key}`) ?? findTwin(draft.evidence, owners, taken);
-        const inFavour = draft.evidence.filter((item) => !against.some((it) => it.sourceRef === item.sourceRef));
+        const inFavour = draft.evidence.filter((item) =>
+          !against.some((it) => it.sourceRef === item.sourceRef)
+        );
         const evidence = [...inFavour, ...evidenceOfRepeats(found), ...against];
         return { ...draft, signal: name, id: twin?.id, evidence };
       })

@@ -5,7 +5,15 @@ import type { Command, CommandReader } from "../command.ts";
 import { commandJob, isFixer } from "../jobs.ts";
 import type { ToolCall } from "../sessions.ts";
 import { type Change, changeBetween, findStandIn, isEmptyChange, sharesStem } from "./change.ts";
-import { blamesCall, blamesOperand, callError, commandTexts, type Failure, isFailedTest, isVague } from "./failures.ts";
+import {
+  blamesCall,
+  blamesOperand,
+  callError,
+  commandTexts,
+  type Failure,
+  isFailedTest,
+  isVague,
+} from "./failures.ts";
 import { evadesCheck, isRemedy, isTransient, selectsLess } from "./remedies.ts";
 
 const MAX_STEPS = 2;
@@ -86,13 +94,19 @@ export function findRecovery(failure: Failure, parse: CommandReader): Recovery {
       if (edited && !blamesCall(failure)) return "edit";
       const buildsAll = namesBuildFile(failure, change);
       if (!buildsAll && checksLess(failure, change, later)) continue;
-      const fix = buildsAll || explains(failure, change) ? change : { ...change, removed: undefined, added: [] };
+      const fix = buildsAll || explains(failure, change)
+        ? change
+        : { ...change, removed: undefined, added: [] };
       // After a step, a change that the error did not ask for is more likely chance than the step is.
       if (!isEmptyChange(fix) && (steps.length === 0 || blamesCall(failure))) {
-        return evadesCheck(command, worked, []) ? undefined : { ...failure, ...fix, command, worked, steps: [] };
+        return evadesCheck(command, worked, [])
+          ? undefined
+          : { ...failure, ...fix, command, worked, steps: [] };
       }
       if (edited) return "edit";
-      if (steps.length === 0 || steps.length > MAX_STEPS || evadesCheck(command, worked, steps)) return undefined;
+      if (steps.length === 0 || steps.length > MAX_STEPS || evadesCheck(command, worked, steps)) {
+        return undefined;
+      }
       return { ...failure, added: [], env: [], command, worked, steps };
     }
   }

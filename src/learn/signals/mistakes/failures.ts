@@ -104,8 +104,8 @@ export function listPrograms(calls: readonly { program: string }[]): string[] {
 
 /** The lesson names the command, so its error need not: `make: *** No rule` is quoted as `No rule`. */
 function withoutProgramPrefix({ error: { message }, command }: Failure): string {
-  const [prefix = "", name] =
-    /^(?:([\w./-]+): (?:warning: |\*\*\* )?)(?=\S+ \S|\P{ASCII})/u.exec(message) ?? [];
+  const [prefix = "", name] = /^(?:([\w./-]+): (?:warning: |\*\*\* )?)(?=\S+ \S|\P{ASCII})/u.exec(message) ??
+    [];
   const isOwn = name !== undefined && (command?.words.includes(name) || /[a-z]Error$/.test(name));
   return isOwn && message.length - prefix.length >= MIN_QUOTED_CHARS ? message.slice(prefix.length) : message;
 }
@@ -121,7 +121,9 @@ export function sharedError(failures: readonly Failure[]): string {
   const telling = [
     ...Map.groupBy(failures.filter(({ error }) => !error.silent), ({ act }) => act.sessionId).values(),
   ];
-  const messages = telling.slice(-SAMPLE).map(([failure]) => withoutProgramPrefix(failure!).replaceAll('"', "'"));
+  const messages = telling.slice(-SAMPLE).map(([failure]) =>
+    withoutProgramPrefix(failure!).replaceAll('"', "'")
+  );
   const template = commonTemplate(messages);
   const text = (/\p{L}{3}/u.test(template) ? template : messages[0] ?? "").replace(
     /(?<=\S{3})\. \p{Lu}.*/u,

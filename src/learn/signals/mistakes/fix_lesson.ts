@@ -8,7 +8,14 @@ import { bySupport, countSessions } from "../signal.ts";
 import { GAP, isSameMessage, sharedStart } from "../../../text/template.ts";
 import type { Attempt } from "./attempts.ts";
 import { isEmptyChange } from "./change.ts";
-import { blamesCall, describeCalls, type Failure, listPrograms, sharedError, sharedHead } from "./failures.ts";
+import {
+  blamesCall,
+  describeCalls,
+  type Failure,
+  listPrograms,
+  sharedError,
+  sharedHead,
+} from "./failures.ts";
 import { describeFix, type Fix, majorityValue, sharedParts, toCorrection } from "./fix_action.ts";
 import { namedFolder, removesNamedWord, type SharedFix, stepName } from "./fixes.ts";
 import { MIN_SESSIONS, type MistakeLesson } from "./lesson.ts";

@@ -66,7 +66,10 @@ function bestForEachCause(attempts: readonly Attempt[]): { key: string; items: A
       : ranked.filter(({ sessions }) => sessions === ranked[0]!.sessions);
     const taken = new Set<Attempt>();
     return best.sort((a, b) => b.sessions - a.sessions || overall.get(b.value)! - overall.get(a.value)!)
-      .map(({ value, items }) => ({ key: value, items: items.filter((it) => !taken.has(it) && taken.add(it)) }))
+      .map(({ value, items }) => ({
+        key: value,
+        items: items.filter((it) => !taken.has(it) && taken.add(it)),
+      }))
       .filter(({ items }) => items.length > 0);
   });
 }

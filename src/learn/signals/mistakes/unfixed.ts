@@ -6,7 +6,15 @@ import { commandJob, taskName } from "../jobs.ts";
 import type { Session } from "../sessions.ts";
 import { bySupport, countSessions } from "../signal.ts";
 import { commonTemplate, isSameMessage } from "../../../text/template.ts";
-import { blamesOperand, describeCalls, type Failure, isFailedTest, isVague, listPrograms, sharedError } from "./failures.ts";
+import {
+  blamesOperand,
+  describeCalls,
+  type Failure,
+  isFailedTest,
+  isVague,
+  listPrograms,
+  sharedError,
+} from "./failures.ts";
 import { MIN_SESSIONS, type MistakeLesson } from "./lesson.ts";
 import { didItsJob } from "./attempts.ts";
 import { isTransient, looksAround } from "./remedies.ts";
