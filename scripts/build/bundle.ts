@@ -5,6 +5,7 @@ import * as projectVariables from "../../src/clients/project_variables.ts";
 import { ROOT } from "../paths.ts";
 import { bundleConsole } from "./console.ts";
 import { keepPlainPaths } from "./plain_paths.ts";
+import { pruneImports } from "./prune_imports.ts";
 import { trimLibraries } from "./trim_libraries.ts";
 
 /**
@@ -114,6 +115,7 @@ export async function bundle(
       chunkNames: "[hash]",
       plugins: [webConsole.plugin, ...shared.plugins],
     });
+    pruneImports(metafile);
     for (const build of [...apart, webConsole]) Object.assign(metafile.outputs, build.metafile.outputs);
     return metafile;
   } finally {

@@ -23,6 +23,8 @@ export const trimLibraries: esbuild.Plugin = {
       { filter: /modelcontextprotocol.(server|client).dist.cfWorkerProvider-/ },
       () => ({ contents: "export class t {}" }),
     );
+    // The MCP client signs OAuth requests with it, and keryx sends only fixed headers.
+    build.onResolve({ filter: /^jose$/ }, () => ({ path: "jose", namespace: "unused" }));
     // Making a segmenter takes 10 ms of every start. The library needs it only to split words, which keryx leaves whole.
     build.onLoad({ filter: /fast-wrap-ansi.lib.main\.js$/ }, ({ path }) => ({
       contents: Deno.readTextFileSync(path).replace("new Intl.Segmenter()", "undefined"),
