@@ -2,8 +2,9 @@
 import { resolve } from "pathe";
 import { describeMachine } from "../sandbox/machine.ts";
 import { type Permissions, type ResolvedGrant, resolveGrant } from "../sandbox/resolve.ts";
-import { type Ending, type Job, runInWorker } from "../sandbox/spawn.ts";
+import { type Ending, type Job, REGISTER_STEP, runInWorker, runStep } from "../sandbox/spawn.ts";
 import type { Env } from "../store/host.ts";
+import { projectsDir } from "../store/layout.ts";
 import { findRoots, requireProject, type Roots } from "../store/roots.ts";
 import { revokeAll } from "../store/runtime.ts";
 import { inspectCheckout } from "../store/trust_checkout.ts";
@@ -41,20 +42,33 @@ async function prepare(invocation: Invocation, env: Env): Promise<{ job: Job; gr
   };
 }
 
+/** Gives the project its folder in the user's store. That writes nothing in the project. */
+async function registerFirst(next: Job, env: Env): Promise<void> {
+  // For `init`, the project is about to be there.
+  const roots = { ...next.machine.roots, initialised: true };
+  const grant = { read: [roots.meta, roots.data], write: [projectsDir(roots)] };
+  await runStep(
+    { ...next, machine: { ...next.machine, roots } },
+    { command: REGISTER_STEP, input: {} },
+    grant,
+    env,
+  );
+}
+
 /** The launcher drops its own grants as soon as it can have nothing more to start. */
 async function start(invocation: Invocation, env: Env, isLast = true): Promise<Ending> {
   const { command, input } = invocation;
   let { job, grant } = await prepare(invocation, env);
   if (!command.skipsRecovery && input.dryRun !== true && input.check !== true) {
     if (job.machine.roots.trust?.isCurrent === false) {
-      await (await import("./registration.ts")).registerFirst(job, env);
+      await registerFirst(job, env);
       ({ job, grant } = await prepare(invocation, env));
     }
     await recoverFirst(job, env);
   }
   let requests = await command.fetches?.({ roots: job.machine.roots, env, input });
   if (requests?.length && command.fetchesOnDemand) {
-    const ending = await runInWorker(job, grant.permissions, () => {});
+    const ending = await runInWorker(job, grant.permissions);
     if (!ending.fetch) return ending;
     requests = requests.filter(({ name }) => ending.fetch?.includes(name));
   }
@@ -63,7 +77,7 @@ async function start(invocation: Invocation, env: Env, isLast = true): Promise<E
   let { code, next = [], result } = await runInWorker(
     job,
     grant.permissions,
-    isLast && !offers ? revokeAll : () => {},
+    isLast && !offers ? revokeAll : undefined,
   );
   for (const [at, words] of next.entries()) {
     const offered = await route(words);

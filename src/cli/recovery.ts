@@ -1,7 +1,6 @@
 // The launcher's step before an ordinary command: undo a change that was cut off.
 import { integrationsJournal } from "../integrations/journal.ts";
-import { resolveGrant } from "../sandbox/resolve.ts";
-import { type Job, runInWorker } from "../sandbox/spawn.ts";
+import { type Job, runStep } from "../sandbox/spawn.ts";
 import type { Env } from "../store/host.ts";
 import { type JournalPlace, journalPlace } from "../store/journal_place.ts";
 import { peekLocked, peekStat } from "../store/peek.ts";
@@ -24,8 +23,5 @@ export async function recoverFirst(next: Job, env: Env): Promise<void> {
   if (pendingJournals(roots).length === 0) return;
   const input = { quiet: true, json: false };
   const { grant } = await commandNamed("recover");
-  const { mounts, permissions } = resolveGrant(await grant({ roots, env, input }), roots, env);
-  const machine = { ...next.machine, env: {}, programs: {} };
-  // The launcher keeps its grants, since it has the command itself still to start.
-  await runInWorker({ ...next, command: "recover", input, machine, mounts }, permissions, () => {});
+  await runStep(next, { command: "recover", input }, await grant({ roots, env, input }), env);
 }

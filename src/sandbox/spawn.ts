@@ -1,7 +1,8 @@
 import type { FetchResults } from "../bundle/sources/request.ts";
-import type { Machine } from "../store/host.ts";
+import type { Env, Machine } from "../store/host.ts";
 import type { Mount } from "../store/mounts.ts";
-import type { Permissions } from "./resolve.ts";
+import type { Grant } from "./grant.ts";
+import { type Permissions, resolveGrant } from "./resolve.ts";
 
 /** The `command` of a job that fetches a source, and of one that registers a project. */
 export const FETCH_STEP = "fetch step";
@@ -34,7 +35,7 @@ export type WorkerMessage = "ready" | Ending;
  * Runs a job in a worker that holds only `permissions`, and resolves to how it ended. `onReady` is the
  * earliest moment to drop the launcher's own grants: sooner, the worker may lose its grants with them.
  */
-export function runInWorker(job: Job, permissions: Permissions, onReady: () => void): Promise<Ending> {
+export function runInWorker(job: Job, permissions: Permissions, onReady = () => {}): Promise<Ending> {
   // Deno reads an empty list as "everything".
   const only = (list: string[]) => list.length > 0 && list;
   const worker = new Worker(new URL("./worker.js", Deno.mainModule), {
@@ -62,4 +63,15 @@ export function runInWorker(job: Job, permissions: Permissions, onReady: () => v
       worker.postMessage(job);
     };
   });
+}
+
+/** Runs a step that comes before `next`, under a grant of its own. The launcher keeps its grants, for `next`. */
+export function runStep(
+  next: Job,
+  step: Pick<Job, "command" | "input">,
+  grant: Grant,
+  env: Env,
+): Promise<Ending> {
+  const { mounts, permissions, ...granted } = resolveGrant(grant, next.machine.roots, env);
+  return runInWorker({ ...next, ...step, machine: { ...next.machine, ...granted }, mounts }, permissions);
 }
