@@ -16,6 +16,11 @@ export class Refusal extends Error {
     this.path = path && withoutUrlSecrets(path);
   }
 
+  /** The same refusal, for a caller that knows better what to do next, or where. */
+  with({ hint = this.hint, path = this.path }: { hint?: string; path?: string }): Refusal {
+    return new Refusal(this.reason, this.message, hint, path);
+  }
+
   toJSON(): { reason: string; path?: string; message: string; hint: string } {
     return { reason: this.reason, path: this.path, message: this.message, hint: this.hint };
   }
@@ -33,6 +38,22 @@ export class UsageError extends Refusal {
   constructor(message: string, hint: string) {
     super("usage", message, hint);
   }
+}
+
+/** The call's result, or the refusal that it throws. Any other error passes. */
+export function catchRefusal<T>(call: () => T): T | Refusal {
+  try {
+    return call();
+  } catch (error) {
+    if (error instanceof Refusal) return error;
+    throw error;
+  }
+}
+
+/** Like `catchRefusal`, for a caller with no use for the refusal. */
+export function unlessRefused<T>(call: () => T): T | undefined {
+  const result = catchRefusal(call);
+  return result instanceof Refusal ? undefined : result;
 }
 
 export function errorMessage(error: unknown): string {

@@ -2,14 +2,14 @@
 import { basename, dirname, join, relative } from "pathe";
 import { ledgerSchema } from "../bundle/install/ledger.ts";
 import { trackedPaths } from "../store/git_index.ts";
-import { sha256 } from "../store/digest.ts";
 import type { Host } from "../store/host.ts";
 import { tryParseJson } from "../store/jsonl.ts";
 import { learnLockPath, ledgerPath, lessonsDir } from "../store/layout.ts";
 import { TEMP_SUFFIX } from "../store/paths.ts";
+import { recordText } from "../store/records.ts";
 import { hasOwnStore } from "../store/roots.ts";
 import { PRIVATE } from "../store/system.ts";
-import { decode, isObject } from "../text/strings.ts";
+import { decode, isObject, sameBytes } from "../text/strings.ts";
 
 export interface JoinedStore {
   from: string;
@@ -31,7 +31,7 @@ function mergeLedgers(shared: Uint8Array, own: Uint8Array): string | undefined {
     ledgerSchema.safeParse(tryParseJson(decode(bytes))).data
   );
   if (!kept || !added) return undefined;
-  return `${JSON.stringify({ ...kept, entries: { ...added.entries, ...kept.entries } }, null, 2)}\n`;
+  return recordText({ ...kept, entries: { ...added.entries, ...kept.entries } });
 }
 
 function isDecided(record: Uint8Array): boolean {
@@ -63,7 +63,7 @@ export async function joinStore(
     const own = system.readBytes(source)!;
     const other = system.readBytes(target);
     if (!other) return system.write(target, own, PRIVATE);
-    if (sha256(own) === sha256(other)) return;
+    if (sameBytes(own, other)) return;
     if (path.endsWith(".jsonl")) return system.write(target, mergeLogs(decode(other), decode(own)), PRIVATE);
     const ownWins = source === ledgerPath(roots) ||
       (dirname(source) === lessonsDir(roots, "project") && isDecided(own) && !isDecided(other));

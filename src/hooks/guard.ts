@@ -1,6 +1,7 @@
 // `learn guard --hook`. It opens its log and keeps only the right to read, for the records of the lessons that
 // the call concerns. It gives that up too before it parses a command. Any fault leaves it silent, so the call runs.
 import { findCodec } from "../clients/codecs.ts";
+import { findPlaces } from "../learn/capture/privacy.ts";
 import { checkActivity } from "../learn/guard/check.ts";
 import { indexedConditions } from "../learn/guard/conditions.ts";
 import { GuardLog } from "../learn/guard/log.ts";
@@ -31,7 +32,7 @@ export async function runHook(args: readonly string[]): Promise<void> {
   if (!log || !answers || !activity) return;
   const verdict = await checkActivity(activity, {
     store,
-    places: { projects: [roots.project, roots.mainProject, alias ?? roots.project], home: roots.home },
+    places: findPlaces(roots, alias),
     conditions,
     log,
     canRemind: answers.remind("", activity.event) !== undefined,

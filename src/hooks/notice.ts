@@ -4,6 +4,7 @@ import { NOTICE_FIELDS } from "../clients/project_variables.ts";
 import { DAY_MS } from "../store/days.ts";
 import type { Store } from "../store/host.ts";
 import { noticePath } from "../store/layout.ts";
+import { readAt } from "../store/open_file.ts";
 import { lockWithin, writeAll } from "../store/runtime.ts";
 import { count, decode, encode } from "../text/strings.ts";
 
@@ -27,8 +28,7 @@ function describe({ waiting, hasManyUnread }: Estimate): string | undefined {
 /** Under a lock, since sessions may start together. */
 async function recordNotice(file: Deno.FsFile): Promise<boolean> {
   if (!await lockWithin(file, LOCK_WAIT_MS)) return false;
-  const bytes = new Uint8Array(64);
-  if (isRecent(decode(bytes.subarray(0, file.readSync(bytes) ?? 0)))) return false;
+  if (isRecent(decode(readAt(file, 0, 64)))) return false;
   file.truncateSync(0);
   file.seekSync(0, Deno.SeekMode.Start);
   writeAll(file, encode(`${new Date().toISOString()}\n`));

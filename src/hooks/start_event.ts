@@ -18,7 +18,7 @@ export async function readStartEvent(forkMark?: string): Promise<StartEvent> {
     await Promise.race([Deno.stdin.read(bytes), timeout(PAYLOAD_WAIT_MS)]);
   const payload = size ? decode(bytes.subarray(0, size)) : "";
   if (!/"hook_event_name"\s*:\s*"SubagentStart"/.test(payload)) return "SessionStart";
-  const path = tryParseJson(/"transcript_path"\s*:\s*("[^"]*\.jsonl")/.exec(payload)?.[1] ?? "");
+  const path = tryParseJson(/"transcript_path"\s*:\s*("[^"]*\.jsonl")/.exec(payload)?.[1]);
   const isFork = forkMark && typeof path === "string" && peekHead(path, HEADER_BYTES)?.includes(forkMark);
   return isFork ? "fork" : "SubagentStart";
 }

@@ -1,5 +1,5 @@
 // The append-only log of what people decided about lessons or memory entries. No zod: a hook reads it.
-import { isObject } from "../text/strings.ts";
+import { asObject } from "../text/strings.ts";
 import type { Host } from "./host.ts";
 import { appendJsonLines, readJsonLines } from "./jsonl.ts";
 import type { Scope } from "./roots.ts";
@@ -30,7 +30,7 @@ export function appendDecision(
 /** Oldest first. A torn or malformed line is skipped. */
 export function readDecisions(system: System, path: string): LoggedDecision[] {
   return readJsonLines(system, path, (line) => {
-    const { action, id, at, digest } = isObject(line) ? line : {} as Record<string, unknown>;
+    const { action, id, at, digest } = asObject(line);
     if (typeof action !== "string" || typeof id !== "string") return undefined;
     return { action, id, at: String(at), digest: typeof digest === "string" ? digest : undefined };
   }).values;

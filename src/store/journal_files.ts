@@ -1,6 +1,6 @@
 // The file operations that making a change and undoing it share.
 import { basename, dirname, join } from "pathe";
-import { Refusal } from "../refusal.ts";
+import { unlessRefused } from "../refusal.ts";
 import { sha256Bulk } from "./digest.ts";
 import { orAbsent } from "./runtime.ts";
 import type { System } from "./system.ts";
@@ -65,13 +65,11 @@ export function emptiedFolders(steps: readonly { path: string; after: string | n
 /** Removes those of the folders that are empty, deepest first. One above the command's grants stays. */
 export function removeEmptyFolders(system: System, folders: Iterable<string>): void {
   for (const folder of [...new Set(folders)].sort().reverse()) {
-    try {
+    unlessRefused(() => {
       // Removing the target of a link would leave the link dangling.
       const real = system.locate(folder, "write");
-      if (real !== folder && real !== join(system.locate(dirname(folder)), basename(folder))) continue;
+      if (real !== folder && real !== join(system.locate(dirname(folder)), basename(folder))) return;
       if (system.kind(folder) === "directory" && system.list(folder).length === 0) system.remove(folder);
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-    }
+    });
   }
 }

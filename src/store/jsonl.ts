@@ -1,21 +1,25 @@
 import { errorMessage } from "../refusal.ts";
 import { isJsonTooDeep, TOO_DEEP } from "../text/limits.ts";
-import { encode } from "../text/strings.ts";
+import { asObject, encode } from "../text/strings.ts";
+import { readTail } from "./open_file.ts";
 import { orAbsent, writeAll } from "./runtime.ts";
 import type { System, WriteOptions } from "./system.ts";
 
-const NEWLINE = 10;
-
 /** Whether an open log is empty or ends in a whole line. */
 export function endsInNewline(file: Deno.FsFile): boolean {
-  if (file.seekSync(0, Deno.SeekMode.End) === 0) return true;
-  const last = new Uint8Array(1);
-  file.seekSync(-1, Deno.SeekMode.End);
-  file.readSync(last);
-  return last[0] === NEWLINE;
+  return readTail(file, 1).every((byte) => byte === 10);
 }
 
-/** Appends the values in one write and flushes it. A torn last line is closed first, so it spoils no other. */
+export function formatJsonLines(values: readonly unknown[]): string {
+  return values.map((value) => `${JSON.stringify(value)}\n`).join("");
+}
+
+/** Appends to an open log in one write. A torn last line is closed first, so it spoils no other. */
+export function writeJsonLines(file: Deno.FsFile, values: readonly unknown[]): void {
+  writeAll(file, encode((endsInNewline(file) ? "" : "\n") + formatJsonLines(values)));
+}
+
+/** Opens the log, appends the values and flushes them. */
 export function appendJsonLines(
   system: System,
   path: string,
@@ -24,8 +28,7 @@ export function appendJsonLines(
 ): void {
   const file = system.open(path, { ...options, read: true, append: true, create: true });
   try {
-    const lines = values.map((value) => `${JSON.stringify(value)}\n`).join("");
-    writeAll(file, encode(endsInNewline(file) ? lines : `\n${lines}`));
+    writeJsonLines(file, values);
     file.syncSync();
   } finally {
     file.close();
@@ -102,13 +105,18 @@ export function parseJson(text: string): unknown {
   }
 }
 
-/** Undefined, which no JSON text means, if the text is not JSON or is nested too deeply. */
-export function tryParseJson(text: string): unknown {
+/** Undefined, which no JSON text means, if the text is absent, not JSON or nested too deeply. */
+export function tryParseJson(text: string | undefined): unknown {
   try {
-    return parseJson(text);
+    return text ? parseJson(text) : undefined;
   } catch {
     return undefined;
   }
+}
+
+/** For a look at a file that may be absent or damaged: it then has no fields. */
+export function parseFields(text: string | undefined): Record<string, unknown> {
+  return asObject(tryParseJson(text));
 }
 
 /** Reads a log. Lines that are torn, or for which `accept` returns undefined, are skipped and counted. */
@@ -121,7 +129,7 @@ export function readJsonLines<T>(
   let skipped = 0;
   for (const line of streamLines(system, path)) {
     if (line?.trim() === "") continue;
-    const parsed = line === undefined ? undefined : tryParseJson(line);
+    const parsed = tryParseJson(line);
     const value = parsed === undefined ? undefined : accept(parsed);
     if (value === undefined) skipped++;
     else values.push(value);

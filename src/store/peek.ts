@@ -3,6 +3,7 @@
 import { MAX_WHOLE_FILE_BYTES } from "../text/limits.ts";
 import { decode } from "../text/strings.ts";
 import { CheckedPath, type Entry } from "./entry.ts";
+import { readAt } from "./open_file.ts";
 import { staysLocked } from "./runtime.ts";
 
 export function attempt<T>(call: () => T): T | undefined {
@@ -28,14 +29,16 @@ export function peekText(path: string, maxBytes?: number): string | undefined {
   return bytes && attempt(() => decode(bytes));
 }
 
+function peekOpen(path: string): Deno.FsFile | undefined {
+  return peekStat(path)?.isFile ? attempt(() => Deno.openSync(path)) : undefined;
+}
+
 /** The text of a regular file's first bytes. */
 export function peekHead(path: string, length: number): string | undefined {
-  const file = peekStat(path)?.isFile && attempt(() => Deno.openSync(path));
-  if (!file) return undefined;
-  const bytes = new Uint8Array(length);
-  const size = attempt(() => file.readSync(bytes));
-  file.close();
-  return decode(bytes.subarray(0, size ?? 0));
+  const file = peekOpen(path);
+  const bytes = file && attempt(() => readAt(file, 0, length));
+  file?.close();
+  return bytes && decode(bytes);
 }
 
 export function peekList(dir: string): Entry[] | undefined {
@@ -44,6 +47,6 @@ export function peekList(dir: string): Entry[] | undefined {
 
 /** Whether another process holds the lock for all of `ms`. */
 export async function peekLocked(path: string, ms: number): Promise<boolean> {
-  const file = peekStat(path)?.isFile && attempt(() => Deno.openSync(path));
+  const file = peekOpen(path);
   return file ? await staysLocked(file, ms).catch(() => false) : false;
 }

@@ -1,7 +1,7 @@
 // The projects that the user's store knows. For the launcher, since they lie outside any one command's grant.
 import { basename, dirname, isAbsolute, join, relative, resolve } from "pathe";
-import { compareText, isObject } from "../text/strings.ts";
-import { tryParseJson } from "./jsonl.ts";
+import { compareText } from "../text/strings.ts";
+import { parseFields } from "./jsonl.ts";
 import { projectsDir, sessionsDir, TRUST_RECORD, trustDir } from "./layout.ts";
 import { ancestors, tryRealPath } from "./paths.ts";
 import { peekList, peekStat, peekText } from "./peek.ts";
@@ -20,8 +20,7 @@ function listPaths(dir: string): string[] {
 
 /** The absolute path in a field of a JSON file, if there is one. */
 function peekPath(file: string, field: string): string[] {
-  const record = tryParseJson(peekText(file) ?? "");
-  const path = isObject(record) ? record[field] : undefined;
+  const path = parseFields(peekText(file))[field];
   return typeof path === "string" && isAbsolute(path) ? [path] : [];
 }
 

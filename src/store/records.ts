@@ -53,6 +53,14 @@ export function checkRecord<T>(value: unknown, format: RecordFormat<T>, path: st
   throw corruptRecord(format, path, describeIssues(result.error));
 }
 
+function parseStored(text: string, path: string, format: { corrupt?: string }): unknown {
+  try {
+    return parseJson(text);
+  } catch (error) {
+    throw corruptRecord(format, path, errorMessage(error));
+  }
+}
+
 /** For a reader that checks the shape itself. Undefined only if the file is absent. */
 export function readJson(
   system: System,
@@ -60,17 +68,18 @@ export function readJson(
   format: { corrupt?: string; maxBytes?: number },
 ): unknown {
   const text = system.readText(path, format.maxBytes);
-  try {
-    return text === undefined ? undefined : parseJson(text);
-  } catch (error) {
-    throw corruptRecord(format, path, errorMessage(error));
-  }
+  return text === undefined ? undefined : parseStored(text, path, format);
+}
+
+/** Like `readRecord`, for a caller that also needs the very text. */
+export function parseRecord<T>(text: string, path: string, format: RecordFormat<T>): T {
+  return checkRecord(parseStored(text, path, format), format, path);
 }
 
 /** Reads a file that keryx wrote. Undefined only if it is absent: a damaged one is refused. */
 export function readRecord<T>(system: System, path: string, format: RecordFormat<T>): T | undefined {
-  const value = readJson(system, path, format);
-  return value === undefined ? undefined : checkRecord(value, format, path);
+  const text = system.readText(path, format.maxBytes);
+  return text === undefined ? undefined : parseRecord(text, path, format);
 }
 
 export function recordText(value: unknown): string {

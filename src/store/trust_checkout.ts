@@ -3,7 +3,7 @@ import { join } from "pathe";
 import { isObject } from "../text/strings.ts";
 import { readTrackedPaths } from "./git_index.ts";
 import { identifyProject } from "./identity.ts";
-import { tryParseJson } from "./jsonl.ts";
+import { parseFields } from "./jsonl.ts";
 import { learningConfigPath, lessonDecisionsPath, lessonIndexPath, probeDir } from "./layout.ts";
 import { isWithin } from "./paths.ts";
 import { peekBytes, peekStat, peekText } from "./peek.ts";
@@ -40,8 +40,7 @@ function isFromLaterRelease(roots: Roots): boolean {
 }
 
 function findIndexedLessons(roots: Roots): string[] {
-  const index = tryParseJson(peekText(lessonIndexPath(roots)) ?? "");
-  if (!isObject(index)) return [];
+  const index = parseFields(peekText(lessonIndexPath(roots)));
   const { identity } = identifyProject(roots);
   const isHere = (entry: unknown) => isObject(entry) && entry.projectIdentity === identity;
   return Object.keys(index).filter((id) => [index[id]].flat().some(isHere));

@@ -1,7 +1,6 @@
 // Finds a project's place in the user's store. For the launcher and the context hook, before they narrow their grants.
 import { basename, dirname } from "pathe";
-import { isObject } from "../text/strings.ts";
-import { tryParseJson } from "./jsonl.ts";
+import { parseFields } from "./jsonl.ts";
 import { projectsDir, projectTrustDir, TRUST_RECORD } from "./layout.ts";
 import { peekList, peekStat, peekText } from "./peek.ts";
 import { hasOwnStore, type Roots, sharedStore, type TrustState } from "./roots.ts";
@@ -30,8 +29,7 @@ export function checkoutNames(roots: Roots): Record<"data" | "meta", string> {
 function peekRecord(dir: string): TrustRecord | undefined {
   const text = peekText(`${dir}/${TRUST_RECORD}`);
   if (text === undefined) return undefined;
-  const record = tryParseJson(text);
-  const { folders, registered } = isObject(record) ? record : {} as Record<string, unknown>;
+  const { folders, registered } = parseFields(text);
   // A damaged record must not make the store look like one of release 1.0.0.
   return Array.isArray(folders) && Array.isArray(registered)
     ? { folders, registered }

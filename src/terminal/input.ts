@@ -1,4 +1,5 @@
 // The one reader of keys. Its state is the module's, since a process has one standard input.
+import { within } from "../store/timers.ts";
 import { decodeKeys, type Key, PASTE_START } from "./keys.ts";
 
 /** A lone escape byte is the Escape key only if nothing follows it this soon. */
@@ -19,16 +20,13 @@ let queue: Key[] = [];
 export async function readKeys(): Promise<Key[]> {
   while (queue.length === 0) {
     reading ??= Deno.stdin.read(buffer);
-    let timer: ReturnType<typeof setTimeout> | undefined;
-    const late = new Promise<"late">((resolve) => {
-      const wait = unfinished.startsWith(PASTE_START) ? PASTE_MS : ESCAPE_MS;
-      if (unfinished) timer = setTimeout(resolve, wait, "late");
-    });
-    const size = await Promise.race([reading, late]).finally(() => clearTimeout(timer));
-    if (size !== "late") reading = undefined;
+    const wait = unfinished.startsWith(PASTE_START) ? PASTE_MS : ESCAPE_MS;
+    const size = await (unfinished ? within(wait, reading) : reading);
+    const isLate = size === undefined;
+    if (!isLate) reading = undefined;
     if (size === null) break;
-    const text = size === "late" ? "" : decoder.decode(buffer.subarray(0, size), { stream: true });
-    ({ keys: queue, rest: unfinished } = decodeKeys(unfinished + text, size === "late"));
+    const text = isLate ? "" : decoder.decode(buffer.subarray(0, size), { stream: true });
+    ({ keys: queue, rest: unfinished } = decodeKeys(unfinished + text, isLate));
   }
   return queue.splice(0);
 }

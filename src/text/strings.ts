@@ -32,6 +32,11 @@ export function splitLines(text: string): string[] {
   return text.split(/\r\n|\n|\r/);
 }
 
+/** A table of names, written with spaces between them. */
+export function wordSet(words: string): Set<string> {
+  return new Set(words.split(" "));
+}
+
 /** At most `max` UTF-16 units, never ending in half a character. */
 export function clip(text: string, max: number): string {
   if (text.length <= max) return text;
@@ -84,6 +89,15 @@ export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+/** The fields of parsed JSON, or none if it is not an object. */
+export function asObject(value: unknown): Record<string, unknown> {
+  return isObject(value) ? value : {};
+}
+
+export function asList(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
 /** Keeps the beginning and the end, where a command says what it did and how it ended. */
 export function cutMiddle(text: string, max: number): string {
   if (text.length <= max) return text;
@@ -92,11 +106,14 @@ export function cutMiddle(text: string, max: number): string {
   return `${head}\n[… ${text.length - head.length - tail.length} characters left out …]\n${tail}`;
 }
 
+export function sortedByKey<T>(entries: Iterable<readonly [string, T]>): Record<string, T> {
+  return Object.fromEntries([...entries].sort(([a], [b]) => compareText(a, b)));
+}
+
 /** JSON with sorted keys, so that equal values have equal digests. */
 export function sortedJson(value: unknown): string {
   return JSON.stringify(
     value ?? null,
-    (_, part) =>
-      isObject(part) ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => compareText(a, b))) : part,
+    (_, part) => isObject(part) ? sortedByKey(Object.entries(part)) : part,
   );
 }

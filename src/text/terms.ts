@@ -1,4 +1,5 @@
 import { stemmer } from "stemmer";
+import { wordSet } from "./strings.ts";
 
 const r = String.raw;
 const CJK = r`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Hangul}`;
@@ -23,9 +24,9 @@ function patternsFor(text: string) {
   return /[^\0-~]/.test(text) ? beyondAscii ??= anyScript() : ASCII;
 }
 
-const STOP_WORDS = new Set(
-  ("a an and are as at be by can do does for from how i if in into is it its of on or our should so that the " +
-    "their then there these this to was we were what when where which who why will with you your").split(" "),
+const STOP_WORDS = wordSet(
+  "a an and are as at be by can do does for from how i if in into is it its of on or our should so that the " +
+    "their then there these this to was we were what when where which who why will with you your",
 );
 
 /** Words repeat, and splitting and stemming are the slow part. */

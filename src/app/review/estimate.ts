@@ -2,7 +2,7 @@
 // zod. It yields only numbers: a file that a repository ships can make them wrong, and nothing else.
 import { observationFiles } from "../../learn/capture/files.ts";
 import type { Store } from "../../store/host.ts";
-import { tryParseJson } from "../../store/jsonl.ts";
+import { parseFields } from "../../store/jsonl.ts";
 import {
   extractMarkPath,
   lessonsDir,
@@ -11,8 +11,10 @@ import {
   sharedLessonsDir,
   workspacesDir,
 } from "../../store/layout.ts";
+import { countLineEnds } from "../../store/open_file.ts";
+import { attempt } from "../../store/peek.ts";
 import { SCOPES } from "../../store/roots.ts";
-import { isObject } from "../../text/strings.ts";
+import { asList, isObject } from "../../text/strings.ts";
 
 /** About one long session. */
 export const MANY_EVENTS = 200;
@@ -25,11 +27,6 @@ export interface Estimate {
 
 type Mark = Record<string, unknown>;
 
-function readObject({ system }: Store, path: string): Record<string, unknown> {
-  const value = tryParseJson(system.readText(path) ?? "");
-  return isObject(value) ? value : {};
-}
-
 /** The names of a folder's `.json` files, without that ending. */
 function listIds({ system }: Store, dir: string): string[] {
   return system.check(dir).listUnsorted()
@@ -40,12 +37,12 @@ function listIds({ system }: Store, dir: string): string[] {
 /** Opens only the records that are neither accepted nor set aside by the last extraction. */
 function countLessons(store: Store, mark: Mark, accepted: ReadonlySet<string>): number {
   const { roots } = store;
-  const setAside = new Set(Array.isArray(mark.setAside) ? mark.setAside : []);
+  const setAside = new Set(asList(mark.setAside));
   // After an extraction by release 1.0.0, weak candidates cannot be told from the others.
   const knowsWeak = mark.at === undefined || mark.setAside !== undefined;
   const waits = (dir: string) => (id: string) => {
     if (accepted.has(id) || setAside.has(id)) return false;
-    const { status } = readObject(store, `${dir}/${id}.json`);
+    const { status } = parseFields(store.system.readText(`${dir}/${id}.json`));
     return status === "candidate" || status === "accepted";
   };
   const [projectDir, userDir] = [lessonsDir(roots, "project"), lessonsDir(roots, "user")];
@@ -90,12 +87,8 @@ function countUnread(store: Store, { sizes, lines }: Mark): number {
     const start = typeof known === "number" && known > 0 ? known : 0;
     if ((folder.child(name).stat()?.size ?? 0) <= start) continue;
     using file = folder.child(name).open();
-    file.seekSync(Math.floor(start), Deno.SeekMode.Start);
-    const buffer = new Uint8Array(1 << 16);
-    for (let size; (size = file.readSync(buffer));) {
-      const bytes = buffer.subarray(0, size);
-      for (let at = -1; (at = bytes.indexOf(10, at + 1)) >= 0;) if (++unread >= MANY_EVENTS) return unread;
-    }
+    unread += countLineEnds(file, Math.floor(start), MANY_EVENTS - unread);
+    if (unread >= MANY_EVENTS) break;
   }
   return unread;
 }
@@ -103,14 +96,8 @@ function countUnread(store: Store, { sizes, lines }: Mark): number {
 /** `accepted` holds the ids of the lessons that are known to be accepted. */
 export function estimateWaiting(store: Store, accepted: ReadonlySet<string>): Estimate {
   // A folder that cannot be read hides only its own items. `keryx doctor` names it.
-  const orZero = (count: () => number) => {
-    try {
-      return count();
-    } catch {
-      return 0;
-    }
-  };
-  const mark = readObject(store, extractMarkPath(store.roots));
+  const orZero = (count: () => number) => attempt(count) ?? 0;
+  const mark = parseFields(store.system.readText(extractMarkPath(store.roots)));
   const waiting = orZero(() => countLessons(store, mark, accepted)) +
     orZero(() => countMemoryProposals(store)) +
     orZero(() => countAllProposals(store));

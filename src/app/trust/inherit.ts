@@ -2,7 +2,7 @@
 import { loggedAccepts } from "../../knowledge/memory/decisions.ts";
 import { registerDigestKey } from "../../learn/capture/key.ts";
 import { acceptanceEntry, inheritedAcceptances } from "../../learn/records/decisions.ts";
-import { Refusal } from "../../refusal.ts";
+import { unlessRefused } from "../../refusal.ts";
 import type { Host } from "../../store/host.ts";
 import { memoryDecisionsPath } from "../../store/layout.ts";
 import { isWithin } from "../../store/paths.ts";
@@ -11,14 +11,6 @@ import { FOUND, isInherited, recordTrusted, rowEntries } from "../../store/trust
 import { FILES, findUntrusted, RECORDS } from "./untrusted.ts";
 
 /** A step that a damaged file or a link stops has nothing to hand on. */
-function unlessRefused(step: () => void): void {
-  try {
-    step();
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-  }
-}
-
 export async function inherit(host: Host, trust: TrustState): Promise<void> {
   const { roots } = host;
   const registered = { ...roots, trust: { ...trust, unregistered: { data: false, meta: false } } };

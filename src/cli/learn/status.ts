@@ -1,4 +1,4 @@
-import { Refusal } from "../../refusal.ts";
+import { unlessRefused } from "../../refusal.ts";
 import { OFF_SWITCH } from "../../learn/capture/settings.ts";
 import { type CaptureStatus, captureStatus } from "../../learn/status.ts";
 import { count } from "../../text/strings.ts";
@@ -29,15 +29,11 @@ function ago(time: string, now: Date): string {
 /** What to do when no live event has come yet. */
 async function captureStep(context: Context): Promise<string> {
   const { installedSurfaces } = await import("../../integrations/installed.ts");
-  try {
-    if (!installedSurfaces(context, { surfaces: ["observe"] }).some(({ state }) => state === "installed")) {
-      return "To observe new sessions:\n  keryx integrations install --runtime claude --surface observe";
-    }
-    return "The hooks are installed. Start a new session in your client; if no event comes:\n  keryx doctor";
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    return "Whether the hooks are installed cannot be read. To see why:\n  keryx doctor";
-  }
+  const hooks = unlessRefused(() => installedSurfaces(context, { surfaces: ["observe"] }));
+  if (!hooks) return "Whether the hooks are installed cannot be read. To see why:\n  keryx doctor";
+  return hooks.some(({ state }) => state === "installed")
+    ? "The hooks are installed. Start a new session in your client; if no event comes:\n  keryx doctor"
+    : "To observe new sessions:\n  keryx integrations install --runtime claude --surface observe";
 }
 
 async function nextStep(

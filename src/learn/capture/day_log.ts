@@ -1,5 +1,6 @@
 // Appends to the day's file. All paths are opened up front, so that the hook can give up its permissions.
-import { tryParseJson } from "../../store/jsonl.ts";
+import { parseFields, tryParseJson } from "../../store/jsonl.ts";
+import { countLineEnds, fileSize, readAt, readTail } from "../../store/open_file.ts";
 import type { Roots } from "../../store/roots.ts";
 import { lockWithin, writeAll } from "../../store/runtime.ts";
 import type { System } from "../../store/system.ts";
@@ -19,28 +20,9 @@ const LOCK_WAIT_MS = 1000;
 /** By day: so many lines in the file's first so many bytes. Only a cache, which spares counting them. */
 type Counts = Record<string, [lines: number, bytes: number]>;
 
-function fileSize(file: Deno.FsFile): number {
-  return file.seekSync(0, Deno.SeekMode.End);
-}
-
-/** Up to `length` bytes from `start`. */
-function readAt(file: Deno.FsFile, start: number, length: number): Uint8Array {
-  const bytes = new Uint8Array(length);
-  file.seekSync(start, Deno.SeekMode.Start);
-  let filled = 0;
-  for (let size; filled < length && (size = file.readSync(bytes.subarray(filled)));) filled += size;
-  return bytes.subarray(0, filled);
-}
-
 function countLines(file: Deno.FsFile, cached: unknown): number {
-  const size = fileSize(file);
-  if (Array.isArray(cached) && cached[1] === size && Number.isInteger(cached[0])) return cached[0];
-  let lines = 0;
-  for (let start = 0; start < size; start += 1 << 18) {
-    const bytes = readAt(file, start, 1 << 18);
-    for (let at = -1; (at = bytes.indexOf(10, at + 1)) >= 0;) lines++;
-  }
-  return lines;
+  const isCurrent = Array.isArray(cached) && cached[1] === fileSize(file) && Number.isInteger(cached[0]);
+  return isCurrent ? cached[0] : countLineEnds(file);
 }
 
 /** True when both the shared and the local settings called the hook, and the other call came first. */
@@ -84,7 +66,7 @@ export class DayLog {
     for (const [index, { day, file }] of this.days.entries()) {
       const lines = countLines(file, cached[day]);
       const size = fileSize(file);
-      const tail = decode(readAt(file, Math.max(0, size - TAIL_BYTES), Math.min(size, TAIL_BYTES)));
+      const tail = decode(readTail(file, TAIL_BYTES));
       if (holds(tail, event)) return;
       counts[day] = [lines, size];
       if (lines >= MAX_EVENTS_PER_FILE && index < this.days.length - 1) continue;
@@ -108,7 +90,6 @@ export class DayLog {
   }
 
   private readCounts(): Record<string, unknown> {
-    const counts = tryParseJson(decode(readAt(this.counter, 0, COUNTER_BYTES)));
-    return isObject(counts) ? counts : {};
+    return parseFields(decode(readAt(this.counter, 0, COUNTER_BYTES)));
   }
 }

@@ -1,8 +1,8 @@
 import { toRefusals } from "../../refusal.ts";
 import type { Roots } from "../../store/roots.ts";
-import { writeAll } from "../../store/runtime.ts";
+import { writeJsonLines } from "../../store/jsonl.ts";
+import { fileSize } from "../../store/open_file.ts";
 import type { System } from "../../store/system.ts";
-import { encode } from "../../text/strings.ts";
 import { captureDir } from "../../store/layout.ts";
 
 /** At this size the log starts afresh, so a hook that always fails cannot fill the disk. */
@@ -22,9 +22,8 @@ export class DropLog {
 
   /** Keeps only the fault's name: its message could quote the event. Needs no permission. */
   note(fault: unknown, at: Date): void {
-    if (this.file.seekSync(0, Deno.SeekMode.End) > MAX_BYTES) this.file.truncateSync(0);
-    const drop = { schemaVersion: 1, at, reason: toRefusals(fault)[0]!.reason };
-    writeAll(this.file, encode(`${JSON.stringify(drop)}\n`));
+    if (fileSize(this.file) > MAX_BYTES) this.file.truncateSync(0);
+    writeJsonLines(this.file, [{ schemaVersion: 1, at, reason: toRefusals(fault)[0]!.reason }]);
   }
 
   close(): void {

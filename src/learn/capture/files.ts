@@ -1,13 +1,11 @@
 // The observation files: one for each day, and numbered ones for what was imported on that day.
-import type { Host } from "../../store/host.ts";
+import type { Store } from "../../store/host.ts";
 import { streamLines, tryParseJson } from "../../store/jsonl.ts";
 import type { Observation } from "./event.ts";
 import { isObservation } from "./guard.ts";
 import { observationsDir } from "../../store/layout.ts";
 import { RETENTION_DAYS } from "./settings.ts";
 import { utcDay } from "../../store/days.ts";
-
-type Store = Pick<Host, "system" | "roots">;
 
 export interface ObservationFile {
   name: string;
@@ -46,7 +44,7 @@ export function* readEvents(
   for (const line of streamLines(system, file.path, 1 << 20)) {
     number++;
     if (line === "") continue;
-    const value = line && tryParseJson(line);
+    const value = tryParseJson(line);
     yield [isObservation(value) ? value : undefined, number];
   }
 }

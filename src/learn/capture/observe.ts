@@ -1,11 +1,12 @@
 import type { Host } from "../../store/host.ts";
-import type { Roots } from "../../store/roots.ts";
+import { attempt } from "../../store/peek.ts";
 import { DayLog } from "./day_log.ts";
 import { DropLog } from "./drops.ts";
 import type { Activity } from "./event.ts";
 import { digestKey } from "./key.ts";
 import { buildObservation } from "./observation.ts";
 import type { Observer } from "./observer.ts";
+import { findPlaces } from "./privacy.ts";
 import { isSwitchedOff } from "./settings.ts";
 import { parsedPart } from "./shell_call.ts";
 import { plainCommandLine } from "../../text/shell/plain.ts";
@@ -13,17 +14,11 @@ import { shellCommand } from "./tool_input.ts";
 
 export type CaptureHost = Pick<Host, "roots" | "project" | "system" | "env" | "now">;
 
-function projectSpellings(roots: Roots, alias?: string): string[] {
-  return [...new Set([roots.project, roots.mainProject, alias ?? roots.project])];
-}
-
-/** `alias` is the project's folder as a client spells it, which may go through a link. */
 export function createObserver(
   { system, roots, project }: CaptureHost,
   alias?: string,
 ): Omit<Observer, "parse"> {
-  const places = { projects: projectSpellings(roots, alias), home: roots.home };
-  return { key: digestKey(system, roots), project, places };
+  return { key: digestKey(system, roots), project, places: findPlaces(roots, alias) };
 }
 
 async function parserFor({ input }: Activity): Promise<Observer["parse"]> {
@@ -53,11 +48,8 @@ export async function recordActivity(
       buildObservation(activity, { ...observer, parse: await parserFor(activity) }, host.now());
     if (event) await log.append(event);
   } catch (fault) {
-    try {
-      drops?.note(fault, host.now());
-    } catch {
-      // The disk takes nothing at all, which `learn status` finds out by trying it.
-    }
+    // If the disk takes nothing at all, `learn status` finds that out by trying it.
+    attempt(() => drops?.note(fault, host.now()));
   } finally {
     log?.close();
     drops?.close();

@@ -2,7 +2,8 @@
 import { basename, isAbsolute, normalize, relative, resolve } from "pathe";
 import { scanText } from "../../security/scan.ts";
 import { isWithin } from "../../store/paths.ts";
-import { clip } from "../../text/strings.ts";
+import type { Roots } from "../../store/roots.ts";
+import { clip, shorten } from "../../text/strings.ts";
 import type { CallError } from "./event.ts";
 import { withoutCloudIds } from "./cloud_ids.ts";
 import type { Mask } from "./mask.ts";
@@ -27,6 +28,11 @@ export interface Places {
   /** The spellings of the project's top folder. */
   projects: readonly string[];
   home: string;
+}
+
+/** `alias` is the project's folder as a client spells it, which may go through a link. */
+export function findPlaces({ project, mainProject, home }: Roots, alias = project): Places {
+  return { projects: [...new Set([project, mainProject, alias])], home };
 }
 
 type Masker = (text: string) => string;
@@ -115,9 +121,7 @@ export function factText(
   mask: Masker = unmasked,
   max = PREVIEW_CHARS,
 ): string | undefined {
-  if (scanText(text).length > 0) return undefined;
-  const scrubbed = mask(scrub(text, places));
-  return scrubbed.length > max ? `${clip(scrubbed, max - 1)}…` : scrubbed;
+  return scanText(text).length > 0 ? undefined : shorten(mask(scrub(text, places)), max);
 }
 
 /** The error as it may be stored. One that the scanner objects to still counts, but tells nothing. */

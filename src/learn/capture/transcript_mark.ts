@@ -20,6 +20,6 @@ export function callKey({ sessionId, toolUseId }: { sessionId: string; toolUseId
 
 /** A damaged one counts as empty, since the transcripts give it again. */
 export function readTranscriptMark({ system, roots }: Store): TranscriptMark {
-  const stored = tryParseJson(system.readText(transcriptMarkPath(roots)) ?? "");
+  const stored = tryParseJson(system.readText(transcriptMarkPath(roots)));
   return transcriptMarkSchema.safeParse(stored).data ?? { schemaVersion: 1, sizes: {}, late: {} };
 }

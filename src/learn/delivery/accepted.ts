@@ -2,11 +2,11 @@
 import { type Guard, guardFields } from "../../knowledge/condition.ts";
 import { type LessonText, textDigest } from "../../knowledge/lesson_text.ts";
 import type { Store } from "../../store/host.ts";
-import { tryParseJson } from "../../store/jsonl.ts";
+import { parseFields } from "../../store/jsonl.ts";
 import { lessonsDir } from "../../store/layout.ts";
 import { type Scope, SCOPES } from "../../store/roots.ts";
 import { MAX_WHOLE_FILE_BYTES } from "../../text/limits.ts";
-import { compareText, decode, isObject } from "../../text/strings.ts";
+import { compareText, decode } from "../../text/strings.ts";
 import { type Acceptance, standingAcceptances } from "../records/decisions.ts";
 
 export interface AcceptedLesson extends LessonText {
@@ -58,8 +58,8 @@ export function readUnverifiedLessons(
 function verifyAcceptedLesson(
   { id, scope, path, acceptance, text }: UnverifiedLesson,
 ): AcceptedLesson | undefined {
-  const record = tryParseJson(text);
-  if (!isObject(record) || record.schemaVersion !== 1 || record.status !== "accepted") return undefined;
+  const record = parseFields(text);
+  if (record.schemaVersion !== 1 || record.status !== "accepted") return undefined;
   const { trigger, action, domain, confidence } = record;
   if (typeof trigger !== "string" || typeof action !== "string") return undefined;
   if (typeof domain !== "string" || typeof confidence !== "number") return undefined;

@@ -3,7 +3,7 @@ import type { Activity } from "../../clients/activity.ts";
 import { sha256 } from "../../store/digest.ts";
 import type { Host, Store } from "../../store/host.ts";
 import { SCOPES } from "../../store/roots.ts";
-import type { Places } from "../capture/privacy.ts";
+import { findPlaces, type Places } from "../capture/privacy.ts";
 import { type AcceptedLesson, readUnverifiedLessons, verifyLessons } from "../delivery/accepted.ts";
 import { loadCallParser, toCall } from "./call.ts";
 import { type IndexedCondition, indexedConditions } from "./conditions.ts";
@@ -75,9 +75,8 @@ export async function guardActivity(
   try {
     const conditions = SCOPES.flatMap((scope) => indexedConditions(store, scope));
     if (conditions.length === 0) return undefined;
-    const { project, mainProject, home } = store.roots;
-    const places = { projects: [project, mainProject], home };
     log = new GuardLog(store);
+    const places = findPlaces(store.roots);
     return await checkActivity(activity, {
       store,
       places,

@@ -1,10 +1,11 @@
 // What the guard said to which agent: its memory within a session, and the counts of `learn impact`. No zod.
 import type { Store } from "../../store/host.ts";
-import { endsInNewline, tryParseJson } from "../../store/jsonl.ts";
+import { tryParseJson, writeJsonLines } from "../../store/jsonl.ts";
 import { guardLogPath } from "../../store/layout.ts";
-import { lockWithin, writeAll } from "../../store/runtime.ts";
+import { readTail } from "../../store/open_file.ts";
+import { lockWithin } from "../../store/runtime.ts";
 import { PRIVATE } from "../../store/system.ts";
-import { decode, encode, isObject } from "../../text/strings.ts";
+import { decode, isObject } from "../../text/strings.ts";
 import type { GuardEvent } from "./verdict.ts";
 
 /** Some ten thousand events. Whatever a running session was told lies within them. */
@@ -45,13 +46,9 @@ export class GuardLog {
 
   /** What this agent still knows of. */
   read({ sessionId, agentId }: Agent): GuardEvent[] {
-    const end = this.file.seekSync(0, Deno.SeekMode.End);
-    const bytes = new Uint8Array(Math.min(end, RECENT_BYTES));
-    this.file.seekSync(end - bytes.length, Deno.SeekMode.Start);
-    for (let at = 0, size; at < bytes.length && (size = this.file.readSync(bytes.subarray(at))); at += size);
     const needle = JSON.stringify(sessionId);
     let events: GuardEvent[] = [];
-    for (const text of decode(bytes).split("\n")) {
+    for (const text of decode(readTail(this.file, RECENT_BYTES)).split("\n")) {
       const line = text.includes(needle) ? parseLogLine(text) : undefined;
       if (line?.sessionId !== sessionId || line.agentId !== agentId) continue;
       if (line.action === "forget") events = [];
@@ -62,10 +59,8 @@ export class GuardLog {
 
   append(agent: Agent, events: readonly (GuardEvent | { action: "forget" })[], now: Date): void {
     if (events.length === 0) return;
-    const lines = events.map((event) =>
-      `${JSON.stringify({ schemaVersion: 1, at: now.toISOString(), ...agent, ...event })}\n`
-    );
-    writeAll(this.file, encode((endsInNewline(this.file) ? "" : "\n") + lines.join("")));
+    const at = now.toISOString();
+    writeJsonLines(this.file, events.map((event) => ({ schemaVersion: 1, at, ...agent, ...event })));
   }
 
   close(): void {

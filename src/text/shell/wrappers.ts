@@ -1,25 +1,24 @@
 // Finds the program that really runs behind `sudo`, `npx`, `docker exec` or a project's own launcher.
-
-const set = (names: string) => new Set(names.split(" "));
+import { wordSet } from "../strings.ts";
 
 /** Programs that only start the one named after their options. */
-const WRAPPERS = set(
+const WRAPPERS = wordSet(
   "sudo doas env time timeout gtimeout nice nohup command exec xargs npx bunx pnpx uvx stdbuf xvfb-run xcrun rtk",
 );
 const WRAPPER_PAIR =
   /^(?:(?:uv|poetry|pipenv|pdm|hatch|rye|conda|pixi) run|(?:bundle|npm|pnpm|yarn|bun|mise|asdf|rbenv|direnv) (?:exec|dlx|x))$/;
-const CONTAINERS = set("docker podman nerdctl docker-compose podman-compose kubectl oc");
+const CONTAINERS = wordSet("docker podman nerdctl docker-compose podman-compose kubectl oc");
 const CONTAINER_VALUE =
   /^(?:-[ewuvpcn]|--(?:env|env-file|workdir|user|volume|name|network|platform|entrypoint))$/;
 
 /** Programs that take no other program as an operand. Behind an unknown one, they show it to be a wrapper. */
-const TOOLS = set(
+const TOOLS = wordSet(
   "git gh go cargo npm pnpm yarn bun deno node npx tsc vitest jest eslint turbo python python3 pytest mypy ruff " +
     "pip uv poetry ruby bundle rake rails rspec php composer mix mvn mvnw gradle gradlew dotnet swift xcodebuild " +
     "flutter dart zig make cmake bazel mise docker kubectl helm terraform aws psql cat grep rg sed curl",
 );
 /** Programs whose operands may name a tool without starting it. */
-const NAMES_TOOLS = set(
+const NAMES_TOOLS = wordSet(
   "echo printf which type whereis man cd ls cp mv rm mkdir touch find pgrep pkill killall brew apt apt-get just task",
 );
 const HANDS_OVER = /^(?:--|-c|--command|--run)$/;

@@ -1,17 +1,16 @@
 // What is known of programs by their names. Works on plain words, so stored commands can be asked too.
 import { programName, stripWrappers } from "../../../text/shell/wrappers.ts";
-
-const set = (names: string) => new Set(names.split(" "));
+import { wordSet } from "../../../text/strings.ts";
 
 /** Programs that print a file when they are given one, and otherwise filter their input. */
-const FILTERS = set(
+const FILTERS = wordSet(
   "cat tac nl head tail less more bat batcat sort uniq cut tr wc tee column fold fmt rev paste join comm " +
     "strings xxd od hexdump base64 zcat iconv expand pr",
 );
 /** Like a filter, but the first operand is a pattern or a script. */
-const SEARCHERS = set("grep egrep fgrep zgrep rg ag ack sed gsed awk gawk jq yq xmllint");
+const SEARCHERS = wordSet("grep egrep fgrep zgrep rg ag ack sed gsed awk gawk jq yq xmllint");
 /** Programs whose output is content, or names that are not the project's, whatever their arguments. */
-const VIEWERS = set(
+const VIEWERS = wordSet(
   "diff sdiff cmp delta difft dd ls tree stat find fd curl wget http env printenv set history ps id whoami who " +
     "pbpaste sqlite3 psql mysql redis-cli mongosh pdftotext pandoc gzip gunzip unzip tar openssl gpg ssh " +
     "vi vim nano ex ed envsubst type get-content gc select-string",
@@ -32,7 +31,7 @@ const FORMATTER = /^(?:gofmt|gofumpt|goimports|prettier|clang-format|shfmt|yapf|
 const INTERPRETER = /^(?:python[\d.]*|node|deno|bun|ruby|perl|php|(?:ba|z|da)?sh|pwsh|powershell|eval)$/;
 
 /** Programs that do nothing worth learning from. */
-const TRIVIAL = set("echo printf true false : sleep pwd exit test [ read wait date clear which");
+const TRIVIAL = wordSet("echo printf true false : sleep pwd exit test [ read wait date clear which");
 
 /** The program's name and its operands, without the options that come before a subcommand. */
 function spoken([program, ...args]: readonly string[]): string {
