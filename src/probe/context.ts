@@ -1,4 +1,5 @@
 import { join } from "pathe";
+import { errorMessage } from "../refusal.ts";
 import { redactSecrets } from "../security/scan.ts";
 import type { Host } from "../store/host.ts";
 import type { System } from "../store/system.ts";
@@ -17,6 +18,8 @@ export interface ProbeContext {
   /** Unix seconds, to the millisecond. */
   now(): number;
   log(message: string): void;
+  /** For work that the service can go on without. If it throws, logs `failure` and the cause, and gives undefined. */
+  tryOrLog<T>(work: () => T, failure?: string): T | undefined;
   /** Removes what looks like a secret, and the values of the secrets that the service holds. */
   redact(text: string): string;
   /** Removes only those values. */
@@ -51,6 +54,13 @@ export function createProbeContext(
     path: (...steps) => join(settings.workdir, ...steps),
     now: () => host.now().getTime() / 1000,
     log,
+    tryOrLog(work, failure) {
+      try {
+        return work();
+      } catch (error) {
+        log(failure ? `${failure}: ${errorMessage(error)}` : errorMessage(error));
+      }
+    },
     redact: (text) => redactSecrets(hideSecrets(text)),
     hideSecrets,
     addSecrets,

@@ -1,4 +1,4 @@
-import { errorMessage, Refusal } from "../refusal.ts";
+import { Refusal } from "../refusal.ts";
 import { count } from "../text/strings.ts";
 import { ActionClaims } from "./actions/claims.ts";
 import { Remediations } from "./actions/remediations.ts";
@@ -58,15 +58,12 @@ export async function openService(
   const skipped = new SkippedAlerts(probe);
   let pruning: ReturnType<typeof setInterval> | undefined;
 
-  function tidy(): void {
-    try {
+  const applyRetention = () =>
+    probe.tryOrLog(() => {
       const removed = prune(probe, runs, remediations, skipped);
       probe.trust.compact();
       if (removed) probe.log(`Retention removed ${count(removed, "run")}`);
-    } catch (error) {
-      probe.log(`Retention failed: ${errorMessage(error)}`);
-    }
-  }
+    }, "Retention failed");
 
   return {
     ...parts,
@@ -83,8 +80,8 @@ export async function openService(
       outbox.resume();
       remediations.recover();
       queue.resume();
-      tidy();
-      pruning = setInterval(tidy, PRUNE_EVERY_MS);
+      applyRetention();
+      pruning = setInterval(applyRetention, PRUNE_EVERY_MS);
     },
     async close() {
       clearInterval(pruning);

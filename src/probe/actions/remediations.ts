@@ -221,11 +221,7 @@ export class Remediations {
   }
 
   private readable(id: string): Proposal | undefined {
-    try {
-      return this.find(id);
-    } catch (error) {
-      this.probe.log(errorMessage(error));
-    }
+    return this.probe.tryOrLog(() => this.find(id));
   }
 
   private save(proposal: Proposal): void {

@@ -1,6 +1,6 @@
 // The files in `outbox/`. Each destination has its own copy of a report, so neither waits for the other.
+import { basename } from "pathe";
 import * as z from "zod";
-import { errorMessage } from "../../refusal.ts";
 import { readRecord } from "../../store/records.ts";
 import type { ProbeContext } from "../context.ts";
 import { schemaVersion } from "../runs/records.ts";
@@ -35,12 +35,8 @@ export function readLetter(probe: ProbeContext, name: string): Letter | undefine
 /** Oldest first. */
 export function readLetters(probe: ProbeContext, prefix: string): Letter[] {
   const files = probe.system.list(probe.path("outbox", prefix)).filter(({ name }) => name.endsWith(".json"));
-  return files.flatMap(({ name }) => {
-    try {
-      return readLetter(probe, prefix + name.slice(0, -".json".length)) ?? [];
-    } catch (error) {
-      probe.log(errorMessage(error));
-      return [];
-    }
-  }).sort((a, b) => a.created_at - b.created_at);
+  return files.flatMap(({ name }) =>
+    probe.tryOrLog(() => readLetter(probe, prefix + basename(name, ".json"))) ?? []
+  )
+    .sort((a, b) => a.created_at - b.created_at);
 }

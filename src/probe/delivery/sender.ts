@@ -160,11 +160,9 @@ export class Sender {
   private mark({ id, sessionKey }: PendingReport, status: string): void {
     const { runs, destination: { statusField } } = this;
     if (runs.ledger.runs.get(sessionKey)?.run_id !== id) return;
-    try {
+    this.probe.tryOrLog(() => {
       const run = runs.get(sessionKey);
       if (run[statusField] !== status) runs.save(Object.assign(run, { [statusField]: status }));
-    } catch (error) {
-      this.probe.log(`The delivery of ${sessionKey} was not noted: ${errorMessage(error)}`);
-    }
+    }, `The delivery of ${sessionKey} was not noted`);
   }
 }

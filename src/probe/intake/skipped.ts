@@ -7,6 +7,7 @@ import type { ProbeContext } from "../context.ts";
 import { type Alert, schemaVersion } from "../runs/records.ts";
 import { EVERY_LEVEL, isEscalated, type Settings } from "../settings.ts";
 
+const FILE = "skipped.json";
 const MAX_LISTED = 100;
 /** Several times what the list can grow to. */
 const MAX_FILE_BYTES = 1 << 20;
@@ -55,11 +56,8 @@ export class SkippedAlerts {
 
   constructor(private readonly probe: ProbeContext) {
     try {
-      this.stored = readRecord(probe.system, probe.path("skipped.json"), {
-        schema: skippedSchema,
-        maxBytes: MAX_FILE_BYTES,
-      }) ??
-        { schemaVersion: 1, alerts: [] };
+      const format = { schema: skippedSchema, maxBytes: MAX_FILE_BYTES };
+      this.stored = readRecord(probe.system, probe.path(FILE), format) ?? { schemaVersion: 1, alerts: [] };
       for (const entry of this.stored.alerts.slice(-MAX_LISTED)) this.entries.set(entryKey(entry), entry);
     } catch (error) {
       probe.log(`${errorMessage(error)}. Until it is moved away, a restart forgets the skipped alerts.`);
@@ -122,11 +120,8 @@ export class SkippedAlerts {
     clearTimeout(this.timer);
     this.timer = undefined;
     if (!stored) return;
-    try {
-      const record = { ...stored, alerts: [...this.entries.values()] };
-      writeRecord(probe.system, probe.path("skipped.json"), record, PRIVATE);
-    } catch (error) {
-      probe.log(`The skipped alerts could not be written: ${errorMessage(error)}`);
-    }
+    const record = { ...stored, alerts: [...this.entries.values()] };
+    const write = () => writeRecord(probe.system, probe.path(FILE), record, PRIVATE);
+    probe.tryOrLog(write, "The skipped alerts could not be written");
   }
 }

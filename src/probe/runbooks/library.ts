@@ -75,17 +75,11 @@ export class RunbookLibrary {
   }
 
   places(): SkillLocation[] {
-    const { system, settings, path, log } = this.probe;
+    const { system, settings, path, tryOrLog } = this.probe;
     const names = [path(".claude/skills"), settings.userSkills ?? []].flat()
       .flatMap((dir) => system.list(dir).map(({ name }) => name));
-    return [...new Set(names)].filter((name) => SKILL_NAME.test(name)).sort().flatMap((name) => {
-      try {
-        return this.find(name) ?? [];
-      } catch (error) {
-        log(`The skill ${name} is left out: ${errorMessage(error)}`);
-        return [];
-      }
-    });
+    return [...new Set(names)].filter((name) => SKILL_NAME.test(name)).sort()
+      .flatMap((name) => tryOrLog(() => this.find(name), `The skill ${name} is left out`) ?? []);
   }
 
   /** The skill's own files, relative to its folder. */
@@ -147,15 +141,12 @@ export class RunbookLibrary {
   }
 
   private isOwn(place: SkillLocation): boolean {
-    const { trust, log } = this.probe;
+    const { trust, tryOrLog } = this.probe;
     if (place.layer === "user") return true;
-    try {
-      return [place.manifest, ...this.listFiles(place).map((file) => join(place.dir, file))]
+    const ownsAll = () =>
+      [place.manifest, ...this.listFiles(place).map((file) => join(place.dir, file))]
         .every((path) => trust.ownsFile(path));
-    } catch (error) {
-      log(`The skill ${place.name} is left out: ${errorMessage(error)}`);
-      return false;
-    }
+    return tryOrLog(ownsAll, `The skill ${place.name} is left out`) ?? false;
   }
 
   /** What a run may load. */

@@ -50,12 +50,7 @@ export class Queue {
   /** Resumes the jobs of an earlier process. Those that it had started are orphans. */
   resume(): void {
     for (const job of [...this.runs.ledger.jobs.values()]) {
-      let started = false;
-      try {
-        started = this.runs.get(job.session_key).started_at !== null;
-      } catch (error) {
-        this.probe.log(errorMessage(error));
-      }
+      const started = this.probe.tryOrLog(() => this.runs.get(job.session_key).started_at !== null);
       this.add(job, job.refused || job.orphaned || started);
     }
   }

@@ -1,6 +1,6 @@
 import { sha256 } from "../../store/digest.ts";
 import { readRecord, writeRecord } from "../../store/records.ts";
-import { errorMessage, Refusal } from "../../refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import { PRIVATE } from "../../store/system.ts";
 import type { ProbeContext } from "../context.ts";
 import { Ledger } from "./ledger.ts";
@@ -114,13 +114,9 @@ export class Runs {
     const known = new Set([...ledger.runs.values()].map((run) => run.file ?? runFileName(run.session_key)));
     const found = probe.system.list(probe.path("results")).flatMap(({ name }) => {
       if (!name.endsWith(".json") || known.has(name)) return [];
-      try {
-        const run = readRecord(probe.system, probe.path("results", name), { schema: runSchema });
-        return run ? [summarizeRun(run, name === runFileName(run.session_key) ? undefined : name)] : [];
-      } catch (error) {
-        probe.log(`Not indexed: ${errorMessage(error)}`);
-        return [];
-      }
+      const path = probe.path("results", name);
+      const run = probe.tryOrLog(() => readRecord(probe.system, path, { schema: runSchema }), "Not indexed");
+      return run ? [summarizeRun(run, name === runFileName(run.session_key) ? undefined : name)] : [];
     });
     for (const run of found.sort((a, b) => a.created_at - b.created_at)) {
       const { session_key, run_id, created_at: at } = run;

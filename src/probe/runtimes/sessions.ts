@@ -1,6 +1,5 @@
 // The conversations that runtimes keep in `engine/`, so that a later turn can go on with them.
 import { basename, join } from "pathe";
-import { errorMessage } from "../../refusal.ts";
 import { randomHex } from "../../store/digest.ts";
 import type { ProbeContext } from "../context.ts";
 
@@ -52,8 +51,8 @@ export function openTurnFolder(probe: ProbeContext, sessionId: string | undefine
 }
 
 /** Keeps the turn's transcript. Never throws: what is left is collected at the next start. */
-export function closeTurnFolder({ system, path, log }: ProbeContext, folder: string): void {
-  try {
+export function closeTurnFolder({ system, path, tryOrLog }: ProbeContext, folder: string): void {
+  tryOrLog(() => {
     const isSession = (path: string) => path.includes("/");
     for (const entry of [...system.walk(join(folder, "projects"), (dir) => !isSession(dir.path))]) {
       if (!isSession(entry.path)) continue;
@@ -62,9 +61,7 @@ export function closeTurnFolder({ system, path, log }: ProbeContext, folder: str
       system.rename(join(folder, "projects", entry.path), kept);
     }
     system.remove(folder, { recursive: true });
-  } catch (error) {
-    log(`${folder} was not cleared: ${errorMessage(error)}`);
-  }
+  }, `${folder} was not cleared`);
 }
 
 /** Closes the folders that a killed service left. Needs the lock on the work folder. */
