@@ -29,7 +29,3 @@ export function pickEnv(env: Env, names: readonly string[]): Record<string, stri
 export function agentEnv(settings: Settings, env: Env): Record<string, string> {
   return pickEnv(env, [...BASE_ENV, ...settings.agentEnv]);
 }
-
-export function remediationEnv(settings: Settings, env: Env): Record<string, string> {
-  return pickEnv(env, [...BASE_ENV, ...settings.remediationEnv]);
-}

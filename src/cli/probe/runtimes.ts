@@ -1,5 +1,4 @@
 import type { ProbeContext } from "../../probe/context.ts";
-import { RunbookLibrary } from "../../probe/runbooks/library.ts";
 import type { Runtime } from "../../probe/runtime.ts";
 import { claudeRuntime } from "../../probe/runtimes/claude.ts";
 import { replayRuntime } from "../../probe/runtimes/replay.ts";
@@ -8,7 +7,7 @@ import { replayRuntime } from "../../probe/runtimes/replay.ts";
 export async function openRuntime(probe: ProbeContext): Promise<Runtime> {
   switch (probe.settings.runtime) {
     case "claude":
-      return claudeRuntime(probe, new RunbookLibrary(probe));
+      return claudeRuntime(probe);
     case "builtin":
       // On demand, to keep the agent's code out of the memory of a service that does not use it.
       return (await import("./builtin.ts")).builtinRuntime(probe);

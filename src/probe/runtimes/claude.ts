@@ -3,9 +3,8 @@
 import { readLines, tryParseJson } from "../../store/jsonl.ts";
 import { Refusal } from "../../refusal.ts";
 import { within } from "../../store/timers.ts";
-import { encode, isObject } from "../../text/strings.ts";
-import { signal } from "../actions/execute.ts";
-import type { RunbookLibrary } from "../runbooks/library.ts";
+import { isObject } from "../../text/strings.ts";
+import { startChild } from "../child_process.ts";
 import type { ProbeContext } from "../context.ts";
 import { claudeArguments, claudeEnvironment, escapePrompt, fillTurnFolder } from "./claude_setup.ts";
 import { Conversation } from "./claude_stream.ts";
@@ -16,7 +15,58 @@ import { closeTurnFolder, openTurnFolder } from "./sessions.ts";
 const INTERRUPT_MS = 15_000;
 const MAX_LINE = 64 << 20;
 
-export function claudeRuntime(probe: ProbeContext, library: RunbookLibrary): Runtime {
+async function runClaude(
+  probe: ProbeContext,
+  program: string,
+  turn: Turn,
+  folder: string,
+): Promise<TurnResult> {
+  fillTurnFolder(probe, turn, folder);
+  const child = startChild(program, {
+    args: claudeArguments(probe, turn),
+    cwd: probe.settings.workdir,
+    env: claudeEnvironment(probe, folder),
+    stdin: "piped",
+  });
+  const conversation = new Conversation(turn, (message) => child.write(`${JSON.stringify(message)}\n`));
+
+  let complaint = "";
+  const complaints = (async () => {
+    for await (const line of readLines(child.stderr, MAX_LINE)) {
+      complaint = `${complaint}\n${line ?? ""}`.slice(-500);
+    }
+  })().catch(() => {});
+  const answered = (async () => {
+    for await (const line of readLines(child.stdout, MAX_LINE)) {
+      const message = tryParseJson(line ?? "");
+      if (isObject(message)) conversation.receive(message);
+      if (conversation.result) child.closeInput();
+    }
+  })();
+  let deadline: ReturnType<typeof setTimeout> | undefined;
+  const interrupt = () => {
+    conversation.interrupt();
+    deadline = setTimeout(() => child.kill("SIGKILL"), INTERRUPT_MS);
+  };
+
+  conversation.begin(escapePrompt(probe, turn.prompt));
+  turn.signal.addEventListener("abort", interrupt);
+  if (turn.signal.aborted) interrupt();
+  try {
+    const { code } = await Promise.race([child.status, answered.then(() => child.status)]);
+    // A command that outlived the client may hold its pipes open.
+    await within(1000, Promise.all([answered, complaints]));
+    const error = `Claude Code exited with ${code} and no result. ${complaint.trim()}`;
+    return conversation.result ?? { text: "", error, costUsd: null, messageCount: 0 };
+  } finally {
+    turn.signal.removeEventListener("abort", interrupt);
+    clearTimeout(deadline);
+    child.kill("SIGKILL");
+    child.closeInput();
+  }
+}
+
+export function claudeRuntime(probe: ProbeContext): Runtime {
   const program = probe.host.programs.claude;
   if (!program) {
     throw new Refusal(
@@ -25,62 +75,10 @@ export function claudeRuntime(probe: ProbeContext, library: RunbookLibrary): Run
       "Install it, or choose another HOOKPROBE_RUNTIME: `builtin` needs only a model, and `replay` none.",
     );
   }
-  const run = async (turn: Turn, folder: string): Promise<TurnResult> => {
-    fillTurnFolder(probe, library, turn, folder);
-    const child = new Deno.Command(program, {
-      args: claudeArguments(probe, turn),
-      cwd: probe.settings.workdir,
-      clearEnv: true,
-      env: claudeEnvironment(probe, folder),
-      stdin: "piped",
-      stdout: "piped",
-      stderr: "piped",
-    }).spawn();
-    const input = child.stdin.getWriter();
-    // A client that has gone is noticed by its exit, not by a broken pipe.
-    const send = (message: unknown) =>
-      void input.write(encode(`${JSON.stringify(message)}\n`)).catch(() => {});
-    const conversation = new Conversation(turn, send);
-
-    let complaint = "";
-    const complaints = (async () => {
-      for await (const line of readLines(child.stderr, MAX_LINE)) {
-        complaint = `${complaint}\n${line ?? ""}`.slice(-500);
-      }
-    })().catch(() => {});
-    const answered = (async () => {
-      for await (const line of readLines(child.stdout, MAX_LINE)) {
-        const message = tryParseJson(line ?? "");
-        if (isObject(message)) conversation.receive(message);
-        if (conversation.result) input.close().catch(() => {});
-      }
-    })();
-    let deadline: ReturnType<typeof setTimeout> | undefined;
-    const interrupt = () => {
-      conversation.interrupt();
-      deadline = setTimeout(() => signal(child, "SIGKILL"), INTERRUPT_MS);
-    };
-
-    conversation.begin(escapePrompt(probe, turn.prompt));
-    turn.signal.addEventListener("abort", interrupt);
-    if (turn.signal.aborted) interrupt();
-    try {
-      const { code } = await Promise.race([child.status, answered.then(() => child.status)]);
-      // A command that outlived the client may hold its pipes open.
-      await within(1000, Promise.all([answered, complaints]));
-      const error = `Claude Code exited with ${code} and no result. ${complaint.trim()}`;
-      return conversation.result ?? { text: "", error, costUsd: null, messageCount: 0 };
-    } finally {
-      turn.signal.removeEventListener("abort", interrupt);
-      clearTimeout(deadline);
-      signal(child, "SIGKILL");
-      input.close().catch(() => {});
-    }
-  };
   return async (turn) => {
     const folder = openTurnFolder(probe, turn.resume?.sessionId);
     try {
-      return await run(turn, folder);
+      return await runClaude(probe, program, turn, folder);
     } finally {
       closeTurnFolder(probe, folder);
     }

@@ -6,7 +6,7 @@ import { agentEnv, CLAUDE_ENV, pickEnv } from "../child_env.ts";
 import { READ_ONLY_TOOLS } from "../guard/tools.ts";
 import { disarmMentions } from "../mentions.ts";
 import { disarmCases } from "../runbooks/cases.ts";
-import type { RunbookLibrary } from "../runbooks/library.ts";
+import { RunbookLibrary } from "../runbooks/library.ts";
 import type { ProbeContext } from "../context.ts";
 import type { Turn } from "../runtime.ts";
 import { MEMORY_FILE } from "../runs/inputs.ts";
@@ -55,13 +55,9 @@ export function claudeEnvironment({ settings, host }: ProbeContext, folder: stri
 }
 
 /** Gives the client the turn's skills and the operator's memory file as its user's. */
-export function fillTurnFolder(
-  probe: ProbeContext,
-  library: RunbookLibrary,
-  turn: Turn,
-  folder: string,
-): void {
+export function fillTurnFolder(probe: ProbeContext, turn: Turn, folder: string): void {
   const { system, path } = probe;
+  const library = new RunbookLibrary(probe);
   const files = listWorkFolder(probe);
   // These last for one turn, so they need no flush.
   const put = (name: string, bytes: Uint8Array, mode?: number) => {

@@ -9,9 +9,8 @@ import { Refusal } from "../../refusal.ts";
 import { LineSplitter, readLines } from "../../store/jsonl.ts";
 import { attempt } from "../../store/peek.ts";
 import { within } from "../../store/timers.ts";
-import { encode } from "../../text/strings.ts";
-import { signal } from "../actions/execute.ts";
 import { BASE_ENV, pickEnv } from "../child_env.ts";
+import { type Child, startChild } from "../child_process.ts";
 import type { ProbeContext } from "../context.ts";
 import { MAX_ANSWER_BYTES } from "./endpoint.ts";
 import type { McpServer } from "./mcp_list.ts";
@@ -24,8 +23,7 @@ export class ChildTransport implements Transport {
   onclose?: () => void;
   /** Why the server is gone, once it is. */
   failure?: Error;
-  private child?: Deno.ChildProcess;
-  private input?: WritableStreamDefaultWriter<Uint8Array>;
+  private child?: Child;
 
   constructor(
     private readonly probe: ProbeContext,
@@ -43,35 +41,26 @@ export class ChildTransport implements Transport {
       const hint = "Install it or give its full path, then start the service again.";
       throw new Refusal("program-not-found", `${command} was not found when the service started`, hint);
     }
-    const child = this.child = new Deno.Command(program, {
-      args,
-      cwd,
-      clearEnv: true,
-      env: { ...pickEnv(host.env, BASE_ENV), ...env },
-      stdin: "piped",
-      stdout: "piped",
-      stderr: "piped",
-    }).spawn();
-    this.input = child.stdin.getWriter();
-    this.listen(child).catch((error) => this.failure = error).finally(() => this.onclose?.());
+    const variables = { ...pickEnv(host.env, BASE_ENV), ...env };
+    this.child = startChild(program, { args, cwd, env: variables, stdin: "piped" });
+    this.listen(this.child).catch((error) => this.failure = error).finally(() => this.onclose?.());
   }
 
-  /** A server that has gone is noticed by the end of its output, not by a broken pipe. */
   async send(message: JSONRPCMessage): Promise<void> {
-    await this.input?.write(encode(serializeMessage(message))).catch(() => {});
+    await this.child?.write(serializeMessage(message));
   }
 
   async close(): Promise<void> {
     const { child } = this;
     if (!child) return;
-    this.input?.close().catch(() => {});
+    child.closeInput();
     for (const name of ["SIGTERM", "SIGKILL"] as const) {
-      if (!await within(EXIT_MS, child.status)) signal(child, name);
+      if (!await within(EXIT_MS, child.status)) child.kill(name);
     }
   }
 
   /** Always ends by throwing why. */
-  private async listen(child: Deno.ChildProcess): Promise<void> {
+  private async listen(child: Child): Promise<void> {
     let complaint = "";
     const complaints = (async () => {
       for await (const line of readLines(child.stderr, 4000)) if (line?.trim()) complaint = line;
