@@ -63,7 +63,10 @@ export class InstructionFiles {
   private async fingerprint(): Promise<Fingerprint> {
     const { system, path } = this.probe;
     const entries = [
-      ...[MEMORY_FILE, SYSTEM_PROMPT_FILE].map((name) => ({ at: path(name), kind: system.kind(path(name)) })),
+      ...[...MEMORY_FILES, SYSTEM_PROMPT_FILE].map((name) => ({
+        at: path(name),
+        kind: system.kind(path(name)),
+      })),
       ...[...system.walk(path(".claude"))].map((entry) => ({
         at: path(".claude", entry.path),
         kind: entry.kind,
