@@ -82,10 +82,11 @@ export class RunbookLibrary {
       .flatMap((name) => tryOrLog(() => this.find(name), `The skill ${name} is left out`) ?? []);
   }
 
-  /** The skill's own files, relative to its folder. */
-  listFiles({ dir }: SkillLocation): string[] {
+  /** The skill's own files, relative to its folder. Only its SKILL.md may be a link. */
+  listFiles({ dir, manifest }: SkillLocation): string[] {
     const own = ({ path }: { path: string }) => !isBookkeeping(path) && !/(^|\/)\.git$/.test(path);
-    return [...this.probe.system.walk(dir, own)].filter((entry) => entry.kind === "file" && own(entry))
+    return [...this.probe.system.walk(dir, own)]
+      .filter((entry) => own(entry) && (entry.kind === "file" || entry.path === basename(manifest)))
       .map(({ path }) => path);
   }
 

@@ -28,6 +28,16 @@ scratchTest("a runbook is exported as a plain skill, and travels in a bundle", a
   await scratch.ok("probe runbook export disk-full --force");
 });
 
+scratchTest("a runbook whose SKILL.md is a link is exported with its text", async (scratch) => {
+  scratch.write(`${SKILLS}/server-patrol/patrol.md`, PATROL);
+  fs.symlinkSync("patrol.md", scratch.path(`${SKILLS}/server-patrol/SKILL.md`));
+  await scratch.ok("probe runbook export server-patrol");
+  assert.deepEqual(scratch.tree(".metaproject/skills/server-patrol"), {
+    "SKILL.md": PATROL,
+    "patrol.md": PATROL,
+  });
+});
+
 scratchTest("a marketplace zip installs unchanged, without its litter or its own stamp", async (scratch) => {
   scratch.write("pack/patrol-1.0/SKILL.md", PATROL);
   scratch.write("pack/patrol-1.0/scripts/run.sh", "#!/bin/sh\nuptime\n", 0o755);
