@@ -75,7 +75,7 @@ function earlierCases({ runs, remediations, probe }: InvestigatorParts, run: Run
       if (!runs.isOwn(session_key)) return [];
       const earlier = runs.get(session_key);
       const path = runs.recordPath(session_key).slice(probe.path().length + 1);
-      return [{ path, run: earlier, proposal: remediations.of(earlier).at(-1)?.status }];
+      return [{ path, run: earlier, proposal: remediations.listForRun(earlier).at(-1)?.status }];
     } catch {
       // A case file that was deleted or damaged is no reason to leave today's alert alone.
       return [];
@@ -231,7 +231,7 @@ function conclude(parts: InvestigatorParts, run: Run, turn: TurnRecord): void {
     turn.distilled;
   runs.save(run);
   if (turn.cost_usd) parts.budget.charged();
-  const waiting = remediations.of(run).filter(({ status }) => status === "proposed");
+  const waiting = remediations.listForRun(run).filter(({ status }) => status === "proposed");
   if (run.origin === "relay") parts.outbox.add(buildReport(run, waiting));
   runs.ledger.record({ closed: run.session_key });
   runs.ledger.flushSoon();

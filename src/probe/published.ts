@@ -1,7 +1,7 @@
 import type { ZodType } from "zod";
 import { claimSchema } from "./actions/claims.ts";
+import { storedReportSchema } from "./delivery/stored_reports.ts";
 import { proposalSchema } from "./runs/proposal.ts";
-import { letterSchema } from "./delivery/letters.ts";
 import { skippedSchema } from "./intake/skipped.ts";
 import { originSchema } from "./runbooks/origin.ts";
 import { ledgerLineSchema, runSchema } from "./runs/records.ts";
@@ -10,7 +10,7 @@ import { scriptSchema } from "./runtimes/replay.ts";
 export const published: Record<string, ZodType> = {
   "probe-run": runSchema,
   "probe-ledger-line": ledgerLineSchema,
-  "probe-outbox-report": letterSchema,
+  "probe-outbox-report": storedReportSchema,
   "probe-proposal": proposalSchema,
   "probe-press": claimSchema,
   "probe-skipped-alerts": skippedSchema,

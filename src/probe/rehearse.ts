@@ -44,28 +44,27 @@ export function rehearsalEnv(workdir: string, stepMs: number): Record<string, st
   };
 }
 
-export async function rehearse(probe: ProbeContext, audience: RehearsalListener): Promise<void> {
+export async function rehearse(probe: ProbeContext, listener: RehearsalListener): Promise<void> {
   let receive = (_report: Report) => {};
   const service = await openService(probe, replayRuntime(probe), (_url, { body }) => {
     receive(JSON.parse(String(body)));
     return Promise.resolve(new Response());
   });
-  service.runs.listeners.add((_key, step) => step?.type === "tool_use" && audience.step(step));
+  service.runs.listeners.add((_key, step) => step?.type === "tool_use" && listener.step(step));
   const app = createApp(service);
   try {
     for (const event_id of ["monday", "tuesday"]) {
       const alert = { ...ALERT, event_id };
       const body = JSON.stringify(alert);
       const delivered = new Promise<Report>((resolve) => receive = resolve);
-      audience.alert(alert);
+      listener.alert(alert);
       const headers = signatureHeaders(probe.settings.eventSecret, body, probe.now());
       const response = await app.request("/hooks/event", { method: "POST", body, headers });
       if (!response.ok) throw new Error(await response.text());
       const report = await delivered;
       const run = service.runs.get(report.meta.session_key);
-      const runbook = probe.system.readText(service.editor.library.get(run.meta.runbook ?? "").manifest) ??
-        "";
-      audience.round({ alert, run, report, runbook });
+      const runbook = service.editor.library.readText(run.meta.runbook ?? "");
+      listener.round({ alert, run, report, runbook });
     }
   } finally {
     await service.close();

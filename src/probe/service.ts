@@ -3,13 +3,11 @@ import { count } from "../text/strings.ts";
 import { ActionClaims } from "./actions/claims.ts";
 import { Remediations } from "./actions/remediations.ts";
 import { Outbox } from "./delivery/outbox.ts";
-import type { Delivery } from "./delivery/post.ts";
+import type { Fetch } from "./delivery/post.ts";
 import { Intake } from "./intake/intake.ts";
 import { SkippedAlerts } from "./intake/skipped.ts";
 import { RunbookEditor } from "./runbooks/editor.ts";
-import { RunbookLibrary } from "./runbooks/library.ts";
 import { Budget } from "./runs/budget.ts";
-import { InstructionFiles } from "./runs/inputs.ts";
 import { type InvestigatorParts, perform } from "./investigator.ts";
 import { Queue } from "./runs/queue.ts";
 import { prune } from "./retention.ts";
@@ -44,7 +42,7 @@ async function lockWorkFolder({ system, path, settings }: ProbeContext): Promise
 export async function openService(
   probe: ProbeContext,
   runtime: Runtime,
-  post: Delivery = fetch,
+  post: Fetch = fetch,
 ): Promise<Service> {
   const lock = await lockWorkFolder(probe);
   closeLeftTurnFolders(probe);
@@ -52,7 +50,7 @@ export async function openService(
   const budget = new Budget(probe, runs.ledger.runs);
   const outbox = new Outbox(probe, runs, post);
   const remediations = new Remediations(probe, runs, outbox);
-  const editor = new RunbookEditor(probe, new RunbookLibrary(probe), new InstructionFiles(probe));
+  const editor = new RunbookEditor(probe);
   const parts = { probe, runs, budget, editor, remediations, outbox, runtime };
   const queue = new Queue(probe, runs, (job, control) => perform(parts, job, control));
   const skipped = new SkippedAlerts(probe);

@@ -200,6 +200,9 @@ export function requireSafeAddress({ host, token, eventSecret }: Settings): void
   );
 }
 
+/** The project layer of skills, in the work folder. Runbooks are written there. */
+export const SKILLS_FOLDER = ".claude/skills";
+
 /** Where `probe demo` and `probe check` keep their throw-away work folders, away from any real one. */
 export function demoFolder(roots: Roots): string {
   return join(roots.user, "probe-demo");

@@ -1,17 +1,10 @@
 import { join } from "pathe";
-import { demoFolder } from "../../probe/settings.ts";
+import { demoFolder, SKILLS_FOLDER } from "../../probe/settings.ts";
 import { namedPaths } from "../../sandbox/grant.ts";
 import { AGENT_MARKERS } from "../../security/consent.ts";
 import { baselinePaths } from "../../store/layout.ts";
 import { type Command, command, json } from "../command.ts";
-import {
-  checkGrant,
-  readRunbooksGrant,
-  serveGrant,
-  SKILLS,
-  withWorkdir,
-  writeRunbooksGrant,
-} from "./grants.ts";
+import { checkGrant, readRunbooksGrant, serveGrant, withWorkdir, writeRunbooksGrant } from "./grants.ts";
 
 const name = { brief: "The runbook's name" };
 const runbooks = () => import("./runbook.ts");
@@ -86,7 +79,7 @@ export const commands: readonly Command[] = [
     args: { name },
     flags: { force: { kind: "boolean", brief: "Replace a skill of that name" }, json },
     grant: (call) =>
-      withWorkdir(call, "read", [SKILLS], {
+      withWorkdir(call, "read", [SKILLS_FOLDER], {
         needsProject: true,
         read: baselinePaths(call.roots),
         write: [join(call.roots.meta, "skills")],

@@ -1,7 +1,7 @@
 import { join } from "pathe";
 import { modelGrant } from "../../agent/providers/settings.ts";
 import { BASE_ENV, CLAUDE_ENV } from "../../probe/child_env.ts";
-import { demoFolder, parseSettings, type Settings } from "../../probe/settings.ts";
+import { demoFolder, parseSettings, type Settings, SKILLS_FOLDER } from "../../probe/settings.ts";
 import { readMcpList } from "../../probe/sources/mcp_list.ts";
 import { type Call, combineGrants, endpoint, type Grant } from "../../sandbox/grant.ts";
 import { tryRealPath } from "../../store/paths.ts";
@@ -18,17 +18,13 @@ function userLayer({ userSkills }: Settings): string[] {
 /** `grant`, with these parts of the work folder and the user layer added. */
 export function withWorkdir(call: Call, access: "read" | "write", parts: string[], grant: Grant = {}): Grant {
   const { settings } = parseSettings(call.env, call.roots);
-  const isNamed = settings.isWorkdirNamed;
-  const paths = parts.map((part) => join(settings.workdir, part));
-  const named = { read: [...grant.named?.read ?? [], ...userLayer(settings)], write: [] as string[] };
-  if (isNamed) named[access].push(...paths);
-  return {
-    needsProject: !isNamed,
-    ...grant,
-    ...!isNamed && { [access]: [...grant[access] ?? [], ...paths] },
-    named,
-    env: ["HOOKPROBE_*", ...grant.env ?? []],
-  };
+  const paths = { [access]: parts.map((part) => join(settings.workdir, part)) };
+  return combineGrants(
+    { env: ["HOOKPROBE_*"] },
+    grant,
+    { named: { read: userLayer(settings) } },
+    settings.isWorkdirNamed ? { named: paths } : { ...paths, needsProject: true },
+  );
 }
 
 /** The sources' hosts, and the programs and variables that the list of MCP servers names. */
@@ -87,7 +83,6 @@ export function checkGrant(call: Call): Grant {
   };
 }
 
-export const SKILLS = ".claude/skills";
-export const readRunbooksGrant = (call: Call) => withWorkdir(call, "read", [SKILLS]);
+export const readRunbooksGrant = (call: Call) => withWorkdir(call, "read", [SKILLS_FOLDER]);
 export const writeRunbooksGrant = (call: Call, grant: Grant) =>
-  withWorkdir(call, "write", [SKILLS, "locks"], grant);
+  withWorkdir(call, "write", [SKILLS_FOLDER, "locks"], grant);

@@ -1,23 +1,17 @@
 import { RunbookEditor } from "../../probe/runbooks/editor.ts";
-import { RunbookLibrary, type SkillInfo } from "../../probe/runbooks/library.ts";
-import { InstructionFiles } from "../../probe/runs/inputs.ts";
+import type { SkillInfo } from "../../probe/runbooks/library.ts";
 import { readSettings } from "../../probe/settings.ts";
-import { createProbeContext, type ProbeContext, utcMinute } from "../../probe/context.ts";
+import { createProbeContext, utcMinute } from "../../probe/context.ts";
 import { refuseAgentShell } from "../../security/consent.ts";
 import { count, decode } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
 import { bold, columns, dim, red, yellow } from "../../terminal/output.ts";
 
-export function openRunbooks(
-  context: Context,
-): { probe: ProbeContext; library: RunbookLibrary; editor: RunbookEditor } {
-  const probe = createProbeContext(
-    context,
-    readSettings(context.env, context.roots),
-    (message) => context.out.note(message),
-  );
-  const library = new RunbookLibrary(probe);
-  return { probe, library, editor: new RunbookEditor(probe, library, new InstructionFiles(probe)) };
+export function openRunbooks(context: Context) {
+  const settings = readSettings(context.env, context.roots);
+  const probe = createProbeContext(context, settings, (message) => context.out.note(message));
+  const editor = new RunbookEditor(probe);
+  return { probe, editor, library: editor.library };
 }
 
 function describeState({ problem, reviewed, loaded }: SkillInfo): string {
@@ -32,13 +26,10 @@ export function list({ json }: { json: boolean }, context: Context): void {
   if (skills.length === 0) {
     return out.note("No runbooks yet. With HOOKPROBE_AUTO_DISTILL_MAX set, finished runs write them.");
   }
-  out.line(
-    columns(
-      skills.map((
-        skill,
-      ) => [bold(skill.name), dim(skill.layer), count(skill.cases, "case"), describeState(skill)]),
-    ),
-  );
+  const rows = skills.map((
+    skill,
+  ) => [bold(skill.name), dim(skill.layer), count(skill.cases, "case"), describeState(skill)]);
+  out.line(columns(rows));
   for (const { problem } of skills) if (problem) out.note(problem);
 }
 
@@ -60,13 +51,10 @@ export function history({ name, json }: { name: string; json: boolean }, context
   if (versions.length === 0) library.get(name);
   if (json) return context.out.json({ name, versions });
   if (versions.length === 0) return context.out.note(`${name} has no earlier version.`);
-  context.out.line(
-    columns(
-      versions.map((
-        { stamp, bytes },
-      ) => [bold(`${stamp}`), `replaced ${utcMinute(stamp)}`, count(bytes, "byte")]),
-    ),
-  );
+  const rows = versions.map((
+    { stamp, bytes },
+  ) => [bold(`${stamp}`), `replaced ${utcMinute(stamp)}`, count(bytes, "byte")]);
+  context.out.line(columns(rows));
 }
 
 export async function restore(

@@ -23,7 +23,7 @@ export class ActionClaims {
   constructor(private readonly probe: ProbeContext) {}
 
   /**
-   * ActionClaims the key, acts, and stores the answer for redeliveries. A claim that a dead process left without an
+   * Claims the key, acts, and stores the answer for redeliveries. A claim that a dead process left without an
    * answer is acted on again, so `act` must recognise its own earlier work by the claim's id.
    */
   async once(key: string, act: (id: string) => Promise<Answer>): Promise<Answer> {

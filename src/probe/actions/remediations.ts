@@ -10,7 +10,7 @@ import type { Run } from "../runs/records.ts";
 import type { Runs } from "../runs/store.ts";
 import type { ProbeContext } from "../context.ts";
 import { execute } from "./execute.ts";
-import { parseArgv, type Proposal, proposalSchema } from "../runs/proposal.ts";
+import { listCommands, parseArgv, type Proposal, proposalSchema } from "../runs/proposal.ts";
 import { notTrusted } from "../trust.ts";
 
 export interface Approval {
@@ -19,7 +19,7 @@ export interface Approval {
   press?: string;
 }
 
-const decided = (state: string) =>
+const alreadyDecided = (state: string) =>
   new Refusal("proposal-decided", `The proposal is ${state}`, "Ask a follow-up for a new one.");
 
 /** Proposed procedures, behind two gates: a person's approval and the operator's allowlist. */
@@ -38,22 +38,25 @@ export class Remediations {
   /** The id follows from the turn, so proposing again after a crash adds nothing. */
   propose(run: Run, steps: Proposal["steps"]): string {
     const id = sha256(`${run.session_key}\n${run.run_id}`).slice(0, 10);
-    const fresh = {
-      schemaVersion: 1,
-      id,
-      session_key: run.session_key,
-      created_at: this.probe.now(),
-    } as const;
     if (this.find(id)) return id;
     this.probe.trust.record("proposal", id, steps);
-    this.save({ ...fresh, status: "proposed", steps, results: [] });
+    const { session_key } = run;
+    this.save({
+      schemaVersion: 1,
+      id,
+      session_key,
+      created_at: this.probe.now(),
+      status: "proposed",
+      steps,
+      results: [],
+    });
     return id;
   }
 
   find(id: string): Proposal | undefined {
     const found = /^\w{1,64}$/.test(id) &&
       readRecord(this.probe.system, this.recordPath(id), { schema: proposalSchema });
-    return found ? this.aged(found) : undefined;
+    return found ? this.withExpiry(found) : undefined;
   }
 
   get(id: string): Proposal {
@@ -66,21 +69,20 @@ export class Remediations {
   list(): Proposal[] {
     this.all ??= new Map(
       this.probe.system.list(this.probe.path("remediation"))
-        .flatMap(({ name }) => this.readable(name.replace(/\.json$/, "")) ?? [])
+        .flatMap(({ name }) => this.findOrLog(name.replace(/\.json$/, "")) ?? [])
         .map((proposal) => [proposal.id, proposal]),
     );
-    return [...this.all.values()].map((proposal) => this.aged(proposal)).sort((a, b) =>
+    return [...this.all.values()].map((proposal) => this.withExpiry(proposal)).sort((a, b) =>
       b.created_at - a.created_at
     );
   }
 
   /** Oldest first. */
-  of(run: Run): Proposal[] {
-    return run.turns.flatMap(({ proposal }) => proposal ? this.readable(proposal) ?? [] : []);
+  listForRun(run: Run): Proposal[] {
+    return run.turns.flatMap(({ proposal }) => proposal ? this.findOrLog(proposal) ?? [] : []);
   }
 
-  /** Why the allowlist refuses these commands, or undefined. */
-  denial(commands: readonly string[]): string | undefined {
+  whyNotAllowed(commands: readonly string[]): string | undefined {
     const path = this.probe.settings.remediationAllowlist;
     if (!path) return "Nothing may run: HOOKPROBE_REMEDIATION_ALLOWLIST is not set";
     const { allows } = readAllowlist(this.probe.system, path);
@@ -90,19 +92,20 @@ export class Remediations {
 
   /** Synchronous up to the stored `running`, so of two approvals only one gets that far. */
   approve(id: string, { by, note, press }: Approval): Proposal {
-    const proposal = this.waiting(id);
+    const proposal = this.getWaiting(id);
     if (!this.isOwn(proposal)) throw notTrusted("The proposal");
-    const denial = this.denial(proposal.steps.map(({ command }) => command));
+    const denial = this.whyNotAllowed(listCommands(proposal.steps));
     if (denial) {
       throw new Refusal("not-allowlisted", denial, "An operator can edit the allowlist on the host.");
     }
-    const approval = {
+    const running: Proposal = {
+      ...proposal,
+      status: "running",
       approved_at: this.probe.now(),
       approved_by: by,
       approved_note: note,
       approved_press: press,
     };
-    const running: Proposal = { ...proposal, ...approval, status: "running" };
     // The marker lets the next start find what a crash cut off, without reading every proposal.
     this.probe.system.write(this.markerPath(id), "", PRIVATE);
     this.save(running);
@@ -116,7 +119,7 @@ export class Remediations {
   }
 
   reject(id: string, note: string): void {
-    const proposal = this.waiting(id);
+    const proposal = this.getWaiting(id);
     const undoable = this.isOwn(proposal) ? { rejected: proposal.steps } : undefined;
     this.save({ ...proposal, status: "rejected", resolved_at: this.probe.now(), rejected_note: note });
     this.probe.trust.record("proposal", id, undoable);
@@ -133,7 +136,7 @@ export class Remediations {
   reopen(id: string): void {
     const proposal = this.get(id);
     if (!this.isReopenable(proposal)) {
-      throw decided(
+      throw alreadyDecided(
         proposal.status === "rejected" ? "too old to reopen" : `${proposal.status}, not rejected`,
       );
     }
@@ -145,10 +148,10 @@ export class Remediations {
   /** What a dead process was running is never run again: it is reported as interrupted. */
   recover(): void {
     for (const { name } of this.probe.system.list(this.probe.path("remediation/running"))) {
-      const proposal = this.readable(name);
+      const proposal = this.findOrLog(name);
       if (proposal && !this.isOwn(proposal)) continue;
       if (proposal?.status === "running") {
-        const commands = proposal.steps.map(({ command }) => command);
+        const commands = listCommands(proposal.steps);
         const started = proposal.results.length;
         proposal.interrupted = { ran: commands.slice(0, started), not_run: commands.slice(started) };
         this.finish(proposal, "the service ended while it ran");
@@ -178,7 +181,7 @@ export class Remediations {
 
   private async run(proposal: Proposal): Promise<void> {
     for (const [at, { command }] of proposal.steps.entries()) {
-      const denial = this.closing ? "the service was shut down" : this.denial([command]);
+      const denial = this.closing ? "the service was shut down" : this.whyNotAllowed([command]);
       if (denial) return this.finish(proposal, denial);
       proposal.results[at] = { command, exit: null, ms: 0, output: "" };
       this.save(proposal);
@@ -203,10 +206,10 @@ export class Remediations {
     this.probe.trust.record("proposal", proposal.id, undefined);
   }
 
-  private waiting(id: string): Proposal {
+  private getWaiting(id: string): Proposal {
     const proposal = this.get(id);
     if (proposal.status === "proposed") return proposal;
-    throw decided(proposal.status);
+    throw alreadyDecided(proposal.status);
   }
 
   /** A proposal expires, since the system may have changed after the diagnosis. */
@@ -214,13 +217,13 @@ export class Remediations {
     return this.probe.now() - created_at > this.probe.settings.proposalTtlSeconds;
   }
 
-  private aged(proposal: Proposal): Proposal {
+  private withExpiry(proposal: Proposal): Proposal {
     return proposal.status === "proposed" && this.isTooOld(proposal)
       ? { ...proposal, status: "expired" }
       : proposal;
   }
 
-  private readable(id: string): Proposal | undefined {
+  private findOrLog(id: string): Proposal | undefined {
     return this.probe.tryOrLog(() => this.find(id));
   }
 

@@ -1,21 +1,23 @@
 // Where reports go, and what each receiver's refusals mean.
 import type { ProbeContext } from "../context.ts";
 import type { TurnRecord } from "../runs/records.ts";
-import { type Delivery, NotTaken, postJson } from "./post.ts";
+import { type Fetch, NotTaken, postJson } from "./post.ts";
 import type { Report } from "./report.ts";
 import { signatureHeaders } from "./signature.ts";
 import { buildSlackMessage, type SlackMessage } from "./slack_message.ts";
 
-/**
- * What to do with a report that was not taken: `retry` it, `drop` it because it never will be, `hold` it until the
- * address works again, or send nothing at all for so many seconds.
- */
-export type Remedy = "retry" | "drop" | "hold" | { waitSeconds: number };
+/** What to do with a report that was not taken. */
+export interface Remedy {
+  /** `drop` if it never will be taken, and `hold` until the address works again. */
+  action: "retry" | "drop" | "hold";
+  /** The receiver asked to be sent nothing at all for this long. */
+  waitSeconds?: number;
+}
 
 export interface Destination {
   name: "the callback" | "Slack";
   url: string;
-  /** Comes before a report's id in the name of its letter. */
+  /** Comes before a report's id in the name of its file in `outbox/`. */
   prefix: "" | "slack/";
   statusField: "return_status" | "slack_status";
   atOnce: number;
@@ -28,7 +30,7 @@ export interface Destination {
 
 export function postSigned(
   { settings, now }: ProbeContext,
-  post: Delivery,
+  post: Fetch,
   url: string,
   payload: unknown,
   headers: Record<string, string> = {},
@@ -39,7 +41,7 @@ export function postSigned(
   });
 }
 
-export function callbackDestination(probe: ProbeContext, post: Delivery): Destination {
+export function callbackDestination(probe: ProbeContext, post: Fetch): Destination {
   const url = probe.settings.returnUrl;
   return {
     name: "the callback",
@@ -50,24 +52,23 @@ export function callbackDestination(probe: ProbeContext, post: Delivery): Destin
     gapMs: 0,
     format: (report) => report,
     send: (payload, id) => postSigned(probe, post, url, payload, { "Idempotency-Key": id }),
-    remedy: () => "retry",
+    remedy: () => ({ action: "retry" }),
   };
 }
 
 function slackRemedy(error: unknown): Remedy {
-  if (!(error instanceof NotTaken)) return "retry";
+  if (!(error instanceof NotTaken)) return { action: "retry" };
   const { status, code, retryAfter } = error;
   if (retryAfter || status === 429) {
-    return { waitSeconds: /^\d+$/.test(retryAfter ?? "") ? Number(retryAfter) : 30 };
+    return { action: "retry", waitSeconds: /^\d+$/.test(retryAfter ?? "") ? Number(retryAfter) : 30 };
   }
-  if (status >= 500 || status === 408) return "retry";
+  if (status >= 500 || status === 408) return { action: "retry" };
   // Slack also answers 400 to some addresses that it does not know.
-  return (status === 400 && !/token|service|team|hook|channel/.test(code)) || status === 413
-    ? "drop"
-    : "hold";
+  const isBadMessage = status === 400 && !/token|service|team|hook|channel/.test(code);
+  return { action: isBadMessage || status === 413 ? "drop" : "hold" };
 }
 
-export function slackDestination({ settings }: ProbeContext, post: Delivery): Destination {
+export function slackDestination({ settings }: ProbeContext, post: Fetch): Destination {
   const url = settings.slackWebhookUrl;
   // A channel's link, pasted in place of the webhook, answers 200 too.
   const postMessage = (message: unknown) =>

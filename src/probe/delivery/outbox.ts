@@ -1,7 +1,7 @@
 import type { ProbeContext } from "../context.ts";
 import type { Runs } from "../runs/store.ts";
 import { callbackDestination, type Destination, postSigned, slackDestination } from "./destinations.ts";
-import type { Delivery } from "./post.ts";
+import type { Fetch } from "./post.ts";
 import type { Report } from "./report.ts";
 import { type PendingReport, Sender } from "./sender.ts";
 import { plainMessage } from "./slack_message.ts";
@@ -11,7 +11,7 @@ export class Outbox {
   private readonly senders: Sender[];
   private readonly lastAlarms = new Map<Destination, number>();
 
-  constructor(private readonly probe: ProbeContext, runs: Runs, private readonly post: Delivery) {
+  constructor(private readonly probe: ProbeContext, runs: Runs, private readonly post: Fetch) {
     this.senders = [callbackDestination(probe, post), slackDestination(probe, post)].map((destination) =>
       new Sender(probe, runs, destination, (entry, error) => this.alarm(destination, entry, error))
     );

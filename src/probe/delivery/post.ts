@@ -4,8 +4,10 @@ import { withDeadline } from "../../store/timers.ts";
 import { oneLine } from "../../text/strings.ts";
 
 const TIMEOUT_SECONDS = 15;
+const ADDRESS = /( for( url)?)? \(?https?:\/\/\S*[^\s:]/gi;
 
-export type Delivery = (url: string, init: RequestInit) => Promise<Response>;
+/** `fetch`, or what the demo puts in its place. */
+export type Fetch = (url: string, init: RequestInit) => Promise<Response>;
 
 /** The receiver answered, and did not take it. */
 export class NotTaken extends Error {
@@ -27,7 +29,7 @@ async function readStart({ body }: Response): Promise<string> {
 
 /** With `refusesPages`, a web page is no receipt, whatever its status. */
 export async function postJson(
-  post: Delivery,
+  post: Fetch,
   url: string,
   body: string,
   { headers = {}, refusesPages = false }: { headers?: Record<string, string>; refusesPages?: boolean },
@@ -49,8 +51,6 @@ export async function postJson(
     await withDeadline(1000 * TIMEOUT_SECONDS, new Error(`no answer in ${TIMEOUT_SECONDS} s`), send);
   } catch (error) {
     if (error instanceof NotTaken) throw error;
-    throw new Error(
-      oneLine(causeMessage(error).replace(/( for( url)?)? \(?https?:\/\/\S*[^\s:]/gi, ""), 200),
-    );
+    throw new Error(oneLine(causeMessage(error).replace(ADDRESS, ""), 200));
   }
 }

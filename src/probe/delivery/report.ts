@@ -1,6 +1,6 @@
 // The payloads that are posted to the return URL.
 import { randomHex } from "../../store/digest.ts";
-import { approvalLabel, type Proposal } from "../runs/proposal.ts";
+import { approvalLabel, listCommands, type Proposal } from "../runs/proposal.ts";
 import { summaryText } from "../runs/failure.ts";
 import type { Run } from "../runs/records.ts";
 
@@ -23,20 +23,18 @@ function buildActions(run: Run, waiting: readonly Proposal[]): Report["actions"]
     ...run.engine_session_id
       ? [{ kind: "followup", text: "Ask a follow-up", prompt: DEFAULT_FOLLOW_UP }]
       : [],
-    ...waiting.slice(-MAX_APPROVALS).map((proposal) => (
-      {
-        kind: "approve",
-        text: approvalLabel(proposal),
-        ref: proposal.id,
-        commands: proposal.steps.map((step) => step.command),
-      }
-    )),
+    ...waiting.slice(-MAX_APPROVALS).map((proposal) => ({
+      kind: "approve",
+      text: approvalLabel(proposal),
+      ref: proposal.id,
+      commands: listCommands(proposal.steps),
+    })),
     { kind: "useful", text: "Found the cause" },
     { kind: "useless", text: "Missed it" },
   ];
 }
 
-function payload(
+function buildPayload(
   run: Pick<Run, "session_key" | "meta">,
   type: string,
   text: string,
@@ -64,7 +62,7 @@ export function buildReport(run: Run, waiting: readonly Proposal[]): Report {
   const { run_id: report_id, status, error } = run;
   const cost_usd = run.turns.at(-1)?.cost_usd ?? null;
   const meta = { report_id, timestamp: Math.floor(run.finished_at ?? 0), status, cost_usd, error };
-  return { ...payload(run, "investigation", run.text, meta), actions: buildActions(run, waiting) };
+  return { ...buildPayload(run, "investigation", run.text, meta), actions: buildActions(run, waiting) };
 }
 
 /** What `probe check` sends. It belongs to no run. */
@@ -76,7 +74,7 @@ export function buildCheckReport(now: number): Report {
   };
   const text = "This is a test from `keryx probe check`. Reports will arrive here.";
   const meta = { report_id, timestamp: Math.floor(now), status: "completed", cost_usd: 0, error: null };
-  return { ...payload(run, "check", text, meta), actions: [] };
+  return { ...buildPayload(run, "check", text, meta), actions: [] };
 }
 
 /** What came of an approved procedure. */
@@ -96,5 +94,5 @@ export function buildOutcomeReport(run: Run, proposal: Proposal): Report {
     cost_usd: 0,
     error: proposal.error ?? null,
   };
-  return { ...payload(run, "remediation", text, meta), actions: buildActions(run, []) };
+  return { ...buildPayload(run, "remediation", text, meta), actions: buildActions(run, []) };
 }

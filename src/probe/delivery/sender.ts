@@ -1,12 +1,17 @@
 import { errorMessage } from "../../refusal.ts";
-import { writeRecord } from "../../store/records.ts";
-import { PRIVATE } from "../../store/system.ts";
 import { within } from "../../store/timers.ts";
 import type { ProbeContext } from "../context.ts";
 import type { Runs } from "../runs/store.ts";
 import type { Destination } from "./destinations.ts";
-import { isOwnLetter, letterPath, readLetter, readLetters } from "./letters.ts";
 import type { Report } from "./report.ts";
+import {
+  isOwnReport,
+  readReport,
+  readReports,
+  reportPath,
+  type StoredReport,
+  writeReport,
+} from "./stored_reports.ts";
 
 /** Seconds before the second attempt, the third and so on. The last repeats until the report is taken. */
 const WAITS = [2, 5, 15, 60, 300];
@@ -21,6 +26,7 @@ const OUTLOOK = {
 
 export interface PendingReport {
   id: string;
+  name: string;
   sessionKey: string;
   title: string;
   attempts: number;
@@ -28,7 +34,7 @@ export interface PendingReport {
   due?: number;
 }
 
-/** Delivers one destination's letters, across restarts: at least once. */
+/** Delivers one destination's reports, across restarts: at least once. */
 export class Sender {
   readonly waiting = new Map<string, PendingReport>();
   private readonly sending = new Set<Promise<void>>();
@@ -44,12 +50,12 @@ export class Sender {
   ) {}
 
   resume(): void {
-    for (const letter of readLetters(this.probe, this.destination.prefix)) {
-      if (!isOwnLetter(this.probe, letter)) continue;
-      this.enqueue(letter.id, letter.session_key, letter.title);
-      this.keepQuiet((letter.not_before ?? 0) - this.probe.now());
+    for (const stored of readReports(this.probe, this.destination.prefix)) {
+      if (!isOwnReport(this.probe, stored)) continue;
+      this.enqueue(stored);
+      this.keepQuiet((stored.not_before ?? 0) - this.probe.now());
     }
-    this.pump();
+    this.sendDue();
   }
 
   add(report: Report): void {
@@ -58,11 +64,20 @@ export class Sender {
     if (!destination.url || this.waiting.has(id)) return;
     const turn = this.runs.find(session_key)?.turns.findLast(({ run_id }) => run_id === id);
     const payload = destination.format(report, turn);
-    const letter = { schemaVersion: 1, id, session_key, title, created_at: probe.now(), payload };
-    probe.trust.record("report", destination.prefix + id, payload);
-    writeRecord(probe.system, letterPath(probe, destination.prefix + id), letter, PRIVATE);
-    this.enqueue(id, session_key, title);
-    this.pump();
+    const name = destination.prefix + id;
+    const stored = {
+      schemaVersion: 1,
+      id,
+      name,
+      session_key,
+      title,
+      created_at: probe.now(),
+      payload,
+    } as const;
+    probe.trust.record("report", name, payload);
+    writeReport(probe, stored);
+    this.enqueue(stored);
+    this.sendDue();
   }
 
   /** Waits briefly for the reports that are being sent. The rest go out after the next start. */
@@ -72,27 +87,25 @@ export class Sender {
     await within(3000, Promise.all(this.sending));
   }
 
-  private enqueue(id: string, sessionKey: string, title: string): void {
-    this.waiting.set(id, { id, sessionKey, title, attempts: 0, due: 0 });
+  private enqueue({ id, name, session_key: sessionKey, title }: StoredReport): void {
+    this.waiting.set(id, { id, name, sessionKey, title, attempts: 0, due: 0 });
   }
 
   private keepQuiet(seconds: number): void {
-    this.quietUntil = Math.max(
-      this.quietUntil,
-      performance.now() + 1000 * Math.min(seconds, MAX_QUIET_SECONDS),
-    );
+    const until = performance.now() + 1000 * Math.min(seconds, MAX_QUIET_SECONDS);
+    this.quietUntil = Math.max(this.quietUntil, until);
   }
 
-  /** The wait is written into the letter, so that a restart keeps to it too. */
-  private postpone({ id }: PendingReport, seconds: number): void {
-    const { probe, destination: { prefix } } = this;
+  /** The wait is stored with the report, so that a restart keeps to it too. */
+  private postpone({ name }: PendingReport, seconds: number): void {
     this.keepQuiet(seconds);
-    const { name, ...letter } = readLetter(probe, prefix + id) ?? {};
-    const not_before = probe.now() + Math.min(seconds, MAX_QUIET_SECONDS);
-    if (name) writeRecord(probe.system, letterPath(probe, name), { ...letter, not_before }, PRIVATE);
+    const stored = readReport(this.probe, name);
+    const not_before = this.probe.now() + Math.min(seconds, MAX_QUIET_SECONDS);
+    if (stored) writeReport(this.probe, { ...stored, not_before });
   }
 
-  private pump(): void {
+  /** Sends what is due, and sets the timer for what is not. */
+  private sendDue(): void {
     clearTimeout(this.timer);
     if (this.closed || !this.destination.url) return;
     const now = performance.now();
@@ -109,22 +122,22 @@ export class Sender {
         const attempt: Promise<void> = this.attempt(entry).finally(() => {
           this.keepQuiet(this.destination.gapMs / 1000);
           this.sending.delete(attempt);
-          this.pump();
+          this.sendDue();
         });
         this.sending.add(attempt);
       }
     }
-    if (next < Infinity) this.timer = setTimeout(() => this.pump(), next - now);
+    if (next < Infinity) this.timer = setTimeout(() => this.sendDue(), next - now);
   }
 
   private async attempt(entry: PendingReport): Promise<void> {
     const { probe, destination } = this;
     entry.due = undefined;
     try {
-      const letter = readLetter(probe, destination.prefix + entry.id);
-      if (!letter || !isOwnLetter(probe, letter)) return void this.waiting.delete(entry.id);
-      await destination.send(letter.payload, entry.id);
-      this.mark(entry, "sent");
+      const stored = readReport(probe, entry.name);
+      if (!stored || !isOwnReport(probe, stored)) return void this.waiting.delete(entry.id);
+      await destination.send(stored.payload, entry.id);
+      this.noteOnRun(entry, "sent");
       this.remove(entry);
       for (const other of this.waiting.values()) if (other.due === Infinity) other.due = 0;
     } catch (error) {
@@ -135,29 +148,31 @@ export class Sender {
   private async fail(entry: PendingReport, error: unknown): Promise<void> {
     const { probe, destination } = this;
     const why = probe.redact(errorMessage(error));
-    const remedy = destination.remedy(error);
-    const action = typeof remedy === "string" ? remedy : "retry";
+    const { action, waitSeconds } = destination.remedy(error);
     const backoff = WAITS[entry.attempts++] ?? WAITS.at(-1)!;
-    entry.due = action !== "retry" ? Infinity : remedy === "retry" ? performance.now() + 1000 * backoff : 0;
-    if (typeof remedy !== "string") this.postpone(entry, remedy.waitSeconds);
+    entry.due = action === "retry" ? performance.now() + 1000 * backoff : Infinity;
+    if (waitSeconds !== undefined) {
+      // The receiver's own wait takes the place of the backoff.
+      entry.due = 0;
+      this.postpone(entry, waitSeconds);
+    }
     if (entry.attempts === 1 || action !== "retry") {
       const report = `The report of ${entry.sessionKey}`;
       probe.log(`${report} was not delivered to ${destination.name} (${why}); ${OUTLOOK[action]}`);
     }
-    this.mark(entry, `${action === "retry" ? "failed" : "refused"}: ${why}`);
+    this.noteOnRun(entry, `${action === "retry" ? "failed" : "refused"}: ${why}`);
     if (action === "drop") this.remove(entry);
     if (entry.attempts >= ALARM_AFTER_ATTEMPTS || action !== "retry") await this.alarm(entry, why);
   }
 
-  private remove({ id }: PendingReport): void {
-    const { probe, destination: { prefix } } = this;
-    probe.system.remove(letterPath(probe, prefix + id));
-    probe.trust.record("report", prefix + id, undefined);
+  private remove({ id, name }: PendingReport): void {
+    this.probe.system.remove(reportPath(this.probe, name));
+    this.probe.trust.record("report", name, undefined);
     this.waiting.delete(id);
   }
 
-  /** Notes the delivery on the run, if this is the report of its latest turn. */
-  private mark({ id, sessionKey }: PendingReport, status: string): void {
+  /** Only if this is the report of the run's latest turn. */
+  private noteOnRun({ id, sessionKey }: PendingReport, status: string): void {
     const { runs, destination: { statusField } } = this;
     if (runs.ledger.runs.get(sessionKey)?.run_id !== id) return;
     this.probe.tryOrLog(() => {

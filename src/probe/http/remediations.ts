@@ -1,6 +1,6 @@
 import { oneLine } from "../../text/strings.ts";
 import { toText } from "../intake/alert.ts";
-import type { Proposal } from "../runs/proposal.ts";
+import { listCommands, type Proposal } from "../runs/proposal.ts";
 import type { Service } from "../service.ts";
 import { OPERATOR, parsePage, type Route, route } from "./route.ts";
 
@@ -11,7 +11,7 @@ export function describeProposal({ remediations, runs }: Service, proposal: Prop
   return {
     ...proposal,
     title: runs.ledger.runs.get(proposal.session_key)?.title,
-    denial: mayRun ? remediations.denial(proposal.steps.map(({ command }) => command)) : undefined,
+    denial: mayRun ? remediations.whyNotAllowed(listCommands(proposal.steps)) : undefined,
     reopenable,
   };
 }

@@ -72,7 +72,7 @@ export const runRoutes: readonly Route[] = [
   route("GET /v1/runs/:key", ({ service, param }) => {
     const run = service.runs.get(param("key"));
     const summary = service.runs.ledger.runs.get(param("key"))!;
-    const proposals = service.remediations.of(run);
+    const proposals = service.remediations.listForRun(run);
     const job = service.runs.ledger.jobs.get(param("key"));
     return {
       ...run,

@@ -18,7 +18,6 @@ function load({ runs, queue, outbox }: Service) {
 function metrics(service: Service): string {
   const now = load(service);
   const budget = service.budget.report();
-  const runbooks = service.editor.library.places().filter(({ layer }) => layer === "project");
   const series: [string, number | boolean | undefined, string][] = [
     ["up", 1, "Whether the service is answering."],
     ["active_runs", now.active_runs, "Runs that are working or waiting."],
@@ -28,7 +27,7 @@ function metrics(service: Service): string {
     ["return_failures", now.return_failures, "Reports whose last delivery failed."],
     ["window_spend_usd", budget.spent_usd, "Recorded spend in the budget window."],
     ["unpriced_turns", budget.unpriced_turns, "Turns in the budget window whose cost nobody counted."],
-    ["runbooks", runbooks.length, "Skills in the project layer."],
+    ["runbooks", service.editor.library.countInProject(), "Skills in the project layer."],
     ["budget_usd", budget.budget_usd, "The budget for the window."],
     ["budget_exhausted", budget.exhausted, "Whether new alerts are refused."],
     ["skipped_alerts_total", service.skipped.total, "Deliveries of alerts whose level is not escalated."],

@@ -55,7 +55,7 @@ export function draftRunbook(
   return { name, content: withCase(newRunbook(name, normalizeTitle(run.meta.title)), buildCase(run, turn)) };
 }
 
-function learn(probe: ProbeContext, editor: RunbookEditor, run: Run, turn: TurnRecord): Distilled {
+function writeCase(probe: ProbeContext, editor: RunbookEditor, run: Run, turn: TurnRecord): Distilled {
   const { library } = editor;
   const entry = buildCase(run, turn);
   // The title as it came too: escaping text can hide what the scanner looks for.
@@ -84,7 +84,7 @@ function learn(probe: ProbeContext, editor: RunbookEditor, run: Run, turn: TurnR
     return { updated: name };
   }
   const cap = probe.settings.autoDistillMax;
-  if (library.places().filter(({ layer }) => layer === "project").length >= cap) {
+  if (library.countInProject() >= cap) {
     return { skipped: `at the cap of ${cap} runbooks` };
   }
   editor.write(name, content, revision, false);
@@ -99,7 +99,7 @@ export function distill(probe: ProbeContext, editor: RunbookEditor, run: Run, tu
     (turn.kind === "follow-up" ? "a follow-up is not a new case" : undefined);
   if (skipped) return { skipped };
   try {
-    return learn(probe, editor, run, turn);
+    return writeCase(probe, editor, run, turn);
   } catch (error) {
     return { skipped: `write failed: ${errorMessage(error)}` };
   }

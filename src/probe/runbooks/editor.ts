@@ -3,12 +3,12 @@ import { requireCleanText } from "../../security/scan.ts";
 import { sha256 } from "../../store/digest.ts";
 import { recordText } from "../../store/records.ts";
 import { Refusal } from "../../refusal.ts";
-import type { InstructionFiles } from "../runs/inputs.ts";
+import { InstructionFiles } from "../runs/inputs.ts";
 import type { ProbeContext } from "../context.ts";
-import { MANIFEST, type RunbookLibrary, type SkillLocation } from "./library.ts";
+import { MANIFEST, RunbookLibrary } from "./library.ts";
 import { KEPT_VERSIONS } from "./limits.ts";
 import { mergeRunbook } from "./merge.ts";
-import { type Revision, stamped } from "./origin.ts";
+import { type Origin, type Revision, withRevision } from "./origin.ts";
 
 type EditStart = { base?: string; original?: string };
 type Saved = { text: string; merged: boolean; reviewed: boolean };
@@ -18,25 +18,26 @@ const changed = (name: string) =>
 
 /** Every write to a runbook, by a run or a person: the text it replaces goes into `history/` first. */
 export class RunbookEditor {
-  constructor(
-    private readonly probe: ProbeContext,
-    readonly library: RunbookLibrary,
-    readonly inputs: InstructionFiles,
-  ) {}
+  readonly library: RunbookLibrary;
+  readonly inputs: InstructionFiles;
+
+  constructor(private readonly probe: ProbeContext) {
+    this.library = new RunbookLibrary(probe);
+    this.inputs = new InstructionFiles(probe);
+  }
 
   /** Replaces SKILL.md, or removes it for no data. Needs the lock. */
   write(name: string, data: string | Uint8Array | undefined, revision: Revision, reviewed: boolean): void {
     const { probe, library, inputs } = this;
     const place = library.find(name);
     const manifest = place?.layer === "project" ? place.manifest : join(library.projectDir(name), MANIFEST);
-    const origin = recordText(stamped(library.readOrigin(name), revision, reviewed));
-    const stamp = () => inputs.replace(join(library.projectDir(name), "origin.json"), origin);
+    const origin = withRevision(library.readOrigin(name), revision, reviewed);
     const before = probe.system.readBytes(manifest);
     if (before) this.archive(name, before);
     // Whichever write a crash cuts off, unread text is never left marked as reviewed.
-    if (!reviewed) stamp();
+    if (!reviewed) this.writeOrigin(name, origin);
     inputs.replace(manifest, data);
-    if (reviewed) stamp();
+    if (reviewed) this.writeOrigin(name, origin);
   }
 
   /**
@@ -58,12 +59,12 @@ export class RunbookEditor {
 
   review(name: string, base?: string): Promise<void> {
     return this.inputs.locked(() => {
-      const { dir } = this.writable(name);
+      this.requireProjectLayer(name);
       this.requireUnchanged(name, base);
       const origin = this.library.readOrigin(name);
       // A review does not change `written_by`.
-      const { revisions } = stamped(origin, this.byOperator("review"), true);
-      this.inputs.replace(join(dir, "origin.json"), recordText({ ...origin, reviewed: true, revisions }));
+      const { revisions } = withRevision(origin, this.byOperator("review"), true);
+      this.writeOrigin(name, { ...origin, reviewed: true, revisions });
     });
   }
 
@@ -76,7 +77,7 @@ export class RunbookEditor {
   /** The history stays, so a deletion can be undone like any other write. */
   delete(name: string): Promise<void> {
     return this.inputs.locked(() => {
-      this.writable(name);
+      this.requireProjectLayer(name);
       this.write(name, undefined, this.byOperator("delete"), true);
     });
   }
@@ -101,9 +102,13 @@ export class RunbookEditor {
     if (base !== undefined && base !== sha256(this.library.readText(name))) throw changed(name);
   }
 
-  private writable(name: string): SkillLocation {
+  private writeOrigin(name: string, origin: Origin): void {
+    this.inputs.replace(this.library.originPath(name), recordText(origin));
+  }
+
+  private requireProjectLayer(name: string): void {
     const place = this.library.get(name);
-    if (place.layer === "project") return place;
+    if (place.layer === "project") return;
     throw new Refusal(
       "user-skill",
       `${name} belongs to the user layer, which is only read`,

@@ -7,11 +7,13 @@ import { textField } from "../../text/frontmatter.ts";
 import { MAX_EDITED_FILE_BYTES } from "../../text/limits.ts";
 import type { ProbeContext } from "../context.ts";
 import type { OfferedSkill } from "../runtime.ts";
-import { listCases } from "./cases.ts";
+import { SKILLS_FOLDER } from "../settings.ts";
+import { disarmCases, listCases } from "./cases.ts";
 import { SKILL_NAME } from "./name.ts";
 import { BY_HAND, type Origin, originSchema } from "./origin.ts";
 
 export const MANIFEST = "SKILL.md";
+export const isManifest = (path: string) => path.toLowerCase() === "skill.md";
 const LIST_HINT = "List them with `keryx probe runbook list`.";
 
 /** The service's own files in a runbook's folder. They do not travel with it. */
@@ -48,7 +50,7 @@ export class RunbookLibrary {
 
   /** The project folder of a name, whether or not a skill is there. */
   projectDir(name: string): string {
-    if (SKILL_NAME.test(name)) return this.probe.path(".claude/skills", name);
+    if (SKILL_NAME.test(name)) return this.probe.path(SKILLS_FOLDER, name);
     throw new Refusal(
       "invalid-skill-name",
       "A skill's name has up to 101 letters, digits, dots, hyphens and underscores, and starts with a letter or digit",
@@ -57,15 +59,13 @@ export class RunbookLibrary {
   }
 
   find(name: string): SkillLocation | undefined {
-    const { system, settings } = this.probe;
-    const layers = [["project", this.projectDir(name)], [
-      "user",
-      settings.userSkills && join(settings.userSkills, name),
-    ]] as const;
-    for (const [layer, dir] of layers) {
-      const file = dir && system.list(dir).find((entry) => entry.name.toLowerCase() === "skill.md");
-      if (file) return { name, layer, dir, manifest: join(dir, file.name) };
-    }
+    const { system, settings: { userSkills } } = this.probe;
+    const lookIn = (layer: SkillLocation["layer"], dir: string) => {
+      const file = system.list(dir).find((entry) => isManifest(entry.name));
+      return file && { name, layer, dir, manifest: join(dir, file.name) };
+    };
+    return lookIn("project", this.projectDir(name)) ??
+      (userSkills ? lookIn("user", join(userSkills, name)) : undefined);
   }
 
   get(name: string): SkillLocation {
@@ -74,9 +74,13 @@ export class RunbookLibrary {
     throw new Refusal("skill-not-found", `No runbook is named ${name}`, LIST_HINT);
   }
 
-  places(): SkillLocation[] {
+  countInProject(): number {
+    return this.locateAll().filter(({ layer }) => layer === "project").length;
+  }
+
+  private locateAll(): SkillLocation[] {
     const { system, settings, path, tryOrLog } = this.probe;
-    const names = [path(".claude/skills"), settings.userSkills ?? []].flat()
+    const names = [path(SKILLS_FOLDER), settings.userSkills ?? []].flat()
       .flatMap((dir) => system.list(dir).map(({ name }) => name));
     return [...new Set(names)].filter((name) => SKILL_NAME.test(name)).sort()
       .flatMap((name) => tryOrLog(() => this.find(name), `The skill ${name} is left out`) ?? []);
@@ -90,21 +94,32 @@ export class RunbookLibrary {
       .map(({ path }) => path);
   }
 
+  /** The files to hand to a client. `importable` is as for `disarmCases`. */
+  readFiles(place: SkillLocation, importable?: readonly string[]) {
+    return this.listFiles(place).map((path) => {
+      const source = join(place.dir, path);
+      const bytes = this.probe.system.readBytes(source) ?? new Uint8Array();
+      const mode = this.probe.system.stat(source)?.mode ?? undefined;
+      return { path, bytes: isManifest(path) ? disarmCases(bytes, importable) : bytes, mode };
+    });
+  }
+
   /** Empty if there is no such skill. */
   readText(name: string): string {
     const place = this.find(name);
     return (place && this.probe.system.readText(place.manifest)) ?? "";
   }
 
+  originPath(name: string): string {
+    return join(this.projectDir(name), "origin.json");
+  }
+
   readOrigin(name: string): Origin {
-    return readConfig(this.probe.system, join(this.projectDir(name), "origin.json"), {
-      schema: originSchema,
-    }) ??
-      BY_HAND;
+    return readConfig(this.probe.system, this.originPath(name), { schema: originSchema }) ?? BY_HAND;
   }
 
   list(): SkillInfo[] {
-    return this.places().map((place) => this.describe(place));
+    return this.locateAll().map((place) => this.describe(place));
   }
 
   describe(place: SkillLocation): SkillInfo {
@@ -145,14 +160,14 @@ export class RunbookLibrary {
     const { trust, tryOrLog } = this.probe;
     if (place.layer === "user") return true;
     const ownsAll = () =>
-      [place.manifest, ...this.listFiles(place).map((file) => join(place.dir, file))]
-        .every((path) => trust.ownsFile(path));
+      this.listFiles(place)
+        .every((file) => trust.ownsFile(join(place.dir, file)));
     return tryOrLog(ownsAll, `The skill ${place.name} is left out`) ?? false;
   }
 
   /** What a run may load. */
   offered(): OfferedSkill[] {
-    return this.places().flatMap((place) => {
+    return this.locateAll().flatMap((place) => {
       const { name, description, layer, loaded } = this.describe(place);
       return loaded && this.isOwn(place) ? [{ name, description, layer, dir: place.dir }] : [];
     });
@@ -160,7 +175,7 @@ export class RunbookLibrary {
 
   /** The runbooks of which only the history is left, with the time at which the last text went into it. */
   listDeleted(): { name: string; deleted_at: number }[] {
-    return this.probe.system.list(this.probe.path(".claude/skills")).flatMap(({ name, kind }) => {
+    return this.probe.system.list(this.probe.path(SKILLS_FOLDER)).flatMap(({ name, kind }) => {
       const [last] = kind === "directory" && SKILL_NAME.test(name) && !this.find(name)
         ? this.history(name)
         : [];

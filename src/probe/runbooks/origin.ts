@@ -34,7 +34,7 @@ export const BY_HAND: Origin = {
 };
 
 /** Adds a revision, and copies its details to the top level in place of the previous revision's. */
-export function stamped(origin: Origin, revision: Revision, reviewed: boolean): Origin {
+export function withRevision(origin: Origin, revision: Revision, reviewed: boolean): Origin {
   const { by, at, ...details } = revision;
   const rest = Object.entries(origin).filter(([key]) => !(key in revisionSchema.shape));
   return {

@@ -1,17 +1,16 @@
 // A runbook is an ordinary skill, so it can leave for the project and others can come in. Both ways are audited.
 import { basename, join } from "pathe";
+import { badArchive, type ZipFile } from "../../store/zip.ts";
 import { parseFrontmatter, textField } from "../../text/frontmatter.ts";
 import { auditFiles, type AuditFinding, auditRefusals } from "../../security/audit.ts";
 import { readBaseline } from "../../security/audit/baseline.ts";
-import { sha256 } from "../../store/digest.ts";
 import { Refusal, Refusals } from "../../refusal.ts";
-import { decode } from "../../text/strings.ts";
+import { decode, sameBytes } from "../../text/strings.ts";
 import type { ProbeContext } from "../context.ts";
-import { disarmCases } from "./cases.ts";
 import type { RunbookEditor } from "./editor.ts";
-import { isBookkeeping, MANIFEST, type RunbookLibrary } from "./library.ts";
+import { isBookkeeping, isManifest, MANIFEST, type RunbookLibrary } from "./library.ts";
 import { runbookName, SKILL_NAME } from "./name.ts";
-import { badArchive, unzip, type ZipFile } from "./zip.ts";
+import { unzip } from "./zip.ts";
 
 const OS_METADATA = /(^|\/)(__MACOSX\/|\.git\/|\._[^/]*$|\.DS_Store$|Thumbs\.db$)/;
 
@@ -23,7 +22,6 @@ export interface Transfer {
   findings: AuditFinding[];
 }
 
-const isManifest = (path: string) => path.toLowerCase() === "skill.md";
 const fileMode = ({ executable }: ZipFile) => executable ? 0o755 : 0o644;
 
 async function auditSkill(
@@ -104,16 +102,15 @@ export async function exportRunbook(
   force: boolean,
 ): Promise<Transfer> {
   const { system, host } = probe;
-  const place = library.get(name);
-  const files = library.listFiles(place).map((path) => ({
+  const files = library.readFiles(library.get(name)).map(({ path, bytes, mode = 0 }) => ({
     path: isManifest(path) ? MANIFEST : path,
-    bytes: system.readBytes(join(place.dir, path)) ?? new Uint8Array(),
-    executable: ((system.stat(join(place.dir, path))?.mode ?? 0) & 0o100) !== 0,
-  })).map((file) => file.path === MANIFEST ? { ...file, bytes: disarmCases(file.bytes) } : file);
+    bytes,
+    executable: (mode & 0o100) !== 0,
+  }));
   const findings = await auditSkill(probe, name, files);
   const dir = join(host.roots.meta, "skills", name);
   const differing = files.find(({ path, bytes }) =>
-    sha256(system.readBytes(join(dir, path)) ?? bytes) !== sha256(bytes)
+    !sameBytes(system.readBytes(join(dir, path)) ?? bytes, bytes)
   );
   if (differing && !force) {
     const path = join(dir, differing.path);

@@ -2,8 +2,6 @@
 import { Refusal } from "../../refusal.ts";
 import { badArchive, unzip as readZip, type ZipFile } from "../../store/zip.ts";
 
-export { badArchive, type ZipFile };
-
 export const MAX_ZIP_BYTES = 32 << 20;
 const MAX_ENTRIES = 2000;
 

@@ -41,6 +41,8 @@ export const proposalSchema = z.looseObject({
 });
 export type Proposal = z.infer<typeof proposalSchema>;
 
+export const listCommands = (steps: Proposal["steps"]) => steps.map(({ command }) => command);
+
 /** The words of one plain command, with quotes removed. Undefined for anything that would need a shell. */
 export function parseArgv(command: string): string[] | undefined {
   // Invisible characters could make the label say something else than what runs.
@@ -83,5 +85,5 @@ export function proposedSteps(report: string): { steps?: Proposal["steps"]; refu
 /** Every command, whole: a button must say all that it will run. */
 export function approvalLabel({ steps }: Proposal): string {
   const risk = RISKS.findLast((level) => steps.some((step) => step.risk === level));
-  return `Approve (${risk} risk): ${steps.map((step) => step.command).join(" → ")}`;
+  return `Approve (${risk} risk): ${listCommands(steps).join(" → ")}`;
 }

@@ -1,11 +1,10 @@
 // How Claude Code is started: read-only, with the work folder's instructions and none of its settings.
-import { basename, join, relative } from "pathe";
+import { join, relative } from "pathe";
 import { writeAll } from "../../store/runtime.ts";
 import { encode } from "../../text/strings.ts";
 import { agentEnv, CLAUDE_ENV, pickEnv } from "../child_env.ts";
 import { READ_ONLY_TOOLS } from "../guard/tools.ts";
 import { disarmMentions } from "../mentions.ts";
-import { disarmCases } from "../runbooks/cases.ts";
 import { RunbookLibrary } from "../runbooks/library.ts";
 import type { ProbeContext } from "../context.ts";
 import type { Turn } from "../runtime.ts";
@@ -68,16 +67,9 @@ export function fillTurnFolder(probe: ProbeContext, turn: Turn, folder: string):
       file.close();
     }
   };
-  for (const { name, dir } of turn.skills) {
-    const place = library.get(name);
-    for (const file of new Set([basename(place.manifest), ...library.listFiles(place)])) {
-      const source = join(dir, file);
-      const bytes = system.readBytes(source) ?? new Uint8Array();
-      put(
-        join("skills", name, file),
-        file === basename(place.manifest) ? disarmCases(bytes, files) : bytes,
-        system.stat(source)?.mode ?? undefined,
-      );
+  for (const { name } of turn.skills) {
+    for (const file of library.readFiles(library.get(name), files)) {
+      put(join("skills", name, file.path), file.bytes, file.mode);
     }
   }
   // An import, so that the file's own imports are still found beside it.

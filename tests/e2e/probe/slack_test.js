@@ -8,8 +8,8 @@ import { modelEnv } from "../../support/shell.js";
 import { mockSlack } from "../../support/slack.js";
 import { until } from "../../support/wait.js";
 
-/** Names only: the service may remove a letter at any moment. */
-const letters = (scratch) =>
+/** Names only: the service may remove a report at any moment. */
+const outboxFiles = (scratch) =>
   fs.readdirSync(scratch.path(`${WORKDIR}/outbox`), { recursive: true }).filter((name) => name !== "slack");
 
 scratchTest(
@@ -37,12 +37,12 @@ scratchTest(
     await probe.event(alert("b"));
     await probe.runWhen("probe:test:b", (run) => run.slack_status === "failed: HTTP 500 rollup_error");
     await pipe.report(({ meta }) => meta.event_id === "a");
-    await until(() => letters(scratch).join().match(/^slack[^,]*$/));
+    await until(() => outboxFiles(scratch).join().match(/^slack[^,]*$/));
     await probe.end();
 
     slack.broken = undefined;
     probe = await startProbe(scratch, settings);
-    await until(() => letters(scratch).length === 0);
+    await until(() => outboxFiles(scratch).length === 0);
     const taken = pipe.received.filter(({ status }) => status === 200).map(({ meta }) => meta.event_id);
     assert.deepEqual([taken.sort(), slack.posted.length], [["a", "b"], 2]);
   },
