@@ -6,7 +6,7 @@ import { callbackDestination, type Destination, slackDestination } from "./deliv
 import { NotTaken } from "./delivery/post.ts";
 import { buildCheckReport } from "./delivery/report.ts";
 import { runTurn } from "./runs/turn.ts";
-import type { Runtime } from "./runtime.ts";
+import type { Runtime, Turn } from "./runtime.ts";
 import { describeLevels, requireSafeAddress, type Settings } from "./settings.ts";
 
 const MODEL_TIMEOUT_SECONDS = 60;
@@ -53,21 +53,22 @@ export async function checkModel({ settings, hideSecrets }: ProbeContext, runtim
     const hint = "Set HOOKPROBE_RUNTIME to `claude` or `builtin` to investigate for real.";
     return { name, status: "off", detail: "scripts stand in for the model", hint };
   }
+  const turn: Omit<Turn, "signal"> = {
+    sessionKey: "check",
+    title: "check",
+    prompt: "Reply with the one word OK.",
+    systemPrompt: "This is a test of the connection. Use no tool.",
+    readsMemory: false,
+    skills: [],
+    tools: [],
+    hideSecrets,
+    sessionStarted() {},
+    toolRequested: () => ({ guard: "tool", reason: "No tool runs in a check" }),
+    toolFinished() {},
+  };
   const { error, model, costUsd } = await runTurn(
     runtime,
-    {
-      sessionKey: "check",
-      title: "check",
-      prompt: "Reply with the one word OK.",
-      systemPrompt: "This is a test of the connection. Use no tool.",
-      readsMemory: false,
-      skills: [],
-      tools: [],
-      hideSecrets,
-      sessionStarted() {},
-      toolRequested: () => ({ guard: "tool", reason: "No tool runs in a check" }),
-      toolFinished() {},
-    },
+    turn,
     new AbortController(),
     MODEL_TIMEOUT_SECONDS,
   );

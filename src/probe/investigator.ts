@@ -1,5 +1,7 @@
+import { relative } from "pathe";
 import { errorMessage } from "../refusal.ts";
 import { sha256 } from "../store/digest.ts";
+import { attempt } from "../store/peek.ts";
 import { MAX_EDITED_FILE_BYTES } from "../text/limits.ts";
 import { shorten } from "../text/strings.ts";
 import type { Remediations } from "./actions/remediations.ts";
@@ -52,7 +54,7 @@ function sessionCost(turns: readonly TurnRecord[]): number {
  * A later turn goes on in the run's session. If that is gone, a new one is told what went before. A first turn
  * that is tried again starts afresh, since its session may be why it failed.
  */
-function continuation(
+function resumeOrRecap(
   probe: ProbeContext,
   run: Run,
   { kind }: Job,
@@ -70,17 +72,16 @@ function earlierCases({ runs, remediations, probe }: InvestigatorParts, run: Run
     other.session_key !== run.session_key && (other.status === "completed" || other.turns.length > 1) &&
     (other.runbook ? other.runbook === run.meta.runbook : other.title === run.meta.title)
   );
-  return alike.slice(-EARLIER_CASES).reverse().flatMap(({ session_key }) => {
-    try {
-      if (!runs.isOwn(session_key)) return [];
-      const earlier = runs.get(session_key);
-      const path = runs.recordPath(session_key).slice(probe.path().length + 1);
-      return [{ path, run: earlier, proposal: remediations.listForRun(earlier).at(-1)?.status }];
-    } catch {
-      // A case file that was deleted or damaged is no reason to leave today's alert alone.
-      return [];
-    }
-  });
+  function readCase(key: string): EarlierCase | undefined {
+    if (!runs.isOwn(key)) return undefined;
+    const earlier = runs.get(key);
+    const proposal = remediations.listForRun(earlier).at(-1)?.status;
+    return { path: relative(probe.path(), runs.recordPath(key)), run: earlier, proposal };
+  }
+  // A case file that was deleted or damaged is no reason to leave today's alert alone.
+  return alike.slice(-EARLIER_CASES).reverse().flatMap((other) =>
+    attempt(() => readCase(other.session_key)) ?? []
+  );
 }
 
 async function investigate(
@@ -117,35 +118,27 @@ async function investigate(
   run.started_at = probe.now();
   // The checkpoint: from here on a restart reports this turn as orphaned, and does not pay for it again.
   runs.save(run);
-  const outcome = await runTurn(
-    parts.runtime,
-    {
-      sessionKey: run.session_key,
-      title: run.meta.title,
-      ...continuation(probe, run, job, prompt),
-      systemPrompt: [STANDING_ORDERS, sourceOrders(tools, unavailable), orders.trimEnd()].filter(Boolean)
-        .join("\n\n"),
-      readsMemory: MEMORY_FILES.every((name) => probe.trust.ownsFile(probe.path(name))),
-      skills,
-      runbook,
-      tools,
-      hideSecrets: probe.hideSecrets,
-      sessionStarted(id) {
-        if (run.engine_session_id !== id) runs.save(Object.assign(run, { engine_session_id: id }));
-      },
-      ...stepRecorder(
-        probe,
-        run,
-        { skills: names, tools: tools.map(({ name }) => name) },
-        (step) => runs.announce(run.session_key, step),
-      ),
+  const offered = { skills: names, tools: tools.map(({ name }) => name) };
+  const turn: Omit<Turn, "signal"> = {
+    sessionKey: run.session_key,
+    title: run.meta.title,
+    ...resumeOrRecap(probe, run, job, prompt),
+    systemPrompt: [STANDING_ORDERS, sourceOrders(tools, unavailable), orders.trimEnd()].filter(Boolean)
+      .join("\n\n"),
+    readsMemory: MEMORY_FILES.every((name) => probe.trust.ownsFile(probe.path(name))),
+    skills,
+    runbook,
+    tools,
+    hideSecrets: probe.hideSecrets,
+    sessionStarted(id) {
+      if (run.engine_session_id !== id) runs.save(Object.assign(run, { engine_session_id: id }));
     },
-    control,
-    Math.min(job.timeout_seconds ?? settings.defaultTimeoutSeconds, settings.maxTimeoutSeconds),
-  );
-  const inputChanges = await inputs.changes(expected).catch((
-    error,
-  ) => [`unreadable: ${errorMessage(error)}`]);
+    ...stepRecorder(probe, run, offered, (step) => runs.announce(run.session_key, step)),
+  };
+  const seconds = Math.min(job.timeout_seconds ?? settings.defaultTimeoutSeconds, settings.maxTimeoutSeconds);
+  const outcome = await runTurn(parts.runtime, turn, control, seconds);
+  const inputChanges = await inputs.changes(expected)
+    .catch((error) => [`unreadable: ${errorMessage(error)}`]);
   return { ...outcome, inputChanges, series: rule?.series };
 }
 
@@ -167,7 +160,7 @@ async function investigateWithSources(
 }
 
 /** Why the job must end without calling the model. Undefined if it may run. */
-function cancelled(
+function findCancellation(
   { probe, budget }: InvestigatorParts,
   run: Run,
   job: Job,
@@ -186,7 +179,7 @@ function cancelled(
 }
 
 /** Adds the turn to the record in memory. */
-function settle(probe: ProbeContext, run: Run, job: Job, ending: TurnEnding): void {
+function addTurn(probe: ProbeContext, run: Run, job: Job, ending: TurnEnding): void {
   const error = ending.error ? probe.redact(ending.error) : null;
   const finished_at = probe.now();
   const turn: TurnRecord = {
@@ -218,8 +211,8 @@ function settle(probe: ProbeContext, run: Run, job: Job, ending: TurnEnding): vo
   run.model = ending.model ?? run.model;
 }
 
-/** Everything that follows from a settled turn. Each step is safe to repeat. Needs the lock on the inputs. */
-function conclude(parts: InvestigatorParts, run: Run, turn: TurnRecord): void {
+/** Everything that follows from a turn that has ended. Each step is safe to repeat. Needs the lock on the inputs. */
+function finishJob(parts: InvestigatorParts, run: Run, turn: TurnRecord): void {
   const { probe, runs, remediations } = parts;
   // A paid turn is on disk before anything is built on it.
   if (!turn.error) runs.save(run);
@@ -239,18 +232,18 @@ function conclude(parts: InvestigatorParts, run: Run, turn: TurnRecord): void {
   probe.log(`${run.session_key} ${turn.error ? `failed: ${turn.error}` : "completed"}`);
 }
 
-/** Carries a job from wherever it stands (queued, orphaned, settled) to its report in the outbox. */
-export async function perform(parts: InvestigatorParts, job: Job, control: AbortController): Promise<void> {
+/** Carries a job from wherever it stands (queued, orphaned, ended) to its report in the outbox. */
+export async function runJob(parts: InvestigatorParts, job: Job, control: AbortController): Promise<void> {
   const run = parts.runs.hold(job);
   const ending = run.turns.at(-1)?.run_id === job.run_id
     ? undefined
-    : cancelled(parts, run, job, control.signal) ??
+    : findCancellation(parts, run, job, control.signal) ??
       await investigateWithSources(parts, run, job, control).catch((error) =>
         withoutResult("crashed", errorMessage(error), 0)
       );
   // With no `await` between, so that whoever sees the run finished also sees its proposal and runbook.
   await parts.editor.inputs.locked(() => {
-    if (ending) settle(parts.probe, run, job, ending);
-    conclude(parts, run, run.turns.at(-1)!);
+    if (ending) addTurn(parts.probe, run, job, ending);
+    finishJob(parts, run, run.turns.at(-1)!);
   });
 }

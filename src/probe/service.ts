@@ -8,7 +8,7 @@ import { Intake } from "./intake/intake.ts";
 import { SkippedAlerts } from "./intake/skipped.ts";
 import { RunbookEditor } from "./runbooks/editor.ts";
 import { Budget } from "./runs/budget.ts";
-import { type InvestigatorParts, perform } from "./investigator.ts";
+import { type InvestigatorParts, runJob } from "./investigator.ts";
 import { Queue } from "./runs/queue.ts";
 import { prune } from "./retention.ts";
 import { Runs } from "./runs/store.ts";
@@ -52,7 +52,7 @@ export async function openService(
   const remediations = new Remediations(probe, runs, outbox);
   const editor = new RunbookEditor(probe);
   const parts = { probe, runs, budget, editor, remediations, outbox, runtime };
-  const queue = new Queue(probe, runs, (job, control) => perform(parts, job, control));
+  const queue = new Queue(probe, runs, (job, control) => runJob(parts, job, control));
   const skipped = new SkippedAlerts(probe);
   let pruning: ReturnType<typeof setInterval> | undefined;
 

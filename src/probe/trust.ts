@@ -7,17 +7,13 @@ import { writeAll } from "../store/runtime.ts";
 import { endsInNewline } from "../store/jsonl.ts";
 import { PRIVATE } from "../store/system.ts";
 import { isOwnFile, readTrusted, type TrustEntries, trustLines } from "../store/trust.ts";
-import { encode, isObject } from "../text/strings.ts";
+import { encode, sortedJson } from "../text/strings.ts";
 import { Refusal } from "../refusal.ts";
 
 export type WorkKind = "job" | "report" | "proposal";
 
 /** Does not depend on the order of keys, which a schema changes. */
-function digestWork(content: unknown): string {
-  const sorted = (_: string, value: unknown) =>
-    isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => a < b ? -1 : 1)) : value;
-  return sha256(JSON.stringify(content, sorted));
-}
+const digestWork = (content: unknown) => sha256(sortedJson(content));
 
 export function workEntry(kind: WorkKind, id: string, content: unknown): TrustEntries {
   return { [`${kind} ${id}`]: content === undefined ? null : digestWork(content) };
@@ -90,12 +86,8 @@ export class WorkTrust {
 
   private open(): Deno.FsFile {
     const { system, roots } = this.store;
-    return system.open(trustEntriesPath(roots, "probe"), {
-      ...PRIVATE,
-      read: true,
-      append: true,
-      create: true,
-    });
+    const path = trustEntriesPath(roots, "probe");
+    return system.open(path, { ...PRIVATE, read: true, append: true, create: true });
   }
 }
 

@@ -1,7 +1,7 @@
 // The payloads that are posted to the return URL.
 import { randomHex } from "../../store/digest.ts";
+import { summaryText } from "../runs/conclusion.ts";
 import { approvalLabel, listCommands, type Proposal } from "../runs/proposal.ts";
-import { summaryText } from "../runs/failure.ts";
 import type { Run } from "../runs/records.ts";
 
 const MAX_APPROVALS = 3;

@@ -1,6 +1,6 @@
 import type { Context } from "hono";
 import { Refusal } from "../../refusal.ts";
-import { isObject, joinBytes } from "../../text/strings.ts";
+import { encode, isObject, joinBytes } from "../../text/strings.ts";
 import { badRequest } from "../intake/alert.ts";
 import type { Service } from "../service.ts";
 
@@ -96,6 +96,6 @@ export function json(value: unknown, status = 200, more: Record<string, string> 
 /** The `content` of a PUT: text of at most 256 KiB. */
 export function parseContent({ content }: Call["body"]): string {
   if (typeof content !== "string") throw badRequest("content must be text");
-  if (new Blob([content]).size <= 256 * 1024) return content;
+  if (encode(content).length <= 256 * 1024) return content;
   throw new Refusal("body-too-large", "content is over 256 KiB", "Shorten it.");
 }

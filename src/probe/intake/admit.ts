@@ -25,33 +25,31 @@ export interface AdmissionContext {
   isOwn(sessionKey: string): boolean;
 }
 
-type Index = Pick<Ledger, "runs" | "jobs" | "receipts" | "findNewest">;
-
 const runIds = (run: Summary) => ({ sessionKey: run.session_key, runId: run.run_id });
 
-function findOwningRun(index: Index, key: string): Summary | undefined {
-  return index.runs.get(index.receipts.get(key)?.session_key ?? key);
+function findOwningRun(ledger: Ledger, key: string): Summary | undefined {
+  return ledger.runs.get(ledger.receipts.get(key)?.session_key ?? key);
 }
 
 /** The key of this delivery. An event without an id is known by its content. */
-function deliveryKey(index: Index, alert: Alert, base: string): string {
+function deliveryKey(ledger: Ledger, alert: Alert, base: string): string {
   if (!alert.event_id) return `${base}#${sha256(JSON.stringify(alert)).slice(0, 16)}`;
   // Source `a:b` with id `c` spells the same as source `a` with id `b:c`.
-  const taken = (findOwningRun(index, base)?.source || alert.source) !== alert.source;
+  const taken = (findOwningRun(ledger, base)?.source || alert.source) !== alert.source;
   return taken ? `${base}~${sha256(alert.source).slice(0, 8)}` : base;
 }
 
 /** The answer to a redelivery. Without an id, the same content counts as one only within the window. */
 function redelivery(
-  index: Index,
+  ledger: Ledger,
   alert: Alert,
   key: string,
-  moment: AdmissionContext,
+  context: AdmissionContext,
 ): Admission | undefined {
-  const run = findOwningRun(index, key);
-  const receipt = index.receipts.get(key);
+  const run = findOwningRun(ledger, key);
+  const receipt = ledger.receipts.get(key);
   if (!run) return undefined;
-  const recent = index.jobs.has(run.session_key) || moment.now - (receipt?.at ?? 0) < moment.windowSeconds;
+  const recent = ledger.jobs.has(run.session_key) || context.now - (receipt?.at ?? 0) < context.windowSeconds;
   if (alert.event_id || recent) {
     return { status: receipt?.coalesced ? "coalesced" : "accepted", ...runIds(run) };
   }
@@ -59,21 +57,21 @@ function redelivery(
 
 /** The reply, and the one line that must be on disk before it is sent. */
 export function admit(
-  index: Index,
+  ledger: Ledger,
   alert: Alert,
-  moment: AdmissionContext,
+  context: AdmissionContext,
 ): { verdict: Admission; line?: LedgerLine } {
-  const { now: at, runId, overBudget, windowSeconds } = moment;
+  const { now: at, runId, overBudget, windowSeconds } = context;
   const base = `probe:${alert.source}:${alert.event_id || clip(alert.title, 80)}`;
-  const key = deliveryKey(index, alert, base);
-  const known = redelivery(index, alert, key, moment);
+  const key = deliveryKey(ledger, alert, base);
+  const known = redelivery(ledger, alert, key, context);
   if (known) return { verdict: known };
 
-  const earlier = windowSeconds > 0 ? index.findNewest(alert) : undefined;
+  const earlier = windowSeconds > 0 ? ledger.findNewest(alert) : undefined;
   if (earlier) {
     const { session_key } = earlier;
     const event = { key, session_key, at, coalesced: true, level: alert.level };
-    const job = index.jobs.get(session_key);
+    const job = ledger.jobs.get(session_key);
     if (job && !job.refused) {
       return {
         verdict: { status: "coalesced", state: "investigating", ...runIds(earlier) },
@@ -82,7 +80,7 @@ export function admit(
     }
     const joinable = !job && earlier.status === "completed" && earlier.engine_session_id &&
       at - (earlier.finished_at ?? 0) <= windowSeconds && earlier.turns.length < MAX_TURNS_TO_JOIN;
-    if (joinable && !overBudget && moment.isOwn(session_key)) {
+    if (joinable && !overBudget && context.isOwn(session_key)) {
       return {
         verdict: { status: "coalesced", sessionKey: session_key, runId },
         line: { event, job: { run_id: runId, session_key, kind: "refire", at, alert } },
@@ -90,7 +88,7 @@ export function admit(
     }
   }
 
-  const sessionKey = alert.event_id ? key : findOwningRun(index, base) ? `${base}:${runId}` : base;
+  const sessionKey = alert.event_id ? key : findOwningRun(ledger, base) ? `${base}:${runId}` : base;
   return {
     verdict: overBudget
       ? { status: "refused", reason: "budget exhausted", sessionKey, runId }

@@ -1,18 +1,18 @@
 // Alertmanager's webhook (version 4), turned into the events that `/hooks/event` takes.
 import * as z from "zod";
 import { sha256 } from "../../store/digest.ts";
+import { labelsSchema } from "../sources/samples.ts";
 import { badRequest } from "./alert.ts";
 
 /** How many of the other alerts of a group an event lists. */
 const LISTED = 20;
 
-const labels = z.record(z.string(), z.string()).nullish().transform((given) => given ?? {});
 const notificationSchema = z.object({
-  groupLabels: labels,
+  groupLabels: labelsSchema,
   alerts: z.array(z.object({
     status: z.string().default("firing"),
-    labels,
-    annotations: labels,
+    labels: labelsSchema,
+    annotations: labelsSchema,
     startsAt: z.string().default(""),
     generatorURL: z.string().default(""),
     fingerprint: z.string().default(""),
@@ -36,6 +36,7 @@ export function toAlertEvents(body: Record<string, unknown>): Record<string, unk
   return firing.map((alert) => {
     const { labels, annotations, startsAt, generatorURL } = alert;
     const name = labels.alertname ?? annotations.summary ?? "Unnamed alert";
+    const fingerprint = alert.fingerprint || sha256(pairs(Object.entries(labels).sort())).slice(0, 16);
     const alike = byName.get(labels.alertname)!;
     const others = alike.slice(0, LISTED + 1).filter((other) => other !== alert).slice(0, LISTED)
       .map((other) =>
@@ -45,9 +46,7 @@ export function toAlertEvents(body: Record<string, unknown>): Record<string, unk
       source: "alertmanager",
       level: labels.severity,
       title: group ? `${name} (${group})` : name,
-      event_id: `${alert.fingerprint || sha256(pairs(Object.entries(labels).sort())).slice(0, 16)}-${
-        Date.parse(startsAt) || 0
-      }`,
+      event_id: `${fingerprint}-${Date.parse(startsAt) || 0}`,
       body: [
         ...Object.entries(annotations).map(([key, text]) => `${key}: ${text}`),
         `firing since ${startsAt}`,

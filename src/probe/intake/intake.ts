@@ -119,7 +119,7 @@ export class Intake {
   /** Waits for the flush even with no line to add: a redelivery must not be acknowledged before its original is safe. */
   private async commit(line: LedgerLine | undefined): Promise<void> {
     const { ledger } = this.runs;
-    const job = line?.job && line.job as Job;
+    const job = line?.job;
     if (job && ledger.jobs.size >= this.probe.settings.maxQueue) {
       throw new Refusal("queue-full", `${ledger.jobs.size} turns are waiting`, "Send it again later.");
     }

@@ -8,22 +8,10 @@ const BUCKETS = 24;
 /** Sums of prices gather floating-point error, which must not decide whether a budget is reached. */
 export const dollars = (amount: number): number => Math.round(amount * 1e9) / 1e9;
 
-export interface Spend {
-  spent_usd: number;
-  unpriced_turns: number;
-  investigations: number;
-  ruled_useful: number;
-  ruled_useless: number;
-  input_tokens: number;
-  cache_read_tokens: number;
-  /** The window in equal parts, oldest first. */
-  series: { start: number; spent_usd: number; turns: number; unpriced_turns: number }[];
-}
-
 /** What the turns that ended after `from` add up to, and when the oldest of them ended. */
-function sumSpend(runs: Iterable<Summary>, from: number, to: number): { spend: Spend; oldest: number } {
+function sumSpend(runs: Iterable<Summary>, from: number, to: number) {
   const width = (to - from) / BUCKETS;
-  const spend: Spend = {
+  const spend = {
     spent_usd: 0,
     unpriced_turns: 0,
     investigations: 0,
@@ -31,6 +19,7 @@ function sumSpend(runs: Iterable<Summary>, from: number, to: number): { spend: S
     ruled_useless: 0,
     input_tokens: 0,
     cache_read_tokens: 0,
+    /** The window in equal parts, oldest first. */
     series: Array.from({ length: BUCKETS }, (_, at) => (
       { start: from + at * width, spent_usd: 0, turns: 0, unpriced_turns: 0 }
     )),
@@ -82,8 +71,9 @@ export class Budget {
   exhausted(): boolean {
     const { budgetUsd } = this.probe.settings;
     if (budgetUsd === 0) return false;
-    return (this.known && this.probe.now() < this.known.until ? this.known.spent : this.spend().spent_usd) >=
-      budgetUsd;
+    const { known } = this;
+    const spent = known && this.probe.now() < known.until ? known.spent : this.spend().spent_usd;
+    return spent >= budgetUsd;
   }
 
   report() {
@@ -111,7 +101,7 @@ export class Budget {
     };
   }
 
-  private spend(): Spend {
+  private spend() {
     const now = this.probe.now();
     const window = this.probe.settings.budgetWindowHours * 3600;
     const { spend, oldest } = sumSpend(this.runs.values(), now - window, now);

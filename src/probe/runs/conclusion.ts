@@ -1,7 +1,6 @@
 // The brief asks for the conclusion first. Models often put a title, a label or a remark before it.
 import { tryParseJson } from "../../store/jsonl.ts";
 import { clip, isObject } from "../../text/strings.ts";
-import { summaryText } from "./failure.ts";
 
 const SEARCHED_CHARS = 4000;
 const MAX_CONCLUSION = 800;
@@ -23,6 +22,12 @@ const isHeading = (block: string) =>
 export function parseJsonReport(report: string): Record<string, unknown> | undefined {
   const parsed = tryParseJson(report.trim().replace(/^```(?:json)?\s([^]*)```$/, "$1"));
   return isObject(parsed) ? parsed : undefined;
+}
+
+/** The `summary` of a report in JSON, else its beginning. */
+export function summaryText(report: string): string {
+  const parsed = tryParseJson(report);
+  return isObject(parsed) && typeof parsed.summary === "string" ? parsed.summary : clip(report.trim(), 800);
 }
 
 function findConclusion(markdown: string): string | undefined {

@@ -1,5 +1,3 @@
-import { tryParseJson } from "../../store/jsonl.ts";
-import { clip, isObject } from "../../text/strings.ts";
 import type { Failure } from "./records.ts";
 
 const NEXT_CHECK: Record<Failure, string> = {
@@ -33,10 +31,4 @@ export function failureText(failure: Failure, error: string): string {
     null,
     2,
   );
-}
-
-/** The `summary` of a report in JSON, else its beginning. */
-export function summaryText(report: string): string {
-  const parsed = tryParseJson(report);
-  return isObject(parsed) && typeof parsed.summary === "string" ? parsed.summary : clip(report.trim(), 800);
 }

@@ -6,7 +6,7 @@ import { encode } from "../../text/strings.ts";
 /** Below this many appended bytes a rewrite would gain nothing. */
 const MIN_GARBAGE = 1 << 20;
 
-const readLines = (values: readonly unknown[]) =>
+const formatLines = (values: readonly unknown[]) =>
   values.map((value) => `${JSON.stringify(value)}\n`).join("");
 
 /**
@@ -56,7 +56,7 @@ export class GroupLog {
     this.next = undefined;
     try {
       if (this.garbage > Math.max(MIN_GARBAGE, this.kept / 4)) this.rewrite();
-      else await this.append(readLines(batch));
+      else await this.append(formatLines(batch));
     } catch (error) {
       // Part of the batch may be in the file, so the next attempt starts afresh.
       this.rewriteSoon();
@@ -75,7 +75,7 @@ export class GroupLog {
   }
 
   private rewrite(): void {
-    const lines = readLines(this.snapshot());
+    const lines = formatLines(this.snapshot());
     this.close();
     this.system.write(this.path, lines, PRIVATE);
     this.kept = lines.length;

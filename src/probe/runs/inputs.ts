@@ -1,3 +1,4 @@
+import { relative } from "pathe";
 import { sha256, sha256Bulk } from "../../store/digest.ts";
 import type { ProbeContext } from "../context.ts";
 import { INSTRUCTION_FILES } from "../../clients/files.ts";
@@ -56,20 +57,18 @@ export class InstructionFiles {
         !expected.has(path) ? "created" : found.has(path) ? "modified" : "deleted";
       return [...new Set([...expected.keys(), ...found.keys()])].sort()
         .filter((path) => expected.get(path) !== found.get(path))
-        .map((path) => `${verb(path)} ${path.slice(this.probe.path().length + 1)}`);
+        .map((path) => `${verb(path)} ${relative(this.probe.path(), path)}`);
     });
   }
 
   private async fingerprint(): Promise<Fingerprint> {
     const { system, path } = this.probe;
+    const named = [...MEMORY_FILES, SYSTEM_PROMPT_FILE].map((name) => path(name));
     const entries = [
-      ...[...MEMORY_FILES, SYSTEM_PROMPT_FILE].map((name) => ({
-        at: path(name),
-        kind: system.kind(path(name)),
-      })),
-      ...[...system.walk(path(".claude"))].map((entry) => ({
-        at: path(".claude", entry.path),
-        kind: entry.kind,
+      ...named.map((at) => ({ at, kind: system.kind(at) })),
+      ...[...system.walk(path(".claude"))].map(({ path: name, kind }) => ({
+        at: path(".claude", name),
+        kind,
       })),
     ];
     const found: Fingerprint = new Map();

@@ -7,7 +7,7 @@ import { Interruption } from "./turn.ts";
 
 const RETRY_MS = 5000;
 
-interface QueueKind {
+interface Lane {
   waiting: Set<Job>;
   free: number;
 }
@@ -17,9 +17,9 @@ export type RunJob = (job: Job, control: AbortController) => Promise<void>;
 
 /** Starts the ledger's jobs in order, a few at a time. */
 export class Queue {
-  private readonly turns: QueueKind;
+  private readonly turns: Lane;
   /** Jobs that only have to report themselves do not wait behind investigations. */
-  private readonly reports: QueueKind = { waiting: new Set(), free: 1 };
+  private readonly reports: Lane = { waiting: new Set(), free: 1 };
   private readonly active = new Set<Promise<void>>();
   private readonly controls = new Map<string, AbortController>();
   private closed = false;
@@ -27,7 +27,7 @@ export class Queue {
   constructor(
     private readonly probe: ProbeContext,
     private readonly runs: Runs,
-    private readonly perform: RunJob,
+    private readonly runJob: RunJob,
   ) {
     this.turns = { waiting: new Set(), free: probe.settings.maxConcurrent };
   }
@@ -44,7 +44,7 @@ export class Queue {
     const lane = onlyReports ? this.reports : this.turns;
     lane.waiting.add(job);
     this.runs.announce(job.session_key);
-    this.pump(lane);
+    this.startWaiting(lane);
   }
 
   /** Resumes the jobs of an earlier process. Those that it had started are orphans. */
@@ -77,29 +77,29 @@ export class Queue {
     return this.controls.get(run_id)!;
   }
 
-  private pump(lane: QueueKind): void {
+  private startWaiting(lane: Lane): void {
     if (lane.free === 0 || this.closed) return;
     for (const job of lane.waiting) {
       if (lane.free === 0) return;
       lane.waiting.delete(job);
       lane.free--;
-      const done: Promise<void> = this.carry(job).finally(() => {
+      const done: Promise<void> = this.runUntilRecorded(job).finally(() => {
         this.active.delete(done);
         this.controls.delete(job.run_id);
         lane.free++;
-        this.pump(lane);
+        this.startWaiting(lane);
       });
       this.active.add(done);
     }
   }
 
-  private async carry(job: Job): Promise<void> {
+  private async runUntilRecorded(job: Job): Promise<void> {
     const control = this.abortController(job);
     // Yield, so that a series of quick jobs cannot keep the webhooks from answering.
     await pause(0);
     while (true) {
       try {
-        return await this.perform(job, control);
+        return await this.runJob(job, control);
       } catch (error) {
         this.probe.log(
           `${job.session_key} could not be recorded, and is tried again: ${errorMessage(error)}`,

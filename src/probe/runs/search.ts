@@ -1,4 +1,5 @@
 // Finds runs by the words of their alerts. Those are in the case files, so that summaries stay small.
+import { attempt } from "../../store/peek.ts";
 import { pause } from "../../store/timers.ts";
 import type { Summary, TurnRecord } from "./records.ts";
 import type { Runs } from "./store.ts";
@@ -23,12 +24,9 @@ function askedText({ alert, message }: Pick<TurnRecord, "alert" | "message">): s
 
 function readWords(runs: Runs, key: string): string {
   const job = runs.ledger.jobs.get(key);
-  const asked = [askedText({ alert: job?.alert, message: job?.message ?? "" })];
-  try {
-    asked.push(...runs.get(key).turns.map(askedText));
-  } catch {
-    // A run whose file is damaged or gone is still found by its summary.
-  }
+  // A run whose file is damaged or gone is still found by its summary.
+  const turns = attempt(() => runs.get(key).turns) ?? [];
+  const asked = [{ alert: job?.alert, message: job?.message ?? "" }, ...turns].map(askedText);
   return [...new Set(splitWords(asked.join(" ")))].join(" ");
 }
 

@@ -28,6 +28,12 @@ function scrubbed(probe: ProbeContext, text: string, max: number): string {
   return shorten(probe.redact(shorten(text, max + 4000)), max);
 }
 
+function audit({ system, settings, host, path }: ProbeContext, line: object): void {
+  const file = path("audit", `${utcDay(host.now())}.jsonl`);
+  const replayed = settings.runtime === "replay" || undefined;
+  appendJsonLines(system, file, [{ schemaVersion: 1, ...line, replayed }], PRIVATE);
+}
+
 /** The two calls by which a runtime has its tools guarded, shown live and audited. */
 export function stepRecorder(
   probe: ProbeContext,
@@ -41,24 +47,11 @@ export function stepRecorder(
       const detail = scrubbed(probe, describeCall(call), 1000);
       const refusal = denial &&
         { denied: true, guard: denial.guard, reason: oneLine(probe.redact(denial.reason), 300) };
-      const step: Step = {
-        type: "tool_use",
-        id: call.id,
-        name: clip(call.name, 80),
-        detail,
-        ts: probe.now(),
-      };
-      if (refusal) Object.assign(step, refusal, { error: true });
+      const [name, ts] = [clip(call.name, 80), probe.now()];
       // Before the tool runs: a call that cannot be audited does not happen.
-      const line = { schemaVersion: 1, ts: step.ts, session: run.session_key, tool: step.name, detail };
-      const replayed = probe.settings.runtime === "replay" || undefined;
-      const path = probe.path("audit", `${utcDay(probe.host.now())}.jsonl`);
-      appendJsonLines(
-        probe.system,
-        path,
-        [{ ...line, error: Boolean(denial), ...refusal, replayed }],
-        PRIVATE,
-      );
+      audit(probe, { ts, session: run.session_key, tool: name, detail, error: Boolean(denial), ...refusal });
+      const step: Step = { type: "tool_use", id: call.id, name, detail, ts };
+      if (refusal) Object.assign(step, refusal, { error: true });
       if (run.events.push(step) > KEPT_STEPS) {
         const { dropped_before = 0 } = run.events.shift()!;
         run.events[0]!.dropped_before = dropped_before + 1;
@@ -78,16 +71,12 @@ export function stepRecorder(
 }
 
 /** The newest audit lines, newest first. */
-export function auditTrail(probe: ProbeContext, limit: number): Record<string, unknown>[] {
-  const lines: Record<string, unknown>[] = [];
-  const days = probe.system.list(probe.path("audit")).filter(({ name }) => name.endsWith(".jsonl"));
+export function auditTrail({ system, path }: ProbeContext, limit: number): object[] {
+  const lines: object[] = [];
+  const days = system.list(path("audit")).filter(({ name }) => name.endsWith(".jsonl"));
   for (const { name } of days.reverse()) {
     if (lines.length >= limit) break;
-    const day = readJsonLines(
-      probe.system,
-      probe.path("audit", name),
-      (line) => isObject(line) ? line : undefined,
-    );
+    const day = readJsonLines(system, path("audit", name), (line) => isObject(line) ? line : undefined);
     lines.push(...day.values.slice(lines.length - limit).reverse());
   }
   return lines;

@@ -4,7 +4,7 @@ import { Refusal } from "../../refusal.ts";
 import { PRIVATE } from "../../store/system.ts";
 import type { ProbeContext } from "../context.ts";
 import { Ledger } from "./ledger.ts";
-import { type Job, type Run, runSchema, type Step } from "./records.ts";
+import { type Job, type Run, runSchema, type Step, type Summary } from "./records.ts";
 import { queuedRun, summarizeRun } from "./summary.ts";
 import { fileEntryName } from "../../store/trust.ts";
 
@@ -64,23 +64,23 @@ export class Runs {
 
   /** The record that a job works on, until `release`. A damaged or untrusted file is set aside, so the job can go on. */
   hold(job: Job): Run {
-    const { system, trust, host: { roots } } = this.probe;
-    if (!this.live.has(job.session_key) && !this.isOwn(job.session_key)) {
-      const path = this.recordPath(job.session_key);
+    const { system, trust, host: { roots }, log } = this.probe;
+    const key = job.session_key;
+    const path = this.recordPath(key);
+    if (!this.live.has(key) && !this.isOwn(key)) {
       system.rename(path, `${path}.${job.run_id}.untrusted`);
       trust.append({ [fileEntryName(roots, path)]: null });
     }
     let run: Run;
     try {
-      run = this.get(job.session_key);
+      run = this.get(key);
     } catch (error) {
       if (!(error instanceof Refusal && error.reason === "corrupt-record")) throw error;
-      const path = this.recordPath(job.session_key);
-      this.probe.system.rename(path, `${path}.${job.run_id}.damaged`);
-      this.probe.log(`${path} is damaged and was renamed`);
+      system.rename(path, `${path}.${job.run_id}.damaged`);
+      log(`${path} is damaged and was renamed`);
       run = queuedRun(job, undefined);
     }
-    this.live.set(job.session_key, run);
+    this.live.set(key, run);
     return run;
   }
 
@@ -111,7 +111,8 @@ export class Runs {
   /** Indexes the files that the ledger does not know: all of them, in a folder that hookprobe filled. */
   private reindex(): void {
     const { probe, ledger } = this;
-    const known = new Set([...ledger.runs.values()].map((run) => run.file ?? runFileName(run.session_key)));
+    const fileName = (run: Summary) => run.file ?? runFileName(run.session_key);
+    const known = new Set([...ledger.runs.values()].map(fileName));
     const found = probe.system.list(probe.path("results")).flatMap(({ name }) => {
       if (!name.endsWith(".json") || known.has(name)) return [];
       const path = probe.path("results", name);
@@ -122,8 +123,7 @@ export class Runs {
       const { session_key, run_id, created_at: at } = run;
       const kind = run.origin === "relay" ? "alert" : "task";
       const orphan: Job = { session_key, run_id, at, kind, orphaned: true };
-      const isOrphan = run.status === "running" &&
-        probe.trust.ownsFile(probe.path("results", run.file ?? runFileName(session_key)));
+      const isOrphan = run.status === "running" && probe.trust.ownsFile(probe.path("results", fileName(run)));
       ledger.record({ run, job: isOrphan ? orphan : undefined });
     }
   }

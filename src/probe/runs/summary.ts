@@ -1,32 +1,19 @@
 import { oneLine } from "../../text/strings.ts";
-import type { Job, Run, Summary } from "./records.ts";
+import { type Job, type Run, runSchema, type Summary } from "./records.ts";
 
-function buildMeta({ alert, message = "" }: Job): Pick<Summary, "title" | "level" | "source" | "event_id"> {
-  if (!alert) {
-    return { title: oneLine(message.trim().split("\n")[0]!, 120), level: "", source: "", event_id: "" };
-  }
-  return { title: alert.title, level: alert.level, source: alert.source, event_id: alert.event_id };
+/** What the job does not say is left to the schema's defaults. */
+function newRun({ session_key, run_id, at, alert, message = "" }: Job): Run {
+  const meta = alert
+    ? { title: alert.title, level: alert.level, source: alert.source, event_id: alert.event_id }
+    : { title: oneLine(message.trim().split("\n")[0]!, 120) };
+  const origin = alert ? "relay" : "";
+  return runSchema.parse({ session_key, run_id, status: "running", created_at: at, origin, meta });
 }
 
 /** The run as it stands while `job` waits in the queue. A queued run has no file of its own yet. */
 export function queuedRun(job: Job, earlier: Run | undefined): Run {
   return {
-    schemaVersion: 1,
-    session_key: job.session_key,
-    cost_usd: null,
-    message_count: 0,
-    created_at: job.at,
-    model: null,
-    origin: job.alert ? "relay" : "",
-    meta: buildMeta(job),
-    engine_session_id: null,
-    distilled: {},
-    ruling: "",
-    ruled_at: null,
-    ruled_by: "",
-    turns: [],
-    inputs: {},
-    ...earlier,
+    ...earlier ?? newRun(job),
     run_id: job.run_id,
     status: "running",
     text: "",
@@ -42,14 +29,16 @@ export function queuedRun(job: Job, earlier: Run | undefined): Run {
 
 export function queuedSummary(job: Job, earlier: Summary | undefined): Summary {
   if (!earlier) return summarizeRun(queuedRun(job, undefined), undefined);
-  const waiting = {
+  if (earlier.run_id === job.run_id) return earlier;
+  return {
+    ...earlier,
+    run_id: job.run_id,
     status: "running",
     failure: undefined,
     finished_at: null,
     return_status: "",
     slack_status: undefined,
-  } as const;
-  return earlier.run_id === job.run_id ? earlier : { ...earlier, ...waiting, run_id: job.run_id };
+  };
 }
 
 export function summarizeRun(run: Run, file: string | undefined): Summary {

@@ -86,12 +86,10 @@ export function connect(source: SourceSettings, signal: AbortSignal): Ask {
       for (const value of [values ?? []].flat()) url.searchParams.append(key, String(value));
     }
     let response: Response;
-    let text = "";
+    let text: string;
     try {
       response = await fetch(url, { headers, signal, redirect: "manual" });
-      for await (const part of limitBody(response).body?.pipeThrough(new TextDecoderStream()) ?? []) {
-        text += part;
-      }
+      text = await limitBody(response).text();
     } catch (error) {
       if (error instanceof Refusal) throw error;
       const message = `${name} cannot be reached: ${describeNetworkError(error)}`;
