@@ -1,32 +1,13 @@
 import type { Host } from "../../store/host.ts";
 import { storePath } from "../../store/journal_place.ts";
 import type { Scope } from "../../store/roots.ts";
+import type { WalkedEntry } from "../../store/system.ts";
 import { compareText } from "../../text/strings.ts";
 import type { BundleFile } from "../format/files.ts";
 import { kindAt, reservedPathProblem } from "../format/paths.ts";
 import { readWithinLimits, whyNotExportable } from "../gather.ts";
-import type { Kind } from "../places.ts";
+import { type Kind, kindPlaces } from "../places.ts";
 import { includer, type Skipped } from "../select.ts";
-import type { WalkedEntry } from "../../store/system.ts";
-
-const PLACES: Record<Scope, readonly (readonly [string, Kind])[]> = {
-  project: [
-    ["skills", "skill"],
-    ["project-skills", "skill"],
-    ["rules", "rule"],
-    ["agents", "agent"],
-    ["memory", "memory-entry"],
-    ["data/learning/candidates", "learned-pattern"],
-    ["hooks.json", "hook-config"],
-  ],
-  user: [
-    ["skills", "skill"],
-    ["agents", "agent"],
-    ["memory", "memory-entry"],
-    ["learning/patterns", "learned-pattern"],
-    ["hooks.json", "hook-config"],
-  ],
-};
 
 export interface Selection {
   include: readonly string[];
@@ -54,7 +35,7 @@ export function collect(
   const isIncluded = includer(selection.include);
   const found: WalkedEntry[] = [];
   const skipped: Skipped[] = [];
-  for (const [place, kind] of PLACES[scope]) {
+  for (const { place, kind } of kindPlaces(scope)) {
     if (selection.kinds.length > 0 && !selection.kinds.includes(kind)) continue;
     for (const entry of entriesAt(host, scope, place)) {
       const { path } = entry;

@@ -1,9 +1,9 @@
 // Which paths a bundle may hold, and when two of them are the same.
-import { TEMP_SUFFIX } from "../../store/paths.ts";
 import { Refusal } from "../../refusal.ts";
+import { TEMP_SUFFIX } from "../../store/paths.ts";
 import type { Scope } from "../../store/roots.ts";
 import { encode } from "../../text/strings.ts";
-import type { Kind } from "../places.ts";
+import { type Kind, kindPlaces } from "../places.ts";
 import { Tally } from "./limits.ts";
 
 /** File systems allow 255 bytes, and a file is staged under a longer name. */
@@ -60,20 +60,11 @@ export function isUnfitForWindows(path: string): boolean {
   return /[<>:"|?*]|[. ](\/|$)|(^|\/)(con|prn|aux|nul|com\d|lpt\d)(\.|\/|$)/i.test(path);
 }
 
-const SHAPES: readonly { kind: Kind; only?: Scope; shape: RegExp }[] = [
-  { kind: "skill", shape: /^skills\/./s },
-  { kind: "skill", only: "project", shape: /^project-skills\/./s },
-  { kind: "rule", only: "project", shape: /^rules\/.+\.[mM][dD][cC]?$/s },
-  { kind: "agent", shape: /^agents\/[^/]+\.[mM][dD]$/ },
-  { kind: "memory-entry", shape: /^memory\/[^/]+\/[^/]+\.[mM][dD]$/ },
-  { kind: "hook-config", shape: /^hooks\.json$/ },
-  { kind: "learned-pattern", only: "project", shape: /^data\/learning\/candidates\/[^/]+\.json$/ },
-  { kind: "learned-pattern", only: "user", shape: /^learning\/patterns\/[^/]+\.json$/ },
-];
-
 /** The kind of file that belongs at a path, in the given store or in either. */
 export function kindAt(path: string, scope?: Scope): Kind | undefined {
-  return SHAPES.find(({ only, shape }) => (!scope || !only || only === scope) && shape.test(path))?.kind;
+  return kindPlaces(scope).find(({ place, rest }) =>
+    path.startsWith(place) && rest.test(path.slice(place.length))
+  )?.kind;
 }
 
 /** Refusals for paths that cannot all exist on every file system: as files, or as a file and a folder. */

@@ -8,11 +8,11 @@ import { storePath } from "../../store/journal_place.ts";
 import { parseJson } from "../../store/jsonl.ts";
 import { checkRecord, corruptRecord, recordText } from "../../store/records.ts";
 import type { Scope } from "../../store/roots.ts";
+import { isInherited, readTrusted, rowEntries, type Untrusted } from "../../store/trust.ts";
 import { compareText, decode, encode } from "../../text/strings.ts";
 import { sha256Schema } from "../format/manifest.ts";
 import { fold } from "../format/paths.ts";
-import { KINDS } from "../places.ts";
-import { isInherited, readTrusted, rowEntries, type Untrusted } from "../../store/trust.ts";
+import { inData, KINDS } from "../places.ts";
 
 const entrySchema = z.looseObject({
   bundleId: z.string(),
@@ -40,10 +40,7 @@ export const ledgerSchema = z.looseObject({
 });
 
 const FORMAT = { schema: ledgerSchema, version: 2, corrupt: "corrupt-ledger" };
-const PATHS: Record<Scope, string> = {
-  project: "data/bundles/applied-state.json",
-  user: "bundles/applied-state.json",
-};
+const LEDGER = "bundles/applied-state.json";
 
 export type LedgerEntry = z.infer<typeof entrySchema> & { path: string };
 
@@ -75,7 +72,7 @@ function parse(bytes: Uint8Array, path: string): z.infer<typeof ledgerSchema> {
 
 /** A damaged ledger is refused: taken for empty, the next write would erase every bundle's records. */
 export async function readLedger({ system, roots }: Store, scope: Scope): Promise<Ledger> {
-  const full = storePath(roots, scope, PATHS[scope]);
+  const full = storePath(roots, scope, inData(scope, LEDGER));
   const bytes = system.readBytes(full);
   const stored = bytes && parse(bytes, full);
   const before = bytes ? await sha256Bulk(bytes) : null;
@@ -100,7 +97,7 @@ export async function readLedger({ system, roots }: Store, scope: Scope): Promis
         entries: Object.fromEntries(all),
         recorded: rows && true,
       };
-      return { path: PATHS[scope], before, bytes: encode(recordText(record)), rows };
+      return { path: inData(scope, LEDGER), before, bytes: encode(recordText(record)), rows };
     },
   };
 }
@@ -109,7 +106,7 @@ export async function findUntrustedBundles(store: Store): Promise<Untrusted[]> {
   const { untrusted } = await readLedger(store, "project");
   return [...Map.groupBy(untrusted, ({ bundleId }) => bundleId)].map(([bundleId, entries]) => ({
     area: "bundles",
-    path: storePath(store.roots, "project", PATHS.project),
+    path: storePath(store.roots, "project", inData("project", LEDGER)),
     description: `Let the bundle ${bundleId} replace or remove ${entries.map(({ path }) => path).join(", ")}`,
     entries: rowEntries(entries.map(toRow)),
   }));

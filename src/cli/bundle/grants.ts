@@ -1,5 +1,5 @@
 import { dirname, join } from "pathe";
-import { storeScope } from "../../bundle/places.ts";
+import { inData, kindPlaces, storeScope } from "../../bundle/places.ts";
 import { recoveryAccess, runtimesWithRuleIndex, writeAccess } from "../../integrations/access.ts";
 import { integrationsJournal } from "../../integrations/journal.ts";
 import { selectedClients } from "../../integrations/selection.ts";
@@ -7,28 +7,8 @@ import { type Call, combineGrants, type Grant, namedPaths, stores } from "../../
 import { storePath } from "../../store/journal_place.ts";
 import { externalRegistryFiles, LOCK_FILE } from "../../store/layout.ts";
 import { realPath } from "../../store/paths.ts";
-import { peekStat } from "../../store/peek.ts";
-import { type Roots, type Scope, scopeRoot } from "../../store/roots.ts";
-
-/** What the journal may change. Lessons are in, but not their index or their log of decisions. */
-const OWNED: Record<Scope, readonly string[]> = {
-  project: [
-    "skills",
-    "project-skills",
-    "rules",
-    "agents",
-    "memory",
-    "data/learning/candidates",
-    "data/bundles",
-    "data/journal",
-  ],
-  user: ["skills", "agents", "memory", "learning/patterns", "bundles", "journal"],
-};
-
-const LEARN_LOCK: Record<Scope, string> = {
-  project: "data/learning/learn.lock",
-  user: "learning/learn.lock",
-};
+import { attempt, peekStat } from "../../store/peek.ts";
+import { type Roots, type Scope, scopeRoot, SCOPES } from "../../store/roots.ts";
 
 /**
  * A link that stays in the project would be granted as its target. A cloned repository could then aim
@@ -39,23 +19,29 @@ export function withoutLinks(roots: Roots, scope: Scope, paths: readonly string[
     const root = scope === "project" && path.startsWith("data/")
       ? dirname(roots.data)
       : scopeRoot(roots, scope);
-    try {
-      return realPath(join(root, path)) === join(realPath(root), path) ? [storePath(roots, scope, path)] : [];
-    } catch {
-      return [];
-    }
+    const hasNoLink = attempt(() => realPath(join(root, path)) === join(realPath(root), path));
+    return hasNoLink ? storePath(roots, scope, path) : [];
   });
+}
+
+/** The folders that the journal may change. Lessons are in, but not their index or their log of decisions. */
+function changedFolders(scope: Scope): string[] {
+  const places = kindPlaces(scope).flatMap(({ kind, place }) => kind === "hook-config" ? [] : place);
+  return [...places, ...["bundles", "journal"].map((name) => inData(scope, name))];
 }
 
 /** With `lockingLessons`, for a change that may touch them. Recovery judges by content and takes no such lock. */
 export function changeGrant(roots: Roots, given?: string, lockingLessons = true): Grant {
-  const scopes = typeof given === "string" ? [storeScope(given)] : ["project", "user"] as const;
+  const scopes = typeof given === "string" ? [storeScope(given)] : SCOPES;
   const present = scopes.filter((scope) => scope === "user" || roots.initialised);
   return {
     read: stores(roots),
-    write: present.flatMap((scope) => withoutLinks(roots, scope, OWNED[scope])),
+    write: present.flatMap((scope) => withoutLinks(roots, scope, changedFolders(scope))),
     writeFiles: present.flatMap((scope) =>
-      withoutLinks(roots, scope, ["hooks.json", ...lockingLessons ? [LEARN_LOCK[scope]] : []])
+      withoutLinks(roots, scope, [
+        "hooks.json",
+        ...lockingLessons ? [inData(scope, "learning/learn.lock")] : [],
+      ])
     ),
   };
 }
