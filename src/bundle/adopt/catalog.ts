@@ -3,7 +3,7 @@ import { basename, join } from "pathe";
 import { PLUGIN } from "../../clients/files.ts";
 import { Refusal } from "../../refusal.ts";
 import { decode } from "../../text/strings.ts";
-import { collisions, fold, unitKey } from "../format/paths.ts";
+import { collisions, fold, unitKeys } from "../format/paths.ts";
 import { readWithinLimits, toBundleItem, whyNotExportable } from "../gather.ts";
 import { includer, type Skipped, unmatchedWarnings } from "../select.ts";
 import type { Item } from "../verify.ts";
@@ -139,7 +139,7 @@ export async function readCatalog(
     }
   }
   refused.push(...collisions(taken.flatMap(({ items }) => items.map(({ path }) => path))));
-  const refusedUnits = new Set(refused.map(({ path = "" }) => unitKey(path)));
+  const refusedUnits = unitKeys(refused);
   const accepted = taken.filter(({ path }) => !refusedUnits.has(fold(path)));
   const top = [...layouts[0]?.plugins.keys() ?? []].at(-1);
   return {

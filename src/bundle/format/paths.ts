@@ -110,7 +110,17 @@ export function skillFolderOrPath(path: string): string {
   return /^(?:skills|project-skills\/[^/]+)\/[^/]+(?=\/)/.exec(path)?.[0] ?? path;
 }
 
-/** Equal for all the files of one skill, agent or rule, however they are spelled. */
+/** A unit is a skill with all its files, or any other single file. Its key is the same however a path is spelled. */
 export function unitKey(path: string): string {
   return skillFolderOrPath(fold(path));
+}
+
+/** The keys of the units that these files or refusals are about. */
+export function unitKeys(things: readonly { path?: string }[] = []): Set<string> {
+  return new Set(things.map(({ path = "" }) => unitKey(path)));
+}
+
+/** Like `unitKeys`, as people know them. */
+export function unitNames(things: readonly { path?: string }[]): string[] {
+  return [...new Set(things.map(({ path = "" }) => skillFolderOrPath(path)))];
 }

@@ -1,11 +1,10 @@
 // The rules that one entry must pass to enter a scope, whatever is on disk.
 import { hooksSchema } from "../../knowledge/hooks.ts";
 import { textDigest } from "../../knowledge/lesson_text.ts";
+import { Refusal } from "../../refusal.ts";
 import { parseLooseJson } from "../../store/config.ts";
 import { sha256 } from "../../store/digest.ts";
-import type { Progress } from "../../store/host.ts";
 import { describeIssues } from "../../store/records.ts";
-import { Refusal } from "../../refusal.ts";
 import { decode, isObject } from "../../text/strings.ts";
 import { withOrigin } from "../agent_origin.ts";
 import { mebibytes } from "../format/limits.ts";
@@ -14,6 +13,7 @@ import { lessonForImport, parseLesson } from "../lessons.ts";
 import { type BundleScope, storeScope } from "../places.ts";
 import type { Item } from "../verify.ts";
 import type { Reading } from "./bucket.ts";
+import type { ChangeOptions } from "./change_store.ts";
 import type { Ledger, LedgerEntry } from "./ledger.ts";
 
 /** Lessons and hooks are parsed, which takes a hundred times their size in the worst case. */
@@ -35,7 +35,7 @@ export interface IncomingBundle {
   isOtherSource?(recorded: LedgerEntry): boolean;
 }
 
-export interface InstallOptions {
+export interface InstallOptions extends ChangeOptions {
   /** By default the bundle's own scope, which every entry must then have. */
   targetScope?: BundleScope;
   allowHooks: boolean;
@@ -47,7 +47,6 @@ export interface InstallOptions {
   skipRefused?: boolean;
   /** In place of the stored one, where several plans go into one change. */
   ledger?: Ledger;
-  progress?: Progress;
 }
 
 /** An item with the bytes that would be written. */
@@ -58,12 +57,12 @@ export type Admitted = Item & {
 function scopeRefusal(
   { path, kind, scope }: Item,
   { sourceScope }: IncomingBundle,
-  terms: InstallOptions,
+  options: InstallOptions,
 ): Refusal | undefined {
-  const target = storeScope(terms.targetScope ?? sourceScope);
+  const target = storeScope(options.targetScope ?? sourceScope);
   const refusal = (reason: string, message: string, hint: string) =>
     new Refusal(reason, `${path} ${message}`, hint, path);
-  if (!terms.targetScope && scope !== sourceScope) {
+  if (!options.targetScope && scope !== sourceScope) {
     return refusal(
       "scope-mismatch",
       `has the scope ${scope}, in a bundle labelled ${sourceScope}`,
@@ -98,7 +97,7 @@ function scopeRefusal(
       "Rename it at the source.",
     );
   }
-  if (kind === "hook-config" && !terms.allowHooks) {
+  if (kind === "hook-config" && !options.allowHooks) {
     return refusal(
       "hooks-require-opt-in",
       "would change which commands run as hooks",
@@ -163,10 +162,10 @@ function admitRecord(item: Item, bundleId: string, now: Date): Admitted | Refusa
 export function admit(
   item: Item,
   incoming: IncomingBundle,
-  terms: InstallOptions,
+  options: InstallOptions,
   now: Date,
 ): Admitted | Refusal {
-  const refusal = scopeRefusal(item, incoming, terms);
+  const refusal = scopeRefusal(item, incoming, options);
   if (refusal) return refusal;
   if (item.kind === "learned-pattern" || item.kind === "hook-config") {
     return admitRecord(item, incoming.bundleId, now);

@@ -3,7 +3,7 @@ import type { Refusal } from "../../refusal.ts";
 import type { Store } from "../../store/host.ts";
 import { foldersAbove } from "../../store/journal_files.ts";
 import type { Scope } from "../../store/roots.ts";
-import { fold, unitKey } from "../format/paths.ts";
+import { fold, unitKey, unitKeys } from "../format/paths.ts";
 import type { IncomingBundle, InstallOptions } from "./admit.ts";
 import { type FileState, readFileStates } from "./installed.ts";
 import type { Ledger, LedgerEntry } from "./ledger.ts";
@@ -45,7 +45,7 @@ export async function planDropped(
 ): Promise<Dropped[]> {
   const files = new Set(incoming.items.map(({ path }) => fold(path)));
   // A skill whose new version was refused keeps the whole of its old one.
-  const refused = new Set(incoming.refused?.map(({ path = "" }) => unitKey(path)));
+  const refused = unitKeys(incoming.refused);
   const own = [...ledger.entries.values()].filter(({ bundleId }) => bundleId === incoming.bundleId);
   const entries = own.filter(({ path }) => !files.has(fold(path)) && !refused.has(unitKey(path)));
   if (entries.length === 0) return [];
@@ -55,11 +55,7 @@ export async function planDropped(
     folders.has(fold(path)) || foldersAbove(fold(path)).some((folder) => files.has(folder));
   const isForced = ({ path }: LedgerEntry) => forced.has(path.normalize("NFC"));
   // A skill that is forced over its namesake from another folder must not inherit that one's other files.
-  const replaced = new Set(
-    own.filter((entry) => isForced(entry) && incoming.isOtherSource?.(entry)).map(({ path }) =>
-      unitKey(path)
-    ),
-  );
+  const replaced = unitKeys(own.filter((entry) => isForced(entry) && incoming.isOtherSource?.(entry)));
   const { going = [], staying = [] } = Object.groupBy(entries, (entry) => {
     const isPruned = prune && (allowHooks || entry.kind !== "hook-config");
     return isPruned || isInTheWay(entry) || replaced.has(unitKey(entry.path)) ? "going" : "staying";

@@ -12,10 +12,10 @@ import { encode } from "../../text/strings.ts";
 import { auditItems } from "../audit.ts";
 import { storeScope } from "../places.ts";
 import type { IncomingBundle, InstallOptions } from "./admit.ts";
-import { changeStore, requireNoPendingJournal } from "./change_store.ts";
+import { changeStore } from "./change_store.ts";
 import { isPersonalMemory, planToChanges } from "./changes.ts";
 import { conflictRefusal, inTheWayRefusal } from "./conflicts.ts";
-import { isUnresolved, isWritten, listDropped, type Plan, planInstall } from "./plan.ts";
+import { isUnresolved, isWritten, listDropped, listWritten, type Plan, planInstall } from "./plan.ts";
 import { areSkippable, withoutRefused } from "./skip_refused.ts";
 
 export interface Outcome {
@@ -29,7 +29,7 @@ export interface Outcome {
 }
 
 /** Refuses to put personal memory beside a `.gitignore` that is not keryx's. */
-export function privateGitignore({ system, roots }: Host, plan: Plan): Change[] {
+export function planPrivateGitignore({ system, roots }: Host, plan: Plan): Change[] {
   if (!plan.steps.some((step) => isWritten(step) && isPersonalMemory(plan, step))) return [];
   if (hasPrivateGitignore(system, storePath(roots, "user", "memory"))) return [];
   return [{ path: "memory/.gitignore", before: null, bytes: encode(PRIVATE_GITIGNORE), ...PRIVATE }];
@@ -39,13 +39,13 @@ export function privateGitignore({ system, roots }: Host, plan: Plan): Change[] 
 async function auditPlan(
   host: Host,
   plan: Plan,
-  terms: InstallOptions,
+  options: InstallOptions,
   earlier?: Outcome,
 ): Promise<AuditReport> {
-  const written = plan.steps.filter(isWritten).map(({ item }) => item);
-  const audited = new Set(earlier?.plan.steps.filter(isWritten).map(({ item }) => item.path));
+  const written = listWritten(plan);
+  const audited = new Set(earlier && listWritten(earlier.plan).map(({ path }) => path));
   if (!earlier?.audit || !written.every(({ path }) => audited.has(path))) {
-    return await auditItems(host, written, terms.progress, plan.incoming.folder);
+    return await auditItems(host, written, options.progress, plan.incoming.folder);
   }
   const paths = new Set(written.map(({ path }) => path));
   return buildReport({
@@ -56,18 +56,18 @@ async function auditPlan(
   });
 }
 
-/** Plans and audits. With `skipRefused`, does so again without what was refused, as long as anything is left. */
-export async function vet(
+/** With `skipRefused`, starts again without what was refused, as long as anything is left. Only reads. */
+export async function planAndAudit(
   host: Host,
   incoming: IncomingBundle,
-  terms: InstallOptions,
+  options: InstallOptions,
   earlier?: Outcome,
 ): Promise<Outcome> {
-  const plan = await planInstall(host, incoming, terms);
+  const plan = await planInstall(host, incoming, options);
   const outcome: Outcome = { plan, refusals: plan.refusals };
   if (plan.refusals.length === 0) {
-    privateGitignore(host, plan);
-    outcome.audit = await auditPlan(host, plan, terms, earlier);
+    planPrivateGitignore(host, plan);
+    outcome.audit = await auditPlan(host, plan, options, earlier);
     outcome.refusals = [
       ...plan.steps.filter(isUnresolved).map((it) =>
         conflictRefusal(it.item.path, it.conflictReason!, it.inLedger)
@@ -77,41 +77,35 @@ export async function vet(
     ];
   }
   const { refused = [] } = incoming;
-  if (terms.skipRefused && incoming.items.length > 0) {
+  if (options.skipRefused && incoming.items.length > 0) {
     if (outcome.refusals.length === 0) return { ...outcome, refused };
     const rest = areSkippable(incoming, outcome.refusals) && withoutRefused(incoming, outcome.refusals);
-    if (rest && rest.items.length < incoming.items.length) return vet(host, rest, terms, outcome);
+    if (rest && rest.items.length < incoming.items.length) return planAndAudit(host, rest, options, outcome);
   }
   return { ...outcome, refusals: [...refused, ...outcome.refusals] };
 }
 
-/** Everything that an install checks, and no write. */
-export function dryRunInstall(host: Host, incoming: IncomingBundle, terms: InstallOptions): Promise<Outcome> {
-  const scope = storeScope(terms.targetScope ?? incoming.sourceScope);
-  if (scope === "project") requireProject(host.roots);
-  requireNoPendingJournal(host, scope);
-  return vet(host, incoming, terms);
-}
-
-/** Writes every file and the ledger, or nothing. `what` names the change, as in "the import of house". */
+/**
+ * Writes every file and the ledger, or nothing. A dry run makes every check, and no write. `what` names the
+ * change, as in "the import of house".
+ */
 export async function install(
   host: Host,
   incoming: IncomingBundle,
-  terms: InstallOptions,
+  options: InstallOptions,
   what: string,
 ): Promise<Outcome> {
-  const scope = storeScope(terms.targetScope ?? incoming.sourceScope);
+  const scope = storeScope(options.targetScope ?? incoming.sourceScope);
   if (scope === "project") requireProject(host.roots);
   // A refusal must leave nothing behind, and a folder that the lock needs above the grants cannot be removed.
-  const first = host.system.exists(dirname(journalPlace(host.roots, scope).home))
-    ? undefined
-    : await vet(host, incoming, terms);
+  const isNewStore = !options.dryRun && !host.system.exists(dirname(journalPlace(host.roots, scope).home));
+  const first = isNewStore ? await planAndAudit(host, incoming, options) : undefined;
   if (first?.refusals.length) return first;
-  return changeStore(host, scope, async (commit) => {
-    const outcome = await vet(host, first?.plan.incoming ?? incoming, terms, first);
+  return changeStore(host, scope, options, async (commit) => {
+    const outcome = await planAndAudit(host, first?.plan.incoming ?? incoming, options, first);
     if (outcome.refusals.length > 0) return outcome;
-    const changes = [...privateGitignore(host, outcome.plan), ...planToChanges(outcome.plan, host.now())];
-    await commit(what, changes, terms.progress);
+    const changes = [...planPrivateGitignore(host, outcome.plan), ...planToChanges(outcome.plan, host.now())];
+    await commit(what, changes);
     return outcome;
   });
 }

@@ -1,8 +1,9 @@
 // The one plan behind `inspect`, a dry run, an import and `adopt`. Only reads.
-import type { Host } from "../../store/host.ts";
 import { Refusal } from "../../refusal.ts";
-import { fold, unitKey } from "../format/paths.ts";
+import type { Host } from "../../store/host.ts";
+import { fold, unitKey, unitKeys } from "../format/paths.ts";
 import { BUNDLE_SCOPES, type BundleScope, storeScope } from "../places.ts";
+import type { Item } from "../verify.ts";
 import { admit, type Admitted, type IncomingBundle, type InstallOptions } from "./admit.ts";
 import { type Bucket, classifyFile, type ConflictReason } from "./bucket.ts";
 import { type Dropped, planDropped } from "./dropped.ts";
@@ -45,14 +46,14 @@ function forcedPath(given: string, targetScope: BundleScope): string {
 }
 
 function unknownForcePaths(
-  { items, refused = [] }: IncomingBundle,
+  { items, refused }: IncomingBundle,
   dropped: readonly Dropped[],
   forced: ReadonlySet<string>,
 ): Refusal[] {
   if (forced.size === 0) return [];
   const removable = dropped.flatMap(({ action, entry }) => action === "leftover" ? [] : entry);
   const known = new Set([...items, ...removable].map(({ path }) => path.normalize("NFC")));
-  const skipped = new Set(refused.map(({ path = "" }) => unitKey(path)));
+  const skipped = unitKeys(refused);
   const hint = "Give one exact path or id from --dry-run for each --force. It takes no globs or folders.";
   return [...forced].filter((path) => !known.has(path) && !skipped.has(unitKey(path)))
     .map((path) => new Refusal("unknown-force-path", `--force ${path} names no entry`, hint, path));
@@ -61,19 +62,19 @@ function unknownForcePaths(
 export async function planInstall(
   host: Host,
   incoming: IncomingBundle,
-  terms: InstallOptions,
+  options: InstallOptions,
 ): Promise<Plan> {
-  const targetScope = terms.targetScope ?? incoming.sourceScope;
+  const targetScope = options.targetScope ?? incoming.sourceScope;
   const scope = storeScope(targetScope);
-  const ledger = terms.ledger ?? await readLedgerWithLock(host, scope);
-  const forced = new Set(terms.force.map((given) => forcedPath(given, targetScope)));
-  const dropped = await planDropped(host, scope, ledger, incoming, terms, forced);
+  const ledger = options.ledger ?? await readLedgerWithLock(host, scope);
+  const forced = new Set(options.force.map((given) => forcedPath(given, targetScope)));
+  const dropped = await planDropped(host, scope, ledger, incoming, options, forced);
   const vacated = new Set(dropped.flatMap(({ isInTheWay, path }) => isInTheWay ? path : []));
   const targets = new Targets(host, scope, vacated);
   const now = host.now();
 
   const outcomes = await Promise.all(incoming.items.map(async (given): Promise<Step | Refusal> => {
-    const item = admit(given, incoming, terms, now);
+    const item = admit(given, incoming, options, now);
     if (item instanceof Refusal) return item;
     const target = await targets.at(item.path);
     if (target instanceof Refusal) return target;
@@ -101,6 +102,10 @@ export async function planInstall(
     dropped,
     refusals: [...refusals.values(), ...unknownForcePaths(incoming, dropped, forced)],
   };
+}
+
+export function listWritten({ steps }: Plan): Item[] {
+  return steps.filter(isWritten).map(({ item }) => item);
 }
 
 /** The paths of the dropped files to which the plan does one of these. */

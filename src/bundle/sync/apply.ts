@@ -1,7 +1,7 @@
 // Brings several sources to their goals in one change: their files, the ledger and the lock.
 import { Refusal } from "../../refusal.ts";
 import type { Host } from "../../store/host.ts";
-import { fold, skillFolderOrPath } from "../format/paths.ts";
+import { fold, unitNames } from "../format/paths.ts";
 import { planEntries, planFileChanges } from "../install/changes.ts";
 import type { Outcome } from "../install/install.ts";
 import type { LedgerEntry } from "../install/ledger.ts";
@@ -12,8 +12,8 @@ import type { LockedFile, LockedSource, LockedSources } from "../lock/lock.ts";
 import { pinId } from "../sources/source.ts";
 import type { Goal } from "./goal.ts";
 import { Owners } from "./owners.ts";
+import { planGoal } from "./plan_goal.ts";
 import type { State, SyncOptions } from "./state.ts";
-import { vetGoal } from "./vet_goal.ts";
 
 export interface SourceResult {
   name: string;
@@ -49,7 +49,7 @@ async function lockEntry({ incoming, entry }: Goal, { plan, refused = [] }: Outc
     const preexisting = isFound || entry!.files[path]?.preexisting;
     return [path, { ...await toLockedFile(items.get(path)!), preexisting }] as [string, LockedFile];
   }));
-  const units = [...new Set(refused.map(({ path = "" }) => skillFolderOrPath(path)))].sort();
+  const units = unitNames(refused).sort();
   return { ...entry!, refused: units.length > 0 ? units : undefined, files: Object.fromEntries(files) };
 }
 
@@ -100,7 +100,7 @@ export async function applyGoals(
       : [];
     for (const [key] of [...imported, ...preexisting]) entries.delete(key);
 
-    const outcome = await vetGoal(host, state, { ...state.ledger, entries }, goal, options);
+    const outcome = await planGoal(host, state, { ...state.ledger, entries }, goal, options);
     const after = goal.contents ? await lockEntry(goal, outcome) : goal.entry;
     entries = new Map(planEntries(outcome.plan, host.now()));
     // A dropped file that was edited is the user's from now on.

@@ -1,12 +1,12 @@
 import { sha256Bulk } from "../../store/digest.ts";
-import type { Host, Progress } from "../../store/host.ts";
-import type { Change, Commit } from "../../store/journal.ts";
-import { changeStore, requireNoPendingJournal } from "../install/change_store.ts";
+import type { Host } from "../../store/host.ts";
+import type { Change } from "../../store/journal.ts";
+import { type ChangeOptions, changeStore } from "../install/change_store.ts";
 import { type Ledger, readLedger } from "../install/ledger.ts";
 import { type PinnedFile, readPinnedFiles, withPinnedFiles } from "../install/pinned.ts";
 import { type Lock, type LockedSources, readLock } from "../lock/lock.ts";
 
-export interface SyncOptions {
+export interface SyncOptions extends ChangeOptions {
   /** Paths in the store of conflicts to overwrite, and of added files to delete. */
   force: readonly string[];
   allowHooks?: boolean;
@@ -14,8 +14,6 @@ export interface SyncOptions {
   skipRefused?: boolean;
   /** Reads a lock with merge markers as the sources of both sides. */
   merge?: boolean;
-  dryRun?: boolean;
-  progress?: Progress;
 }
 
 /** The lock and the store, as a command finds them. */
@@ -34,7 +32,7 @@ export function withState<T>(
   options: SyncOptions,
   action: (state: State) => Promise<T>,
 ): Promise<T> {
-  const run = async (commit: Commit) => {
+  return changeStore(host, "project", options, async (commit) => {
     const lock = await readLock(host, options);
     const files = await readPinnedFiles(host, lock.sources);
     const ledger = await withPinnedFiles(host, await readLedger(host, "project"), files);
@@ -47,15 +45,8 @@ export function withState<T>(
         const isSame = recorded.before === null
           ? entries.size === 0
           : recorded.before === await sha256Bulk(recorded.bytes!);
-        await commit(
-          what,
-          [...changes, ...isSame ? [] : [recorded], ...lock.replacedBy(sources)],
-          options.progress,
-        );
+        await commit(what, [...changes, ...isSame ? [] : [recorded], ...lock.replacedBy(sources)]);
       },
     });
-  };
-  if (!options.dryRun) return changeStore(host, "project", run);
-  requireNoPendingJournal(host, "project");
-  return run(async () => {});
+  });
 }

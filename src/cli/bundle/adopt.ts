@@ -1,6 +1,6 @@
 import { join } from "pathe";
 import { gatherAdoption } from "../../bundle/adopt/adopt.ts";
-import { dryRunInstall, install } from "../../bundle/install/install.ts";
+import { install } from "../../bundle/install/install.ts";
 import { ADOPT_FOLDERS } from "../../clients/files.ts";
 import { ownCopies } from "../../integrations/ledger.ts";
 import { Refusal } from "../../refusal.ts";
@@ -42,10 +42,9 @@ export async function adopt(input: Input, context: Context): Promise<number | vo
     );
   }
   incoming.folder = input.folder && context.path(input.folder);
-  const terms = { ...input, allowHooks: false, progress: out.progress };
-  const outcome = input.dryRun || incoming.items.length === 0
-    ? await dryRunInstall(context, incoming, terms)
-    : await install(context, incoming, terms, "the adoption of existing files");
+  const dryRun = input.dryRun || incoming.items.length === 0;
+  const options = { ...input, dryRun, allowHooks: false, progress: out.progress };
+  const outcome = await install(context, incoming, options, "the adoption of existing files");
   const capabilities = input.dryRun
     ? (await import("../../security/capabilities.ts")).listCapabilities(outcome.plan.incoming.items)
     : undefined;

@@ -1,6 +1,6 @@
 import { renderRules } from "../../app/render_rules.ts";
-import { dryRunInstall, install } from "../../bundle/install/install.ts";
-import { isWritten, listDropped } from "../../bundle/install/plan.ts";
+import { install } from "../../bundle/install/install.ts";
+import { isWritten, listDropped, listWritten } from "../../bundle/install/plan.ts";
 import type { BundleScope } from "../../bundle/places.ts";
 import { isInstalledAnywhere } from "../../integrations/ledger.ts";
 import { count } from "../../text/strings.ts";
@@ -28,10 +28,8 @@ export async function importBundle(input: ImportInput, context: Context): Promis
   const { incoming, damage, trust: { signature, refusal }, warnings } = await prepareImport(input, context);
   if (refusal || damage.length > 0) return refuse(out, [...refusal ? [refusal] : [], ...damage], input.json);
 
-  const terms = { ...input, progress: out.progress };
-  const outcome = input.dryRun
-    ? await dryRunInstall(context, incoming, terms)
-    : await install(context, incoming, terms, `the import of ${incoming.bundleId}`);
+  const options = { ...input, progress: out.progress };
+  const outcome = await install(context, incoming, options, `the import of ${incoming.bundleId}`);
   warnings.push(...downgradeWarnings(outcome.plan));
   if (outcome.plan.steps.some((step) => isWritten(step) && step.inLedger?.pin)) {
     warnings.push(
@@ -51,7 +49,7 @@ export async function importBundle(input: ImportInput, context: Context): Promis
   }
 
   const changed = [
-    ...outcome.plan.steps.filter(isWritten).map(({ item }) => item),
+    ...listWritten(outcome.plan),
     ...outcome.plan.dropped.flatMap(({ action, entry }) => action === "remove" ? entry : []),
   ];
   const changedRule = changed.some(({ kind }) => kind === "rule");

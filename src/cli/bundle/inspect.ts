@@ -2,7 +2,7 @@ import { auditItems } from "../../bundle/audit.ts";
 import { renderDiff } from "../../bundle/diff.ts";
 import type { Manifest } from "../../bundle/format/manifest.ts";
 import { requireNoPendingJournal } from "../../bundle/install/change_store.ts";
-import { privateGitignore } from "../../bundle/install/install.ts";
+import { planPrivateGitignore } from "../../bundle/install/install.ts";
 import { findLeftoverFiles, type Plan, planInstall, type Step } from "../../bundle/install/plan.ts";
 import { type BundleScope, storeScope } from "../../bundle/places.ts";
 import type { SignatureReport } from "../../bundle/signing/trust.ts";
@@ -39,7 +39,7 @@ function isWorthDiffing({ bucket, item }: Step): boolean {
 
 function gitignoreRefusals(context: Context, plan: Plan): readonly Refusal[] {
   try {
-    privateGitignore(context, plan);
+    planPrivateGitignore(context, plan);
     return [];
   } catch (error) {
     return toRefusals(error);

@@ -1,5 +1,5 @@
 // How a plan and its outcome are shown, by `inspect`, `import` and `adopt`.
-import { skillFolderOrPath, spellingWarnings } from "../../bundle/format/paths.ts";
+import { spellingWarnings, unitNames } from "../../bundle/format/paths.ts";
 import { describeDowngrade } from "../../bundle/format/version.ts";
 import type { Bucket } from "../../bundle/install/bucket.ts";
 import type { Outcome } from "../../bundle/install/install.ts";
@@ -7,6 +7,7 @@ import {
   findLeftoverFiles,
   isWritten,
   listDropped,
+  listWritten,
   type Plan,
   type Step,
 } from "../../bundle/install/plan.ts";
@@ -116,7 +117,7 @@ export interface OutcomeView {
 }
 
 function printInstalled(out: Output, plan: Plan, done: string): void {
-  const written = plan.steps.filter(isWritten).map(({ item }) => item);
+  const written = listWritten(plan);
   const removed = listDropped(plan, "remove");
   if (written.length + removed.length === 0) {
     return out.line(`Nothing to change: ${count(plan.steps.length, "file")} already in place`);
@@ -132,8 +133,7 @@ function printInstalled(out: Output, plan: Plan, done: string): void {
 export function printRefused(out: Output, refused: readonly Refusal[]): void {
   if (refused.length === 0) return;
   printRefusals(out, refused);
-  const units = new Set(refused.map(({ path = "" }) => skillFolderOrPath(path)));
-  out.line(`Refused and skipped: ${[...units].join(", ")}`);
+  out.line(`Refused and skipped: ${unitNames(refused).join(", ")}`);
 }
 
 export const SKIP_HINT =

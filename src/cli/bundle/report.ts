@@ -1,5 +1,5 @@
 // What the bundle commands print alike.
-import { skillFolderOrPath } from "../../bundle/format/paths.ts";
+import { unitNames } from "../../bundle/format/paths.ts";
 import type { Kind } from "../../bundle/places.ts";
 import type { Skipped } from "../../bundle/select.ts";
 import { listSignatures, type SignatureReport } from "../../bundle/signing/trust.ts";
@@ -58,10 +58,8 @@ const NOUNS: Record<Kind, [string, string?]> = {
 /** "2 skills, 1 rule", where a skill counts once however many files it has. */
 export function contentsSummary(entries: readonly { path: string; kind: Kind }[]): string {
   return Object.entries(NOUNS).flatMap(([kind, [one, many]]) => {
-    const units = new Set(
-      entries.filter((entry) => entry.kind === kind).map(({ path }) => skillFolderOrPath(path)),
-    );
-    return units.size > 0 ? count(units.size, one, many) : [];
+    const units = unitNames(entries.filter((entry) => entry.kind === kind));
+    return units.length > 0 ? count(units.length, one, many) : [];
   }).join(", ");
 }
 

@@ -1,5 +1,4 @@
-import { requireNoPendingJournal } from "../../bundle/install/change_store.ts";
-import { planRemoval, uninstall } from "../../bundle/install/uninstall.ts";
+import { uninstall } from "../../bundle/install/uninstall.ts";
 import { type BundleScope, storeScope } from "../../bundle/places.ts";
 import { columns, dim, yellow } from "../../terminal/output.ts";
 import { count } from "../../text/strings.ts";
@@ -15,12 +14,10 @@ interface Input {
 
 export async function uninstallBundle(input: Input, context: Context): Promise<number> {
   const { out } = context;
-  const scope = storeScope(input.targetScope);
-  if (input.dryRun) requireNoPendingJournal(context, scope);
-  const { bundleId, removed, kept, missing, refusals } = input.dryRun
-    ? await planRemoval(context, scope, input.bundleId)
-    : await uninstall(context, scope, input.bundleId, out.progress);
-  if (input.json) return printJson(out, { bundleId, removed, kept, missing, refusals });
+  const options = { ...input, progress: out.progress };
+  const removal = await uninstall(context, storeScope(input.targetScope), input.bundleId, options);
+  if (input.json) return printJson(out, removal);
+  const { bundleId, removed, kept, missing, refusals } = removal;
   if (refusals.length > 0) return printRefusals(out, refusals);
   const rows = [
     ...input.dryRun ? removed.map((path) => ["remove", path]) : [],

@@ -1,9 +1,9 @@
 // What became of one source, as JSON and in words.
-import { isWritten, listDropped } from "../../bundle/install/plan.ts";
+import { skillFolderOrPath } from "../../bundle/format/paths.ts";
+import { isWritten, listDropped, listWritten } from "../../bundle/install/plan.ts";
 import { areSkippable, withoutRefused } from "../../bundle/install/skip_refused.ts";
 import { isSameFile } from "../../bundle/lock/files.ts";
 import { type LockedSource, lockedSource } from "../../bundle/lock/lock.ts";
-import { skillFolderOrPath } from "../../bundle/format/paths.ts";
 import { describeSource, pinId } from "../../bundle/sources/source.ts";
 import type { SourceResult, SyncResult } from "../../bundle/sync/apply.ts";
 import { Refusal } from "../../refusal.ts";
@@ -76,7 +76,7 @@ export async function reportSource(result: SourceResult) {
     ...after && summarizePin(after),
     previous: before && action !== "restore" ? summarizePin(before) : undefined,
     changes,
-    written: plan.steps.filter(isWritten).map(({ item }) => item.path),
+    written: listWritten(plan).map(({ path }) => path),
     removed: listDropped(plan, "remove"),
     kept: [
       ...listDropped(plan, "user-modified").map((path) => ({ path, reason: "user-modified" as const })),

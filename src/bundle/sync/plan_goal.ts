@@ -1,11 +1,11 @@
 // Puts one source through the plan and the audit that an import has. Only reads.
 import { Refusal } from "../../refusal.ts";
 import type { Host } from "../../store/host.ts";
+import { unitKey, unitKeys } from "../format/paths.ts";
 import { describeDowngrade } from "../format/version.ts";
 import type { InstallOptions } from "../install/admit.ts";
-import { type Outcome, vet } from "../install/install.ts";
+import { type Outcome, planAndAudit } from "../install/install.ts";
 import type { Ledger } from "../install/ledger.ts";
-import { unitKey } from "../format/paths.ts";
 import { type Goal, itemOnDisk } from "./goal.ts";
 import type { State, SyncOptions } from "./state.ts";
 
@@ -29,7 +29,7 @@ function findDowngrade(
 }
 
 /** `ledger` holds the entries that this source may replace or remove, and those of the others. */
-export async function vetGoal(
+export async function planGoal(
   host: Host,
   state: State,
   ledger: Ledger,
@@ -53,7 +53,7 @@ export async function vetGoal(
   const hasSameHooks = items.some(({ kind, path, sha256 }) =>
     kind === "hook-config" && inPlace.get(path)?.onDisk?.sha256 === sha256
   );
-  const terms: InstallOptions = {
+  const installOptions: InstallOptions = {
     targetScope: "project",
     prune: true,
     ledger,
@@ -62,10 +62,10 @@ export async function vetGoal(
     skipRefused: action !== "restore" && (options.skipRefused || refusedBefore.size > 0),
     progress: options.progress,
   };
-  let outcome = await vet(host, { ...goal.incoming, items }, terms);
+  let outcome = await planAndAudit(host, { ...goal.incoming, items }, installOptions);
 
   const { refused = [] } = outcome;
-  const installed = new Set(own.map(({ path }) => unitKey(path)));
+  const installed = unitKeys(own);
   const isInstalled = ({ path = "" }: Refusal) => installed.has(unitKey(path));
   // An edit to a pinned file is never skipped, and a new refusal only when that is asked for.
   const standing = refused.filter((refusal) =>
@@ -74,7 +74,10 @@ export async function vetGoal(
   );
   // No clone could restore the old version of a skipped skill from the new pin, so it goes.
   if (standing.length === 0 && refused.some(isInstalled)) {
-    outcome = { ...await vet(host, { ...outcome.plan.incoming, refused: [] }, terms, outcome), refused };
+    outcome = {
+      ...await planAndAudit(host, { ...outcome.plan.incoming, refused: [] }, installOptions, outcome),
+      refused,
+    };
   }
   const downgrade = options.allowDowngrade ? undefined : findDowngrade(goal, state, ledger);
   return { ...outcome, refusals: [...downgrade ? [downgrade] : [], ...standing, ...outcome.refusals] };
