@@ -1,12 +1,13 @@
 import { basename, join } from "pathe";
-import type { Progress } from "../store/host.ts";
 import { Refusal } from "../refusal.ts";
+import type { Progress } from "../store/host.ts";
 import type { System } from "../store/system.ts";
+import { formatBytes } from "../text/limits.ts";
 import { readArchive } from "./format/archive_read.ts";
 import type { BundleFile } from "./format/files.ts";
 import { readFolder } from "./format/folder.ts";
 import { isGzip } from "./format/gzip.ts";
-import { MAX_ARCHIVE_BYTES, mebibytes, tooLarge } from "./format/limits.ts";
+import { MAX_ARCHIVE_BYTES, tooLarge } from "./format/limits.ts";
 import { type Manifest, parseManifest } from "./format/manifest.ts";
 import { collision } from "./format/paths.ts";
 import { GITATTRIBUTES, isArchiveName, MANIFEST, SIGNATURE } from "./places.ts";
@@ -61,7 +62,9 @@ export async function openBundle(system: System, path: string, progress?: Progre
     if (!system.kind(join(path, MANIFEST))) throw noManifest(path);
     return assembleBundle(path, "folder", readFolder(system, path));
   }
-  if (info.size > MAX_ARCHIVE_BYTES) throw tooLarge(`is an archive of over ${mebibytes(MAX_ARCHIVE_BYTES)}`);
+  if (info.size > MAX_ARCHIVE_BYTES) {
+    throw tooLarge(`is an archive of over ${formatBytes(MAX_ARCHIVE_BYTES)}`);
+  }
   const bytes = system.readBytes(path) ?? new Uint8Array();
   if (isGzip(bytes) || isArchiveName(path)) {
     return assembleBundle(path, "archive", await readArchive(bytes, progress));

@@ -1,5 +1,5 @@
-import { sha256Bulk } from "../store/digest.ts";
 import { Refusal } from "../refusal.ts";
+import { sha256Bulk } from "../store/digest.ts";
 import { withCrlf, withLf } from "../text/line_ends.ts";
 import type { ManifestEntry } from "./format/manifest.ts";
 import type { Bundle } from "./open.ts";
@@ -20,6 +20,7 @@ export interface Verification {
   unlisted: string[];
   /** Empty if the bundle is whole. */
   refusals: Refusal[];
+  /** The entries that match their checksums. */
   items: Item[];
 }
 
@@ -37,26 +38,17 @@ const DAMAGED_HINT = "The bundle was damaged or changed after its export. Fetch 
 
 async function check(entry: ManifestEntry, bytes: Uint8Array | undefined): Promise<Refusal | undefined> {
   const { path, sizeBytes } = entry;
-  if (!bytes) {
-    return new Refusal("missing-entry", `${path} is listed, but not in the bundle`, DAMAGED_HINT, path);
-  }
+  const refusal = (status: EntryStatus, what: string, hint = DAMAGED_HINT) =>
+    new Refusal(status, `${path} ${what}`, hint, path);
+  if (!bytes) return refusal("missing-entry", "is listed, but not in the bundle");
   if (await sha256Bulk(bytes) !== entry.sha256) {
     return await onlyLineEndsDiffer(entry, bytes)
-      ? new Refusal(
-        "checksum-mismatch",
-        `${path} does not match: only line ends differ (CRLF and LF)`,
-        LINE_ENDS_HINT,
-        path,
-      )
-      : new Refusal("checksum-mismatch", `${path} does not match its checksum`, DAMAGED_HINT, path);
+      ? refusal("checksum-mismatch", "does not match: only line ends differ (CRLF and LF)", LINE_ENDS_HINT)
+      : refusal("checksum-mismatch", "does not match its checksum");
   }
-  if (bytes.length === sizeBytes) return undefined;
-  return new Refusal(
-    "size-mismatch",
-    `${path} has ${bytes.length} bytes, not ${sizeBytes}`,
-    DAMAGED_HINT,
-    path,
-  );
+  if (bytes.length !== sizeBytes) {
+    return refusal("size-mismatch", `has ${bytes.length} bytes, not ${sizeBytes}`);
+  }
 }
 
 /** Compares a bundle's files with its manifest, both ways. */

@@ -1,9 +1,9 @@
 import { createTarDecoder, type TarHeader, unpackTar } from "modern-tar";
+import { Refusal } from "../../refusal.ts";
 import type { Progress } from "../../store/host.ts";
-import { errorMessage, Refusal } from "../../refusal.ts";
 import { MANIFEST } from "../places.ts";
 import { type BundleFile, isStray, linkRefusal, specialFileRefusal } from "./files.ts";
-import { claimedSize, inflate, inflateAsClaimed, isGzip, possibleEnds } from "./gzip.ts";
+import { claimedSize, inflate, inflateAsClaimed, isGzip, readUnpadded } from "./gzip.ts";
 import { requireUnpackedSize, Tally, tooLarge } from "./limits.ts";
 import { requireManifestSize } from "./manifest_limits.ts";
 import { isJunkFile, pathEscape, pathEscapeProblem } from "./paths.ts";
@@ -16,7 +16,7 @@ const [BYTES_PER_HEADER, SLACK_BYTES] = [4 << 10, 20 << 20];
  * Whether an archive is small, or of middling size and shrunk no more than text is. Nearly every bundle
  * is, and is inflated once. Any other is measured before any of it is kept.
  */
-function isModest(compressed: Uint8Array): boolean {
+function fitsOnePass(compressed: Uint8Array): boolean {
   return claimedSize(compressed) <= Math.max(8 << 20, Math.min(ONE_PASS_BYTES, 8 * compressed.length));
 }
 
@@ -25,7 +25,7 @@ function entryPath({ name }: TarHeader): string {
 }
 
 /** A check for each header in turn, which says whether its body is wanted. */
-function gatekeeper(): (header: TarHeader) => boolean {
+function checkHeaders(): (header: TarHeader) => boolean {
   const tally = new Tally();
   return (header) => {
     const path = entryPath(header);
@@ -42,8 +42,8 @@ function gatekeeper(): (header: TarHeader) => boolean {
 }
 
 /** Checks every header and keeps no body, so that a refusal costs little memory. */
-async function survey(compressed: Uint8Array<ArrayBuffer>, progress?: Progress): Promise<void> {
-  const check = gatekeeper();
+async function measure(compressed: Uint8Array<ArrayBuffer>, progress?: Progress): Promise<void> {
+  const check = checkHeaders();
   let explained = SLACK_BYTES;
   const tar = inflate(compressed, (total) => {
     progress?.(`Measuring the archive: ${total >> 20} MiB`);
@@ -59,13 +59,13 @@ async function survey(compressed: Uint8Array<ArrayBuffer>, progress?: Progress):
 }
 
 async function unpack(compressed: Uint8Array<ArrayBuffer>, progress?: Progress): Promise<BundleFile[]> {
-  const small = isModest(compressed) ? await inflateAsClaimed(compressed) : undefined;
-  if (!small) await survey(compressed, progress);
+  const small = fitsOnePass(compressed) ? await inflateAsClaimed(compressed) : undefined;
+  if (!small) await measure(compressed, progress);
   const tar = small ?? inflate(compressed, (total) => {
     progress?.(`Unpacking: ${total >> 20} MiB`);
     requireUnpackedSize(total);
   });
-  const entries = await unpackTar(tar, { strict: true, filter: gatekeeper() });
+  const entries = await unpackTar(tar, { strict: true, filter: checkHeaders() });
   return entries.map(({ header, data }) => ({ path: entryPath(header), bytes: data ?? new Uint8Array() }));
 }
 
@@ -89,19 +89,8 @@ export async function readArchive(
   compressed: Uint8Array<ArrayBuffer>,
   progress?: Progress,
 ): Promise<BundleFile[]> {
-  let cause: unknown;
-  for (const end of possibleEnds(compressed)) {
-    try {
-      return unwrap(await unpack(compressed.subarray(0, end), progress));
-    } catch (error) {
-      if (error instanceof Refusal) throw error;
-      cause ??= error;
-    }
-  }
   const hint = "Fetch or export it again. If `tar xf` unpacks it, name the folder instead.";
-  throw new Refusal(
-    "archive-invalid",
-    `The archive ${describeArchiveError(compressed, errorMessage(cause))}`,
-    hint,
-  );
+  const damaged = (cause: string) =>
+    new Refusal("archive-invalid", `The archive ${describeArchiveError(compressed, cause)}`, hint);
+  return unwrap(await readUnpadded(compressed, (stream) => unpack(stream, progress), damaged));
 }

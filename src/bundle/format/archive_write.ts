@@ -1,9 +1,10 @@
 import { packTar } from "modern-tar";
-import type { Progress } from "../../store/host.ts";
 import { Refusal } from "../../refusal.ts";
+import type { Progress } from "../../store/host.ts";
+import { formatBytes } from "../../text/limits.ts";
 import { joinBytes } from "../../text/strings.ts";
 import type { BundleFile } from "./files.ts";
-import { MAX_ARCHIVE_BYTES, mebibytes, requireUnpackedSize } from "./limits.ts";
+import { MAX_ARCHIVE_BYTES, requireUnpackedSize } from "./limits.ts";
 
 const SLICE_BYTES = 1 << 20;
 
@@ -36,7 +37,7 @@ function* slices(tar: Uint8Array<ArrayBuffer>, progress?: Progress): Generator<U
 function tooLargeToPack(): Refusal {
   return new Refusal(
     "archive-too-large",
-    `The archive would be over ${mebibytes(MAX_ARCHIVE_BYTES)}, which no keryx imports`,
+    `The archive would be over ${formatBytes(MAX_ARCHIVE_BYTES)}, which no keryx imports`,
     "Export to a folder, or split the bundle with --include or --kind.",
   );
 }

@@ -1,3 +1,5 @@
+import { errorMessage, Refusal } from "../../refusal.ts";
+
 /** Deflate expands by at most 1,032 to 1, so one step yields about 8 MB at worst. */
 const STEP_BYTES = 8 << 10;
 /** For input that has shown such a ratio, so that memory stays small on the way to a refusal. */
@@ -12,10 +14,28 @@ export function isGzip(bytes: Uint8Array): boolean {
  * Where the gzip stream may end. macOS's tar pads what it writes to a pipe with zeros, which the runtime
  * refuses; and the stream's own last field, the tar's size, ends in up to two zeros.
  */
-export function possibleEnds(bytes: Uint8Array): number[] {
+function possibleEnds(bytes: Uint8Array): number[] {
   if (bytes.length % 512 !== 0 || bytes.at(-1) !== 0) return [bytes.length];
   const end = bytes.findLastIndex((byte) => byte !== 0) + 1;
   return [end + 2, end + 1, end];
+}
+
+/** Gives `read` the stream without its padding. `damaged` turns the cause of a failure into a refusal. */
+export async function readUnpadded<T>(
+  bytes: Uint8Array<ArrayBuffer>,
+  read: (compressed: Uint8Array<ArrayBuffer>) => Promise<T>,
+  damaged: (cause: string) => Refusal,
+): Promise<T> {
+  let cause: unknown;
+  for (const end of possibleEnds(bytes)) {
+    try {
+      return await read(bytes.subarray(0, end));
+    } catch (error) {
+      if (error instanceof Refusal) throw error;
+      cause ??= error;
+    }
+  }
+  throw damaged(errorMessage(cause));
 }
 
 /** The size that a gzip stream claims for its content. Only inflating it shows whether that is true. */

@@ -1,14 +1,9 @@
 import { Refusal } from "../../refusal.ts";
+import { formatBytes } from "../../text/limits.ts";
 
-const MIB = 1 << 20;
-
-export const MAX_ARCHIVE_BYTES = 32 * MIB;
-const MAX_UNPACKED_BYTES = 264 * MIB;
+export const MAX_ARCHIVE_BYTES = 32 << 20;
+const MAX_UNPACKED_BYTES = 264 << 20;
 export const MAX_ENTRIES = 10_000;
-
-export function mebibytes(bytes: number): string {
-  return `${bytes / MIB} MiB`;
-}
 
 export function tooLarge(what: string): Refusal {
   return new Refusal(
@@ -19,7 +14,7 @@ export function tooLarge(what: string): Refusal {
 }
 
 export function requireUnpackedSize(bytes: number): void {
-  if (bytes > MAX_UNPACKED_BYTES) throw tooLarge(`holds over ${mebibytes(MAX_UNPACKED_BYTES)}`);
+  if (bytes > MAX_UNPACKED_BYTES) throw tooLarge(`holds over ${formatBytes(MAX_UNPACKED_BYTES)}`);
 }
 
 /** Counts entries as they are found, and refuses at the first one past a limit. */

@@ -1,5 +1,6 @@
 // Parsed and checked, a few megabytes of `[[[` or `{},` take a gigabyte. So a manifest is measured first.
-import { MAX_ENTRIES, mebibytes, tooLarge } from "./limits.ts";
+import { formatBytes } from "../../text/limits.ts";
+import { MAX_ENTRIES, tooLarge } from "./limits.ts";
 
 const MAX_BYTES = 16 << 20;
 /** An entry with every field has twelve. */
@@ -8,7 +9,7 @@ const MAX_DEPTH = 32;
 const MAX_STRING = 65_536;
 
 export function requireManifestSize(bytes: number): void {
-  if (bytes > MAX_BYTES) throw tooLarge(`has a manifest over ${mebibytes(MAX_BYTES)}`);
+  if (bytes > MAX_BYTES) throw tooLarge(`has a manifest over ${formatBytes(MAX_BYTES)}`);
 }
 
 function closingQuote(json: string, opening: number): number {

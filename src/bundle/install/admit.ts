@@ -5,9 +5,10 @@ import { Refusal } from "../../refusal.ts";
 import { parseLooseJson } from "../../store/config.ts";
 import { sha256 } from "../../store/digest.ts";
 import { describeIssues } from "../../store/records.ts";
+import { formatBytes } from "../../text/limits.ts";
 import { decode, isObject } from "../../text/strings.ts";
 import { withOrigin } from "../agent_origin.ts";
-import { mebibytes } from "../format/limits.ts";
+import type { Manifest } from "../format/manifest.ts";
 import { isUnfitForWindows, kindAt } from "../format/paths.ts";
 import { lessonForImport, parseLesson } from "../lessons.ts";
 import { type BundleScope, storeScope } from "../places.ts";
@@ -33,6 +34,14 @@ export interface IncomingBundle {
   refused?: readonly Refusal[];
   /** Where several sources share an id: whether a recorded file is from another than this one. */
   isOtherSource?(recorded: LedgerEntry): boolean;
+}
+
+export function toIncoming(
+  { bundleId, version, provenance }: Manifest,
+  items: readonly Item[],
+): IncomingBundle {
+  const { sourceScope, sourceProject } = provenance;
+  return { bundleId, version, sourceScope, sourceProject, items };
 }
 
 export interface InstallOptions extends ChangeOptions {
@@ -148,7 +157,9 @@ function hooksFault(bytes: Uint8Array): string | undefined {
 }
 
 function admitRecord(item: Item, bundleId: string, now: Date): Admitted | Refusal {
-  if (item.bytes.length > MAX_RECORD_BYTES) return invalid(item, `it is over ${mebibytes(MAX_RECORD_BYTES)}`);
+  if (item.bytes.length > MAX_RECORD_BYTES) {
+    return invalid(item, `it is over ${formatBytes(MAX_RECORD_BYTES)}`);
+  }
   try {
     if (item.kind === "learned-pattern") return admitLesson(item, bundleId, now);
     const fault = hooksFault(item.bytes);

@@ -1,14 +1,15 @@
 // Reads an Ed25519 key in OpenSSH's own format (PROTOCOL.key), with or without a passphrase.
+import { concatBytes } from "@noble/hashes/utils.js";
 import { Refusal } from "../../refusal.ts";
 import { encode, shellQuote } from "../../text/strings.ts";
 import type { SigningKey } from "./sshsig.ts";
-import { type Bytes, concat, dearmour, ED25519, strings, WireReader } from "./wire.ts";
+import { type Bytes, dearmour, ED25519, strings, WireReader } from "./wire.ts";
 
 /** What precedes an Ed25519 seed in PKCS #8 (RFC 8410), the only form in which WebCrypto takes one. */
 const PKCS8_PREFIX = Uint8Array.of(48, 46, 2, 1, 0, 48, 5, 6, 3, 43, 101, 112, 4, 34, 4, 32);
 const CIPHER = /^aes(128|256)-(ctr|cbc|gcm)(@openssh\.com)?$/;
 
-interface Sealed {
+interface KeyFile {
   cipher: string;
   kdfOptions: Bytes;
   secret: Bytes;
@@ -36,10 +37,10 @@ async function decryptCbc(key: CryptoKey, iv: Bytes, secret: Bytes): Promise<Arr
     key,
     new Uint8Array(),
   );
-  return crypto.subtle.decrypt({ name: "AES-CBC", iv }, key, concat([secret, new Uint8Array(padding)]));
+  return crypto.subtle.decrypt({ name: "AES-CBC", iv }, key, concatBytes(secret, new Uint8Array(padding)));
 }
 
-async function decrypt({ cipher, kdfOptions, secret, tag }: Sealed, passphrase: Uint8Array): Promise<Bytes> {
+async function decrypt({ cipher, kdfOptions, secret, tag }: KeyFile, passphrase: Uint8Array): Promise<Bytes> {
   const [, bits, mode] = CIPHER.exec(cipher)!;
   const options = new WireReader(kdfOptions);
   const [salt, rounds] = [options.bytes(), options.uint32()];
@@ -55,19 +56,14 @@ async function decrypt({ cipher, kdfOptions, secret, tag }: Sealed, passphrase: 
   ]);
   if (mode === "cbc") return new Uint8Array(await decryptCbc(key, iv, secret));
   const algorithm = mode === "gcm" ? { name, iv } : { name, counter: iv, length: 128 };
-  return new Uint8Array(await crypto.subtle.decrypt(algorithm, key, concat([secret, tag])));
+  return new Uint8Array(await crypto.subtle.decrypt(algorithm, key, concatBytes(secret, tag)));
 }
 
-function unwrap(text: string, path: string): Sealed {
+function parseKeyFile(text: string, path: string): KeyFile {
   const blob = dearmour("OPENSSH PRIVATE KEY", text);
-  if (!blob) {
-    throw invalid(
-      path,
-      /^\s*(ssh|ecdsa|sk)-/.test(text) ? "is a public key" : "is not an OpenSSH private key",
-    );
-  }
-  const reader = new WireReader(blob);
-  if (!reader.magic("openssh-key-v1\0")) throw invalid(path, "is not an OpenSSH private key");
+  if (!blob && /^\s*(ssh|ecdsa|sk)-/.test(text)) throw invalid(path, "is a public key");
+  const reader = blob && new WireReader(blob);
+  if (!reader?.magic("openssh-key-v1\0")) throw invalid(path, "is not an OpenSSH private key");
   const [cipher, , kdfOptions] = [reader.text(), reader.text(), reader.bytes(), reader.uint32()];
   const type = new WireReader(reader.bytes()).text();
   if (type !== ED25519) {
@@ -82,23 +78,20 @@ function unwrap(text: string, path: string): Sealed {
 }
 
 async function open(text: string, path: string, askPassphrase: () => Promise<string>): Promise<SigningKey> {
-  const sealed = unwrap(text, path);
-  const isSealed = sealed.cipher !== "none";
-  const plain = !isSealed ? sealed.secret : await decrypt(sealed, encode(await askPassphrase())).catch(() => {
+  const file = parseKeyFile(text, path);
+  const isEncrypted = file.cipher !== "none";
+  const plain = !isEncrypted ? file.secret : await decrypt(file, encode(await askPassphrase())).catch(() => {
     throw wrongPassphrase(path);
   });
   const reader = new WireReader(plain);
   // The same random number twice tells a right passphrase from a wrong one.
   if (reader.uint32() !== reader.uint32()) {
-    throw isSealed ? wrongPassphrase(path) : invalid(path, "is damaged");
+    throw isEncrypted ? wrongPassphrase(path) : invalid(path, "is damaged");
   }
   const [, publicPart, seed] = [reader.text(), reader.bytes(), new WireReader(reader.bytes()).take(32)];
-  return {
-    publicKey: strings(ED25519, publicPart),
-    privateKey: await crypto.subtle.importKey("pkcs8", concat([PKCS8_PREFIX, seed]), "Ed25519", false, [
-      "sign",
-    ]),
-  };
+  const pkcs8 = concatBytes(PKCS8_PREFIX, seed);
+  const privateKey = await crypto.subtle.importKey("pkcs8", pkcs8, "Ed25519", false, ["sign"]);
+  return { publicKey: strings(ED25519, publicPart), privateKey };
 }
 
 /** `askPassphrase` is called only for a key that has one. `path` is for messages. */

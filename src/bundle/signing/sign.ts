@@ -1,6 +1,7 @@
+import { concatBytes } from "@noble/hashes/utils.js";
 import { join } from "pathe";
-import type { Progress } from "../../store/host.ts";
 import { Refusal } from "../../refusal.ts";
+import type { Progress } from "../../store/host.ts";
 import type { System } from "../../store/system.ts";
 import { sameBytes } from "../../text/strings.ts";
 import { packArchive } from "../format/archive_write.ts";
@@ -8,7 +9,6 @@ import type { Bundle } from "../open.ts";
 import { MANIFEST, SIGNATURE } from "../places.ts";
 import type { Item } from "../verify.ts";
 import { sign, type SigningKey, splitSignatures, verifySignature } from "./sshsig.ts";
-import { concat } from "./wire.ts";
 
 /**
  * Puts a signature beside the manifest, and returns how many others it replaced. With `add`, it follows those
@@ -41,7 +41,7 @@ export async function signBundle(
     );
   }
   const isOwn = signers.map((signer) => !(signer instanceof Refusal) && sameBytes(signer, key.publicKey));
-  const signature = !add ? own : concat(isOwn.includes(true) ? blocks : [...blocks, own]);
+  const signature = !add ? own : concatBytes(...isOwn.includes(true) ? blocks : [...blocks, own]);
   if (form === "folder") system.write(join(path, SIGNATURE), signature);
   else {
     const files = [{ path: MANIFEST, bytes: manifestBytes }, { path: SIGNATURE, bytes: signature }, ...items];

@@ -1,8 +1,9 @@
 // OpenSSH's signature format (PROTOCOL.sshsig), as `ssh-keygen -Y sign` writes it, for Ed25519 keys.
+import { concatBytes } from "@noble/hashes/utils.js";
 import { errorMessage, Refusal } from "../../refusal.ts";
 import { decode, encode } from "../../text/strings.ts";
 import { MANIFEST, SIGNATURE } from "../places.ts";
-import { armour, type Bytes, concat, dearmour, ED25519, strings, uint32, WireReader } from "./wire.ts";
+import { armour, type Bytes, dearmour, ED25519, strings, uint32, WireReader } from "./wire.ts";
 
 export const NAMESPACE = "keryx-bundle";
 const MAGIC = "SSHSIG";
@@ -19,7 +20,7 @@ export interface SigningKey {
 
 async function signedData(message: Uint8Array, hash: string): Promise<Bytes> {
   const digest = new Uint8Array(await crypto.subtle.digest(HASHES.get(hash)!, encode(message)));
-  return concat([encode(MAGIC), strings(NAMESPACE, "", hash, digest)]);
+  return concatBytes(encode(MAGIC), strings(NAMESPACE, "", hash, digest));
 }
 
 export async function sign(message: Uint8Array, { publicKey, privateKey }: SigningKey): Promise<Uint8Array> {
@@ -27,7 +28,7 @@ export async function sign(message: Uint8Array, { publicKey, privateKey }: Signi
     await crypto.subtle.sign("Ed25519", privateKey, await signedData(message, "sha512")),
   );
   const fields = strings(publicKey, NAMESPACE, "", "sha512", strings(ED25519, raw));
-  return encode(armour(LABEL, concat([encode(MAGIC), uint32(1), fields])));
+  return encode(armour(LABEL, concatBytes(encode(MAGIC), uint32(1), fields)));
 }
 
 /** The signatures in a file, one after another. What holds none is given whole, for `verifySignature` to refuse. */

@@ -1,7 +1,7 @@
 // Who signed a bundle, and whether that is someone whom the importing side allows.
 import { join } from "pathe";
-import type { Host } from "../../store/host.ts";
 import { Refusal } from "../../refusal.ts";
+import type { Host } from "../../store/host.ts";
 import { type Scope, scopeRoot } from "../../store/roots.ts";
 import { withLf } from "../../text/line_ends.ts";
 import type { Bundle } from "../open.ts";
@@ -28,8 +28,8 @@ export function listSignatures(report: SignatureReport): SignatureReport[] {
 
 export interface Trust {
   signature: SignatureReport;
-  /** The keys whose signatures hold, allowed or not. `publicKey` is in base64, as in `allowed_signers`. */
-  signers: { fingerprint: string; publicKey: string }[];
+  /** The fingerprints of the keys whose signatures hold, allowed or not. */
+  signers: string[];
   /** Why the lists are not satisfied. Never set where there is no list. */
   refusal?: Refusal;
 }
@@ -78,17 +78,10 @@ function principalIn(
 
 async function signingKey(manifestBytes: Uint8Array, signature: Uint8Array): Promise<Bytes | Refusal> {
   const key = await verifySignature(manifestBytes, signature);
-  if (
-    !(key instanceof Refusal) || await verifySignature(withLf(manifestBytes), signature) instanceof Refusal
-  ) {
-    return key;
-  }
-  return new Refusal(
-    key.reason,
-    `${MANIFEST} is not what was signed: only line ends differ`,
-    LINE_ENDS_HINT,
-    MANIFEST,
-  );
+  if (!(key instanceof Refusal)) return key;
+  if (await verifySignature(withLf(manifestBytes), signature) instanceof Refusal) return key;
+  const message = `${MANIFEST} is not what was signed: only line ends differ`;
+  return new Refusal(key.reason, message, LINE_ENDS_HINT, MANIFEST);
 }
 
 /** Each of the `allowed_signers` files must allow at least one of the signers. */
@@ -109,11 +102,7 @@ export async function checkTrust(host: Host, bundle: Bundle, signerFiles: readon
   const valid = await Promise.all(
     keys.flatMap((key) => key instanceof Refusal ? [] : [key]).map(async (key) => {
       const fingerprint = await keyFingerprint(key);
-      return {
-        key,
-        fingerprint,
-        verdicts: lists.map((list) => principalIn(list, key, fingerprint, host.now())),
-      };
+      return { fingerprint, verdicts: lists.map((list) => principalIn(list, key, fingerprint, host.now())) };
     }),
   );
   const invalid = keys.filter((key) => key instanceof Refusal);
@@ -130,7 +119,7 @@ export async function checkTrust(host: Host, bundle: Bundle, signerFiles: readon
   const best = all.find(({ status }) => status === "trusted") ?? all[0]!;
   return {
     signature: all.length > 1 ? { ...best, all } : best,
-    signers: valid.map(({ key, fingerprint }) => ({ fingerprint, publicKey: toBase64(key) })),
+    signers: valid.map(({ fingerprint }) => fingerprint),
     refusal,
   };
 }

@@ -1,5 +1,6 @@
 // SSH's wire encoding (RFC 4251, section 5) and the armour around it.
 import { concatBytes } from "@noble/hashes/utils.js";
+import { attempt } from "../../store/peek.ts";
 import { encode } from "../../text/strings.ts";
 
 export type Bytes = Uint8Array<ArrayBuffer>;
@@ -39,17 +40,13 @@ export class WireReader {
   }
 }
 
-export function concat(parts: readonly Uint8Array[]): Bytes {
-  return concatBytes(...parts) as Bytes;
-}
-
 export function uint32(value: number): Bytes {
   return Uint8Array.of(value >>> 24, value >>> 16, value >>> 8, value);
 }
 
 /** Each value after its length. */
 export function strings(...values: (string | Uint8Array)[]): Bytes {
-  return concat(values.map(encode).flatMap((bytes) => [uint32(bytes.length), bytes]));
+  return concatBytes(...values.map(encode).flatMap((bytes) => [uint32(bytes.length), bytes]));
 }
 
 export function toBase64(bytes: Uint8Array): string {
@@ -57,11 +54,7 @@ export function toBase64(bytes: Uint8Array): string {
 }
 
 export function fromBase64(text: string): Bytes | undefined {
-  try {
-    return Uint8Array.from(atob(text), (char) => char.charCodeAt(0));
-  } catch {
-    return undefined;
-  }
+  return attempt(() => Uint8Array.from(atob(text), (char) => char.charCodeAt(0)));
 }
 
 export function armour(label: string, bytes: Uint8Array): string {
@@ -70,15 +63,13 @@ export function armour(label: string, bytes: Uint8Array): string {
 
 /** Undefined if the text holds no such block. Line ends and indentation do not matter. */
 export function dearmour(label: string, text: string): Bytes | undefined {
-  const body = new RegExp(String.raw`-----BEGIN ${label}-----([A-Za-z0-9+/=\s]*)-----END ${label}-----`).exec(
-    text,
-  )?.[1];
+  const block = new RegExp(String.raw`-----BEGIN ${label}-----([A-Za-z0-9+/=\s]*)-----END ${label}-----`);
+  const body = block.exec(text)?.[1];
   return body ? fromBase64(body.replace(/\s/g, "")) : undefined;
 }
 
 /** As `ssh-keygen -l` prints it. */
 export async function keyFingerprint(publicKey: Bytes): Promise<string> {
-  return `SHA256:${
-    toBase64(new Uint8Array(await crypto.subtle.digest("SHA-256", publicKey))).replace(/=+$/, "")
-  }`;
+  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", publicKey));
+  return `SHA256:${toBase64(digest).replace(/=+$/, "")}`;
 }

@@ -1,8 +1,8 @@
 // The files of a `.tar.gz` or a zip, as forges serve them. Nothing touches the disk.
 import { unpackTar } from "modern-tar";
-import { errorMessage, Refusal } from "../../refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import type { EntryKind } from "../../store/entry.ts";
-import { inflate, isGzip, possibleEnds } from "../format/gzip.ts";
+import { inflate, isGzip, readUnpadded } from "../format/gzip.ts";
 import { isJunkFile, pathEscapeProblem } from "../format/paths.ts";
 import { countEntries, MAX_SOURCE_BYTES, sourceTooLarge } from "./limits.ts";
 import type { SourceFile } from "./snapshot.ts";
@@ -40,26 +40,17 @@ function tarKind(type = "file"): EntryKind {
 }
 
 async function readTar(bytes: Uint8Array<ArrayBuffer>, location: string): Promise<SourceFile[]> {
-  let cause: unknown;
-  for (const end of possibleEnds(bytes)) {
-    const isWanted = checkEntries(location);
-    const tar = inflate(bytes.subarray(0, end), (total) => {
-      if (total > MAX_SOURCE_BYTES) throw sourceTooLarge(location);
-    });
-    try {
-      const entries = await unpackTar(tar, {
-        strict: true,
-        filter: ({ name, type, size }) => isWanted({ path: name, kind: tarKind(type), size }),
-      });
-      return entries.map(({ header: { name, type, mode = 0 }, data = new Uint8Array() }) => (
-        { path: name, bytes: data, executable: (mode & 0o100) !== 0, isLink: tarKind(type) === "symlink" }
-      ));
-    } catch (error) {
-      if (error instanceof Refusal) throw error;
-      cause ??= error;
-    }
-  }
-  throw invalidArchive(location, `is cut off or damaged (${errorMessage(cause)})`);
+  const isWanted = checkEntries(location);
+  const tar = inflate(bytes, (total) => {
+    if (total > MAX_SOURCE_BYTES) throw sourceTooLarge(location);
+  });
+  const entries = await unpackTar(tar, {
+    strict: true,
+    filter: ({ name, type, size }) => isWanted({ path: name, kind: tarKind(type), size }),
+  });
+  return entries.map(({ header: { name, type, mode = 0 }, data = new Uint8Array() }) => (
+    { path: name, bytes: data, executable: (mode & 0o100) !== 0, isLink: tarKind(type) === "symlink" }
+  ));
 }
 
 /** Goes by the first bytes, not the name. One top folder is taken off. */
@@ -69,9 +60,10 @@ export async function readSourceArchive(
 ): Promise<SourceFile[]> {
   const isZip = bytes[0] === 0x50 && bytes[1] === 0x4b;
   if (!isZip && !isGzip(bytes)) throw invalidArchive(location, "is neither a .tar.gz nor a zip");
+  const damaged = (cause: string) => invalidArchive(location, `is cut off or damaged (${cause})`);
   const found: SourceFile[] = isZip
     ? await (await import("../../store/zip.ts")).unzip(bytes, checkEntries(location))
-    : await readTar(bytes, location);
+    : await readUnpadded(bytes, (stream) => readTar(stream, location), damaged);
   const paths = found.map(({ path }) => cleanPath(path));
   const top = /^[^/]+\//.exec(paths[0] ?? "")?.[0] ?? "";
   const cut = !CONTENT_FOLDER.test(top) && paths.every((path) => path.startsWith(top)) ? top.length : 0;

@@ -1,7 +1,9 @@
 // Downloads an archive from the hosts in the fetch step's grant.
 import { causeMessage, CERTIFICATE_HINT, Refusal } from "../../refusal.ts";
 import type { Env, Progress } from "../../store/host.ts";
+import { withDeadline } from "../../store/timers.ts";
 import { formatBytes } from "../../text/limits.ts";
+import { joinBytes } from "../../text/strings.ts";
 import { VERSION } from "../../version.ts";
 import { MAX_SOURCE_BYTES, sourceTimeout, sourceTooLarge, timeLimits } from "./limits.ts";
 import { downloadOrigins, hideCredentials, publicUrl } from "./source.ts";
@@ -37,38 +39,42 @@ async function follow(start: string, location: string, signal: AbortSignal): Pro
   throw unreachable(location, "too many redirects");
 }
 
+async function readBody(
+  { headers, body }: Response,
+  location: string,
+  signal: AbortSignal,
+  progress?: Progress,
+): Promise<Uint8Array<ArrayBuffer>> {
+  if (Number(headers.get("content-length")) > MAX_SOURCE_BYTES) {
+    await body?.cancel();
+    throw sourceTooLarge(location);
+  }
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  const write = (chunk: Uint8Array) => {
+    if ((size += chunk.length) > MAX_SOURCE_BYTES) throw sourceTooLarge(location);
+    progress?.(`Fetching ${location}: ${formatBytes(size)}`);
+    chunks.push(chunk);
+  };
+  await body?.pipeTo(new WritableStream({ write }), { signal });
+  return joinBytes(chunks);
+}
+
 /** `url` is `location`, perhaps with a credential. */
 export async function download(
   url: string,
   location: string,
   env: Env,
   progress?: Progress,
-): Promise<Uint8Array[]> {
+): Promise<Uint8Array<ArrayBuffer>> {
   const limits = timeLimits(env);
-  const stop = new AbortController();
-  const stopAfter = (seconds: number) =>
-    setTimeout(() => stop.abort(sourceTimeout(location, seconds)), seconds * 1000);
-  let timer = stopAfter(limits.answer);
+  const inTime = <T>(seconds: number, work: (signal: AbortSignal) => Promise<T>) =>
+    withDeadline(seconds * 1000, sourceTimeout(location, seconds), work);
   try {
-    const { headers, body } = await follow(url, location, stop.signal);
-    clearTimeout(timer);
-    timer = stopAfter(limits.download);
-    if (Number(headers.get("content-length")) > MAX_SOURCE_BYTES) throw sourceTooLarge(location);
-    const chunks = [];
-    let size = 0;
-    for await (const chunk of body ?? []) {
-      if ((size += chunk.length) > MAX_SOURCE_BYTES) throw sourceTooLarge(location);
-      progress?.(`Fetching ${location}: ${formatBytes(size)}`);
-      chunks.push(chunk);
-    }
-    return chunks;
+    const response = await inTime(limits.answer, (signal) => follow(url, location, signal));
+    return await inTime(limits.download, (signal) => readBody(response, location, signal, progress));
   } catch (error) {
-    if (stop.signal.aborted) throw stop.signal.reason;
     if (error instanceof Refusal) throw error;
-    const cause = causeMessage(error);
-    throw unreachable(location, hideCredentials(cause.replace(/^.*? for url \(\S*\): /, "")));
-  } finally {
-    clearTimeout(timer);
-    stop.abort();
+    throw unreachable(location, hideCredentials(causeMessage(error).replace(/^.*? for url \(\S*\): /, "")));
   }
 }

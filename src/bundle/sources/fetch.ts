@@ -2,7 +2,7 @@
 import { Refusal } from "../../refusal.ts";
 import type { Host, Progress } from "../../store/host.ts";
 import { isConvertible, withCrlf, withLf } from "../../text/line_ends.ts";
-import { joinBytes, shellQuote } from "../../text/strings.ts";
+import { shellQuote } from "../../text/strings.ts";
 import { readLastFetch, recordLastFetch, removeLeftovers, snapshotPath, writeSnapshot } from "./cache.ts";
 import { fetchGit } from "./fetch_git.ts";
 import { readCached } from "./fetched.ts";
@@ -88,6 +88,6 @@ export async function fetchSource(
   }
   if (path) return await cacheFiles(host, request, await readLocal(host.system, path, location));
   const [{ download }, { readSourceArchive }] = [await import("./download.ts"), await import("./archive.ts")];
-  const archive = await joinBytes(await download(url, location, host.env, progress));
+  const archive = await download(url, location, host.env, progress);
   return await cacheFiles(host, request, await readSourceArchive(archive, location));
 }

@@ -4,6 +4,7 @@ import { Refusal } from "../../refusal.ts";
 import type { Env, Host, Progress } from "../../store/host.ts";
 import { attempt } from "../../store/peek.ts";
 import { isLoaderVariable } from "../../store/runtime.ts";
+import { within } from "../../store/timers.ts";
 import { formatBytes } from "../../text/limits.ts";
 import { decode, encode, joinBytes, oneLine, splitLines } from "../../text/strings.ts";
 import { MAX_SOURCE_BYTES, sourceTimeout, sourceTooLarge, timeLimits } from "./limits.ts";
@@ -100,7 +101,7 @@ export class GitProcess {
     const feeding = input && new Blob([encode(input)]).stream().pipeTo(child.stdin).catch(() => {});
     const [{ success }] = await Promise.all([child.status, collect(child.stdout, stdout), feeding]);
     // A shared ssh connection or a credential daemon can hold standard error open long after git has ended.
-    if (!success) await Promise.race([errors, new Promise((resolve) => setTimeout(resolve, WATCH_MS))]);
+    if (!success) await within(WATCH_MS, errors);
     clearInterval(watch);
     reading.abort();
     if (limit) throw limit;

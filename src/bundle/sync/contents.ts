@@ -4,7 +4,7 @@ import type { Host } from "../../store/host.ts";
 import { readCatalog } from "../adopt/catalog.ts";
 import { inMemory } from "../adopt/files.ts";
 import { unitKey } from "../format/paths.ts";
-import type { IncomingBundle } from "../install/admit.ts";
+import { type IncomingBundle, toIncoming } from "../install/admit.ts";
 import { assembleBundle } from "../open.ts";
 import { MANIFEST } from "../places.ts";
 import { includer, type Skipped, unmatchedWarnings } from "../select.ts";
@@ -37,14 +37,13 @@ async function readBundle(
   const damage = refusals.filter(({ reason }) => reason !== "unlisted-file" || !fetched.pin.commit);
   if (refusal || damage.length > 0) throw new Refusals([...refusal ? [refusal] : [], ...damage]);
 
-  const { bundleId, version, provenance: { sourceScope, sourceProject } } = bundle.manifest;
   const paths = items.map(({ path }) => path);
   const units = new Set(paths.filter(includer(include)).map(unitKey));
   const taken = items.filter(({ path }) => units.has(unitKey(path)));
   return {
-    incoming: { bundleId, version, sourceScope, sourceProject, items: taken },
+    incoming: toIncoming(bundle.manifest, taken),
     signature,
-    signers: signers.length > 0 ? signers.map(({ fingerprint }) => fingerprint).sort() : undefined,
+    signers: signers.length > 0 ? signers.sort() : undefined,
     skipped: [],
     warnings: [
       ...signature.status === "invalid" ? ["the bundle has an invalid signature"] : [],

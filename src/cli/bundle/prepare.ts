@@ -1,6 +1,7 @@
 // What `import` and `inspect` both ask of a bundle before they look at a store.
 import type { Manifest } from "../../bundle/format/manifest.ts";
 import { compareVersions } from "../../bundle/format/version.ts";
+import { toIncoming } from "../../bundle/install/admit.ts";
 import { openBundle } from "../../bundle/open.ts";
 import { type BundleScope, storeScope } from "../../bundle/places.ts";
 import { checkTrust, listSignatures, requiredSigners } from "../../bundle/signing/trust.ts";
@@ -24,27 +25,20 @@ export async function prepareImport(
   input: { bundle: string; targetScope: BundleScope | undefined; signers?: string },
   context: Context,
 ) {
-  const bundle = await openBundle(context.system, context.path(input.bundle), context.out.progress);
+  const path = context.path(input.bundle);
+  const bundle = await openBundle(context.system, path, context.out.progress);
   const { manifest } = bundle;
-  const { sourceScope, sourceProject } = manifest.provenance;
+
   const { items, refusals } = await verifyBundle(bundle);
   const trust = await checkTrust(context, bundle, [
     ...input.signers === undefined ? [] : [context.path(input.signers)],
-    ...requiredSigners(context, storeScope(input.targetScope ?? sourceScope)),
+    ...requiredSigners(context, storeScope(input.targetScope ?? manifest.provenance.sourceScope)),
   ]);
   const isBroken = !trust.refusal &&
     listSignatures(trust.signature).some(({ status }) => status === "invalid");
   return {
     manifest,
-    /** The entries that match their checksums. */
-    incoming: {
-      bundleId: manifest.bundleId,
-      version: manifest.version,
-      sourceScope,
-      sourceProject,
-      items,
-      folder: context.path(input.bundle),
-    },
+    incoming: { ...toIncoming(manifest, items), folder: path },
     /** Why the bundle is not whole. */
     damage: refusals,
     trust,
