@@ -1,12 +1,6 @@
 import picomatch from "picomatch/posix.js";
 import { foldersAbove } from "../store/journal_files.ts";
 
-/** A file that was left out, and why. */
-export interface Skipped {
-  path: string;
-  reason: string;
-}
-
 /** Whether a path, or a folder above it, matches one of the globs. No glob means every path. */
 export function includer(globs: readonly string[]): (path: string) => boolean {
   if (globs.length === 0) return () => true;

@@ -1,8 +1,8 @@
 // The layouts in which people publish skills, agents and rules.
 import * as fc from "fast-check";
 import assert from "node:assert/strict";
-import { readCatalog } from "../../src/bundle/adopt/catalog.ts";
-import { inMemory } from "../../src/bundle/adopt/files.ts";
+import { readCatalog } from "../../src/bundle/catalog/read.ts";
+import { inMemory } from "../../src/bundle/catalog/files.ts";
 import { entryRefusal } from "../../src/bundle/format/manifest.ts";
 import { parseFrontmatter } from "../../src/text/frontmatter.ts";
 import { decode, encode } from "../../src/text/strings.ts";

@@ -1,17 +1,17 @@
 import { isFromPrompts } from "../../knowledge/own_words.ts";
-import { parseFrontmatter, textField } from "../../text/frontmatter.ts";
+import { Refusal, Refusals } from "../../refusal.ts";
 import { sha256 } from "../../store/digest.ts";
 import type { Host } from "../../store/host.ts";
-import { Refusal, Refusals } from "../../refusal.ts";
+import { parseFrontmatter, textField } from "../../text/frontmatter.ts";
 import { decode, oneLine } from "../../text/strings.ts";
+import { VERSION } from "../../version.ts";
 import { withOrigin } from "../agent_origin.ts";
-import type { BundleFile } from "../format/files.ts";
+import type { BundleFile, Skipped } from "../format/files.ts";
 import { FORMAT_VERSION, type Manifest } from "../format/manifest.ts";
 import { collisions, kindAt } from "../format/paths.ts";
 import { toBundleItem } from "../gather.ts";
 import { lessonForExport, parseLesson } from "../lessons.ts";
 import { type BundleScope, storeScope } from "../places.ts";
-import type { Skipped } from "../select.ts";
 import type { Item } from "../verify.ts";
 import { collect, type Selection } from "./collect.ts";
 
@@ -26,10 +26,9 @@ export interface ExportRequest extends Selection {
   version?: string;
   targetHarnesses: readonly string[];
   createdAt: Date;
-  keryxVersion: string;
 }
 
-export interface Built {
+export interface BuiltBundle {
   manifest: Manifest;
   items: Item[];
   skipped: Skipped[];
@@ -46,7 +45,7 @@ function defaultId(host: Host, scope: BundleScope): string {
 }
 
 /** The bytes to export, or why the file is left out. */
-function outgoing({ path, bytes }: BundleFile, host: Host, bundleId: string): Uint8Array | string {
+function bytesToExport({ path, bytes }: BundleFile, host: Host, bundleId: string): Uint8Array | string {
   const kind = kindAt(path);
   if (kind === "agent" && path.toLowerCase() !== "agents/readme.md") return withOrigin(bytes, bundleId);
   if (kind !== "learned-pattern") return bytes;
@@ -60,20 +59,18 @@ function outgoing({ path, bytes }: BundleFile, host: Host, bundleId: string): Ui
 
 function readDescription({ path, kind, bytes }: Item): string | undefined {
   if (kind !== "rule" && kind !== "agent" && !/\/skill\.md$/i.test(path)) return undefined;
-  const text = textField(
-    parseFrontmatter(decode(bytes.subarray(0, FRONTMATTER_BYTES))).fields,
-    "description",
-  );
+  const { fields } = parseFrontmatter(decode(bytes.subarray(0, FRONTMATTER_BYTES)));
+  const text = textField(fields, "description");
   return text && oneLine(text, 200);
 }
 
 /** Reads a store and makes a bundle of it in memory. */
-export async function buildBundle(host: Host, request: ExportRequest): Promise<Built> {
+export async function buildBundle(host: Host, request: ExportRequest): Promise<BuiltBundle> {
   const { scope, targetHarnesses } = request;
   const bundleId = request.id ?? defaultId(host, scope);
   const { files, skipped } = collect(host, storeScope(scope), request);
   const items = await Promise.all(files.flatMap((file) => {
-    const bytes = outgoing(file, host, bundleId);
+    const bytes = bytesToExport(file, host, bundleId);
     if (typeof bytes !== "string") return [toBundleItem({ ...file, bytes }, kindAt(file.path)!, scope)];
     skipped.push({ path: file.path, reason: bytes });
     return [];
@@ -92,7 +89,7 @@ export async function buildBundle(host: Host, request: ExportRequest): Promise<B
     bundleId,
     version: request.version,
     createdAt: request.createdAt.toISOString(),
-    sourceKeryxVersion: request.keryxVersion,
+    sourceKeryxVersion: VERSION,
     provenance: {
       producedBy: "keryx bundle export",
       sourceScope: scope,

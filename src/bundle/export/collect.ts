@@ -3,11 +3,11 @@ import { storePath } from "../../store/journal_place.ts";
 import type { Scope } from "../../store/roots.ts";
 import type { WalkedEntry } from "../../store/system.ts";
 import { compareText } from "../../text/strings.ts";
-import type { BundleFile } from "../format/files.ts";
+import type { BundleFile, Skipped } from "../format/files.ts";
 import { kindAt, reservedPathProblem } from "../format/paths.ts";
 import { readWithinLimits, whyNotExportable } from "../gather.ts";
 import { type Kind, kindPlaces } from "../places.ts";
-import { includer, type Skipped } from "../select.ts";
+import { includer } from "../select.ts";
 
 export interface Selection {
   include: readonly string[];

@@ -1,11 +1,11 @@
-import { recordText } from "../../store/records.ts";
 import { Refusal } from "../../refusal.ts";
+import { recordText } from "../../store/records.ts";
 import type { System } from "../../store/system.ts";
 import { encode } from "../../text/strings.ts";
 import { packArchive, type PackOptions } from "../format/archive_write.ts";
 import { writeFolder } from "../format/folder.ts";
 import { GITATTRIBUTES, isArchiveName, MANIFEST } from "../places.ts";
-import type { Built } from "./build.ts";
+import type { BuiltBundle } from "./build.ts";
 
 const KEEP_LINE_ENDS =
   "# The checksums in bundle.json cover every byte, so git must not convert line ends.\n* -text\n";
@@ -21,7 +21,7 @@ export function requireFreeOutput(system: System, out: string): void {
 export async function writeBundle(
   system: System,
   out: string,
-  { manifest, items }: Built,
+  { manifest, items }: BuiltBundle,
   options: PackOptions,
 ): Promise<void> {
   const manifestFile = { path: MANIFEST, bytes: encode(recordText(manifest)) };

@@ -3,13 +3,7 @@ import type { Host } from "../../store/host.ts";
 import { changeImports, type ExternalImport, readImports } from "./registry.ts";
 import type { Candidate } from "./vet.ts";
 
-export interface Recording {
-  /** Names that may replace their earlier record. */
-  force: readonly string[];
-  dryRun: boolean;
-}
-
-function admit(
+function addImports(
   candidates: readonly Candidate[],
   imports: Map<string, ExternalImport>,
   force: readonly string[],
@@ -34,17 +28,17 @@ function admit(
   }
 }
 
-/** Rejects the candidates that are recorded already, stores the rest and returns those. */
+/** Rejects the candidates that are recorded already, unless `force` names them. Stores and returns the rest. */
 export async function recordAccepted(
   host: Host,
   candidates: readonly Candidate[],
-  { force, dryRun }: Recording,
+  { force, dryRun }: { force: readonly string[]; dryRun: boolean },
 ): Promise<Candidate[]> {
   const accepted = () => candidates.filter(({ rejections }) => rejections.length === 0);
-  admit(candidates, readImports(host), force, host.now());
+  addImports(candidates, readImports(host), force, host.now());
   // Again under the lock, since another import may have finished meanwhile.
   if (!dryRun && accepted().length > 0) {
-    await changeImports(host, (imports) => admit(candidates, imports, force, host.now()));
+    await changeImports(host, (imports) => addImports(candidates, imports, force, host.now()));
   }
   return accepted();
 }

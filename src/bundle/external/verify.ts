@@ -1,8 +1,8 @@
 // Checks that referenced skills are still what was vetted.
-import { sha256Bulk } from "../../store/digest.ts";
 import { errorMessage } from "../../refusal.ts";
+import { sha256Bulk } from "../../store/digest.ts";
 import type { System } from "../../store/system.ts";
-import { listSkillFiles } from "./catalog.ts";
+import { listSkillFiles } from "./find.ts";
 import type { ExternalImport } from "./registry.ts";
 
 /** The gravest first. */

@@ -1,4 +1,4 @@
-// The gates that a catalog's skill passes before it is recorded.
+// The checks that a catalog's skill passes before it is recorded.
 import { basename, join } from "pathe";
 import type { ScoutDecision, ScoutIndex, ScoutMatch } from "../../knowledge/scout.ts";
 import { toRefusals } from "../../refusal.ts";
@@ -7,9 +7,9 @@ import type { Baseline } from "../../security/audit/baseline.ts";
 import { sha256Bulk } from "../../store/digest.ts";
 import type { System } from "../../store/system.ts";
 import { decode } from "../../text/strings.ts";
-import { checkSkill } from "../adopt/skill_check.ts";
+import { checkSkill } from "../catalog/skill_check.ts";
 import { readWithinLimits } from "../gather.ts";
-import { type Found, listSkillFiles } from "./catalog.ts";
+import { type FoundSkill, listSkillFiles } from "./find.ts";
 
 export interface Rejection {
   reason: string;
@@ -31,22 +31,15 @@ export interface Candidate {
   audit?: AuditReport;
 }
 
-export interface Gates {
+export interface VetContext {
   system: System;
   index: ScoutIndex;
   baseline: Baseline;
 }
 
 function rejected(dir: string, reason: string, message: string): Candidate {
-  return {
-    name: basename(dir),
-    dir,
-    description: "",
-    files: {},
-    mirrors: [],
-    rejections: [{ reason, message }],
-    warnings: [],
-  };
+  const rejections = [{ reason, message }];
+  return { name: basename(dir), dir, description: "", files: {}, mirrors: [], rejections, warnings: [] };
 }
 
 function identify(
@@ -70,12 +63,12 @@ function identify(
 
 /** The files are read once, so the bytes that are pinned are the bytes that were audited. */
 async function vetSkill(
-  gates: Gates,
+  vetting: VetContext,
   dir: string,
   skillFile: string,
   seen: Map<string, Candidate>,
 ): Promise<Candidate | undefined> {
-  const entries = listSkillFiles(gates.system, dir);
+  const entries = listSkillFiles(vetting.system, dir);
   const odd = entries.find(({ kind }) => kind !== "file");
   if (odd?.kind === "symlink") return rejected(dir, "symlink-refused", `${odd.path} is a symbolic link`);
   if (odd) return rejected(dir, "not-a-regular-file", `${odd.path} is not a regular file`);
@@ -88,7 +81,7 @@ async function vetSkill(
 
   const identity = identify(dir, skillFile, decode(snapshot.find(({ path }) => path === skillFile)!.bytes));
   const { name, description, rejections } = identity;
-  const { decision, matches: [topMatch = null] } = gates.index.scout(`${name} ${description}`);
+  const { decision, matches: [topMatch = null] } = vetting.index.scout(`${name} ${description}`);
   if (rejections.length === 0 && topMatch && decision !== "create") {
     const [reason, verb] = decision === "use"
       ? ["scout-duplicate", "duplicates"]
@@ -96,7 +89,7 @@ async function vetSkill(
     rejections.push({ reason, message: `it ${verb} ${topMatch.skillId} (${topMatch.overlapScore})` });
   }
   const named = snapshot.map(({ path, bytes }) => ({ path: `skills/${name}/${path}`, bytes }));
-  const audit = await auditFiles(named, { surface: "imported-bundles", baseline: gates.baseline });
+  const audit = await auditFiles(named, { surface: "imported-bundles", baseline: vetting.baseline });
   if (audit.gate === "fail") {
     const unscanned = audit.unscanned.map(({ path, reason }) => `${path}: ${reason}`).join("; ");
     rejections.push(
@@ -118,30 +111,28 @@ async function vetSkill(
 }
 
 function rejectNamesakes(candidates: readonly Candidate[]): void {
-  const first = new Map<string, Candidate>();
-  const clashes = new Map<Candidate, Candidate>();
-  for (const candidate of candidates.filter(({ audit }) => audit)) {
-    const other = first.get(candidate.name);
-    if (other) clashes.set(candidate, other).set(other, candidate);
-    else first.set(candidate.name, candidate);
-  }
-  for (const [candidate, { dir }] of clashes) {
-    candidate.rejections.push({
-      reason: "duplicate-name",
-      message: `a different skill of this name is in ${dir}`,
-    });
+  const vetted = candidates.filter(({ audit }) => audit);
+  for (const [first, ...others] of Map.groupBy(vetted, ({ name }) => name).values()) {
+    const reject = ({ rejections }: Candidate, { dir }: Candidate) =>
+      rejections.push({ reason: "duplicate-name", message: `a different skill of this name is in ${dir}` });
+    if (others.length > 0) reject(first!, others.at(-1)!);
+    for (const other of others) reject(other, first!);
   }
 }
 
 /** Vets each skill in turn. One that cannot be read is rejected, and the rest go on. */
-export async function vetCatalog(gates: Gates, root: string, found: Iterable<Found>): Promise<Candidate[]> {
+export async function vetCatalog(
+  vetting: VetContext,
+  root: string,
+  found: Iterable<FoundSkill>,
+): Promise<Candidate[]> {
   const candidates: Candidate[] = [];
   const seen = new Map<string, Candidate>();
   for (const { dir: below, skillFile } of found) {
     const dir = join(root, below);
     const candidate = !skillFile
       ? rejected(dir, "symlink-refused", "it is a symbolic link")
-      : await vetSkill(gates, dir, skillFile, seen).catch((error) => {
+      : await vetSkill(vetting, dir, skillFile, seen).catch((error) => {
         const { reason, message } = toRefusals(error)[0]!;
         return rejected(dir, reason, message);
       });

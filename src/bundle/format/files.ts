@@ -9,6 +9,16 @@ export interface BundleFile {
   executable?: boolean;
 }
 
+/** A file that was left out, and why. */
+export interface Skipped {
+  path: string;
+  reason: string;
+}
+
+export function skipWarnings(skipped: readonly Skipped[]): string[] {
+  return skipped.map(({ path, reason }) => `left out ${path}, which ${reason}`);
+}
+
 /** A file that may lie in a bundle without being listed or installed. */
 export function isStray(path: string): boolean {
   return path === SIGNATURE || path === GITATTRIBUTES || isJunkFile(path);

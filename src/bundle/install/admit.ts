@@ -13,7 +13,7 @@ import { isUnfitForWindows, kindAt } from "../format/paths.ts";
 import { lessonForImport, parseLesson } from "../lessons.ts";
 import { type BundleScope, storeScope } from "../places.ts";
 import type { Item } from "../verify.ts";
-import type { Reading } from "./bucket.ts";
+import type { Comparison } from "./bucket.ts";
 import type { ChangeOptions } from "./change_store.ts";
 import type { Ledger, LedgerEntry } from "./ledger.ts";
 
@@ -60,7 +60,7 @@ export interface InstallOptions extends ChangeOptions {
 
 /** An item with the bytes that would be written. */
 export type Admitted = Item & {
-  compare?(onDisk: Uint8Array): Reading | undefined;
+  compare?(onDisk: Uint8Array): Comparison | undefined;
 };
 
 function scopeRefusal(

@@ -7,7 +7,7 @@ export type ConflictReason =
   | "already-decided";
 
 /** For a file whose bytes differ from the incoming ones: whether it is equivalent, or holds a person's decision. */
-export type Reading = "equivalent" | "decided";
+export type Comparison = "equivalent" | "decided";
 
 interface Version {
   sha256: string;
@@ -20,11 +20,12 @@ export interface FileVersions {
   inLedger?: Version & { bundleId: string };
   /** The ledger has the file under this id, but from another folder. */
   isOtherSource?: boolean;
-  reading?: Reading;
+  comparison?: Comparison;
 }
 
-export function classifyFile(sides: FileVersions): { bucket: Bucket; conflictReason?: ConflictReason } {
-  const { incoming, onDisk, inLedger } = sides;
+export function classifyFile(
+  { incoming, onDisk, inLedger, isOtherSource, comparison }: FileVersions,
+): { bucket: Bucket; conflictReason?: ConflictReason } {
   if (!onDisk) return { bucket: "new" };
   const isOurs = inLedger?.bundleId === incoming.bundleId;
   if (onDisk.sha256 === incoming.sha256) {
@@ -32,12 +33,12 @@ export function classifyFile(sides: FileVersions): { bucket: Bucket; conflictRea
     const bitChanged = isOurs && !inLedger.executable !== !incoming.executable;
     return { bucket: bitChanged ? "update" : "identical" };
   }
-  if (sides.reading === "equivalent") return { bucket: "identical" };
-  if (sides.reading === "decided") return { bucket: "conflict", conflictReason: "already-decided" };
+  if (comparison === "equivalent") return { bucket: "identical" };
+  if (comparison === "decided") return { bucket: "conflict", conflictReason: "already-decided" };
   if (!inLedger) return { bucket: "conflict", conflictReason: "unmanaged-differs" };
   if (!isOurs) return { bucket: "conflict", conflictReason: "owned-by-other-bundle" };
   if (onDisk.sha256 !== inLedger.sha256) return { bucket: "conflict", conflictReason: "user-modified" };
-  return sides.isOtherSource
+  return isOtherSource
     ? { bucket: "conflict", conflictReason: "adopted-from-elsewhere" }
     : { bucket: "update" };
 }

@@ -71,12 +71,13 @@ function parse(bytes: Uint8Array, path: string): z.infer<typeof ledgerSchema> {
 }
 
 /** A damaged ledger is refused: taken for empty, the next write would erase every bundle's records. */
-export async function readLedger({ system, roots }: Store, scope: Scope): Promise<Ledger> {
-  const full = storePath(roots, scope, inData(scope, LEDGER));
-  const bytes = system.readBytes(full);
+export async function readLedger(store: Store, scope: Scope): Promise<Ledger> {
+  const path = inData(scope, LEDGER);
+  const full = storePath(store.roots, scope, path);
+  const bytes = store.system.readBytes(full);
   const stored = bytes && parse(bytes, full);
   const before = bytes ? await sha256Bulk(bytes) : null;
-  const store = { system, roots };
+
   const trusted = stored && scope === "project" && !isInherited(store, full) && readTrusted(store, "bundles");
   const { own = [], untrusted = [] } = Object.groupBy(
     Object.entries(stored?.entries ?? {}).map(([key, entry]) => ({ ...entry, path: entry.path ?? key })),
@@ -97,7 +98,7 @@ export async function readLedger({ system, roots }: Store, scope: Scope): Promis
         entries: Object.fromEntries(all),
         recorded: rows && true,
       };
-      return { path: inData(scope, LEDGER), before, bytes: encode(recordText(record)), rows };
+      return { path, before, bytes: encode(recordText(record)), rows };
     },
   };
 }

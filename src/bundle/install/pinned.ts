@@ -25,7 +25,11 @@ export interface PinnedFile {
   onDisk?: Target["file"];
 }
 
-async function judge(target: Target | Refusal, kind: Kind, locked: LockedFile): Promise<PinnedFile["state"]> {
+async function compareWithLock(
+  target: Target | Refusal,
+  kind: Kind,
+  locked: LockedFile,
+): Promise<PinnedFile["state"]> {
   if (target instanceof Refusal) return "edited";
   if (!target.file) return "missing";
   if (kind === "learned-pattern") return "intact";
@@ -41,7 +45,15 @@ export function readPinnedFiles(store: Store, sources: LockedSources): Promise<P
       Object.entries(source.files).map(async ([path, locked]) => {
         const [kind, target] = [kindAt(path)!, await targets.at(path)];
         const onDisk = target instanceof Refusal ? undefined : target.file;
-        return { name, source, path, kind, locked, onDisk, state: await judge(target, kind, locked) };
+        return {
+          name,
+          source,
+          path,
+          kind,
+          locked,
+          onDisk,
+          state: await compareWithLock(target, kind, locked),
+        };
       })
     ),
   );

@@ -79,13 +79,13 @@ export async function planInstall(
     const target = await targets.at(item.path);
     if (target instanceof Refusal) return target;
     const [onDisk, inLedger] = [target.file, ledger.entries.get(fold(item.path))];
-    const reading = onDisk && onDisk.sha256 !== item.sha256 ? item.compare?.(onDisk.bytes) : undefined;
+    const comparison = onDisk && onDisk.sha256 !== item.sha256 ? item.compare?.(onDisk.bytes) : undefined;
     const verdict = classifyFile({
       incoming: { ...item, bundleId: incoming.bundleId },
       onDisk,
       inLedger,
       isOtherSource: inLedger && incoming.isOtherSource?.(inLedger),
-      reading,
+      comparison,
     });
     const isForced = verdict.bucket === "conflict" && forced.has(item.path.normalize("NFC"));
     return { item, target, inLedger, ...verdict, forced: isForced };

@@ -8,13 +8,12 @@ import type { Change } from "../../store/journal.ts";
 import { LOCK_FILE, lockPath } from "../../store/layout.ts";
 import { corruptRecord } from "../../store/records.ts";
 import { splitSides } from "../../text/conflicts.ts";
-import { compareText, decode, encode } from "../../text/strings.ts";
+import { compareText, decode, encode, sortedJson } from "../../text/strings.ts";
 import { bundleIdSchema, sha256Schema } from "../format/manifest.ts";
 import { collisions, kindAt, pathEscapeProblem, reservedPathProblem } from "../format/paths.ts";
-import { checkSource, COMMIT_ID, type Pin, type Source } from "../sources/source.ts";
-import { mergeSources } from "./merge.ts";
+import { MAX_LOCK_BYTES } from "../sources/limits.ts";
+import { checkSource, COMMIT_ID } from "../sources/source.ts";
 
-const MAX_LOCK_BYTES = 16 << 20;
 const MARKER = /^(<{7}|>{7})/m;
 
 const fileSchema = z.looseObject({
@@ -63,10 +62,6 @@ export interface Lock {
 
 const FORMAT = { schema: lockSchema, corrupt: "corrupt-lock" };
 
-export function lockedSource({ source, ref, commit, digest }: LockedSource): { source: Source; pin: Pin } {
-  return { source: { location: source, ref }, pin: { commit, digest } };
-}
-
 export function requirePinned({ sources }: Lock, names: readonly string[]): void {
   const unknown = names.find((name) => !sources.has(name));
   if (unknown === undefined) return;
@@ -108,11 +103,14 @@ function parseLock(text: string, path: string): LockRecord {
   }
   const record = parseConfig(text, path, FORMAT);
   if (!record) throw corruptRecord(FORMAT, path, "it is empty");
-  for (const { source, pin } of Object.values(record.sources).map(lockedSource)) checkSource(source, pin);
+  for (const { source, ref, commit, digest } of Object.values(record.sources)) {
+    checkSource({ location: source, ref }, { commit, digest });
+  }
   requireSafePaths(record);
   return record;
 }
 
+/** `sync --merge`: git cannot merge two sources that were added next to each other. */
 function parseBothSides(text: string, path: string): LockRecord {
   const sides = splitSides(text);
   if (sides.some((side) => MARKER.test(side))) {
@@ -120,25 +118,35 @@ function parseBothSides(text: string, path: string): LockRecord {
       "Put the whole conflict back with `git checkout --merge` on that file, or delete the marker.";
     throw new Refusal("lock-merge-conflict", `${path} has a merge marker without its partners`, hint, path);
   }
-  const [ours, theirs] = sides.map((side) => parseLock(side, path));
-  const record = { ...ours!, sources: mergeSources(ours!.sources, theirs!.sources) };
+  const [ours, theirs] = sides.map((side) => parseLock(side, path)) as [LockRecord, LockRecord];
+  // A source that the sides pin differently is for a person to decide.
+  const disputed = Object.keys(ours.sources).filter((name) =>
+    Object.hasOwn(theirs.sources, name) && sortedJson(ours.sources[name]) !== sortedJson(theirs.sources[name])
+  );
+  if (disputed.length > 0) {
+    throw new Refusal(
+      "lock-merge-conflict",
+      `The two sides of the merge pin ${disputed.join(", ")} differently`,
+      "Take one side's lock and files with `git checkout --ours` or `--theirs`, then run `keryx sync --upgrade`.",
+      LOCK_FILE,
+    );
+  }
+  const record = { ...ours, sources: { ...ours.sources, ...theirs.sources } };
   requireSafePaths(record);
   return record;
 }
 
-function sorted<T>(entries: Iterable<[string, T]>): Record<string, T> {
+function sorted<T>(entries: Iterable<readonly [string, T]>): Record<string, T> {
   return Object.fromEntries([...entries].sort(([a], [b]) => compareText(a, b)));
 }
 
 /** Sorted, with one line for each file and nothing that depends on the time or the machine. */
 function renderLock(record: Partial<LockRecord>, sources: LockedSources): string {
-  // The schema puts the fields in its own order.
-  const entries = [...sources].map((
-    [name, source],
-  ): [string, object] => [name, {
-    ...sourceSchema.parse({ ...source, files: {} }),
-    files: sorted(Object.entries(source.files)),
-  }]);
+  const entries = [...sources].map(([name, source]) => {
+    // The schema puts the fields in its own order.
+    const fields = sourceSchema.parse({ ...source, files: {} });
+    return [name, { ...fields, files: sorted(Object.entries(source.files)) }] as const;
+  });
   const text = JSON.stringify({ schemaVersion: 1, ...record, sources: sorted(entries) }, null, 2);
   return `${text.replace(/\{\n {10}"sha256"[^]*?\n {8}\}/g, (file) => file.replace(/\n */g, " "))}\n`;
 }
@@ -146,11 +154,9 @@ function renderLock(record: Partial<LockRecord>, sources: LockedSources): string
 /** A damaged lock is refused: taken for empty, a sync would remove every pinned file. */
 export async function readLock({ system, roots }: Store, { merge }: { merge?: boolean } = {}): Promise<Lock> {
   const bytes = system.readBytes(lockPath(roots), MAX_LOCK_BYTES);
-  const found = bytes && decode(bytes);
-  const isMerged = merge && MARKER.test(found ?? "");
-  const record = found === undefined
-    ? undefined
-    : (isMerged ? parseBothSides : parseLock)(found, lockPath(roots));
+  const found = bytes ? decode(bytes) : "";
+  const isMerged = merge && MARKER.test(found);
+  const record = bytes && (isMerged ? parseBothSides : parseLock)(found, lockPath(roots));
   const before = bytes ? await sha256Bulk(bytes) : null;
   const stored = new Map(Object.entries(record?.sources ?? {}));
   return {

@@ -16,15 +16,15 @@ import { checkSource, describeSource, localPath, type Pin, pinId, type SourceKin
 function fromCache(host: Host, { source, pin, upgrade }: FetchRequest, kind: SourceKind): FetchResult {
   const known = pin && !upgrade ? [pinId(pin)] : readLastFetch(host, source);
   const [id] = known;
+  const described = describeSource(source);
+  const wanted = id ? `${described} at ${id.slice(0, 12)}` : described;
   // Else a cache that is older than the lock would move the pin back, and a moved tag would go unnoticed.
   if (id && pin && !known.includes(pinId(pin))) {
     throw new Refusal(
       "not-cached",
-      `The cache holds ${describeSource(source)} at ${
-        id.slice(0, 12)
-      }, and cannot tell whether that follows from the pin`,
+      `The cache holds ${wanted}, and cannot tell whether that follows from the pin`,
       "Run `keryx outdated` with this lock where there is a network, and copy that cache. To take it anyway, " +
-        `run \`keryx add --offline ${shellQuote(describeSource(source))}\`.`,
+        `run \`keryx add --offline ${shellQuote(described)}\`.`,
     );
   }
   if (id && host.system.exists(snapshotPath(host.roots, source, id))) {
@@ -32,7 +32,7 @@ function fromCache(host: Host, { source, pin, upgrade }: FetchRequest, kind: Sou
   }
   throw new Refusal(
     "not-cached",
-    `The cache does not hold ${describeSource(source)}${id ? ` at ${id.slice(0, 12)}` : ""}`,
+    `The cache does not hold ${wanted}`,
     "Run the command without --offline, or copy ~/.keryx/cache/sources from a machine that has.",
   );
 }

@@ -48,17 +48,14 @@ async function checkPin(
   if (!ref) return source.ref && pinned.startsWith(source.ref) ? undefined : refNotFound(source, refs);
   if (refs.get(ref) === pinned) return undefined;
   const [before, now] = [pinned.slice(0, 12), refs.get(ref)!.slice(0, 12)];
-  const hint = `Find out why. To accept what it holds now, run \`keryx add ${
-    shellQuote(describeSource(source))
-  }\`.`;
+  const described = describeSource(source);
+  const hint = `Find out why. To accept what it holds now, run \`keryx add ${shellQuote(described)}\`.`;
   if (ref.startsWith(TAGS)) {
     const message = `The tag ${source.ref} of ${source.location} has moved from ${before} to ${now}`;
     return new Refusal("tag-moved", message, hint);
   }
   if (await remote.isInHistory(pinned, ref)) return undefined;
-  const message = `The history of ${
-    describeSource(source)
-  } was rewritten: ${now} does not follow from ${before}`;
+  const message = `The history of ${described} was rewritten: ${now} does not follow from ${before}`;
   return new Refusal("history-rewritten", message, hint);
 }
 
@@ -75,9 +72,7 @@ async function fetchPinned(host: Host, remote: GitRemote, source: Source, refs: 
 
 async function fetchNewest(host: Host, remote: GitRemote, { source, pin }: FetchRequest, refs: Refs) {
   const ref = findRef(source, refs);
-  const tags = [...refs.keys()].filter((name) => name.startsWith(TAGS)).map((name) =>
-    name.slice(TAGS.length)
-  );
+  const tags = [...refs.keys()].flatMap((name) => name.startsWith(TAGS) ? name.slice(TAGS.length) : []);
   const newerTag = ref?.startsWith(TAGS) ? findNewerTag(ref.slice(TAGS.length), tags) : undefined;
   const problem = pin?.commit && await checkPin(remote, source, refs, pin.commit);
   let commit = ref ? refs.get(ref) : pin?.commit;

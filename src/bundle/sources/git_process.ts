@@ -43,10 +43,8 @@ function gitFailure(location: string, stderr: string, home: string): GitFailure 
   const lines = splitLines(stderr).filter((line) =>
     !/^(\s*$|hint:|warning:|Please make sure|and the repo|fatal: Could not read from remote)/i.test(line)
   );
-  const words = hideCredentials(lines.join(" ").replace(/\b(fatal|error): (?!\d)/g, "")).replaceAll(
-    `${home}/`,
-    "~/",
-  );
+  const joined = lines.join(" ").replace(/\b(fatal|error): (?!\d)/g, "");
+  const words = hideCredentials(joined).replaceAll(`${home}/`, "~/");
   const hint = LOGIN_FAILED.test(stderr)
     ? "Check the address. If it is private, set up a key or a credential helper, so that `git ls-remote` works on it."
     : /certificate/i.test(stderr)

@@ -32,8 +32,8 @@ export class GitRemote {
   }
 
   /** Fetches a ref, and returns its commit. */
-  async fetchRef(ref: string, depth = 1): Promise<string> {
-    await this.fetch([`+${ref}:refs/fetched`], depth);
+  async fetchRef(ref: string): Promise<string> {
+    await this.fetch([`+${ref}:refs/fetched`], 1);
     const commit = await this.findCommit("refs/fetched");
     if (commit) return commit;
     throw new Refusal("ref-not-found", `${ref} in ${this.location} is not a commit`, "Name another ref.");
@@ -85,17 +85,9 @@ export class GitRemote {
       await this.git.run(["init", "--quiet", "--bare", "--template=", ...format]);
       this.isCreated = true;
     }
+    const command = ["fetch", "--quiet", "--no-tags", "--no-recurse-submodules"];
     const fetch = (...options: string[]) =>
-      this.git.run([
-        "fetch",
-        "--quiet",
-        "--no-tags",
-        "--no-recurse-submodules",
-        ...options,
-        "--",
-        this.url,
-        ...refspecs,
-      ]);
+      this.git.run([...command, ...options, "--", this.url, ...refspecs]);
     await fetch(`--depth=${depth}`).catch((error) => {
       // A repository that is served as plain files has only its whole history.
       if (error instanceof GitFailure && /not support shallow/.test(error.message)) return fetch();

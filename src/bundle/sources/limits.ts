@@ -4,7 +4,8 @@ import { formatBytes } from "../../text/limits.ts";
 
 /** What may be downloaded, and what a source's files may add up to. */
 export const MAX_SOURCE_BYTES = 256 << 20;
-export const MAX_SOURCE_ENTRIES = 50_000;
+const MAX_SOURCE_ENTRIES = 50_000;
+export const MAX_LOCK_BYTES = 16 << 20;
 
 export const TIMEOUT_VARIABLE = "KERYX_FETCH_TIMEOUT";
 const [FETCH_SECONDS, ANSWER_SECONDS] = [300, 20];

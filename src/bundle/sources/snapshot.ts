@@ -3,9 +3,8 @@
 import { concatBytes, hexToBytes } from "@noble/hashes/utils.js";
 import { hex } from "../../store/digest.ts";
 import { compareText, encode, joinBytes } from "../../text/strings.ts";
-import type { BundleFile } from "../format/files.ts";
+import type { BundleFile, Skipped } from "../format/files.ts";
 import { isJunkFile, pathEscapeProblem } from "../format/paths.ts";
-import type { Skipped } from "../select.ts";
 import { countEntries } from "./limits.ts";
 
 export interface SourceFile extends BundleFile {

@@ -1,5 +1,6 @@
 import { Refusal } from "../../refusal.ts";
 import type { Host } from "../../store/host.ts";
+import { skipWarnings } from "../format/files.ts";
 import { bundleIdSchema } from "../format/manifest.ts";
 import { unmatchedWarnings } from "../select.ts";
 import type { FetchedSource } from "../sources/fetched.ts";
@@ -56,7 +57,7 @@ function requireSomething(
 ): void {
   const { incoming: { items, refused = [] }, skipped, warnings } = contents;
   if (items.length + refused.length > 0) return;
-  const causes = [...skipped.map(({ path, reason }) => `left out ${path}, which ${reason}`), ...warnings];
+  const causes = [...skipWarnings(skipped), ...warnings];
   throw new Refusal(
     "nothing-to-add",
     [`Found nothing to add in ${describeSource(source)}`, ...causes.slice(0, MAX_CAUSES)].join("; "),

@@ -4,7 +4,6 @@ import type { Host } from "../../store/host.ts";
 import { fold, unitNames } from "../format/paths.ts";
 import { planEntries, planFileChanges } from "../install/changes.ts";
 import type { Outcome } from "../install/install.ts";
-import type { LedgerEntry } from "../install/ledger.ts";
 import type { PinnedFile } from "../install/pinned.ts";
 import { listDropped } from "../install/plan.ts";
 import { toLockedFile } from "../lock/files.ts";
@@ -79,15 +78,11 @@ export async function applyGoals(
   const owners = new Owners(state.lock.sources, wanted);
   const goals = wanted.map((goal) => owners.claim(goal));
   const sources = new Map(state.lock.sources);
+  let entries = new Map(state.ledger.entries);
   // A skill that moves from one source to another is then an update, and no conflict.
-  let entries = new Map(
-    [...state.ledger.entries].map((
-      [key, entry],
-    ): [string, LedgerEntry] => [
-      key,
-      entry.pin ? { ...entry, bundleId: owners.find(key) ?? entry.bundleId } : entry,
-    ]),
-  );
+  for (const [key, entry] of entries) {
+    if (entry.pin) entries.set(key, { ...entry, bundleId: owners.find(key) ?? entry.bundleId });
+  }
   const changed: SourceResult[] = [];
 
   for (const goal of goals) {

@@ -1,13 +1,14 @@
 // Reads a fetched source as a bundle if it has a manifest, and else as a catalog.
 import { Refusal, Refusals } from "../../refusal.ts";
 import type { Host } from "../../store/host.ts";
-import { readCatalog } from "../adopt/catalog.ts";
-import { inMemory } from "../adopt/files.ts";
+import { inMemory } from "../catalog/files.ts";
+import { readCatalog } from "../catalog/read.ts";
+import type { Skipped } from "../format/files.ts";
 import { unitKey } from "../format/paths.ts";
 import { type IncomingBundle, toIncoming } from "../install/admit.ts";
 import { assembleBundle } from "../open.ts";
 import { MANIFEST } from "../places.ts";
-import { includer, type Skipped, unmatchedWarnings } from "../select.ts";
+import { includer, unmatchedWarnings } from "../select.ts";
 import { checkTrust, requiredSigners, type SignatureReport } from "../signing/trust.ts";
 import type { FetchedSource } from "../sources/fetched.ts";
 import { resolveLocal } from "../sources/parse.ts";
@@ -59,11 +60,10 @@ async function readPlain(
 ): Promise<SourceContents> {
   // Else taking the manifest out of a bundle would be a way around the list.
   if (requiredSigners(host, "project").length > 0) {
+    const cause = "is not a signed bundle, and .metaproject/allowed_signers requires a signature";
     throw new Refusal(
       "signature-missing",
-      `${
-        describeSource(source)
-      } is not a signed bundle, and .metaproject/allowed_signers requires a signature`,
+      `${describeSource(source)} ${cause}`,
       "Make one of it with `keryx adopt`, `keryx bundle export` and `keryx bundle sign`, and add that.",
     );
   }

@@ -3,11 +3,11 @@ import { Refusal, Refusals, toRefusals } from "../../refusal.ts";
 import type { Host } from "../../store/host.ts";
 import { LOCK_FILE } from "../../store/layout.ts";
 import { shellQuote } from "../../text/strings.ts";
+import { unitKey } from "../format/paths.ts";
 import type { IncomingBundle } from "../install/admit.ts";
 import type { PinnedFile } from "../install/pinned.ts";
 import { isSameFile, toLockedFile } from "../lock/files.ts";
 import type { LockedSource } from "../lock/lock.ts";
-import { unitKey } from "../format/paths.ts";
 import { requiredSigners } from "../signing/trust.ts";
 import type { FetchedSource } from "../sources/fetched.ts";
 import { describeSource } from "../sources/source.ts";
@@ -55,11 +55,8 @@ export function removalGoal(name: string): Goal {
 }
 
 function restoreGoal(name: string, entry: LockedSource, items: readonly Item[], folder?: string): Goal {
-  return {
-    action: "restore",
-    entry,
-    incoming: { bundleId: name, sourceScope: "project", version: entry.version, items, folder },
-  };
+  const incoming = { bundleId: name, sourceScope: "project", version: entry.version, items, folder } as const;
+  return { action: "restore", entry, incoming };
 }
 
 /** The file as it is in the store, where git may have converted its line ends. */
@@ -89,13 +86,12 @@ async function restoreFromSource(
   if (String(signers) !== String(entry.signers)) differing.add("its signers");
   if (differing.size === 0) return restoreGoal(name, entry, items, incoming.folder);
   const [first, ...others] = differing;
+  const upgrade = `keryx sync --upgrade ${shellQuote(name)}`;
   throw new Refusal(
     "lock-mismatch",
     `${LOCK_FILE} and the pinned state of ${describeSource(fetched.source)} disagree on ${first}` +
       (others.length > 0 ? ` and ${others.length} more` : ""),
-    `See who changed the lock and restore it from git, or pin the source anew with \`keryx sync --upgrade ${
-      shellQuote(name)
-    }\`.`,
+    `See who changed the lock and restore it from git, or pin the source anew with \`${upgrade}\`.`,
     LOCK_FILE,
   );
 }
@@ -110,13 +106,8 @@ export async function toGoals(
   const toGoal = async (name: string, work: Work) => {
     if (work === "remove") return removalGoal(name);
     const entry = lock.sources.get(name)!;
-    if (work === "tidy") {
-      return restoreGoal(
-        name,
-        entry,
-        files.filter((file) => file.name === name).map(itemOnDisk),
-      );
-    }
+    const own = files.filter((file) => file.name === name);
+    if (work === "tidy") return restoreGoal(name, entry, own.map(itemOnDisk));
     const fetched = await read(name);
     if (work === "restore") return restoreFromSource(host, name, entry, fetched);
     return pinGoal(host, "upgrade", name, fetched, await readContents(host, fetched, entry.include), entry);

@@ -25,23 +25,22 @@ export class Owners {
     return [fold(path), ...foldersAbove(fold(path))].map((part) => this.names.get(part)).find(Boolean);
   }
 
-  /** The goal, with what another source has among its refused. The rest becomes its own. */
+  /** Refuses those of the goal's units that another source has, and gives it the others. */
   claim(goal: Goal): Goal {
     const { bundleId, items } = goal.incoming;
     const paths = items.map(({ path }) => path);
     const skills = skillFolders(paths);
-    const refusals = new Map(paths.flatMap((path) => {
+    const refusals = new Map<string, Refusal>();
+    for (const path of paths) {
       const owner = this.find(path);
-      if (!owner || owner === bundleId) return [];
+      if (!owner || owner === bundleId) continue;
       const unit = skills.find((folder) => path.startsWith(`${folder}/`)) ?? path;
       const quoted = shellQuote(owner);
+      const message = `${unit} of ${bundleId} is already pinned by ${owner}`;
       const hint = `To take it from ${bundleId}, first run \`keryx remove ${quoted}\`. ` +
         `If ${bundleId} is ${owner} at a new address, add it with --name ${quoted}.`;
-      return [[
-        unit,
-        new Refusal("duplicate-name", `${unit} of ${bundleId} is already pinned by ${owner}`, hint, unit),
-      ]];
-    }));
+      refusals.set(unit, new Refusal("duplicate-name", message, hint, unit));
+    }
     const incoming = withoutRefused(goal.incoming, [...refusals.values()]);
     this.assign(bundleId, incoming.items.map(({ path }) => path));
     return { ...goal, incoming };

@@ -88,9 +88,7 @@ export function syncSources(host: Host, request: SyncRequest): Promise<SyncResul
     }
     if (refusals.length > 0) return { changed: [], sources, refusals };
 
-    const needs = [...works].filter(([, work]) => work === "upgrade" || work === "restore").map(([name]) =>
-      name
-    );
+    const needs = [...works].flatMap(([name, work]) => work === "upgrade" || work === "restore" ? name : []);
     if (needs.length > 0 && !request.read) return { needs };
     if (works.size + force.length === 0) {
       await state.commit("the sync", [], state.ledger.entries, sources);

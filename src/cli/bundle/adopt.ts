@@ -1,12 +1,13 @@
 import { join } from "pathe";
-import { gatherAdoption } from "../../bundle/adopt/adopt.ts";
+import { gatherAdoption } from "../../bundle/adopt.ts";
+import { skipWarnings } from "../../bundle/format/files.ts";
 import { install } from "../../bundle/install/install.ts";
 import { ADOPT_FOLDERS } from "../../clients/files.ts";
 import { ownCopies } from "../../integrations/ledger.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Context } from "../command.ts";
 import { reportOutcome } from "./plan_report.ts";
-import { printWarnings, skipWarnings } from "./report.ts";
+import { printWarnings } from "./report.ts";
 
 interface Input {
   folder: string | undefined;

@@ -7,9 +7,9 @@ import { namedPaths, stores } from "../../sandbox/grant.ts";
 import { peekStat } from "../../store/peek.ts";
 import { type Command, command, dryRun, json } from "../command.ts";
 import {
+  bundleInputs,
   changeGrant,
   externalRegistryGrant,
-  inputs,
   recoveryGrant,
   unlessDry,
   withoutLinks,
@@ -89,7 +89,7 @@ export const commands: readonly Command[] = [
     skipsRecovery: true,
     grant: (call) => ({
       read: stores(call.roots),
-      ...call.input.externalImports ? { named: { read: recordedSources(call.roots) } } : inputs(call),
+      ...call.input.externalImports ? { named: { read: recordedSources(call.roots) } } : bundleInputs(call),
     }),
     load: async () => (await import("./verify.ts")).verify,
   }),
@@ -142,7 +142,7 @@ export const commands: readonly Command[] = [
           ? externalRegistryGrant(call.roots)
           : withRuleIndexes(call, changeGrant(call.roots, call.input.targetScope)),
       ),
-      ...inputs(call),
+      ...bundleInputs(call),
     }),
     load: async () => (await import("./import.ts")).importBundle,
   }),

@@ -1,5 +1,6 @@
 import { buildBundle } from "../../bundle/export/build.ts";
 import { requireFreeOutput, writeBundle } from "../../bundle/export/write.ts";
+import { skipWarnings } from "../../bundle/format/files.ts";
 import { bundleIdSchema } from "../../bundle/format/manifest.ts";
 import { spellingWarnings } from "../../bundle/format/paths.ts";
 import { isVersion } from "../../bundle/format/version.ts";
@@ -8,9 +9,8 @@ import { unmatchedWarnings } from "../../bundle/select.ts";
 import { UsageError } from "../../refusal.ts";
 import { dim } from "../../terminal/output.ts";
 import { count } from "../../text/strings.ts";
-import { VERSION } from "../../version.ts";
 import type { Context } from "../command.ts";
-import { contentsSummary, nameWithVersion, printWarnings, skipWarnings } from "./report.ts";
+import { contentsSummary, nameWithVersion, printWarnings } from "./report.ts";
 
 interface Input {
   out: string;
@@ -53,7 +53,6 @@ export async function exportBundle(input: Input, context: Context): Promise<void
     kinds: input.kind,
     targetHarnesses: input.targetHarness,
     createdAt: creationTime(context),
-    keryxVersion: VERSION,
   });
   const { manifest: { bundleId, version }, items, skipped } = built;
   await writeBundle(system, outPath, built, {

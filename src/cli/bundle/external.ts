@@ -1,4 +1,4 @@
-import { findSkills } from "../../bundle/external/catalog.ts";
+import { findSkills } from "../../bundle/external/find.ts";
 import { recordAccepted } from "../../bundle/external/record.ts";
 import { readImports } from "../../bundle/external/registry.ts";
 import { type ImportStatus, verifyImport } from "../../bundle/external/verify.ts";
@@ -48,11 +48,8 @@ function printCandidate(out: Output, { name, mirrors, rejections, warnings, audi
     mirrors.length && count(mirrors.length, "mirror"),
     cautions && count(cautions, "audit warning"),
   ].filter(Boolean);
-  out.line(
-    `${rejections.length ? red("rejected") : green("accepted")}  ${bold(name)}${
-      notes.length ? ` (${notes.join(", ")})` : ""
-    }`,
-  );
+  const verdict = rejections.length ? red("rejected") : green("accepted");
+  out.line(`${verdict}  ${bold(name)}${notes.length ? ` (${notes.join(", ")})` : ""}`);
   for (const { reason, message } of rejections) out.line(wrap(`${reason}: ${message}`, "  "));
   for (const warning of warnings) out.line(wrap(`${yellow("warning")}: ${warning}`, "  "));
   for (const finding of findings.filter(blocks)) printFinding(out, finding);
@@ -75,13 +72,13 @@ export async function importExternal(
       root,
     );
   }
-  const gates = {
+  const vetting = {
     system,
     index: new ScoutIndex(localSkills(context)),
     baseline: readBaseline(context, root),
   };
   const skills = withProgress(found, (at) => out.progress(`Vetting skill ${at + 1} of ${found.length}`));
-  const candidates = (await vetCatalog(gates, root, skills)).sort((a, b) => compareText(a.name, b.name));
+  const candidates = (await vetCatalog(vetting, root, skills)).sort((a, b) => compareText(a.name, b.name));
   const unknown = input.force.find((name) => !candidates.some((candidate) => candidate.name === name));
   if (unknown) {
     throw new Refusal(
@@ -104,15 +101,17 @@ export async function importExternal(
   for (const candidate of [...accepted, ...candidates.filter(({ rejections }) => rejections.length)]) {
     printCandidate(out, candidate);
   }
-  out.line(
-    `\n${accepted.length} of ${count(candidates.length, "skill")} accepted${
-      input.dryRun ? "; a dry run records nothing" : ""
-    }`,
-  );
+  const ending = input.dryRun ? "; a dry run records nothing" : "";
+  out.line(`\n${accepted.length} of ${count(candidates.length, "skill")} accepted${ending}`);
   if (ok && !input.dryRun) {
     out.line(`Recorded by reference in ${displayPath(roots, externalRegistryPath(roots))}`);
   }
   return ok ? 0 : 1;
+}
+
+function statusRows({ name, problems }: ImportStatus): string[][] {
+  if (problems.length === 0) return [[green("ok"), name]];
+  return problems.map(({ path, status, message }) => [red(status), `${name}: ${message ?? path}`]);
 }
 
 export async function verifyExternal(input: { json: boolean }, context: Context): Promise<number> {
@@ -127,15 +126,7 @@ export async function verifyExternal(input: { json: boolean }, context: Context)
   if (input.json) out.json({ ok, entries });
   else if (entries.length === 0) out.line("No external skill is recorded");
   else {
-    out.line(
-      columns(
-        entries.flatMap(({ name, problems }) =>
-          problems.length === 0
-            ? [[green("ok"), name]]
-            : problems.map(({ path, status, message }) => [red(status), `${name}: ${message ?? path}`])
-        ),
-      ),
-    );
+    out.line(columns(entries.flatMap(statusRows)));
     out.line(`\n${intact} of ${count(entries.length, "external skill")} as vetted`);
     if (!ok) {
       out.note(

@@ -76,6 +76,6 @@ export function unlessDry({ roots, input }: Call<{ dryRun: boolean }>, grant: Gr
   return input.dryRun ? { read: stores(roots) } : grant;
 }
 
-export function inputs(call: Call<Record<"bundle" | "signers", string | undefined>>): Grant {
+export function bundleInputs(call: Call<Record<"bundle" | "signers", string | undefined>>): Grant {
   return { named: { read: namedPaths(call, "bundle", "signers") } };
 }

@@ -70,10 +70,10 @@ export function printPlan(out: Output, plan: Plan): void {
 }
 
 export function downgradeWarnings({ incoming, ledger }: Plan): string[] {
-  const installed = [...ledger.entries.values(), ...ledger.untrusted].find((it) =>
-    it.bundleId === incoming.bundleId
-  );
-  return [describeDowngrade(installed?.version, incoming.version) ?? []].flat();
+  const entries = [...ledger.entries.values(), ...ledger.untrusted];
+  const installed = entries.find(({ bundleId }) => bundleId === incoming.bundleId);
+  const downgrade = describeDowngrade(installed?.version, incoming.version);
+  return downgrade ? [downgrade] : [];
 }
 
 /** What a person should know of a plan, although it stops nothing. */
@@ -116,6 +116,12 @@ export interface OutcomeView {
   extra?: object;
 }
 
+export function noteNewLessons(out: Output, plan: Plan): void {
+  if (listWritten(plan).some(({ kind }) => kind === "learned-pattern")) {
+    out.line("Lessons arrive as candidates. Decide on them with `keryx learn review`.");
+  }
+}
+
 function printInstalled(out: Output, plan: Plan, done: string): void {
   const written = listWritten(plan);
   const removed = listDropped(plan, "remove");
@@ -125,12 +131,10 @@ function printInstalled(out: Output, plan: Plan, done: string): void {
   out.line(`${done} into the ${plan.targetScope} scope: ${contentsSummary(written) || "nothing new"}`);
   for (const line of abridged(removed.map((path) => `removed ${path}`))) out.line(`  ${line}`);
   if (plan.steps.length > 0) out.line(dim(planSummary(plan)));
-  if (written.some(({ kind }) => kind === "learned-pattern")) {
-    out.line("Lessons arrive as candidates. Decide on them with `keryx learn review`.");
-  }
+  noteNewLessons(out, plan);
 }
 
-export function printRefused(out: Output, refused: readonly Refusal[]): void {
+export function printSkippedUnits(out: Output, refused: readonly Refusal[]): void {
   if (refused.length === 0) return;
   printRefusals(out, refused);
   out.line(`Refused and skipped: ${unitNames(refused).join(", ")}`);
@@ -139,13 +143,18 @@ export function printRefused(out: Output, refused: readonly Refusal[]): void {
 export const SKIP_HINT =
   "Nothing was written. With --skip-refused, keryx leaves out what it refuses and installs the rest.";
 
+/** For `--json`, which has no place but the hints for a line that people get after the refusals. */
+export function withLastLine(refusals: readonly Refusal[], line: string): Refusal[] {
+  return refusals.map(({ reason, message, hint, path }) =>
+    new Refusal(reason, message, `${hint}\n${line}`, path)
+  );
+}
+
 /** Prints the end of an install or of its dry run, and returns the exit code. */
 export function reportOutcome(out: Output, outcome: Outcome, view: OutcomeView): number {
   const { plan, audit, refused } = outcome;
   const offersSkip = view.skipRefused === false && areSkippable(plan.incoming, outcome.refusals);
-  const refusals = offersSkip && view.json
-    ? outcome.refusals.map((it) => new Refusal(it.reason, it.message, `${it.hint}\n${SKIP_HINT}`, it.path))
-    : outcome.refusals;
+  const refusals = offersSkip && view.json ? withLastLine(outcome.refusals, SKIP_HINT) : outcome.refusals;
   const isRefused = refusals.length > 0;
   const warnings = [...view.warnings, ...planWarnings(plan, audit)];
   if (view.json) {
@@ -171,7 +180,7 @@ export function reportOutcome(out: Output, outcome: Outcome, view: OutcomeView):
   }
   if (view.dryRun || !isRefused) {
     printWarnings(out, warnings);
-    printRefused(out, refused ?? []);
+    printSkippedUnits(out, refused ?? []);
     if (view.dryRun) printPlan(out, plan);
     else printInstalled(out, plan, view.done);
     printCapabilities(out, view.capabilities ?? []);

@@ -1,13 +1,13 @@
 import { integrationsJournal } from "../../integrations/journal.ts";
 import { type Refusal, toRefusals } from "../../refusal.ts";
 import { recover } from "../../store/journal.ts";
-import { journalPlace } from "../../store/journal_place.ts";
+import { type JournalPlace, journalPlace } from "../../store/journal_place.ts";
+import { findUntrustedJournal } from "../../store/journal_trust.ts";
 import type { UndoResult } from "../../store/journal_undo.ts";
-import { displayPath, type Roots, type Scope } from "../../store/roots.ts";
+import { displayPath, type Roots, type Scope, SCOPES } from "../../store/roots.ts";
+import { recordTrusted } from "../../store/trust.ts";
 import type { Context } from "../command.ts";
 import { printJson, printRefusals } from "./report.ts";
-import { findUntrustedJournal } from "../../store/journal_trust.ts";
-import { recordTrusted } from "../../store/trust.ts";
 
 type UndoneInStore = UndoResult & { scope: Scope; clientFiles?: true };
 
@@ -34,20 +34,21 @@ export async function recoverStores(
   const found = !input.quiet && !roots.git &&
     findUntrustedJournal(context.system, journalPlace(roots, "project"));
   if (found) recordTrusted(context, found.area, found.entries);
-  for (const scope of ["project", "user"] as const) {
-    // One store's damaged journal must not hold up the other's.
-    await recover(context.system, journalPlace(roots, scope)).then(
-      (it) => it && undone.push({ scope, ...it }),
-      (error) => refusals.push(...toRefusals(error)),
-    );
+  // One damaged journal must not hold up the others.
+  const tryRecover = (place: JournalPlace) =>
+    recover(context.system, place).catch((error) => void refusals.push(...toRefusals(error)));
+  for (const scope of SCOPES) {
+    const inStore = await tryRecover(journalPlace(roots, scope));
+    if (inStore) undone.push({ scope, ...inStore });
   }
   const clients = integrationsJournal(roots);
-  if (context.system.allows(clients.folder, "write")) {
-    await recover(context.system, clients).then((it) => {
-      if (!it) return;
-      const kept = it.kept.map((file) => ({ ...file, path: displayPath(roots, clients.resolve(file.path)) }));
-      undone.push({ scope: "project", clientFiles: true, ...it, kept });
-    }, (error) => refusals.push(...toRefusals(error)));
+  const inClients = context.system.allows(clients.folder, "write") && await tryRecover(clients);
+  if (inClients) {
+    const kept = inClients.kept.map((file) => ({
+      ...file,
+      path: displayPath(roots, clients.resolve(file.path)),
+    }));
+    undone.push({ scope: "project", clientFiles: true, ...inClients, kept });
   }
   if (input.json) return printJson(out, { undone, refusals });
   for (const line of undone.flatMap((it) => describeUndone(roots, it))) {

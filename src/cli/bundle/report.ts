@@ -1,7 +1,6 @@
 // What the bundle commands print alike.
 import { unitNames } from "../../bundle/format/paths.ts";
 import type { Kind } from "../../bundle/places.ts";
-import type { Skipped } from "../../bundle/select.ts";
 import { listSignatures, type SignatureReport } from "../../bundle/signing/trust.ts";
 import { type Refusal, Refusals } from "../../refusal.ts";
 import { ledgerPath } from "../../store/layout.ts";
@@ -19,10 +18,6 @@ export function abridged(lines: readonly string[]): string[] {
 
 export function printWarnings(out: Output, warnings: readonly string[]): void {
   for (const warning of abridged(warnings)) out.note(`${yellow("warning:")} ${warning}`);
-}
-
-export function skipWarnings(skipped: readonly Skipped[]): string[] {
-  return skipped.map(({ path, reason }) => `left out ${path}, which ${reason}`);
 }
 
 /** For a command that only looks at a bundle. */

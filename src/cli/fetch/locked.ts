@@ -1,4 +1,5 @@
 // What the launcher needs of the lock to work out the fetch steps. The command's body judges the lock as a whole.
+import { MAX_LOCK_BYTES } from "../../bundle/sources/limits.ts";
 import type { FetchRequest } from "../../bundle/sources/request.ts";
 import { parseLooseJson } from "../../store/config.ts";
 import { lockPath } from "../../store/layout.ts";
@@ -6,8 +7,6 @@ import { peekText } from "../../store/peek.ts";
 import type { Roots } from "../../store/roots.ts";
 import { splitSides } from "../../text/conflicts.ts";
 import { isObject } from "../../text/strings.ts";
-
-const MAX_LOCK_BYTES = 16 << 20;
 
 const text = (value: unknown) => typeof value === "string" ? value : undefined;
 

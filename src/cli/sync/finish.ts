@@ -27,7 +27,7 @@ export async function finish(
   const { out, system, roots } = context;
   const { dryRun = false, json, overwrite } = options;
   const report = result.changed.length + result.refusals.length > 0 ? await import("./report.ts") : undefined;
-  if (result.refusals.length > 0) return report!.printRefusal(out, result, options);
+  if (result.refusals.length > 0) return report!.reportNothingWritten(out, result, options);
   const sources = await Promise.all(result.changed.map((source) => report!.reportSource(source)));
   const { clients, refusals }: Refreshed = system.allows(ledgerDir(roots), "write")
     ? await (await import("./clients.ts")).refreshClients(context, overwrite, isSync)

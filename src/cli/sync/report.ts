@@ -1,17 +1,23 @@
 // What became of one source, as JSON and in words.
+import { skipWarnings } from "../../bundle/format/files.ts";
 import { skillFolderOrPath } from "../../bundle/format/paths.ts";
-import { isWritten, listDropped, listWritten } from "../../bundle/install/plan.ts";
+import { listDropped, listWritten } from "../../bundle/install/plan.ts";
 import { areSkippable, withoutRefused } from "../../bundle/install/skip_refused.ts";
 import { isSameFile } from "../../bundle/lock/files.ts";
-import { type LockedSource, lockedSource } from "../../bundle/lock/lock.ts";
+import type { LockedSource } from "../../bundle/lock/lock.ts";
 import { describeSource, pinId } from "../../bundle/sources/source.ts";
 import type { SourceResult, SyncResult } from "../../bundle/sync/apply.ts";
-import { Refusal } from "../../refusal.ts";
 import { warns } from "../../security/audit/finding.ts";
 import type { Capabilities } from "../../security/capabilities.ts";
 import { columns, cyan, green, type Output, red, yellow } from "../../terminal/output.ts";
 import { count } from "../../text/strings.ts";
-import { planWarnings, printRefused, SKIP_HINT } from "../bundle/plan_report.ts";
+import {
+  noteNewLessons,
+  planWarnings,
+  printSkippedUnits,
+  SKIP_HINT,
+  withLastLine,
+} from "../bundle/plan_report.ts";
 import {
   abridged,
   contentsSummary,
@@ -19,7 +25,6 @@ import {
   printWarnings,
   refuse,
   signatureLine,
-  skipWarnings,
 } from "../bundle/report.ts";
 import type { Options } from "./options.ts";
 
@@ -38,15 +43,15 @@ function compareUnits(before: LockedSource, after: LockedSource) {
   return { added, changed, dropped };
 }
 
+/** All that a new source can do, or what a new pin can do that the old one could not. */
 async function findCapabilities(
-  { goal, before, after, outcome, earlierFiles }: SourceResult,
+  { outcome, earlierFiles }: SourceResult,
+  changes: ReturnType<typeof compareUnits> | undefined,
 ): Promise<{ capabilities?: Capabilities[]; newCapabilities?: Capabilities[] }> {
-  if (!goal.contents) return {};
   const { listCapabilities, newCapabilities } = await import("../../security/capabilities.ts");
   const { items } = outcome.plan.incoming;
-  if (!before || !after) return { capabilities: listCapabilities(items) };
-  const { added, changed } = compareUnits(before, after);
-  const units = new Set([...added, ...changed]);
+  if (!changes) return { capabilities: listCapabilities(items) };
+  const units = new Set([...changes.added, ...changes.changed]);
   const differs = ({ path }: { path: string }) => units.has(skillFolderOrPath(path));
   // What an edit or a deletion hides of the old version then shows as new, which errs on the safe side.
   const earlier = earlierFiles.filter(differs).flatMap(({ path, state, locked, onDisk }) =>
@@ -64,6 +69,7 @@ const summarizePin = ({ source, ref, commit, digest, version, signers }: LockedS
 export async function reportSource(result: SourceResult) {
   const { name, goal: { action, contents }, outcome: { plan, audit, refused = [] }, before, after } = result;
   const findings = audit?.findings.filter(warns) ?? [];
+  const medium = count(findings.length, "medium finding");
   const hasNewSigner = before?.signers && after &&
     !after.signers?.some((signer) => before.signers!.includes(signer));
   const changes = contents && before && after && compareUnits(before, after);
@@ -87,16 +93,12 @@ export async function reportSource(result: SourceResult) {
     skipped: contents?.skipped ?? [],
     findings,
     signature: contents?.signature,
-    ...await findCapabilities(result),
+    ...contents && await findCapabilities(result, changes),
     warnings: [
       ...contents?.warnings.filter((warning) => !settled.has(warning.split(": ", 1)[0]!)) ?? [],
       ...planWarnings({ ...plan, dropped: [] }),
       ...findings.length > 0
-        ? [
-          `the audit has ${
-            count(findings.length, "medium finding")
-          }; --json lists them, and so does \`keryx security scan <path>\``,
-        ]
+        ? [`the audit has ${medium}; --json lists them, and so does \`keryx security scan <path>\``]
         : [],
       ...hasNewSigner ? [`${name} is no longer signed with ${before.signers!.join(" or ")}`] : [],
     ],
@@ -111,6 +113,10 @@ const WHY_KEPT = {
   preexisting: "you had it before",
 };
 
+function describeLocked({ source, ref }: LockedSource): string {
+  return describeSource({ location: source, ref });
+}
+
 function describePin(entry: LockedSource): string {
   return pinId(entry).slice(0, 12) + (entry.version ? ` (${entry.version})` : "");
 }
@@ -122,21 +128,18 @@ function headline(
 ): string | undefined {
   const verb = (done: string, would: string) => dryRun ? `Would ${would}` : done;
   if (!after) return `${verb("Removed", "remove")} ${name}: ${count(report.removed.length, "file")}`;
-  const from = describeSource(lockedSource(after).source);
+  const [from, pin] = [describeLocked(after), describePin(after)];
   if (!before) {
-    return `${verb("Added", "add")} ${name} from ${from} at ${describePin(after)}: ${
-      contentsSummary(plan.incoming.items)
-    }`;
+    return `${verb("Added", "add")} ${name} from ${from} at ${pin}: ${contentsSummary(plan.incoming.items)}`;
   }
-  const isElsewhere = from !== describeSource(lockedSource(before).source);
+  const isElsewhere = from !== describeLocked(before);
   if (isElsewhere || pinId(before) !== pinId(after)) {
-    return `${verb("Moved", "move")} ${name} from ${describePin(before)} to ${describePin(after)}${
-      isElsewhere ? ` of ${from}` : ""
-    }`;
+    const to = isElsewhere ? `${pin} of ${from}` : pin;
+    return `${verb("Moved", "move")} ${name} from ${describePin(before)} to ${to}`;
   }
   const touched = report.written.length + report.removed.length + report.kept.length;
-  if (touched > 0) return `${verb("Synced", "sync")} ${name} at ${describePin(after)}`;
-  return report.changes && `${name} is up to date at ${describePin(after)}`;
+  if (touched > 0) return `${verb("Synced", "sync")} ${name} at ${pin}`;
+  return report.changes && `${name} is up to date at ${pin}`;
 }
 
 function listRows(
@@ -165,14 +168,12 @@ export async function printSource(
 ): Promise<void> {
   const { signature, capabilities = [], newCapabilities = [] } = report;
   printWarnings(out, [...skipWarnings(report.skipped), ...report.warnings]);
-  printRefused(out, report.refused);
+  printSkippedUnits(out, report.refused);
   const [title, rows] = [headline(result, report, dryRun), listRows(result, report)];
   if (title) out.line(title);
   if (rows.length > 0) out.line(columns(rows, "  "));
   if (signature?.fingerprint) out.line(signatureLine(signature));
-  if (result.outcome.plan.steps.some((step) => isWritten(step) && step.item.kind === "learned-pattern")) {
-    out.line("Lessons arrive as candidates. Decide on them with `keryx learn review`.");
-  }
+  noteNewLessons(out, result.outcome.plan);
   if (capabilities.length + newCapabilities.length === 0) return;
   const { printCapabilities, printNewCapabilities } = await import("../security/capabilities.ts");
   printCapabilities(out, capabilities);
@@ -180,7 +181,7 @@ export async function printSource(
 }
 
 /** Ends a command that wrote nothing, and returns the exit code. */
-export function printRefusal(
+export function reportNothingWritten(
   out: Output,
   { changed, refusals }: SyncResult,
   { json, skipRefused }: Options,
@@ -191,12 +192,7 @@ export function printRefusal(
       withoutRefused(incoming, outcome.refusals).items.length > 0
     );
   const ending = offersSkip ? SKIP_HINT : "Nothing was written.";
-  if (json) {
-    const told = refusals.map(({ reason, message, hint, path }) =>
-      new Refusal(reason, message, `${hint}\n${ending}`, path)
-    );
-    return refuse(out, told, true);
-  }
+  if (json) return refuse(out, withLastLine(refusals, ending), true);
   printRefusals(out, refusals);
   out.note(ending);
   return 1;

@@ -1,14 +1,14 @@
 // Collects what agent clients already load, so that it can be imported like a bundle.
 import { basename } from "pathe";
-import { Refusal } from "../../refusal.ts";
-import type { Host } from "../../store/host.ts";
-import { displayPath } from "../../store/roots.ts";
-import { unitKey } from "../format/paths.ts";
-import type { IncomingBundle } from "../install/admit.ts";
-import { ADOPTED } from "../places.ts";
-import type { Skipped } from "../select.ts";
-import { readCatalog } from "./catalog.ts";
-import { isUnder, listFolder } from "./files.ts";
+import { Refusal } from "../refusal.ts";
+import type { Host } from "../store/host.ts";
+import { displayPath } from "../store/roots.ts";
+import { isUnder, listFolder } from "./catalog/files.ts";
+import { readCatalog } from "./catalog/read.ts";
+import type { Skipped } from "./format/files.ts";
+import { unitKey } from "./format/paths.ts";
+import type { IncomingBundle } from "./install/admit.ts";
+import { ADOPTED } from "./places.ts";
 
 export interface AdoptRequest {
   folders: readonly string[];

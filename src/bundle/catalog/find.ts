@@ -3,9 +3,9 @@ import { basename, dirname } from "pathe";
 import { PLUGIN } from "../../clients/files.ts";
 import { foldersAbove } from "../../store/journal_files.ts";
 import { slugify } from "../../text/markdown.ts";
+import type { Skipped } from "../format/files.ts";
 import { fold, isJunkFile } from "../format/paths.ts";
-import type { Skipped } from "../select.ts";
-import { isPage, type Place, placeByFrontmatter, placeByPath } from "./classify.ts";
+import { isMarkdown, type Place, placeByFrontmatter, placeByPath } from "./classify.ts";
 import { commandAsSkill, findCommands, type PluginCommand } from "./commands.ts";
 import { type CatalogFile, isSkillFile, isUnder, joinInside, PASSED_OVER } from "./files.ts";
 import { declaredPaths, findPlugins, type Plugin } from "./plugins.ts";
@@ -90,7 +90,7 @@ function toSingle(catalog: string, plugin: Plugin, file: CatalogFile): Unit[] {
   const unit = (place: Place | undefined, rank: number) =>
     place ? [{ ...place, source, files: [{ ...file, path: place.path }], rank }] : [];
   const placed = placeByPath(catalog, file);
-  if (placed || !isPage(file)) return unit(placed, RANK.placed);
+  if (placed || !isMarkdown(file)) return unit(placed, RANK.placed);
   if (declares(plugin, { kind: "agent", source })) {
     return unit({ kind: "agent", path: `agents/${basename(source)}` }, RANK.placed);
   }
@@ -132,7 +132,7 @@ export function findUnits(name: string, all: readonly CatalogFile[]): Layout {
   const byPlugin = Map.groupBy(outside.concat(parts), ({ path }) => pluginAt(path));
   const commands = plugins.flatMap((plugin) => {
     const folder = plugin.root === "" && name === "commands" ? "" : "commands";
-    return findCommands(plugin, (byPlugin.get(plugin) ?? []).filter(isPage), folder);
+    return findCommands(plugin, (byPlugin.get(plugin) ?? []).filter(isMarkdown), folder);
   });
   const commandFiles = new Set(commands.map(({ source }) => source));
   const units = [

@@ -3,9 +3,10 @@ import { basename, join } from "pathe";
 import { PLUGIN } from "../../clients/files.ts";
 import { Refusal } from "../../refusal.ts";
 import { decode } from "../../text/strings.ts";
+import type { Skipped } from "../format/files.ts";
 import { collisions, fold, unitKeys } from "../format/paths.ts";
 import { readWithinLimits, toBundleItem, whyNotExportable } from "../gather.ts";
-import { includer, type Skipped, unmatchedWarnings } from "../select.ts";
+import { includer, unmatchedWarnings } from "../select.ts";
 import type { Item } from "../verify.ts";
 import type { CatalogFile } from "./files.ts";
 import { findUnits, type Unit } from "./find.ts";
@@ -84,10 +85,10 @@ function duplicateName(first: Unit, second: Unit): Refusal {
 }
 
 function findWarnings({ kind, path, items }: Loaded): string[] {
-  const pages = items.filter((item) => /\.md$/i.test(item.path));
+  const documents = items.filter((item) => /\.md$/i.test(item.path));
   const main = kind === "skill"
-    ? pages.find((page) => fold(page.path) === `${fold(path)}/skill.md`)
-    : pages[0];
+    ? documents.find((document) => fold(document.path) === `${fold(path)}/skill.md`)
+    : documents[0];
   const text = main ? decode(main.bytes) : "";
   const check = kind === "skill" ? checkSkill(basename(path), text) : undefined;
   return [
@@ -107,10 +108,12 @@ export async function readCatalog(
   const { include, takesUndeclared, isIgnored = () => false } = options;
   const isIncluded = includer(include);
   const isOffered = (unit: Unit) => takesUndeclared || !unit.isUndeclared;
+  // A glob may name a file by its place in the catalog or, if its unit is offered, in the store.
   const listPaths = (unit: Unit) =>
-    unit.files.flatMap((
-      { path },
-    ) => [join(unit.source, path.slice(unit.path.length + 1)), ...isOffered(unit) ? [path] : []]);
+    unit.files.flatMap(({ path }) => {
+      const inCatalog = join(unit.source, path.slice(unit.path.length + 1));
+      return isOffered(unit) ? [inCatalog, path] : [inCatalog];
+    });
   const isSelected = (unit: Unit) =>
     (include.length === 0 ? isOffered(unit) : listPaths(unit).some(isIncluded)) &&
     !unit.files.some(isIgnored);

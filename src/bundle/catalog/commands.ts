@@ -37,12 +37,16 @@ function findMapped(plugin: Plugin, files: readonly CatalogFile[]): PluginComman
   );
 }
 
-/** `pages` are the plugin's Markdown files. What its manifest declares replaces the default folder. */
-export function findCommands(plugin: Plugin, pages: readonly CatalogFile[], folder: string): PluginCommand[] {
-  const mapped = findMapped(plugin, pages);
+/** `documents` are the plugin's Markdown files. What its manifest declares replaces the default folder. */
+export function findCommands(
+  plugin: Plugin,
+  documents: readonly CatalogFile[],
+  folder: string,
+): PluginCommand[] {
+  const mapped = findMapped(plugin, documents);
   const declared = declaredPaths(plugin, "commands");
   const places = mapped.length + declared.length > 0 ? declared : [joinInside(plugin.root, folder)];
-  const listed = pages.flatMap((file) => {
+  const listed = documents.flatMap((file) => {
     const place = places.find((place) => isUnder(place, file.path));
     if (place === undefined || !/\.md$/i.test(file.path)) return [];
     const name = toName(file.path.slice(place.length) || basename(place));

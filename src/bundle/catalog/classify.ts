@@ -10,7 +10,8 @@ export interface Place {
   path: string;
 }
 
-export function isPage({ path, kind }: CatalogFile): boolean {
+/** Not a README, and not a hidden file. */
+export function isMarkdown({ path, kind }: CatalogFile): boolean {
   return kind !== "directory" && /^(?!\.|readme\.md$).*\.mdc?$/is.test(basename(path));
 }
 
@@ -20,16 +21,16 @@ export function placeByPath(catalog: string, file: CatalogFile): Place | undefin
   const name = names.pop()!;
   const nearest = (pattern: RegExp) => names.findLastIndex((folder) => pattern.test(folder));
   const at = nearest(/^(skills|agents|rules)$/i);
-  const shelf = names[at]?.toLowerCase();
+  const kindFolder = names[at]?.toLowerCase();
   const rule = (from: number): Place => (
     { kind: "rule", path: ["rules", ...from < 0 ? [] : names.slice(from + 1), name].join("/") }
   );
-  if (file.kind === "symlink" && shelf === "skills") return { kind: "skill", path: `skills/${name}` };
-  if (!isPage(file)) return undefined;
-  if (shelf === "rules") return rule(at);
-  if (/\.instructions\.md$/i.test(name)) return rule(shelf ? -1 : names.indexOf("instructions"));
+  if (file.kind === "symlink" && kindFolder === "skills") return { kind: "skill", path: `skills/${name}` };
+  if (!isMarkdown(file)) return undefined;
+  if (kindFolder === "rules") return rule(at);
+  if (/\.instructions\.md$/i.test(name)) return rule(kindFolder ? -1 : names.indexOf("instructions"));
   if (/\.mdc$/i.test(name)) return rule(-1);
-  return shelf === "agents" || /\.agent\.md$/i.test(name)
+  return kindFolder === "agents" || /\.agent\.md$/i.test(name)
     ? { kind: "agent", path: `agents/${name}` }
     : undefined;
 }

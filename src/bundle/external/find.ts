@@ -2,9 +2,9 @@
 import { basename, join } from "pathe";
 import type { System, WalkedEntry } from "../../store/system.ts";
 import { compareText } from "../../text/strings.ts";
-import { isSkillFile } from "../adopt/files.ts";
+import { isSkillFile } from "../catalog/files.ts";
 
-export interface Found {
+export interface FoundSkill {
   /** Relative to the catalog; empty if the catalog is itself one skill. */
   dir: string;
   /** Its SKILL.md as spelled. Undefined for a symbolic link, which is never followed. */
@@ -19,7 +19,7 @@ function isLinkToFile(system: System, path: string): boolean {
   }
 }
 
-function* findBelow(system: System, root: string, dir: string): Generator<Found> {
+function* findBelow(system: System, root: string, dir: string): Generator<FoundSkill> {
   const entries = system.list(join(root, dir));
   const own = entries.find(({ name, kind }) => isSkillFile(basename(root), { path: join(dir, name), kind }));
   if (own) return yield { dir, skillFile: own.name };
@@ -33,8 +33,8 @@ function* findBelow(system: System, root: string, dir: string): Generator<Found>
 }
 
 /** Skills at any depth. Plain, shallow places come first, so that of several mirrors that one is recorded. */
-export function findSkills(system: System, root: string): Found[] {
-  const rank = ({ dir }: Found) => (/(^|\/)\./.test(dir) ? 1000 : 0) + dir.split("/").length;
+export function findSkills(system: System, root: string): FoundSkill[] {
+  const rank = ({ dir }: FoundSkill) => (/(^|\/)\./.test(dir) ? 1000 : 0) + dir.split("/").length;
   return [...findBelow(system, root, "")].sort((a, b) => rank(a) - rank(b) || compareText(a.dir, b.dir));
 }
 

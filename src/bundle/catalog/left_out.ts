@@ -3,8 +3,8 @@ import { basename, dirname } from "pathe";
 import { PLUGIN } from "../../clients/files.ts";
 import { foldersAbove } from "../../store/journal_files.ts";
 import { isObject, oneLine } from "../../text/strings.ts";
-import type { Skipped } from "../select.ts";
-import { isPage } from "./classify.ts";
+import type { Skipped } from "../format/files.ts";
+import { isMarkdown } from "./classify.ts";
 import { type CatalogFile, isUnder, joinInside } from "./files.ts";
 import { type Layout, RANK, type Unit } from "./find.ts";
 import { declaredPaths, type Plugin, readJson } from "./plugins.ts";
@@ -46,17 +46,17 @@ function outermostUnused(paths: readonly string[], used: ReadonlySet<string>): s
 /** Outside a plugin, most files are a repository's own. Only those that look like a part of the catalog are named. */
 function findNearMisses(files: readonly CatalogFile[], units: readonly Unit[]): Skipped[] {
   const taken = new Set(units.map(({ source }) => source));
-  const pages = files.filter((file) => isPage(file) && !taken.has(file.path)).map(({ path }) => path);
+  const documents = files.filter((file) => isMarkdown(file) && !taken.has(file.path)).map(({ path }) => path);
   const inferred = new Set(
     units.filter(({ rank }) => rank === RANK.inferred).map((it) => dirname(it.source)),
   );
-  const folders = new Set(pages.flatMap((path) => /^.*?\/commands(?=\/)/.exec(path)?.[0] ?? []));
+  const folders = new Set(documents.flatMap((path) => /^.*?\/commands(?=\/)/.exec(path)?.[0] ?? []));
   return [
     ...[...folders].map((path) => ({
       path,
       reason: "holds commands outside a plugin; name it as a source of its own",
     })),
-    ...pages.filter((path) => inferred.has(dirname(path)) && !HOUSEKEEPING.test(basename(path)))
+    ...documents.filter((path) => inferred.has(dirname(path)) && !HOUSEKEEPING.test(basename(path)))
       .map((path) => ({ path, reason: "lacks the frontmatter of an agent or a rule" })),
   ];
 }

@@ -4,7 +4,7 @@ import { PLUGIN } from "../../clients/files.ts";
 import { parseLooseJson } from "../../store/config.ts";
 import { foldersAbove } from "../../store/journal_files.ts";
 import { isObject, oneLine } from "../../text/strings.ts";
-import type { Skipped } from "../select.ts";
+import type { Skipped } from "../format/files.ts";
 import { type CatalogFile, joinInside, readText } from "./files.ts";
 
 type Json = Record<string, unknown>;
@@ -47,6 +47,15 @@ function folderOfManifest(path: string, manifest: string): string | undefined {
   return `/${path}`.endsWith(`/${manifest}`) ? path.slice(0, -manifest.length - 1) : undefined;
 }
 
+/** Where a marketplace's entry may point, the likelier first. `base` is the marketplace's `pluginRoot`. */
+function listPlaces(root: string, base: string, source: unknown): string[] {
+  if (typeof source !== "string") return [];
+  const places = [joinInside(root, base, source), joinInside(root, source)];
+  return source.startsWith(".") ? places.reverse() : places;
+}
+
+const quote = (value: unknown, max: number) => oneLine(JSON.stringify(value ?? null), max);
+
 /** The plugins, innermost first, and the manifests and marketplace entries that give none. */
 export function findPlugins(
   name: string,
@@ -73,20 +82,11 @@ export function findPlugins(
   for (const { root, path, fields: { plugins, metadata } } of read(PLUGIN.marketplace)) {
     const base = isObject(metadata) && typeof metadata.pluginRoot === "string" ? metadata.pluginRoot : "";
     for (const fields of [plugins].flat().filter(isObject)) {
-      const { source } = fields;
-      const places = typeof source === "string"
-        ? [joinInside(root, base, source), joinInside(root, source)]
-        : [];
-      const folder = (typeof source === "string" && source.startsWith(".") ? places.reverse() : places).find((
-        it,
-      ) => folders.has(it));
+      const folder = listPlaces(root, base, fields.source).find((place) => folders.has(place));
       if (folder !== undefined) declare(folder, { path, fields });
       else {
-        const where = oneLine(JSON.stringify(source ?? null), 200);
-        const reason = `lists the plugin ${
-          oneLine(JSON.stringify(fields.name ?? null), 80)
-        }, whose files are not here: ${where}`;
-        skipped.push({ path, reason });
+        const [name, where] = [quote(fields.name, 80), quote(fields.source, 200)];
+        skipped.push({ path, reason: `lists the plugin ${name}, whose files are not here: ${where}` });
       }
     }
   }
