@@ -27,7 +27,7 @@ export function recordActivity(
 }
 
 /** The public implementation wrote a proposal's steps as bare lines. */
-function inEnvelope(line: unknown): unknown {
+function wrapBareStep(line: unknown): unknown {
   if (!isObject(line) || line.recordType === undefined) return line;
   return {
     schemaVersion: "1.0",
@@ -41,9 +41,9 @@ function inEnvelope(line: unknown): unknown {
 }
 
 /** Oldest first. Lines that cannot be read are counted. */
-export function readActivity(host: Host, workspaceId: string): { values: Activity[]; skipped: number } {
+function readActivity(host: Host, workspaceId: string): { values: Activity[]; skipped: number } {
   return readJsonLines(host.system, workspacePath(host.roots, workspaceId, "activity.jsonl"), (line) => {
-    const event = inEnvelope(line);
+    const event = wrapBareStep(line);
     // The line as it was written, not the parsed copy: a hash covers its keys in their order.
     return activitySchema.safeParse(event).success ? event as Activity : undefined;
   });
@@ -61,7 +61,7 @@ export function findOutcome(steps: readonly ProposalStep[] = []): ProposalStep |
 }
 
 /** Who did what, without the bookkeeping of each step. */
-function forReaders(event: Activity): Activity {
+function summarizeEvent(event: Activity): Activity {
   if (!event.proposal) return event;
   const { recordType, proposalId, toStatus, reason } = event.proposal;
   return { ...event, proposal: { recordType, proposalId, toStatus, reason } };
@@ -74,7 +74,7 @@ export function readCollaboration(host: Host, workspaceId: string) {
   return {
     workspaceId: id,
     references: resources.filter(({ kind }) => kind === "worktree" || kind === "session"),
-    activity: values.map(forReaders),
+    activity: values.map(summarizeEvent),
     skipped,
   };
 }

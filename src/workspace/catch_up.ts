@@ -1,4 +1,4 @@
-// What piled up while nobody watched. Only reads.
+// What unattended runs left for a person to decide. Only reads.
 import type { Host } from "../store/host.ts";
 import { displayPath } from "../store/roots.ts";
 import { oneLine } from "../text/strings.ts";
@@ -7,57 +7,35 @@ import type { Sessions, SessionState } from "./ports.ts";
 import { isPending, type ListedProposal, listProposals } from "./proposals/list.ts";
 import { chooseWorkspaces } from "./registry.ts";
 
-interface Run {
-  sessionId: string;
-  title: string;
-  workspaceId?: string;
-}
-
-type Blocked = Run & { type: "blocked"; terminalState: NonNullable<SessionState["terminalState"]> };
-type Unbound = Run & { type: "unbound-candidate"; evidencePath: string; summary: string };
-type Unknown = Run & Pick<SessionState, "lastSeenAt" | "wrapUpOutcome"> & { type: "unknown"; status: string };
-
-export interface CatchUpRequest {
-  workspaceId?: string;
-  includeLifecycleFlags?: boolean;
-}
-
 /** Undefined for a session that needs nobody. A proposal made since settles a wrap-up that went nowhere. */
-function attentionFor(
-  host: Host,
-  fate: SessionState,
-  proposals: readonly ListedProposal[],
-): Blocked | Unbound | Unknown | undefined {
+function findAttentionItem(host: Host, session: SessionState, proposals: readonly ListedProposal[]) {
   const { id: sessionId, title, workspaceId, status, lastSeenAt, terminalState, unbound, wrapUpOutcome } =
-    fate;
+    session;
   const run = { sessionId, title, workspaceId };
   const proposedSince = (at: string) => proposals.some((p) => p.sessionId === sessionId && p.createdAt > at);
-  if (terminalState) return { type: "blocked", ...run, terminalState };
+  if (terminalState) return { type: "blocked", ...run, terminalState } as const;
   if (unbound && !proposedSince(unbound.at)) {
+    const evidencePath = displayPath(host.roots, unbound.path);
     const summary = oneLine(unbound.texts.join("; ") || title, 200);
-    return {
-      type: "unbound-candidate",
-      ...run,
-      evidencePath: displayPath(host.roots, unbound.path),
-      summary,
-    };
+    return { type: "unbound-candidate", ...run, evidencePath, summary } as const;
   }
   const failed = wrapUpOutcome?.groups.some(({ error }) => error) &&
     !proposedSince(wrapUpOutcome.generatedAt);
-  if (failed || status !== "completed") return { type: "unknown", ...run, status, lastSeenAt, wrapUpOutcome };
+  if (status === "completed" && !failed) return undefined;
+  return { type: "unknown", ...run, status, lastSeenAt, wrapUpOutcome } as const;
 }
 
 export async function gatherCatchUp(
   host: Host,
   sessions: Sessions,
-  { workspaceId, includeLifecycleFlags = true }: CatchUpRequest,
+  { workspaceId, includeLifecycleFlags = true }: { workspaceId?: string; includeLifecycleFlags?: boolean },
 ) {
   const { workspaces, skipped } = chooseWorkspaces(host, workspaceId);
   const only = workspaceId === undefined ? undefined : workspaces[0];
   const listed = await listProposals(host, workspaces);
   const { fates, unreadable } = await sessions.fates();
-  const runs = fates.filter((fate) => !only || fate.workspaceId === only.id)
-    .flatMap((fate) => attentionFor(host, fate, listed.proposals) ?? []);
+  const runs = fates.filter((session) => !only || session.workspaceId === only.id)
+    .flatMap((session) => findAttentionItem(host, session, listed.proposals) ?? []);
   const concerns = (ref: string) => !only || ref === only.id || only.resources.some(({ uri }) => uri === ref);
   const flags = includeLifecycleFlags ? await lifecycleFlags(host, workspaces, skipped) : undefined;
   return {

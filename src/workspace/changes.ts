@@ -10,7 +10,7 @@ import { MAX_TITLE, type ResourceKind, type Role } from "./kinds.ts";
 import type { Manifest, NewResource } from "./manifest.ts";
 import { invalidReference, normalReference } from "./reference.ts";
 import { findRole, requireActive, saveWorkspace, withWorkspace } from "./registry.ts";
-import { Sources } from "./source.ts";
+import { SnapshotReader } from "./snapshot.ts";
 
 function cleanLine(given: string, what: string): string {
   const line = oneLine(given, Infinity);
@@ -35,18 +35,18 @@ async function buildResource(host: Host, request: ResourceRequest): Promise<NewR
   if (revision !== undefined && !LABEL.test(revision)) {
     throw invalidReference(revision, "is not a revision", "Use up to 256 letters, digits and . _ : -");
   }
-  const sources = new Sources(host);
+  const snapshots = new SnapshotReader(host);
   let uri = normalReference(request.uri);
-  let source = await sources.require(uri);
+  let snapshot = await snapshots.require(uri);
   // People name a skill or a flow by its folder.
   const main = kind === "skill" ? "skill.md" : kind === "flow" ? "flow.json" : undefined;
-  const inside = source.state === "folder" && source.names.find((name) => name.toLowerCase() === main);
-  if (inside) source = await sources.require(uri = normalReference(`${uri}/${inside}`));
+  const inside = snapshot.state === "folder" && snapshot.names.find((name) => name.toLowerCase() === main);
+  if (inside) snapshot = await snapshots.require(uri = normalReference(`${uri}/${inside}`));
   return {
     kind,
     uri,
     revision,
-    digest: source.digest,
+    digest: snapshot.digest,
     summary: summary === undefined ? undefined : cleanLine(summary, "The summary"),
     mandatory: mandatory || undefined,
   };
@@ -111,10 +111,8 @@ export function removeResource(host: Host, workspaceId: string, given: string): 
       const hint = `See \`keryx workspace show ${manifest.id}\`.`;
       throw new Refusal("not_found", `${given} is not registered`, hint);
     }
-    const saved = saveWorkspace(host, {
-      ...manifest,
-      resources: manifest.resources.filter((r) => r !== old),
-    });
+    const resources = manifest.resources.filter((known) => known !== old);
+    const saved = saveWorkspace(host, { ...manifest, resources });
     recordActivity(host, manifest.id, "reference-removed", { reference: { kind: old.kind, uri: old.uri } });
     return saved;
   });
@@ -155,13 +153,11 @@ export function joinWorkspace(host: Host, workspaceId: string, wanted?: Role): P
         "Let the next one join with --role owner.",
       );
     }
-    const members = [...manifest.members, ...held ? [] : [{ subject, role }]].map((member) =>
-      member.subject === subject
-        ? { ...member, role }
-        : member.role === "owner" && role === "owner"
-        ? { ...member, role: "editor" as const }
-        : member
-    );
+    const members = manifest.members.map((member) => {
+      if (member.subject === subject) return { ...member, role };
+      return member.role === "owner" && role === "owner" ? { ...member, role: "editor" as const } : member;
+    });
+    if (!held) members.push({ subject, role });
     const saved = saveWorkspace(host, { ...manifest, members });
     recordActivity(host, manifest.id, "member-joined");
     return saved;

@@ -1,4 +1,4 @@
-// Knowledge that has come loose from the tree, or from its review. Report only.
+// Finds knowledge whose module is gone, and files that were changed without a review. Only reads.
 import { join } from "pathe";
 import { scanMemory } from "../knowledge/memory/scan.ts";
 import { listWikiPages } from "../knowledge/wiki.ts";
@@ -10,9 +10,9 @@ import { listComponents, type Manifest } from "./manifest.ts";
 import type { Skipped } from "./ports.ts";
 import { unreviewedAmong, type UnreviewedPath } from "./proposals/accepted.ts";
 import { referenceTo, scopePath } from "./reference.ts";
-import { Sources } from "./source.ts";
+import { SnapshotReader } from "./snapshot.ts";
 
-export interface LifecycleFlag {
+interface LifecycleFlag {
   kind: "workspace" | "memory-entry" | "wiki-decision";
   ref: string;
   missingComponent: string;
@@ -49,10 +49,10 @@ export async function lifecycleFlags(
 ): Promise<LifecycleFlag[]> {
   const flaggedAt = host.now().toISOString();
   const flags: LifecycleFlag[] = [];
-  const sources = new Sources(host);
+  const snapshots = new SnapshotReader(host);
   for (const workspace of workspaces.filter(({ status }) => status === "active")) {
     for (const uri of listComponents(workspace)) {
-      if ((await sources.read(uri)).state !== "gone") continue;
+      if ((await snapshots.read(uri)).state !== "gone") continue;
       flags.push({ kind: "workspace", ref: workspace.id, missingComponent: uri, flaggedAt });
     }
   }

@@ -24,10 +24,10 @@ export function findRole(host: Host, { members }: Manifest): Role | undefined {
   return members.find(({ subject }) => subject === currentSubject(host))?.role;
 }
 
-/** Who may open a workspace: the holders of a role and of those above it, or also those who are no member. */
-type Admitted = Role | "anyone";
+/** The least role that may open a workspace. `anyone` admits those who are no member too. */
+type RequiredRole = Role | "anyone";
 
-function load(host: Host, id: string, role: Admitted): Manifest | undefined {
+function loadWorkspace(host: Host, id: string, role: RequiredRole): Manifest | undefined {
   const path = workspacePath(host.roots, id, "workspace.json");
   const stored = readJson(host.system, path, FORMAT) as StoredManifest | undefined;
   if (stored === undefined) return undefined;
@@ -47,9 +47,9 @@ function load(host: Host, id: string, role: Admitted): Manifest | undefined {
 }
 
 /** By id or unique prefix. */
-export function openWorkspace(host: Host, given: string, role: Admitted = "viewer"): Manifest {
+export function openWorkspace(host: Host, given: string, role: RequiredRole = "viewer"): Manifest {
   const id = matchId(given, workspaceIds(host));
-  const manifest = id && load(host, id, role);
+  const manifest = id && loadWorkspace(host, id, role);
   if (manifest) return manifest;
   throw new Refusal(
     "not_found",
@@ -65,7 +65,7 @@ export function listWorkspaces(
 ): { workspaces: Manifest[]; skipped: Skipped[] } {
   const skipped: Skipped[] = [];
   const workspaces = workspaceIds(host)
-    .flatMap((id) => attempt(id, skipped, () => [load(host, id, "viewer") ?? []].flat()))
+    .flatMap((id) => attempt(id, skipped, () => [loadWorkspace(host, id, "viewer") ?? []].flat()))
     .filter(({ status }) => includeArchived || status === "active");
   return { workspaces, skipped };
 }
@@ -87,7 +87,7 @@ export function saveWorkspace(host: Host, changed: StoredManifest): Manifest {
 export async function withWorkspace<T>(
   host: Host,
   given: string,
-  role: Admitted,
+  role: RequiredRole,
   action: (manifest: Manifest) => T | Promise<T>,
 ): Promise<T> {
   const { id } = openWorkspace(host, given, role);

@@ -16,10 +16,10 @@ function section(title: string, items: readonly (readonly (string | undefined)[]
   return [bold(`${title} (${items.length})`), ...lines, ...next ? [dim(`  ${next}`)] : []].join("\n");
 }
 
-function digest(found: CatchUp): string {
+function renderCatchUp(found: CatchUp): string {
   const { proposals, blocked, unboundCandidates, unknown, lifecycleFlags, unreviewedPaths } = found;
   const resume = "Go on with: keryx shell --resume <session>";
-  return [
+  const sections = [
     section(
       "Pending proposals",
       proposals.map(({ workspaceId, proposalId, kind, note, summary, fresh, gate }) => [
@@ -32,9 +32,11 @@ function digest(found: CatchUp): string {
     ),
     section(
       "Blocked runs",
-      blocked.map((
-        { sessionId, title, terminalState: { reason, detail } },
-      ) => [`${sessionId}  ${reason}`, title, detail]),
+      blocked.map(({ sessionId, title, terminalState }) => [
+        `${sessionId}  ${terminalState.reason}`,
+        title,
+        terminalState.detail,
+      ]),
       resume,
     ),
     section(
@@ -51,23 +53,16 @@ function digest(found: CatchUp): string {
       ]),
       resume,
     ),
-    ...lifecycleFlags
-      ? [
-        section(
-          "Lifecycle flags",
-          lifecycleFlags.map((flag) => [flag.ref, `${flag.missingComponent} is gone`]),
-        ),
-      ]
-      : [],
-    ...unreviewedPaths.length > 0
-      ? [
-        section(
-          "Files added or changed without review",
-          unreviewedPaths.map(({ path, reason }) => [path, reason]),
-        ),
-      ]
-      : [],
-  ].join("\n\n");
+  ];
+  if (lifecycleFlags) {
+    const items = lifecycleFlags.map(({ ref, missingComponent }) => [ref, `${missingComponent} is gone`]);
+    sections.push(section("Lifecycle flags", items));
+  }
+  if (unreviewedPaths.length > 0) {
+    const items = unreviewedPaths.map(({ path, reason }) => [path, reason]);
+    sections.push(section("Files added or changed without review", items));
+  }
+  return sections.join("\n\n");
 }
 
 export async function catchUp(
@@ -81,6 +76,6 @@ export async function catchUp(
   const request = { workspaceId: input.workspace, includeLifecycleFlags };
   const found = await gatherCatchUp(context, workspaceSessions(context), request);
   if (input.json) return context.out.json(found);
-  context.out.line(digest(found));
+  context.out.line(renderCatchUp(found));
   noteSkipped(context, found.skipped);
 }

@@ -18,10 +18,10 @@ import { readInput } from "../stdin.ts";
 
 const JUDGE_TIMEOUT_MS = 60_000;
 
-type WordFlags = Partial<ProposalText> & { textFile?: string };
+type TextFlags = Partial<ProposalText> & { textFile?: string };
 
-async function readProposalText(
-  { note, text, textFile }: WordFlags,
+async function readTextFlags(
+  { note, text, textFile }: TextFlags,
   context: Context,
 ): Promise<Partial<ProposalText>> {
   if (textFile === undefined) return { note, text };
@@ -32,14 +32,14 @@ async function readProposalText(
 }
 
 export async function propose(
-  input: WordFlags & { workspaceId: string; kind: ProposalKind; session: string; proposalRevision?: string },
+  input: TextFlags & { workspaceId: string; kind: ProposalKind; session: string; proposalRevision?: string },
   context: Context,
 ): Promise<void> {
-  const request = { ...input, ...await readProposalText(input, context), sessionId: input.session };
+  const request = { ...input, ...await readTextFlags(input, context), sessionId: input.session };
   context.out.json(await createProposal(context, workspaceSessions(context), request));
 }
 
-function reading({ proposal, note, text, gate, findings }: Inspection): string {
+function renderInspection({ proposal, note, text, gate, findings }: Inspection): string {
   const found = findings.map(({ category, rule, evidenceRef }) =>
     `  ${category} (${rule}) in ${evidenceRef}`
   );
@@ -54,14 +54,14 @@ function reading({ proposal, note, text, gate, findings }: Inspection): string {
 }
 
 export async function confirmReview(
-  input: ProposalId & WordFlags & { acknowledgeSecurity: boolean },
+  input: ProposalId & TextFlags & { acknowledgeSecurity: boolean },
   context: Context,
 ): Promise<void> {
   requireReviewer(context);
-  const request = { ...input, ...await readProposalText(input, context) };
+  const request = { ...input, ...await readTextFlags(input, context) };
   const inspection = await inspectProposal(context, request);
   // Standard output is the stream that is known to be the person's terminal.
-  context.out.line(reading(inspection));
+  context.out.line(renderInspection(inspection));
   context.out.json(await confirmProposal(context, { ...request, proposalHash: inspection.proposalHash }));
 }
 

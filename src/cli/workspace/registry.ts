@@ -11,14 +11,14 @@ import {
 import type { Role } from "../../workspace/kinds.ts";
 import type { Context } from "../command.ts";
 
-type Of<T = unknown> = T & { workspaceId: string };
+type InWorkspace<T = unknown> = T & { workspaceId: string };
 
 export async function create(input: { title: string; component?: string }, context: Context): Promise<void> {
   context.out.json(await createWorkspace(context, input));
 }
 
 export async function add(
-  input: Of<ResourceRequest & { replace: boolean }>,
+  input: InWorkspace<ResourceRequest & { replace: boolean }>,
   context: Context,
 ): Promise<void> {
   const manifest = await addResource(context, input.workspaceId, input);
@@ -29,18 +29,30 @@ export async function add(
   if (caveat) context.out.note(wrap(caveat));
 }
 
-export async function remove({ workspaceId, uri }: Of<{ uri: string }>, context: Context): Promise<void> {
+export async function remove(
+  { workspaceId, uri }: InWorkspace<{ uri: string }>,
+  context: Context,
+): Promise<void> {
   context.out.json(await removeResource(context, workspaceId, uri));
 }
 
-export async function rename({ workspaceId, title }: Of<{ title: string }>, context: Context): Promise<void> {
+export async function rename(
+  { workspaceId, title }: InWorkspace<{ title: string }>,
+  context: Context,
+): Promise<void> {
   context.out.json(await renameWorkspace(context, workspaceId, title));
 }
 
-export async function archive({ workspaceId, undo }: Of<{ undo: boolean }>, context: Context): Promise<void> {
+export async function archive(
+  { workspaceId, undo }: InWorkspace<{ undo: boolean }>,
+  context: Context,
+): Promise<void> {
   context.out.json(await setStatus(context, workspaceId, undo ? "active" : "archived"));
 }
 
-export async function join({ workspaceId, role }: Of<{ role?: Role }>, context: Context): Promise<void> {
+export async function join(
+  { workspaceId, role }: InWorkspace<{ role?: Role }>,
+  context: Context,
+): Promise<void> {
   context.out.json(await joinWorkspace(context, workspaceId, role));
 }

@@ -3,8 +3,8 @@ import { refuseAgentShell } from "../../security/consent.ts";
 import { displayPath } from "../../store/roots.ts";
 import { dim, green, wrap } from "../../terminal/output.ts";
 import { count } from "../../text/strings.ts";
-import { checkChain } from "../../workspace/policy/chain.ts";
-import { rollBack } from "../../workspace/policy/selection.ts";
+import { checkReadiness } from "../../workspace/policy/readiness.ts";
+import { rollBack } from "../../workspace/policy/rollback.ts";
 import { rotateReceipts, verifyReceipts } from "../../workspace/receipts/ledger.ts";
 import type { Context } from "../command.ts";
 
@@ -21,12 +21,10 @@ export async function verify({ json }: { json: boolean }, context: Context): Pro
     ));
   }
   if (!result.rebuiltAt) return;
-  out.note(
-    wrap(
-      `The checkpoint was missing at ${result.rebuiltAt}. Receipts removed from the end before then cannot be detected.`,
-      "",
-    ),
-  );
+  out.note(wrap(
+    `The checkpoint was missing at ${result.rebuiltAt}. ` +
+      "Receipts removed from the end before then cannot be detected.",
+  ));
 }
 
 export async function rotate({ json }: { json: boolean }, context: Context): Promise<void> {
@@ -37,7 +35,7 @@ export async function rotate({ json }: { json: boolean }, context: Context): Pro
 }
 
 export async function readiness(_: unknown, context: Context): Promise<number> {
-  const { readiness } = await checkChain(context);
+  const readiness = await checkReadiness(context);
   context.out.json(readiness);
   return readiness.integrityReady ? 0 : 1;
 }

@@ -70,6 +70,7 @@ export const reportSchema = z.looseObject({
   reportDigest: text,
 });
 
+/** Not `sortedJson`, which puts keys such as "9" and "10" in the order of numbers. */
 function canonical(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(canonical).join(",")}]`;
   if (!isObject(value)) return JSON.stringify(value);

@@ -33,10 +33,10 @@ export async function accept(
   opened: Manifest,
   proposal: Proposal,
   { proposalHash, securityAcknowledged }: ConfirmReceipt,
-  trail: ReviewLog,
+  log: ReviewLog,
   reason: string | undefined,
 ): Promise<ProposalStep> {
-  const { reviewer, idempotencyKey } = trail;
+  const { reviewer, idempotencyKey } = log;
   const { evidence } = proposal;
   const policy = { policyRef: BASELINE.ref, policyRevision: BASELINE.revision };
   const security = {
@@ -44,17 +44,17 @@ export async function accept(
     securityAcknowledged,
     ...policy,
   };
-  const approved = { reviewer, ...policy, decidedAt: trail.now, decision: "approved-for-guarded-write" };
-  const approvalRef = trail.write("approval", approved);
+  const approved = { reviewer, ...policy, decidedAt: log.now, decision: "approved-for-guarded-write" };
+  const approvalRef = log.write("approval", approved);
   const intent = {
     intentId: newId("intent"),
     reviewer,
     approvalRef,
     security,
     evidence,
-    createdAt: trail.now,
+    createdAt: log.now,
   };
-  const writeIntentRef = trail.write("write-intent", trail.step("proposal-write-intent", intent));
+  const writeIntentRef = log.write("write-intent", log.step("proposal-write-intent", intent));
 
   const { owner, path } = proposalTarget(host, proposal);
   const targetRef = referenceTo(host.roots, path);
@@ -80,12 +80,12 @@ export async function accept(
       // really there must not outlive a stale proposal, so then the proposal stays pending.
       if (isThere(host, path)) throw undoing;
     }
-    return trail.transition("stale", { reason: toRefusals(error)[0]!.message });
+    return log.transition("stale", { reason: toRefusals(error)[0]!.message });
   }
 
   recordTrusted(host, "workspaces", { [targetRef]: digest });
-  const completedAt = trail.now;
-  const receiptRef = trail.write("write-result", { ok: true, owner, targetRef, digest, completedAt });
+  const completedAt = log.now;
+  const receiptRef = log.write("write-result", { ok: true, owner, targetRef, digest, completedAt });
   const outcome = {
     reviewer,
     proposalHash,
@@ -93,10 +93,10 @@ export async function accept(
     freshness: { state: "fresh", verifiedAt: completedAt, evidenceRevision: evidence[0].revision },
     targetWrite: { receiptRef, targetRef, digest, completedAt },
   };
-  const decided = { id: newId("review"), decision: "accepted", decidedAt: trail.now, reason, ...outcome };
-  const reviewDecisionRef = trail.write("decision", decided);
+  const decided = { id: newId("review"), decision: "accepted", decidedAt: log.now, reason, ...outcome };
+  const reviewDecisionRef = log.write("decision", decided);
   const acceptance = { reviewDecisionRef, writeIntentRef, ...outcome, evidence, idempotencyKey };
-  return trail.transition("accepted", { reason, acceptance });
+  return log.transition("accepted", { reason, acceptance });
 }
 
 function isThere({ system }: Host, path: string): boolean {

@@ -3,9 +3,10 @@ import { entryDigest } from "../../knowledge/memory/scan.ts";
 import type { Host } from "../../store/host.ts";
 import { META } from "../../store/roots.ts";
 import { findOutcome, readSteps } from "../activity.ts";
+import { attempt } from "../attempt.ts";
 import { TARGET_FOLDERS } from "../../store/layout.ts";
 import { workspaceIds } from "../registry.ts";
-import { decodeSource, Sources } from "../source.ts";
+import { decodeSnapshot, SnapshotReader } from "../snapshot.ts";
 import { readTrusted } from "../../store/trust.ts";
 
 export interface UnreviewedPath {
@@ -20,16 +21,9 @@ const TARGET = new RegExp(
 
 /** By file, as the committed logs have it. */
 function loggedDigests(host: Host): Map<string, string | undefined> {
-  const writes = workspaceIds(host).flatMap((id) => {
-    try {
-      return [...readSteps(host, id).values()].flatMap((steps) =>
-        findOutcome(steps)?.acceptance?.targetWrite ?? []
-      );
-    } catch {
-      // Catch-up names the unreadable workspace, and its files as having no acceptance.
-      return [];
-    }
-  });
+  // Catch-up names an unreadable workspace, and its files as having no acceptance.
+  const writes = workspaceIds(host).flatMap((id) => attempt(id, [], () => [...readSteps(host, id).values()]))
+    .flatMap((steps) => findOutcome(steps)?.acceptance?.targetWrite ?? []);
   return new Map(writes.map(({ targetRef, digest }) => [targetRef, digest]));
 }
 
@@ -40,10 +34,10 @@ export async function unreviewedAmong(host: Host, uris: readonly string[]): Prom
   const accepted = loggedDigests(host);
   // A teammate's review can hold a file back. It cannot pass other text for the one that this user accepted.
   for (const [path, digest] of readTrusted(host, "workspaces")) accepted.set(path, digest);
-  const sources = new Sources(host);
+  const snapshots = new SnapshotReader(host);
   const found = await Promise.all(targets.map(async (path): Promise<UnreviewedPath[]> => {
     if (!accepted.has(path)) return [{ path, reason: "no-acceptance" }];
-    const [digest, text] = [accepted.get(path), decodeSource(await sources.read(path))];
+    const [digest, text] = [accepted.get(path), decodeSnapshot(await snapshots.read(path))];
     const changed = digest !== undefined && text !== undefined && digest !== entryDigest(text);
     return changed ? [{ path, reason: "changed-since-accepted" }] : [];
   }));

@@ -16,7 +16,7 @@ import {
   readProposalText,
   writeProposalText,
 } from "./store.ts";
-import { issueToken, spentToken } from "./token.ts";
+import { findConfirmReceipt, issueToken } from "./token.ts";
 
 export interface ProposalId {
   workspaceId: string;
@@ -50,7 +50,7 @@ export async function inspectProposal(
   return { proposal, ...words, ...gate, proposalHash: hashProposal(proposal, words) };
 }
 
-export interface ConfirmRequest extends ProposalId, Partial<ProposalText> {
+interface ConfirmRequest extends ProposalId, Partial<ProposalText> {
   acknowledgeSecurity?: boolean;
   /** From the `Inspection` that the person saw. If the proposal has changed since, no token is issued. */
   proposalHash: string;
@@ -79,7 +79,7 @@ export function confirmProposal(
         "Give it with --text.",
       );
     }
-    const spent = spentToken(host, proposal);
+    const spent = findConfirmReceipt(host, proposal);
     if (spent && spent.proposalHash !== proposalHash) {
       const hint = "Finish or decline it with `keryx workspace review`.";
       throw new Refusal(

@@ -6,7 +6,7 @@ import { splitLines } from "../../text/strings.ts";
 import { workspacePath } from "../../store/layout.ts";
 import type { SessionReport } from "../ports.ts";
 import { referenceTo } from "../reference.ts";
-import { type Source, Sources } from "../source.ts";
+import { type Snapshot, SnapshotReader } from "../snapshot.ts";
 import type { Proposal } from "./records.ts";
 
 /** Indented, so that no line of a session's text can pass for a heading of this page. */
@@ -53,15 +53,15 @@ export function writeEvidence(
 
 export interface CheckedEvidence {
   uri: string;
-  source: Source;
+  snapshot: Snapshot;
   /** Whether it is still what was proposed from. */
   fresh: boolean;
 }
 
 export function checkEvidence(host: Host, { evidence }: Proposal): Promise<CheckedEvidence[]> {
-  const sources = new Sources(host);
+  const snapshots = new SnapshotReader(host);
   return Promise.all(evidence.map(async ({ uri, revision }) => {
-    const source = await sources.read(uri);
-    return { uri, source, fresh: source.state === "file" && source.digest === revision };
+    const snapshot = await snapshots.read(uri);
+    return { uri, snapshot, fresh: snapshot.state === "file" && snapshot.digest === revision };
   }));
 }

@@ -1,7 +1,7 @@
 // The security gate. An unreadable gate is not a passing one.
 import { scanText } from "../../security/scan.ts";
 import { Refusal } from "../../refusal.ts";
-import { decodeSource } from "../source.ts";
+import { decodeSnapshot } from "../snapshot.ts";
 import type { CheckedEvidence } from "./evidence.ts";
 import { type GateFinding, type Proposal, securitySchema } from "./records.ts";
 import type { ProposalText } from "./store.ts";
@@ -20,7 +20,7 @@ function findingsIn(text: string, evidenceRef: string): GateFinding[] {
   ];
 }
 
-export function findingsInWords({ note, text }: ProposalText): GateFinding[] {
+export function findingsInText({ note, text }: ProposalText): GateFinding[] {
   return [...findingsIn(note, "the note"), ...findingsIn(text, "the text")];
 }
 
@@ -43,11 +43,11 @@ export function currentGate(
     );
   const stored = securitySchema.safeParse(proposal.security).data;
   if (!stored) throw unreadable("its `security` field is missing or damaged");
-  const scanned = evidence.flatMap(({ uri, source }) => {
-    const text = decodeSource(source);
+  const scanned = evidence.flatMap(({ uri, snapshot }) => {
+    const text = decodeSnapshot(snapshot);
     if (text === undefined) throw unreadable(`its evidence ${uri} is gone or unreadable`);
     return findingsIn(text, uri);
   });
-  const now = gateForFindings([...stored.findings, ...scanned, ...findingsInWords(words)]);
+  const now = gateForFindings([...stored.findings, ...scanned, ...findingsInText(words)]);
   return stored.gate === "pass" ? now : { ...now, gate: stored.gate };
 }

@@ -1,7 +1,7 @@
 import type { Host } from "../../store/host.ts";
 import { compareText } from "../../text/strings.ts";
 import { findOutcome, readSteps } from "../activity.ts";
-import { toSkipped } from "../attempt.ts";
+import { attempt, toSkipped } from "../attempt.ts";
 import type { Manifest } from "../manifest.ts";
 import type { Skipped } from "../ports.ts";
 import { chooseWorkspaces } from "../registry.ts";
@@ -10,7 +10,7 @@ import { checkEvidence } from "./evidence.ts";
 import { type Proposal, securitySchema } from "./records.ts";
 import { openProposal, proposalIds, readProposalText } from "./store.ts";
 
-async function describeProposal(host: Host, proposal: Proposal, steps?: readonly ProposalStep[]) {
+async function describeProposal(host: Host, proposal: Proposal, outcome?: ProposalStep) {
   const { workspaceId, id: proposalId, kind, summary, sessionId, author, createdAt } = proposal;
   const { note, text } = readProposalText(host, proposal);
   return {
@@ -18,7 +18,7 @@ async function describeProposal(host: Host, proposal: Proposal, steps?: readonly
     workspaceId,
     proposalId,
     kind,
-    status: findOutcome(steps)?.toStatus ?? "proposed",
+    status: outcome?.toStatus ?? "proposed",
     /** Whether its evidence is still what it was proposed from. */
     fresh: (await checkEvidence(host, proposal)).every(({ fresh }) => fresh),
     /** As recorded. Confirming scans again. */
@@ -33,7 +33,7 @@ async function describeProposal(host: Host, proposal: Proposal, steps?: readonly
 }
 export type ListedProposal = Awaited<ReturnType<typeof describeProposal>>;
 
-export interface ProposalList {
+interface ProposalList {
   /** Oldest first. */
   proposals: ListedProposal[];
   skipped: Skipped[];
@@ -42,19 +42,18 @@ export interface ProposalList {
 /** Every proposal of these workspaces, decided or not. A damaged one hides no other. */
 export async function listProposals(host: Host, workspaces: readonly Manifest[]): Promise<ProposalList> {
   const list: ProposalList = { proposals: [], skipped: [] };
-  const skipping = async (id: string, action: () => Promise<void>) => {
-    await action().catch((error) => list.skipped.push(toSkipped(id, error)));
-  };
   for (const { id: workspaceId } of workspaces) {
-    await skipping(workspaceId, async () => {
+    const found = attempt(workspaceId, list.skipped, () => {
       const steps = readSteps(host, workspaceId);
-      for (const proposalId of proposalIds(host, workspaceId)) {
-        await skipping(proposalId, async () => {
-          const proposal = openProposal(host, workspaceId, proposalId);
-          list.proposals.push(await describeProposal(host, proposal, steps.get(proposalId)));
-        });
-      }
+      return proposalIds(host, workspaceId).map((id) => ({ id, outcome: findOutcome(steps.get(id)) }));
     });
+    for (const { id, outcome } of found) {
+      try {
+        list.proposals.push(await describeProposal(host, openProposal(host, workspaceId, id), outcome));
+      } catch (error) {
+        list.skipped.push(toSkipped(id, error));
+      }
+    }
   }
   list.proposals.sort((a, b) => compareText(a.createdAt, b.createdAt));
   return list;

@@ -12,7 +12,7 @@ import { BASELINE } from "../policy/policy.ts";
 import type { SessionReport, Sessions } from "../ports.ts";
 import { requireActive, withWorkspace } from "../registry.ts";
 import { writeEvidence } from "./evidence.ts";
-import { findingsInWords, gateForFindings } from "./gate.ts";
+import { findingsInText, gateForFindings } from "./gate.ts";
 import { isPending, listProposals } from "./list.ts";
 import type { Proposal } from "./records.ts";
 import {
@@ -30,16 +30,13 @@ const MIN_MESSAGES = 2;
 const MAX_PENDING = 20;
 const WRAP_UP_MS = 3_600_000;
 
-export interface ProposeRequest extends Partial<ProposalText> {
+interface Draft extends Partial<ProposalText> {
   workspaceId: string;
   kind: ProposalKind;
-  sessionId: string;
   proposalRevision?: string;
 }
 
-type Draft = Omit<ProposeRequest, "sessionId">;
-
-export type Proposed = Proposal & ProposalText & { proposalHash: string };
+type Proposed = Proposal & ProposalText & { proposalHash: string };
 
 function requireCompleted({ id, status, messageCount }: SessionReport): void {
   if (messageCount < MIN_MESSAGES) {
@@ -55,10 +52,7 @@ function requireCompleted({ id, status, messageCount }: SessionReport): void {
 }
 
 /** With no words given, the session's own notes of this kind, else its last answer, are the draft. */
-function draftProposalText(
-  { note, text, kind }: Draft,
-  { seeds, outcome }: SessionReport,
-): ProposalText {
+function draftProposalText({ note, text, kind }: Draft, { seeds, outcome }: SessionReport): ProposalText {
   const given = cleanProposalText({ note, text });
   if (given.note || given.text) return given;
   const own = seeds.filter((seed) => seed.kind === kind).map((seed) => seed.text);
@@ -69,11 +63,8 @@ function writeProposal(host: Host, workspace: Manifest, report: SessionReport, r
   const { kind, proposalRevision = "1" } = request;
   const words = draftProposalText(request, report);
   const evidence = writeEvidence(host, workspace.id, report);
-  const inSession = report.findings.map(({ category, rule }) => ({
-    category,
-    rule,
-    evidenceRef: evidence.uri,
-  }));
+  const evidenceRef = evidence.uri;
+  const inSession = report.findings.map(({ category, rule }) => ({ category, rule, evidenceRef }));
   const now = host.now();
   const proposal: Proposal = {
     schemaVersion: "1.0",
@@ -97,7 +88,7 @@ function writeProposal(host: Host, workspace: Manifest, report: SessionReport, r
     sessionId: report.id,
     author: currentSubject(host),
     security: {
-      ...gateForFindings([...inSession, ...findingsInWords(words)]),
+      ...gateForFindings([...inSession, ...findingsInText(words)]),
       redacted: true,
       policyRef: BASELINE.ref,
       policyRevision: BASELINE.revision,
@@ -119,7 +110,11 @@ function requireProposable(workspace: Manifest, { proposalRevision = "1" }: Draf
   throw new Refusal("invalid_proposal", "That is not a revision", "Use letters, digits and . _ : -");
 }
 
-export function createProposal(host: Host, sessions: Sessions, request: ProposeRequest): Promise<Proposed> {
+export function createProposal(
+  host: Host,
+  sessions: Sessions,
+  request: Draft & { sessionId: string },
+): Promise<Proposed> {
   return withWorkspace(host, request.workspaceId, "editor", (workspace) => {
     requireProposable(workspace, request);
     const report = sessions.report(request.sessionId);

@@ -54,7 +54,7 @@ export const tokenSchema = z.looseObject({
 });
 export type StoredToken = z.output<typeof tokenSchema>;
 
-/** A spent token: the person's leave to write exactly this content, which outlives a crash. */
+/** A spent token: the person's permission to write exactly this content, which outlives a crash. */
 export const confirmReceiptSchema = z.looseObject({
   schemaVersion: z.literal(1),
   proposalId: z.string(),

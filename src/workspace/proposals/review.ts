@@ -1,5 +1,5 @@
 // Decides a proposal. Needs write access to `workspaces/`, and to accept, the three target folders.
-import { Refusal, toRefusals } from "../../refusal.ts";
+import { Refusal } from "../../refusal.ts";
 import { redactSecrets } from "../../security/scan.ts";
 import type { Host } from "../../store/host.ts";
 import { findOutcome, readSteps } from "../activity.ts";
@@ -11,13 +11,13 @@ import { requireActive, withWorkspace } from "../registry.ts";
 import type { ProposalStep } from "../schemas.ts";
 import { accept, undoAcceptance } from "./accept.ts";
 import type { ProposalId } from "./confirm.ts";
-import { acceptedKnowledge, annotate, type Annotation, type DedupHint, dedupHint } from "./dedup.ts";
+import { checkForDuplicates, type DedupResult } from "./dedup.ts";
 import { checkEvidence } from "./evidence.ts";
 import { currentGate } from "./gate.ts";
 import type { ConfirmReceipt, Proposal } from "./records.ts";
 import { ReviewLog } from "./review_log.ts";
 import { alreadyDecided, hashProposal, openProposal, readProposalText, reviewFiles } from "./store.ts";
-import { checkToken, confirmHint, spendToken, spentToken } from "./token.ts";
+import { checkToken, confirmHint, findConfirmReceipt, spendToken } from "./token.ts";
 
 const MAX_REASON = 2000;
 
@@ -28,12 +28,8 @@ export interface ReviewRequest extends ProposalId {
   confirmToken?: string;
 }
 
-export interface Review {
+export interface Review extends DedupResult {
   event: ProposalStep;
-  dedupHint?: DedupHint;
-  annotation?: Annotation;
-  /** Why a judge that was asked for gave no annotation. */
-  annotationError?: string;
 }
 
 /** Before anything is spent. */
@@ -58,11 +54,8 @@ async function authorise(
   const evidence = (await checkEvidence(host, proposal)).filter(({ fresh }) => fresh);
   if (currentGate(proposal, words, evidence).gate !== "pass" && !stored.securityAcknowledged) {
     const message = `${proposal.id} has security findings, and this token does not acknowledge them`;
-    throw new Refusal(
-      "security_acknowledgement_required",
-      message,
-      confirmHint(proposal, " --acknowledge-security"),
-    );
+    const hint = confirmHint(proposal, " --acknowledge-security");
+    throw new Refusal("security_acknowledgement_required", message, hint);
   }
   return spendToken(host, proposal, stored, key);
 }
@@ -79,42 +72,17 @@ async function decide(host: Host, workspace: Manifest, request: ReviewRequest): 
   }
   // A decision that was filed, but never became a transition, did not happen.
   for (const path of reviewFiles(host, proposal, "decision.json")) host.system.remove(path);
-  const trail = new ReviewLog(host, workspace, proposal, steps, idempotencyKey);
-  const begun = spentToken(host, proposal);
+  const log = new ReviewLog(host, workspace, proposal, steps, idempotencyKey);
+  const begun = findConfirmReceipt(host, proposal);
   if (decision === "accepted") {
     if (!begun) requireActive(workspace);
     const receipt = begun ?? await authorise(host, proposal, request.confirmToken, idempotencyKey);
-    return accept(host, workspace, proposal, receipt, trail, reason);
+    return accept(host, workspace, proposal, receipt, log, reason);
   }
   if (begun) undoAcceptance(host, workspace, proposal);
-  trail.write("decision", {
-    id: newId("review"),
-    decision,
-    reviewer: trail.reviewer,
-    decidedAt: trail.now,
-    reason,
-  });
-  return trail.transition(decision, { reason });
-}
-
-/** Worked out after the decision, and never able to change it. */
-async function hintsOn(host: Host, targetRef: string, judge?: Judge): Promise<Omit<Review, "event">> {
-  const known = acceptedKnowledge(host);
-  const added = known.find(({ path }) => path === targetRef);
-  if (!added) return {};
-  const hint = dedupHint(added, known.filter((other) => other !== added));
-  const listed = new Set([...hint.duplicates, ...hint.conflicts].map(({ path }) => path));
-  if (!judge || listed.size === 0) return { dedupHint: hint };
-  try {
-    const annotation = await annotate(judge, added, known.filter(({ path }) => listed.has(path)));
-    return {
-      dedupHint: hint,
-      annotation,
-      annotationError: annotation ? undefined : "The model gave no verdict",
-    };
-  } catch (error) {
-    return { dedupHint: hint, annotationError: toRefusals(error)[0]!.message };
-  }
+  const { reviewer, now: decidedAt } = log;
+  log.write("decision", { id: newId("review"), decision, reviewer, decidedAt, reason });
+  return log.transition(decision, { reason });
 }
 
 export async function reviewProposal(host: Host, request: ReviewRequest, judge?: Judge): Promise<Review> {
@@ -122,5 +90,5 @@ export async function reviewProposal(host: Host, request: ReviewRequest, judge?:
   const event = await withWorkspace(host, request.workspaceId, "editor", (ws) => decide(host, ws, request));
   const targetRef = event.acceptance?.targetWrite.targetRef;
   // If the knowledge files cannot be listed, the review succeeds without the hint.
-  return { event, ...targetRef ? await hintsOn(host, targetRef, judge).catch(() => ({})) : {} };
+  return { event, ...targetRef ? await checkForDuplicates(host, targetRef, judge).catch(() => ({})) : {} };
 }

@@ -13,7 +13,7 @@ import { ID } from "../ids.ts";
 import type { ProposalStep } from "../schemas.ts";
 import { type Proposal, proposalSchema } from "./records.ts";
 
-export const MAX_NOTE = 500;
+const MAX_NOTE = 500;
 export const MAX_TEXT = 20_000;
 /** The most bytes that a text within the limit can take, with room for line ends. */
 export const MAX_TEXT_BYTES = 4 * MAX_TEXT;
@@ -87,17 +87,17 @@ export function summarizeProposal({ note, text }: ProposalText): string {
   return note || oneLine(prose.split(/\n\s*\n/)[0] || text.replace(/^#+ /, ""), MAX_NOTE);
 }
 
-const WORD_FILES = { note: "note.txt", text: "text.md" } as const;
+const TEXT_FILES = { note: "note.txt", text: "text.md" } as const;
 
 /** A reviewer may edit both files by hand before confirming. */
 export function readProposalText(host: Host, proposal: ProposalRef): ProposalText {
   const read = (suffix: string) => host.system.readText(proposalFile(host, proposal, suffix), MAX_TEXT_BYTES);
-  return cleanProposalText({ note: read(WORD_FILES.note)?.trim(), text: read(WORD_FILES.text)?.trim() });
+  return cleanProposalText({ note: read(TEXT_FILES.note)?.trim(), text: read(TEXT_FILES.text)?.trim() });
 }
 
 export function writeProposalText(host: Host, proposal: ProposalRef, words: ProposalText): void {
   for (const key of ["note", "text"] as const) {
-    const path = proposalFile(host, proposal, WORD_FILES[key]);
+    const path = proposalFile(host, proposal, TEXT_FILES[key]);
     if (words[key] === "") host.system.remove(path);
     else host.system.write(path, `${words[key]}\n`, PRIVATE);
   }

@@ -15,7 +15,7 @@ import { listComponents, type Manifest } from "../manifest.ts";
 import type { Proposal } from "./records.ts";
 import { type ProposalText, summarizeProposal } from "./store.ts";
 
-export interface Target {
+interface Target {
   owner: keyof typeof TARGET_FOLDERS;
   path: string;
 }
@@ -69,11 +69,8 @@ export function writeTarget(
 ): string {
   const { system, roots } = host;
   const { owner, path } = proposalTarget(host, proposal);
-  const taken = new Refusal(
-    "target_write_failed",
-    `${displayPath(roots, path)} already exists`,
-    "Move it away.",
-  );
+  const message = `${displayPath(roots, path)} already exists`;
+  const taken = new Refusal("target_write_failed", message, "Move it away.");
   if (system.kind(path) !== undefined) throw taken;
   const [{ uri, revision }] = proposal.evidence;
   const provenance = { source: provenanceMark(proposal), link: uri, hash: revision, created: host.now() };

@@ -132,7 +132,7 @@ export function spendToken(
 }
 
 /** For an undecided proposal: the receipt of an acceptance that was cut short. */
-export function spentToken(host: Host, proposal: ProposalRef): ConfirmReceipt | undefined {
+export function findConfirmReceipt(host: Host, proposal: ProposalRef): ConfirmReceipt | undefined {
   const path = reviewFiles(host, proposal, RECEIPT_FILE).find((path) => isOwn(host, path));
   const format = { schema: confirmReceiptSchema, corrupt: "token_invalid" };
   return path === undefined ? undefined : readRecord(host.system, path, format);

@@ -5,8 +5,6 @@ import { tryParseJson } from "../../store/jsonl.ts";
 import { encode } from "../../text/strings.ts";
 import { type Receipt, receiptSchema } from "../schemas.ts";
 
-export const GENESIS = "GENESIS";
-
 export type ReceiptBody = Omit<Receipt, "integrity">;
 
 /** The hash covers the body, with its keys in their stored order, and the hash before it. */
@@ -24,13 +22,7 @@ export interface Head {
   tailOffset: number;
 }
 
-export const EMPTY: Head = { recordCount: 0, headHash: GENESIS, ledgerBytes: 0, tailOffset: 0 };
-
-export interface Break {
-  reason: string;
-  line: number;
-  cause: string;
-}
+export const EMPTY: Head = { recordCount: 0, headHash: "GENESIS", ledgerBytes: 0, tailOffset: 0 };
 
 const CAUSES = {
   "malformed-json": "is not JSON",
@@ -81,7 +73,7 @@ export function walkChain(
   size: number,
   known: Head,
   progress?: (checked: number) => void,
-): { head: Head; broken?: Break } {
+): { head: Head; broken?: { reason: Fault; line: number; cause: string } } {
   let head = EMPTY;
   const stop = (reason: Fault) => ({
     head,

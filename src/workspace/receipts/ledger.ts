@@ -13,7 +13,6 @@ import { decode, encode } from "../../text/strings.ts";
 import type { Checkpoint, Receipt } from "../schemas.ts";
 import {
   advance,
-  type Break,
   EMPTY,
   type Head,
   parseReceiptLine,
@@ -31,10 +30,6 @@ function ledgerFiles(roots: Roots, name = "access-receipts") {
 
 function damaged({ roots }: Host, reason: string, path: string, cause: string): Refusal {
   return new Refusal(reason, `${displayPath(roots, path)} ${cause}`, START_ANEW, path);
-}
-
-function brokenChain(host: Host, { reason, line, cause }: Break): Refusal {
-  return damaged(host, reason, ledgerFiles(host.roots).ledger, `line ${line} ${cause}`);
 }
 
 function readCheckpoint(host: Host): Checkpoint | undefined {
@@ -92,18 +87,30 @@ function untouched(ledger: Deno.FsFile, checkpoint: Checkpoint): boolean {
   return typeof last !== "string" && last.integrity.recordHash === checkpoint.headHash;
 }
 
-/** Half a line past the checkpoint is an append that failed, for a read that was never answered. */
-function isTornTail({ reason, line }: Break, checkpoint: Checkpoint | undefined): boolean {
-  return reason === "unterminated-record" && checkpoint !== undefined && line > checkpoint.recordCount;
+/**
+ * Walks the whole ledger, and refuses a break. Half a line past the checkpoint is no break: it is an append that
+ * failed, for a read that was never answered.
+ */
+function checkLedger(
+  host: Host,
+  checkpoint: Checkpoint | undefined,
+  progress?: (checked: number) => void,
+): { head: Head; tornTail?: { line: number; bytes: number } } {
+  const path = ledgerFiles(host.roots).ledger;
+  const size = host.system.stat(path)?.size ?? 0;
+  const { head, broken } = walkChain(streamLines(host.system, path), size, checkpoint ?? EMPTY, progress);
+  if (!broken) return { head };
+  const { reason, line, cause } = broken;
+  if (reason === "unterminated-record" && checkpoint && line > checkpoint.recordCount) {
+    return { head, tornTail: { line, bytes: size - head.ledgerBytes } };
+  }
+  throw damaged(host, reason, path, `line ${line} ${cause}`);
 }
 
 function readChainHead(host: Host, ledger: Deno.FsFile, checkpoint: Checkpoint | undefined): Head {
   if (checkpoint && untouched(ledger, checkpoint)) return checkpoint;
-  const lines = streamLines(host.system, ledgerFiles(host.roots).ledger);
-  const { head, broken } = walkChain(lines, ledger.statSync().size, checkpoint ?? EMPTY);
-  if (!broken) return head;
-  if (!isTornTail(broken, checkpoint)) throw brokenChain(host, broken);
-  ledger.truncateSync(head.ledgerBytes);
+  const { head, tornTail } = checkLedger(host, checkpoint);
+  if (tornTail) ledger.truncateSync(head.ledgerBytes);
   return head;
 }
 
@@ -134,34 +141,21 @@ export async function verifyReceipts(host: Host, progress?: (checked: number) =>
   using lock = orAbsent(() => host.system.open(files.lock, { read: true }));
   await lock?.lock(false);
   const checkpoint = readCheckpoint(host);
-  const size = host.system.stat(files.ledger)?.size ?? 0;
-  const lines = streamLines(host.system, files.ledger);
-  const { head, broken } = walkChain(lines, size, checkpoint ?? EMPTY, progress);
-  if (broken && !isTornTail(broken, checkpoint)) throw brokenChain(host, broken);
-  if (!checkpoint && head.recordCount > 0) {
-    throw damaged(
-      host,
-      "missing-checkpoint",
-      files.checkpoint,
-      "is gone, so receipts may have been removed from the end",
-    );
+  const { head: { recordCount, headHash }, tornTail } = checkLedger(host, checkpoint, progress);
+  if (!checkpoint && recordCount > 0) {
+    const cause = "is gone, so receipts may have been removed from the end";
+    throw damaged(host, "missing-checkpoint", files.checkpoint, cause);
   }
-  const { recordCount, headHash } = head;
-  const torn = broken && { tornTail: { line: broken.line, bytes: size - head.ledgerBytes } };
-  return { ok: true, recordCount, headHash, rebuiltAt: checkpoint?.rebuiltAt, ...torn };
+  return { ok: true, recordCount, headHash, rebuiltAt: checkpoint?.rebuiltAt, tornTail };
 }
 
 /** Renames the ledger and its checkpoint, so that the next read starts a new chain. Returns the new paths. */
 export function rotateReceipts(host: Host): Promise<string[]> {
   const from = ledgerFiles(host.roots);
   const to = ledgerFiles(host.roots, `access-receipts-${host.now().toISOString().replace(/[:.]/g, "")}`);
-  return host.system.withLock(
-    from.lock,
-    () =>
-      (["checkpoint", "ledger"] as const).filter((file) => host.system.exists(from[file])).map((file) => {
-        host.system.rename(from[file], to[file]);
-        return to[file];
-      }),
-    PRIVATE,
-  );
+  return host.system.withLock(from.lock, () => {
+    const present = (["checkpoint", "ledger"] as const).filter((file) => host.system.exists(from[file]));
+    for (const file of present) host.system.rename(from[file], to[file]);
+    return present.map((file) => to[file]);
+  }, PRIVATE);
 }

@@ -8,7 +8,7 @@ import { oneLine } from "../../text/strings.ts";
 import { currentSubject, ID, newId } from "../ids.ts";
 import { DEFAULT_MAX_ITEMS, DEFAULT_MAX_TOKENS } from "../kinds.ts";
 import { findFlow, type Manifest } from "../manifest.ts";
-import { activePolicy } from "../policy/selection.ts";
+import { activePolicy } from "../policy/readiness.ts";
 import type { Reader } from "../ports.ts";
 import { appendReceipt } from "../receipts/ledger.ts";
 import { openWorkspace } from "../registry.ts";
@@ -19,6 +19,7 @@ import {
   type Access,
   buildReply,
   countReplyTokens,
+  type Denial,
   type Draft,
   type Overflow,
   receiptBody,
@@ -41,11 +42,11 @@ function asId(given: string): string {
   return ID.test(given) && redactSecrets(given) === given ? given : "invalid-id";
 }
 
-function buildDenial(reason: string, message: string, hint?: string): NonNullable<Draft["denied"]> {
+function buildDenial(reason: string, message: string, hint?: string): Denial {
   return { reason, message: oneLine(redactSecrets(message), 300), hint };
 }
 
-async function answer(
+async function replyWithReceipt(
   host: Host,
   { workspaceId, itemId, maxTokens = DEFAULT_MAX_TOKENS }: OverviewRequest & { itemId?: string },
   fit: (access: Access, workspace: Manifest, maxTokens: number) => Promise<Draft | Overflow>,
@@ -74,11 +75,8 @@ async function answer(
     : await fit(access, workspace, maxTokens);
   if ("code" in draft) return draft;
   const elapsedMs = Math.max(0, host.now().getTime() - started.getTime());
-  const receipt = await appendReceipt(
-    host,
-    receiptBody(access, draft, countReplyTokens(access, draft), elapsedMs),
-  );
-  return buildReply(access, draft, receipt);
+  const body = receiptBody(access, draft, countReplyTokens(access, draft), elapsedMs);
+  return buildReply(access, draft, await appendReceipt(host, body));
 }
 
 export function workspaceOverview(
@@ -86,7 +84,7 @@ export function workspaceOverview(
   reader: Reader,
   request: OverviewRequest,
 ): Promise<Reply | Overflow> {
-  return answer(host, request, async (access, workspace, maxTokens) => {
+  return replyWithReceipt(host, request, async (access, workspace, maxTokens) => {
     const { items, skipped } = await collectItems(host, reader, workspace);
     if (skipped.length > 0) access.unreadable = skipped.map(({ id }) => id);
     const ranked = rankItems(items, access.policy);
@@ -99,7 +97,7 @@ export function readWorkspaceItem(
   reader: Reader,
   request: ReadRequest,
 ): Promise<Reply | Overflow> {
-  return answer(host, request, async (access, workspace, maxTokens) => {
+  return replyWithReceipt(host, request, async (access, workspace, maxTokens) => {
     const wanted = request.itemId === findFlow(workspace)?.id ? "work" : request.itemId;
     const { items } = await collectItems(host, reader, workspace, wanted);
     // A registered item's id is a number that may have been removed: `fact-1` never means `fact-12`.

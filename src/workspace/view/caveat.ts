@@ -3,7 +3,7 @@ import type { Host } from "../../store/host.ts";
 import { findFlow, type Manifest } from "../manifest.ts";
 import { isAccepted } from "../proposals/accepted.ts";
 import { normalReference } from "../reference.ts";
-import { decodeSource, Sources } from "../source.ts";
+import { decodeSnapshot, SnapshotReader } from "../snapshot.ts";
 import { workItem } from "./work.ts";
 
 /** Why an overview will not show a flow or wiki page that was just registered, if it will not. */
@@ -15,15 +15,15 @@ export async function findCaveat(
   // A flow may have been named by its folder.
   const named = workspace.resources.find(({ uri }) => uri === normalReference(given));
   const resource = named ?? workspace.resources.at(-1)!;
-  const source = await new Sources(host).read(resource.uri);
+  const snapshot = await new SnapshotReader(host).read(resource.uri);
   if (resource.kind === "wiki") {
-    const page = parsePage(decodeSource(source) ?? "");
+    const page = parsePage(decodeSnapshot(snapshot) ?? "");
     if (page.fault) return `${resource.uri} is withheld from agents, since ${page.fault.cause}.`;
     if (isAccepted("wiki", pageStatus(page))) return undefined;
     return `${resource.uri} is withheld from agents, since it is not a page with a line \`Status: accepted\`.`;
   }
   const flow = findFlow(workspace)!;
   if (resource !== flow) return `Only the first flow, ${flow.uri}, is the work. This one is a reference.`;
-  const { state, summary } = workItem(flow, source).entry("short");
+  const { state, summary } = workItem(flow, snapshot).entry("short");
   return state === "bound" ? undefined : `${flow.uri} shows no work. ${summary}`;
 }

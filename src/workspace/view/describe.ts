@@ -1,7 +1,7 @@
-// One line about a source, and its content as an agent may see it.
+// One line about a file or folder, and its content as an agent may see it.
 import { redactSecrets } from "../../security/scan.ts";
 import { count, oneLine, splitLines } from "../../text/strings.ts";
-import { decodeHead, decodeSource, type Source, withoutColours } from "../source.ts";
+import { decodeHead, decodeSnapshot, type Snapshot, withoutColours } from "../snapshot.ts";
 import { MAX_SUMMARY } from "./item.ts";
 
 const COMMENT_MARKS =
@@ -40,24 +40,22 @@ function formatSize(bytes: number): string {
   return bytes < 1 << 20 ? count(bytes, "byte") : `${(bytes / (1 << 20)).toFixed(1)} MiB`;
 }
 
-export function describe(source: Source): string {
-  switch (source.state) {
+export function describe(snapshot: Snapshot): string {
+  switch (snapshot.state) {
     case "gone":
       return "Gone: nothing is at this path any more";
     case "refused":
-      return summaryLine(`Refused: ${source.refusal.message}`);
+      return summaryLine(`Refused: ${snapshot.refusal.message}`);
     case "huge":
-      return `Too large to read here: a file of ${formatSize(source.size)}`;
-    case "folder":
-      return summaryLine(
-        `Folder of ${count(source.names.length, "entry", "entries")}: ${
-          source.names.slice(0, 40).join(", ")
-        }`,
-      );
+      return `Too large to read here: a file of ${formatSize(snapshot.size)}`;
+    case "folder": {
+      const names = snapshot.names.slice(0, 40).join(", ");
+      return summaryLine(`Folder of ${count(snapshot.names.length, "entry", "entries")}: ${names}`);
+    }
     case "file": {
-      const head = decodeHead(source.bytes);
-      if (head === undefined) return `Binary file of ${formatSize(source.bytes.length)}`;
-      if (source.bytes.length === 0) return "Empty file";
+      const head = decodeHead(snapshot.bytes);
+      if (head === undefined) return `Binary file of ${formatSize(snapshot.bytes.length)}`;
+      if (snapshot.bytes.length === 0) return "Empty file";
       // Redacted before a line is picked, since a key spans many.
       return oneLine(summarizeHead(redactSecrets(head)), MAX_SUMMARY) || "Starts with blank lines";
     }
@@ -65,7 +63,7 @@ export function describe(source: Source): string {
 }
 
 /** A text file's text, or a folder's names. */
-export function readableContent(source: Source): string | undefined {
-  const text = source.state === "folder" ? source.names.join("\n") : decodeSource(source);
+export function readableContent(snapshot: Snapshot): string | undefined {
+  const text = snapshot.state === "folder" ? snapshot.names.join("\n") : decodeSnapshot(snapshot);
   return text === undefined ? undefined : redactSecrets(withoutColours(text));
 }

@@ -7,6 +7,7 @@ import {
   type Access,
   budgetTooSmall,
   countReplyTokens,
+  type Denial,
   type Draft,
   type Form,
   type Overflow,
@@ -129,7 +130,7 @@ export function fitRead(access: Access, item: Item, offset: number, budget: Budg
   throw budgetTooSmall(countReplyTokens(access, omitted));
 }
 
-export function fitDenial(access: Access, denied: NonNullable<Draft["denied"]>, maxTokens: number): Draft {
+export function fitDenial(access: Access, denied: Denial, maxTokens: number): Draft {
   const drafts: Draft[] = [
     { form: "full", shown: [], denied },
     { form: "short", shown: [], denied },

@@ -1,4 +1,4 @@
-// Know-how: registered wiki pages, memory and skills, and the accepted knowledge that bears on the work.
+// Know-how: registered wiki pages, memory and skills, and the accepted knowledge that is relevant to the work.
 import { findSummary as pageSummary, pageStatus, parsePage } from "../../knowledge/page.ts";
 import { redactSecrets } from "../../security/scan.ts";
 import { sha256 } from "../../store/digest.ts";
@@ -6,7 +6,7 @@ import { isKnowHowKind } from "../kinds.ts";
 import { listComponents, type Manifest, type Resource } from "../manifest.ts";
 import { isAccepted } from "../proposals/accepted.ts";
 import { isInMemory } from "../reference.ts";
-import { decodeSource, type Source } from "../source.ts";
+import { decodeSnapshot, type Snapshot } from "../snapshot.ts";
 import { readableContent, summaryLine } from "./describe.ts";
 import type { Item } from "./item.ts";
 import type { Library } from "./library.ts";
@@ -31,16 +31,16 @@ function withheldFor({ kind, uri }: Resource, text: string, { known, edited }: L
   return (kind === "skill" && listed) || isAccepted("wiki", pageStatus(page)) ? undefined : UNACCEPTED;
 }
 
-export function registeredKnowHow(resource: Resource, source: Source, library: Library): Item {
+export function registeredKnowHow(resource: Resource, snapshot: Snapshot, library: Library): Item {
   const { id, uri, mandatory } = resource;
   const kind = isKnowHowKind(resource.kind) ? resource.kind : "memory";
-  const text = decodeSource(source);
-  const refusal = source.state === "refused" ? source.refusal.message : undefined;
-  const rule = "digest" in source ? withheldFor(resource, text ?? "", library) : undefined;
-  const freshness = rule === EDITED ? "stale" : checkFreshness(resource, source);
-  let summary = rule;
+  const text = decodeSnapshot(snapshot);
+  const refusal = snapshot.state === "refused" ? snapshot.refusal.message : undefined;
+  const withheld = "digest" in snapshot ? withheldFor(resource, text ?? "", library) : undefined;
+  const freshness = withheld === EDITED ? "stale" : checkFreshness(resource, snapshot);
+  let summary = withheld;
   const summarise = () => {
-    if (text === undefined || resource.summary) return summarizeResource(resource, source);
+    if (text === undefined || resource.summary) return summarizeResource(resource, snapshot);
     const page = parsePage(text);
     const known = library.known.find((other) => other.uri === uri);
     return headline(known?.title ?? page.title ?? uri, known?.summary ?? pageSummary(page));
@@ -50,17 +50,17 @@ export function registeredKnowHow(resource: Resource, source: Source, library: L
     section: "knowHow",
     mandatory: mandatory ?? false,
     freshness,
-    withheld: refusal ?? rule,
-    unaccepted: rule === UNACCEPTED && !mandatory,
+    withheld: refusal ?? withheld,
+    unaccepted: withheld === UNACCEPTED && !mandatory,
     signals: { registered: 1, inComponent: 1, relevance: 1 },
     entry(form) {
       const short = { id, kind, summary: summary ??= summarise(), uri, freshness, mandatory };
-      const status = rule || freshness === "gone" ? "withdrawn" : freshness;
+      const status = withheld || freshness === "gone" ? "withdrawn" : freshness;
       return form === "short"
         ? short
-        : { ...short, revision: currentRevision(resource, source), trust: "accepted", status };
+        : { ...short, revision: currentRevision(resource, snapshot), trust: "accepted", status };
     },
-    content: () => readableContent(source),
+    content: () => readableContent(snapshot),
   };
 }
 
@@ -68,18 +68,18 @@ export function registeredKnowHow(resource: Resource, source: Source, library: L
 export function foundKnowHow(workspace: Manifest, library: Library): Item[] {
   const registered = new Set(workspace.resources.map(({ uri }) => uri));
   const others = library.known.filter(({ uri }) => !registered.has(uri));
-  return judgeRelevance(others, workspace.title, listComponents(workspace)).map((bearing) => {
-    const { kind, uri, title, summary, text } = bearing.knowledge;
+  return judgeRelevance(others, workspace.title, listComponents(workspace)).map((match) => {
+    const { kind, uri, title, summary, text } = match.knowledge;
     const id = `${kind}-${sha256(uri).slice(0, 8)}`;
     return {
       id,
       section: "knowHow",
       mandatory: false,
       freshness: "fresh",
-      signals: { inComponent: Number(bearing.inComponent), relevance: bearing.relevance },
+      signals: { inComponent: Number(match.inComponent), relevance: match.relevance },
       entry(form) {
         const short = { id, kind, summary: headline(title, summary), uri, freshness: "fresh" } as const;
-        const applicability = bearing.inComponent ? "names the component" : "shares words with the work";
+        const applicability = match.inComponent ? "names the component" : "shares words with the work";
         if (form === "short") return short;
         return { ...short, revision: sha256(text), trust: "accepted", status: "fresh", applicability };
       },

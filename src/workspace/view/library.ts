@@ -9,7 +9,7 @@ import { textField } from "../../text/frontmatter.ts";
 import type { Host } from "../../store/host.ts";
 import { type Scope, scopeRoot } from "../../store/roots.ts";
 import { attempt } from "../attempt.ts";
-import type { Lesson, Skipped } from "../ports.ts";
+import type { Reader, Skipped } from "../ports.ts";
 import { isAccepted, unreviewedAmong } from "../proposals/accepted.ts";
 import { referenceTo } from "../reference.ts";
 
@@ -24,29 +24,23 @@ export interface Knowledge {
   text: string;
 }
 
-type Unplaced = Omit<Knowledge, "uri"> & { path: string };
+type KnowledgeFile = Omit<Knowledge, "uri"> & { path: string };
 
-function readMemory(host: Host, scope: Scope, client = ""): Unplaced[] {
-  return recallMemory(host, scope, findClientId(client)).entries.map(({ path, title, summary, ...entry }) => (
-    {
-      kind: "memory",
-      path,
-      title,
-      summary,
-      scopes: [entry.module ?? [], entry.files].flat(),
-      text: entry.source,
-    }
+function readMemory(host: Host, scope: Scope, client = ""): KnowledgeFile[] {
+  const { entries } = recallMemory(host, scope, findClientId(client));
+  return entries.map(({ path, title, summary, module, files, source }) => (
+    { kind: "memory", path, title, summary, scopes: [module ?? [], files].flat(), text: source }
   ));
 }
 
-function readWiki({ system, roots }: Host): Unplaced[] {
+function readWiki({ system, roots }: Host): KnowledgeFile[] {
   return listWikiPages(system, roots.meta).items.filter(({ status }) => isAccepted("wiki", status))
     .map(({ path, title, summary, module, text }) => (
       { kind: "wiki", path, title, summary, scopes: module ? [module] : [], text }
     ));
 }
 
-function readSkills({ system, roots }: Host, scope: Scope): Unplaced[] {
+function readSkills({ system, roots }: Host, scope: Scope): KnowledgeFile[] {
   return listSkills(system, scopeRoot(roots, scope)).items.flatMap(
     ({ path, name, description, fields, body }) => {
       const page = parsePage(body);
@@ -62,29 +56,28 @@ export interface Library {
   known: Knowledge[];
   /** What a review wrote and someone has changed since. It is not among the known. */
   edited: ReadonlySet<string>;
+  /** The stores of knowledge that could not be read. */
+  skipped: Skipped[];
 }
 
 /** `registered` are further references to check for edits. */
 export async function readLibrary(
   host: Host,
-  { lessons, client, registered }: {
-    lessons: readonly Lesson[];
-    client?: string;
-    registered: readonly string[];
-  },
-  skipped: Skipped[],
+  reader: Reader,
+  registered: readonly string[],
 ): Promise<Library> {
   const { roots } = host;
+  const skipped: Skipped[] = [];
   const readScope = (scope: Scope): Knowledge[] =>
     [
-      ...attempt(`${scope} memory`, skipped, () => readMemory(host, scope, client)),
+      ...attempt(`${scope} memory`, skipped, () => readMemory(host, scope, reader.client)),
       ...scope === "project" ? attempt("project wiki", skipped, () => readWiki(host)) : [],
       ...attempt(`${scope} skills`, skipped, () => readSkills(host, scope)),
     ].map(({ path, ...file }) => (
       { ...file, uri: scope === "project" ? referenceTo(roots, path) : `user:${relative(roots.user, path)}` }
     ));
   const all = [
-    ...lessons.map(({ id, text }): Knowledge => (
+    ...attempt("lessons", skipped, reader.lessons).map(({ id, text }): Knowledge => (
       { kind: "lesson", uri: `lesson:${id}`, title: text, summary: "", scopes: [], text }
     )),
     ...readScope("project"),
@@ -92,5 +85,5 @@ export async function readLibrary(
   ];
   const unreviewed = await unreviewedAmong(host, [...registered, ...all.map(({ uri }) => uri)]);
   const edited = new Set(unreviewed.flatMap(({ path, reason }) => reason === "no-acceptance" ? [] : [path]));
-  return { known: all.filter(({ uri }) => !edited.has(uri)), edited };
+  return { known: all.filter(({ uri }) => !edited.has(uri)), edited, skipped };
 }

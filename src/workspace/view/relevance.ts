@@ -1,4 +1,4 @@
-// Which knowledge bears on a workspace. Pure.
+// Which knowledge is relevant to a workspace. Pure.
 import { rank } from "../../knowledge/search.ts";
 import { searchTerms } from "../../text/terms.ts";
 import { liesIn, scopePath } from "../reference.ts";
@@ -7,7 +7,7 @@ import type { Knowledge } from "./library.ts";
 /** Folder names and title words that say nothing of the subject. */
 const GENERIC = new Set(searchTerms("src lib app pkg index main add fix new update improve use make work"));
 
-export interface Relevance {
+interface Relevance {
   knowledge: Knowledge;
   /** It names the component, a folder around it or a file in it. */
   inComponent: boolean;
@@ -15,7 +15,7 @@ export interface Relevance {
   relevance: number;
 }
 
-function tellingTerms(text: string): string[] {
+function specificTerms(text: string): string[] {
   return [...new Set(searchTerms(text))].filter((term) => !GENERIC.has(term));
 }
 
@@ -29,8 +29,8 @@ function namesComponent({ scopes, text }: Knowledge, component: string): boolean
 }
 
 /**
- * Knowledge bears on the work if it names the component's path. Knowledge that is not tied to another path
- * also does if it has the component's name, a word of the title in its own title, or two in its text.
+ * Knowledge is relevant if it names the component's path. Knowledge that is not tied to another path
+ * also is if it has the component's name, a word of the title in its own title, or two in its text.
  */
 export function judgeRelevance(
   library: readonly Knowledge[],
@@ -39,8 +39,8 @@ export function judgeRelevance(
 ): Relevance[] {
   const components = uris.map(scopePath);
   const names = components.map((path) => path.replace(/^.*\/|(?<=[^/])\.\w+$/g, ""));
-  const nameTerms = names.map(tellingTerms).filter((terms) => terms.length > 0);
-  const titleTerms = tellingTerms(title);
+  const nameTerms = names.map(specificTerms).filter((terms) => terms.length > 0);
+  const titleTerms = specificTerms(title);
   const documents = library.map((knowledge) => (
     { id: knowledge.uri, title: knowledge.title, text: `${knowledge.summary}\n${knowledge.text}`, knowledge }
   ));

@@ -27,7 +27,7 @@ export interface Access {
 }
 
 /** The part of an item's text that a `read` returns. */
-export interface Page {
+interface Page {
   content?: string;
   offset?: number;
   totalChars?: number;
@@ -35,6 +35,13 @@ export interface Page {
   warning?: string;
 }
 
+export interface Denial {
+  reason: string;
+  message: string;
+  hint?: string;
+}
+
+/** One way to fill a reply, which may or may not fit the budget. */
 export interface Draft {
   form: Form;
   shown: readonly { section: Section; entry: Entry }[];
@@ -44,7 +51,7 @@ export interface Draft {
   page?: Page;
   /** How to get what is not here. */
   more?: string;
-  denied?: { reason: string; message: string; hint?: string };
+  denied?: Denial;
 }
 
 export interface Reply extends Page {
@@ -52,7 +59,7 @@ export interface Reply extends Page {
   omittedOptional: string[];
   omittedCount?: number;
   unreadable?: string[];
-  denied?: Draft["denied"];
+  denied?: Denial;
   more?: string;
   manifest: {
     schemaVersion?: "1.0";

@@ -1,7 +1,7 @@
 // Work: a read-only projection of the workspace's first flow.
 import { count } from "../../text/strings.ts";
 import type { Resource } from "../manifest.ts";
-import { decodeSource, type Source } from "../source.ts";
+import { decodeSnapshot, type Snapshot } from "../snapshot.ts";
 import { describe, readableContent, summaryLine } from "./describe.ts";
 import type { Entry, Item } from "./item.ts";
 import { checkFreshness } from "./resource_item.ts";
@@ -10,15 +10,15 @@ import { parseFlow, parseTaskList, type Task, type TaskList } from "./tasks.ts";
 /** How many tasks of each group the short form names. `counts` has the totals. */
 const SHORT_LIST = 5;
 
-function readTaskList({ uri }: Resource, source: Source): TaskList | string {
-  const text = decodeSource(source);
-  if (text === undefined) return describe(source);
+function readTaskList({ uri }: Resource, snapshot: Snapshot): TaskList | string {
+  const text = decodeSnapshot(snapshot);
+  if (text === undefined) return describe(snapshot);
   const list = /\.json$/i.test(uri) || /^\s*\{/.test(text) ? parseFlow(text) : parseTaskList(text);
   if (typeof list === "string") return `Not a valid flow: ${list}`;
   return list.id === undefined && list.tasks.length === 0 ? "No tasks: no line starts with `- [ ]`" : list;
 }
 
-function shown(task: Task): Task {
+function summarizeTask(task: Task): Task {
   const lines = (texts?: string[]) => texts?.map(summaryLine);
   return {
     id: summaryLine(task.id),
@@ -34,7 +34,9 @@ function projection(list: TaskList, form: "full" | "short") {
     statuses.flatMap((wanted) => list.tasks.filter(({ status }) => status === wanted));
   const [done, open, stuck] = [having("done"), having("in-progress", "todo"), having("blocked")];
   const limit = form === "short" ? SHORT_LIST : Infinity;
-  const groups = [done.slice(-limit), open.slice(0, limit), stuck.slice(0, limit)].map((g) => g.map(shown));
+  const groups = [done.slice(-limit), open.slice(0, limit), stuck.slice(0, limit)].map((g) =>
+    g.map(summarizeTask)
+  );
   const [completed, next, blocked] = groups.map((group) => group.map(({ id }) => id));
   const flowBlocked = list.status === "blocked" && list.id ? [summaryLine(list.id)] : [];
   const upcoming = open[0] ? `; next: ${open[0].title ?? open[0].id}` : "";
@@ -49,10 +51,10 @@ function projection(list: TaskList, form: "full" | "short") {
   };
 }
 
-export function workItem(resource: Resource, source: Source): Item {
-  const list = readTaskList(resource, source);
+export function workItem(resource: Resource, snapshot: Snapshot): Item {
+  const list = readTaskList(resource, snapshot);
   const { uri, mandatory } = resource;
-  const registered = checkFreshness(resource, source);
+  const registered = checkFreshness(resource, snapshot);
   // A task list is meant to change, and the projection is always of its present text.
   const changed = registered === "stale" && resource.revision === undefined;
   const current = changed ? "fresh" : registered;
@@ -62,7 +64,8 @@ export function workItem(resource: Resource, source: Source): Item {
     if (typeof list === "string") {
       return { ...head, state: "unreadable", summary: summaryLine(list), flowRef: { uri } };
     }
-    const revision = list.updatedAt ?? (form === "full" && "digest" in source ? source.digest : undefined);
+    const revision = list.updatedAt ??
+      (form === "full" && "digest" in snapshot ? snapshot.digest : undefined);
     const flowRef = { uri, snapshot: summaryLine(list.status), revision: revision && summaryLine(revision) };
     return { ...head, state: "bound", flowRef, ...projection(list, form) };
   };
@@ -71,9 +74,9 @@ export function workItem(resource: Resource, source: Source): Item {
     section: "work",
     mandatory: mandatory ?? false,
     freshness,
-    withheld: source.state === "refused" ? source.refusal.message : undefined,
+    withheld: snapshot.state === "refused" ? snapshot.refusal.message : undefined,
     signals: {},
     entry,
-    content: () => readableContent(source),
+    content: () => readableContent(snapshot),
   };
 }

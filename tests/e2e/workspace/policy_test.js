@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { checkChain } from "../../../src/workspace/policy/chain.ts";
+import { checkReadiness } from "../../../src/workspace/policy/readiness.ts";
 import { hostOf } from "../../support/host.js";
 import { CONFIG, pin } from "../../support/policy.js";
 import { scratchTest } from "../../support/scratch.js";
@@ -60,7 +60,7 @@ scratchTest("a break anywhere in the chain names its step and leaves the baselin
   for (const [step, changes, after] of cases) {
     pin(scratch, { ...changes, report: { candidateSelectedIds: ["fact-1"], ...changes.report } });
     after?.();
-    const { readiness } = await checkChain(hostOf(scratch));
+    const readiness = await checkReadiness(hostOf(scratch));
     assert.equal(readiness.steps.find(({ status }) => status === "fail")?.step, step);
     assert.equal(readiness.integrityReady, step === "activation-flags");
     assert.deepEqual(shown(await servicesOf(scratch).overview({ workspaceId, maxItems: 1 })), ["fact-0"]);

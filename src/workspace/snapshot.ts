@@ -7,17 +7,16 @@ import { compareText, decode } from "../text/strings.ts";
 import { invalidReference, splitReference } from "./reference.ts";
 
 /** A larger file is described, not read. */
-const MAX_SOURCE_BYTES = 1 << 20;
+const MAX_SNAPSHOT_BYTES = 1 << 20;
 const SNIFFED_BYTES = 4096;
 
-export type Source =
+/** What a reference names at one moment. */
+export type Snapshot =
   | { state: "file"; digest: string; bytes: Uint8Array }
   | { state: "huge"; digest: string; size: number }
   | { state: "folder"; digest: string; names: string[] }
   | { state: "gone" }
   | { state: "refused"; refusal: { message: string; hint: string } };
-
-export type Present = Extract<Source, { digest: string }>;
 
 /** A saved test log is text, and its colours would only cost tokens. */
 export function withoutColours(text: string): string {
@@ -32,9 +31,11 @@ export function decodeHead(bytes: Uint8Array): string | undefined {
   return head.includes("\0") || odd > 8 + head.length / 10 ? undefined : head;
 }
 
-/** The whole text of a source that has one. */
-export function decodeSource(source: Source): string | undefined {
-  return source.state === "file" && decodeHead(source.bytes) !== undefined ? decode(source.bytes) : undefined;
+/** The whole text of a snapshot that has one. */
+export function decodeSnapshot(snapshot: Snapshot): string | undefined {
+  return snapshot.state === "file" && decodeHead(snapshot.bytes) !== undefined
+    ? decode(snapshot.bytes)
+    : undefined;
 }
 
 function linkRefusal(uri: string) {
@@ -52,25 +53,25 @@ function readChecked(uri: string, path: CheckedPath, checked: Deno.FileInfo): Ui
   return bytes.subarray(0, size);
 }
 
-function folderSource(path: CheckedPath): Source {
+function folderSnapshot(path: CheckedPath): Snapshot {
   const names = path.list().map(({ name, kind }) => kind === "directory" ? `${name}/` : name);
   return { state: "folder", names: names.sort(compareText), digest: sha256(names.join("\n")) };
 }
 
 /** For one pass over a workspace: it checks each folder once. Needs read access to the project. */
-export class Sources {
+export class SnapshotReader {
   private readonly roots = new Map<string, CheckedPath>();
   private readonly folders = new Set<string>();
 
-  constructor(private readonly host: Host, private readonly maxBytes = MAX_SOURCE_BYTES) {}
+  constructor(private readonly host: Host, private readonly maxBytes = MAX_SNAPSHOT_BYTES) {}
 
   /** Never throws: what cannot be read is `refused`, with the cause. */
-  async read(uri: string): Promise<Source> {
+  async read(uri: string): Promise<Snapshot> {
     try {
       const found = this.find(uri);
       if (!found) return { state: "gone" };
       const { path, info } = found;
-      if (info.isDirectory) return folderSource(path);
+      if (info.isDirectory) return folderSnapshot(path);
       if (!info.isFile) throw invalidReference(uri, "is not a file or folder", "Register a regular file.");
       if (info.size > this.maxBytes) {
         return { state: "huge", size: info.size, digest: `size-${info.size}-mtime-${info.mtime?.getTime()}` };
@@ -83,13 +84,13 @@ export class Sources {
   }
 
   /** For registering: refuses what is not there. */
-  async require(uri: string): Promise<Present> {
-    const source = await this.read(uri);
-    if ("digest" in source) return source;
-    if (source.state === "gone") {
+  async require(uri: string): Promise<Extract<Snapshot, { digest: string }>> {
+    const snapshot = await this.read(uri);
+    if ("digest" in snapshot) return snapshot;
+    if (snapshot.state === "gone") {
       throw invalidReference(uri, "does not exist", "Name it from the project's root, not from this folder.");
     }
-    throw new Refusal("invalid_reference", source.refusal.message, source.refusal.hint);
+    throw new Refusal("invalid_reference", snapshot.refusal.message, snapshot.refusal.hint);
   }
 
   private find(uri: string): { path: CheckedPath; info: Deno.FileInfo } | undefined {

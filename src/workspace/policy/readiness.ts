@@ -1,4 +1,4 @@
-// The integrity chain: config, pins, baseline, candidate, corpus, report, activation. It stops at a break.
+// Which ranking is in force. A candidate must be switched on and pass every step; the first failure ends the check.
 import type { ZodType } from "zod";
 import { errorMessage } from "../../refusal.ts";
 import { readConfig } from "../../store/config.ts";
@@ -9,7 +9,7 @@ import { checkRecord } from "../../store/records.ts";
 import { displayPath } from "../../store/roots.ts";
 import { decode } from "../../text/strings.ts";
 import { normalReference } from "../reference.ts";
-import { Sources } from "../source.ts";
+import { SnapshotReader } from "../snapshot.ts";
 import * as artifacts from "./artifacts.ts";
 import { BASELINE, type Policy } from "./policy.ts";
 
@@ -31,39 +31,30 @@ const STEPS = [
 ] as const;
 type Step = typeof STEPS[number];
 
-interface Readiness {
-  configPresent: boolean;
-  enabled: boolean;
-  killSwitch: boolean;
-  integrityReady: boolean;
-  candidateWouldActivate: boolean;
-  steps: { step: Step; status: "pass" | "fail"; detail?: string }[];
-}
-
 function must(holds: boolean, detail: string): void {
   if (!holds) throw new Error(detail);
 }
 
 function mustMatch(what: string, found: object, pinned: Record<string, string>): void {
   for (const [key, value] of Object.entries(pinned)) {
-    must(
-      Reflect.get(found, key) === value,
-      `The ${what}'s ${key} is ${Reflect.get(found, key)}, not ${value}`,
-    );
+    const actual = Reflect.get(found, key);
+    must(actual === value, `The ${what}'s ${key} is ${actual}, not ${value}`);
   }
 }
 
 /** `stored` is the file as it was written, which is what a digest covers. */
-async function readArtifact<T>(sources: Sources, ref: string, schema: ZodType<T>) {
-  const source = await sources.require(ref);
-  if (source.state !== "file") throw new Error(`${ref} is not a file of at most ${MAX_ARTIFACT_BYTES} bytes`);
-  const stored = parseJson(decode(source.bytes)) as T;
-  return { stored, digest: source.digest, value: checkRecord(stored, { schema }, ref) };
+async function readArtifact<T>(snapshots: SnapshotReader, ref: string, schema: ZodType<T>) {
+  const snapshot = await snapshots.require(ref);
+  if (snapshot.state !== "file") {
+    throw new Error(`${ref} is not a file of at most ${MAX_ARTIFACT_BYTES} bytes`);
+  }
+  const stored = parseJson(decode(snapshot.bytes)) as T;
+  return { stored, value: { ...checkRecord(stored, { schema }, ref), digest: snapshot.digest } };
 }
 
 /** Throws at the first break; `enter` has then named the step. */
-async function walk(host: Host, config: unknown, enter: (step: Step) => void): Promise<Policy> {
-  const sources = new Sources(host, MAX_ARTIFACT_BYTES);
+async function loadCandidate(host: Host, config: unknown, enter: (step: Step) => void): Promise<Policy> {
+  const snapshots = new SnapshotReader(host, MAX_ARTIFACT_BYTES);
   enter("config-pins");
   const missing = artifacts.pinsSchema.safeParse(config).error?.issues.map(({ path }) => path.join("."));
   must(!missing, `The config lacks ${missing?.join(", ")}`);
@@ -86,39 +77,25 @@ async function walk(host: Host, config: unknown, enter: (step: Step) => void): P
   must(new Set(refs).size === refs.length, "Two artifacts have the same reference");
 
   enter("baseline-artifact");
-  const baseline = await readArtifact(sources, pins.baselineArtifactRef, artifacts.baselineSchema);
-  mustMatch("baseline", { ...baseline.value, digest: baseline.digest }, {
-    digest: baselineDigest,
-    version: baselineVersion,
-  });
+  const baseline = await readArtifact(snapshots, pins.baselineArtifactRef, artifacts.baselineSchema);
+  mustMatch("baseline", baseline.value, { digest: baselineDigest, version: baselineVersion });
 
   enter("candidate-artifact");
-  const candidate = await readArtifact(sources, pins.candidateArtifactRef, artifacts.candidateSchema);
-  mustMatch("candidate", { ...candidate.value, digest: candidate.digest }, {
-    digest: candidateDigest,
-    version: candidateVersion,
-  });
+  const candidate = await readArtifact(snapshots, pins.candidateArtifactRef, artifacts.candidateSchema);
+  mustMatch("candidate", candidate.value, { digest: candidateDigest, version: candidateVersion });
 
   enter("corpus");
   const shared = { baselineVersion, baselineDigest, candidateVersion, corpusVersion, corpusDigest };
-  const corpus = await readArtifact(sources, pins.corpusRef, artifacts.corpusSchema);
+  const corpus = await readArtifact(snapshots, pins.corpusRef, artifacts.corpusSchema);
   const unsigned = { ...corpus.stored, manifest: { ...corpus.stored.manifest, corpusDigest: undefined } };
   mustMatch("corpus", { digest: artifacts.canonicalDigest(unsigned) }, { digest: corpusDigest });
   mustMatch("corpus", corpus.value.manifest, shared);
 
   enter("evaluation-report");
-  const { stored, value: report } = await readArtifact(
-    sources,
-    pins.evaluationReportRef,
-    artifacts.reportSchema,
-  );
-  mustMatch("report", {
-    ...report,
-    digest: artifacts.canonicalDigest({ ...stored, reportDigest: undefined }),
-  }, {
-    digest: evaluationDigest,
-    reportDigest: evaluationDigest,
-  });
+  const evaluation = await readArtifact(snapshots, pins.evaluationReportRef, artifacts.reportSchema);
+  const report = evaluation.value;
+  const digest = artifacts.canonicalDigest({ ...evaluation.stored, reportDigest: undefined });
+  mustMatch("report", { ...report, digest }, { digest: evaluationDigest, reportDigest: evaluationDigest });
 
   enter("activation-gate");
   mustMatch("report", report, { ...shared, candidateDigest, status: "pass" });
@@ -133,24 +110,39 @@ async function walk(host: Host, config: unknown, enter: (step: Step) => void): P
   };
 }
 
+function readPolicyConfig({ system, roots }: Host) {
+  return readConfig(system, policyConfigPath(roots), { schema: artifacts.configSchema });
+}
+
+/** The candidate if it is switched on and passes, else the baseline. Needs read access to the project. */
+export async function activePolicy(host: Host): Promise<Policy> {
+  try {
+    const config = readPolicyConfig(host);
+    return config?.enabled && !config.killSwitch ? await loadCandidate(host, config, () => {}) : BASELINE;
+  } catch {
+    // `policy-readiness` says why.
+    return BASELINE;
+  }
+}
+
 /** Checks the pins even while the candidate is off. Never throws. Needs read access to the project. */
-export async function checkChain(host: Host): Promise<{ readiness: Readiness; candidate?: Policy }> {
-  const path = policyConfigPath(host.roots);
+export async function checkReadiness(host: Host) {
   const state = { configPresent: true, enabled: false, killSwitch: true };
   let reached: Step = "config";
-  let candidate: Policy | undefined;
   let fault: string | undefined;
   try {
-    const config = readConfig(host.system, path, { schema: artifacts.configSchema });
+    const config = readPolicyConfig(host);
     state.configPresent = config !== undefined;
-    if (!config) throw new Error(`${displayPath(host.roots, path)} is missing or empty`);
+    if (!config) {
+      throw new Error(`${displayPath(host.roots, policyConfigPath(host.roots))} is missing or empty`);
+    }
     Object.assign(state, { enabled: config.enabled, killSwitch: config.killSwitch });
-    candidate = await walk(host, config, (step) => reached = step);
+    await loadCandidate(host, config, (step) => reached = step);
   } catch (error) {
     fault = errorMessage(error);
   }
   const switchedOn = state.enabled && !state.killSwitch;
-  const describeStep = (step: Step) => {
+  const describeFailure = (step: Step) => {
     if (step === "activation-flags") {
       return switchedOn ? undefined : "Needs enabled: true and killSwitch: false";
     }
@@ -158,12 +150,9 @@ export async function checkChain(host: Host): Promise<{ readiness: Readiness; ca
     return step === reached ? fault : `Not checked, since ${reached} failed`;
   };
   const steps = STEPS.map((step) => {
-    const detail = describeStep(step);
-    return { step, status: detail === undefined ? "pass" as const : "fail" as const, detail };
+    const detail = describeFailure(step);
+    return { step, status: detail === undefined ? "pass" : "fail", detail };
   });
-  const integrityReady = candidate !== undefined;
-  return {
-    readiness: { ...state, integrityReady, candidateWouldActivate: integrityReady && switchedOn, steps },
-    candidate,
-  };
+  const integrityReady = fault === undefined;
+  return { ...state, integrityReady, candidateWouldActivate: integrityReady && switchedOn, steps };
 }
