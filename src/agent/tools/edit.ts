@@ -25,9 +25,9 @@ function matchLineEnds(file: string, text: string): string {
 }
 
 function replaceIn(file: string, wanted: string, replacement: string, all: boolean): string {
-  // In a file of mixed line ends, either kind matches.
+  // In a file of mixed line ends, any kind matches. A CRLF is one line end, never two.
   const escaped = splitLines(wanted).map(escapeRegExp);
-  const pattern = new RegExp(escaped.join("(?:\\r\\n|\\n|\\r)"), "g");
+  const pattern = new RegExp(escaped.join("(?:\\r?\\n|\\r(?!\\n))"), "g");
   const found = file.match(pattern)?.length ?? 0;
   if (found === 0) {
     throw new Refusal(

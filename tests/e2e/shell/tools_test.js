@@ -205,3 +205,10 @@ scratchTest("the first request holds instructions, rules, skills and accepted le
   assert.ok(!system.includes(candidate.action) && !/The rule's body|Private words/.test(system));
   assert.match(toolResults(mock.requests[1])[0], /Tag it first/);
 });
+
+scratchTest("an edit takes CRLF for one line end, never for two", async (s) => {
+  s.write("crlf.txt", "a\r\nb\r\na\r\n\r\nb\r\n");
+  const input = { file_path: "crlf.txt", old_string: "a\n\nb", new_string: "c", replace_all: true };
+  await callTools(s, [["edit", input]]);
+  assert.equal(s.read("crlf.txt"), "a\r\nb\r\nc\r\n");
+});
