@@ -12,9 +12,12 @@ export async function findCaveat(
   workspace: Manifest,
   given: string,
 ): Promise<string | undefined> {
-  // A flow may have been named by its folder.
-  const named = workspace.resources.find(({ uri }) => uri === normalReference(given));
-  const resource = named ?? workspace.resources.at(-1)!;
+  const named = normalReference(given);
+  // A flow may have been named by its folder, which may be registered too.
+  const flowInside = `${named.replace(/\/$/, "")}/flow.json`.toLowerCase();
+  const resource =
+    workspace.resources.find(({ kind, uri }) => kind === "flow" && uri.toLowerCase() === flowInside) ??
+      workspace.resources.find(({ uri }) => uri === named)!;
   const snapshot = await new SnapshotReader(host).read(resource.uri);
   if (resource.kind === "wiki") {
     const page = parsePage(decodeSnapshot(snapshot) ?? "");

@@ -167,3 +167,14 @@ scratchTest("a page counts wherever it states its status, and registering says i
   assert.match(stderr, /shows no work. No tasks/);
   assert.equal((await servicesOf(scratch).read({ workspaceId: id, itemId: "ref-1" })).content, "Nothing yet");
 });
+
+scratchTest("a flow that is named by its folder is the one that add-resource speaks of", async (scratch) => {
+  const id = await seedWorkspace(scratch);
+  const flow = { schemaVersion: 1, id: "retry", status: "ready", tasks: [] };
+  scratch.write("src/payments/flow.json", flow);
+  const add = `workspace add-resource ${id} --kind flow --uri ./src/payments --replace`;
+  assert.equal((await scratch.run(add)).stderr, "");
+  await register(scratch, id, "evidence", "notes.md", "Notes");
+  scratch.write("src/payments/flow.json", "{");
+  assert.match((await scratch.run(add)).stderr, /flow\.json shows no work/);
+});
