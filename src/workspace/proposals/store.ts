@@ -64,21 +64,25 @@ function withoutFindings(text: string): string {
   return redactFindings(text, scanText(text));
 }
 
-/** The text as it would be accepted: secrets and injection-shaped text replaced by a marker. */
-export function cleanProposalText({ note = "", text = "" }: Partial<ProposalText>): ProposalText {
+function requireWithinLimits({ note, text }: ProposalText, state = ""): void {
   for (const [what, words, max] of [["note", note, MAX_NOTE], ["text", text, MAX_TEXT]] as const) {
     if (words.length <= max) continue;
-    const message = `The ${what} has ${words.length} characters; the limit is ${max}`;
-    throw new Refusal(
-      "invalid_proposal",
-      message,
-      what === "note" ? "Put the rest in --text." : "Shorten it.",
-    );
+    const message = `The ${what} has ${words.length} characters${state}; the limit is ${max}`;
+    const hint = what === "note" ? "Put the rest in --text." : "Shorten it.";
+    throw new Refusal("invalid_proposal", message, hint);
   }
-  return {
+}
+
+/** The text as it would be accepted: secrets and injection-shaped text replaced by a marker. */
+export function cleanProposalText({ note = "", text = "" }: Partial<ProposalText>): ProposalText {
+  requireWithinLimits({ note, text });
+  const clean = {
     note: withoutFindings(oneLine(note, Infinity)),
     text: withoutFindings(splitLines(text.trim()).join("\n")),
   };
+  // A marker may be longer than what it replaces, and the stored text must pass when it is read again.
+  requireWithinLimits(clean, " once it is redacted");
+  return clean;
 }
 
 /** The note, else the text's first paragraph that is more than a heading. */

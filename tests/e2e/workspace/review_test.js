@@ -274,3 +274,20 @@ scratchTest("a text without a note gives its own title and summary", async (scra
   const { knowHow } = (await servicesOf(scratch).overview({ workspaceId })).manifest;
   assert.deepEqual(knowHow.map(({ summary }) => summary), ["The cap is 30 s.", "Retry cap: It is 30 s."]);
 });
+
+scratchTest("a note that redaction makes too long is refused, and not stored unreadable", async (scratch) => {
+  const workspaceId = await seedWorkspace(scratch);
+  const propose = [
+    "workspace",
+    "propose",
+    workspaceId,
+    "--kind",
+    "risk",
+    "--session",
+    await seedSession(scratch),
+  ];
+  const note = ` password=${crypto.randomUUID().slice(0, 6)}X7q9`.padStart(500, "word ");
+  await scratch.refused([...propose, "--note", note], "invalid_proposal");
+  const { stdout, stderr } = await scratch.run("workspace list-proposals");
+  assert.deepEqual([JSON.parse(stdout), stderr], [[], ""]);
+});
