@@ -22,6 +22,8 @@ function* stringsIn(value: unknown): Generator<string> {
 export class EvidenceCollector {
   private readonly requests: string[] = [];
   private readonly files = new Set<string>();
+  /** By call id, the files of edits whose result is still to come. */
+  private readonly edits = new Map<string, string>();
   private readonly commands = new Map<string, { command: string; failed: boolean }>();
   private readonly findings = new Map<string, SessionEvidence["findings"][number]>();
   private outcome = "";
@@ -29,13 +31,16 @@ export class EvidenceCollector {
   /** Paths are given relative to `root`. */
   constructor(private readonly root: string) {}
 
-  add({ role, content, kind, toolCalls = [], toolCallId, isError }: SessionMessage): void {
+  add({ role, content, kind, toolCalls = [], toolCallId = "", isError = false }: SessionMessage): void {
     this.scan(content, role);
     const spoken = kind === undefined && content.trim() !== "";
     if (role === "user" && spoken) this.request(content);
     if (role === "assistant" && spoken) this.outcome = content;
-    const ran = this.commands.get(toolCallId ?? "");
-    if (ran) ran.failed = isError ?? false;
+    const ran = this.commands.get(toolCallId);
+    if (ran) ran.failed = isError;
+    const edited = this.edits.get(toolCallId);
+    if (edited !== undefined && !isError) this.touch(edited);
+    this.edits.delete(toolCallId);
     for (const call of toolCalls) {
       const input = typeof call.arguments === "string" ? tryParseJson(call.arguments) : call.arguments;
       for (const text of stringsIn(input)) this.scan(text, role);
@@ -72,7 +77,9 @@ export class EvidenceCollector {
 
   private call(id: string, name: string, input: Record<string, unknown>): void {
     const path = input.file_path ?? input.notebook_path ?? input.path;
-    if (typeof path === "string" && /edit|write/i.test(name)) this.touch(path);
+    if (typeof path === "string" && /edit|write/i.test(name) && this.edits.size < LIMITS.files) {
+      this.edits.set(id, path);
+    }
     if (typeof input.command !== "string") return;
     this.commands.set(id, { command: this.line(input.command, LIMITS.line), failed: false });
     if (this.commands.size > LIMITS.commands) this.commands.delete(this.commands.keys().next().value!);

@@ -4,6 +4,7 @@ import { sessionsDir } from "../../../src/store/layout.ts";
 import { Session } from "../../../src/agent/session/session.ts";
 import { hostOf } from "../../support/host.js";
 import { scratchTest } from "../../support/scratch.js";
+import { harness } from "../../support/shell.js";
 import { fakeToken, seedProposal, seedSession, servicesOf } from "../../support/workspaces.js";
 
 const dirOf = (scratch) => sessionsDir(hostOf(scratch).roots);
@@ -102,4 +103,18 @@ scratchTest("what is no finished transcript is refused, at import or at proposal
     assert.deepEqual(fs.readdirSync(dirOf(scratch)), [id]);
     await assert.rejects(seedProposal(scratch, { sessionId: id }), { reason });
   }
+});
+
+scratchTest("an edit that failed or was declined is not among the files changed", async (scratch) => {
+  const edits = [["declined.ts", true], ["retried.ts", true], ["retried.ts", false], ["changed.ts", false]];
+  const turns = edits.flatMap(([file_path, is_error], id) => [
+    ["assistant", [{ type: "tool_use", id: `t${id}`, name: "Edit", input: { file_path } }]],
+    ["user", [{ type: "tool_result", tool_use_id: `t${id}`, content: "", is_error }]],
+  ]);
+  const { id } = await scratch.json(`session import ${transcript(scratch, turns)}`);
+  assert.deepEqual((await scratch.json(`session show ${id}`)).evidence.files, ["retried.ts", "changed.ts"]);
+
+  const { report } = await harness(scratch, [{ tool: "write", input: { file_path: "a.ts", content: "a" } }]);
+  assert.equal(report.status, "blocked");
+  assert.deepEqual((await scratch.json(`session show ${report.sessionId}`)).evidence.files, []);
 });
