@@ -13,7 +13,7 @@ export interface Reader {
 }
 
 /** Something that the scanner found in a session, also where the summary does not show the place. */
-export interface SessionFinding {
+interface SessionFinding {
   category: string;
   rule: string;
   /** Such as "a tool result". */

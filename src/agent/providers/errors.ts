@@ -3,7 +3,7 @@ import { CERTIFICATE_HINT, errorMessage, Refusal } from "../../refusal.ts";
 import { isObject, oneLine } from "../../text/strings.ts";
 import type { ModelSettings } from "./settings.ts";
 
-export interface ProviderError {
+interface ProviderError {
   /** Absent if no answer came, or the stream broke. */
   status?: number;
   headers?: Headers;

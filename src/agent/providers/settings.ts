@@ -10,7 +10,7 @@ import { System } from "../../store/system.ts";
 import { isObject } from "../../text/strings.ts";
 
 const PROVIDERS = ["anthropic", "openai"] as const;
-export type Provider = typeof PROVIDERS[number];
+type Provider = typeof PROVIDERS[number];
 
 /** US dollars per million tokens. */
 export interface Price {

@@ -20,7 +20,7 @@ import { type Binding, mainPrompt, note, requestNotes, subagentPrompt } from "./
 import { projectFileAccess, projectTools } from "./toolbox.ts";
 import { workspaceTools } from "./workspace_tools.ts";
 
-export interface RunSetup extends GateSetup {
+interface RunSetup extends GateSetup {
   meter: Meter;
   /** The most model requests for one request of the user's. */
   maxTurns: number;
