@@ -76,7 +76,7 @@ export function grantMounts(grant: Grant, roots: Roots): Mount[] {
   const kinds = [["read", "read"], ["write", "write"], ["writeFiles", "write-file"]] as const;
   return kinds.flatMap(([key, access]): Mount[] => [
     ...(grant.named?.[key] ?? []).map((path) => ({ path, real: tryRealPath(path), access })),
-    ...(grant[key] ?? []).flatMap((path) =>
+    ...[...new Set(grant[key])].flatMap((path) =>
       guardPrivate(roots, guardGit(roots, contained(roots, path, access)))
     ),
   ]).concat(trustMounts(grant, roots), sharedBaselineMounts(grant, roots));

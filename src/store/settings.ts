@@ -22,6 +22,8 @@ export function invalidSettings(name: string, cause: string): Refusal {
 export class Settings {
   private readonly mark: string;
   private body: string;
+  /** A check of a client's hooks reads many values of one text. */
+  private parsed?: { body: string; tree: Node | undefined };
 
   constructor(text: string, private readonly name: string, readonly blanks: Record<string, string> = {}) {
     this.mark = text.startsWith("\ufeff") ? "\ufeff" : "";
@@ -91,7 +93,14 @@ export class Settings {
   }
 
   private node(keys: Keys): Node | undefined {
-    let node = parseTree(this.body, [], { allowTrailingComma: true, allowEmptyContent: true });
+    const { body } = this;
+    if (this.parsed?.body !== body) {
+      this.parsed = {
+        body,
+        tree: parseTree(body, [], { allowTrailingComma: true, allowEmptyContent: true }),
+      };
+    }
+    let node = this.parsed.tree;
     for (const key of keys) {
       if (typeof key === "number") node = node?.type === "array" ? node.children?.[key] : undefined;
       else if (node?.type !== "object") return undefined;
