@@ -26,7 +26,7 @@ export class Refusal extends Error {
   }
 }
 
-/** Several refusals found in one pass, so that a person can mend them all before trying again. */
+/** Several refusals found in one pass, so that a person can fix them all before trying again. */
 export class Refusals extends Error {
   constructor(readonly refusals: readonly Refusal[]) {
     super(refusals.map((refusal) => refusal.message).join("\n"));

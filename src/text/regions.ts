@@ -32,7 +32,7 @@ function findRegion(
     new Refusal(
       "managed-block-invalid",
       `${path}, line ${line.number}: ${line.text.trim()} ${fault}`,
-      "Mend or delete that marker, then try again. keryx has not changed the file.",
+      "Fix or delete that marker, then try again. keryx has not changed the file.",
       path,
     );
   if (!open) return undefined;

@@ -3,13 +3,11 @@ import { findUntrustedBundles } from "../../bundle/install/ledger.ts";
 import { findUntrustedInstalls } from "../../integrations/ledger_rows.ts";
 import { findUntrustedLessons } from "../../learn/decisions/untrusted.ts";
 import { findUntrustedModelGate } from "../../learn/model/config.ts";
-import { createProbeContext, type ProbeContext } from "../../probe/context.ts";
-import { parseSettings } from "../../probe/settings.ts";
-import { findUntrustedWork, findUntrustedWorkFiles } from "../../probe/untrusted.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Host } from "../../store/host.ts";
 import { journalPlace } from "../../store/journal_place.ts";
 import { findUntrustedJournal } from "../../store/journal_trust.ts";
+import { probeDir } from "../../store/layout.ts";
 import type { Untrusted } from "../../store/trust.ts";
 import { findOutcome, readSteps } from "../../workspace/activity.ts";
 import { proposalIds } from "../../workspace/proposals/store.ts";
@@ -18,8 +16,10 @@ import { workspaceIds } from "../../workspace/registry.ts";
 
 type Finder = (host: Host) => Untrusted[] | Promise<Untrusted[]>;
 
-function defaultWorkFolder(host: Host): ProbeContext {
-  return createProbeContext(host, parseSettings({}, host.roots).settings, () => {});
+/** Few projects run the investigator, so its readers load only where it has a folder. */
+function inWorkFolder(finder: "findRecords" | "findFiles"): Finder {
+  return async (host) =>
+    host.system.exists(probeDir(host.roots)) ? (await import("./work_folder.ts"))[finder](host) : [];
 }
 
 const tokens: Finder = (host) =>
@@ -35,14 +35,11 @@ export const RECORDS: readonly Finder[] = [
   findUntrustedBundles,
   ({ system, roots }) => [findUntrustedJournal(system, journalPlace(roots, "project")) ?? []].flat(),
   tokens,
-  (host) => findUntrustedWork(defaultWorkFolder(host)),
+  inWorkFolder("findRecords"),
 ];
 
 /** What people may write by hand. */
-export const FILES: readonly Finder[] = [
-  findUntrustedModelGate,
-  (host) => findUntrustedWorkFiles(defaultWorkFolder(host)),
-];
+export const FILES: readonly Finder[] = [findUntrustedModelGate, inWorkFolder("findFiles")];
 
 /** A kind that release 1.0.0 did not have belongs here alone, so that it is never inherited. */
 const ALL: readonly Finder[] = [findUntrustedLessons, ...RECORDS, ...FILES];

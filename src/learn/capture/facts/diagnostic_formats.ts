@@ -11,7 +11,7 @@ export interface ParsedDiagnostic {
 export interface Format {
   /** Text that every such line has. Compiling a pattern takes the hook longer than running it. */
   cue: string;
-  /** Its named groups are the fields of `Found`. */
+  /** Its named groups are the fields of `ParsedDiagnostic`. */
   line: RegExp;
   /** The tool's name, where the format tells it. */
   tool?: string;
