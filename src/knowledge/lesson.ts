@@ -1,10 +1,9 @@
 // The learned-pattern record.
 import * as z from "zod";
 import { DAY_MS } from "../store/days.ts";
-import type { RecordFormat } from "../store/records.ts";
 import { SCOPES } from "../store/roots.ts";
 import { MAX_ALTERNATIVES, MAX_CONDITION_TEXT, MODES } from "./condition.ts";
-import { DOMAINS, LESSON_ID, MAX_TEXT, MIN_TEXT, STATUSES } from "./lesson_text.ts";
+import { DOMAINS, LESSON_ID, type LessonText, MAX_TEXT, MIN_TEXT, STATUSES } from "./lesson_text.ts";
 
 const CANDIDATE_TTL_DAYS = 30;
 
@@ -94,9 +93,12 @@ export const lessonSchema = z.looseObject({
 export type Lesson = z.infer<typeof lessonSchema>;
 export type Evidence = z.infer<typeof evidenceSchema>;
 
-export const lessonFormat: RecordFormat<Lesson> = { schema: lessonSchema };
-
 /** The `ttl` of a record that becomes a candidate now. */
 export function candidateTtl(now: Date): { expiresAt: string } {
   return { expiresAt: new Date(now.getTime() + CANDIDATE_TTL_DAYS * DAY_MS).toISOString() };
+}
+
+/** The lesson with another text. If it was an open question, that is now answered. */
+export function withText(lesson: Lesson, text: LessonText): Lesson {
+  return { ...lesson, ...text, needsWording: undefined, suggestedAction: undefined };
 }

@@ -1,5 +1,5 @@
 import type { Guard } from "../../knowledge/condition.ts";
-import type { Lesson } from "../../knowledge/lesson.ts";
+import { type Lesson, withText } from "../../knowledge/lesson.ts";
 import { lessonLine, type LessonText, textDigest } from "../../knowledge/lesson_text.ts";
 import { wasPublished } from "../../learn/apply/publish.ts";
 import { withdrawCopies } from "../../learn/apply/withdraw.ts";
@@ -88,7 +88,7 @@ export async function edit(input: Input, context: Context): Promise<void> {
 /** Shows the lesson with its new text and asks once. */
 export async function askToEdit(context: Context, lesson: Lesson, text: LessonText): Promise<void> {
   const { out } = context;
-  const edited = { ...lesson, ...text, needsWording: undefined, suggestedAction: undefined };
+  const edited = withText(lesson, text);
   if (textDigest(edited) === textDigest(lesson)) return out.line("That changes nothing.");
   requireWorded(lesson, edited);
   requireTeachable(edited);

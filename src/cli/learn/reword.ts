@@ -1,13 +1,13 @@
 // Line editing of a lesson, with the shell's editor.
-import type { Lesson } from "../../knowledge/lesson.ts";
+import { type Lesson, withText } from "../../knowledge/lesson.ts";
 import type { LessonText } from "../../knowledge/lesson_text.ts";
 import { requireSoundText, requireWorded } from "../../learn/decisions/checks.ts";
-import { collapse } from "../../text/strings.ts";
-import { dim, type Output } from "../../terminal/output.ts";
 import { readLine } from "../../terminal/editor.ts";
 import { CLOSED, hasKeys, readKey } from "../../terminal/input.ts";
-import { Screen } from "../../terminal/screen.ts";
+import { dim, type Output } from "../../terminal/output.ts";
 import { confirm } from "../../terminal/prompt.ts";
+import { Screen } from "../../terminal/screen.ts";
+import { collapse } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
 import { overlapWarnings } from "./overlap_view.ts";
 
@@ -71,8 +71,7 @@ export async function askCheckedWording(
 ): Promise<LessonText | undefined> {
   const { out } = context;
   const text = await askWording(out, lesson, withTrigger);
-  const edited = { ...lesson, ...text, needsWording: undefined, suggestedAction: undefined };
-  const warnings = text && overlapWarnings(context, edited);
+  const warnings = text && overlapWarnings(context, withText(lesson, text));
   if (!warnings) return text;
   out.line(`${warnings.slice(1)}\n`);
   return await confirm(out, "Accept it all the same?") ? text : undefined;

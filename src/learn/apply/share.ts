@@ -2,15 +2,14 @@ import { guardFields } from "../../knowledge/condition.ts";
 import type { Lesson } from "../../knowledge/lesson.ts";
 import { lessonLine, textDigest } from "../../knowledge/lesson_text.ts";
 import { toRefusals } from "../../refusal.ts";
-import { requireConsent } from "../../security/consent.ts";
 import { readConfig } from "../../store/config.ts";
 import type { Host } from "../../store/host.ts";
 import { writeRecord } from "../../store/records.ts";
+import { requireAccepted, trustedRecords, withDecision } from "../decisions/checks.ts";
 import { logDecision } from "../records/decisions.ts";
 import { shortId } from "../records/find.ts";
 import { type SharedLesson, sharedLessonPath, sharedLessonSchema } from "../records/shared.ts";
 import { requireNoAttribution } from "../reviews/attribution.ts";
-import { requireAccepted, trustedRecords, withLessonLocked } from "../decisions/checks.ts";
 
 /** What must hold before a lesson goes into a tracked file. */
 export function requireShareable(host: Host, lesson: Lesson): void {
@@ -34,8 +33,7 @@ export function listShareable(host: Host): { lessons: Lesson[]; refused: { id: s
 
 /** Writes an accepted lesson, without its evidence, to a tracked file, and returns that file's path. */
 export function shareLesson(host: Host, seen: Lesson): Promise<string> {
-  requireConsent(host, "learn share");
-  return withLessonLocked(host, seen, (lesson) => {
+  return withDecision(host, "learn share", seen, (lesson) => {
     requireShareable(host, lesson);
     const { id, domain, trigger, action, signal, reviewerProfile, provenance } = lesson;
     const path = sharedLessonPath(host.roots, id);

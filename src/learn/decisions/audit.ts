@@ -3,7 +3,7 @@ import { type Scope, SCOPES } from "../../store/roots.ts";
 import { readLessons } from "../records/store.ts";
 import { ACCEPTANCE_PROBLEMS, acceptanceChecker, lessonCommand } from "./checks.ts";
 
-export interface AuditFinding {
+interface AuditFinding {
   id: string;
   scope: Scope;
   reason: string;
@@ -11,16 +11,16 @@ export interface AuditFinding {
   hint: string;
 }
 
-/** The exit guard: every record that says `accepted` without a matching decision, or cannot be checked. */
+/** Every record that says `accepted` without a matching decision, or cannot be checked. */
 export function auditAcceptedRecords(store: Store): { accepted: number; findings: AuditFinding[] } {
   let accepted = 0;
   const findings: AuditFinding[] = [];
-  const doubt = acceptanceChecker(store);
+  const findProblem = acceptanceChecker(store);
   for (const scope of SCOPES) {
     const { lessons, unreadable } = readLessons(store, scope);
     for (const lesson of lessons.filter(({ status }) => status === "accepted")) {
       accepted++;
-      const reason = doubt(lesson);
+      const reason = findProblem(lesson);
       if (!reason) continue;
       const message = `It is not delivered, since ${ACCEPTANCE_PROBLEMS[reason]}`;
       const others = reason === "not-trusted" ? " `keryx trust` takes over all such lessons at once." : "";

@@ -3,6 +3,7 @@ import { canDeny, conditionTexts, type Guard, MAX_CONDITION_TEXT } from "../../k
 import { conditionSchema, type Lesson } from "../../knowledge/lesson.ts";
 import { type LessonText, MAX_TEXT, MIN_TEXT, textDigest } from "../../knowledge/lesson_text.ts";
 import { Refusal } from "../../refusal.ts";
+import { requireConsent } from "../../security/consent.ts";
 import { requireCleanText } from "../../security/scan.ts";
 import type { Host, Store } from "../../store/host.ts";
 import type { Scope } from "../../store/roots.ts";
@@ -25,7 +26,7 @@ export const ACCEPTANCE_PROBLEMS = {
 
 export type AcceptanceProblem = keyof typeof ACCEPTANCE_PROBLEMS;
 
-function doubtAbout(lesson: Lesson, acceptance: Acceptance | undefined): AcceptanceProblem | undefined {
+function findProblem(lesson: Lesson, acceptance: Acceptance | undefined): AcceptanceProblem | undefined {
   if (!acceptance) return "no-accept-decision";
   if (!acceptance.digest) return "no-digest";
   return acceptance.digest === textDigest(lesson) ? undefined : "text-changed";
@@ -39,17 +40,19 @@ export function acceptanceChecker(store: Store): (lesson: Lesson) => AcceptanceP
     const { id, scope, status } = lesson;
     if (status !== "accepted") return undefined;
     const own = (standing[scope] ??= standingAcceptances(store, scope)).get(id);
-    const problem = doubtAbout(lesson, own);
+    const problem = findProblem(lesson, own);
     if (!problem || scope === "user") return problem;
-    const inLog = doubtAbout(lesson, (logged ??= loggedAcceptances(store, scope)).get(id)) ?? "not-trusted";
+    const inLog = findProblem(lesson, (logged ??= loggedAcceptances(store, scope)).get(id)) ?? "not-trusted";
     return own && inLog !== "not-trusted" ? problem : inLog;
   };
 }
 
 /** The whole records of the lessons that are accepted as they now read. */
 export function trustedRecords(store: Store, scope: Scope): Lesson[] {
-  const doubt = acceptanceChecker(store);
-  return readLessons(store, scope).lessons.filter((lesson) => lesson.status === "accepted" && !doubt(lesson));
+  const hasProblem = acceptanceChecker(store);
+  return readLessons(store, scope).lessons.filter((lesson) =>
+    lesson.status === "accepted" && !hasProblem(lesson)
+  );
 }
 
 function requireSoundGuard({ condition, mode = "remind" }: Guard): void {
@@ -115,16 +118,21 @@ export function notAccepted(lesson: Lesson, cause = `it is ${lesson.status}`): R
 export function requireAccepted(store: Store, lesson: Lesson): void {
   if (lesson.status !== "accepted") throw notAccepted(lesson);
   requireSoundText(lesson);
-  const doubt = acceptanceChecker(store)(lesson);
-  if (doubt) throw notAccepted(lesson, ACCEPTANCE_PROBLEMS[doubt]);
+  const problem = acceptanceChecker(store)(lesson);
+  if (problem) throw notAccepted(lesson, ACCEPTANCE_PROBLEMS[problem]);
 }
 
-/** Runs a decision under the scope's lock, on the record as it is now, if that still reads as `seen` did. */
-export function withLessonLocked<T>(
+/**
+ * Runs a person's decision: after the consent check for `command`, under the scope's lock, and on the record as it
+ * is now, if that still reads as `seen` did.
+ */
+export function withDecision<T>(
   host: Host,
+  command: string,
   seen: Lesson,
   decide: (current: Lesson) => T | Promise<T>,
 ): Promise<T> {
+  requireConsent(host, command);
   return withLearnLock(host, seen.scope, () => {
     const current = findLesson(host, seen.id, [seen.scope]);
     if (current.id === seen.id && textDigest(current) === textDigest(seen)) return decide(current);

@@ -7,27 +7,19 @@ import { folderInRepository, type IndexEntry, readIndex } from "../records/index
 import { withLearnLock } from "../records/store.ts";
 import { trustedRecords } from "./checks.ts";
 
+function writeIndex({ system, roots }: Host, index: Map<string, IndexEntry[]>): void {
+  writeRecord(system, lessonIndexPath(roots), Object.fromEntries(index));
+}
+
 /** `lesson` must have the wording that is accepted. */
 export function newIndexEntry({ project, roots }: Host, lesson: Lesson, acceptedAt: string): IndexEntry {
   const { identity: projectIdentity, identityKind } = project;
   const { confidence, domain, trigger, action, condition, mode, signal, provenance: { extractor } } = lesson;
-  const text = {
-    domain,
-    trigger,
-    action,
-    condition,
-    mode,
-    signal,
-    extractor,
-    folder: folderInRepository(roots),
-  };
-  return {
-    projectIdentity,
-    identityKind,
-    confidence,
-    acceptedAt,
-    ...identityKind === "remote-hash" && { lesson: text },
-  };
+  const entry = { projectIdentity, identityKind, confidence, acceptedAt };
+  // Only a project with a remote has other clones, which are offered the wording.
+  if (identityKind !== "remote-hash") return entry;
+  const folder = folderInRepository(roots);
+  return { ...entry, lesson: { domain, trigger, action, condition, mode, signal, extractor, folder } };
 }
 
 /** Release 1.0.0 indexed no wording, without which another clone has nothing to offer. */
@@ -38,14 +30,14 @@ export async function indexWordings(host: Host): Promise<void> {
   if (lessons.length === 0) return;
   await withLearnLock(host, "user", () => {
     const index = readIndex(host);
-    const lacking = lessons.flatMap((lesson) => {
+    let isChanged = false;
+    for (const lesson of lessons) {
       const entry = index.get(lesson.id)?.find((it) => it.projectIdentity === identity && !it.lesson);
-      return entry ? { entry, lesson } : [];
-    });
-    for (const { entry, lesson } of lacking) {
+      if (!entry) continue;
       entry.lesson = newIndexEntry(host, lesson, entry.acceptedAt).lesson;
+      isChanged = true;
     }
-    if (lacking.length > 0) writeRecord(host.system, lessonIndexPath(host.roots), Object.fromEntries(index));
+    if (isChanged) writeIndex(host, index);
   });
 }
 
@@ -69,6 +61,6 @@ export function changeEntry(
     const next = [...entries.filter((entry) => !isOurs(entry)), ...(ours ? [ours] : [])];
     if (next.length > 0) index.set(id, next);
     else index.delete(id);
-    writeRecord(host.system, lessonIndexPath(host.roots), Object.fromEntries(index));
+    writeIndex(host, index);
   });
 }

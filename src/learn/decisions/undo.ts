@@ -2,14 +2,13 @@
 import type { Lesson } from "../../knowledge/lesson.ts";
 import { textDigest } from "../../knowledge/lesson_text.ts";
 import { Refusal } from "../../refusal.ts";
-import { requireConsent } from "../../security/consent.ts";
 import type { Host } from "../../store/host.ts";
 import { lessonPath } from "../../store/layout.ts";
 import { renewOverflow } from "../delivery/overflow.ts";
 import { renewGuardIndex } from "../guard/conditions.ts";
 import { logDecision } from "../records/decisions.ts";
 import { saveLesson } from "../records/store.ts";
-import { withLessonLocked } from "./checks.ts";
+import { withDecision } from "./checks.ts";
 import { changeEntry } from "./project_index.ts";
 
 /**
@@ -17,8 +16,7 @@ import { changeEntry } from "./project_index.ts";
  * erased. It is undefined for a shared lesson, which had no record.
  */
 export function undoDecision(host: Host, decided: Lesson, before: Lesson | undefined): Promise<void> {
-  requireConsent(host, "inbox");
-  return withLessonLocked(host, decided, async (current) => {
+  return withDecision(host, "inbox", decided, async (current) => {
     const { id, scope, status } = current;
     if (status !== decided.status) {
       const hint = "Nothing was undone. See it with `keryx learn list`.";

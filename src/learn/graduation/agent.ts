@@ -1,27 +1,28 @@
 // `learn graduate apply`: writes a read-only agent that checks changes against a cluster of lessons.
-import { renderFrontmatter } from "../../text/frontmatter.ts";
 import type { Lesson } from "../../knowledge/lesson.ts";
 import { lessonLine } from "../../knowledge/lesson_text.ts";
+import { Refusal } from "../../refusal.ts";
 import { requireConsent } from "../../security/consent.ts";
 import { sha256 } from "../../store/digest.ts";
 import type { Host } from "../../store/host.ts";
 import { matchId } from "../../store/ids.ts";
-import { readRecord } from "../../store/records.ts";
-import { Refusal } from "../../refusal.ts";
-import { displayPath } from "../../store/roots.ts";
 import { agentsDir } from "../../store/layout.ts";
+import { readRecord } from "../../store/records.ts";
+import { displayPath } from "../../store/roots.ts";
+import { renderFrontmatter } from "../../text/frontmatter.ts";
 import { requireAccepted } from "../decisions/checks.ts";
 import { logDecision } from "../records/decisions.ts";
 import { findLesson } from "../records/find.ts";
+import { listRecordIds } from "../records/folder.ts";
 import { withLearnLock } from "../records/store.ts";
 import { requireNoAttribution } from "../reviews/attribution.ts";
 import { clusterName } from "./cluster.ts";
 import { type Graduation, graduationDir, graduationSchema, nextSteps } from "./proposal.ts";
 
-function findProposal({ system, roots }: Host, given: string): Graduation {
-  const dir = graduationDir(roots);
-  const id = matchId(given, system.list(dir).flatMap(({ name }) => /^(.+)\.json$/.exec(name)?.[1] ?? []));
-  const proposal = id && readRecord(system, `${dir}/${id}.json`, { schema: graduationSchema });
+function findProposal(host: Host, given: string): Graduation {
+  const dir = graduationDir(host.roots);
+  const id = matchId(given, listRecordIds(host, dir));
+  const proposal = id && readRecord(host.system, `${dir}/${id}.json`, { schema: graduationSchema });
   if (proposal) return proposal;
   throw new Refusal(
     "learning-record-not-found",

@@ -1,19 +1,12 @@
 import { guardFields } from "../../knowledge/condition.ts";
-import { candidateTtl, type Evidence, type Lesson } from "../../knowledge/lesson.ts";
-import type { Domain, LessonText } from "../../knowledge/lesson_text.ts";
+import { candidateTtl, type Lesson } from "../../knowledge/lesson.ts";
+import type { LessonText } from "../../knowledge/lesson_text.ts";
 import { withLevel } from "../confidence.ts";
 
-interface Content extends LessonText {
-  id: string;
-  domain: Domain;
-  confidence: number;
-  evidence: Evidence[];
-  provenance: Lesson["provenance"];
-  signal: Lesson["signal"];
-  reviewerProfile?: Lesson["reviewerProfile"];
-  needsWording?: boolean;
-  suggestedAction?: string;
-}
+type Content =
+  & LessonText
+  & Pick<Lesson, "id" | "domain" | "confidence" | "evidence" | "provenance" | "signal" | "reviewerProfile">
+  & Pick<Lesson, "needsWording" | "suggestedAction">;
 
 /** A project candidate as of now. It takes named fields only, so no source can bring a status along. */
 export function newCandidate(content: Content, project: Lesson["project"], now: Date): Lesson {

@@ -1,8 +1,8 @@
 import type { Lesson } from "../../knowledge/lesson.ts";
-import { type Scope, SCOPES } from "../../store/roots.ts";
+import { Refusal } from "../../refusal.ts";
 import type { Host } from "../../store/host.ts";
 import { matchId } from "../../store/ids.ts";
-import { Refusal } from "../../refusal.ts";
+import { type Scope, SCOPES } from "../../store/roots.ts";
 import { withShared } from "./shared.ts";
 import { type Lessons, readLessons } from "./store.ts";
 
@@ -22,7 +22,7 @@ export function shortId(id: string): string {
   return /-[0-9a-f]*([0-9a-f]{8})$/.exec(id)?.[1] ?? id;
 }
 
-function idAmong(given: string, ids: string[]): string | undefined {
+function matchLessonId(given: string, ids: string[]): string | undefined {
   const hashed = [...new Set(ids)].filter((id) => shortId(id) === given);
   return matchId(given, ids) ?? (hashed.length === 1 ? hashed[0] : undefined);
 }
@@ -30,7 +30,7 @@ function idAmong(given: string, ids: string[]): string | undefined {
 /** By id, a unique start of it, or its closing hash. Where two scopes hold the id, the first given wins. */
 export function findLesson(host: Host, given: string, scopes: readonly Scope[]): Lesson {
   const { lessons, unreadable } = visibleLessons(host, scopes);
-  const id = idAmong(given, [...lessons, ...unreadable].map(({ id }) => id));
+  const id = matchLessonId(given, [...lessons, ...unreadable].map(({ id }) => id));
   const lesson = lessons.find((lesson) => lesson.id === id);
   if (lesson) return lesson;
   throw unreadable.find((file) => file.id === id)?.refusal ?? new Refusal(

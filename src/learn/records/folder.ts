@@ -3,19 +3,23 @@ import { type Refusal, toRefusals } from "../../refusal.ts";
 import type { Store } from "../../store/host.ts";
 import { readRecord } from "../../store/records.ts";
 
+/** The `<id>` of each `<id>.json` in a folder, in order. Hidden files are left out. */
+export function listRecordIds({ system }: Store, dir: string): string[] {
+  return system.list(dir).flatMap(({ name }) => /^([^.].*)\.json$/.exec(name)?.[1] ?? []);
+}
+
 /** The JSON records of a folder with their file names, at most the `last` by name. `skip` gets a damaged one. */
 export function readFolder<T>(
-  { system }: Store,
+  store: Store,
   dir: string,
   schema: ZodType<T>,
   skip: (why: Refusal) => void,
   last = Infinity,
 ): [string, T][] {
-  const names = system.list(dir).map(({ name }) => name).filter((name) => /^[^.].*\.json$/.test(name));
-  return names.slice(-last).flatMap((name): [string, T][] => {
+  return listRecordIds(store, dir).slice(-last).flatMap((id): [string, T][] => {
     try {
-      const record = readRecord(system, `${dir}/${name}`, { schema });
-      return record ? [[name, record]] : [];
+      const record = readRecord(store.system, `${dir}/${id}.json`, { schema });
+      return record ? [[`${id}.json`, record]] : [];
     } catch (error) {
       skip(toRefusals(error)[0]!);
       return [];

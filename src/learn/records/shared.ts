@@ -1,12 +1,12 @@
 // Lessons that teammates share through git, or that this user accepted in another clone. Both are only candidates.
 import * as z from "zod";
 import { guardFields } from "../../knowledge/condition.ts";
-import { type Evidence, type Lesson, lessonSchema, timestamp } from "../../knowledge/lesson.ts";
+import { type Evidence, type Lesson, lessonSchema, timestamp, withText } from "../../knowledge/lesson.ts";
 import { LESSON_ID } from "../../knowledge/lesson_text.ts";
-import { sharedLessonsDir } from "../../store/layout.ts";
 import { requireCleanText } from "../../security/scan.ts";
 import { readConfig } from "../../store/config.ts";
 import type { Host } from "../../store/host.ts";
+import { sharedLessonsDir } from "../../store/layout.ts";
 import { attempt } from "../../store/peek.ts";
 import { corruptRecord } from "../../store/records.ts";
 import type { Roots } from "../../store/roots.ts";
@@ -41,24 +41,21 @@ export function sharedLessonPath(roots: Roots, id: string): string {
 /** The `sharedIn` of a lesson from another clone: the user's index. */
 export const OTHER_CLONE = "index.json";
 
-function asCandidate(shared: SharedLesson, project: Lesson["project"], now: Date, sharedIn: string): Lesson {
-  const { signal, extractor = "shared", sharedAt: observedAt = now.toISOString() } = shared;
+function toCandidate(host: Host, shared: SharedLesson, sharedIn: string): Lesson {
+  const now = host.now();
+  const { extractor = "shared", sharedAt: observedAt = now.toISOString() } = shared;
   const note = sharedIn === OTHER_CLONE
     ? "You accepted this lesson in another clone of this repository"
     : "A teammate accepted this lesson and shared it";
-  const evidence: Evidence[] = [{
+  const accept: Evidence = {
     kind: "reinforcement",
     sourceType: "review",
     sourceRef: sharedIn,
     observedAt,
     note,
-  }];
-  const provenance = { extractor, sharedIn };
-  return newCandidate(
-    { ...shared, confidence: SEED.deterministic, evidence, provenance, signal },
-    project,
-    now,
-  );
+  };
+  const origin = { confidence: SEED.deterministic, evidence: [accept], provenance: { extractor, sharedIn } };
+  return newCandidate({ ...shared, ...origin }, { ...host.project }, now);
 }
 
 function readShared(host: Host, id: string): Lesson | undefined {
@@ -69,7 +66,7 @@ function readShared(host: Host, id: string): Lesson | undefined {
   const { trigger, action, extractor, signal, reviewerProfile } = shared;
   const rest = JSON.stringify([extractor, signal, reviewerProfile, shared.condition]);
   requireCleanText([trigger, action, rest].join("\n"), path, "learning-text-refused");
-  return asCandidate(shared, { ...host.project }, host.now(), `lessons/${id}.json`);
+  return toCandidate(host, shared, `lessons/${id}.json`);
 }
 
 /** A damaged index offers nothing. The next decision, and `doctor`, report it. */
@@ -77,41 +74,32 @@ function readOtherClones(host: Host): Lesson[] {
   const { project, roots } = host;
   if (project.identityKind !== "remote-hash" || !roots.initialised) return [];
   return [...attempt(() => readIndex(host)) ?? []].flatMap(([id, entries]) => {
-    const { lesson, acceptedAt: sharedAt } = entries.find((it) => it.projectIdentity === project.identity) ??
-      {};
-    if (!LESSON_ID.test(id) || lesson?.folder !== folderInRepository(roots)) return [];
-    return asCandidate(
-      { ...lesson, schemaVersion: 1, id, sharedAt },
-      { ...project },
-      host.now(),
+    const entry = entries.find((it) => it.projectIdentity === project.identity);
+    if (!LESSON_ID.test(id) || entry?.lesson?.folder !== folderInRepository(roots)) return [];
+    return toCandidate(
+      host,
+      { ...entry.lesson, schemaVersion: 1, id, sharedAt: entry.acceptedAt },
       OTHER_CLONE,
     );
   });
 }
 
 /** An undecided local record keeps its evidence and takes the team's wording. A decided one stands. */
-function overlaid(local: Lesson | undefined, shared: Lesson): Lesson {
+function mergeShared(local: Lesson | undefined, shared: Lesson): Lesson {
   if (!local) return shared;
   if (local.status !== "candidate" && local.status !== "expired") return local;
   const { trigger, action, status, ttl, provenance: { sharedIn } } = shared;
-  const worded = { trigger, action, needsWording: undefined, suggestedAction: undefined };
-  return {
-    ...local,
-    ...worded,
-    ...guardFields(shared),
-    status,
-    ttl,
-    provenance: { ...local.provenance, sharedIn },
-  };
+  const worded = withText(local, { trigger, action, ...guardFields(shared) });
+  return { ...worded, status, ttl, provenance: { ...local.provenance, sharedIn } };
 }
 
 /** Adds the shared files, and other clones' lessons, to the project's own records. Nothing is copied until a person decides. */
 export function withShared(host: Host, own: Lessons): Lessons {
-  const shared = readEach(host, sharedLessonsDir(host.roots), "project", (id) => readShared(host, id));
+  const shared = readEach(host, sharedLessonsDir(host.roots), (id) => readShared(host, id));
   const byId = new Map(own.lessons.map((lesson) => [lesson.id, lesson]));
   for (const lesson of [...shared.lessons, ...readOtherClones(host)]) {
     if (own.unreadable.some(({ id }) => id === lesson.id)) continue;
-    byId.set(lesson.id, overlaid(byId.get(lesson.id), lesson));
+    byId.set(lesson.id, mergeShared(byId.get(lesson.id), lesson));
   }
   return { lessons: [...byId.values()], unreadable: [...own.unreadable, ...shared.unreadable] };
 }

@@ -1,4 +1,4 @@
-import { type Lesson, lessonFormat } from "../../knowledge/lesson.ts";
+import { type Lesson, lessonSchema } from "../../knowledge/lesson.ts";
 import { textDigest } from "../../knowledge/lesson_text.ts";
 import { Refusal, toRefusals } from "../../refusal.ts";
 import type { Store } from "../../store/host.ts";
@@ -6,11 +6,13 @@ import { learnLockPath, lessonPath, lessonsDir } from "../../store/layout.ts";
 import { checkRecord, corruptRecord, readRecord, writeRecord } from "../../store/records.ts";
 import type { Scope } from "../../store/roots.ts";
 import { standingAcceptances } from "./decisions.ts";
+import { listRecordIds } from "./folder.ts";
+
+const FORMAT = { schema: lessonSchema };
 
 /** A file that could not be read as a record. */
 export interface Unreadable {
   id: string;
-  scope: Scope;
   refusal: Refusal;
 }
 
@@ -22,27 +24,20 @@ export interface Lessons {
 /** Undefined only if the record is absent: a damaged one is refused. */
 export function readLesson({ system, roots }: Store, scope: Scope, id: string): Lesson | undefined {
   const path = lessonPath(roots, scope, id);
-  const lesson = readRecord(system, path, lessonFormat);
+  const lesson = readRecord(system, path, FORMAT);
   if (!lesson || (lesson.id === id && lesson.scope === scope)) return lesson;
-  throw corruptRecord(lessonFormat, path, `it holds the ${lesson.scope} lesson ${lesson.id}`);
+  throw corruptRecord({}, path, `it holds the ${lesson.scope} lesson ${lesson.id}`);
 }
 
 /** Reads each `<id>.json` of a folder, so that one damaged file does not hide the others. */
-export function readEach(
-  { system }: Store,
-  dir: string,
-  scope: Scope,
-  read: (id: string) => Lesson | undefined,
-): Lessons {
+export function readEach(store: Store, dir: string, read: (id: string) => Lesson | undefined): Lessons {
   const found: Lessons = { lessons: [], unreadable: [] };
-  for (const { name } of system.list(dir)) {
-    const id = /^([^.].*)\.json$/.exec(name)?.[1];
-    if (!id) continue;
+  for (const id of listRecordIds(store, dir)) {
     try {
       const lesson = read(id);
       if (lesson) found.lessons.push(lesson);
     } catch (error) {
-      found.unreadable.push({ id, scope, refusal: toRefusals(error)[0]! });
+      found.unreadable.push({ id, refusal: toRefusals(error)[0]! });
     }
   }
   return found;
@@ -50,7 +45,7 @@ export function readEach(
 
 /** Every stored record of a scope, by id. */
 export function readLessons(store: Store, scope: Scope): Lessons {
-  return readEach(store, lessonsDir(store.roots, scope), scope, (id) => readLesson(store, scope, id));
+  return readEach(store, lessonsDir(store.roots, scope), (id) => readLesson(store, scope, id));
 }
 
 /** Every writer of a scope's records, log and index holds this. Take the project's before the user's. */
@@ -71,7 +66,7 @@ function mayBeAccepted(store: Store, lesson: Lesson): boolean {
  */
 export function saveLesson(store: Store, lesson: Lesson): void {
   const path = lessonPath(store.roots, lesson.scope, lesson.id);
-  const record = checkRecord(lesson, lessonFormat, path);
+  const record = checkRecord(lesson, FORMAT, path);
   if (record.status === "accepted" && !mayBeAccepted(store, record)) {
     throw new Refusal(
       "learning-accept-only",

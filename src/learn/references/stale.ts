@@ -3,12 +3,11 @@ import ignore from "ignore";
 import { relative } from "pathe";
 import type { Lesson } from "../../knowledge/lesson.ts";
 import { textDigest } from "../../knowledge/lesson_text.ts";
-import { requireConsent } from "../../security/consent.ts";
 import { trackedPaths } from "../../store/git_index.ts";
 import type { Host } from "../../store/host.ts";
 import { attempt } from "../../store/peek.ts";
 import { memoize } from "../../text/memoize.ts";
-import { requireAccepted, withLessonLocked } from "../decisions/checks.ts";
+import { requireAccepted, withDecision } from "../decisions/checks.ts";
 import { acceptedLessons } from "../delivery/accepted.ts";
 import { logDecision } from "../records/decisions.ts";
 import { readLesson, withLearnLock } from "../records/store.ts";
@@ -90,8 +89,7 @@ export function findStaleLessons(host: Host): StaleLesson[] {
 
 /** The person keeps the lesson, and is not asked about these references again. */
 export function keepLesson(host: Host, { lesson, gone }: StaleLesson): Promise<void> {
-  requireConsent(host, "learn review");
-  return withLessonLocked(host, lesson, (current) => {
+  return withDecision(host, "learn review", lesson, (current) => {
     requireAccepted(host, current);
     const noted = readNoted(host);
     const before = noted.get(current.id) ?? { seen: gone };
