@@ -27,11 +27,7 @@ export function parseSkillRef(text: string, reason = "invalid-skill-name"): Skil
   );
 }
 
-function projectSkillDir(meta: string, { module, name }: SkillRef): string {
-  return join(meta, "project-skills", module, name);
-}
-
-export interface SkillChange {
+interface SkillChange {
   /** For a skill that does not exist yet: its description, what it is about and its first sections. */
   create: {
     description: string;
@@ -39,10 +35,10 @@ export interface SkillChange {
     target?: string;
     sections?: Readonly<Record<string, string>>;
   };
-  /** Bullets to add under these section titles. One that the section already has is skipped. */
-  bullets?: Readonly<Record<string, readonly string[]>>;
-  /** Bullets to take out, wherever they are. */
-  drop?: readonly string[];
+  /** One that the section already has is skipped. */
+  add?: { section: string; bullets: readonly string[] };
+  /** A bullet to take out, wherever it is. */
+  drop?: string;
   /** The changelog's line. */
   note: string;
   at: Date;
@@ -70,8 +66,8 @@ function bulletLine(bullet: string): string {
   return `- ${collapse(bullet)}`;
 }
 
-/** Adds a bullet at the end of a section, which is appended if missing. Undefined if it is there already. */
-export function addBullet(text: string, section: string, bullet: string): string | undefined {
+/** Adds a bullet at the end of a section, unless that has it already. A missing section is appended. */
+export function addBullet(text: string, section: string, bullet: string): string {
   const eol = detectLineEnd(text);
   const line = bulletLine(bullet);
   const headings = proseLines(text).filter(({ text }) => (parseHeading(text)?.level ?? 3) <= 2);
@@ -83,10 +79,25 @@ export function addBullet(text: string, section: string, bullet: string): string
     return `${text}${/[\r\n]$/.test(text) ? "" : eol}${eol}## ${section}${eol}${eol}${line}${eol}`;
   }
   const content = text.slice(heading.start, headings[at + 1]?.start).trimEnd();
-  if (proseLines(content).some(({ text }) => text.trim() === line)) return undefined;
+  if (proseLines(content).some(({ text }) => text.trim() === line)) return text;
   const end = heading.start + content.length;
   const gap = /^\s*[-*+] /.test(content.slice(content.lastIndexOf(eol) + 1)) ? eol : eol + eol;
   return text.slice(0, end) + gap + line + text.slice(end);
+}
+
+/** Also returns the bullets that were new. */
+export function addBullets(
+  text: string,
+  section: string,
+  bullets: readonly string[],
+): { text: string; added: string[] } {
+  const added: string[] = [];
+  for (const bullet of bullets) {
+    const next = addBullet(text, section, bullet);
+    if (next !== text) added.push(bullet);
+    text = next;
+  }
+  return { text, added };
 }
 
 /** Takes out every line that is exactly this bullet. */
@@ -102,45 +113,33 @@ export function planProjectSkill(
   ref: SkillRef,
   change: SkillChange,
 ): SkillPlan {
-  const dir = projectSkillDir(meta, ref);
-  const path = join(
-    dir,
-    system.list(dir).find(({ name }) => name.toLowerCase() === "skill.md")?.name ?? "SKILL.md",
-  );
+  const dir = join(meta, "project-skills", ref.module, ref.name);
+  const file = system.list(dir).find(({ name }) => name.toLowerCase() === "skill.md");
+  const path = join(dir, file?.name ?? "SKILL.md");
   const bytes = system.readBytes(path, MAX_EDITED_FILE_BYTES);
   const created = bytes === undefined;
   const skill = openEditable(bytes);
-  let text = created ? newSkill(ref, change.create) : (change.drop ?? []).reduce(removeBullet, skill.text);
-  const added = new Set<string>();
-  for (const [section, bullets] of Object.entries(change.bullets ?? {})) {
-    for (const bullet of bullets) {
-      const next = addBullet(text, section, bullet);
-      if (next !== undefined) added.add(bullet);
-      text = next ?? text;
-    }
-  }
-  requireCleanText(
-    [created ? text : "", ...added, change.note].join("\n"),
-    "The skill's text",
-    "skill-text-refused",
-  );
+  const { create, add, drop, note, at } = change;
+  const start = created ? newSkill(ref, create) : drop ? removeBullet(skill.text, drop) : skill.text;
+  let { text, added } = add ? addBullets(start, add.section, add.bullets) : { text: start, added: [] };
+  const newText = [created ? text : "", ...added, note].join("\n");
+  requireCleanText(newText, "The skill's text", "skill-text-refused");
   const unchanged = text === skill.text;
   if (!created && !unchanged) {
     text = text.replace(VERSION_LINE, (_, head, patch) => head + (Number(patch) + 1));
   }
   const version = /\d+\.\d+\.\d+/.exec(VERSION_LINE.exec(text)?.[0] ?? "")?.[0] ?? "unversioned";
-  const plan = { path, created, version, added: [...added] };
+  const plan = { path, created, version, added };
   if (unchanged) return { ...plan, files: [] };
 
   const logPath = join(dir, "skill-changelog.md");
   const log = openEditable(system.readBytes(logPath));
-  const heading = `${version} (${utcDay(change.at)})`;
-  const logText = log.text || "# Changelog\n";
+  const logText = addBullet(log.text || "# Changelog\n", `${version} (${utcDay(at)})`, note);
   return {
     ...plan,
     // The skill comes last: after a crash in between, the same change is simply made again.
     files: [
-      { path: logPath, bytes: log.toBytes(addBullet(logText, heading, change.note) ?? logText) },
+      { path: logPath, bytes: log.toBytes(logText) },
       { path, bytes: skill.toBytes(text) },
     ],
   };

@@ -1,6 +1,5 @@
 // accept, reject, retire and promote.
 import type { Lesson } from "../../knowledge/lesson.ts";
-import { displayPath, type Scope } from "../../store/roots.ts";
 import { lessonLine } from "../../knowledge/lesson_text.ts";
 import { wasPublished } from "../../learn/apply/publish.ts";
 import { withdrawCopies } from "../../learn/apply/withdraw.ts";
@@ -17,11 +16,12 @@ import { acceptedLessons } from "../../learn/delivery/accepted.ts";
 import { findLesson } from "../../learn/records/find.ts";
 import { sharedLessonPath } from "../../learn/records/shared.ts";
 import { offeredGuard } from "../../learn/replay/upgrade.ts";
-import { requireConsent } from "../../security/consent.ts";
 import { Refusal, UsageError } from "../../refusal.ts";
-import type { Context } from "../command.ts";
+import { requireConsent } from "../../security/consent.ts";
+import { displayPath, type Scope } from "../../store/roots.ts";
 import { green, red, wrap } from "../../terminal/output.ts";
 import { askLine, confirm } from "../../terminal/prompt.ts";
+import type { Context } from "../command.ts";
 import { OTHER_PROJECTS, renewDelivery } from "./delivery.ts";
 import { askToEdit } from "./edit.ts";
 import { lessonCard } from "./lesson_view.ts";
@@ -120,7 +120,7 @@ export function withdrawRetired(context: Context, lesson: Lesson): void {
     out.line("Run `keryx update` to take it out of your clients' copies of those files.");
   }
   if (scope === "user") out.line(wrap(OTHER_PROJECTS));
-  if (scope === "project" && wasPublished(context, lesson)) {
+  if (wasPublished(context, lesson)) {
     out.line("You published it, so clients read it until you run `keryx learn publish` again.");
   }
   const shared = sharedLessonPath(roots, lesson.id);

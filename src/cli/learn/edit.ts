@@ -60,7 +60,7 @@ export function withdrawOldWording(context: Context, old: Lesson, edited: Lesson
       wrap("Add the new one with `keryx learn apply` or `keryx review learn`, then run `keryx update`."),
     );
   }
-  if (old.scope === "project" && wasPublished(context, old)) {
+  if (wasPublished(context, old)) {
     out.line("Clients read the published wording too, until you run `keryx learn publish`.");
   }
   if (roots.initialised && system.exists(sharedLessonPath(roots, old.id))) {

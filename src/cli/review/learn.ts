@@ -1,9 +1,8 @@
-import { learnConventions } from "../../learn/apply/review_skill.ts";
-import { learnReviewer } from "../../learn/apply/reviewer_profile.ts";
+import { updateConventionsSkill, updateReviewerProfile } from "../../learn/apply/conventions.ts";
 import { displayPath } from "../../store/roots.ts";
+import { wrap } from "../../terminal/output.ts";
 import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
-import { wrap } from "../../terminal/output.ts";
 
 interface Input {
   reviewer: string | undefined;
@@ -15,8 +14,8 @@ export async function learn(input: Input, context: Context): Promise<void> {
   const { out } = context;
   const { reviewer, dryRun } = input;
   const { version, added, path: file } = reviewer === undefined
-    ? await learnConventions(context, dryRun)
-    : learnReviewer(context, reviewer, dryRun);
+    ? await updateConventionsSkill(context, dryRun)
+    : updateReviewerProfile(context, reviewer, dryRun);
   const path = displayPath(context.roots, file);
   if (input.json) return out.json({ ok: true, reviewerId: reviewer ?? null, path, version, added, dryRun });
   if (added.length === 0) return out.line(`${path} is up to date.`);

@@ -1,13 +1,13 @@
 // What publishing changes in a block of lessons. A line is replaced or removed only by the person who published it.
 import type { Lesson } from "../../knowledge/lesson.ts";
 import { inertText, publishedText, splitItems, unwrapItem } from "../../knowledge/published_lessons.ts";
-import { readDecisions } from "../../store/decision_log.ts";
+import { type LoggedDecision, readDecisions } from "../../store/decision_log.ts";
 import { sha256 } from "../../store/digest.ts";
 import type { Host, Store } from "../../store/host.ts";
 import { lessonDecisionsPath } from "../../store/layout.ts";
 import { logDecision } from "../records/decisions.ts";
 import { shortId } from "../records/find.ts";
-import { listShareable, requireShareable } from "./share.ts";
+import { listShareable, type RefusedLesson, requireShareable } from "./share.ts";
 
 const HEADING = [
   "## Lessons from earlier sessions",
@@ -29,11 +29,10 @@ export interface Publication {
   own: Set<string>;
   /** The short ids of the lessons that they have withdrawn. */
   withdrawn: Set<string>;
-  /** Accepted lessons that may not go into a tracked file. */
-  refused: { id: string; message: string }[];
+  refused: RefusedLesson[];
 }
 
-export interface BlockChange {
+interface BlockChange {
   /** Undefined if the block is to go. */
   body: string | undefined;
   added: Entry[];
@@ -50,37 +49,30 @@ function parseEntry(line: string): Entry | undefined {
 const entryLine = ({ id, text }: Entry) => `- ${text} <!-- ${id} -->`;
 const entryDigest = (entry: Entry) => sha256(entryLine(entry));
 
+function readLog({ system, roots }: Store): LoggedDecision[] {
+  return readDecisions(system, lessonDecisionsPath(roots, "project"));
+}
+
 /** Whether this person has published the lesson from here, in any wording. */
-export function wasPublished({ system, roots }: Store, { id }: Pick<Lesson, "id">): boolean {
-  return readDecisions(system, lessonDecisionsPath(roots, "project")).some((it) =>
-    it.action === "publish" && it.id === id
-  );
+export function wasPublished(store: Store, { id, scope }: Lesson): boolean {
+  return scope === "project" && readLog(store).some((it) => it.action === "publish" && it.id === id);
 }
 
 /** Of the chosen lessons, or else of every accepted project lesson. Only reads. */
 export function preparePublication(host: Host, chosen?: readonly Lesson[]): Publication {
-  const publication: Publication = { wanted: new Map(), own: new Set(), withdrawn: new Set(), refused: [] };
-  for (
-    const { action, id, digest } of readDecisions(host.system, lessonDecisionsPath(host.roots, "project"))
-  ) {
+  const own = new Set<string>();
+  const withdrawn = new Set<string>();
+  for (const { action, id, digest } of readLog(host)) {
     if (chosen && !chosen.some((lesson) => lesson.id === id)) continue;
-    if (action === "publish" && digest) publication.own.add(digest);
-    if (action === "retire" || action === "reject" || action === "restore") {
-      publication.withdrawn.add(
-        shortId(id),
-      );
-    }
-    if (action === "accept") publication.withdrawn.delete(shortId(id));
+    if (action === "publish" && digest) own.add(digest);
+    if (["retire", "reject", "restore"].includes(action)) withdrawn.add(shortId(id));
+    if (action === "accept") withdrawn.delete(shortId(id));
   }
-  const named = chosen?.filter(({ id, status }) =>
-    status === "accepted" || !publication.withdrawn.has(shortId(id))
-  );
+  const named = chosen?.filter(({ id, status }) => status === "accepted" || !withdrawn.has(shortId(id)));
   for (const lesson of named ?? []) requireShareable(host, lesson);
   const { lessons, refused } = named ? { lessons: named, refused: [] } : listShareable(host);
-  for (const lesson of lessons) {
-    publication.wanted.set(lesson.id, { id: shortId(lesson.id), text: publishedText(lesson) });
-  }
-  return { ...publication, refused };
+  const wanted = new Map(lessons.map((it) => [it.id, { id: shortId(it.id), text: publishedText(it) }]));
+  return { wanted, own, withdrawn, refused };
 }
 
 /**
@@ -95,15 +87,14 @@ export function changeBlock(
   const lines = body === undefined ? HEADING : splitItems(body);
   const listEntries = (lines: readonly string[]) => lines.flatMap((line) => parseEntry(line) ?? []);
   const mine = [...wanted.values()];
+  const isWordedOtherwise = (entry: Entry) =>
+    mine.some(({ id, text }) => id === entry.id && text !== entry.text);
   const isOutdated = (entry: Entry) =>
-    own.has(entryDigest(entry)) &&
-    (withdrawn.has(entry.id) || mine.some(({ id, text }) => id === entry.id && text !== entry.text));
+    own.has(entryDigest(entry)) && (withdrawn.has(entry.id) || isWordedOtherwise(entry));
   const removed = listEntries(lines).filter(isOutdated);
   const next = lines.filter((line) => !listEntries([line]).some(isOutdated));
   const present = listEntries(next);
-  const copied = others.flatMap((other) => listEntries(splitItems(other))).filter((entry) =>
-    !isOutdated(entry)
-  )
+  const copied = listEntries(others.flatMap(splitItems)).filter((entry) => !isOutdated(entry))
     .map(({ id, text }) => ({ id, text: inertText(text) }));
   const added: Entry[] = [];
   for (const entry of [...copied, ...mine]) {
@@ -114,7 +105,7 @@ export function changeBlock(
     const at = next.findIndex((line) => (parseEntry(line)?.id ?? "") > entry.id);
     next.splice(at < 0 ? next.length : at, 0, entryLine(entry));
   }
-  const kept = present.filter((entry) => mine.some(({ id, text }) => id === entry.id && text !== entry.text));
+  const kept = present.filter(isWordedOtherwise);
   const isEmpty = next.every((line) => HEADING.includes(line));
   return { body: isEmpty ? undefined : next.join("\n"), added, removed, kept };
 }

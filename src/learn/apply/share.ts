@@ -11,6 +11,9 @@ import { shortId } from "../records/find.ts";
 import { type SharedLesson, sharedLessonPath, sharedLessonSchema } from "../records/shared.ts";
 import { requireNoAttribution } from "../reviews/attribution.ts";
 
+/** An accepted lesson that may not go into a tracked file, by its short id. */
+export type RefusedLesson = { id: string; message: string };
+
 /** What must hold before a lesson goes into a tracked file. */
 export function requireShareable(host: Host, lesson: Lesson): void {
   requireAccepted(host, lesson);
@@ -18,8 +21,8 @@ export function requireShareable(host: Host, lesson: Lesson): void {
 }
 
 /** The accepted project lessons that may be shared, and why each of the others may not. */
-export function listShareable(host: Host): { lessons: Lesson[]; refused: { id: string; message: string }[] } {
-  const refused: { id: string; message: string }[] = [];
+export function listShareable(host: Host): { lessons: Lesson[]; refused: RefusedLesson[] } {
+  const refused: RefusedLesson[] = [];
   const lessons = trustedRecords(host, "project").filter((lesson) => {
     try {
       requireShareable(host, lesson);

@@ -1,7 +1,6 @@
 // Copies an accepted lesson into a project skill.
 import * as z from "zod";
 import { type Lesson, timestamp } from "../../knowledge/lesson.ts";
-import { lessonPath, skillProposalsDir } from "../../store/layout.ts";
 import { lessonLine } from "../../knowledge/lesson_text.ts";
 import {
   planProjectSkill,
@@ -9,10 +8,11 @@ import {
   type SkillRef,
   writeProjectSkill,
 } from "../../knowledge/project_skills.ts";
+import { Refusal } from "../../refusal.ts";
 import { refuseAgentShell } from "../../security/consent.ts";
 import type { Host } from "../../store/host.ts";
+import { lessonPath, skillProposalsDir } from "../../store/layout.ts";
 import { writeRecord } from "../../store/records.ts";
-import { Refusal } from "../../refusal.ts";
 import { displayPath } from "../../store/roots.ts";
 import { toConfidenceLevel } from "../confidence.ts";
 import { requireAccepted } from "../decisions/checks.ts";
@@ -41,7 +41,9 @@ export const skillProposalSchema = z.looseObject({
   dryRun: z.boolean(),
 });
 
-export interface SkillUpdate {
+interface SkillUpdate {
+  /** Where the proposal is recorded. */
+  file: string;
   proposal: z.infer<typeof skillProposalSchema>;
   plan: SkillPlan;
 }
@@ -60,19 +62,14 @@ export function newLessonSkill({ module, name }: SkillRef): { description: strin
   };
 }
 
-function planApply(
-  host: Host,
-  lesson: Lesson,
-  ref: SkillRef,
-  dryRun: boolean,
-): SkillUpdate & { file: string } {
+function planApply(host: Host, lesson: Lesson, ref: SkillRef, dryRun: boolean): SkillUpdate {
   const { roots } = host;
   const at = host.now();
   const sourceType = lessonSourceType(lesson);
   const lessons = [lessonLine(lesson)];
   const plan = planProjectSkill(host.system, roots.meta, ref, {
     create: newLessonSkill(ref),
-    bullets: { [SECTIONS[sourceType]]: lessons },
+    add: { section: SECTIONS[sourceType], bullets: lessons },
     note: `Added the lesson ${lesson.id}`,
     at,
   });

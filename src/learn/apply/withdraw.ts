@@ -7,44 +7,37 @@ import { openEditable } from "../../text/editable.ts";
 import { MAX_EDITED_FILE_BYTES } from "../../text/limits.ts";
 import { newLessonSkill } from "./skill.ts";
 
-function fromSkills(host: Host, id: string, bullet: string): string[] {
+function removeFromSkills(host: Host, bullet: string, note: string): string[] {
   const { system, roots } = host;
   return [...system.walk(projectSkillsDir(roots))].flatMap(({ path, kind }) => {
     const [, module, name] = /^([^/]+)\/([^/]+)\/skill\.md$/i.exec(path) ?? [];
     if (!module || !name || kind !== "file") return [];
     const ref = { module, name };
-    const change = {
-      create: newLessonSkill(ref),
-      drop: [bullet],
-      note: `Retired the lesson ${id}`,
-      at: host.now(),
-    };
+    const change = { create: newLessonSkill(ref), drop: bullet, note, at: host.now() };
     const plan = planProjectSkill(system, roots.meta, ref, change);
     writeProjectSkill(system, plan);
     return plan.files.length > 0 ? [plan.path] : [];
   });
 }
 
-function fromPages({ system }: Host, dir: string, bullet: string): string[] {
-  return system.list(dir).filter(({ name, kind }) => kind === "file" && /\.mdc?$/.test(name)).flatMap(
-    ({ name }) => {
-      const path = `${dir}/${name}`;
-      const { text, toBytes } = openEditable(system.readBytes(path, MAX_EDITED_FILE_BYTES));
-      const next = removeBullet(text, bullet);
-      if (next === text) return [];
-      system.write(path, toBytes(next));
-      return [path];
-    },
-  );
+function removeFromPages({ system }: Host, dir: string, bullet: string): string[] {
+  const pages = system.list(dir).filter(({ name, kind }) => kind === "file" && /\.mdc?$/.test(name));
+  return pages.flatMap(({ name }) => {
+    const path = `${dir}/${name}`;
+    const { text, toBytes } = openEditable(system.readBytes(path, MAX_EDITED_FILE_BYTES));
+    const next = removeBullet(text, bullet);
+    if (next === text) return [];
+    system.write(path, toBytes(next));
+    return [path];
+  });
 }
 
 /** Returns the files that changed. A copy that a person has reworded is theirs, and stays. */
 export function withdrawCopies(host: Host, lesson: LessonText & { id: string }): string[] {
   const bullet = lessonLine(lesson);
   return [
-    ...fromSkills(host, lesson.id, bullet),
-    ...[reviewerProfilesDir(host.roots), agentsDir(host.roots)].flatMap((dir) =>
-      fromPages(host, dir, bullet)
-    ),
+    ...removeFromSkills(host, bullet, `Retired the lesson ${lesson.id}`),
+    ...removeFromPages(host, reviewerProfilesDir(host.roots), bullet),
+    ...removeFromPages(host, agentsDir(host.roots), bullet),
   ];
 }
