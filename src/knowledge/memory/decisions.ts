@@ -3,8 +3,11 @@ import type { Host, Store } from "../../store/host.ts";
 import { memoryDecisionsPath } from "../../store/layout.ts";
 import type { Scope } from "../../store/roots.ts";
 import { PRIVATE } from "../../store/system.ts";
-import { entryDigest } from "./scan.ts";
 import { readTrusted, recordTrusted } from "../../store/trust.ts";
+import { entryDigest, type MemoryEntry } from "./scan.ts";
+
+/** An accept's name in the user's store. */
+const acceptName = (id: string, digest: string | undefined) => `${digest} ${id}`;
 
 export function logDecision(
   host: Host,
@@ -13,37 +16,30 @@ export function logDecision(
   id: string,
   source: string,
 ): void {
-  const decision = { action, id, scope, digest: entryDigest(source) };
-  appendDecision(host, memoryDecisionsPath(host.roots, scope), decision, PRIVATE);
+  const digest = entryDigest(source);
+  appendDecision(host, memoryDecisionsPath(host.roots, scope), { action, id, scope, digest }, PRIVATE);
   if (scope === "project" && action !== "reject") {
-    recordTrusted(host, "memory", { [`${decision.digest} ${id}`]: action === "accept" ? "" : null });
+    recordTrusted(host, "memory", { [acceptName(id, digest)]: action === "accept" ? "" : null });
   }
 }
 
-/** The accepts in a scope's log that were not undone, named as in the user's store. */
+/** The names of the accepts in a scope's log that were not undone. */
 export function loggedAccepts({ system, roots }: Store, scope: Scope): string[] {
   const accepts = new Set<string>();
   for (const { action, id, digest } of readDecisions(system, memoryDecisionsPath(roots, scope))) {
-    if (action === "accept") accepts.add(`${digest} ${id}`);
-    else if (action === "undo") accepts.delete(`${digest} ${id}`);
+    if (action === "accept") accepts.add(acceptName(id, digest));
+    else if (action === "undo") accepts.delete(acceptName(id, digest));
   }
   return [...accepts];
 }
 
-function groupById(accepts: Iterable<string>): Map<string, Set<unknown>> {
-  const digests = new Map<string, Set<unknown>>();
-  for (const accept of accepts) {
-    const id = accept.slice(accept.indexOf(" ") + 1);
-    digests.set(id, (digests.get(id) ?? new Set()).add(accept.slice(0, accept.indexOf(" "))));
-  }
-  return digests;
-}
-
 /**
- * For each entry that went through review, the digests of the texts that a person accepted. The user's own
+ * Tells whether an entry went through review and no longer has a text that a person accepted. The user's own
  * decisions win. A shipped log speaks only of other entries, which it can hold back and not let through.
  */
-export function acceptedDigests(store: Store, scope: Scope): Map<string, Set<unknown>> {
+export function editChecker(store: Store, scope: Scope): (entry: MemoryEntry) => boolean {
   const own = scope === "project" && store.roots.initialised ? readTrusted(store, "memory").keys() : [];
-  return new Map([...groupById(loggedAccepts(store, scope)), ...groupById(own)]);
+  const byId = (names: Iterable<string>) => Map.groupBy(names, (name) => name.slice(name.indexOf(" ") + 1));
+  const accepts = new Map([...byId(loggedAccepts(store, scope)), ...byId(own)]);
+  return ({ id, source }) => accepts.get(id)?.includes(acceptName(id, entryDigest(source))) === false;
 }

@@ -34,7 +34,7 @@ export type EntryFault =
   | "duplicate-harness-header"
   | "misplaced-harness-header";
 
-const unwrapped = (text: string) => text.replace(/[`"']/g, "").trim();
+const withoutQuotes = (text: string) => text.replace(/[`"']/g, "").trim();
 
 /** A header that cannot be read is a fault, never "for everyone": it may have been meant to restrict. */
 function parseClientHeaders(
@@ -45,7 +45,7 @@ function parseClientHeaders(
   if (sources.length > 1 || targets.length > 1) return "duplicate-harness-header";
   if ([...sources, ...targets].some(({ section }) => section !== "")) return "misplaced-harness-header";
   const [source, target] = [sources[0], targets[0]].map((header) =>
-    header && header.value.toLowerCase() !== "null" ? unwrapped(header.value) : undefined
+    header && header.value.toLowerCase() !== "null" ? withoutQuotes(header.value) : undefined
   );
   const sourceHarness = source === undefined ? null : findClientId(source);
   if (sourceHarness === undefined) return "invalid-source-harness";
@@ -63,7 +63,7 @@ export function parseEntry(text: string, folder: string): EntryContent | EntryFa
   const clients = parseClientHeaders(page);
   if (typeof clients === "string") return clients;
   const tags = [findHeader(page, "tags") ?? "", ...(page.sections.get("tags") ?? "").split("\n")]
-    .flatMap((line) => splitList(line.replace(/^\s*[-*+]\s+/, ""))).map(unwrapped);
+    .flatMap((line) => splitList(line.replace(/^\s*[-*+]\s+/, ""))).map(withoutQuotes);
   const module = findHeader(page, "module", "related scopes") ?? findHeader(page, "module");
   const searched = [...page.sections].filter(([name]) => !BOOKKEEPING.includes(name));
   return {
@@ -74,8 +74,8 @@ export function parseEntry(text: string, folder: string): EntryContent | EntryFa
     summary: findSummary(page),
     details: page.sections.get("details") ?? "",
     tags,
-    module: module && unwrapped(module),
-    files: splitList(findHeader(page, "files", "related scopes") ?? "").map(unwrapped),
+    module: module && withoutQuotes(module),
+    files: splitList(findHeader(page, "files", "related scopes") ?? "").map(withoutQuotes),
     ...clients,
     text: [...searched.map(([, content]) => content), findHeader(page, "tags") ?? ""].join("\n"),
   };
@@ -145,5 +145,5 @@ export function renderEntry(draft: EntryDraft): string {
 /** `<folder>/<name>` for a new entry. A name of 50 characters fits a file name in every script. */
 export function newEntryId({ type, title, slug }: Pick<EntryDraft, "type" | "title" | "slug">): string {
   const name = slugify(slug ?? title, 50);
-  return `${typeFolder(type)}/${name === "" || name === "readme" ? `${name}-entry`.replace(/^-/, "") : name}`;
+  return `${typeFolder(type)}/${name === "readme" ? "readme-entry" : name || "entry"}`;
 }

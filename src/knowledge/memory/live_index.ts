@@ -5,8 +5,7 @@ import { type Scope, selectScopes } from "../../store/roots.ts";
 import { FolderWatch } from "../../store/watch.ts";
 import { compareText } from "../../text/strings.ts";
 import { SearchIndex } from "../search.ts";
-import { acceptedDigests } from "./decisions.ts";
-import { isCurrent, isMeantFor } from "./recall.ts";
+import { currentChecker, isMeantFor } from "./recall.ts";
 import { type MemoryEntry, type MemoryProblem, readEntry, scanMemory } from "./scan.ts";
 import { type SearchView, searchView, toSearchable } from "./views.ts";
 
@@ -35,11 +34,12 @@ export class LiveMemory {
   search(query: string, options: { client?: ClientId; scope?: Scope; limit: number }): SearchView {
     const folders = this.folders.filter(({ scope }) => scope === (options.scope ?? scope));
     for (const folder of folders) this.refresh(folder);
-    const accepted = new Map(folders.map(({ scope }) => [scope, acceptedDigests(this.host, scope)]));
-    const hits = this.index.search(query, options.limit, ({ entry }) => {
-      const digests = accepted.get(entry.scope);
-      return digests !== undefined && isMeantFor(entry, options.client) && isCurrent(entry, digests);
-    });
+    const isCurrent = new Map(folders.map(({ scope }) => [scope, currentChecker(this.host, scope)]));
+    const hits = this.index.search(
+      query,
+      options.limit,
+      ({ entry }) => isMeantFor(entry, options.client) && isCurrent.get(entry.scope)?.(entry) === true,
+    );
     const problems = folders.flatMap((folder) => [...folder.problems.values()]);
     return searchView(this.host.roots, query, hits, problems.sort((a, b) => compareText(a.path, b.path)));
   }

@@ -7,10 +7,9 @@ import type { Scope } from "../../store/roots.ts";
 import { PRIVATE } from "../../store/system.ts";
 import { openEditable } from "../../text/editable.ts";
 import { decode } from "../../text/strings.ts";
-import { acceptedDigests, logDecision } from "./decisions.ts";
+import { editChecker, logDecision } from "./decisions.ts";
 import { type EntryDraft, newEntryId, renderEntry, requireCleanEntry } from "./entry.ts";
 import { ensurePrivateGitignore } from "./private_dir.ts";
-import { editedSinceAccepted } from "./recall.ts";
 import { type MemoryEntry, scanFolder, scanMemory } from "./scan.ts";
 import { withStatus } from "./status.ts";
 import { CURRENT_STATUSES } from "./types.ts";
@@ -25,14 +24,14 @@ export interface WaitingEntry {
   why: "proposed" | "draft" | "edited";
 }
 
-function proposals({ roots, system }: Store, scope: Scope): MemoryEntry[] {
+function readProposals({ roots, system }: Store, scope: Scope): MemoryEntry[] {
   return scanFolder(system, memoryProposalsDir(roots, scope), scope).entries;
 }
 
 /** Returns the proposal's id. Needs write access to the scope's proposals only. */
 export function proposeEntry(host: Store, scope: Scope, draft: Omit<EntryDraft, "status">): string {
   const text = renderEntry({ ...draft, status: "draft" });
-  if (proposals(host, scope).length >= MAX_PROPOSALS) {
+  if (readProposals(host, scope).length >= MAX_PROPOSALS) {
     throw new Refusal(
       "too-many-proposals",
       `${MAX_PROPOSALS} memory entries are already waiting for review`,
@@ -43,15 +42,12 @@ export function proposeEntry(host: Store, scope: Scope, draft: Omit<EntryDraft, 
 }
 
 export function waitingEntries(host: Store, scope: Scope): WaitingEntry[] {
-  const accepted = acceptedDigests(host, scope);
-  const inPlace = scanMemory(host, scope).entries.flatMap((entry): WaitingEntry[] =>
-    entry.status === "draft"
-      ? [{ entry, why: "draft" }]
-      : CURRENT_STATUSES.includes(entry.status) && editedSinceAccepted(entry, accepted)
-      ? [{ entry, why: "edited" }]
-      : []
-  );
-  return [...proposals(host, scope).map((entry) => ({ entry, why: "proposed" as const })), ...inPlace];
+  const isEdited = editChecker(host, scope);
+  const inPlace = scanMemory(host, scope).entries.flatMap((entry): WaitingEntry[] => {
+    if (entry.status === "draft") return [{ entry, why: "draft" }];
+    return CURRENT_STATUSES.includes(entry.status) && isEdited(entry) ? [{ entry, why: "edited" }] : [];
+  });
+  return [...readProposals(host, scope).map((entry) => ({ entry, why: "proposed" as const })), ...inPlace];
 }
 
 export interface EntryDecision {

@@ -98,10 +98,8 @@ export function scanFolder(system: System, dir: string, scope: Scope): MemorySca
     if (holdsNoEntries(folder.name)) continue;
     const path = `${dir}/${folder.name}`;
     if (folder.kind !== "directory") {
-      scan.problems.push({
-        path,
-        reason: folder.kind === "file" ? "unexpected-entry" : "not-a-regular-file",
-      });
+      const reason = folder.kind === "file" ? "unexpected-entry" : "not-a-regular-file";
+      scan.problems.push({ path, reason });
       continue;
     }
     for (const file of list(path)) {

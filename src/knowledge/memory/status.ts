@@ -45,12 +45,8 @@ export function readStatus(page: Page, text: string): string {
   const labelled = findLabelled(text).map(splitWords);
   // `Status: Not Found` in the details is about something else, and so is a section of prose on progress.
   const inLines = page.headers.filter(({ key }) => key === "status").map(({ value }) => firstWord(value));
-  const stated = [
-    ...labelled.flat().filter((word) => WITHDRAWN.test(word)),
-    ...labelled.map(([word]) => word),
-    ...inLines,
-  ]
-    .find(isNotCurrent);
+  const withdrawals = labelled.flat().filter((word) => WITHDRAWN.test(word));
+  const stated = [...withdrawals, ...labelled.map(([word]) => word), ...inLines].find(isNotCurrent);
   const short = page.sections.has("status") ? labelled.find((words) => words.length <= 3)?.[0] : undefined;
   return stated ?? (short && !IN_FORCE.test(short) ? short : "accepted");
 }

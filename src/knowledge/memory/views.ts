@@ -2,7 +2,7 @@
 import type { ClientId } from "../../clients/registry.ts";
 import type { Store } from "../../store/host.ts";
 import { displayPath, type Roots, type Scope } from "../../store/roots.ts";
-import type { Hit } from "../search.ts";
+import type { Hit, Searchable } from "../search.ts";
 import { recallMemory } from "./recall.ts";
 import type { MemoryEntry, MemoryProblem } from "./scan.ts";
 
@@ -49,15 +49,11 @@ export type SearchView = ReturnType<typeof searchView>;
 /** What `from` wrote that `target` may read. */
 export function handoff(host: Store, scope: Scope, from: ClientId, target: ClientId) {
   const { entries, problems } = recallMemory(host, scope, target);
-  const written = entries.filter((entry) => entry.sourceHarness === from).map((entry) =>
-    entryView(host.roots, entry)
-  );
+  const written = entries.filter((it) => it.sourceHarness === from).map((it) => entryView(host.roots, it));
   return { ...completeness(host.roots, problems), from, target, scope, entries: written };
 }
 
 /** An entry as the search index takes it. */
-export function toSearchable(
-  entry: MemoryEntry,
-): { id: string; title: string; text: string; entry: MemoryEntry } {
+export function toSearchable(entry: MemoryEntry): Searchable & { entry: MemoryEntry } {
   return { id: entry.path, title: entry.title, text: entry.text, entry };
 }
