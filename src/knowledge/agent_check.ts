@@ -1,7 +1,7 @@
 // Judges an agent definition's frontmatter.
+import { field, listField, textField } from "../text/frontmatter.ts";
 import { isObject } from "../text/strings.ts";
 import type { Agent } from "./agents.ts";
-import { field, listField, textField } from "../text/frontmatter.ts";
 
 export interface AgentProblem {
   severity: "error" | "warning";
@@ -41,8 +41,8 @@ function* originProblems(origin: unknown, known: KnownNames): Generator<AgentPro
   }
   if (kind !== "authored" && !sourceRef) {
     yield error("missing-source-ref", `origin.kind is ${kind}, but origin.sourceRef does not say from what`);
-  } // Lessons are not in git, so a teammate's checkout may well lack this one.
-  else if (kind === "learned" && !known.hasLesson(sourceRef!)) {
+  } else if (kind === "learned" && !known.hasLesson(sourceRef!)) {
+    // Lessons are not in git, so a teammate's checkout may well lack this one.
     yield warning("unknown-source-ref", `the lesson ${sourceRef} is not on this machine`);
   }
 }

@@ -57,8 +57,8 @@ function anyOf(texts: readonly string[], quote = "`"): string {
   return texts.map((text) => quote + text + quote).join(" or ");
 }
 
-/** Such as "a command with `gh pr diff --stat`". Leaves nothing out, since a decision covers all of it. */
-export function describeCondition({ commands, unless, paths, errors }: Condition): string {
+/** Such as "the command `gh pr diff --stat`". Leaves nothing out, since a decision covers all of it. */
+function describeCondition({ commands, unless, paths, errors }: Condition): string {
   const call = commands
     ? `the command ${anyOf(commands)}${paths ? ` on ${anyOf(paths)}` : ""}`
     : paths

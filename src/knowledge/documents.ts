@@ -61,13 +61,13 @@ export interface Listing<T> {
 export function readDocuments<T>(
   system: System,
   paths: Iterable<string>,
-  itemOf: (path: string, document: Frontmatter) => T,
+  toItem: (path: string, document: Frontmatter) => T,
 ): Listing<T> {
   const listing: Listing<T> = { items: [], problems: [] };
   for (const path of paths) {
     try {
       const text = system.readText(path, MAX_EDITED_FILE_BYTES);
-      if (text !== undefined) listing.items.push(itemOf(path, parseDocument(text, path)));
+      if (text !== undefined) listing.items.push(toItem(path, parseDocument(text, path)));
     } catch (error) {
       listing.problems.push(toProblem(path, error));
     }

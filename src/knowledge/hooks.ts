@@ -42,7 +42,7 @@ export const hooksSchema = z.looseObject({
   hooks: z.partialRecord(z.enum(HOOK_EVENTS), z.array(hookSchema)).optional(),
 });
 
-export type HooksFile = z.infer<typeof hooksSchema>;
+type HooksFile = z.infer<typeof hooksSchema>;
 export const HOOKS_FORMAT: RecordFormat<HooksFile> = { schema: hooksSchema, corrupt: "hooks-config-invalid" };
 
 export function hooksPath(roots: Roots, scope: Scope): string {

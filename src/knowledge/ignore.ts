@@ -21,7 +21,7 @@ const PRIVATE_PATHS = [
 /** For a user store that lies inside a repository, as it does with dotfiles or `KERYX_HOME`. */
 const PRIVATE_USER_PATHS = ["**/.keryx/state/", "**/.keryx/sessions/"];
 
-export interface IgnoreFile {
+interface IgnoreFile {
   path: string;
   patterns: readonly string[];
 }

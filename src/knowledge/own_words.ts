@@ -1,7 +1,7 @@
 // Lessons that quote the person's prompts. Until accepted, the sentence is theirs alone.
 import type { Lesson } from "./lesson.ts";
 
-export const PROMPT_SIGNALS = ["repeated-instruction", "stated-rule", "obeyed-correction"] as const;
+const PROMPT_SIGNALS = ["repeated-instruction", "stated-rule", "obeyed-correction"] as const;
 export type PromptSignal = typeof PROMPT_SIGNALS[number];
 
 const ERASED = "(The sentence was erased.)";

@@ -5,7 +5,7 @@ import { parseHeading, proseLines, scanFences } from "../text/markdown.ts";
 import { collapse, splitLines } from "../text/strings.ts";
 import { type DocumentFault, findFault } from "./documents.ts";
 
-export interface Header {
+interface Header {
   /** Lower case, with hyphens between its words. */
   key: string;
   value: string;
@@ -69,6 +69,7 @@ export function parsePage(text: string): Page {
   let section = "";
   let start = 0;
   let titled = false;
+  /** Adds the text up to `end` to the open section, and goes on from `next`. */
   const keep = (end: number, next: number) => {
     page.sections.set(section, (page.sections.get(section) ?? "") + body.slice(start, end));
     start = next;
@@ -122,11 +123,13 @@ export function findSummary(page: Page): string {
   return page.sections.get("summary") || first.split(/\n\s*\n/)[0]!;
 }
 
-export interface PageDraft {
+type Pairs = Readonly<Record<string, string | undefined>>;
+
+interface PageDraft {
   title: string;
-  headers: Readonly<Record<string, string | undefined>>;
+  headers: Pairs;
   /** Free text, or the `Key: value` bullets of a list. Empty sections are left out. */
-  sections: Readonly<Record<string, string | Readonly<Record<string, string | undefined>> | undefined>>;
+  sections: Readonly<Record<string, string | Pairs | undefined>>;
 }
 
 /** Free text cannot start a section, leave a fence open or pass for a header that limits who may read it. */
@@ -143,11 +146,9 @@ function containedText(text: string): string {
 }
 
 export function renderPage({ title, headers, sections }: PageDraft): string {
-  const pairs = (values: Readonly<Record<string, string | undefined>>, bullet: string) =>
-    Object.entries(values).flatMap(([key, value]) => value ? [`${bullet}${key}: ${collapse(value)}`] : [])
-      .join(
-        "\n",
-      );
+  const pairs = (values: Pairs, bullet: string) =>
+    Object.entries(values).filter(([, value]) => value)
+      .map(([key, value]) => `${bullet}${key}: ${collapse(value!)}`).join("\n");
   const parts = Object.entries(sections).flatMap(([name, content = ""]) => {
     const text = typeof content === "string" ? containedText(content) : pairs(content, "- ");
     return text ? [`## ${name}`, text] : [];

@@ -14,7 +14,7 @@ export interface ScoutMatch {
   reason: string;
 }
 
-export interface ScoutResult {
+interface ScoutResult {
   query: string;
   decision: ScoutDecision;
   thresholds: typeof THRESHOLDS;
@@ -40,9 +40,8 @@ export function localSkills({ system, roots }: Store): Scoutable[] {
 
 /** The query's own spelling of each of its terms. */
 function spellings(query: string): Map<string, string> {
-  const words = query.toLowerCase().split(/[^\p{L}\p{M}\p{N}]+/u).filter((word) =>
-    searchTerms(word).length === 1
-  );
+  const words = query.toLowerCase().split(/[^\p{L}\p{M}\p{N}]+/u)
+    .filter((word) => searchTerms(word).length === 1);
   return new Map(words.map((word) => [searchTerms(word)[0]!, word]));
 }
 
@@ -70,21 +69,15 @@ export class ScoutIndex {
       total += share;
       for (const at of this.postings.get(term) ?? []) scores.set(at, (scores.get(at) ?? 0) + share);
     }
-    const best = [...scores].sort(([a, x], [b, y]) =>
-      y - x || compareText(this.skills[a]!.id, this.skills[b]!.id)
-    ).slice(0, 5);
+    const skillId = (at: number) => this.skills[at]!.id;
+    const best = [...scores].sort(([a, x], [b, y]) => y - x || compareText(skillId(a), skillId(b)));
     const words = spellings(query);
-    const matches = best.map(([at, score]) => {
-      const shared = terms.filter((term) => this.postings.get(term)?.has(at)).map((term) =>
-        words.get(term) ?? term
-      );
+    const matches = best.slice(0, 5).map(([at, score]) => {
+      const shared = terms.filter((term) => this.postings.get(term)?.has(at));
+      const named = shared.slice(0, 5).map((term) => words.get(term) ?? term).join(", ");
       const more = shared.length > 5 ? ` and ${shared.length - 5} more` : "";
       const overlapScore = Math.round(score / total * 1000) / 1000;
-      return {
-        skillId: this.skills[at]!.id,
-        overlapScore,
-        reason: `shares ${shared.slice(0, 5).join(", ")}${more}`,
-      };
+      return { skillId: skillId(at), overlapScore, reason: `shares ${named}${more}` };
     });
     const top = matches[0]?.overlapScore ?? 0;
     const decision = top >= THRESHOLDS.use ? "use" : top >= THRESHOLDS.fork ? "fork" : "create";

@@ -10,7 +10,7 @@ import { isObject } from "../text/strings.ts";
 const JUMP_DAYS = 90;
 
 /** The time of the last use, if `now` lies implausibly far after it. Use in the last day shares `now`'s clock. */
-export function findJump(uses: readonly number[], now: number): number | undefined {
+function findJump(uses: readonly number[], now: number): number | undefined {
   const last = uses.filter((time) => time <= now - DAY_MS).reduce((a, b) => Math.max(a, b), -Infinity);
   return Number.isFinite(last) && now - last > JUMP_DAYS * DAY_MS ? last : undefined;
 }
@@ -18,16 +18,15 @@ export function findJump(uses: readonly number[], now: number): number | undefin
 /** When events and lessons were written, and when the last extract ran. */
 function listUses({ system, roots }: Host): number[] {
   const mark = tryParseJson(system.readText(extractMarkPath(roots)) ?? "");
-  const written = [observationsDir(roots), ...SCOPES.map((scope) => lessonsDir(roots, scope))].flatMap((
-    dir,
-  ) =>
+  const dirs = [observationsDir(roots), ...SCOPES.map((scope) => lessonsDir(roots, scope))];
+  const written = dirs.flatMap((dir) =>
     system.list(dir).filter(({ kind }) => kind === "file")
       .flatMap(({ name }) => system.stat(`${dir}/${name}`)?.mtime?.getTime() ?? [])
   );
   return [...written, isObject(mark) ? Date.parse(String(mark.at)) : NaN];
 }
 
-export interface AgingTime {
+interface AgingTime {
   /** What ages are measured against. */
   agedAt: Date;
   /** Set while that is the last use, and not now. */
@@ -47,10 +46,8 @@ export function settleAgingTime(host: Host, { dryRun = false } = {}): AgingTime 
     return { agedAt: new Date(now) };
   }
   if (!dryRun && !standing.some((time) => time > last)) {
-    system.write(
-      clockJumpPath(roots),
-      [last, now].map((time) => `${new Date(time).toISOString()}\n`).join(""),
-    );
+    const sides = [last, now].map((time) => `${new Date(time).toISOString()}\n`);
+    system.write(clockJumpPath(roots), sides.join(""));
   }
   const days = Math.floor((now - last) / DAY_MS);
   return {

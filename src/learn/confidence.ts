@@ -11,7 +11,7 @@ const DECAY_RATE = 0.02;
 type Confidence = Required<Pick<Lesson, "confidence" | "confidenceLevel">>;
 
 /** Rounds away binary noise, so that 0.61 is stored as 0.61 and no threshold is missed by 1e-16. */
-function settle(confidence: number): number {
+function clampAndRound(confidence: number): number {
   return Math.round(Math.min(1, Math.max(0, confidence)) * 1e12) / 1e12;
 }
 
@@ -22,7 +22,7 @@ export function updateConfidence(
   const step = kind === "reinforcement"
     ? (1 - confidence) * REINFORCEMENT_RATE
     : -confidence * CONTRADICTION_RATE;
-  return settle(confidence + step * Math.min(weight, MAX_WEIGHT));
+  return clampAndRound(confidence + step * Math.min(weight, MAX_WEIGHT));
 }
 
 export function toConfidenceLevel(confidence: number): "low" | "medium" | "high" {
@@ -41,7 +41,7 @@ export function applyDecay(lesson: Lesson, now: Date): Lesson {
   if (days < 1) return lesson;
   return {
     ...lesson,
-    ...withLevel(settle(lesson.confidence * (1 - DECAY_RATE) ** days)),
+    ...withLevel(clampAndRound(lesson.confidence * (1 - DECAY_RATE) ** days)),
     updatedAt: new Date(since + days * DAY_MS).toISOString(),
   };
 }

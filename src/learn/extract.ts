@@ -1,12 +1,12 @@
 import type { Domain } from "../knowledge/lesson_text.ts";
 import type { Host } from "../store/host.ts";
+import { extractMarkPath } from "../store/layout.ts";
 import { writeRecord } from "../store/records.ts";
 import type { Draft } from "./candidates/draft.ts";
 import { readInstructions } from "./candidates/instructions.ts";
 import { mergeDrafts, type MergeReport } from "./candidates/merge.ts";
 import { findWeakness } from "./candidates/waiting.ts";
 import { observationFiles } from "./capture/files.ts";
-import { extractMarkPath } from "../store/layout.ts";
 import { settleAgingTime } from "./clock.ts";
 import { acceptedLessons } from "./delivery/accepted.ts";
 import { renderDelivery } from "./delivery/text.ts";
@@ -23,7 +23,7 @@ import { readSessions } from "./signals/sessions.ts";
  */
 export type DraftSource = (found: readonly Draft[]) => Iterable<Draft> | Promise<Iterable<Draft>>;
 
-export interface ExtractOptions {
+interface ExtractOptions {
   domain?: Domain;
   /** A UTC day: what happened before it is left out. */
   since?: string;
@@ -49,14 +49,11 @@ export async function extract(host: Host, options: ExtractOptions = {}): Promise
   const prunedFiles = expireObservations(host, agedAt);
   const files = observationFiles(host);
   const sizes = Object.fromEntries(files.map(({ name, path }) => [name, host.system.stat(path)?.size ?? 0]));
-  const { sessions, events, skipped, lines } = readSessions(host, files, {
-    since,
-    progress,
-  });
-  const readings = new SignalResults(sessions, readInstructions(host));
+  const { sessions, events, skipped, lines } = readSessions(host, files, { since, progress });
+  const results = new SignalResults(sessions, readInstructions(host));
   const { lessons } = readLessons(host, "project");
   let history: History | undefined;
-  const drafts = readings.drafts(lessons).map((draft): Draft =>
+  const drafts = results.drafts(lessons).map((draft): Draft =>
     draft.evidence.length < (draft.minSessions ?? 1)
       ? draft
       : { ...draft, ...proposeGuard(draft, () => history ??= new History(sessions)) }
@@ -68,7 +65,8 @@ export async function extract(host: Host, options: ExtractOptions = {}): Promise
   const deliveredSince = new Map(delivered.map(({ id, acceptedAt }) => [id, acceptedAt]));
   const stored = lessons.filter(inDomain);
   const informed = sessions.filter(({ hasLessons }) => hasLessons || clientsGetLessons);
-  const followUps = readings.followUps(informed, stored, deliveredSince);
+  const followUps = results.followUps(informed, stored, deliveredSince);
+  // Weak candidates and closed lessons, which the SessionStart hook need not open to count what waits.
   let setAside: string[] = [];
   const report = await mergeDrafts(host, [...drafts.filter(inDomain), ...followUps], agedAt, (saved) => {
     setAside = saved.filter((it) => it.status === "candidate" ? findWeakness(it) : it.status !== "accepted")
@@ -76,13 +74,8 @@ export async function extract(host: Host, options: ExtractOptions = {}): Promise
   });
 
   if (domain === undefined && since === undefined) {
-    writeRecord(host.system, extractMarkPath(host.roots), {
-      schemaVersion: 1,
-      at: host.now(),
-      lines,
-      sizes,
-      setAside,
-    });
+    const mark = { schemaVersion: 1, at: host.now(), lines, sizes, setAside };
+    writeRecord(host.system, extractMarkPath(host.roots), mark);
   }
   const signals = {
     ...Object.fromEntries(SIGNALS.flatMap(({ names }) => names.map((name) => [name, 0]))),

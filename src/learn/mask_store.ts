@@ -51,10 +51,7 @@ function maskLesson(lesson: Lesson): Lesson {
     ...lesson,
     trigger: isRule ? trigger : sentence(trigger),
     action: sentence(action),
-    evidence: evidence.map((item) => ({
-      ...item,
-      note: item.note && maskNote(item.note),
-    })),
+    evidence: evidence.map((item) => ({ ...item, note: item.note && maskNote(item.note) })),
     signal: signal && {
       ...signal,
       key: isRule ? signal.key : signal.key && (signal.key === trigger ? sentence : words)(signal.key),

@@ -2,9 +2,9 @@ import type { Lesson } from "../knowledge/lesson.ts";
 import type { Store } from "../store/host.ts";
 import { SCOPES } from "../store/roots.ts";
 import { acceptanceChecker } from "./decisions/checks.ts";
-import { standingAcceptances } from "./records/decisions.ts";
 import { acceptedLessons } from "./delivery/accepted.ts";
 import { planDelivery } from "./delivery/plan.ts";
+import { standingAcceptances } from "./records/decisions.ts";
 
 export interface Standing {
   pinned: boolean;
@@ -21,10 +21,10 @@ export function readStandings(store: Store): (lesson: Lesson) => Standing {
   const places = new Map(acceptedLessons(store).map((lesson, place) => [key(lesson), place]));
   const omitted = new Set(planDelivery(store).omitted.map(key));
   const acceptances = new Map(SCOPES.map((scope) => [scope, standingAcceptances(store, scope)]));
-  const doubt = acceptanceChecker(store);
+  const hasProblem = acceptanceChecker(store);
   const findCause = (lesson: Lesson): Standing["withheld"] => {
     if (lesson.status !== "accepted") return undefined;
-    if (doubt(lesson)) return "unverified";
+    if (hasProblem(lesson)) return "unverified";
     if (!places.has(key(lesson))) return "overridden";
     return omitted.has(key(lesson)) ? "over-budget" : undefined;
   };

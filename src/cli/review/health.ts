@@ -3,9 +3,9 @@ import { readReport } from "../../learn/health/formats.ts";
 import { recordSnapshot } from "../../learn/health/snapshot.ts";
 import { UsageError } from "../../refusal.ts";
 import { displayPath } from "../../store/roots.ts";
+import { columns } from "../../terminal/output.ts";
 import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
-import { columns } from "../../terminal/output.ts";
 import { readInput } from "../stdin.ts";
 
 const MAX_REPORT_BYTES = 64 << 20;
@@ -26,9 +26,9 @@ export async function record({ reports, skill, minCoverage, json }: Input, conte
     const name = given === "-" ? "Standard input" : given;
     read.push({ name, ...readReport(await readInput(context, given, MAX_REPORT_BYTES), name, minCoverage) });
   }
-  const recorded = recordSnapshot(context, read.flatMap(({ complaints }) => complaints), skill);
+  const recorded = recordSnapshot(context, read.flatMap(({ issues }) => issues), skill);
   const { findings, refused, overLimit } = recorded;
-  const sources = read.map(({ name, format, complaints }) => ({ name, format, findings: complaints.length }));
+  const sources = read.map(({ name, format, issues }) => ({ name, format, findings: issues.length }));
   if (json) {
     return out.json({ ok: true, ...recorded, path: displayPath(context.roots, recorded.path), sources });
   }

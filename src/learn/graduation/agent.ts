@@ -60,11 +60,9 @@ export function applyGraduation(host: Host, proposalId: string): Promise<string>
   requireConsent(host, "learn graduate apply");
   const proposal = findProposal(host, proposalId);
   if (proposal.target !== "agent") {
-    const message =
-      `${proposal.proposalId} proposes a ${proposal.target}, and this command writes only agents`;
     throw new Refusal(
       "graduate-apply-agent-only",
-      message,
+      `${proposal.proposalId} proposes a ${proposal.target}, and this command writes only agents`,
       ["Instead:", ...nextSteps(proposal)].join("\n    "),
     );
   }
@@ -76,11 +74,10 @@ export function applyGraduation(host: Host, proposalId: string): Promise<string>
     const path = `${agentsDir(host.roots)}/${name}.md`;
     const text = renderAgent(name, members, host.now());
     if (!host.system.create(path, text)) {
-      const hint = "Rename or delete it, then try again. keryx has not changed it.";
       throw new Refusal(
         "agent-candidate-exists",
         `${displayPath(host.roots, path)} exists already`,
-        hint,
+        "Rename or delete it, then try again. keryx has not changed it.",
         path,
       );
     }

@@ -7,7 +7,7 @@ export const TARGETS = ["agent", "skill", "rule"] as const;
 export type Target = typeof TARGETS[number];
 
 /** Grammar, and the words of keryx's own templates, which would link lessons that share nothing else. */
-const EMPTY_WORDS = new Set(
+const STOP_WORDS = new Set(
   `about after again also before does each from have into only over same some than that their them then there
   these they this under what when whenever where which while will with without your
   cause change changes changing checked checks code command covers edit editing edits failing fails folder file
@@ -21,7 +21,7 @@ const MIN_JACCARD = 0.5;
 
 function triggerKeywords(trigger: string): Set<string> {
   const words = trigger.toLowerCase().match(/[\p{L}\p{N}]{4,}/gu) ?? [];
-  return new Set(words.filter((word) => !EMPTY_WORDS.has(word)));
+  return new Set(words.filter((word) => !STOP_WORDS.has(word)));
 }
 
 interface Node {
@@ -29,7 +29,7 @@ interface Node {
   keywords: Set<string>;
 }
 
-function linked(a: Node, b: Node): boolean {
+function areLinked(a: Node, b: Node): boolean {
   if (a.lesson.domain !== b.lesson.domain) return false;
   return countShared(a.keywords, b.keywords) >= MIN_SHARED &&
     similarity(a.keywords, b.keywords) >= MIN_JACCARD;
@@ -43,7 +43,7 @@ export function clusterLessons(lessons: readonly Lesson[]): Lesson[][] {
     const members = [first];
     free.delete(first);
     for (const member of members) {
-      for (const other of free) if (linked(member, other) && free.delete(other)) members.push(other);
+      for (const other of free) if (areLinked(member, other) && free.delete(other)) members.push(other);
     }
     clusters.push(members.map(({ lesson }) => lesson).sort((a, b) => compareText(a.id, b.id)));
   }

@@ -1,10 +1,10 @@
 import * as z from "zod";
 import type { Lesson } from "../../knowledge/lesson.ts";
-import { learningDir } from "../../store/layout.ts";
 import { type Domain, DOMAINS, LESSON_ID } from "../../knowledge/lesson_text.ts";
 import { scanText } from "../../security/scan.ts";
 import { sha256 } from "../../store/digest.ts";
 import type { Host } from "../../store/host.ts";
+import { learningDir } from "../../store/layout.ts";
 import { writeRecord } from "../../store/records.ts";
 import type { Roots } from "../../store/roots.ts";
 import { count } from "../../text/strings.ts";
@@ -38,10 +38,9 @@ export function nextSteps(
   const { proposalId, target, members, suggestedName: name } = proposal;
   if (target === "agent") return [`keryx learn graduate apply ${proposalId}`];
   if (target === "rule") return [`Write it as a rule of your own, in .metaproject/rules/${name}.md`];
+  const record = `.metaproject/project-skills/learned/${name}`;
   return [
-    `keryx skills scout ${name} --record .metaproject/project-skills/learned/${name} --origin learned --source-ref ${
-      members[0]
-    }`,
+    `keryx skills scout ${name} --record ${record} --origin learned --source-ref ${members[0]}`,
     ...members.map((id) => `keryx learn apply ${shortId(id)} --skill learned/${name}`),
   ];
 }
@@ -50,26 +49,21 @@ function buildProposal(lessons: readonly Lesson[], target: Target): Graduation {
   const members = lessons.map(({ id }) => id);
   const { domain } = lessons[0]!;
   const suggestedName = clusterName(lessons);
-  const core = {
-    proposalId: `grad-${target}-${sha256(members.join(",")).slice(0, 12)}`,
-    target,
-    members,
-    suggestedName,
-  };
-  const summary = `${count(members.length, `accepted ${domain} lesson`)} about ${
-    suggestedName.replaceAll("-", ", ")
-  }`;
+  const proposalId = `grad-${target}-${sha256(members.join(",")).slice(0, 12)}`;
+  const core = { proposalId, target, members, suggestedName };
+  const topic = suggestedName.replaceAll("-", ", ");
+  const summary = `${count(members.length, `accepted ${domain} lesson`)} about ${topic}`;
   return { schemaVersion: 1, ...core, domain, summary, nextSteps: nextSteps(core) };
 }
 
 /** Writes a proposal for each cluster that has a target. No skill, rule or agent changes. */
 export function graduate(host: Host, domain?: Domain): Promise<Graduation[]> {
   const { authors } = readReviewConfig(host);
-  const fit = ({ trigger, action }: Lesson) =>
+  const isClean = ({ trigger, action }: Lesson) =>
     [trigger, action].every((text) => scanText(text).length === 0 && !namesLogin(text, authors));
   return withLearnLock(host, "project", () => {
     const lessons = trustedRecords(host, "project").filter((it) =>
-      it.domain === (domain ?? it.domain) && fit(it)
+      it.domain === (domain ?? it.domain) && isClean(it)
     );
     return clusterLessons(lessons).flatMap((members) => {
       const target = chooseTarget(members);

@@ -8,10 +8,10 @@ export function readReport(
   text: string,
   name: string,
   minCoverage: number,
-): { format: string; complaints: ReportIssue[] } {
+): { format: string; issues: ReportIssue[] } {
   const first = text.trimStart()[0];
-  if (first === "{" || first === "[") return { format: "sarif", complaints: readSarif(text, name) };
-  if (first === "<") return { format: "junit", complaints: readJunit(text, name) };
-  if (/^(?:TN|SF):/m.test(text)) return { format: "lcov", complaints: readLcov(text, name, minCoverage) };
+  if (first === "{" || first === "[") return { format: "sarif", issues: readSarif(text, name) };
+  if (first === "<") return { format: "junit", issues: readJunit(text, name) };
+  if (/^(?:TN|SF):/m.test(text)) return { format: "lcov", issues: readLcov(text, name, minCoverage) };
   throw invalidReport(name, first ? "it is not SARIF, JUnit XML or lcov" : "it is empty");
 }

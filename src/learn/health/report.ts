@@ -3,7 +3,7 @@ import { Refusal } from "../../refusal.ts";
 /** One thing that a lint, test or coverage report complains of. */
 export interface ReportIssue {
   kind: "lint" | "test" | "coverage";
-  /** Equal from run to run for as long as the complaint stands. */
+  /** Equal from run to run for as long as the issue stands. */
   message: string;
   suggestedAction?: string;
   tool?: string;

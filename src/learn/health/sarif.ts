@@ -46,7 +46,7 @@ function hasFailed({ results, invocations }: z.infer<typeof run>): boolean {
   return results === null || outcomes.includes(false) || (results === undefined && !outcomes.includes(true));
 }
 
-function stands({ kind, level, baselineState, suppressions }: z.infer<typeof result>): boolean {
+function isOpen({ kind, level, baselineState, suppressions }: z.infer<typeof result>): boolean {
   const suppressed = suppressions?.some(({ status }) => (status ?? "accepted") === "accepted");
   return (kind ?? "fail") === "fail" && level !== "none" && baselineState !== "absent" && !suppressed;
 }
@@ -55,18 +55,12 @@ function stands({ kind, level, baselineState, suppressions }: z.infer<typeof res
  * Where advice should be, many tools put a page of documentation, a link or the message again. A fix that
  * quotes a name is about one place only.
  */
-function ruleAdvice(
-  described: z.infer<typeof rule> | undefined,
-  fix: string | null | undefined,
-): string | undefined {
+function findRuleAdvice(described?: z.infer<typeof rule>, fix?: string | null): string | undefined {
   const help = described?.help?.text;
-  return [
-    help === described?.shortDescription?.text ? undefined : help,
-    /[`'"]/.test(fix ?? "") ? undefined : fix,
-  ]
-    .find((text) =>
-      text && text.length <= 300 && /\S \S/.test(text) && !/https?:|\n|\{\w*\}/.test(text.trim())
-    ) ?? undefined;
+  const isAdvice = (text: string) =>
+    text.length <= 300 && /\S \S/.test(text) && !/https?:|\n|\{\w*\}/.test(text.trim());
+  if (help && help !== described?.shortDescription?.text && isAdvice(help)) return help;
+  return fix && !/[`'"]/.test(fix) && isAdvice(fix) ? fix : undefined;
 }
 
 function uriToPath(uri: string): string {
@@ -81,7 +75,7 @@ function uriToPath(uri: string): string {
 function readIssues({ tool, results }: z.infer<typeof run>): ReportIssue[] {
   const components = [tool.driver, ...tool.extensions ?? []];
   const rules = new Map(components.flatMap(({ rules }) => rules ?? []).map((rule) => [rule.id, rule]));
-  return (results ?? []).filter(stands).flatMap((result) => {
+  return (results ?? []).filter(isOpen).flatMap((result) => {
     const id = result.ruleId ?? result.rule?.id ??
       tool.driver.rules?.[result.ruleIndex ?? result.rule?.index ?? -1]?.id ?? undefined;
     const rule = id === undefined ? undefined : rules.get(id);
@@ -89,40 +83,36 @@ function readIssues({ tool, results }: z.infer<typeof run>): ReportIssue[] {
     const message =
       (text || rule?.messageStrings?.[template ?? ""]?.text || rule?.shortDescription?.text || id)
         ?.replace(/\{(\d+)\}/g, (all, at) => values?.[Number(at)] ?? all);
+    if (!message) return [];
     const uri = result.locations?.[0]?.physicalLocation?.artifactLocation?.uri;
-    const suggestedAction = ruleAdvice(rule, result.fixes?.[0]?.description?.text);
-    return message
-      ? [{
-        kind: "lint" as const,
-        message,
-        suggestedAction,
-        tool: tool.driver.name ?? undefined,
-        rule: id,
-        file: uri ? uriToPath(uri) : undefined,
-      }]
-      : [];
+    return {
+      kind: "lint" as const,
+      message,
+      suggestedAction: findRuleAdvice(rule, result.fixes?.[0]?.description?.text),
+      tool: tool.driver.name ?? undefined,
+      rule: id,
+      file: uri ? uriToPath(uri) : undefined,
+    };
   });
 }
 
-/** The results that stand: not passed, suppressed or gone since the baseline. */
+/** The results that are open: not passed, suppressed or gone since the baseline. */
 export function readSarif(text: string, name: string): ReportIssue[] {
   const value = tryParseJson(text);
   if (value === undefined) {
     throw invalidReport(name, isJsonTooDeep(text) ? TOO_DEEP : "it is cut off, or is not JSON");
   }
   const { data, error } = log.safeParse(value);
-  if (data) {
-    const failed = data.runs?.find(hasFailed);
-    if (data.runs && !failed) return data.runs.flatMap(readIssues);
-    throw new Refusal(
-      "health-run-failed",
-      `${name} reports a failed run: ${failed?.tool.driver.name ?? "the tool"} gave no results`,
-      "Run the tool again, and see why it stopped. Nothing was recorded.",
-      name,
-    );
+  if (error) {
+    const { path, message } = error.issues[0]!;
+    throw invalidReport(name, `it is not SARIF (${path.join(".")}: ${message})`);
   }
-  throw invalidReport(
+  const failed = data.runs?.find(hasFailed);
+  if (data.runs && !failed) return data.runs.flatMap(readIssues);
+  throw new Refusal(
+    "health-run-failed",
+    `${name} reports a failed run: ${failed?.tool.driver.name ?? "the tool"} gave no results`,
+    "Run the tool again, and see why it stopped. Nothing was recorded.",
     name,
-    `it is not SARIF (${error.issues[0]!.path.join(".")}: ${error.issues[0]!.message})`,
   );
 }

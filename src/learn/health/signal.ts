@@ -1,13 +1,13 @@
-// health-regression: the same complaint, for the same skill, in two or more snapshots.
+// health-regression: the same finding, for the same skill, in two or more snapshots.
 import type { LessonText } from "../../knowledge/lesson_text.ts";
-import type { Host } from "../../store/host.ts";
 import type { Refusal } from "../../refusal.ts";
+import type { Host } from "../../store/host.ts";
+import { healthHistoryDir } from "../../store/layout.ts";
 import { oneLine } from "../../text/strings.ts";
+import { commonTemplate } from "../../text/template.ts";
 import type { Draft } from "../candidates/draft.ts";
 import { readFolder } from "../records/folder.ts";
 import { findAdvice } from "../signals/diagnostic/advice.ts";
-import { commonTemplate } from "../../text/template.ts";
-import { healthHistoryDir } from "../../store/layout.ts";
 import { type Finding, NEWEST_SNAPSHOTS, snapshotSchema, WHOLE_PROJECT } from "./snapshot.ts";
 
 const MIN_SNAPSHOTS = 2;
@@ -23,12 +23,9 @@ interface Occurrence {
 
 const findingSkill = (finding: Finding) => finding.scope?.skill || WHOLE_PROJECT;
 
-function complaintKey(finding: Finding): string {
-  return JSON.stringify([
-    findingSkill(finding),
-    finding.message,
-    finding.kind === "coverage" && finding.file,
-  ]);
+function findingKey(finding: Finding): string {
+  const { kind, message, file } = finding;
+  return JSON.stringify([findingSkill(finding), message, kind === "coverage" && file]);
 }
 
 /** All the messages of one rule make one lesson, and so do all the files that lack coverage. */
@@ -36,7 +33,7 @@ function lessonKey(finding: Finding): string {
   return JSON.stringify([findingSkill(finding), finding.tool, finding.rule ?? finding.message]);
 }
 
-function wording(findings: readonly Finding[]): LessonText & { usefulness: number } {
+function wordFindings(findings: readonly Finding[]): LessonText & { usefulness: number } {
   const { kind, tool = "the linter", rule, suggestedAction, message } = findings[0]!;
   const skill = findingSkill(findings[0]!);
   const changing = `When changing ${skill === WHOLE_PROJECT ? "code" : skill}`;
@@ -57,15 +54,11 @@ function wording(findings: readonly Finding[]): LessonText & { usefulness: numbe
   if (suggestedAction && findings.every((other) => other.suggestedAction === suggestedAction)) {
     return { trigger, action: suggestedAction, usefulness: 0.75 };
   }
-  const advice = findAdvice(
-    commonTemplate(findings.slice(0, MESSAGES_COMPARED).map(({ message }) => message)),
-  );
+  const messages = findings.slice(0, MESSAGES_COMPARED).map(({ message }) => message);
+  const advice = findAdvice(commonTemplate(messages));
   if (advice) {
-    return {
-      trigger,
-      action: `${advice.text}${advice.complete ? "" : ` (${tool}: ${quoted})`}.`,
-      usefulness: 0.7,
-    };
+    const action = `${advice.text}${advice.complete ? "" : ` (${tool}: ${quoted})`}.`;
+    return { trigger, action, usefulness: 0.7 };
   }
   return { trigger, action: `${tool} reports ${quoted}, and does not say what to do.`, usefulness: 0.3 };
 }
@@ -77,7 +70,7 @@ function buildDraft([key, occurrences]: [string, Occurrence[]]): Draft {
     domain: "tooling",
     key,
     minSessions: MIN_SNAPSHOTS,
-    ...wording(occurrences.map(({ finding }) => finding)),
+    ...wordFindings(occurrences.map(({ finding }) => finding)),
     evidence: [...bySnapshot.values()].map(({ finding, snapshot, index, at }) => ({
       sourceType: "health",
       sourceRef: `health/history/${snapshot}#finding-${index}`,
@@ -99,7 +92,7 @@ export function healthRegressionDrafts(
     .flatMap(([snapshot, { generatedAt: at, findings }]) =>
       findings.map((finding, index) => ({ finding, snapshot, index, at }))
     );
-  const recurring = [...Map.groupBy(occurrences, ({ finding }) => complaintKey(finding)).values()]
+  const recurring = [...Map.groupBy(occurrences, ({ finding }) => findingKey(finding)).values()]
     .filter((group) => new Set(group.map(({ snapshot }) => snapshot)).size >= MIN_SNAPSHOTS);
   return [...Map.groupBy(recurring.flat(), ({ finding }) => lessonKey(finding))].map(buildDraft);
 }

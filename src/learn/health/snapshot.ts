@@ -3,10 +3,10 @@ import * as z from "zod";
 import { timestamp } from "../../knowledge/lesson.ts";
 import { randomHex } from "../../store/digest.ts";
 import type { Host } from "../../store/host.ts";
+import { healthHistoryDir } from "../../store/layout.ts";
 import { writeRecord } from "../../store/records.ts";
 import { clip, collapse } from "../../text/strings.ts";
 import { factText, SCANNED_CHARS, storedPath } from "../capture/privacy.ts";
-import { healthHistoryDir } from "../../store/layout.ts";
 import type { ReportIssue } from "./report.ts";
 
 export const WHOLE_PROJECT = "project";
@@ -35,12 +35,12 @@ export const snapshotSchema = z.looseObject({
 export type Finding = z.infer<typeof findingSchema>;
 
 /** Undefined if the scanner objects to the message. Another part that it objects to is only left out. */
-function toFinding({ roots }: Host, complaint: ReportIssue, skill: string): Finding | undefined {
+function toFinding({ roots }: Host, issue: ReportIssue, skill: string): Finding | undefined {
   const places = { projects: [roots.project, roots.mainProject], home: roots.home };
   const clean = (text?: string) =>
     text && factText(collapse(clip(text, SCANNED_CHARS)), places, undefined, 300);
-  const { kind, tool, rule, file, suggestedAction } = complaint;
-  const message = clean(complaint.message);
+  const { kind, tool, rule, file, suggestedAction } = issue;
+  const message = clean(issue.message);
   if (!message) return undefined;
   return {
     message,
@@ -53,7 +53,7 @@ function toFinding({ roots }: Host, complaint: ReportIssue, skill: string): Find
   };
 }
 
-export interface RecordedSnapshot {
+interface RecordedSnapshot {
   path: string;
   findings: number;
   /** Left out by the scanner. */
@@ -71,14 +71,14 @@ function dropOldest({ system, roots }: Host): void {
 /** Writes one snapshot. A lint message counts once, in however many files it stands. */
 export function recordSnapshot(
   host: Host,
-  complaints: readonly ReportIssue[],
+  issues: readonly ReportIssue[],
   skill = WHOLE_PROJECT,
 ): RecordedSnapshot {
   const issueKey = ({ kind, tool, rule, message, file }: ReportIssue) =>
     JSON.stringify([tool, rule, message, kind === "coverage" && file]);
-  const distinct = [...new Map(complaints.map((complaint) => [issueKey(complaint), complaint])).values()];
+  const distinct = [...new Map(issues.map((issue) => [issueKey(issue), issue])).values()];
   const kept = distinct.slice(0, MAX_FINDINGS);
-  const findings = kept.flatMap((complaint) => toFinding(host, complaint, skill) ?? []);
+  const findings = kept.flatMap((issue) => toFinding(host, issue, skill) ?? []);
   const generatedAt = host.now().toISOString();
   const path = `${healthHistoryDir(host.roots)}/${generatedAt.replace(/[:.]/g, "-")}-${randomHex(2)}.json`;
   writeRecord(host.system, path, { schemaVersion: 1, generatedAt, findings });

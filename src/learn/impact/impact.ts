@@ -8,7 +8,7 @@ import { type Count, sumCounts } from "./tally.ts";
 export const MIN_SESSIONS = 3;
 const SIGNIFICANCE = 0.05;
 
-export type Verdict = "fewer" | "more" | "unchanged" | "too-little-data" | "not-measurable";
+type Verdict = "fewer" | "more" | "unchanged" | "too-little-data" | "not-measurable";
 export type PeriodCount = Count & { perSession: number | null };
 
 export interface Impact {

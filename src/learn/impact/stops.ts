@@ -1,10 +1,10 @@
 // What the guard really did for each lesson, and how the agent went on.
-import { RETENTION_DAYS } from "../capture/settings.ts";
 import { utcDay } from "../../store/days.ts";
 import type { Store } from "../../store/host.ts";
 import { streamLines } from "../../store/jsonl.ts";
 import { guardLogPath } from "../../store/layout.ts";
 import { PRIVATE } from "../../store/system.ts";
+import { RETENTION_DAYS } from "../capture/settings.ts";
 import { type GuardLogLine, parseLogLine } from "../guard/log.ts";
 import { callError } from "../signals/mistakes/failures.ts";
 import type { Session } from "../signals/sessions.ts";
@@ -50,9 +50,6 @@ export function expireGuardEvents(store: Store, agedAt: Date): void {
   const lines = readLog(store);
   const kept = lines.filter(({ at }) => at >= utcDay(agedAt, -RETENTION_DAYS));
   if (kept.length === lines.length) return;
-  store.system.write(
-    guardLogPath(store.roots),
-    kept.map((line) => `${JSON.stringify(line)}\n`).join(""),
-    PRIVATE,
-  );
+  const text = kept.map((line) => `${JSON.stringify(line)}\n`).join("");
+  store.system.write(guardLogPath(store.roots), text, PRIVATE);
 }

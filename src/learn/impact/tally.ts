@@ -1,7 +1,7 @@
 // Counts a lesson's mistake on each side of its acceptance. Pure.
 import * as z from "zod";
 import type { Session } from "../signals/sessions.ts";
-import { type Occurrence } from "../signals/signal.ts";
+import type { Occurrence } from "../signals/signal.ts";
 
 const whole = z.number().int().min(0);
 const countSchema = z.looseObject({
@@ -50,13 +50,9 @@ export function buildTally(
 /** For each day, whichever of the two saw more of it. A tally of an earlier acceptance is dropped. */
 export function mergeTallies(kept: Tally | undefined, current: Tally): Tally {
   if (kept?.acceptedAt !== current.acceptedAt) return current;
-  const side = (name: "before" | "after") => ({
-    ...kept[name],
-    ...Object.fromEntries(
-      Object.entries(current[name]).filter(([day, { sessions }]) =>
-        sessions >= (kept[name][day]?.sessions ?? 0)
-      ),
-    ),
-  });
-  return { ...kept, before: side("before"), after: side("after") };
+  const merge = (old: Tally["before"], now: Tally["before"]) => {
+    const fuller = Object.entries(now).filter(([day, { sessions }]) => sessions >= (old[day]?.sessions ?? 0));
+    return { ...old, ...Object.fromEntries(fuller) };
+  };
+  return { ...kept, before: merge(kept.before, current.before), after: merge(kept.after, current.after) };
 }

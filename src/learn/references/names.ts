@@ -41,9 +41,7 @@ export function isProjectPath(path: string): boolean {
 
 function findPaths(text: string): string[] {
   // A code span may be one path with spaces in it.
-  const spans = [...text.matchAll(/`([^`]+)`/g)].map((match) => match[1]!).filter((span) =>
-    /^\S+\//.test(span)
-  );
+  const spans = Array.from(text.matchAll(/`([^`]+)`/g), (it) => it[1]!).filter((it) => /^\S+\//.test(it));
   return [...text.split(/[\s`"'“”‘’,;=<>|()，。]+/), ...spans].flatMap((word) => {
     if (!/\/|\.\w|^[A-Z]\w+file\b/.test(word)) return [];
     // Of a glob, the folder before it; of `a.ts:12`, the file.
@@ -52,16 +50,14 @@ function findPaths(text: string): string[] {
   });
 }
 
-const TASK_PATTERNS = Object.entries(RUNNERS).map(([runner, { command }]) =>
-  [
-    runner,
-    new RegExp(`(?<![\\w./-])(?:${command.source})(?: -[\\w=-]+)* (\\w(?:[\\w:./-]*\\w)?)`, "g"),
-  ] as const
-);
+const TASK_PATTERNS = Object.entries(RUNNERS).map(([runner, { command }]) => ({
+  runner,
+  pattern: new RegExp(`(?<![\\w./-])(?:${command.source})(?: -[\\w=-]+)* (\\w(?:[\\w:./-]*\\w)?)`, "g"),
+}));
 
 export function findReferences({ trigger, action }: { trigger: string; action: string }): Reference[] {
   const text = `${trigger}\n${action}`;
-  const tasks = TASK_PATTERNS.flatMap(([runner, pattern]) =>
+  const tasks = TASK_PATTERNS.flatMap(({ runner, pattern }) =>
     [...text.matchAll(pattern)].map((match) => `${runner}:${match[1]}`)
   );
   return [...new Set([...findPaths(text).map((path) => `path:${path}`), ...tasks])];

@@ -15,7 +15,7 @@ export const referencesSchema = z.looseObject({
   lessons: z.record(z.string(), notedSchema),
 });
 
-export type Noted = z.infer<typeof notedSchema>;
+type Noted = z.infer<typeof notedSchema>;
 
 function readFile({ system, roots }: Store): z.infer<typeof referencesSchema> {
   return readRecord(system, lessonReferencesPath(roots), { schema: referencesSchema }) ??

@@ -27,16 +27,16 @@ function launcherHasLooked({ roots, found = [] }: Host): boolean {
 /** Tells whether a reference exists now. Undefined if that cannot be known. */
 function existenceChecker(host: Host): (reference: Reference) => boolean | undefined {
   const found = new Set(host.found);
-  const tasks = memoize((runner: Runner) => ({ names: readTasks(host, runner) }));
+  const tasks = memoize((runner: Runner) => readTasks(host, runner));
   return (reference) => {
     const { kind, name } = splitReference(reference);
     if (kind === "path") return found.has(`${host.roots.project}/${name}`);
-    return Object.hasOwn(RUNNERS, kind) ? tasks(kind as Runner).names?.has(name) : undefined;
+    return Object.hasOwn(RUNNERS, kind) ? tasks(kind as Runner)?.has(name) : undefined;
   };
 }
 
 /** Tells whether a reference is worth noting: it exists, and is no build output that comes and goes. */
-function presenceChecker(host: Host): (reference: Reference) => boolean {
+function worthNotingChecker(host: Host): (reference: Reference) => boolean {
   const { system, roots: { git, project } } = host;
   const exists = existenceChecker(host);
   // The launcher cannot look for a path in text that is typed or extracted after it ran. git's index can.
@@ -57,10 +57,10 @@ export async function noteReferences(host: Host): Promise<void> {
   if (!launcherHasLooked(host)) return;
   await withLearnLock(host, "project", () => {
     const noted = readNoted(host);
-    const isPresent = presenceChecker(host);
+    const isWorthNoting = worthNotingChecker(host);
     for (const lesson of acceptedLessons(host, ["project"])) {
       const before = noted.get(lesson.id);
-      const seen = findReferences(lesson).filter((it) => before?.seen.includes(it) || isPresent(it));
+      const seen = findReferences(lesson).filter((it) => before?.seen.includes(it) || isWorthNoting(it));
       if (seen.length > 0) noted.set(lesson.id, { ...before, seen });
       else noted.delete(lesson.id);
     }
@@ -93,11 +93,9 @@ export function keepLesson(host: Host, { lesson, gone }: StaleLesson): Promise<v
     requireAccepted(host, current);
     const noted = readNoted(host);
     const before = noted.get(current.id) ?? { seen: gone };
+    const kept = [...new Set([...before.kept ?? [], ...gone])];
     logDecision(host, "keep", current, textDigest(current));
-    saveNoted(
-      host,
-      noted.set(current.id, { ...before, kept: [...new Set([...before.kept ?? [], ...gone])] }),
-    );
+    saveNoted(host, noted.set(current.id, { ...before, kept }));
   });
 }
 
@@ -113,8 +111,6 @@ const NOUNS: Record<string, string> = {
 
 /** Such as "the make target `lint`". */
 export function describeReferences(references: readonly Reference[]): string {
-  return references.map(splitReference).map(({ kind, name }) =>
-    `${NOUNS[kind] ?? `the ${kind} task`} \`${name}\``
-  )
-    .join(" and ");
+  return references.map(splitReference)
+    .map(({ kind, name }) => `${NOUNS[kind] ?? `the ${kind} task`} \`${name}\``).join(" and ");
 }

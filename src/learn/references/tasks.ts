@@ -1,7 +1,7 @@
 // The tasks that a project defines at its top.
-import { parse as parseJsonc, type ParseError } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { parse as parseYaml } from "yaml";
+import { parseLooseJson } from "../../store/config.ts";
 import type { Store } from "../../store/host.ts";
 import { MAX_EDITED_FILE_BYTES } from "../../text/limits.ts";
 import { isObject } from "../../text/strings.ts";
@@ -17,9 +17,8 @@ const TOML_TABLES = ["tasks", "project.scripts", "tool.poe.tasks", "tool.pdm.scr
 /** Throws if the file is malformed. */
 export function parseTasks(file: string, text: string): string[] {
   if (/\.jsonc?$/.test(file)) {
-    const errors: ParseError[] = [];
-    const value: unknown = parseJsonc(text, errors, { allowTrailingComma: true });
-    if (errors.length > 0) throw new SyntaxError(`${file} is not JSON`);
+    const { value } = parseLooseJson(text);
+    if (value === undefined) throw new SyntaxError(`${file} is not JSON`);
     return keysAt(value, file.startsWith("deno.") ? "tasks" : "scripts");
   }
   if (file.endsWith(".toml")) {
@@ -28,9 +27,8 @@ export function parseTasks(file: string, text: string): string[] {
   }
   if (/\.ya?ml$/.test(file)) return keysAt(parseYaml(text, { logLevel: "error" }), "tasks");
   if (/justfile$/i.test(file)) {
-    return [...text.matchAll(/^alias +([\w-]+)|^@?([\w-]+)(?: [^:\n]*)?:(?!=)/gm)].map((it) =>
-      it[1] ?? it[2]!
-    );
+    const recipes = text.matchAll(/^alias +([\w-]+)|^@?([\w-]+)(?: [^:\n]*)?:(?!=)/gm);
+    return Array.from(recipes, ([, alias, recipe]) => alias ?? recipe!);
   }
   // A target that only `.PHONY` still names has no recipe.
   return [...text.matchAll(/^([^\s:=#][^:=#\n]*)::?(?![:=])/gm)].flatMap((it) => it[1]!.trim().split(/\s+/));

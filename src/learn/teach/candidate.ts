@@ -33,20 +33,16 @@ export function statementCandidate(host: Host, id: string, statement: Statement)
   const { trigger, action, source, scope, sourceRef, note, usefulness } = statement;
   const now = host.now();
   const extractorKind = source === "remember" ? "deterministic" : "model-backed";
-  const candidate = newCandidate(
-    {
-      id,
-      trigger,
-      action,
-      ...guardFields(statement),
-      domain: DOMAIN,
-      confidence: SEED[extractorKind],
-      evidence: freshEvidence([], [{ sourceType: "memory", sourceRef, observedAt: now.toISOString(), note }]),
-      provenance: { extractor: source, extractorKind },
-      signal: usefulness === undefined ? undefined : { usefulness },
-    },
-    { ...host.project },
-    now,
-  );
-  return { ...candidate, scope };
+  const content = {
+    id,
+    trigger,
+    action,
+    ...guardFields(statement),
+    domain: DOMAIN,
+    confidence: SEED[extractorKind],
+    evidence: freshEvidence([], [{ sourceType: "memory", sourceRef, observedAt: now.toISOString(), note }]),
+    provenance: { extractor: source, extractorKind },
+    signal: usefulness === undefined ? undefined : { usefulness },
+  } as const;
+  return { ...newCandidate(content, { ...host.project }, now), scope };
 }

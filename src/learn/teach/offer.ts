@@ -17,13 +17,13 @@ import { type Statement, statementCandidate, statementId } from "./candidate.ts"
 import { requireTeachable } from "./wording.ts";
 
 /** How many of a source's candidates may wait, so that an agent in a loop cannot bury the others. */
-export const MAX_WAITING: Record<TaughtSource, number> = {
+const MAX_WAITING: Record<TaughtSource, number> = {
   remember: Infinity,
   "agent-proposal": 20,
   "agent-memory": 100,
 };
 
-export interface Offered {
+interface Offered {
   lesson: Lesson;
   /** False if `lesson` said this already, whatever its status. */
   created: boolean;
