@@ -6,7 +6,7 @@ import { displayPath } from "../../store/roots.ts";
 import { dim, escapeForeign, yellow } from "../../terminal/output.ts";
 import { count } from "../../text/strings.ts";
 import type { Launcher } from "../command.ts";
-import type { InboxInput, VisitResult } from "./visit.ts";
+import type { InboxInput, VisitResult } from "./inbox.ts";
 
 export async function visitAllProjects(input: InboxInput, { roots, out, run }: Launcher): Promise<number> {
   const known = input.scope === "user" ? [] : listKnownProjects(roots);
@@ -36,9 +36,8 @@ export async function visitAllProjects(input: InboxInput, { roots, out, run }: L
     let result: VisitResult | undefined;
     let refusals;
     try {
-      result = (await run({ ...input, allProjects: false, scope, visit }, folder)).result as
-        | VisitResult
-        | undefined;
+      const ending = await run({ ...input, allProjects: false, scope, visit }, folder);
+      result = ending.result as VisitResult | undefined;
     } catch (error) {
       refusals = toRefusals(error);
       if (!input.json) out.failure(error, false);

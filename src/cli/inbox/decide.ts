@@ -6,8 +6,8 @@ import { type Output, yellow } from "../../terminal/output.ts";
 import { askKey } from "../../terminal/prompt.ts";
 import { cardRule, reportRefusals } from "../cards.ts";
 import type { Context } from "../command.ts";
+import { candidateCards, describeTotals } from "../learn/candidate_cards.ts";
 import { renewAfterReview } from "../learn/delivery.ts";
-import { buildCards } from "../learn/inbox.ts";
 import { staleQuestions } from "../learn/stale.ts";
 import { memoryCard } from "../memory/review.ts";
 import { proposalCard } from "./proposal_card.ts";
@@ -19,7 +19,7 @@ async function* allCards(
   { lessons, memory, proposals }: Waiting,
 ): AsyncIterable<Card> {
   const others = memory.length + proposals.length;
-  const lessonCards = buildCards(context, lessons, others);
+  const lessonCards = candidateCards(context, lessons, others);
   let at = lessonCards.length;
   const numbered = (kind: string, card: Card): Card => {
     const rule = cardRule(`${++at} of ${lessonCards.length + others} · ${kind}`);
@@ -62,8 +62,7 @@ export async function decideAll(context: Context, waiting: Waiting, hasNext: boo
   const stale = staleQuestions(context, waiting.stale);
   const cards = allCards(context, stale.cards, waiting);
   const totals = await runReview(cards, reportRefusals(out), undoDialog(out, hasNext));
-  const left = countWaiting(waiting) - totals.accepted - totals.rejected;
-  out.line(`\n${totals.accepted} accepted, ${totals.rejected} rejected, ${left} left for later.`);
+  out.line(describeTotals(totals, countWaiting(waiting)));
   if (stale.cards.length > 0) await stale.finish();
   await renewAfterReview(context, startedAt);
   return totals;

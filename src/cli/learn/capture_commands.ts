@@ -2,8 +2,8 @@ import { instructionPaths } from "../../clients/files.ts";
 import { HISTORY_VARIABLES, MEMORY_SOURCES, memoryDirs } from "../../clients/history.ts";
 import { clientChoices, CLIENTS, findClient } from "../../clients/registry.ts";
 import { observeHookGrant } from "../../hooks/grants.ts";
-import { DOMAINS } from "../../knowledge/lesson_text.ts";
 import { readAccess } from "../../integrations/access.ts";
+import { DOMAINS } from "../../knowledge/lesson_text.ts";
 import { OFF_SWITCH } from "../../learn/capture/settings.ts";
 import { combineGrants, namedPaths } from "../../sandbox/grant.ts";
 import { AGENT_MARKERS } from "../../security/consent.ts";
@@ -20,7 +20,7 @@ import { offerGrant } from "./grants.ts";
 
 const since = { brief: "Leave out what happened before this UTC day", placeholder: "YYYY-MM-DD" } as const;
 
-export const commands: readonly Command[] = [
+export const captureCommands: readonly Command[] = [
   command({
     name: "learn import",
     brief: "Observe your past sessions, from a client's transcripts",

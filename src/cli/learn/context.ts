@@ -5,10 +5,5 @@ import type { Context } from "../command.ts";
 export function showContext({ json }: { json: boolean }, context: Context): void {
   const { text, delivered, omitted } = planDelivery(context);
   if (!json) return context.out.line(text);
-  context.out.json({
-    ok: true,
-    text,
-    delivered: delivered.map(({ id }) => id),
-    omitted: omitted.length,
-  });
+  context.out.json({ ok: true, text, delivered: delivered.map(({ id }) => id), omitted: omitted.length });
 }

@@ -1,4 +1,4 @@
-// accept, reject, retire and promote.
+// The commands that decide on one lesson.
 import type { Lesson } from "../../knowledge/lesson.ts";
 import { lessonLine } from "../../knowledge/lesson_text.ts";
 import { wasPublished } from "../../learn/apply/publish.ts";
@@ -10,7 +10,14 @@ import {
   requireUndecided,
   requireWorded,
 } from "../../learn/decisions/checks.ts";
-import { acceptLesson, refreshLesson, rejectLesson, retireLesson } from "../../learn/decisions/decide.ts";
+import {
+  acceptLesson,
+  pinLesson,
+  refreshLesson,
+  rejectLesson,
+  restoreLesson,
+  retireLesson,
+} from "../../learn/decisions/decide.ts";
 import { promoteLesson, requirePromotable } from "../../learn/decisions/promote.ts";
 import { acceptedLessons } from "../../learn/delivery/accepted.ts";
 import { findLesson } from "../../learn/records/find.ts";
@@ -18,11 +25,11 @@ import { sharedLessonPath } from "../../learn/records/shared.ts";
 import { offeredGuard } from "../../learn/replay/upgrade.ts";
 import { Refusal, UsageError } from "../../refusal.ts";
 import { requireConsent } from "../../security/consent.ts";
-import { displayPath, type Scope } from "../../store/roots.ts";
+import { displayPath, type Scope, selectScopes } from "../../store/roots.ts";
 import { green, red, wrap } from "../../terminal/output.ts";
 import { askLine, confirm } from "../../terminal/prompt.ts";
 import type { Context } from "../command.ts";
-import { OTHER_PROJECTS, renewDelivery } from "./delivery.ts";
+import { renewDelivery } from "./delivery.ts";
 import { askToEdit } from "./edit.ts";
 import { lessonCard } from "./lesson_view.ts";
 import { overlapWarnings } from "./overlap_view.ts";
@@ -31,27 +38,25 @@ const EVIDENCE_SHOWN = 5;
 
 interface Input {
   id: string;
-  scope: Scope;
+  scope?: Scope;
 }
 
-function subject(context: Context, verb: string, id: string, scopes: readonly Scope[]): Lesson {
+/** The consent check comes first, so that an agent is told that and nothing else. */
+function findToDecide(context: Context, verb: string, { id, scope }: Input): Lesson {
   requireConsent(context, `learn ${verb}`);
-  return findLesson(context, id, scopes);
+  return findLesson(context, id, selectScopes(context.roots, scope));
 }
 
-export function report({ out }: Context, done: string, lesson: Lesson): void {
+function report({ out }: Context, done: string, lesson: Lesson): void {
   out.line(`${done} ${lesson.id}\n${wrap(lessonLine(lesson), "  ")}`);
 }
 
-export async function accept(
-  { id, scope, refresh }: Input & { refresh: boolean },
-  context: Context,
-): Promise<void> {
-  if (refresh && scope === "user") {
+export async function accept(input: Input & { refresh: boolean }, context: Context): Promise<void> {
+  if (input.refresh && input.scope === "user") {
     throw new UsageError("Only project lessons are indexed", "Leave out --scope user, or --refresh.");
   }
-  const lesson = subject(context, "accept", id, [scope]);
-  if (refresh) {
+  const lesson = findToDecide(context, "accept", input);
+  if (input.refresh) {
     await refreshLesson(context, lesson);
     return report(context, green(`Indexed at confidence ${lesson.confidence.toFixed(2)}:`), lesson);
   }
@@ -76,14 +81,12 @@ export async function askToAccept(
   save?: () => Promise<void>,
 ): Promise<boolean> {
   const { out } = context;
-  const { scope } = lesson;
   requireUndecided(context, lesson);
   requireWorded(lesson);
   requireSoundText(lesson);
   out.line(`${lessonCard(context, lesson, EVIDENCE_SHOWN)}${overlapWarnings(context, lesson)}\n`);
-  if (!await confirm(out, `Accept this lesson${scope === "user" ? " for all your projects" : ""}?`)) {
-    return false;
-  }
+  const reach = lesson.scope === "user" ? " for all your projects" : "";
+  if (!await confirm(out, `Accept this lesson${reach}?`)) return false;
   await save?.();
   await acceptLesson(context, lesson);
   out.line(green("Accepted."));
@@ -91,13 +94,13 @@ export async function askToAccept(
   return true;
 }
 
-export async function reject({ id, scope }: Input, context: Context): Promise<void> {
-  report(context, red("Rejected"), await rejectLesson(context, subject(context, "reject", id, [scope])));
+export async function reject(input: Input, context: Context): Promise<void> {
+  report(context, red("Rejected"), await rejectLesson(context, findToDecide(context, "reject", input)));
   context.out.line("It will not be proposed again.");
 }
 
-export async function retire({ id, scope }: Input, context: Context): Promise<void> {
-  const lesson = await retireLesson(context, subject(context, "retire", id, [scope]));
+export async function retire(input: Input, context: Context): Promise<void> {
+  const lesson = await retireLesson(context, findToDecide(context, "retire", input));
   report(context, red("Retired"), lesson);
   await renewDelivery(context);
   withdrawRetired(context, lesson);
@@ -106,7 +109,6 @@ export async function retire({ id, scope }: Input, context: Context): Promise<vo
 /** Takes a retired lesson out of the files that have it, and says where it stays. Needs `withdrawalGrant`. */
 export function withdrawRetired(context: Context, lesson: Lesson): void {
   const { out, roots, system } = context;
-  const { scope } = lesson;
   const twin = acceptedLessons(context).find(({ id }) => id === lesson.id);
   if (twin) {
     return out.line(
@@ -119,7 +121,7 @@ export function withdrawRetired(context: Context, lesson: Lesson): void {
   if (copies.length > 0) {
     out.line("Run `keryx update` to take it out of your clients' copies of those files.");
   }
-  if (scope === "user") out.line(wrap(OTHER_PROJECTS));
+  if (lesson.scope === "user") out.line(wrap("In another project with a lessons block, run `keryx update`."));
   if (wasPublished(context, lesson)) {
     out.line("You published it, so clients read it until you run `keryx learn publish` again.");
   }
@@ -129,15 +131,29 @@ export function withdrawRetired(context: Context, lesson: Lesson): void {
   }
 }
 
-export async function promote({ id }: { id: string }, context: Context): Promise<void> {
+export async function restore(input: Input, context: Context): Promise<void> {
+  const lesson = await restoreLesson(context, findToDecide(context, "restore", input));
+  report(context, green("Restored"), lesson);
+  const command = lessonCommand(lesson.needsWording ? "edit" : "accept", lesson);
+  context.out.line(`It is a candidate again. Agents get it once you accept it:\n  ${command}`);
+}
+
+async function setPin(action: "pin" | "unpin", input: Input, context: Context): Promise<void> {
+  const lesson = findToDecide(context, action, input);
+  await pinLesson(context, lesson, action);
+  report(context, action === "pin" ? green("Pinned") : "Unpinned", lesson);
+  await renewDelivery(context, [lesson]);
+}
+
+export const pin = (input: Input, context: Context) => setPin("pin", input, context);
+export const unpin = (input: Input, context: Context) => setPin("unpin", input, context);
+
+export async function promote({ id }: Input, context: Context): Promise<void> {
   const { out } = context;
-  const lesson = subject(context, "promote", id, ["project"]);
+  const lesson = findToDecide(context, "promote", { id, scope: "project" });
   const projects = requirePromotable(context, lesson).length;
-  out.line(
-    `${
-      lessonCard(context, lesson, EVIDENCE_SHOWN)
-    }\n\nIt was accepted with high confidence in ${projects} projects.`,
-  );
+  out.line(lessonCard(context, lesson, EVIDENCE_SHOWN));
+  out.line(`\nIt was accepted with high confidence in ${projects} projects.`);
   if (await askLine(out, "Type the lesson's id to promote it:") !== lesson.id) {
     throw new Refusal(
       "promote-cancelled",
@@ -146,9 +162,6 @@ export async function promote({ id }: { id: string }, context: Context): Promise
     );
   }
   const promoted = await promoteLesson(context, lesson);
-  out.line(
-    `${green("Promoted.")} It is a candidate for all your projects, until you run\n  ${
-      lessonCommand("accept", promoted)
-    }`,
-  );
+  out.line(`${green("Promoted.")} It is a candidate for all your projects, until you run`);
+  out.line(`  ${lessonCommand("accept", promoted)}`);
 }

@@ -14,10 +14,9 @@ import { noteReferences } from "../../learn/references/stale.ts";
 import { Refusal } from "../../refusal.ts";
 import { wrap, yellow } from "../../terminal/output.ts";
 import type { Context } from "../command.ts";
+import { skippedNotice } from "./notices.ts";
 
-type Named = Pick<Lesson, "id" | "scope">;
-
-export const OTHER_PROJECTS = "In another project with a lessons block, run `keryx update`.";
+type LessonKey = Pick<Lesson, "id" | "scope">;
 
 /** Returns whether a client gets the lessons as they are now. */
 async function refreshBlocks(context: Context, advise: boolean): Promise<boolean> {
@@ -40,7 +39,7 @@ export async function renewReferences(context: Context): Promise<void> {
     await noteReferences(context);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    context.out.note(wrap(`${yellow(`Skipped (${error.reason}):`)} ${error.message}`));
+    context.out.note(wrap(skippedNotice(error)));
   }
 }
 
@@ -55,10 +54,10 @@ function renewGuardFilters(context: Context): void {
 }
 
 /**
- * Refreshes the guard's filters and the managed blocks, then says whether the lessons that were just `accepted` or pinned reach agents,
- * and how many others do not. Needs `deliveryGrant`.
+ * Refreshes the guard's filters and the managed blocks, then says whether the lessons that were just `accepted` or
+ * pinned reach agents, and how many others do not. Needs `deliveryGrant`.
  */
-export async function renewDelivery(context: Context, accepted: readonly Named[] = []): Promise<void> {
+export async function renewDelivery(context: Context, accepted: readonly LessonKey[] = []): Promise<void> {
   const { out, roots } = context;
   if (accepted.length > 0) await renewReferences(context);
   renewGuardFilters(context);
@@ -76,9 +75,8 @@ export async function renewDelivery(context: Context, accepted: readonly Named[]
     condition && accepted.some((it) => it.id === id)
   );
   if (hasCondition && !isGuarded(context)) {
-    out.line(
-      `To act on ${accepted.length > 1 ? "their conditions" : "its condition"}, a client needs the guard:`,
-    );
+    const conditions = accepted.length > 1 ? "their conditions" : "its condition";
+    out.line(`To act on ${conditions}, a client needs the guard:`);
     out.line("  keryx integrations install --runtime <client> --surface guard");
   }
   if (omitted.length === 0) return;

@@ -3,9 +3,9 @@ import { type Lesson, withText } from "../../knowledge/lesson.ts";
 import { lessonLine, type LessonText, textDigest } from "../../knowledge/lesson_text.ts";
 import { wasPublished } from "../../learn/apply/publish.ts";
 import { withdrawCopies } from "../../learn/apply/withdraw.ts";
-import { lessonCommand, requireUndecided, requireWorded } from "../../learn/decisions/checks.ts";
+import { requireUndecided, requireWorded } from "../../learn/decisions/checks.ts";
 import { editLesson } from "../../learn/decisions/decide.ts";
-import { findLesson } from "../../learn/records/find.ts";
+import { findLesson, shortId } from "../../learn/records/find.ts";
 import { sharedLessonPath } from "../../learn/records/shared.ts";
 import { conditionForMode } from "../../learn/replay/upgrade.ts";
 import { requireTeachable, wordLesson } from "../../learn/teach/wording.ts";
@@ -49,7 +49,7 @@ function textFromFlags(context: Context, lesson: Lesson, input: Input): LessonTe
   };
 }
 
-/** The files that still have the old wording. Needs `withdrawalGrant`. */
+/** Takes the old wording out of the files that have it, and says where it stays. Needs `withdrawalGrant`. */
 export function withdrawOldWording(context: Context, old: Lesson, edited: Lesson): void {
   const { out, roots, system } = context;
   if (old.status !== "accepted" || lessonLine(old) === lessonLine(edited)) return;
@@ -64,9 +64,7 @@ export function withdrawOldWording(context: Context, old: Lesson, edited: Lesson
     out.line("Clients read the published wording too, until you run `keryx learn publish`.");
   }
   if (roots.initialised && system.exists(sharedLessonPath(roots, old.id))) {
-    out.line(
-      `To offer teammates the new wording:\n  ${lessonCommand("share", { ...old, scope: "project" })}`,
-    );
+    out.line(`To offer teammates the new wording:\n  keryx learn share ${shortId(old.id)}`);
   }
 }
 
@@ -92,9 +90,8 @@ export async function askToEdit(context: Context, lesson: Lesson, text: LessonTe
   if (textDigest(edited) === textDigest(lesson)) return out.line("That changes nothing.");
   requireWorded(lesson, edited);
   requireTeachable(edited);
-  out.line(
-    `\n${lessonCard(context, { ...edited, status: "candidate" }, 1)}${overlapWarnings(context, edited)}\n`,
-  );
+  const card = lessonCard(context, { ...edited, status: "candidate" }, 1);
+  out.line(`\n${card}${overlapWarnings(context, edited)}\n`);
   const reach = lesson.scope === "user" ? " for all your projects" : "";
   if (!await confirm(out, `Accept the lesson as it now reads${reach}?`)) throw cancelled();
   const saved = await editLesson(context, lesson, text);

@@ -20,31 +20,30 @@ import {
 import type { Roots, Scope } from "../../store/roots.ts";
 
 /** Every lesson that a person can list. */
-export function listGrant(roots: Roots): string[] {
+export function lessonPaths(roots: Roots): string[] {
   return [...contextGrant(roots).read, sharedLessonsDir(roots), lessonIndexPath(roots)];
 }
 
 /** With the observations, against which a lesson's condition is replayed. */
-export function replayGrant(roots: Roots): string[] {
-  return [...listGrant(roots), ...captureFolders(roots)];
+export function replayPaths(roots: Roots): string[] {
+  return [...lessonPaths(roots), ...captureFolders(roots)];
 }
 
 /** A decision that writes only these folders. The user's own lessons can be decided outside a project. */
-export function lessonDecisionGrant(roots: Roots, scope: Scope | undefined, ...write: string[]): Grant {
-  return { needsProject: scope !== "user", read: listGrant(roots), write, env: AGENT_MARKERS };
+export function lessonDecisionGrant(roots: Roots, scope: Scope, ...write: string[]): Grant {
+  return { needsProject: scope !== "user", read: lessonPaths(roots), write, env: AGENT_MARKERS };
 }
 
 /** For a listing that says which lessons agents get, which depends on what is published. */
 export function standingGrant(roots: Roots, scope: Scope | undefined): Grant {
-  return { needsProject: scope !== "user", read: [...listGrant(roots), ...teamPaths(roots)] };
+  return { needsProject: scope !== "user", read: [...lessonPaths(roots), ...teamPaths(roots)] };
 }
 
 /** For a decision that changes what agents get, and so ends with `renewDelivery`. */
 export function deliveryGrant(roots: Roots, scope: Scope): Grant {
-  const decision = combineGrants(
-    lessonDecisionGrant(roots, scope, ...withProjectIndex(roots, scope)),
-    filtersAccess(roots, scope),
-  );
+  // The index of projects is in the user's folder.
+  const write = [learningDir(roots, scope), learningDir(roots, "user")];
+  const decision = combineGrants(lessonDecisionGrant(roots, scope, ...write), filtersAccess(roots, scope));
   return roots.initialised ? combineGrants(decision, lessonBlocksAccess(roots)) : decision;
 }
 
@@ -79,13 +78,5 @@ export function offerGrant(roots: Roots): Grant {
 
 /** For a command that copies a lesson into a tracked file, where no reviewer's login may go. */
 export function copyGrant(roots: Roots, ...write: string[]): Grant {
-  return {
-    ...lessonDecisionGrant(roots, "project", ...write),
-    read: [...listGrant(roots), reviewConfigPath(roots)],
-  };
-}
-
-/** With the user's folder, where the index is. */
-export function withProjectIndex(roots: Roots, scope: Scope = "project"): string[] {
-  return [learningDir(roots, scope), learningDir(roots, "user")];
+  return combineGrants(lessonDecisionGrant(roots, "project", ...write), { read: [reviewConfigPath(roots)] });
 }

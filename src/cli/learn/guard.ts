@@ -15,14 +15,9 @@ export function listGuards({ json }: { json: boolean }, context: Context): void 
     return out.json({ ok: true, guards });
   }
   if (lessons.length === 0) return out.note("No accepted lesson has a condition. See `keryx learn review`.");
-  out.line(
-    lessons.map((lesson) =>
-      [
-        cyan(lesson.id),
-        wrap(lessonLine(lesson), "  "),
-        ...describeGuard(lesson).map((it) => dim(wrap(it, "  "))),
-      ]
-        .join("\n")
-    ).join("\n\n"),
-  );
+  const entries = lessons.map((lesson) => {
+    const guard = describeGuard(lesson).map((line) => dim(wrap(line, "  ")));
+    return [cyan(lesson.id), wrap(lessonLine(lesson), "  "), ...guard].join("\n");
+  });
+  out.line(entries.join("\n\n"));
 }

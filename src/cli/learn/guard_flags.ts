@@ -36,7 +36,10 @@ export function applyGuardFlags(input: GuardInput, present: Guard = {}): Guard {
     if (text === "") delete condition[PARTS[flag]];
     else condition[PARTS[flag]] = [flag === "command" || flag === "unless" ? commandWords(flag, text) : text];
     // They were made for the command that is being replaced.
-    if (flag === "command") { for (const part of ["correction", "unless"] as const) delete condition[part]; }
+    if (flag === "command") {
+      delete condition.correction;
+      delete condition.unless;
+    }
   }
   const { commands, unless, paths, errors } = condition;
   if (unless && !commands) throw new UsageError("--unless needs a command", "Add --command <words>.");

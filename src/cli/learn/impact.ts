@@ -1,9 +1,9 @@
 import { lessonLine } from "../../knowledge/lesson_text.ts";
 import { type Impact, measureImpact, MIN_SESSIONS, type PeriodCount } from "../../learn/impact/impact.ts";
 import type { GuardCount } from "../../learn/impact/stops.ts";
+import { bold, columns, cyan, dim, green, red, wrap } from "../../terminal/output.ts";
 import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
-import { bold, columns, cyan, dim, green, red, wrap } from "../../terminal/output.ts";
 
 const BAR = 16;
 
@@ -18,7 +18,7 @@ function chart(before: PeriodCount, after: PeriodCount): string {
   return columns([row("before", before), row("after", after)], "  ");
 }
 
-function conclusion({ verdict, before, after, couldBeChance }: Impact): string {
+function describeVerdict({ verdict, before, after, couldBeChance }: Impact): string {
   if (!before || !after) return "Not measurable: sessions do not show this lesson's mistake.";
   if (verdict === "too-little-data") {
     return `Too little data: it takes ${MIN_SESSIONS} sessions on each side of acceptance.`;
@@ -30,18 +30,15 @@ function conclusion({ verdict, before, after, couldBeChance }: Impact): string {
     ? red("More mistakes")
     : "No change";
   const followed = after.followed > 0 ? ` Followed in ${count(after.followed, "session")}.` : "";
-  return `${change} since it was accepted${
-    couldBeChance ? ", though so few sessions may differ by chance" : ""
-  }.${followed}`;
+  const caveat = couldBeChance ? ", though so few sessions may differ by chance" : "";
+  return `${change} since it was accepted${caveat}.${followed}`;
 }
 
 function describeGuarding({ reminders, stops, repeated, nextWorked, nextFailed }: GuardCount): string {
   const seen = nextWorked + nextFailed;
+  const next = seen ? `; the next call worked ${nextWorked} of ${count(seen, "time")}` : "";
   return [
-    stops > 0 &&
-    `Stopped ${count(stops, "call")}${
-      seen ? `; the next call worked ${nextWorked} of ${count(seen, "time")}` : ""
-    }.`,
+    stops > 0 && `Stopped ${count(stops, "call")}${next}.`,
     repeated > 0 && `The agent repeated ${repeated} of them.`,
     reminders > 0 && `Gave ${count(reminders, "reminder")}.`,
   ].filter(Boolean).join(" ");
@@ -59,7 +56,7 @@ export function impact({ json }: { json: boolean }, context: Context): void {
       [
         bold(wrap(lessonLine(lesson))),
         ...lesson.before && lesson.after ? [chart(lesson.before, lesson.after)] : [],
-        wrap(conclusion(lesson), "  "),
+        wrap(describeVerdict(lesson), "  "),
         ...lesson.guard ? [wrap(describeGuarding(lesson.guard), "  ")] : [],
         `  ${cyan(lesson.id)}`,
       ].join("\n")

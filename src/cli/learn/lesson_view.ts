@@ -26,21 +26,20 @@ const UNITS: Partial<Record<Evidence["sourceType"], string>> = {
   review: "acceptance",
 };
 
-function origin({ scope, provenance }: Lesson): string {
+function describeOrigin({ scope, provenance }: Lesson): string {
   if (provenance.sharedIn === OTHER_CLONE) return "from your other clone";
   if (provenance.sharedIn) return "shared by a teammate";
   if (provenance.importedFrom) return `from the bundle ${provenance.importedFrom.bundleId}`;
   return scope === "user" ? "user scope" : provenance.extractor;
 }
 
-function facts(lesson: Lesson): string {
+function describeFacts(lesson: Lesson): string {
   const taught = findTaughtSource(lesson);
+  const status = lesson.status !== "candidate" && lesson.status;
   // Sessions and confidence say nothing of a lesson that was stated once.
   if (taught && lesson.evidence.length === 1) {
-    const scope = lesson.scope === "user" ? ["user scope"] : [];
-    return [TAUGHT_SOURCES[taught], ...scope, ...lesson.status === "candidate" ? [] : [lesson.status]].join(
-      " · ",
-    );
+    const facts = [TAUGHT_SOURCES[taught], lesson.scope === "user" && "user scope", status];
+    return facts.filter(Boolean).join(" · ");
   }
   const { reinforcements, contradictions } = countEvidence(lesson);
   const weakness = lesson.status === "candidate" ? findWeakness(lesson) : undefined;
@@ -49,11 +48,11 @@ function facts(lesson: Lesson): string {
   return [
     cost + (contradictions ? `, ${contradictions} against` : ""),
     `confidence ${lesson.confidence.toFixed(2)} (${toConfidenceLevel(lesson.confidence)})`,
-    lesson.needsWording ? "open question" : origin(lesson),
-    ...(lesson.reviewerProfile ? [lesson.reviewerProfile.reviewerId] : []),
-    ...(lesson.status === "candidate" ? [] : [lesson.status]),
-    ...(weakness ? [`weak: ${WEAKNESS[weakness]}`] : []),
-  ].join(" · ");
+    lesson.needsWording ? "open question" : describeOrigin(lesson),
+    lesson.reviewerProfile?.reviewerId,
+    status,
+    weakness && `weak: ${WEAKNESS[weakness]}`,
+  ].filter(Boolean).join(" · ");
 }
 
 function evidenceLine({ kind, observedAt, note, sourceRef }: Evidence, whole: boolean): string {
@@ -65,7 +64,7 @@ function evidenceLine({ kind, observedAt, note, sourceRef }: Evidence, whole: bo
 }
 
 /** The newest items, with room kept for the newest one against the lesson. */
-function sample(evidence: readonly Evidence[], limit: number): Evidence[] {
+function sampleEvidence(evidence: readonly Evidence[], limit: number): Evidence[] {
   const newest = evidence.toReversed().slice(0, limit);
   const against = evidence.findLast(({ kind }) => kind === "contradiction");
   return !against || newest.includes(against) ? newest : [...newest.slice(0, -1), against];
@@ -89,21 +88,20 @@ function guardLines(store: Store, lesson: Lesson): string[] {
 
 /** The text is never cut, since a decision covers all of it. Without a limit, all evidence shows whole. */
 export function lessonCard(store: Store, lesson: Lesson, evidenceLimit = Infinity): string {
-  const shown = sample(lesson.evidence, evidenceLimit);
+  const shown = sampleEvidence(lesson.evidence, evidenceLimit);
   const more = lesson.evidence.length - shown.length;
-  const doubt = acceptanceChecker(store)(lesson);
+  const problem = acceptanceChecker(store)(lesson);
+  const indent = (text: string) => wrap(text, "  ");
   return [
     bold(wrap(collapse(lesson.trigger))),
-    wrap(collapse(lesson.action), "  "),
-    ...(lesson.suggestedAction
-      ? [wrap(`The model suggests: ${collapse(lesson.suggestedAction)}`, "  ")]
-      : []),
+    indent(collapse(lesson.action)),
+    ...(lesson.suggestedAction ? [indent(`The model suggests: ${collapse(lesson.suggestedAction)}`)] : []),
     "",
-    ...guardLines(store, lesson).map((line) => wrap(line, "  ")),
-    ...(doubt
-      ? [yellow(wrap(`Not delivered until you accept it again, since ${ACCEPTANCE_PROBLEMS[doubt]}.`, "  "))]
+    ...guardLines(store, lesson).map(indent),
+    ...(problem
+      ? [yellow(indent(`Not delivered until you accept it again, since ${ACCEPTANCE_PROBLEMS[problem]}.`))]
       : []),
-    dim(wrap(facts(lesson), "  ")),
+    dim(indent(describeFacts(lesson))),
     ...shown.map((item) => dim(evidenceLine(item, evidenceLimit === Infinity))),
     ...(more > 0 ? [dim(`  and ${more} more`)] : []),
     `  ${cyan(lesson.id)}`,
@@ -111,13 +109,11 @@ export function lessonCard(store: Store, lesson: Lesson, evidenceLimit = Infinit
 }
 
 /** Several lessons that one key decides, each with its whole text. */
-export function lessonSetCard(lessons: readonly Lesson[], what: string): string {
-  return [
-    bold(`${lessons.length} ${what}`),
-    ...lessons.map((lesson) =>
-      `\n${
-        wrap(`${collapse(lesson.trigger)} ${dim(`· ${describeCost(lesson) ?? shortId(lesson.id)}`)}`, "  ")
-      }\n${[collapse(lesson.action), ...describeGuard(lesson)].map((line) => wrap(line, "    ")).join("\n")}`
-    ),
-  ].join("\n");
+export function lessonGroupCard(lessons: readonly Lesson[], what: string): string {
+  const entries = lessons.map((lesson) => {
+    const note = dim(`· ${describeCost(lesson) ?? shortId(lesson.id)}`);
+    const lines = [collapse(lesson.action), ...describeGuard(lesson)].map((line) => wrap(line, "    "));
+    return [wrap(`${collapse(lesson.trigger)} ${note}`, "  "), ...lines].join("\n");
+  });
+  return [bold(`${lessons.length} ${what}`), ...entries].join("\n\n");
 }

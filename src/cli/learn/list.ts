@@ -1,14 +1,18 @@
 import type { Lesson } from "../../knowledge/lesson.ts";
 import { type Domain, lessonLine, type Status, STATUSES } from "../../knowledge/lesson_text.ts";
+import { rank } from "../../knowledge/search.ts";
 import { rankLessons } from "../../learn/candidates/waiting.ts";
 import { acceptanceChecker } from "../../learn/decisions/checks.ts";
-import { visibleLessons } from "../../learn/records/find.ts";
-import { type Scope, selectScopes } from "../../store/roots.ts";
-import { rank } from "../../knowledge/search.ts";
+import { describeOmitted } from "../../learn/delivery/plan.ts";
+import { shortId, visibleLessons } from "../../learn/records/find.ts";
+import { readStandings, type Standing } from "../../learn/standing.ts";
 import { UsageError } from "../../refusal.ts";
+import { type Scope, selectScopes } from "../../store/roots.ts";
+import { cyan, dim, escapeForeign, green, wrap, yellow } from "../../terminal/output.ts";
+import { Screen } from "../../terminal/screen.ts";
+import { displayWidth, truncateToWidth } from "../../terminal/width.ts";
+import { collapse } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
-import { cyan, dim, wrap } from "../../terminal/output.ts";
-import { acceptedFirst, printLessonRows } from "./lesson_rows.ts";
 import { warnUnreadable } from "./notices.ts";
 
 interface Input {
@@ -18,10 +22,37 @@ interface Input {
   json: boolean;
 }
 
-function printLessons(context: Context, lessons: readonly Lesson[]): void {
-  const doubt = acceptanceChecker(context);
+const WITHHELD = { "over-budget": "no room", unverified: "unverified", overridden: "overridden" } as const;
+/** It would fill half of the line and say nothing. */
+const ANY_SITUATION = /^When working in (?:this|any) project$/;
+
+function stateCell({ status }: Lesson, { pinned, withheld }: Standing): string {
+  const style = withheld ? yellow : status === "accepted" ? green : dim;
+  return style((withheld ? WITHHELD[withheld] : pinned ? "pinned" : status).padEnd(10));
+}
+
+/** For a terminal: one line each. */
+function printRows(context: Context, lessons: readonly Lesson[], standing = readStandings(context)): void {
+  const { out } = context;
+  const { columns } = new Screen(out).size;
+  for (const lesson of lessons) {
+    const scope = lesson.scope === "user" ? dim("(user) ") : "";
+    const head = `${cyan(shortId(lesson.id))}  ${stateCell(lesson, standing(lesson))} ${scope}`;
+    const text = ANY_SITUATION.test(lesson.trigger) ? collapse(lesson.action) : lessonLine(lesson);
+    out.line(head + truncateToWidth(escapeForeign(text), Math.max(20, columns - displayWidth(head))));
+  }
+  if (lessons.length > 0) out.line(dim("\nRead one in full with `keryx learn show <id>`."));
+  const omitted = lessons.filter((lesson) => standing(lesson).withheld === "over-budget").length;
+  if (omitted === 0) return;
+  const remedy = "`keryx learn pin <id>` puts one first.";
+  out.line(wrap(`${yellow("No room:")} ${describeOmitted(omitted)}. ${remedy}`));
+}
+
+/** For a pipe: each with its whole id and text. */
+function printInFull(context: Context, lessons: readonly Lesson[]): void {
+  const hasProblem = acceptanceChecker(context);
   const entries = lessons.map((lesson) => {
-    const state = doubt(lesson) ? "not delivered until accepted again" : lesson.status;
+    const state = hasProblem(lesson) ? "not delivered until accepted again" : lesson.status;
     const facts = `  ${state} · ${lesson.scope} · confidence ${lesson.confidence.toFixed(2)}`;
     return `${cyan(lesson.id)}\n${dim(facts)}\n${wrap(lessonLine(lesson), "  ")}\n`;
   });
@@ -32,15 +63,17 @@ export function list({ status, domain, scope, json }: Input, context: Context): 
   const { out } = context;
   const { lessons, unreadable } = visibleLessons(context, scope && [scope]);
   const chosen = rankLessons(lessons)
-    .filter((lesson) =>
-      lesson.status === (status ?? lesson.status) && lesson.domain === (domain ?? lesson.domain)
-    )
+    .filter((it) => it.status === (status ?? it.status) && it.domain === (domain ?? it.domain))
     .sort((a, b) => STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status));
   warnUnreadable(out, unreadable);
   if (json) return out.json(chosen);
   if (chosen.length === 0) out.note(lessons.length > 0 ? "No lesson matches." : "There are no lessons yet.");
-  if (context.terminal) printLessonRows(context, acceptedFirst(context, chosen));
-  else printLessons(context, chosen);
+  if (!context.terminal) return printInFull(context, chosen);
+  // The accepted ones come first, in the order of delivery.
+  const standing = readStandings(context);
+  const accepted = chosen.filter((it) => it.status === "accepted")
+    .sort((a, b) => standing(a).place - standing(b).place || 0);
+  printRows(context, [...accepted, ...chosen.filter((it) => it.status !== "accepted")], standing);
 }
 
 export function search(
@@ -57,5 +90,5 @@ export function search(
   warnUnreadable(out, unreadable);
   if (json) return out.json({ ok: true, lessons: hits });
   if (hits.length === 0) out.note("No lesson matches.");
-  (context.terminal ? printLessonRows : printLessons)(context, hits);
+  (context.terminal ? printRows : printInFull)(context, hits);
 }

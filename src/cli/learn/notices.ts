@@ -4,10 +4,12 @@ import type { Unreadable } from "../../learn/records/store.ts";
 import { type Output, wrap, yellow } from "../../terminal/output.ts";
 import { count } from "../../text/strings.ts";
 
+export function skippedNotice({ reason, message }: { reason?: string; message: string }): string {
+  return `${yellow(reason ? `Skipped (${reason}):` : "Skipped:")} ${message}`;
+}
+
 export function warnUnreadable(out: Output, unreadable: readonly Unreadable[]): void {
-  for (const { refusal } of unreadable) {
-    out.note(`${yellow(`Skipped (${refusal.reason}):`)} ${refusal.message}`);
-  }
+  for (const { refusal } of unreadable) out.note(skippedNotice(refusal));
 }
 
 /** For a listing, which does not extract. `command` is the one that would, at a terminal. */

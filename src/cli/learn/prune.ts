@@ -1,10 +1,10 @@
-import { SCOPES } from "../../store/roots.ts";
 import { expireCandidates } from "../../learn/candidates/expire.ts";
 import { settleAgingTime } from "../../learn/clock.ts";
 import { expireObservations } from "../../learn/impact/ledger.ts";
+import { SCOPES } from "../../store/roots.ts";
+import { dim, wrap } from "../../terminal/output.ts";
 import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
-import { dim, wrap } from "../../terminal/output.ts";
 
 export async function prune(
   { dryRun, json }: { dryRun: boolean; json: boolean },
@@ -15,15 +15,12 @@ export async function prune(
   const deletedObservationFiles = expireObservations(context, agedAt, { dryRun });
   const expired = [];
   for (const scope of SCOPES) {
-    expired.push(
-      ...(await expireCandidates(context, scope, agedAt, dryRun)).map(({ id }) => ({ id, scope })),
-    );
+    for (const { id } of await expireCandidates(context, scope, agedAt, dryRun)) expired.push({ id, scope });
   }
   if (json) return out.json({ ok: true, dryRun, deletedObservationFiles, expired, agingHeld });
   if (agingHeld) out.note(wrap(agingHeld));
-  out.line(
-    `${dryRun ? "Would delete" : "Deleted"} ${count(deletedObservationFiles.length, "observation file")}.`,
-  );
+  const files = count(deletedObservationFiles.length, "observation file");
+  out.line(`${dryRun ? "Would delete" : "Deleted"} ${files}.`);
   for (const name of deletedObservationFiles) out.line(dim(`  ${name}`));
   out.line(`${dryRun ? "Would expire" : "Expired"} ${count(expired.length, "candidate")}.`);
   for (const { id } of expired) out.line(dim(`  ${id}`));

@@ -15,15 +15,19 @@ interface Input {
   json: boolean;
 }
 
+const isChanged = ({ added, removed }: Preview["files"][number]) => added.length + removed.length > 0;
+
 function printEntries(out: Output, sign: string, entries: readonly Entry[]): void {
   for (const { id, text } of entries) out.line(`${sign} ${wrap(`${text} ${dim(id)}`, "  ").trimStart()}`);
 }
 
 function printPreview(out: Output, { files, vacated, reach, refused }: Preview): void {
-  const alike = Map.groupBy(files, ({ added, removed }) => JSON.stringify([added, removed]));
+  const alike = Map.groupBy(
+    files.filter(isChanged),
+    ({ added, removed }) => JSON.stringify([added, removed]),
+  );
   for (const same of alike.values()) {
     const { added, removed } = same[0]!;
-    if (added.length + removed.length === 0) continue;
     out.line(bold(same.map(({ path }) => path).join(", ")));
     printEntries(out, red("-"), removed);
     printEntries(out, green("+"), added);
@@ -54,10 +58,7 @@ export async function publish({ ids, to, dryRun, json }: Input, context: Context
   const preview = await previewPublication(context, request);
   if (json) return out.json({ ok: true, ...preview });
   printPreview(out, preview);
-  if (
-    preview.vacated.length === 0 &&
-    preview.files.every(({ added, removed }) => added.length + removed.length === 0)
-  ) {
+  if (preview.vacated.length === 0 && !preview.files.some(isChanged)) {
     return out.line("Nothing to publish: no accepted project lesson is new, changed or retired.");
   }
   if (dryRun) return printOutcome(out, preview);
@@ -71,9 +72,6 @@ export async function publish({ ids, to, dryRun, json }: Input, context: Context
     );
   }
   printOutcome(out, { ...await publishLessons(context, request, preview), notes: [] });
-  out.line(
-    `${green("Published.")} Commit ${
-      [...preview.files.map(({ path }) => path), ...preview.vacated].join(", ")
-    } like any other change.`,
-  );
+  const files = [...preview.files.map(({ path }) => path), ...preview.vacated];
+  out.line(`${green("Published.")} Commit ${files.join(", ")} like any other change.`);
 }

@@ -1,12 +1,12 @@
 import type { Lesson } from "../../knowledge/lesson.ts";
-import { type Scope, SCOPES } from "../../store/roots.ts";
 import { costBasis, countCost, describeCost } from "../../learn/candidates/cost.ts";
 import { countEvidence, findWeakness, waitingCandidates } from "../../learn/candidates/waiting.ts";
 import { lessonCommand } from "../../learn/decisions/checks.ts";
 import { findLesson } from "../../learn/records/find.ts";
-import { countUnreadEvents } from "../../learn/status.ts";
 import { visibleHistory } from "../../learn/replay/upgrade.ts";
+import { countUnreadEvents } from "../../learn/status.ts";
 import { agentMarker } from "../../security/consent.ts";
+import { type Scope, SCOPES } from "../../store/roots.ts";
 import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
 import { lessonCard } from "./lesson_view.ts";
@@ -35,30 +35,19 @@ function withReplay(context: Context, lesson: Lesson): object {
 
 export function lessonJson(lesson: Lesson): object {
   const cost = costBasis(lesson) && { sessions: countCost(lesson).sessions, text: describeCost(lesson) };
-  return {
-    ...lesson,
-    ...countEvidence(lesson),
-    cost: cost ?? null,
-    weak: findWeakness(lesson) ?? null,
-  };
+  return { ...lesson, ...countEvidence(lesson), cost: cost ?? null, weak: findWeakness(lesson) ?? null };
 }
 
 function showOne(context: Context, id: string, { scope, json }: Input): void {
+  const { out } = context;
   const lesson = findLesson(context, id, scope ? [scope] : SCOPES);
   if (json) {
-    return context.out.json({
-      ok: true,
-      candidates: [withReplay(context, lesson)],
-      hidden: 0,
-      unreadable: [],
-    });
+    return out.json({ ok: true, candidates: [withReplay(context, lesson)], hidden: 0, unreadable: [] });
   }
-  context.out.line(lessonCard(context, lesson));
+  out.line(lessonCard(context, lesson));
   if (lesson.status !== "candidate") return;
-  if (lesson.needsWording) {
-    return context.out.note("\nWrite its action in `keryx learn review`, or reject it.");
-  }
-  context.out.note(`\nDecide with \`${lessonCommand("accept", lesson)}\`, or \`reject\`.`);
+  if (lesson.needsWording) out.note("\nWrite its action in `keryx learn review`, or reject it.");
+  else out.note(`\nDecide with \`${lessonCommand("accept", lesson)}\`, or \`reject\`.`);
 }
 
 function showAll(context: Context, input: Input): void {
@@ -67,12 +56,11 @@ function showAll(context: Context, input: Input): void {
   const unreadEvents = input.scope === "user" ? 0 : countUnreadEvents(context);
   const stale = input.scope === "user" ? [] : findStaleOrWarn(context);
   if (input.json) {
-    const refusals = unreadable.map(({ refusal }) => refusal);
     return out.json({
       ok: true,
       candidates: shown.map((lesson) => withReplay(context, lesson)),
       hidden: hidden.length,
-      unreadable: refusals,
+      unreadable: unreadable.map(({ refusal }) => refusal),
       unreadEvents,
       stale: stale.map(staleJson),
     });
@@ -86,28 +74,25 @@ function showAll(context: Context, input: Input): void {
   for (const lesson of shown) out.line(`${lessonCard(context, lesson, EVIDENCE_SHOWN)}\n`);
   out.line(`${count(shown.length, "candidate")}, best first.`);
   if (hidden.length > 0) out.line(hiddenNotice(hidden));
-  out.note(
-    `A person decides, in a terminal of their own: \`keryx learn review\`, or\n\`${
-      lessonCommand("accept", shown.find(({ needsWording }) => !needsWording) ?? shown[0])
-    }\`.`,
-  );
+  const example = lessonCommand("accept", shown.find(({ needsWording }) => !needsWording) ?? shown[0]);
+  out.note(`A person decides, in a terminal of their own: \`keryx learn review\`, or\n\`${example}\`.`);
 }
 
-async function openInbox(context: Context, input: Input): Promise<void> {
+async function decideAll(context: Context, input: Input): Promise<void> {
   const { out } = context;
-  const { inbox } = await import("./inbox.ts");
+  const { reviewCandidates } = await import("./candidate_cards.ts");
   if (input.scope !== "user") await (await import("./extract.ts")).runExtract(context);
   const stale = input.scope === "user" ? [] : findStaleOrWarn(context);
   if (await reviewStale(context, stale)) return;
   const { shown, hidden, unreadable } = waitingCandidates(context, input);
   warnUnreadable(out, unreadable);
   if (shown.length === 0) return stale.length > 0 ? undefined : out.line(describeEmpty(hidden));
-  await inbox(context, shown);
+  await reviewCandidates(context, shown);
   if (hidden.length > 0) out.line(hiddenNotice(hidden));
 }
 
 export async function review(input: Input, context: Context): Promise<void> {
   if (input.id !== undefined) return showOne(context, input.id, input);
   const byPerson = context.terminal && !agentMarker(context.env);
-  return byPerson && !input.json ? await openInbox(context, input) : showAll(context, input);
+  return byPerson && !input.json ? await decideAll(context, input) : showAll(context, input);
 }

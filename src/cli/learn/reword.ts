@@ -22,20 +22,11 @@ const keys = {
   },
 };
 
-/** Asks for a new wording of each labelled text. Undefined if the person gives up. */
-function reword(out: Output, texts: Readonly<Record<string, string>>): Promise<string[] | undefined> {
-  const screen = new Screen(out);
-  out.line(dim("Type new text, or press Up to edit the old. Enter keeps it; Escape goes back."));
-  return screen.takeOver(async () => {
-    const reworded: string[] = [];
-    for (const [label, text] of Object.entries(texts)) {
-      out.line(`${label}:`);
-      const typed = await readLine(screen, keys, { sign: ">", history: () => Promise.resolve([text]) });
-      if (typed === undefined) return undefined;
-      reworded.push(typed.trim() || text);
-    }
-    return reworded;
-  });
+/** Undefined if the person gives up. */
+async function askText(out: Output, screen: Screen, label: string, old: string): Promise<string | undefined> {
+  out.line(`${label}:`);
+  const typed = await readLine(screen, keys, { sign: ">", history: () => Promise.resolve([old]) });
+  return typed === undefined ? undefined : typed.trim() || old;
 }
 
 /** Undefined if the person gives up, or what they wrote cannot be accepted. */
@@ -44,16 +35,14 @@ export async function askWording(
   lesson: Lesson,
   withTrigger: boolean,
 ): Promise<LessonText | undefined> {
-  const texts = {
-    ...withTrigger && { Situation: lesson.trigger },
-    Action: lesson.suggestedAction ?? lesson.action,
-  };
-  const typed = await reword(out, texts);
-  if (!typed) return undefined;
-  const edited = {
-    trigger: collapse(withTrigger ? typed[0]! : lesson.trigger),
-    action: collapse(typed.at(-1)!),
-  };
+  const screen = new Screen(out);
+  out.line(dim("Type new text, or press Up to edit the old. Enter keeps it; Escape goes back."));
+  const edited = await screen.takeOver(async () => {
+    const trigger = withTrigger ? await askText(out, screen, "Situation", lesson.trigger) : lesson.trigger;
+    const action = trigger && await askText(out, screen, "Action", lesson.suggestedAction ?? lesson.action);
+    return trigger && action ? { trigger: collapse(trigger), action: collapse(action) } : undefined;
+  });
+  if (!edited) return undefined;
   try {
     requireWorded(lesson, edited);
     requireSoundText(edited);

@@ -18,9 +18,8 @@ async function chooseAll(context: Context): Promise<Lesson[]> {
     out.line(`- ${wrap(`${lessonLine(lesson)} ${dim(shortId(lesson.id))}`, "  ").trimStart()}`);
   }
   for (const { id, message } of refused) out.line(wrap(`${yellow(`Left out ${id}:`)} ${message}.`));
-  if (
-    lessons.length === 0 || await confirm(out, `\nShare ${count(lessons.length, "lesson")} with your team?`)
-  ) return lessons;
+  if (lessons.length === 0) return [];
+  if (await confirm(out, `\nShare ${count(lessons.length, "lesson")} with your team?`)) return lessons;
   throw new Refusal("share-cancelled", "Nothing was shared", "To share only some lessons, name their ids.");
 }
 
@@ -39,11 +38,10 @@ export async function share({ ids, all }: { ids: string[]; all: boolean }, conte
     paths.push(displayPath(roots, await shareLesson(context, lesson)));
     if (!all) out.line(`${green("Shared")} ${lesson.id}\n${wrap(lessonLine(lesson), "  ")}`);
   }
-  out.line(
-    paths.length === 1
-      ? `Commit this file, and teammates see it as a candidate after a pull:\n  ${paths[0]}`
-      : `Commit ${
-        displayPath(roots, sharedLessonsDir(roots))
-      }/. After a pull, teammates read the ${paths.length} lessons\non one card in \`keryx inbox\`.`,
-  );
+  if (paths.length === 1) {
+    return out.line(`Commit this file, and teammates see it as a candidate after a pull:\n  ${paths[0]}`);
+  }
+  const dir = displayPath(roots, sharedLessonsDir(roots));
+  out.line(`Commit ${dir}/. After a pull, teammates read the ${paths.length} lessons`);
+  out.line("on one card in `keryx inbox`.");
 }

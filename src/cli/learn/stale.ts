@@ -3,13 +3,13 @@ import { type Answer, type Card, REVIEW_KEYS, type ReviewItem, runReview } from 
 import type { Lesson } from "../../knowledge/lesson.ts";
 import { lessonLine } from "../../knowledge/lesson_text.ts";
 import { editLesson, retireLesson } from "../../learn/decisions/decide.ts";
+import { findReferences } from "../../learn/references/names.ts";
 import {
   describeReferences,
   findStaleLessons,
   keepLesson,
   type StaleLesson,
 } from "../../learn/references/stale.ts";
-import { findReferences } from "../../learn/references/names.ts";
 import { Refusal } from "../../refusal.ts";
 import { green, type Output, red, wrap, yellow } from "../../terminal/output.ts";
 import { askCardKey, cardRule, reportRefusals } from "../cards.ts";
@@ -18,6 +18,7 @@ import { withdrawRetired } from "./decide.ts";
 import { renewDelivery, renewReferences } from "./delivery.ts";
 import { withdrawOldWording } from "./edit.ts";
 import { lessonCard } from "./lesson_view.ts";
+import { skippedNotice } from "./notices.ts";
 import { askCheckedWording } from "./reword.ts";
 
 function describeStale({ gone }: StaleLesson): string {
@@ -31,7 +32,7 @@ export function findStaleOrWarn(context: Context): StaleLesson[] {
     return findStaleLessons(context);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    context.out.note(`${yellow(`Skipped (${error.reason}):`)} ${error.message}`);
+    context.out.note(skippedNotice(error));
     return [];
   }
 }
@@ -39,9 +40,8 @@ export function findStaleOrWarn(context: Context): StaleLesson[] {
 /** Where nothing can be decided. */
 export function printStale(out: Output, stale: readonly StaleLesson[]): void {
   for (const it of stale) {
-    out.line(
-      `${it.lesson.id}\n${wrap(lessonLine(it.lesson), "  ")}\n${yellow(wrap(describeStale(it), "  "))}\n`,
-    );
+    out.line(`${it.lesson.id}\n${wrap(lessonLine(it.lesson), "  ")}`);
+    out.line(`${yellow(wrap(describeStale(it), "  "))}\n`);
   }
 }
 
@@ -93,10 +93,10 @@ export function staleQuestions(
       if (action === "accept") {
         out.line(green("Accepted."));
         withdrawOldWording(context, it.lesson, changed);
-        return;
+      } else {
+        out.line(`${red("Retired.")} \`keryx learn restore\` brings it back.`);
+        withdrawRetired(context, changed);
       }
-      out.line(`${red("Retired.")} \`keryx learn restore\` brings it back.`);
-      withdrawRetired(context, changed);
     },
   }));
   async function finish(): Promise<void> {

@@ -3,15 +3,14 @@ import { MEMORY_STATUSES, MEMORY_TYPES } from "../../knowledge/memory/types.ts";
 import type { Call, Grant } from "../../sandbox/grant.ts";
 import { AGENT_MARKERS, agentMarker } from "../../security/consent.ts";
 import { memoryDataDir, memoryDir, memoryProposalsDir } from "../../store/layout.ts";
-import { type Scope, selectScopes } from "../../store/roots.ts";
+import { type Scope, SCOPES, selectScopes } from "../../store/roots.ts";
 import { type Command, command, json } from "../command.ts";
 
-const SCOPES = ["project", "user"] as const;
 const scope = { brief: "Only this scope", values: SCOPES } as const;
 const oneScope = { brief: "Whose memory", values: SCOPES, default: "project" } as const;
 const id = { brief: "The entry's id or file name, or a unique start of either" } as const;
 
-function reading({ roots, input }: Call<{ scope: Scope | undefined }>): Grant & { read: string[] } {
+function readGrant({ roots, input }: Call<{ scope: Scope | undefined }>): Grant & { read: string[] } {
   return {
     needsProject: input.scope === "project",
     read: selectScopes(roots, input.scope)
@@ -19,8 +18,8 @@ function reading({ roots, input }: Call<{ scope: Scope | undefined }>): Grant & 
   };
 }
 
-function deciding(call: Call<{ scope: Scope | undefined }>): Grant {
-  const { needsProject, read } = reading(call);
+function decisionGrant(call: Call<{ scope: Scope | undefined }>): Grant {
+  const { needsProject, read } = readGrant(call);
   return { needsProject, write: read, env: AGENT_MARKERS };
 }
 
@@ -28,9 +27,8 @@ export const commands: readonly Command[] = [
   command({
     name: "memory new",
     brief: "Write a memory entry",
-    details: `Types: ${
-      MEMORY_TYPES.join(", ")
-    }.\nIn an agent's shell the entry is only proposed, for you to review.`,
+    details: `Types: ${MEMORY_TYPES.join(", ")}.\n` +
+      "In an agent's shell the entry is only proposed, for you to review.",
     examples: [
       'keryx memory new decision --title "Retries back off" --summary "Cap the delay at 30 s."',
       'keryx memory new constraint --title "No network in unit tests" --target-harness claude,codex',
@@ -66,7 +64,7 @@ export const commands: readonly Command[] = [
       scope,
       json,
     },
-    grant: reading,
+    grant: readGrant,
     load: async () => (await import("./read.ts")).list,
   }),
   command({
@@ -75,7 +73,7 @@ export const commands: readonly Command[] = [
     examples: ["keryx memory show decisions/retries-back-off"],
     args: { id },
     flags: { scope, json },
-    grant: reading,
+    grant: readGrant,
     load: async () => (await import("./read.ts")).show,
   }),
   command({
@@ -89,7 +87,7 @@ export const commands: readonly Command[] = [
       scope,
       json,
     },
-    grant: reading,
+    grant: readGrant,
     load: async () => (await import("./search.ts")).search,
   }),
   command({
@@ -103,7 +101,7 @@ export const commands: readonly Command[] = [
       scope: oneScope,
       json,
     },
-    grant: reading,
+    grant: readGrant,
     load: async () => (await import("./read.ts")).handoff,
   }),
   command({
@@ -113,7 +111,7 @@ export const commands: readonly Command[] = [
     examples: ["keryx memory review"],
     args: { id: { ...id, optional: true } },
     flags: { scope, json },
-    grant: (call) => call.input.json ? reading(call) : deciding(call),
+    grant: (call) => call.input.json ? readGrant(call) : decisionGrant(call),
     load: async () => (await import("./review.ts")).review,
   }),
   command({
@@ -122,7 +120,7 @@ export const commands: readonly Command[] = [
     examples: ["keryx memory accept retries-back-off"],
     args: { id },
     flags: { scope },
-    grant: deciding,
+    grant: decisionGrant,
     load: async () => (await import("./review.ts")).accept,
   }),
   command({
@@ -131,7 +129,7 @@ export const commands: readonly Command[] = [
     examples: ["keryx memory reject retries-back-off"],
     args: { id },
     flags: { scope },
-    grant: deciding,
+    grant: decisionGrant,
     load: async () => (await import("./review.ts")).reject,
   }),
 ];

@@ -4,8 +4,8 @@ import { proposeEntry } from "../../knowledge/memory/review.ts";
 import { MAX_ENTRY_BYTES } from "../../knowledge/memory/scan.ts";
 import { LESSON_TYPE_NOTICE, MEMORY_TYPES, typeFolder } from "../../knowledge/memory/types.ts";
 import { addEntry } from "../../knowledge/memory/write.ts";
-import { agentMarker } from "../../security/consent.ts";
 import { UsageError } from "../../refusal.ts";
+import { agentMarker } from "../../security/consent.ts";
 import { displayPath, type Scope } from "../../store/roots.ts";
 import type { Context } from "../command.ts";
 import { readInput } from "../stdin.ts";
@@ -47,13 +47,8 @@ export async function newEntry(input: Input, context: Context): Promise<void> {
       `Proposed ${id}. It is not recalled until a person accepts it with \`keryx memory review\`.`,
     );
   }
-  const { id, path } = addEntry(
-    context,
-    scope,
-    newEntryId(draft),
-    renderEntry({ ...draft, status: "accepted" }),
-  );
-  if (input.json) {
-    out.json({ ok: true, id, scope, status: "accepted", path: displayPath(context.roots, path) });
-  } else out.line(`Wrote ${displayPath(context.roots, path)}`);
+  const added = addEntry(context, scope, newEntryId(draft), renderEntry({ ...draft, status: "accepted" }));
+  const path = displayPath(context.roots, added.path);
+  if (input.json) out.json({ ok: true, id: added.id, scope, status: "accepted", path });
+  else out.line(`Wrote ${path}`);
 }

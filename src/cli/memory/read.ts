@@ -1,7 +1,7 @@
 import type { ClientId } from "../../clients/registry.ts";
 import { waitingEntries } from "../../knowledge/memory/review.ts";
 import { scanMemory } from "../../knowledge/memory/scan.ts";
-import { completeness, entryView, handoff as handoffOf } from "../../knowledge/memory/views.ts";
+import { completeness, entryView, handoff as handoffView } from "../../knowledge/memory/views.ts";
 import { type Scope, selectScopes } from "../../store/roots.ts";
 import type { Context } from "../command.ts";
 import { findEntry } from "./find.ts";
@@ -28,11 +28,8 @@ export function show(input: { id: string; scope?: Scope; json: boolean }, contex
     ...scanMemory(context, scope).entries.map((entry) => ({ entry })),
     ...waitingEntries(context, scope),
   ]);
-  const { entry } = findEntry(
-    entries,
-    input.id,
-    "See `keryx memory list`, which also names unreadable files.",
-  );
+  const hint = "See `keryx memory list`, which also names unreadable files.";
+  const { entry } = findEntry(entries, input.id, hint);
   if (input.json) context.out.json({ ...entryView(context.roots, entry), text: entry.source });
   else context.out.line(entry.source.trimEnd());
 }
@@ -42,7 +39,7 @@ export function handoff(
   context: Context,
 ): number {
   const { out } = context;
-  const result = handoffOf(context, input.scope, input.from, input.target);
+  const result = handoffView(context, input.scope, input.from, input.target);
   if (input.json) out.json(result);
   else {
     printEntries(out, result.entries);

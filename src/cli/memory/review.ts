@@ -3,18 +3,18 @@ import { type Card, REVIEW_KEYS, runReview } from "../../app/review/queue.ts";
 import { decideEntry, waitingEntries, type WaitingEntry } from "../../knowledge/memory/review.ts";
 import { LESSON_TYPE_NOTICE } from "../../knowledge/memory/types.ts";
 import { entryView } from "../../knowledge/memory/views.ts";
-import { agentMarker, requireConsent } from "../../security/consent.ts";
 import { Refusal } from "../../refusal.ts";
+import { agentMarker, requireConsent } from "../../security/consent.ts";
 import { type Scope, selectScopes } from "../../store/roots.ts";
-import { askCardKey, reportRefusals } from "../cards.ts";
-import type { Context } from "../command.ts";
 import { bold, dim } from "../../terminal/output.ts";
 import { confirm } from "../../terminal/prompt.ts";
+import { askCardKey, reportRefusals } from "../cards.ts";
+import type { Context } from "../command.ts";
 import { findEntry } from "./find.ts";
 
 const WHY = { proposed: "proposed", draft: "a draft", edited: "edited since it was accepted" };
 
-function waiting(context: Context, { id, scope }: { id?: string; scope?: Scope }): WaitingEntry[] {
+function findWaiting(context: Context, { id, scope }: { id?: string; scope?: Scope }): WaitingEntry[] {
   const all = selectScopes(context.roots, scope).flatMap((scope) => waitingEntries(context, scope));
   return id === undefined ? all : [findEntry(all, id, "See what is waiting with `keryx memory review`.")];
 }
@@ -52,7 +52,7 @@ export async function review(
   context: Context,
 ): Promise<void> {
   const { out, roots } = context;
-  const items = waiting(context, input);
+  const items = findWaiting(context, input);
   if (input.json) {
     return out.json({ entries: items.map(({ entry, why }) => ({ ...entryView(roots, entry), why })) });
   }
@@ -65,10 +65,10 @@ export async function review(
   await runReview(memoryCards(context, items), reportRefusals(out));
 }
 
-function decision(action: "accept" | "reject") {
+function decisionCommand(action: "accept" | "reject") {
   return async (input: { id: string; scope?: Scope }, context: Context): Promise<void> => {
     requireConsent(context, `memory ${action}`);
-    const item = waiting(context, input)[0]!;
+    const item = findWaiting(context, input)[0]!;
     printWaitingEntry(context, item);
     if (action === "accept" && !await confirm(context.out, "Accept this entry?")) {
       throw new Refusal("accept-cancelled", "Nothing was accepted", "The entry is still waiting.");
@@ -77,5 +77,5 @@ function decision(action: "accept" | "reject") {
   };
 }
 
-export const accept = decision("accept");
-export const reject = decision("reject");
+export const accept = decisionCommand("accept");
+export const reject = decisionCommand("reject");

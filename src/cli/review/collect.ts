@@ -20,13 +20,13 @@ interface Input {
   json: boolean;
 }
 
-async function pagesOf({ file, repo, pr }: Input, context: Context, configured?: string): Promise<unknown[]> {
-  if (file === undefined && (pr !== undefined || repo !== undefined)) {
-    repo ??= configured;
-    if (repo && pr) return await fetchComments({ repo, pr }, context.env);
-    throw new UsageError("Asking GitHub takes both --repo and --pr", "Give both, or name a file.");
-  }
-  return splitJsonValues(await readInput(context, file, MAX_INPUT_BYTES));
+/** `repo` is that of the flag, or else of the config. */
+async function readPages(input: Input, context: Context, repo: string | undefined): Promise<unknown[]> {
+  const { file, pr } = input;
+  const asksGithub = file === undefined && (pr !== undefined || input.repo !== undefined);
+  if (!asksGithub) return splitJsonValues(await readInput(context, file, MAX_INPUT_BYTES));
+  if (repo && pr) return await fetchComments({ repo, pr }, context.env);
+  throw new UsageError("Asking GitHub takes both --repo and --pr", "Give both, or name a file.");
 }
 
 export async function collect(input: Input, context: Context): Promise<void> {
@@ -36,7 +36,7 @@ export async function collect(input: Input, context: Context): Promise<void> {
   if (named !== undefined && !REPO.test(named)) {
     throw new UsageError(`${named} does not name a repository`, "Write it as <owner>/<name>.");
   }
-  const { found, skipped } = parseComments(await pagesOf(input, context, named));
+  const { found, skipped } = parseComments(await readPages(input, context, named));
   const place = (linked?: PullRequest) => ({
     repo: input.repo ?? linked?.repo ?? named ?? UNKNOWN.repo,
     pr: input.pr ?? linked?.pr ?? UNKNOWN.pr,

@@ -1,18 +1,18 @@
-// The one-key review of candidates.
+// The cards of candidates, for `learn review` and the inbox.
 import { lessonItem } from "../../app/review/items.ts";
 import { type Answer, type Card, REVIEW_KEYS, type ReviewTotals, runReview } from "../../app/review/queue.ts";
 import { canDeny, MODES } from "../../knowledge/condition.ts";
 import type { Lesson } from "../../knowledge/lesson.ts";
 import { findWeakness, isLintLesson } from "../../learn/candidates/waiting.ts";
 import { OTHER_CLONE } from "../../learn/records/shared.ts";
-import { requireConsent } from "../../security/consent.ts";
 import { Refusal } from "../../refusal.ts";
-import type { Context } from "../command.ts";
+import { requireConsent } from "../../security/consent.ts";
 import { green, red } from "../../terminal/output.ts";
 import { askKey } from "../../terminal/prompt.ts";
 import { askCardKey, cardRule } from "../cards.ts";
+import type { Context } from "../command.ts";
 import { renewAfterReview } from "./delivery.ts";
-import { lessonCard, lessonSetCard } from "./lesson_view.ts";
+import { lessonCard, lessonGroupCard } from "./lesson_view.ts";
 import { overlapWarnings } from "./overlap_view.ts";
 import { askCheckedWording } from "./reword.ts";
 
@@ -73,8 +73,8 @@ function singleCard(context: Context, lesson: Lesson, position: string): Card {
   return { ...card, ask: (canUndo) => askDecision(context, lesson, canUndo) };
 }
 
-/** What the lessons of a set that one card decides are called. Undefined for one that gets its own card. */
-function setName(lesson: Lesson): string | undefined {
+/** What the lessons of a group that one card decides are called. Undefined for one that gets its own card. */
+function groupName(lesson: Lesson): string | undefined {
   const { sharedIn } = lesson.provenance;
   if (lesson.status !== "candidate" || findWeakness(lesson)) return undefined;
   if (sharedIn === OTHER_CLONE) return "lessons that you accepted in another clone of this repository";
@@ -85,7 +85,7 @@ function setName(lesson: Lesson): string | undefined {
 function groupCard(context: Context, lessons: readonly Lesson[], position: string): Card {
   const noun = lessons[0]!.provenance.sharedIn ? "lesson" : "rule";
   return {
-    ...baseCard(context, lessons, position, () => lessonSetCard(lessons, setName(lessons[0]!)!)),
+    ...baseCard(context, lessons, position, () => lessonGroupCard(lessons, groupName(lessons[0]!)!)),
     async ask(canUndo) {
       const question = "[a]ccept all  [o]ne by one  [r]eject all";
       const key = await askCardKey(context.out, question, ["a", "o", "r"], canUndo);
@@ -97,28 +97,30 @@ function groupCard(context: Context, lessons: readonly Lesson[], position: strin
   };
 }
 
-/** One card a lesson, but one for each set. `others` cards follow these. */
-export function buildCards(context: Context, lessons: readonly Lesson[], others = 0): Card[] {
-  const groups = [...Map.groupBy(lessons, (lesson) => setName(lesson) ?? lesson).values()];
+/** One card a lesson, but one for each group. `others` cards follow these. */
+export function candidateCards(context: Context, lessons: readonly Lesson[], others = 0): Card[] {
+  const groups = [...Map.groupBy(lessons, (lesson) => groupName(lesson) ?? lesson).values()];
   return groups.map((group, at) => {
     const position = `${at + 1} of ${groups.length + others}`;
     return group.length > 1 ? groupCard(context, group, position) : singleCard(context, group[0]!, position);
   });
 }
 
-/** Shows each candidate and records what the person decides, at once. Needs `decisionRow`. */
-export async function inbox(context: Context, lessons: readonly Lesson[]): Promise<ReviewTotals> {
+export function describeTotals({ accepted, rejected }: ReviewTotals, waited: number): string {
+  return `\n${accepted} accepted, ${rejected} rejected, ${waited - accepted - rejected} left for later.`;
+}
+
+/** Shows each candidate and records what the person decides, at once. Needs `acceptGrant`. */
+export async function reviewCandidates(context: Context, lessons: readonly Lesson[]): Promise<void> {
   requireConsent(context, "learn review");
   const { out } = context;
   const startedAt = context.now();
-  const totals = await runReview(buildCards(context, lessons), (error) => {
+  const totals = await runReview(candidateCards(context, lessons), (error) => {
     // One lesson that cannot be decided, say because another terminal just did, does not end the review.
     if (!(error instanceof Refusal) || !error.reason.startsWith("learning-")) throw error;
     out.failure(error, false);
     return "continue";
   });
-  const left = lessons.length - totals.accepted - totals.rejected;
-  out.line(`\n${totals.accepted} accepted, ${totals.rejected} rejected, ${left} left for later.`);
+  out.line(describeTotals(totals, lessons.length));
   await renewAfterReview(context, startedAt);
-  return totals;
 }
