@@ -38,3 +38,15 @@ scratchTest("rules are read in subfolders and through links, and a bad file cost
     "lint",
   ]);
 });
+
+scratchTest("a command or a file is not found in the end of a longer word", (s) => {
+  s.write(
+    "AGENTS.md",
+    "Run `cargo test` and `pnpm run lint`.\n\n`./gradlew check` reads `src/a.test.ts` and `oauth.ts`.",
+  );
+  const instructions = readInstructions(hostOf(s));
+  for (const line of ["go test", "npm run lint", "auth.ts"]) assert.ok(!instructions.hasCommand(line), line);
+  for (const line of ["cargo test", "pnpm lint", "gradlew check", "a.test.ts", ".test.ts"]) {
+    assert.ok(instructions.hasCommand(line), line);
+  }
+});

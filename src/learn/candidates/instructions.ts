@@ -24,9 +24,12 @@ function plainCommand(text: string): string {
   return collapse(bare.replace(/["'“”‘’]/g, "").replaceAll("=", " "));
 }
 
+/** As whole words: `go test` is not in `cargo test`, nor `npm test` in `npm test:e2e`. */
 function mentions(text: string, words: string): boolean {
   const wanted = plainCommand(words);
-  return text.split(wanted).slice(1).some((rest) => !/^[\w:-]/.test(rest));
+  const parts = text.split(wanted);
+  const continuesWord = (before: string) => /^\w/.test(wanted) && /[\w-]$/.test(before);
+  return parts.slice(1).some((after, at) => !continuesWord(parts[at]!) && !/^[\w:-]/.test(after));
 }
 
 /** A line that ends in a backslash goes on, even with a flag that looks like a bullet. */
