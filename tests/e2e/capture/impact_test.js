@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { seedAccepted, storedLesson } from "../../support/lessons.js";
 import { scratchTest } from "../../support/scratch.js";
-import { bash, edit, learnFrom, OBSERVATIONS, recorded } from "../../support/sessions.js";
+import { bash, edit, failed, learnFrom, OBSERVATIONS, recorded, tool } from "../../support/sessions.js";
 
 const MISTAKE = [bash("gh pr diff 1 --stat", "unknown flag: --stat", 1), bash("gh pr diff 1 --name-only")];
 const FOLLOWED = [bash("gh pr diff 2 --name-only")];
@@ -68,4 +68,16 @@ scratchTest(
 scratchTest("a lesson whose mistake sessions cannot show says so", async (s) => {
   seedAccepted(s, { provenance: { extractor: "reviewer-comment" } });
   assert.equal((await s.json("learn impact")).lessons[0].verdict, "not-measurable");
+});
+
+scratchTest("a look for a file in the wrong place counts, however the client words its error", async (s) => {
+  const sessions = ["File does not exist.", "File not found: /srv/app/src/db.rs", "NO SUCH FILE"].map((
+    error,
+  ) => [
+    failed("Read", { file_path: "/srv/app/src/db.rs" }, error),
+    tool("Read", { file_path: "/srv/app/src/db/mod.rs" }),
+  ]);
+  const [lesson] = await learnFrom(s, sessions);
+  await accept(s, lesson);
+  assert.match(await s.ok("learn impact"), /3 mistakes in 3 sessions/);
 });

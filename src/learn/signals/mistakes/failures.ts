@@ -63,6 +63,10 @@ export function blamesOperand({ command, error: { names } }: Failure): boolean {
   return names !== undefined && !isFlag(names) && command?.inner.includes(names, 1) === true;
 }
 
+export function isMissingFile({ message }: CallError): boolean {
+  return /not exist|no such file|ENOENT|not found: /i.test(message);
+}
+
 export function isFailedTest({ error, act }: Failure): boolean {
   return error.inSource === true && act.facts.test?.failing !== undefined &&
     error.message.endsWith(act.facts.test.failing);

@@ -7,7 +7,7 @@ import type { Session, ToolCall } from "../sessions.ts";
 import type { Occurrence } from "../signal.ts";
 import { fitsTemplate } from "../../../text/template.ts";
 import { didItsJob } from "./attempts.ts";
-import { commandTexts, type Failure } from "./failures.ts";
+import { commandTexts, type Failure, isMissingFile } from "./failures.ts";
 
 export const patternSchema = z.object({
   /** What the failed commands begin with, or the tool's name. Empty for any. */
@@ -75,6 +75,7 @@ function isAbout({ folder, head, program, removed }: Pattern, command: Command):
 function hasError(pattern: Pattern, { error, command, act }: Failure): boolean {
   const { errors, path, program, removed } = pattern;
   if (path !== undefined && !(act.call?.settings ?? error.names)?.includes(path)) return false;
+  if (path !== undefined && isMissingFile(error)) return true;
   const named = error.names !== undefined && (program ?? removed)?.split(" ").includes(error.names);
   return (named === true && command !== undefined && isPredicted(pattern, command)) ||
     errors.some((it) => it ? fitsTemplate(error.message, it) : error.silent === true);

@@ -7,7 +7,7 @@ import { codeSpan, type CommandReader } from "../command.ts";
 import type { ToolCall } from "../sessions.ts";
 import { bySupport, countSessions } from "../signal.ts";
 import { sharesStem } from "./change.ts";
-import { type Failure, listPrograms, sharedError } from "./failures.ts";
+import { type Failure, isMissingFile, listPrograms, sharedError } from "./failures.ts";
 import { MIN_SESSIONS, type MistakeLesson } from "./lesson.ts";
 
 function readSettings({ call }: ToolCall): Record<string, unknown> {
@@ -22,7 +22,7 @@ function calledPath(act: ToolCall): string | undefined {
 
 /** The project's file that a failed call looked for. */
 function missingPath({ act, error, command }: Failure): string | undefined {
-  if (!/not exist|no such file|ENOENT|not found: /i.test(error.message)) return undefined;
+  if (!isMissingFile(error)) return undefined;
   const path = command ? printsContent(command.inner) ? error.names : undefined : calledPath(act);
   return path && /^(?:\.\/)?([\w.@-]+(?:\/[^*]+)?\.\w+)$/.exec(path)?.[1];
 }
