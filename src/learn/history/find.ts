@@ -4,7 +4,7 @@ import type { History } from "../../clients/client.ts";
 import { historyDirs } from "../../clients/history.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Host } from "../../store/host.ts";
-import { isWithin } from "../../store/paths.ts";
+import { ancestors, isWithin } from "../../store/paths.ts";
 import type { System } from "../../store/system.ts";
 
 export interface Transcript {
@@ -65,7 +65,7 @@ function transcriptsBelow(
     if (kind !== "file") passedOver.push({ path: full, reason: "not-a-plain-file" });
     else if (name === history.projectFile) projects.set(dirname(full), readProjectFile(host.system, full));
     else if (history.files.test(path)) {
-      found.push({ path: full, cwd: projects.get(full.replace(/\/chats\/.*/, "")) });
+      found.push({ path: full, cwd: [...ancestors(full)].map((it) => projects.get(it)).find(Boolean) });
     } else passedOver.push({ path: full, reason: "not-a-transcript" });
   }
   return found;

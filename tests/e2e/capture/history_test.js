@@ -68,6 +68,17 @@ for (const [client, session] of Object.entries(SESSIONS)) {
     assert.deepEqual(editedFiles(s), { win: ["src/a.js"] });
     assert.doesNotMatch(storedText(s), /work[\\/]+p/);
   });
+
+  scratchTest(
+    `${client}: a saved session has its paths made relative, whatever folder it is kept in`,
+    async (s) => {
+      for (const [path, text] of Object.entries(session("saved", "/srv/app", "/srv/app/a.js"))) {
+        s.write(join(s.home, "chats", path), text);
+      }
+      await s.ok(["learn", "import", "--from", client, join(s.home, "chats")]);
+      assert.deepEqual(editedFiles(s), { saved: ["a.js"] });
+    },
+  );
 }
 
 scratchTest("packed and archived rollouts are read, and each file that is not is named", async (s) => {
