@@ -1,5 +1,6 @@
 import type { Evidence } from "../../knowledge/lesson.ts";
 import { scanText } from "../../security/scan.ts";
+import { isStorableTime } from "../../store/times.ts";
 import { memoize } from "../../text/memoize.ts";
 import { compareText, oneLine } from "../../text/strings.ts";
 import { MAX_WEIGHT } from "../confidence.ts";
@@ -35,7 +36,7 @@ function toStored(item: DraftEvidence, clean: typeof cleanNote): Evidence {
 export function freshEvidence(known: readonly Evidence[], offered: readonly DraftEvidence[]): Evidence[] {
   const seen = new Set(known.flatMap(identities));
   const dated = offered.map((item) => ({ item, time: Date.parse(item.observedAt) }))
-    .filter(({ time }) => time >= 0 && time < Date.UTC(10_000, 0))
+    .filter(({ time }) => isStorableTime(time))
     .sort((a, b) => a.time - b.time || compareText(a.item.sourceRef, b.item.sourceRef));
   const clean = memoize(cleanNote);
   const fresh = dated.flatMap(({ item }) => {

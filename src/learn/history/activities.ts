@@ -3,6 +3,7 @@ import type { TimedActivity, TranscriptReader } from "../../clients/transcript.t
 import { LineSplitter, streamLines, tryParseJson } from "../../store/jsonl.ts";
 import { attempt } from "../../store/peek.ts";
 import type { System } from "../../store/system.ts";
+import { isStorableTime } from "../../store/times.ts";
 import { isTooDeep } from "../../text/limits.ts";
 import { decode, isObject } from "../../text/strings.ts";
 import { unpackZstd } from "./zstd.ts";
@@ -59,7 +60,7 @@ export function* readActivities(
 /** Undefined if the transcript gives no time, or one that cannot be stored. */
 export function statedTime({ at }: TimedActivity): Date | undefined {
   const time = new Date(String(at));
-  return time.getUTCFullYear() < 10_000 ? time : undefined;
+  return isStorableTime(time.getTime()) ? time : undefined;
 }
 
 /** The first `cwd` in the beginning of a transcript, found without reading the rest. */

@@ -19,8 +19,7 @@ export function* collectPrompts(activities: Iterable<TimedActivity>, fileTime: D
     if (command && !declined && open && open.after.length < COMMANDS_AFTER) open.after.push(before!);
     if (!typed) continue;
     if (open) yield open;
-    const stated = statedTime(activity);
-    const time = stated && stated.getTime() >= 0 ? stated : fileTime;
+    const time = statedTime(activity) ?? fileTime;
     open = { sessionId, cwd, at: time.toISOString(), text: typed, before, after: [], declined, opens: !open };
   }
   if (open) yield open;

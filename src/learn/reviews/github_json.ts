@@ -2,6 +2,7 @@
 import * as z from "zod";
 import { tryParseJson } from "../../store/jsonl.ts";
 import { Refusal } from "../../refusal.ts";
+import { isStorableTime } from "../../store/times.ts";
 import { isObject, oneLine } from "../../text/strings.ts";
 import { type Comment, commentIdSchema, type PullRequest, REPO } from "./comments.ts";
 
@@ -85,7 +86,8 @@ export function parseComments(values: readonly unknown[]): { found: ParsedCommen
     const author = (item.user ?? item.author)?.login;
     if (!author || !item.body?.trim()) return [];
     const time = new Date(item.submitted_at ?? item.created_at ?? item.submittedAt ?? item.createdAt ?? NaN);
-    const comment = { id: item.id, author, body: item.body, submitted_at: time.toJSON() };
+    const submitted_at = isStorableTime(time.getTime()) ? time.toISOString() : null;
+    const comment = { id: item.id, author, body: item.body, submitted_at };
     const pull = findPullRequest([item.pull_request_url, item.issue_url, item.html_url, item.url]);
     return [{ comment, pull }];
   });

@@ -145,3 +145,10 @@ scratchTest("a very deeply nested record costs only itself, in every reader and 
   assert.deepEqual([code, stdout, stderr], [0, "", ""]);
   assert.deepEqual((await s.json("learn status")).dropped.reasons, { "input-too-deep": 1 });
 });
+
+scratchTest("a time that no record can hold gives way to the file's own", async (s) => {
+  const times = ["-000001-01-01T00:00:00Z", "+010000-01-01T00:00:00Z"];
+  for (const [n, at] of times.entries()) s.write(`saved/${n}.jsonl`, transcript([bash("make")], { at }));
+  await s.ok("learn import --from claude saved");
+  assert.deepEqual(eventsOf(s).map(({ observedAt }) => /^2\d{3}-/.test(observedAt)), Array(6).fill(true));
+});

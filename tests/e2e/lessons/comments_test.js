@@ -123,3 +123,11 @@ scratchTest("--repo and --pr follow the API's pages, with a grant for its host a
     github.close();
   }
 });
+
+scratchTest("a comment with a time that no record can hold leaves its file readable", async (s) => {
+  const stdin = JSON.stringify({
+    ...comment(1, "bob", "Wrap errors."),
+    created_at: "+010000-01-01T00:00:00Z",
+  });
+  for (const added of [1, 0]) assert.equal((await s.json(COLLECT, { stdin })).pullRequests[0].added, added);
+});
