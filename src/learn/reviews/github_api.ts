@@ -1,7 +1,7 @@
 // Fetches one pull request's comments. Needs network access to the API's host.
 import type { Env } from "../../store/host.ts";
 import { tryParseJson } from "../../store/jsonl.ts";
-import { errorMessage, Refusal } from "../../refusal.ts";
+import { causeMessage, Refusal } from "../../refusal.ts";
 import { isObject, oneLine } from "../../text/strings.ts";
 import type { PullRequest } from "./comments.ts";
 
@@ -34,7 +34,7 @@ async function getPage(url: URL, env: Env): Promise<{ items: unknown[]; next?: s
     response = await fetch(url, { headers, signal: AbortSignal.timeout(TIMEOUT_MS) });
     body = tryParseJson(await response.text());
   } catch (error) {
-    const cause = oneLine(errorMessage(error), 200);
+    const cause = oneLine(causeMessage(error), 200);
     throw failed(
       `${url.host} did not answer: ${cause}`,
       "Check the network and GITHUB_API_URL, or add - to read standard input.",
@@ -53,11 +53,11 @@ async function getAll(first: string, env: Env): Promise<unknown[][]> {
     const { items, next } = await getPage(url, env);
     pages.push(items);
     if (!next) return pages;
-    url = new URL(next, first);
     // The token goes to the configured origin and no other.
-    if (url.origin !== new URL(first).origin) {
+    if (!URL.canParse(next, first) || new URL(next, first).origin !== url.origin) {
       throw failed("The next page is on another host", "Check GITHUB_API_URL.");
     }
+    url = new URL(next, first);
   }
   throw failed(`There are over ${MAX_PAGES} pages`, "Collect from a file instead.");
 }

@@ -101,6 +101,7 @@ scratchTest(
 scratchTest("--repo and --pr follow the API's pages, with a grant for its host alone", async (s) => {
   const github = await mockGithub((path, base) => {
     if (path.includes("/pulls/404/")) return { status: 404, body: { message: "Not Found" } };
+    if (path.includes("/pulls/8/")) return { headers: { link: '<http://[>; rel="next"' } };
     if (path === "/page-2") return { body: [comment(2, "bob", "Second page.")] };
     if (path.includes("/reviews")) return { body: [comment(3, "bob", ""), comment(4, "bob", "A summary.")] };
     if (path.includes("/pulls/7/comments")) {
@@ -113,6 +114,7 @@ scratchTest("--repo and --pr follow the API's pages, with a grant for its host a
     assert.deepEqual((await s.json(`permissions ${collect} 7`, { env })).net, [new URL(github.url).host]);
     assert.deepEqual((await s.json(`permissions ${collect} 7 saved.json`, { env })).net, []);
     await s.refused(`${collect} 404`, "github-request-failed", { env });
+    await s.refused(`${collect} 8`, "github-request-failed", { env });
     await s.ok(`${collect} 7`, { env });
     const { seen } = JSON.parse(s.read(".metaproject/reviews/pr-comments/alicedev__shop__7.json"));
     assert.deepEqual(seen.map(({ body }) => body), ["First page.", "Second page.", "A summary."]);
@@ -130,4 +132,16 @@ scratchTest("a comment with a time that no record can hold leaves its file reada
     created_at: "+010000-01-01T00:00:00Z",
   });
   for (const added of [1, 0]) assert.equal((await s.json(COLLECT, { stdin })).pullRequests[0].added, added);
+});
+
+scratchTest("an API that hangs up is reported with the cause", async (s) => {
+  const server = http.createServer((request) => request.socket.destroy());
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  try {
+    const env = { GITHUB_API_URL: `http://127.0.0.1:${server.address().port}` };
+    const { stderr } = await s.run(`${COLLECT} --repo a/b --pr 1`, { env });
+    assert.match(stderr, /did not answer: error sending request/);
+  } finally {
+    server.close();
+  }
 });
