@@ -78,8 +78,8 @@ function scoreGroup(group: readonly Statement[]) {
   const mean = best.reduce((sum, it) => sum + support(it), 0) / (best.length || 1);
   // In a long history, a few of the many clauses on one topic look alike by chance.
   const purity = Math.min(1, 0.5 + statements.length / (countSessions(group) || 1));
-  const usefulness = mean * purity *
-    WEIGHT_BY_SESSIONS[Math.min(statements.length, WEIGHT_BY_SESSIONS.length - 1)]!;
+  const bySessions = WEIGHT_BY_SESSIONS[statements.length] ?? WEIGHT_BY_SESSIONS.at(-1)!;
+  const usefulness = mean * purity * bySessions;
   return { core, support, members, statements, usefulness };
 }
 
@@ -94,9 +94,8 @@ function repeatedHabits(statements: readonly Statement[], taken: Set<Statement |
   const worded = new Set<string>();
   return groups.flatMap(({ mark, group }): Habit[] => {
     if (worded.has(mark)) return [];
-    const { core, support, members, statements, usefulness } = scoreGroup(
-      group.filter((it) => !taken.has(it)),
-    );
+    const left = group.filter((it) => !taken.has(it));
+    const { core, support, members, statements, usefulness } = scoreGroup(left);
     if (usefulness < MIN_USEFULNESS) return [];
     for (const statement of group) taken.add(statement);
     const wording = clearestWording(members, support);

@@ -77,11 +77,8 @@ export async function readPrompts(
         const info = host.system.stat(transcript.path);
         const name = digest(transcript.path);
         if (!info || (!reread && sizes[name] === info.size)) continue;
-        const all = readActivities(
-          host.system,
-          newReader(fileId(transcript), transcript.cwd),
-          transcript.path,
-        );
+        const reader = newReader(fileId(transcript), transcript.cwd);
+        const all = readActivities(host.system, reader, transcript.path);
         const activities = path === undefined ? ifBegunInProject(host, all) : all;
         for (const prompt of collectPrompts(activities, info.mtime ?? host.now())) {
           if (prompt.at < since) continue;

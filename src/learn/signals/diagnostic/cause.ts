@@ -10,8 +10,9 @@ function isSameFile(edited: string, reported: string): boolean {
 
 /** Follows one session, call by call. */
 export class CauseTracker {
+  /** Of the files edited so far. */
+  readonly languages = new Set<string>();
   private readonly edited = new Set<string>();
-  private readonly languages = new Set<string>();
   /** Each rule and file that was reported before the session touched that file. */
   private readonly inherited = new Set<string>();
 

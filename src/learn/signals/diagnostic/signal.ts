@@ -1,7 +1,6 @@
 // A lint rule that the edits of several sessions broke.
 import * as z from "zod";
 import { appendToGroup } from "../../../text/groups.ts";
-import { fileLanguage } from "../../capture/facts/languages.ts";
 import type { CommandReader } from "../command.ts";
 import type { Session, ToolCall } from "../sessions.ts";
 import {
@@ -38,20 +37,18 @@ interface Index {
 function buildIndex(sessions: readonly Session[], parse: CommandReader): Index {
   const index: Index = { reports: new Map(), silenced: new Map(), checks: new Map() };
   for (const { acts } of sessions) {
-    const edited = new Set<string>();
     const checks = new Map<string, ToolCall>();
     const causes = new CauseTracker();
     for (const act of acts) {
-      const { diagnostics = [], files = [], silenced = [], commands = [], error } = act.facts;
+      const { diagnostics = [], silenced = [], commands = [], error } = act.facts;
       const caused = causes.next(act);
       for (const found of diagnostics) {
         const report = { ...found, act, isCaused: caused.has(found.rule) };
         appendToGroup(index.reports, ruleKey(found.language, found.rule), report);
       }
       for (const rule of silenced) appendToGroup(index.silenced, rule, act);
-      for (const file of files) edited.add(fileLanguage(file));
       for (const command of error && !error.inSource ? [] : commands) {
-        for (const language of edited) checks.set(ruleKey(language, parse(command).head), act);
+        for (const language of causes.languages) checks.set(ruleKey(language, parse(command).head), act);
       }
     }
     for (const [key, act] of checks) appendToGroup(index.checks, key, act);

@@ -94,20 +94,14 @@ export function findRecovery(failure: Failure, parse: CommandReader): Recovery {
       if (edited && !blamesCall(failure)) return "edit";
       const buildsAll = namesBuildFile(failure, change);
       if (!buildsAll && checksLess(failure, change, later)) continue;
-      const fix = buildsAll || explains(failure, change)
-        ? change
-        : { ...change, removed: undefined, added: [] };
+      const isExplained = buildsAll || explains(failure, change);
+      const fix = isExplained ? change : { ...change, removed: undefined, added: [] };
       // After a step, a change that the error did not ask for is more likely chance than the step is.
-      if (!isEmptyChange(fix) && (steps.length === 0 || blamesCall(failure))) {
-        return evadesCheck(command, worked, [])
-          ? undefined
-          : { ...failure, ...fix, command, worked, steps: [] };
-      }
-      if (edited) return "edit";
-      if (steps.length === 0 || steps.length > MAX_STEPS || evadesCheck(command, worked, steps)) {
-        return undefined;
-      }
-      return { ...failure, added: [], env: [], command, worked, steps };
+      const isByChange = !isEmptyChange(fix) && (steps.length === 0 || blamesCall(failure));
+      if (!isByChange && edited) return "edit";
+      if (!isByChange && (steps.length === 0 || steps.length > MAX_STEPS)) return undefined;
+      const how = isByChange ? { ...fix, steps: [] } : { added: [], env: [], steps };
+      return evadesCheck(command, worked, how.steps) ? undefined : { ...failure, ...how, command, worked };
     }
   }
   return edited && error.inSource && !isFailedTest(failure) ? "edit" : undefined;

@@ -5,7 +5,7 @@ import { commonTemplate, GAP } from "../../../text/template.ts";
 import type { CallError } from "../../capture/event.ts";
 import { codeSpan, type Command, type CommandReader } from "../command.ts";
 import type { Session, ToolCall } from "../sessions.ts";
-import { bySupport, countSessions } from "../signal.ts";
+import { bySupport, countSessions, oncePerSession } from "../signal.ts";
 
 /** How many of the calls after a failure may be its fix. */
 const LOOK_AHEAD = 10;
@@ -106,10 +106,11 @@ export function listPrograms(calls: readonly { program: string }[]): string[] {
   return [...new Set(calls.map(({ program }) => program))];
 }
 
+const PROGRAM_PREFIX = /^([\w./-]+): (?:warning: |\*\*\* )?(?=\S+ \S|\P{ASCII})/u;
+
 /** The lesson names the command, so its error need not: `make: *** No rule` is quoted as `No rule`. */
 function withoutProgramPrefix({ error: { message }, command }: Failure): string {
-  const [prefix = "", name] = /^(?:([\w./-]+): (?:warning: |\*\*\* )?)(?=\S+ \S|\P{ASCII})/u.exec(message) ??
-    [];
+  const [prefix = "", name] = PROGRAM_PREFIX.exec(message) ?? [];
   const isOwn = name !== undefined && (command?.words.includes(name) || /[a-z]Error$/.test(name));
   return isOwn && message.length - prefix.length >= MIN_QUOTED_CHARS ? message.slice(prefix.length) : message;
 }
@@ -122,20 +123,14 @@ function withoutContext(message: string): string {
 
 /** The words that these failures' errors share, short enough to quote. Empty if they name no cause. */
 export function sharedError(failures: readonly Failure[]): string {
-  const telling = [
-    ...Map.groupBy(failures.filter(({ error }) => !error.silent), ({ act }) => act.sessionId).values(),
-  ];
-  const messages = telling.slice(-SAMPLE).map(([failure]) =>
-    withoutProgramPrefix(failure!).replaceAll('"', "'")
-  );
+  const messages = oncePerSession(failures.filter(({ error }) => !error.silent)).slice(-SAMPLE)
+    .map((failure) => withoutProgramPrefix(failure).replaceAll('"', "'"));
   const template = commonTemplate(messages);
-  const text = (/\p{L}{3}/u.test(template) ? template : messages[0] ?? "").replace(
-    /(?<=\S{3})\. \p{Lu}.*/u,
-    "",
-  );
-  const short = text.length > MAX_QUOTED_CHARS
-    ? text.replace(/\S*\/\S*\/\S*/g, GAP).replace(/^\S+ … /, "")
-    : text;
+  const shared = /\p{L}{3}/u.test(template) ? template : messages[0] ?? "";
+  const sentence = shared.replace(/(?<=\S{3})\. \p{Lu}.*/u, "");
+  const short = sentence.length > MAX_QUOTED_CHARS
+    ? sentence.replace(/\S*\/\S*\/\S*/g, GAP).replace(/^\S+ … /, "")
+    : sentence;
   const trimmed = short.replace(/^… |(?::| in| of| to| at| for| from)? …$|[.:]$/g, "");
   return oneLine(withoutContext(trimmed), MAX_QUOTED_CHARS);
 }
