@@ -45,6 +45,10 @@ export function asText(value: unknown): string | undefined {
   return typeof value === "string" ? value : undefined;
 }
 
+export function asObject(value: unknown): Record<string, unknown> {
+  return isObject(value) ? value : {};
+}
+
 /** The text of a string, a text block or a list of them. */
 export function joinedText(content: unknown): string {
   const blocks = Array.isArray(content) ? content : [content];

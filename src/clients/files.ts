@@ -44,10 +44,14 @@ export function steersAnAgent(name: string): boolean {
     /^((agents|claude|gemini)\.\w+\.md|copilot-instructions\.md|\.agent)$/.test(name);
 }
 
+export function expandHome({ home }: Roots, path: string): string {
+  return path.startsWith("~/") ? join(home, path.slice(2)) : path;
+}
+
 /** The absolute form of a path in a client's table. */
 export function clientPath(roots: Roots, path: string): string {
-  if (isAbsolute(path)) return path;
-  return path.startsWith("~/") ? join(roots.home, path.slice(2)) : join(roots.project, path);
+  const expanded = expandHome(roots, path);
+  return isAbsolute(expanded) ? expanded : join(roots.project, expanded);
 }
 
 export function placePath(roots: Roots, place: Place, scope: InstallScope): string {

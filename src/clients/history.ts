@@ -14,10 +14,10 @@ export function historyDirs({ home, folders }: History, roots: Roots, env: Env):
 
 /** Folders of which one exists if the client has past sessions here. They name the project where they can. */
 export function historySigns(history: History | undefined, roots: Roots, env: Env): string[] {
-  const dirs = history ? historyDirs(history, roots, env) : [];
-  if (!history?.projectFolder || history.projectFile) return dirs;
-  const names = [roots.project, roots.mainProject].map(history.projectFolder);
-  return dirs.flatMap((dir) => names.map((name) => join(dir, name)));
+  if (!history) return [];
+  return history.projectFolder && !history.projectFile
+    ? projectDirs(history, roots, env, [roots.project, roots.mainProject])
+    : historyDirs(history, roots, env);
 }
 
 function projectDirs(history: History, roots: Roots, env: Env, folders: readonly string[]): string[] {

@@ -1,6 +1,6 @@
 // The command lines of keryx's hooks. Clients run them in `sh`, but on Windows in PowerShell, which may be 5.1
 // and lack `&&`. Each ends in `exit 0`, since some clients block the prompt or the call when a hook fails.
-import type { Client, HooksPlace, Surface } from "./client.ts";
+import type { Client, HooksPlace, InstallScope, Surface } from "./client.ts";
 
 export interface Hook {
   client: Client;
@@ -30,12 +30,6 @@ function quoteForBothShells(word: string): string {
   );
 }
 
-/** Calls keryx by its path. If that is gone, the shell says so and the client goes on. */
-export function localCommands(hook: Hook, self: readonly string[]): HookCommands {
-  const flag = hook.place.only === "user" ? USER_FLAG : "";
-  return { command: `${self.map(quoteForBothShells).join(" ")} ${hookWords(hook)}${flag}; exit 0` };
-}
-
 /**
  * The client runs the hooks of both scopes. A doubled event is counted once, but lessons would be read twice,
  * and a second guard would take a stopped call for its repeat.
@@ -57,13 +51,13 @@ function callIfOnPathInPowerShell(hook: Hook): string {
   const [words, file] = [hookWords(hook), overridingFile(hook)];
   const isOnPath = "(Get-Command keryx -ErrorAction Ignore)";
   const isLocal = `((Get-Content -LiteralPath "$env:${file}" -ErrorAction Ignore) -match '${words}')`;
-  return `if ${file ? `(${isOnPath} -and -not ${isLocal})` : isOnPath} { keryx ${words}${
-    file ? SHARED_FLAG : ""
-  } }`;
+  return file
+    ? `if (${isOnPath} -and -not ${isLocal}) { keryx ${words}${SHARED_FLAG} }`
+    : `if ${isOnPath} { keryx ${words} }`;
 }
 
 /** They hold no path, work on every teammate's system, and are silent for one without keryx. */
-export function sharedCommands(hook: Hook): HookCommands {
+function sharedCommands(hook: Hook): HookCommands {
   const posix = `${callIfOnPath(hook, '"')}; exit 0`;
   const powerShell = `${callIfOnPathInPowerShell(hook)}; exit 0`;
   const { windowsKey } = hook.place;
@@ -73,20 +67,24 @@ export function sharedCommands(hook: Hook): HookCommands {
   return { command: `echo \\' >/dev/null; ${posix} #' >$null; ${powerShell}` };
 }
 
+/** Outside the shared scope they call keryx by its path, `self`. If that is gone, the shell says so and the client goes on. */
+export function hookCommands(hook: Hook, scope: InstallScope, self: readonly string[]): HookCommands {
+  if (scope === "shared") return sharedCommands(hook);
+  const flag = scope === "user" ? USER_FLAG : "";
+  return { command: `${self.map(quoteForBothShells).join(" ")} ${hookWords(hook)}${flag}; exit 0` };
+}
+
 /** Also true of the line that keryx 1.0.0 wrote. */
 export function isSharedCommand(hook: Hook, command: string): boolean {
   return command === sharedCommands(hook).command || command === callIfOnPath(hook, "'", "");
 }
 
+const CALL_BY_PATH =
+  /^(?:[^'";|&`$\n]|'[^']*'|"[^"`$]*")+ learn (?:observe|context|guard) --hook [\w-]+(?: --installed user)?; exit 0$/;
+
 /** Whether the line does nothing but call one of keryx's hooks, by its path or in a client's shared form. */
 export function isHookCommand(line: string, clients: readonly Client[]): boolean {
-  if (
-    /^(?:[^'";|&`$\n]|'[^']*'|"[^"`$]*")+ learn (?:observe|context|guard) --hook [\w-]+(?: --installed user)?; exit 0$/
-      .test(line)
-  ) {
-    return true;
-  }
-  return clients.some((client) =>
+  return CALL_BY_PATH.test(line) || clients.some((client) =>
     (["observe", "lessons", "guard"] as const).some((surface) => {
       const place = client.secondPlaces?.[surface] ?? client.places[surface];
       return place?.kind === "hooks" &&

@@ -1,16 +1,19 @@
 // The hooks' bundles hold these tables as data, worked out by the build, so they must stay plain JSON.
+import type { Client } from "./client.ts";
 import { CLIENTS, DEFAULT_CLIENT } from "./registry.ts";
 
-export const IDS_BY_NAME: Record<string, string> = Object.fromEntries(
-  CLIENTS.flatMap(({ id, aliases = [] }) => [id, ...aliases].map((name) => [name, id])),
-);
+/** A table by each client's id and aliases. A client for which `pick` gives undefined has no entry. */
+function byName<T>(pick: (client: Client) => T | undefined): Record<string, T> {
+  return Object.fromEntries(CLIENTS.flatMap((client) => {
+    const value = pick(client);
+    return value === undefined ? [] : [client.id, ...client.aliases ?? []].map((name) => [name, value]);
+  }));
+}
 
-/** By client id or alias, the variable in which the client tells its hooks the project's folder. */
-export const PROJECT_VARIABLES: Record<string, string | null> = Object.fromEntries(
-  CLIENTS.flatMap(({ id, aliases = [], hooks }) =>
-    [id, ...aliases].map((name) => [name, hooks?.projectVariable ?? null])
-  ),
-);
+export const IDS_BY_NAME = byName(({ id }) => id);
+
+/** The variable in which a client tells its hooks the project's folder. */
+export const PROJECT_VARIABLES = byName(({ hooks }) => hooks?.projectVariable ?? null);
 
 export const DEFAULT_PROJECT_VARIABLE = DEFAULT_CLIENT.hooks?.projectVariable ?? null;
 
@@ -23,12 +26,8 @@ export const HOOK_FILES = Object.fromEntries(
   }),
 );
 
-/** By client id or alias, the field in which a hook can speak to the person alone. Other clients have no entry. */
-export const NOTICE_FIELDS: Record<string, string> = Object.fromEntries(
-  CLIENTS.flatMap(({ id, aliases = [], hooks }) =>
-    hooks?.noticeField ? [id, ...aliases].map((name) => [name, hooks.noticeField!]) : []
-  ),
-);
+/** The field in which a hook can speak to the person alone. */
+export const NOTICE_FIELDS = byName(({ hooks }) => hooks?.noticeField);
 
 /** By client id, the other clients that run its hooks, and the variables that show that it runs them itself. */
 export const HOOK_GUESTS = Object.fromEntries(
@@ -40,21 +39,11 @@ export const HOOK_GUESTS = Object.fromEntries(
   }),
 );
 
-/** By client id or alias, how it takes lessons, and the block in which it has some already. */
-export const LESSON_DELIVERY = Object.fromEntries(
-  CLIENTS.flatMap(({ id, aliases = [], hooks, places: { lessons } }) => {
-    const delivery = {
-      key: hooks?.contextKey,
-      forkMark: hooks?.forkMark,
-      block: lessons?.kind === "block" ? lessons.path : undefined,
-    };
-    return hooks ? [id, ...aliases].map((name) => [name, delivery] as const) : [];
-  }),
-);
+/** How a client takes lessons, and the block in which it has some already. */
+export const LESSON_DELIVERY = byName(({ hooks, places: { lessons } }) => {
+  const block = lessons?.kind === "block" ? lessons.path : undefined;
+  return hooks && { key: hooks.contextKey, forkMark: hooks.forkMark, block };
+});
 
-/** By id or alias, the instruction files of each client that has hooks. */
-export const READINGS = Object.fromEntries(
-  CLIENTS.flatMap(({ id, aliases = [], hooks, reads }) =>
-    hooks && reads ? [id, ...aliases].map((name) => [name, reads] as const) : []
-  ),
-);
+/** The instruction files of each client that has hooks. */
+export const READINGS = byName(({ hooks, reads }) => hooks && reads);

@@ -1,7 +1,7 @@
 // The files that a command's grant must cover to work on integrations.
 import { dirname, join } from "pathe";
-import { INSTALL_SCOPES, type InstallScope } from "../clients/client.ts";
-import { clientPath, placePath } from "../clients/files.ts";
+import { INSTALL_SCOPES, type InstallScope, type Surface } from "../clients/client.ts";
+import { clientPath, expandHome, placePath } from "../clients/files.ts";
 import { TEAM_FILES } from "../clients/reading.ts";
 import { CLIENTS } from "../clients/registry.ts";
 import { learningDir, ledgerDir, manifestPath, sharedCopiesPath, userLedgerPath } from "../store/layout.ts";
@@ -105,14 +105,11 @@ export function publishAccess(roots: Roots): Access {
     roots,
     selectClientSurfaces({ surfaces: ["lessons"] }).filter(({ place }) => place.kind !== "block"),
   );
-  const instructions = CLIENTS.flatMap((
-    { reads },
-  ) => [...reads?.groups.flat() ?? [], ...reads?.setting?.files ?? []]);
+  const instructions = CLIENTS.flatMap(({ reads }) => reads ?? [])
+    .flatMap(({ groups, setting }) => [...groups.flat(), ...setting?.files ?? []])
+    .filter((file) => !file.startsWith("~/"));
   return {
-    read: [
-      ...read,
-      ...instructions.filter((file) => !file.startsWith("~/")).map((file) => clientPath(roots, file)),
-    ],
+    read: [...read, ...instructions.map((file) => clientPath(roots, file))],
     write,
     writeFiles: [...writeFiles.filter((path) => !hooks.includes(path)), ...teamPaths(roots)],
     find,
@@ -132,7 +129,7 @@ export function recoveryAccess(roots: Roots): Pick<Access, "write" | "writeFiles
 /** For `installedSurfaces`, `detectClients` and dry runs. */
 export function readAccess(roots: Roots, selection: Selection = {}): Access {
   const { read, write, writeFiles, find } = writeAccess(roots, selection);
-  const signs = CLIENTS.flatMap(({ signs }) => signs.map((sign) => signPath(roots, sign)));
+  const signs = CLIENTS.flatMap(({ signs }) => signs.map((sign) => expandHome(roots, sign)));
   const user = [userLedgerPath(roots), ...installedUserFiles(roots)];
   return {
     read: [...read, ...write, ...writeFiles, ...user, ...teamPaths(roots)],
@@ -154,28 +151,26 @@ export function checkAccess(roots: Roots): Access {
   return { ...access, read: [...access.read, ...settings, ...inMain] };
 }
 
+/** The clients whose file for this surface has a block with this marker. */
+function findClientsWithBlock(roots: Roots, surface: Surface, marker: string): string[] {
+  return selectClientSurfaces({ surfaces: [surface] })
+    .filter((slot) => slot.place.kind === "block" && slotPaths(roots, [slot]).some((path) => fileHolds(path, marker)))
+    .map(({ client }) => client.id);
+}
+
 /** The clients whose instruction file has a rule index. Runs in the launcher, to narrow a grant to them. */
 export function runtimesWithRuleIndex(roots: Roots): string[] {
-  const hasIndex = (path: string) => fileHolds(path, "<!-- keryx:rules -->");
-  const slots = selectClientSurfaces({ surfaces: ["rules-export"] });
-  return slots.filter((slot) => slotPaths(roots, [slot]).some(hasIndex)).map(({ client }) => client.id);
+  return findClientsWithBlock(roots, "rules-export", "<!-- keryx:rules -->");
 }
 
 /** For seeing which clients get lessons, and for refreshing the lessons blocks that exist. Runs in the launcher. */
 export function lessonBlocksAccess(roots: Roots): Access {
   const selection = { surfaces: ["lessons"] };
-  const hasBlock = (path: string) => fileHolds(path, "<!-- keryx:lessons -->");
-  const runtimes = selectClientSurfaces(selection)
-    .filter((slot) => slot.place.kind === "block" && slotPaths(roots, [slot]).some(hasBlock))
-    .map(({ client }) => client.id);
+  const runtimes = findClientsWithBlock(roots, "lessons", "<!-- keryx:lessons -->");
   const reading = readAccess(roots, selection);
   if (runtimes.length === 0) return reading;
   const { write, writeFiles } = writeAccess(roots, { ...selection, runtimes });
   return { ...reading, write, writeFiles };
-}
-
-export function signPath(roots: Roots, sign: string): string {
-  return sign.startsWith("~/") ? clientPath(roots, sign) : sign;
 }
 
 /**

@@ -5,8 +5,8 @@ import { checkRuns } from "./checks/dead_hooks.ts";
 import type { Finding } from "./checks/finding.ts";
 import { checkExcludes, checkFreshness, checkSharedCopies } from "./checks/freshness.ts";
 import { checkHiddenFiles } from "./checks/hidden.ts";
+import { findPendingChange } from "./commit.ts";
 import { inspectSurfaces, type SurfaceState } from "./inspect.ts";
-import { findPendingChange } from "./pending.ts";
 import { InstallPlan, type Sources } from "./plan.ts";
 import { selectedClients, type Selection } from "./selection.ts";
 import { inspectUserSurfaces, planForUser } from "./user_scope.ts";
@@ -14,7 +14,7 @@ import { inspectUserSurfaces, planForUser } from "./user_scope.ts";
 export type { Finding };
 
 /** A file that stops a check is itself the finding. */
-function attempt(check: () => Finding[]): Finding[] {
+function runCheck(check: () => Finding[]): Finding[] {
   try {
     return check();
   } catch (error) {
@@ -26,25 +26,25 @@ function attempt(check: () => Finding[]): Finding[] {
 
 function checkSurface(plan: InstallPlan, found: SurfaceState): Finding[] {
   const name = displayPath(plan.host.roots, found.target.path);
-  const runs = found.state === "installed" ? attempt(() => checkRuns(plan, found.target, name)) : [];
+  const runs = found.state === "installed" ? runCheck(() => checkRuns(plan, found.target, name)) : [];
   return [...checkFreshness(plan, found, name), ...runs];
 }
 
 /** What keeps installed surfaces from working, each with its remedy. Needs `checkAccess`, and writes nothing. */
 export function checkIntegrations(host: Host, sources: Sources, selection: Selection = {}): Finding[] {
   const clients = selectedClients(selection.runtimes);
-  const ofUser = attempt(() => {
+  const ofUser = runCheck(() => {
     const plan = planForUser(host);
     return inspectUserSurfaces(plan, selection).flatMap((found) => checkSurface(plan, found));
   });
-  const findings = attempt(() => {
+  const findings = runCheck(() => {
     if (!host.roots.initialised) return [];
     const pending = findPendingChange(host);
     if (pending) throw pending;
     const plan = new InstallPlan(host, sources);
     const ofSurfaces = inspectSurfaces(plan, selection).flatMap((found) => checkSurface(plan, found));
-    const hidden = clients.flatMap((client) => attempt(() => checkHiddenFiles(plan, client)));
-    return [...ofSurfaces, ...checkSharedCopies(plan), ...attempt(() => checkExcludes(plan)), ...hidden];
+    const hidden = clients.flatMap((client) => runCheck(() => checkHiddenFiles(plan, client)));
+    return [...ofSurfaces, ...checkSharedCopies(plan), ...runCheck(() => checkExcludes(plan)), ...hidden];
   });
   return [...new Map([...findings, ...ofUser].map((finding) => [finding.message, finding])).values()];
 }

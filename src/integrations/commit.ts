@@ -1,20 +1,20 @@
-import { dirname } from "pathe";
+import { dirname, join } from "pathe";
 import { Refusal, Refusals, toRefusals } from "../refusal.ts";
 import { sha256 } from "../store/digest.ts";
-import type { Host } from "../store/host.ts";
+import type { Host, Store } from "../store/host.ts";
 import { type Commit, withJournal } from "../store/journal.ts";
+import { JOURNAL_FILE } from "../store/journal_record.ts";
 import type { UndoResult } from "../store/journal_undo.ts";
 import { ledgerPath, sharedCopiesPath } from "../store/layout.ts";
 import { recordText } from "../store/records.ts";
 import { displayPath, ownsMeta } from "../store/roots.ts";
+import { replacingRows } from "../store/trust.ts";
 import { compareText, encode } from "../text/strings.ts";
 import { excludePath, privateNames, updateExcludes } from "./exclude.ts";
 import type { Change } from "./files/changes.ts";
-import { integrationsJournal, stepPath } from "./journal.ts";
+import { integrationsJournal, RECOVERY_HINT, stepPath } from "./journal.ts";
 import { type Ledger, readUnmergedSides } from "./ledger.ts";
-import { findPendingChange } from "./pending.ts";
 import { InstallPlan, type KeptFile, type Sources } from "./plan.ts";
-import { replacingRows } from "../store/trust.ts";
 import { joinLedgers, ledgerRows } from "./ledger_rows.ts";
 
 export interface FileChange {
@@ -93,6 +93,13 @@ function recoveryNotes({ roots }: Host, { what, kept }: UndoResult): string[] {
         : []
     ),
   ];
+}
+
+/** For commands that do not recover, and must not judge files that hold half a change. */
+export function findPendingChange({ system, roots }: Store): Refusal | undefined {
+  if (!system.exists(join(integrationsJournal(roots).folder, JOURNAL_FILE))) return undefined;
+  const message = "A change to your clients' files was interrupted, or is still under way";
+  return new Refusal("recovery-pending", message, RECOVERY_HINT);
 }
 
 /** Makes a plan, brings git's exclude list and the ledger in line with it, and writes all of it or nothing. */

@@ -8,8 +8,7 @@ import { Settings } from "../store/settings.ts";
 import { Changes } from "./files/changes.ts";
 import { FILTERED_HOOKS } from "./filter_access.ts";
 import type { Sources } from "./plan.ts";
-import { findCalls } from "./surfaces/hook_calls.ts";
-import { readRules, writeFilters } from "./surfaces/hook_filters.ts";
+import { findCalls, readRules, writeFilters } from "./surfaces/grouped_hooks.ts";
 
 /** True if the file changed. */
 function renewFile(host: Host, sources: Required<Sources>, hook: Hook, path: string): boolean {
@@ -25,7 +24,7 @@ function renewFile(host: Host, sources: Required<Sources>, hook: Hook, path: str
   const rules = hook.place.filters!.rules(sources.conditions(isOwn ? undefined : ["user"]));
   // Another project's lessons are not read, so its filters only widen.
   for (const call of isOwn ? [] : findCalls(settings, target, command)) {
-    rules[call.event]?.push(...readRules(settings, [call]));
+    rules[call.event]?.push(...readRules(settings, call));
   }
   writeFilters(settings, target, rules, command);
   if (settings.text === files.text(path)) return false;

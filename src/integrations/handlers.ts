@@ -1,7 +1,6 @@
 import type { Place } from "../clients/client.ts";
 import { agents } from "./surfaces/agents.ts";
 import { block } from "./surfaces/blocks.ts";
-import { flatHooks } from "./surfaces/flat_hooks.ts";
 import { hooks } from "./surfaces/hooks.ts";
 import { mcpJson, mcpToml } from "./surfaces/mcp.ts";
 import { plugin } from "./surfaces/plugin.ts";
@@ -9,7 +8,7 @@ import { rules } from "./surfaces/rules.ts";
 import { skills } from "./surfaces/skills.ts";
 import type { Handler } from "./plan.ts";
 
-const HANDLERS: Record<Place["kind"], Handler<Place>> = {
+export const HANDLERS: Record<Place["kind"], Handler<Place>> = {
   hooks,
   plugin,
   block,
@@ -19,7 +18,3 @@ const HANDLERS: Record<Place["kind"], Handler<Place>> = {
   skills,
   agents,
 };
-
-export function placeHandler(place: Place): Handler<Place> {
-  return place.kind === "hooks" && place.flat ? flatHooks : HANDLERS[place.kind];
-}

@@ -3,7 +3,7 @@ import { INSTALL_SCOPES, type InstallScope, type Surface } from "../clients/clie
 import type { Host } from "../store/host.ts";
 import { type Refusal, toRefusals } from "../refusal.ts";
 import { displayPath } from "../store/roots.ts";
-import { placeHandler } from "./handlers.ts";
+import { HANDLERS } from "./handlers.ts";
 import { type ClientSurface, placeConfidence, selectClientSurfaces, type Selection } from "./selection.ts";
 import type { InstallPlan, Target } from "./plan.ts";
 
@@ -34,7 +34,7 @@ export function inspectTarget(plan: InstallPlan, where: Target): SurfaceState | 
   const record = plan.findRecord(where);
   const at = (scope?: InstallScope) => place.localPath || place.only || !scope ? where : { ...where, scope };
   try {
-    const scope = placeHandler(place).find(plan, where);
+    const scope = HANDLERS[place.kind].find(plan, where);
     if (scope) return { target: at(scope), state: "installed" };
     return record && { target: at(record.scope), state: "missing" };
   } catch (error) {
@@ -60,11 +60,7 @@ export interface SurfaceEntry {
   unconfirmed?: string;
 }
 
-export function toSurfaceEntry(
-  { roots }: Host,
-  { client, surface, scope, path, place }: Target,
-): SurfaceEntry {
-  const { unconfirmed } = place;
+export function toSurfaceEntry({ roots }: Host, { client, surface, scope, path, place }: Target): SurfaceEntry {
   return {
     runtime: client.id,
     surface,
@@ -72,6 +68,6 @@ export function toSurfaceEntry(
     scope,
     path: displayPath(roots, path),
     confidence: placeConfidence(place),
-    unconfirmed,
+    unconfirmed: place.unconfirmed,
   };
 }

@@ -3,7 +3,7 @@ import type { InstallScope } from "../clients/client.ts";
 import type { Host } from "../store/host.ts";
 import { Refusal, Refusals, toRefusals } from "../refusal.ts";
 import { applyPlan, type Outcome } from "./commit.ts";
-import { placeHandler } from "./handlers.ts";
+import { HANDLERS } from "./handlers.ts";
 import {
   type ClientSurface,
   isFolder,
@@ -36,17 +36,29 @@ export interface Report extends Outcome {
   surfaces: SurfaceEntry[];
 }
 
-/** Tries every item, so that a person hears of all the faults at once. */
-export function collectFaults<T>(items: readonly T[], action: (item: T) => void): Refusal[] {
-  const faults = items.flatMap((item) => {
+/** Runs a step, which returns the targets that it changed, on every item: a person should hear of all faults at once. */
+function tryEach<T>(
+  plan: InstallPlan,
+  items: readonly T[],
+  step: (item: T) => Target[],
+): { surfaces: SurfaceEntry[]; problems: Refusal[] } {
+  const surfaces: SurfaceEntry[] = [];
+  const problems = new Map<string, Refusal>();
+  for (const item of items) {
     try {
-      action(item);
-      return [];
+      surfaces.push(...step(item).map((target) => toSurfaceEntry(plan.host, target)));
     } catch (error) {
-      return toRefusals(error);
+      for (const problem of toRefusals(error)) problems.set(problem.message, problem);
     }
-  });
-  return [...new Map(faults.map((fault) => [fault.message, fault])).values()];
+  }
+  return { surfaces, problems: [...problems.values()] };
+}
+
+/** Like `tryEach`, but any fault refuses the whole plan. */
+export function changeEach<T>(plan: InstallPlan, items: readonly T[], step: (item: T) => Target[]): { surfaces: SurfaceEntry[] } {
+  const { surfaces, problems } = tryEach(plan, items, step);
+  if (problems.length > 0) throw new Refusals(problems);
+  return { surfaces };
 }
 
 function refuseUnsupported({ runtimes, surfaces }: Selection): void {
@@ -65,7 +77,7 @@ function refuseUnsupported({ runtimes, surfaces }: Selection): void {
   if (faults.length > 0) throw new Refusals(faults);
 }
 
-function notesFor({ found, roots }: Host, target: Target): string[] {
+function listNotes({ found, roots }: Host, target: Target): string[] {
   const { place, scope } = target;
   const callsKeryx = holdsPrivate(target) && place.kind !== "block";
   const isWorktree = roots.project !== roots.mainProject;
@@ -81,49 +93,42 @@ function notesFor({ found, roots }: Host, target: Target): string[] {
   ].filter((note) => typeof note === "string");
 }
 
-/** A surface works without its second place, so a fault there is only noted. */
-function addIfPossible(plan: InstallPlan, slot: ClientSurface, add: (slot: ClientSurface) => void): void {
+function installSlot(plan: InstallPlan, slot: ClientSurface, scope: InstallScope | undefined): Target[] {
   const before = [...plan.ledger.installs];
-  for (const { message, hint } of collectFaults([slot], add)) {
+  try {
+    const target = plan.target(slot, chooseScope(plan, slot, scope));
+    install(plan, target);
+    for (const note of listNotes(plan.host, target)) plan.notes.add(note);
+    return [target];
+  } catch (error) {
+    if (!slot.place.variant) throw error;
+    // A surface works without its second place, so a fault there is only noted.
     plan.ledger.installs = before;
-    plan.notes.add(
-      `${slot.client.name} did not get ${slot.surface} in ${slot.place.path}. ${message}. ${hint}`,
-    );
+    for (const { message, hint } of toRefusals(error)) {
+      plan.notes.add(`${slot.client.name} did not get ${slot.surface} in ${slot.place.path}. ${message}. ${hint}`);
+    }
+    return [];
   }
 }
 
 export function installSurfaces(host: Host, sources: Sources, request: Request): Promise<Report> {
   refuseUnsupported(request);
-  return applyPlan(host, sources, request.dryRun ?? false, (plan) => {
-    const targets: Target[] = [];
-    // A file in the home folder affects every project, so `all` does not reach it.
-    const slots = selectClientSurfaces({ ...request, surfaces: surfacesToInstall(request.surfaces) }).filter((
-      { place },
-    ) => isNamed(request.runtimes) || !place.path.startsWith("~/"));
-    const add = (slot: ClientSurface) => {
-      const target = plan.target(slot, chooseScope(plan, slot, request.scope));
-      install(plan, target);
-      targets.push(target);
-      for (const note of notesFor(host, target)) plan.notes.add(note);
-    };
-    const faults = collectFaults(
-      slots,
-      (slot) => slot.place.variant ? addIfPossible(plan, slot, add) : add(slot),
-    );
-    if (faults.length > 0) throw new Refusals(faults);
-    return { surfaces: targets.map((target) => toSurfaceEntry(host, target)) };
-  });
+  const { runtimes, surfaces, scope, dryRun = false } = request;
+  // A file in the home folder affects every project, so `all` does not reach it.
+  const slots = selectClientSurfaces({ runtimes, surfaces: surfacesToInstall(surfaces) })
+    .filter(({ place }) => isNamed(runtimes) || !place.path.startsWith("~/"));
+  return applyPlan(host, sources, dryRun, (plan) => changeEach(plan, slots, (slot) => installSlot(plan, slot, scope)));
 }
 
 /** The scopes of a surface that uninstall takes out. */
-function installedAt(plan: InstallPlan, slot: ClientSurface, { scope, surfaces }: Request): Target[] {
+function findRemovable(plan: InstallPlan, slot: ClientSurface, { scope, surfaces }: Request): Target[] {
   const candidates = surfaceTargets(plan, slot).filter((target) =>
     !scope || !slot.place.localPath || target.scope === scope
   );
   const present = candidates.flatMap((target) => inspectTarget(plan, target)?.target ?? []);
   // Who names a surface should hear that its file is broken, not that nothing is installed.
   if (present.length === 0 && isNamed(surfaces) && !slot.place.variant) {
-    placeHandler(slot.place).find(plan, candidates[0]!);
+    HANDLERS[slot.place.kind].find(plan, candidates[0]!);
   }
   // A place with only a shared form goes with `--scope local` too, but not once it is the team's.
   const isOwn = (target: Target) =>
@@ -141,8 +146,7 @@ function leaveShared(plan: InstallPlan, selection: Selection): SurfaceEntry[] {
     .flatMap(({ target, state }) => target.scope === "shared" && state === "installed" ? target : []);
   for (const target of shared.filter(isFolder)) {
     // Without its entry the surface is a teammate's, to which `update` adds no personal copy.
-    const record = plan.findRecord(target);
-    plan.ledger.installs = plan.ledger.installs.filter((other) => other !== record);
+    plan.removeRecord(target);
     if (plan.findNeighbours(target).length === 0) dropPersonalCopies(plan, target.path);
   }
   return shared.map((target) => toSurfaceEntry(plan.host, target));
@@ -155,16 +159,12 @@ export function uninstallSurfaces(
   request: Request,
 ): Promise<Report & { remaining?: SurfaceEntry[] }> {
   return applyPlan(host, sources, request.dryRun ?? false, (plan) => {
-    const surfaces: SurfaceEntry[] = [];
-    const faults = collectFaults(selectClientSurfaces(request), (slot) => {
-      for (const target of installedAt(plan, slot, request)) {
-        uninstall(plan, target);
-        surfaces.push(toSurfaceEntry(host, target));
-      }
+    const changed = changeEach(plan, selectClientSurfaces(request), (slot) => {
+      const targets = findRemovable(plan, slot, request);
+      for (const target of targets) uninstall(plan, target);
+      return targets;
     });
-    if (faults.length > 0) throw new Refusals(faults);
-    if (request.scope !== "local") return { surfaces };
-    return { surfaces, remaining: leaveShared(plan, request) };
+    return request.scope === "local" ? { ...changed, remaining: leaveShared(plan, request) } : changed;
   });
 }
 
@@ -184,12 +184,10 @@ export function refreshEach(
   plan: InstallPlan,
   found: readonly SurfaceState[],
 ): { surfaces: SurfaceEntry[]; problems: Refusal[] } {
-  const surfaces: SurfaceEntry[] = [];
-  const problems = collectFaults(found, ({ target, state, problem }) => {
+  return tryEach(plan, found, ({ target, state, problem }) => {
     if (problem) throw problem;
-    if (state !== "installed") return;
+    if (state !== "installed") return [];
     refresh(plan, target);
-    surfaces.push(toSurfaceEntry(plan.host, target));
+    return [target];
   });
-  return { surfaces, problems };
 }

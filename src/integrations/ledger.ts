@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { INSTALL_SCOPES } from "../clients/client.ts";
-import type { Host } from "../store/host.ts";
+import type { Store } from "../store/host.ts";
 import { tryParseJson } from "../store/jsonl.ts";
 import { ledgerPath, sharedCopiesPath, userLedgerPath } from "../store/layout.ts";
 import { checkRecord, readRecord } from "../store/records.ts";
@@ -49,15 +49,15 @@ export type SharedCopies = z.infer<typeof sharedCopiesSchema>;
 export type Ledger = z.infer<typeof ledgerSchema>;
 export type Install = z.infer<typeof installSchema>;
 
-type Store = Pick<Host, "system" | "roots">;
+const FORMAT = { schema: ledgerSchema, corrupt: "corrupt-ledger" };
 
 /** Undefined while nothing is installed. It may hold rows that are not the user's: see `splitLedger`. */
 export function readLedger({ system, roots }: Store): Ledger | undefined {
-  return readRecord(system, ledgerPath(roots), { schema: ledgerSchema, corrupt: "corrupt-ledger" });
+  return readRecord(system, ledgerPath(roots), FORMAT);
 }
 
 export function readUserLedger({ system, roots }: Store): Ledger | undefined {
-  return readRecord(system, userLedgerPath(roots), { schema: ledgerSchema, corrupt: "corrupt-ledger" });
+  return readRecord(system, userLedgerPath(roots), FORMAT);
 }
 
 /** Whether this checkout, or the user, has the surface for any client. A damaged ledger is `keryx doctor`'s to report. */

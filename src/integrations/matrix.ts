@@ -15,14 +15,11 @@ const SURFACE_FOR_KIND: Readonly<Record<string, Surface>> = {
 export function clientWarnings(targets: readonly string[], kinds: readonly string[]): string[] {
   const present = [...new Set(kinds)];
   return [...new Set(targets)].flatMap((target) => {
-    const client = findClient(target);
-    if (findClientId(target) === "keryx-shell") return [];
+    const [client, id] = [findClient(target), findClientId(target)];
+    if (id === "keryx-shell") return [];
     if (!client) {
-      return [
-        `${oneLine(target, 40)}: ${
-          findClientId(target) ? "keryx has no integration for it" : "not a client that keryx knows"
-        }`,
-      ];
+      const cause = id ? "keryx has no integration for it" : "not a client that keryx knows";
+      return [`${oneLine(target, 40)}: ${cause}`];
     }
     return present.flatMap((kind) => {
       const surface = SURFACE_FOR_KIND[kind];

@@ -23,6 +23,9 @@ export interface Sources {
   conditions?(scopes?: readonly Scope[]): Condition[];
 }
 
+/** For a plan that renders no lessons. */
+export const NO_SOURCES: Sources = { lessons: () => "" };
+
 /** What keryx's own files say. */
 function readStored(host: Host): { ledger?: Ledger; untrusted?: Ledger; shared?: SharedCopies } {
   const whole = readLedger(host);
@@ -115,6 +118,11 @@ export class InstallPlan {
       record.runtime === client.id && record.surface === surface && record.variant === place.variant &&
       (!place.localPath || record.scope === scope)
     );
+  }
+
+  removeRecord(target: Target): void {
+    const record = this.findRecord(target);
+    this.ledger.installs = this.ledger.installs.filter((other) => other !== record);
   }
 
   /** The other installed surfaces that live in the same file or folder. */

@@ -1,5 +1,5 @@
-import { manifestSchema } from "./entrypoints.ts";
 import { ledgerSchema, sharedCopiesSchema } from "./ledger.ts";
+import { manifestSchema } from "./scope.ts";
 
 export const published = {
   "integrations-ledger": ledgerSchema,

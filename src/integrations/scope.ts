@@ -1,21 +1,38 @@
 // Which scope a surface is installed at.
-import type { InstallScope } from "../clients/client.ts";
+import * as z from "zod";
+import { INSTALL_SCOPES, type InstallScope } from "../clients/client.ts";
+import { CLIENTS } from "../clients/registry.ts";
 import { Refusal } from "../refusal.ts";
-import { entrypointScope } from "./entrypoints.ts";
+import { readConfig } from "../store/config.ts";
+import { manifestPath } from "../store/layout.ts";
 import { inspectTarget, surfaceTargets } from "./inspect.ts";
 import type { InstallPlan, Target } from "./plan.ts";
 import type { ClientSurface } from "./selection.ts";
+
+const scopeName = z.string().trim().toLowerCase().pipe(z.enum(INSTALL_SCOPES));
+const entrypoint = z.union([scopeName, z.looseObject({ scope: scopeName.optional() })], {
+  error: 'expected {"scope": "local"} or {"scope": "shared"}',
+}).optional();
+
+/** The clients that have an instruction file for each scope. */
+const WITH_TWO_FILES = CLIENTS.filter(({ places }) => places["rules-export"]?.localPath).map(({ id }) => id);
+
+export const manifestSchema = z.looseObject({
+  schemaVersion: z.number().optional(),
+  agentEntrypoints: z.looseObject(Object.fromEntries(WITH_TWO_FILES.map((id) => [id, entrypoint]))).optional(),
+});
 
 /** Whether the local form holds this machine's path to keryx, or personal lessons. */
 export function holdsPrivate({ surface }: ClientSurface): boolean {
   return surface === "observe" || surface === "lessons" || surface === "guard" || surface === "mcp";
 }
 
-export function configuredScope(
-  plan: InstallPlan,
-  { surface, client }: ClientSurface,
-): InstallScope | undefined {
-  return surface === "rules-export" ? entrypointScope(plan.host, client) : undefined;
+/** The scope that the team has chosen for a client's instruction file, if any. */
+export function configuredScope({ host }: InstallPlan, { surface, client }: ClientSurface): InstallScope | undefined {
+  if (surface !== "rules-export" || !WITH_TWO_FILES.includes(client.id)) return undefined;
+  const manifest = readConfig(host.system, manifestPath(host.roots), { schema: manifestSchema });
+  const entry = manifest?.agentEntrypoints?.[client.id];
+  return typeof entry === "string" ? entry : entry?.scope;
 }
 
 /** Why a file cannot be one developer's, if it cannot. */
@@ -50,12 +67,8 @@ export function chooseScope(plan: InstallPlan, slot: ClientSurface, asked?: Inst
   if (asked || localPath) {
     const hint = "Use --scope shared, which holds nothing of this machine" +
       (plan.isTracked(local.path) ? `, or run \`git rm --cached ${name}\`.` : ".");
-    throw new Refusal(
-      "file-is-shared",
-      `${name} cannot hold a local ${slot.surface} surface: ${cause}`,
-      hint,
-      name,
-    );
+    const message = `${name} cannot hold a local ${slot.surface} surface: ${cause}`;
+    throw new Refusal("file-is-shared", message, hint, name);
   }
   plan.notes.add(`${name} got the shared form, since ${cause}.`);
   return "shared";

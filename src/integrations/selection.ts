@@ -18,7 +18,17 @@ export interface Selection {
   surfaces?: readonly string[];
 }
 
-function surfaceNamed(name: string): Surface | undefined {
+export interface SelectionFlags {
+  runtime: string[];
+  surface: string[];
+}
+
+/** `fallback` stands in for a missing `--surface`. */
+export function toSelection({ runtime, surface }: SelectionFlags, fallback: readonly string[] = []): Selection {
+  return { runtimes: runtime, surfaces: surface.length > 0 ? surface : fallback };
+}
+
+function findSurface(name: string): Surface | undefined {
   const wanted = name.trim().toLowerCase();
   return wanted === "learning-observer" ? "observe" : SURFACES.find((surface) => surface === wanted);
 }
@@ -44,17 +54,13 @@ function pick<T>(
 
 export function selectedClients(names?: readonly string[]): Client[] {
   const hint = `Choose from ${CLIENTS.map(({ id }) => id).join(", ")} or all.`;
-  return pick(
-    CLIENTS,
-    names,
-    findClient,
-    (name) => new UsageError(`keryx has no integration for "${name}"`, hint),
-  );
+  const unknown = (name: string) => new UsageError(`keryx has no integration for "${name}"`, hint);
+  return pick(CLIENTS, names, findClient, unknown);
 }
 
 export function selectedSurfaces(names?: readonly string[]): Surface[] {
   const hint = `Choose from ${SURFACES.join(", ")} or all.`;
-  return pick(SURFACES, names, surfaceNamed, (name) => new UsageError(`There is no surface "${name}"`, hint));
+  return pick(SURFACES, names, findSurface, (name) => new UsageError(`There is no surface "${name}"`, hint));
 }
 
 /** The selected surfaces that the selected clients have, in the table's order. */

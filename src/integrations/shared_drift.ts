@@ -8,7 +8,7 @@ import { sharedCopiesPath } from "../store/layout.ts";
 import { displayPath, ownsMeta } from "../store/roots.ts";
 import { inspectSurfaces } from "./inspect.ts";
 import { readSharedCopies, readUnmergedSides } from "./ledger.ts";
-import { InstallPlan } from "./plan.ts";
+import { InstallPlan, NO_SOURCES } from "./plan.ts";
 import { isFolder } from "./selection.ts";
 import { refresh } from "./steps.ts";
 import { isUnedited } from "./surfaces/copies.ts";
@@ -23,7 +23,7 @@ export function findSharedCopyDrift(host: Host): Map<string, CopyDrift> {
   const shared = ownsMeta(roots) ? readSharedCopies(host) : undefined;
   if (!shared) return drift;
   if (readUnmergedSides(host)) drift.set(displayPath(roots, sharedCopiesPath(roots)), "stale");
-  const plan = new InstallPlan(host, { lessons: () => "" }, { shared });
+  const plan = new InstallPlan(host, NO_SOURCES, { shared });
   const surfaces = SURFACES.filter((surface) => isFolder({ surface }));
   for (const { target } of inspectSurfaces(plan, { surfaces })) refresh(plan, target);
 

@@ -1,6 +1,6 @@
 // What one surface adds to a plan.
 import { Refusal } from "../refusal.ts";
-import { placeHandler } from "./handlers.ts";
+import { HANDLERS } from "./handlers.ts";
 import { selectClientSurfaces } from "./selection.ts";
 import type { Install } from "./ledger.ts";
 import { configuredScope, holdsPrivate } from "./scope.ts";
@@ -22,7 +22,7 @@ function newRecord(plan: InstallPlan, { client, surface, place, scope, path }: T
 function render(plan: InstallPlan, target: Target): void {
   refuseGitFolder(plan, target);
   const record = plan.findRecord(target) ?? newRecord(plan, target);
-  placeHandler(target.place).apply(plan, target, record);
+  HANDLERS[target.place.kind].apply(plan, target, record);
   Object.assign(record, newRecord(plan, target));
 }
 
@@ -35,9 +35,8 @@ function localBlock(plan: InstallPlan, target: Target): Target | undefined {
 
 export function uninstall(plan: InstallPlan, target: Target): void {
   refuseGitFolder(plan, target);
-  placeHandler(target.place).remove(plan, target);
-  const record = plan.findRecord(target);
-  plan.ledger.installs = plan.ledger.installs.filter((other) => other !== record);
+  HANDLERS[target.place.kind].remove(plan, target);
+  plan.removeRecord(target);
   plan.released.push(plan.name(target.path));
   // It may have relied on the shared block to bring in the team's text.
   const local = localBlock(plan, target);

@@ -77,10 +77,9 @@ export function describeReach(
   plan: InstallPlan,
   files: readonly string[],
 ): Record<"once" | "twice" | "never", string[]> {
+  const readers = CLIENTS.filter(({ reads }) => reads);
   const names = (isMatch: (times: number) => boolean) =>
-    CLIENTS.filter((client) => client.reads && isMatch(filesRead(plan, client, files).length)).map((
-      { name },
-    ) => name);
+    readers.filter((client) => isMatch(filesRead(plan, client, files).length)).map(({ name }) => name);
   return {
     once: names((times) => times === 1),
     twice: names((times) => times > 1),

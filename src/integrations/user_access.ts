@@ -1,6 +1,7 @@
 // Where the user scope's surfaces are: in a client's own settings, for all projects. The launcher loads this.
 import { join } from "pathe";
 import type { Place } from "../clients/client.ts";
+import { expandHome } from "../clients/files.ts";
 import type { Env } from "../store/host.ts";
 import { tryParseJson } from "../store/jsonl.ts";
 import { userLedgerDir, userLedgerPath } from "../store/layout.ts";
@@ -38,11 +39,7 @@ export function installedUserFiles(roots: Roots): string[] {
   const ledger = tryParseJson(peekText(userLedgerPath(roots)) ?? "");
   const installs: unknown[] = isObject(ledger) && Array.isArray(ledger.installs) ? ledger.installs : [];
   const paths = installs.flatMap((it) => isObject(it) && typeof it.path === "string" ? it.path : []);
-  return [...new Set(paths.map((path) => ledgerFile(roots, path)))];
-}
-
-export function ledgerFile({ home }: Roots, name: string): string {
-  return name.startsWith("~/") ? join(home, name.slice(2)) : name;
+  return [...new Set(paths.map((path) => expandHome(roots, path)))];
 }
 
 /** For changing these files and the ledger, or with `dryRun` for looking at them. */

@@ -1,14 +1,15 @@
 // Installing for all of a user's projects. The surfaces' handlers do the editing; the ledger is in the user's store.
+import { expandHome } from "../clients/files.ts";
 import { Refusal, Refusals } from "../refusal.ts";
 import type { Host } from "../store/host.ts";
 import { userLedgerDir, userLedgerPath } from "../store/layout.ts";
 import { PRIVATE } from "../store/system.ts";
 import { sameBytes } from "../text/strings.ts";
 import { ledgerBytes, listChanges, type Outcome } from "./commit.ts";
-import { inspectTarget, type SurfaceState, toSurfaceEntry } from "./inspect.ts";
-import { collectFaults, refreshEach, type Report, type Request } from "./install.ts";
+import { inspectTarget, type SurfaceState } from "./inspect.ts";
+import { changeEach, refreshEach, type Report, type Request } from "./install.ts";
 import { readUserLedger } from "./ledger.ts";
-import { InstallPlan } from "./plan.ts";
+import { InstallPlan, NO_SOURCES, type Target } from "./plan.ts";
 import {
   type ClientSurface,
   isNamed,
@@ -17,17 +18,17 @@ import {
   surfacesToInstall,
 } from "./selection.ts";
 import { install, uninstall } from "./steps.ts";
-import { atUserPath, ledgerFile, selectUserSurfaces } from "./user_access.ts";
+import { atUserPath, selectUserSurfaces } from "./user_access.ts";
 
 /** It has no project, so that a file has one name wherever the command runs. */
 export function planForUser(host: Host): InstallPlan {
   const roots = { ...host.roots, project: "/", mainProject: "/", git: undefined };
-  return new InstallPlan({ ...host, roots }, { lessons: () => "" }, { ledger: readUserLedger(host) });
+  return new InstallPlan({ ...host, roots }, NO_SOURCES, { ledger: readUserLedger(host) });
 }
 
 function findRecorded(plan: InstallPlan, slot: ClientSurface): ClientSurface | undefined {
   const record = plan.findRecord(plan.target(atUserPath(slot, "/"), "user"));
-  return record && atUserPath(slot, ledgerFile(plan.host.roots, record.path));
+  return record && atUserPath(slot, expandHome(plan.host.roots, record.path));
 }
 
 /** The surfaces in the user's ledger, as their files now have them. */
@@ -65,9 +66,8 @@ function refuseProjectOnly(request: Request): void {
   const slots = selectClientSurfaces(request);
   const hasUserPath = ({ client, surface }: ClientSurface) =>
     slots.some((it) => it.client === client && it.surface === surface && it.place.userPath);
-  const faults = slots.filter((slot) => !slot.place.variant && !hasUserPath(slot)).map((
-    { client, surface },
-  ) =>
+  const projectOnly = slots.filter((slot) => !slot.place.variant && !hasUserPath(slot));
+  const faults = projectOnly.map(({ client, surface }) =>
     new Refusal(
       "surface-unsupported",
       `The ${surface} surface of ${client.name} has no user scope`,
@@ -78,33 +78,27 @@ function refuseProjectOnly(request: Request): void {
 }
 
 /** Applies `step` to each selected surface, in the file where it was installed if it was. */
-function changeEach(
-  host: Host,
-  request: Request,
-  step: typeof install,
-  onlyPresent = false,
-): Promise<Report> {
-  return applyUserPlan(host, request.dryRun ?? false, (plan) => {
-    const surfaces: Report["surfaces"] = [];
-    const faults = collectFaults(selectUserSurfaces(host.roots, host.env, request), (slot) => {
-      const target = plan.target(findRecorded(plan, slot) ?? slot, "user");
-      if (onlyPresent && !inspectTarget(plan, target)) return;
-      step(plan, target);
-      surfaces.push(toSurfaceEntry(plan.host, target));
-      if (!onlyPresent && target.place.note) plan.notes.add(target.place.note);
-    });
-    if (faults.length > 0) throw new Refusals(faults);
-    return { surfaces };
-  });
+function changeForUser(host: Host, request: Request, step: (plan: InstallPlan, target: Target) => Target[]): Promise<Report> {
+  const slots = selectUserSurfaces(host.roots, host.env, request);
+  return applyUserPlan(host, request.dryRun ?? false, (plan) =>
+    changeEach(plan, slots, (slot) => step(plan, plan.target(findRecorded(plan, slot) ?? slot, "user"))));
 }
 
 export function installForUser(host: Host, request: Request): Promise<Report> {
   refuseProjectOnly(request);
-  return changeEach(host, { ...request, surfaces: surfacesToInstall(request.surfaces) }, install);
+  return changeForUser(host, { ...request, surfaces: surfacesToInstall(request.surfaces) }, (plan, target) => {
+    install(plan, target);
+    if (target.place.note) plan.notes.add(target.place.note);
+    return [target];
+  });
 }
 
 export function uninstallForUser(host: Host, request: Request): Promise<Report> {
-  return changeEach(host, request, uninstall, true);
+  return changeForUser(host, request, (plan, target) => {
+    if (!inspectTarget(plan, target)) return [];
+    uninstall(plan, target);
+    return [target];
+  });
 }
 
 /** Writes nothing, and needs no write access, while nothing is installed. */

@@ -1,8 +1,9 @@
 import { integrationSources } from "../../app/integration_sources.ts";
 import type { InstallScope } from "../../clients/client.ts";
 import { findClient } from "../../clients/registry.ts";
+import type { SurfaceEntry } from "../../integrations/inspect.ts";
 import { installSurfaces, type Report, uninstallSurfaces } from "../../integrations/install.ts";
-import { DEFAULT_SURFACES } from "../../integrations/selection.ts";
+import { DEFAULT_SURFACES, type SelectionFlags, toSelection } from "../../integrations/selection.ts";
 import { DEFAULT_USER_SURFACES } from "../../integrations/user_access.ts";
 import { installForUser, uninstallForUser } from "../../integrations/user_scope.ts";
 import { userLedgerPath } from "../../store/layout.ts";
@@ -10,13 +11,13 @@ import { bold, columns, dim, type Output } from "../../terminal/output.ts";
 import type { Context } from "../command.ts";
 import { printOutcome } from "./report.ts";
 
-interface Input {
-  runtime: string[];
-  surface: string[];
+interface Input extends SelectionFlags {
   scope: InstallScope | undefined;
   dryRun: boolean;
   json: boolean;
 }
+
+const surfaceNames = (entries: SurfaceEntry[]) => [...new Set(entries.map(({ surface }) => surface))].join(", ");
 
 function print(out: Output, report: Report, json: boolean, nothing: string): void {
   if (json) return out.json({ ok: true, ...report });
@@ -24,60 +25,45 @@ function print(out: Output, report: Report, json: boolean, nothing: string): voi
     const traits = confidence === "verified" ? scope : `${scope}, ${confidence}`;
     return `${bold(findClient(runtime)?.name ?? runtime)} ${dim(`(${traits})`)}`;
   });
-  for (const [label, all] of byClient) {
-    out.line(`${label}: ${[...new Set(all.map(({ surface }) => surface))].join(", ")}`);
-  }
+  for (const [label, entries] of byClient) out.line(`${label}: ${surfaceNames(entries)}`);
   if (report.changes.length === 0) {
     out.line(report.surfaces.length > 0 ? "No file needed a change." : nothing);
   }
   printOutcome(out, report);
 }
 
-export async function install(
-  { runtime, surface, scope, dryRun, json }: Input,
-  context: Context,
-): Promise<void> {
+export async function install(input: Input, context: Context): Promise<void> {
+  const { scope, dryRun, json } = input;
+  const { out } = context;
   if (scope === "user") {
-    const report = await installForUser(context, {
-      runtimes: runtime,
-      surfaces: surface.length > 0 ? surface : DEFAULT_USER_SURFACES,
-      dryRun,
-    });
-    print(context.out, report, json, "That client has no settings for all projects that keryx can use.");
+    const report = await installForUser(context, { ...toSelection(input, DEFAULT_USER_SURFACES), dryRun });
+    print(out, report, json, "That client has no settings for all projects that keryx can use.");
     if (json || report.surfaces.length === 0) return;
-    return context.out.note(
+    return out.note(
       "Your personal lessons now arrive in every folder. Sessions are observed only in\nprojects where you have run `keryx init`.",
     );
   }
-  const surfaces = surface.length > 0 ? surface : DEFAULT_SURFACES;
-  const request = { runtimes: runtime, surfaces, scope, dryRun };
+  const request = { ...toSelection(input, DEFAULT_SURFACES), scope, dryRun };
   const report = await installSurfaces(context, integrationSources(context), request);
-  print(context.out, report, json, "Nothing to install.");
-  if (surface.length === 0 && !json) {
-    context.out.note("These are opt-in: --surface observe,lessons,guard,rules-export,rules,agents");
+  print(out, report, json, "Nothing to install.");
+  if (input.surface.length === 0 && !json) {
+    out.note("These are opt-in: --surface observe,lessons,guard,rules-export,rules,agents");
   }
 }
 
-export async function uninstall(
-  { runtime, surface, scope, dryRun, json }: Input,
-  context: Context,
-): Promise<void> {
-  const request = { runtimes: runtime, surfaces: surface, scope, dryRun };
+export async function uninstall(input: Input, context: Context): Promise<void> {
+  const { scope, dryRun, json } = input;
   const { out } = context;
+  const request = { ...toSelection(input), scope, dryRun };
   if (scope === "user") {
     return print(out, await uninstallForUser(context, request), json, "Nothing was installed.");
   }
   const report = await uninstallSurfaces(context, integrationSources(context), request);
-  print(
-    out,
-    report,
-    json,
-    report.remaining?.length ? "Nothing of your own was installed." : "Nothing was installed.",
-  );
+  const remaining = Map.groupBy(report.remaining ?? [], ({ path }) => path);
+  print(out, report, json, remaining.size > 0 ? "Nothing of your own was installed." : "Nothing was installed.");
   if (json) return;
-  if (report.remaining?.length) {
-    const rows = [...Map.groupBy(report.remaining, ({ path }) => path)]
-      .map(([path, all]) => [path, [...new Set(all.map(({ surface }) => surface))].join(", ")]);
+  if (remaining.size > 0) {
+    const rows = [...remaining].map(([path, entries]) => [path, surfaceNames(entries)]);
     out.line(`\nThese are the team's, and stay:\n${columns(rows, "  ")}`);
   }
   if (scope === "local") out.note("Published lessons, .metaproject/ and ~/.keryx/ stay too.");

@@ -1,8 +1,8 @@
-import { SURFACES } from "../../clients/client.ts";
+import { type InstallScope, SURFACES } from "../../clients/client.ts";
 import { HISTORY_VARIABLES } from "../../clients/history.ts";
 import { CLIENTS } from "../../clients/registry.ts";
-import { checkAccess, emptiableFolders, readAccess, writeAccess } from "../../integrations/access.ts";
-import { DEFAULT_SURFACES, type Selection } from "../../integrations/selection.ts";
+import { type Access, checkAccess, emptiableFolders, readAccess, writeAccess } from "../../integrations/access.ts";
+import { DEFAULT_SURFACES, type SelectionFlags, toSelection } from "../../integrations/selection.ts";
 import {
   DEFAULT_USER_SURFACES,
   installedUserFiles,
@@ -31,24 +31,19 @@ const scope = {
 } as const;
 const change = { runtime: { ...runtime, required: true }, surface, scope, dryRun, json } as const;
 
-function selectSurfaces(
-  { runtime, surface }: { runtime: string[]; surface: string[] },
-  fallback: readonly string[] = [],
-): Selection {
-  return { runtimes: runtime, surfaces: surface.length > 0 ? surface : fallback };
+type Change = SelectionFlags & { scope: InstallScope | undefined; dryRun: boolean };
+
+function projectAccess({ roots, input }: Call<Change>, fallback?: readonly string[]): Access {
+  return (input.dryRun ? readAccess : writeAccess)(roots, { ...toSelection(input, fallback), scope: input.scope });
 }
 
 function userGrant(
-  { roots, env, input }: Call<{ runtime: string[]; surface: string[]; dryRun: boolean }>,
+  { roots, env, input }: Call<Change>,
   fallback?: readonly string[],
 ): Grant {
-  const files = selectUserSurfaces(roots, env, selectSurfaces(input, fallback)).map(({ place }) =>
-    place.path
-  );
-  return {
-    ...userAccess(roots, [...files, ...installedUserFiles(roots)], input.dryRun),
-    env: HISTORY_VARIABLES,
-  };
+  const files = selectUserSurfaces(roots, env, toSelection(input, fallback)).map(({ place }) => place.path);
+  const access = userAccess(roots, [...files, ...installedUserFiles(roots)], input.dryRun);
+  return { ...access, env: HISTORY_VARIABLES };
 }
 
 export const commands: readonly Command[] = [
@@ -74,13 +69,7 @@ Without --surface: skills and mcp, or with --scope user, observe and lessons. Ru
     ],
     flags: change,
     grant: (call) =>
-      call.input.scope === "user" ? userGrant(call, DEFAULT_USER_SURFACES) : ({
-        needsProject: true,
-        ...(call.input.dryRun ? readAccess : writeAccess)(call.roots, {
-          ...selectSurfaces(call.input, DEFAULT_SURFACES),
-          scope: call.input.scope,
-        }),
-      }),
+      call.input.scope === "user" ? userGrant(call, DEFAULT_USER_SURFACES) : { needsProject: true, ...projectAccess(call, DEFAULT_SURFACES) },
     load: async () => (await import("./change.ts")).install,
   }),
   command({
@@ -97,10 +86,7 @@ Without --surface: skills and mcp, or with --scope user, observe and lessons. Ru
     flags: change,
     grant: (call) => {
       if (call.input.scope === "user") return userGrant(call);
-      const access = (call.input.dryRun ? readAccess : writeAccess)(call.roots, {
-        ...selectSurfaces(call.input),
-        scope: call.input.scope,
-      });
+      const access = projectAccess(call);
       return {
         needsProject: true,
         ...access,
@@ -115,7 +101,7 @@ Without --surface: skills and mcp, or with --scope user, observe and lessons. Ru
     brief: "Show each client's surfaces, and which are installed",
     examples: ["keryx integrations list", "keryx integrations list --runtime cursor"],
     flags: { runtime, surface, json },
-    grant: (call) => readAccess(call.roots, selectSurfaces(call.input)),
+    grant: (call) => readAccess(call.roots, toSelection(call.input)),
     load: async () => (await import("./list.ts")).list,
   }),
   command({

@@ -1,16 +1,10 @@
+import { integrationSources } from "../../app/integration_sources.ts";
 import { checkIntegrations } from "../../integrations/checks.ts";
+import { type SelectionFlags, toSelection } from "../../integrations/selection.ts";
 import type { Context } from "../command.ts";
 import { reportFindings } from "../findings.ts";
-import { integrationSources } from "../../app/integration_sources.ts";
 
-export function doctor(
-  input: { runtime: string[]; surface: string[]; json: boolean },
-  context: Context,
-): number {
-  const selection = { runtimes: input.runtime, surfaces: input.surface };
-  return reportFindings(
-    context,
-    checkIntegrations(context, integrationSources(context), selection),
-    input.json,
-  );
+export function doctor(input: SelectionFlags & { json: boolean }, context: Context): number {
+  const findings = checkIntegrations(context, integrationSources(context), toSelection(input));
+  return reportFindings(context, findings, input.json);
 }

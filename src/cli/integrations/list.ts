@@ -1,64 +1,63 @@
+import { detectClients, installedSurfaces } from "../../integrations/installed.ts";
 import {
   isNamed,
   placeConfidence,
   selectClientSurfaces,
   selectedClients,
+  type SelectionFlags,
+  toSelection,
 } from "../../integrations/selection.ts";
-import { detectClients, installedSurfaces } from "../../integrations/installed.ts";
-import type { Context } from "../command.ts";
 import { bold, columns, dim, green, red } from "../../terminal/output.ts";
+import type { Context } from "../command.ts";
 
-export function list(input: { runtime: string[]; surface: string[]; json: boolean }, context: Context): void {
-  const { out } = context;
-  const installed = installedSurfaces(context, { runtimes: input.runtime, surfaces: input.surface });
+/** The selected clients, as `--json` shows them. */
+function describeClients(flags: SelectionFlags, context: Context) {
+  const installed = installedSurfaces(context, toSelection(flags));
   const detected = detectClients(context);
-  const runtimes = selectedClients(input.runtime).map((client) => ({
-    id: client.id,
-    name: client.name,
-    detected: detected.includes(client),
-    surfaces: selectClientSurfaces({ runtimes: [client.id], surfaces: input.surface }).map((
-      { surface, place },
-    ) => ({
+  return selectedClients(flags.runtime).map((client) => {
+    const { id, name } = client;
+    const slots = selectClientSurfaces({ runtimes: [id], surfaces: flags.surface });
+    const surfaces = slots.map(({ surface, place }) => ({
       surface,
       variant: place.variant,
       path: place.localPath ?? place.path,
       confidence: placeConfidence(place),
       unconfirmed: place.unconfirmed,
-      installed: installed.filter((entry) =>
-        entry.runtime === client.id && entry.surface === surface && entry.variant === place.variant
-      )
+      installed: installed
+        .filter((it) => it.runtime === id && it.surface === surface && it.variant === place.variant)
         .map(({ scope, path, state }) => ({ scope, path, state })),
-    })),
-  }));
-  if (input.json) return out.json({ ok: true, runtimes });
+    }));
+    return { id, name, detected: detected.includes(client), surfaces };
+  });
+}
 
-  const blocks = runtimes.filter(({ surfaces }) => surfaces.length > 0).map(
-    ({ id, name, detected, surfaces }) => {
-      const rows = surfaces.flatMap(({ surface, path, installed }) =>
-        installed.length === 0 ? [[surface.padEnd(12), dim("-".padEnd(6)), dim(path)]] : installed.map((
-          { scope, path, state },
-        ) => [surface.padEnd(12), state === "installed" ? green(scope.padEnd(6)) : red(state), path])
-      );
-      const doubts = surfaces.filter(({ unconfirmed }) => unconfirmed);
-      const traits = [
-        id,
-        doubts.length === 0
-          ? "verified"
-          : doubts.length < surfaces.length
-          ? "partly verified"
-          : "experimental",
-        ...detected ? ["on this machine"] : [],
-      ];
-      const unconfirmed = isNamed(input.runtime) && doubts.length > 0
-        ? ["  Unconfirmed:", ...doubts.map(({ unconfirmed }) => `  - ${unconfirmed}`)]
-        : [];
-      return [`${bold(name)} ${dim(`(${traits.join(", ")})`)}`, columns(rows, "  "), ...unconfirmed].join(
-        "\n",
-      );
-    },
-  );
-  out.line(blocks.join("\n\n"));
-  if (!isNamed(input.runtime)) {
-    out.note("\nSee what is unconfirmed with `keryx integrations list --runtime <id>`.");
-  }
+function renderClient(
+  { id, name, detected, surfaces }: ReturnType<typeof describeClients>[number],
+  showsUnconfirmed: boolean,
+): string {
+  const rows = surfaces.flatMap(({ surface, path, installed }) => {
+    const label = surface.padEnd(12);
+    if (installed.length === 0) return [[label, dim("-".padEnd(6)), dim(path)]];
+    return installed.map(({ scope, path, state }) => [label, state === "installed" ? green(scope.padEnd(6)) : red(state), path]);
+  });
+  const unconfirmed = surfaces.flatMap(({ unconfirmed }) => unconfirmed ? `  - ${unconfirmed}` : []);
+  const confidence = unconfirmed.length === 0
+    ? "verified"
+    : unconfirmed.length < surfaces.length
+    ? "partly verified"
+    : "experimental";
+  const traits = [id, confidence, ...detected ? ["on this machine"] : []];
+  const lines = [`${bold(name)} ${dim(`(${traits.join(", ")})`)}`, columns(rows, "  ")];
+  if (showsUnconfirmed && unconfirmed.length > 0) lines.push("  Unconfirmed:", ...unconfirmed);
+  return lines.join("\n");
+}
+
+export function list(input: SelectionFlags & { json: boolean }, context: Context): void {
+  const { out } = context;
+  const runtimes = describeClients(input, context);
+  if (input.json) return out.json({ ok: true, runtimes });
+  const named = isNamed(input.runtime);
+  const shown = runtimes.filter(({ surfaces }) => surfaces.length > 0);
+  out.line(shown.map((client) => renderClient(client, named)).join("\n\n"));
+  if (!named) out.note("\nSee what is unconfirmed with `keryx integrations list --runtime <id>`.");
 }

@@ -1,7 +1,27 @@
-import type { HookCodec } from "../client.ts";
+import type { EventName } from "../activity.ts";
+import type { GuardAnswers, HookCodec } from "../client.ts";
 import { copilotHookResult } from "../copilot/results.ts";
-import { claudeGuard } from "./guard.ts";
 import { claudeFailure, claudeSuccess } from "./results.ts";
+
+const EVENT_NAMES: Partial<Record<EventName, string>> = {
+  "tool-start": "PreToolUse",
+  "tool-complete": "PostToolUse",
+  "tool-failed": "PostToolUseFailure",
+};
+
+export const claudeGuard: GuardAnswers = {
+  runsPerFilter: true,
+  deny: (reason) => ({
+    hookSpecificOutput: {
+      hookEventName: "PreToolUse",
+      permissionDecision: "deny",
+      permissionDecisionReason: reason,
+    },
+  }),
+  remind: (text, event) => ({
+    hookSpecificOutput: { hookEventName: EVENT_NAMES[event], additionalContext: text },
+  }),
+};
 
 export const claudeHooks: HookCodec = {
   projectVariable: "CLAUDE_PROJECT_DIR",

@@ -1,6 +1,6 @@
 import type { HookCodec } from "../client.ts";
 import { joinedText } from "../activity.ts";
-import { claudeGuard } from "../claude/guard.ts";
+import { claudeGuard } from "../claude/hooks.ts";
 import { codexResult } from "./results.ts";
 
 export const codexHooks: HookCodec = {

@@ -2,7 +2,7 @@
 import { tryParseJson } from "../../store/jsonl.ts";
 import { isJsonTooDeep, TOO_DEEP } from "../../text/limits.ts";
 import { isObject } from "../../text/strings.ts";
-import { asText, exitResult, joinedText, type Result } from "../activity.ts";
+import { asObject, asText, exitResult, joinedText, type Result } from "../activity.ts";
 import { OpenCalls, type TimedActivity, type TranscriptReader } from "../transcript.ts";
 import { readItem } from "./items.ts";
 import { codexResult } from "./results.ts";
@@ -29,7 +29,7 @@ const FORK_COPY_MS = 2000;
 
 /** A subagent's prompts are its parent's. A fork begins with a copy of its parent's, stamped with its own start. */
 function firstTypedTime({ source, forked_from_id: parent }: Record<string, unknown>, at: unknown): number {
-  if (isObject(source) && "subagent" in source) return Infinity;
+  if ("subagent" in asObject(source)) return Infinity;
   return parent ? Date.parse(String(at)) + FORK_COPY_MS || 0 : 0;
 }
 
@@ -44,11 +44,13 @@ export function codexReader(fileId: string): TranscriptReader {
   return {
     read({ type, payload, timestamp: at }) {
       if (!isObject(payload)) return undefined;
-      if (type === "session_meta") sessionId = asText(payload.id) ?? sessionId;
+      if (type === "session_meta") {
+        sessionId = asText(payload.id) ?? sessionId;
+        typedFrom = Math.max(typedFrom, firstTypedTime(payload, at));
+      }
       if (type === "session_meta" || type === "turn_context") cwd = asText(payload.cwd) ?? cwd;
       const base = { sessionId, cwd, at };
-      const item = isObject(payload.item) ? payload.item : {};
-      if (type === "session_meta") typedFrom = Math.max(typedFrom, firstTypedTime(payload, at));
+      const item = asObject(payload.item);
       const prompt = (content: unknown): TimedActivity[] => {
         const input = joinedText(content);
         const typed = Date.parse(String(at)) < typedFrom ? undefined : input.split(IDE_REQUEST).at(-1);
@@ -74,13 +76,8 @@ export function codexReader(fileId: string): TranscriptReader {
           }
           direct.add(payload.call_id);
           const tool = SHELL_TOOLS.has(name) ? "Bash" : name;
-          return calls.start({
-            ...base,
-            event: "tool-start",
-            tool,
-            toolUseId: asText(payload.call_id),
-            input,
-          });
+          const toolUseId = asText(payload.call_id);
+          return calls.start({ ...base, event: "tool-start", tool, toolUseId, input });
         }
         // Unlike the output that the model sees, an item also comes for a command that outlasts its call.
         case "CommandExecution":

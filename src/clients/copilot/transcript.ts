@@ -1,6 +1,6 @@
 // Copilot CLI: one `events.jsonl` for each session, with the events of its subagents in between.
 import { isObject } from "../../text/strings.ts";
-import { asText, DECLINED, exitResult, type Result } from "../activity.ts";
+import { asObject, asText, DECLINED, exitResult, type Result } from "../activity.ts";
 import { OpenCalls, type TranscriptReader } from "../transcript.ts";
 import { copilotFailure, copilotResult } from "./results.ts";
 
@@ -21,18 +21,16 @@ const TOOL_NAMES = new Map([
 const HOOK_TEXT = /\n\nTool "[^"\n]*" \w+\. Additional guidance from [^]*/;
 const REFUSED_WITH = /^The user rejected this tool call\. User feedback: ([^]*)/;
 
-const fields = (value: unknown) => isObject(value) ? value : {};
-
 function readResult(data: Record<string, unknown>): Result & { typed?: string } {
   if (data.success === false) {
-    const { message, code } = fields(data.error);
+    const { message, code } = asObject(data.error);
     const error = (asText(message) ?? "").replace(HOOK_TEXT, "");
     const failure = copilotFailure(error);
     const isDeclined = failure.declined || (!failure.blocked && (code === "denied" || code === "rejected"));
     return isDeclined ? { ...DECLINED, typed: REFUSED_WITH.exec(error)?.[1] } : failure;
   }
-  const result = copilotResult((asText(fields(data.result).content) ?? "").replace(HOOK_TEXT, ""));
-  const { exitCode } = fields(data.shellExecution);
+  const result = copilotResult((asText(asObject(data.result).content) ?? "").replace(HOOK_TEXT, ""));
+  const { exitCode } = asObject(data.shellExecution);
   return typeof exitCode === "number" ? exitResult(result.output ?? "", exitCode) : result;
 }
 
@@ -44,7 +42,7 @@ export function copilotReader(fileId: string): TranscriptReader {
     read({ type, data, agentId, timestamp: at }) {
       if (!isObject(data)) return undefined;
       if (type === "session.start") sessionId = asText(data.sessionId) ?? sessionId;
-      if (String(type).startsWith("session.")) cwd = asText(fields(data.context).cwd ?? data.cwd) ?? cwd;
+      if (String(type).startsWith("session.")) cwd = asText(asObject(data.context).cwd ?? data.cwd) ?? cwd;
       const base = { sessionId, cwd, at };
       switch (type) {
         case "session.start":

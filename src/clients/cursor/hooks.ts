@@ -1,5 +1,15 @@
+import { tryParseJson } from "../../store/jsonl.ts";
+import { isObject } from "../../text/strings.ts";
+import { exitResult, joinedText, type Result } from "../activity.ts";
 import type { HookCodec } from "../client.ts";
-import { cursorResult } from "./results.ts";
+
+/** A result comes as JSON within a string. */
+function cursorResult(text: unknown): Result {
+  const result = typeof text === "string" ? tryParseJson(text) : text;
+  if (!isObject(result)) return exitResult(joinedText(text), undefined);
+  const output = joinedText([result.output ?? result.stdout, result.stderr].filter(Boolean));
+  return exitResult(output, typeof result.exitCode === "number" ? result.exitCode : undefined);
+}
 
 export const cursorHooks: HookCodec = {
   projectVariable: "CURSOR_PROJECT_DIR",

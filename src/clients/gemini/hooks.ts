@@ -1,6 +1,6 @@
 import type { HookCodec } from "../client.ts";
 import { isObject } from "../../text/strings.ts";
-import { asText, joinedText } from "../activity.ts";
+import { asObject, asText, joinedText } from "../activity.ts";
 import { geminiResult } from "./results.ts";
 
 export const geminiHooks: HookCodec = {
@@ -13,7 +13,7 @@ export const geminiHooks: HookCodec = {
     AfterAgent: "turn-stop",
   },
   readResult(response) {
-    const { llmContent, error }: Record<string, unknown> = isObject(response) ? response : {};
+    const { llmContent, error } = asObject(response);
     return geminiResult(joinedText(llmContent), asText(isObject(error) ? error.message : error));
   },
   guard: {

@@ -1,6 +1,6 @@
 // Gemini CLI: a header, then messages. A message is written again each time one of its tool calls moves on.
 import { isObject } from "../../text/strings.ts";
-import { asText, DECLINED, joinedText } from "../activity.ts";
+import { asObject, asText, DECLINED, joinedText } from "../activity.ts";
 import { geminiResult } from "./results.ts";
 import type { TimedActivity, TranscriptReader } from "../transcript.ts";
 
@@ -11,10 +11,7 @@ const REFERENCED_FILES = "--- Content from referenced files ---";
 
 function finishedCall(call: Record<string, unknown>, base: Base): TimedActivity[] {
   const [part] = Array.isArray(call.result) ? call.result : [];
-  const { response } = isObject(part) && isObject(part.functionResponse)
-    ? part.functionResponse
-    : { response: {} };
-  const { output, error } = isObject(response) ? response : {} as Record<string, unknown>;
+  const { output, error } = asObject(asObject(asObject(part).functionResponse).response);
   const failure = asText(error) ?? (call.status === "success" ? undefined : "");
   const result = call.status === "cancelled" ? DECLINED : geminiResult(joinedText(output), failure);
   const start = { ...base, tool: asText(call.name) ?? "other", toolUseId: asText(call.id), input: call.args };
@@ -30,7 +27,7 @@ export function geminiReader(fileId: string, cwd: string | undefined): Transcrip
   const isNew = (id: unknown) => !done.has(id) && Boolean(done.add(id));
   let sessionId = fileId;
   let isSubagent = false;
-  const typedPart = (text: string) => isSubagent ? undefined : text.split(REFERENCED_FILES)[0];
+  let prompts = 0;
   const read: TranscriptReader["read"] = (record) => {
     const { type, id, content, toolCalls, messages } = record;
     if (typeof record.sessionId === "string") {
@@ -44,7 +41,11 @@ export function geminiReader(fileId: string, cwd: string | undefined): Transcrip
     const text = joinedText(content);
     if (type === "user") {
       const isPrompt = text !== "" && !text.startsWith("<session_context>") && isNew(id);
-      return isPrompt ? [{ ...base, event: "user-prompt", input: text, typed: typedPart(text) }] : [];
+      if (!isPrompt) return [];
+      const typed = isSubagent ? undefined : text.split(REFERENCED_FILES)[0];
+      const prompt: TimedActivity = { ...base, event: "user-prompt", input: text, typed };
+      // The transcript marks no end of a turn, but each prompt after the first follows one.
+      return prompts++ > 0 ? [{ ...base, event: "turn-stop" }, prompt] : [prompt];
     }
     if (type !== "gemini") return undefined;
     if (!Array.isArray(toolCalls)) return [];
@@ -52,14 +53,5 @@ export function geminiReader(fileId: string, cwd: string | undefined): Transcrip
       .filter((call) => /^(?:success|error|cancelled)$/.test(String(call.status)) && isNew(call.id))
       .flatMap((call) => finishedCall(call, base));
   };
-  // The transcript marks no end of a turn, but each prompt after the first follows one.
-  let prompts = 0;
-  return {
-    read: (record) =>
-      read(record)?.flatMap((it) =>
-        it.event === "user-prompt" && prompts++ > 0
-          ? [{ ...it, event: "turn-stop" as const, input: undefined, typed: undefined }, it]
-          : it
-      ),
-  };
+  return { read };
 }

@@ -1,6 +1,5 @@
 import type { HookCodec } from "../client.ts";
-import { isObject } from "../../text/strings.ts";
-import { DECLINED, exitResult, joinedText } from "../activity.ts";
+import { asObject, DECLINED, exitResult, joinedText } from "../activity.ts";
 
 const DECLINED_TEXT = /^(?:The user (?:rejected|dismissed|has specified a rule)|Tool execution aborted)/;
 /** Refusals that any agent meets in any project, and gets past by itself. */
@@ -11,7 +10,7 @@ const ROUTINE =
 export const opencodeHooks: HookCodec = {
   contextKey: "context",
   readResult(response) {
-    const { output, exit }: Record<string, unknown> = isObject(response) ? response : {};
+    const { output, exit } = asObject(response);
     return exitResult(joinedText(output), typeof exit === "number" ? exit : undefined);
   },
   readFailure: (output) =>

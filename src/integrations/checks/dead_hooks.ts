@@ -1,25 +1,27 @@
 // Hooks and servers that are installed, but that the client will not run.
 import { join } from "pathe";
+import { asObject } from "../../clients/activity.ts";
 import type { Client } from "../../clients/client.ts";
 import { clientPath } from "../../clients/files.ts";
-import { isObject } from "../../text/strings.ts";
 import { parseToml } from "../files/toml.ts";
-import { placeHandler } from "../handlers.ts";
+import { HANDLERS } from "../handlers.ts";
 import type { InstallPlan, Target } from "../plan.ts";
-import { type Finding, installCommand } from "./finding.ts";
+import { type Finding, installCommand, surfaceErrors } from "./finding.ts";
 
 /** A value in one of the client's settings files. Undefined if the file cannot be read. */
-export function readSetting(plan: InstallPlan, file: string, keys: readonly string[]): unknown {
+function readSetting(plan: InstallPlan, file: string, keys: readonly string[]): unknown {
   const path = clientPath(plan.host.roots, file);
   try {
     if (!file.endsWith(".toml")) return plan.settings(path).get(keys);
-    return keys.reduce<unknown>(
-      (at, key) => isObject(at) ? at[key] : undefined,
-      parseToml(plan.files.text(path), file),
-    );
+    return keys.reduce<unknown>((at, key) => asObject(at)[key], parseToml(plan.files.text(path), file));
   } catch {
     return undefined;
   }
+}
+
+/** The value in the first of these files that has one. */
+export function findSetting(plan: InstallPlan, files: string[], keys: readonly string[]): { file: string; value: unknown } | undefined {
+  return files.map((file) => ({ file, value: readSetting(plan, file, keys) })).find(({ value }) => value !== undefined);
 }
 
 /** The client's settings, the one that wins first. */
@@ -28,20 +30,15 @@ export function settingsFiles({ places: { observe, mcp }, userSettings }: Client
   return [...project, userSettings].filter((file): file is string => file !== undefined);
 }
 
-function switchedOff(
-  plan: InstallPlan,
-  { client, scope }: Target,
-): Pick<Finding, "path" | "message" | "remedy"> | undefined {
-  if (!client.hooksOff) return undefined;
+function checkSwitchedOff(plan: InstallPlan, target: Target): Finding[] {
+  const { client, scope } = target;
+  if (!client.hooksOff) return [];
   const { keys, value } = client.hooksOff;
   const files = settingsFiles(client).filter((file) => scope !== "user" || file === client.userSettings);
-  const path = files.find((file) => readSetting(plan, file, keys) !== undefined);
-  if (!path || readSetting(plan, path, keys) !== value) return undefined;
-  return {
-    path,
-    message: `${client.name} runs no hooks: ${path} sets ${keys.join(".")} to ${value}`,
-    remedy: "Remove that setting.",
-  };
+  const found = findSetting(plan, files, keys);
+  if (found?.value !== value) return [];
+  const message = `${client.name} runs no hooks: ${found.file} sets ${keys.join(".")} to ${value}`;
+  return [surfaceErrors(target, found.file)("hooks-disabled", message, "Remove that setting.")];
 }
 
 /** The file that the client takes the hooks from. */
@@ -61,31 +58,24 @@ function awaitsTrust(plan: InstallPlan, target: Target, keys: readonly string[])
 export function checkRuns(plan: InstallPlan, target: Target, path: string): Finding[] {
   const { client, place, scope } = target;
   if (place.kind !== "hooks" && place.kind !== "plugin" && target.surface !== "mcp") return [];
-  const base = { severity: "error", runtime: client.id, path } as const;
+  const toError = surfaceErrors(target, path);
   const findings: Finding[] = [];
   const hasOwn = place.localPath && plan.findRecord({ ...target, scope: "local" });
   if (scope === "shared" && !hasOwn && !plan.host.found?.includes("keryx")) {
     const message = `${path} calls keryx by name, and it is not on PATH`;
-    findings.push({ ...base, check: "not-on-path", message, remedy: "Put keryx in a folder on your PATH." });
+    findings.push(toError("not-on-path", message, "Put keryx in a folder on your PATH."));
   }
   if (place.kind !== "hooks") return findings;
-  const off = switchedOff(plan, target);
-  if (off) findings.push({ ...base, check: "hooks-disabled", ...off });
+  findings.push(...checkSwitchedOff(plan, target));
   const read = effectivePath(plan, target);
-  if (read !== target.path && !placeHandler(place).find(plan, { ...target, path: read })) {
+  if (read !== target.path && !HANDLERS[place.kind].find(plan, { ...target, path: read })) {
     const message =
       `In a worktree ${client.name} runs the main checkout's hooks, which lack ${target.surface}`;
     const remedy = `Run ${installCommand(target)} in ${plan.host.roots.mainProject}.`;
-    findings.push({ ...base, check: "hooks-not-in-main-checkout", message, remedy });
+    findings.push(toError("hooks-not-in-main-checkout", message, remedy));
   } else if (place.trust && awaitsTrust(plan, target, place.trust.keys)) {
     const message = `${client.name} has not been told to trust the hooks in ${path}`;
-    findings.push({
-      ...base,
-      check: "hooks-untrusted",
-      severity: "warning",
-      message,
-      remedy: place.trust.remedy,
-    });
+    findings.push({ ...toError("hooks-untrusted", message, place.trust.remedy), severity: "warning" });
   }
   return findings;
 }

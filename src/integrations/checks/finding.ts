@@ -13,6 +13,13 @@ export interface Finding {
 
 export const UPDATE = "Run `keryx update`.";
 
+/** Makes the errors of one surface. `path` is the name of its file. */
+export function surfaceErrors({ client }: Target, path: string) {
+  return (check: string, message: string, remedy: string): Finding => (
+    { severity: "error", runtime: client.id, path, check, message, remedy }
+  );
+}
+
 export function installCommand({ client, surface, scope }: Target): string {
   const more = scope === "local" ? "" : ` --scope ${scope}`;
   return `\`keryx integrations install --runtime ${client.id} --surface ${surface}${more}\``;

@@ -1,5 +1,5 @@
 // Whether what is installed is what keryx would write now: each check is a dry run of `update`.
-import { toRefusals } from "../../refusal.ts";
+import { type Refusal, toRefusals } from "../../refusal.ts";
 import { sharedCopiesPath } from "../../store/layout.ts";
 import { readRegion } from "../../text/regions.ts";
 import { excludePath, updateExcludes } from "../exclude.ts";
@@ -9,26 +9,24 @@ import type { InstallPlan, Target } from "../plan.ts";
 import { holdsPrivate } from "../scope.ts";
 import { refresh } from "../steps.ts";
 import { COPY_NOTE, RULES } from "../surfaces/team_text.ts";
-import { type Finding, installCommand, UPDATE } from "./finding.ts";
+import { type Finding, installCommand, surfaceErrors, UPDATE } from "./finding.ts";
 
-function staleness(
+function explainStaleness(
   plan: InstallPlan,
   refreshed: InstallPlan,
   target: Target,
   name: string,
 ): Pick<Finding, "check" | "message"> {
   const { place, surface, scope, path } = target;
-  const text = plan.files.text.bind(plan.files);
   if (place.kind === "block" && place.restoresTeamText === "copy" && scope === "local") {
-    const [was, is] = [text(path), refreshed.files.text(path)].map((version) =>
-      readRegion(version, RULES, name)?.split(COPY_NOTE)[0]
-    );
-    if (is !== undefined && was !== is && text(path).includes(COPY_NOTE)) {
+    const [was, is] = [plan, refreshed].map(({ files }) => readRegion(files.text(path), RULES, name)?.split(COPY_NOTE)[0]);
+    if (is !== undefined && was !== is && plan.files.text(path).includes(COPY_NOTE)) {
       return { check: "stale-copy", message: `${name} has a stale copy of AGENTS.md` };
     }
   }
   const [program = ""] = plan.host.self.slice(-1);
-  if (holdsPrivate(target) && place.kind !== "block" && scope !== "shared" && !text(path).includes(program)) {
+  const callsByPath = holdsPrivate(target) && place.kind !== "block" && scope !== "shared";
+  if (callsByPath && !plan.files.text(path).includes(program)) {
     return { check: "moved-binary", message: `${name} calls keryx at another path than ${program}` };
   }
   return { check: "stale-surface", message: `The ${surface} surface in ${name} is out of date` };
@@ -39,26 +37,18 @@ export function checkFreshness(
   { target, state, problem }: SurfaceState,
   name: string,
 ): Finding[] {
-  const base = { severity: "error", runtime: target.client.id, path: name } as const;
-  const refused = (
-    { reason, message, hint }: NonNullable<SurfaceState["problem"]>,
-  ) => [{ ...base, check: reason, message, remedy: hint }];
+  const toError = surfaceErrors(target, name);
+  const refused = ({ reason, message, hint }: Refusal) => [toError(reason, message, hint)];
   if (problem) return refused(problem);
   if (state === "missing") {
     const remedy = `Run ${installCommand(target)}, or uninstall it to forget it.`;
-    return [{
-      ...base,
-      check: "missing-surface",
-      message: `The ${target.surface} surface is gone from ${name}`,
-      remedy,
-    }];
+    return [toError("missing-surface", `The ${target.surface} surface is gone from ${name}`, remedy)];
   }
   if (target.scope === "local" && holdsPrivate(target) && plan.isTracked(target.path)) {
-    const message = `git tracks ${name}, which holds settings of this machine`;
     const remedy = target.place.localPath
       ? `Run \`git rm --cached ${name}\`.`
       : `${UPDATE} It writes the shared form.`;
-    return [{ ...base, check: "local-file-tracked", message, remedy }];
+    return [toError("local-file-tracked", `git tracks ${name}, which holds settings of this machine`, remedy)];
   }
   const refreshed = plan.fork();
   try {
@@ -66,36 +56,28 @@ export function checkFreshness(
   } catch (error) {
     return refused(toRefusals(error)[0]!);
   }
-  const edited = [...refreshed.kept.values()].filter(({ reason }) => reason === "user-modified").map((
-    { path },
-  ): Finding => ({
-    ...base,
-    check: "edited-copy",
-    severity: "warning",
-    path,
-    message: `${path} was edited, so keryx no longer updates it`,
-    remedy: "Make the edit in keryx's own file, delete this copy and run `keryx update`.",
-  }));
-  const problems = [...refreshed.problems.values()].map(({ reason, path, message, hint }): Finding => (
-    { ...base, check: reason, severity: "warning", path, message, remedy: hint }
-  ));
-  const warnings = [...edited, ...problems];
+  const edited = [...refreshed.kept.values()].filter(({ reason }) => reason === "user-modified");
+  const warnings = [
+    ...edited.map(({ path }) => ({
+      reason: "edited-copy",
+      path,
+      message: `${path} was edited, so keryx no longer updates it`,
+      hint: "Make the edit in keryx's own file, delete this copy and run `keryx update`.",
+    })),
+    ...refreshed.problems.values(),
+  ].map(({ reason, path, message, hint }): Finding => ({ ...toError(reason, message, hint), severity: "warning", path }));
   if (refreshed.files.list().length === 0) return warnings;
-  return [{ ...base, ...staleness(plan, refreshed, target, name), remedy: UPDATE }, ...warnings];
+  const { check, message } = explainStaleness(plan, refreshed, target, name);
+  return [toError(check, message, UPDATE), ...warnings];
 }
 
 export function checkExcludes(plan: InstallPlan): Finding[] {
   const refreshed = plan.fork();
   updateExcludes(refreshed, []);
   if (refreshed.files.list().length === 0) return [];
+  const path = plan.name(excludePath(plan)!);
   const message = "git would commit files that belong to this machine";
-  return [{
-    check: "not-ignored",
-    severity: "error",
-    path: plan.name(excludePath(plan)!),
-    message,
-    remedy: UPDATE,
-  }];
+  return [{ check: "not-ignored", severity: "error", path, message, remedy: UPDATE }];
 }
 
 export function checkSharedCopies(plan: InstallPlan): Finding[] {

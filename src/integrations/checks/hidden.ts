@@ -10,7 +10,7 @@ import {
   teamCopy,
 } from "../surfaces/team_text.ts";
 import type { InstallPlan } from "../plan.ts";
-import { readSetting, settingsFiles } from "./dead_hooks.ts";
+import { findSetting, settingsFiles } from "./dead_hooks.ts";
 import type { Finding } from "./finding.ts";
 
 export function checkHiddenFiles(plan: InstallPlan, client: Client): Finding[] {
@@ -24,10 +24,7 @@ export function checkHiddenFiles(plan: InstallPlan, client: Client): Finding[] {
     importsTeamText: (file) => importsTeamText(text(file)),
     copiesTeamText: (file) => text(file).includes(COPY_NOTE) || ownText(file).includes(teamCopy(plan)),
     otherTeamFiles: () => place?.kind === "block" ? otherTeamFiles(plan, place) : [],
-    setting: (keys, only) =>
-      (only ? [only] : settingsFiles(client)).map((file) => readSetting(plan, file, keys)).find((value) =>
-        value !== undefined
-      ),
+    setting: (keys, only) => findSetting(plan, only ? [only] : settingsFiles(client), keys)?.value,
   };
   return (client.findHiddenFiles?.(project) ?? []).map((found) => (
     { check: "hidden-instructions", severity: "warning", runtime: client.id, ...found }

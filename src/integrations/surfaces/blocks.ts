@@ -73,7 +73,7 @@ function skillIndex(plan: InstallPlan, target: Block, base: string): string[] {
   ];
 }
 
-function rules(plan: InstallPlan, target: Block): string[] {
+function rulesParagraphs(plan: InstallPlan, target: Block): string[] {
   const { project, meta } = plan.host.roots;
   // A worktree may use the main checkout's rules, but a committed file must hold for every checkout.
   const base = target.scope === "local" ? relative(project, meta) : META;
@@ -84,7 +84,7 @@ function rules(plan: InstallPlan, target: Block): string[] {
   ];
 }
 
-function lessons(plan: InstallPlan, { scope, client }: Block): string[] {
+function lessonsParagraphs(plan: InstallPlan, { scope, client }: Block): string[] {
   const scopes = scope === "local" ? ["project", "user"] as const : ["project"] as const;
   const read = (file: string) => attempt(() => neighbourText(plan, file));
   const instructions = client.reads ? [...readAsClient(client.reads, read).values()] : [];
@@ -103,7 +103,7 @@ export const block: Handler<BlockPlace> = {
   },
 
   apply(plan, target) {
-    const parts = (target.surface === "lessons" ? lessons : rules)(plan, target);
+    const parts = (target.surface === "lessons" ? lessonsParagraphs : rulesParagraphs)(plan, target);
     const name = plan.name(target.path);
     plan.edit(
       target.path,

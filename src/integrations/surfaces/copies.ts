@@ -23,18 +23,22 @@ export function isUnedited(bytes: Uint8Array, recorded: string | undefined): boo
     isConvertible(bytes) && [withLf, withCrlf].some((convert) => sha256(convert(bytes)) === recorded);
 }
 
+/** A copy's name in the ledger. Unlike `plan.name`, it follows no link below the client's folder. */
+export function copyName(plan: InstallPlan, folder: string, below: string): string {
+  return `${plan.name(folder)}/${below}`;
+}
+
 /** The ledger's copies in the folder, by their path below it. */
-function copiesIn(plan: InstallPlan, folder: string): string[] {
-  const prefix = `${plan.name(folder)}/`;
-  return Object.keys(plan.ledger.copies).filter((name) =>
-    name.startsWith(prefix) && !name.split("/").includes("..")
-  )
+function listCopies(plan: InstallPlan, folder: string): string[] {
+  const prefix = copyName(plan, folder, "");
+  return Object.keys(plan.ledger.copies)
+    .filter((name) => name.startsWith(prefix) && !name.split("/").includes(".."))
     .map((name) => name.slice(prefix.length));
 }
 
-function drop(plan: InstallPlan, folder: string, below: string): void {
+function dropCopy(plan: InstallPlan, folder: string, below: string): void {
   const path = join(folder, below);
-  const name = `${plan.name(folder)}/${below}`;
+  const name = copyName(plan, folder, below);
   // A link in the copy's place is a person's, and so is the file that it leads to.
   const bytes = plan.name(path) === name ? plan.files.bytes(path) : undefined;
   if (bytes && !isUnedited(bytes, plan.ledger.copies[name]?.sha256)) return plan.keep(path, "user-modified");
@@ -50,13 +54,13 @@ export function discardEdit(plan: InstallPlan, name: string): void {
 }
 
 export function dropPersonalCopies(plan: InstallPlan, folder: string): void {
-  for (const below of copiesIn(plan, folder)) {
-    if (plan.ledger.copies[`${plan.name(folder)}/${below}`]?.personal) drop(plan, folder, below);
+  for (const below of listCopies(plan, folder)) {
+    if (plan.ledger.copies[copyName(plan, folder, below)]?.personal) dropCopy(plan, folder, below);
   }
 }
 
 /** Removes the temporary files that a killed keryx 1.0.0 left, which no journal names. */
-function sweep(plan: InstallPlan, folder: string): void {
+function dropTempFiles(plan: InstallPlan, folder: string): void {
   for (const { path, kind } of plan.host.system.walk(folder, ({ name }) => name !== "node_modules")) {
     if (kind === "file" && path.endsWith(TEMP_SUFFIX)) plan.files.setBytes(join(folder, path), undefined);
   }
@@ -83,11 +87,11 @@ function isOriginal({ host: { system } }: InstallPlan, root: string, source: str
 }
 
 /** `ours`: the skills, agents and rules of which the ledger has a copy. */
-function place(plan: InstallPlan, folder: string, unit: CopySource, ours: ReadonlySet<string>): void {
+function writeCopy(plan: InstallPlan, folder: string, unit: CopySource, ours: ReadonlySet<string>): void {
   const { copies } = plan.ledger;
   const { system } = plan.host;
   const root = join(folder, unit.name);
-  const owner = `${plan.name(folder)}/${unit.name}`;
+  const owner = copyName(plan, folder, unit.name);
   const kind = system.kind(root);
   if (kind === "symlink") return;
   if (kind && !ours.has(owner) && (kind !== "directory" || holdsFiles(plan, root))) {
@@ -99,25 +103,25 @@ function place(plan: InstallPlan, folder: string, unit: CopySource, ours: Readon
   }
   for (const { path: below, bytes, executable = false } of unit.files) {
     const path = join(folder, below);
-    const name = `${plan.name(folder)}/${below}`;
+    const name = copyName(plan, folder, below);
     const present = plan.files.bytes(path);
     const record = copies[name];
-    const current = sameBytes(present, bytes);
-    if (present && !record && current) continue;
-    if (plan.name(path) !== name || (present && !current && !isUnedited(present, record?.sha256))) {
+    const isCurrent = sameBytes(present, bytes);
+    if (present && !record && isCurrent) continue;
+    if (plan.name(path) !== name || (present && !isCurrent && !isUnedited(present, record?.sha256))) {
       plan.keep(path, "user-modified");
       continue;
     }
-    const runs = ((plan.files.stat(path)?.mode ?? 0) & 0o100) !== 0;
+    const isExecutable = ((plan.files.stat(path)?.mode ?? 0) & 0o100) !== 0;
     // Writing the same text again over line ends that git converted would show as a change in every such clone.
-    const isConverted = present && !current && sha256(bytes) === plan.stored.shared?.copies[name]?.sha256 &&
+    const isConverted = present && !isCurrent && sha256(bytes) === plan.stored.shared?.copies[name]?.sha256 &&
       isUnedited(present, sha256(bytes));
     plan.files.setBytes(
       path,
       isConverted ? present : bytes,
-      runs === executable ? undefined : executable ? 0o755 : 0o644,
+      isExecutable === executable ? undefined : executable ? 0o755 : 0o644,
     );
-    const digest = current && record && isUnedited(bytes, record.sha256) ? record.sha256 : sha256(bytes);
+    const digest = isCurrent && record && isUnedited(bytes, record.sha256) ? record.sha256 : sha256(bytes);
     copies[name] = { ...record, sha256: digest, unit: owner, personal: unit.personal };
   }
 }
@@ -130,7 +134,7 @@ function wouldPublish(plan: InstallPlan, folder: string, { personal, files }: Co
 
 /** Of two sources with one name, the first counts. */
 export function copyHandler<P extends Place>(
-  unitsOf: (plan: InstallPlan, target: Target<P>) => CopySource[],
+  listSources: (plan: InstallPlan, target: Target<P>) => CopySource[],
 ): Handler<P> {
   return {
     find(plan, target) {
@@ -147,27 +151,26 @@ export function copyHandler<P extends Place>(
           `${target.place.path} is a link into keryx's own files, so nothing is copied.`,
         );
       }
-      sweep(plan, target.path);
+      dropTempFiles(plan, target.path);
       const units = new Map<string, CopySource>();
       // A teammate's install is no consent to copy this person's own skills.
-      for (
-        const unit of unitsOf(plan, target).filter(({ personal }) => !personal || plan.findRecord(target))
-      ) {
-        if (units.has(unit.name.toLowerCase()) || wouldPublish(plan, target.path, unit)) {
-          plan.keep(unit.source, "name-taken");
-        } else units.set(unit.name.toLowerCase(), unit);
+      const sources = listSources(plan, target).filter(({ personal }) => !personal || plan.findRecord(target));
+      for (const unit of sources) {
+        const key = unit.name.toLowerCase();
+        if (units.has(key) || wouldPublish(plan, target.path, unit)) plan.keep(unit.source, "name-taken");
+        else units.set(key, unit);
       }
       const wanted = new Set([...units.values()].flatMap(({ files }) => files.map(({ path }) => path)));
-      for (const below of copiesIn(plan, target.path)) if (!wanted.has(below)) drop(plan, target.path, below);
+      for (const below of listCopies(plan, target.path)) if (!wanted.has(below)) dropCopy(plan, target.path, below);
       const ours = new Set(Object.values(plan.ledger.copies).map(({ unit }) => unit));
-      for (const unit of units.values()) place(plan, target.path, unit, ours);
+      for (const unit of units.values()) writeCopy(plan, target.path, unit, ours);
     },
 
     remove(plan, target) {
       // Codex, Gemini CLI and Cursor read one skills folder.
       if (plan.findNeighbours(target).length > 0) return;
-      sweep(plan, target.path);
-      for (const below of copiesIn(plan, target.path)) drop(plan, target.path, below);
+      dropTempFiles(plan, target.path);
+      for (const below of listCopies(plan, target.path)) dropCopy(plan, target.path, below);
     },
   };
 }

@@ -1,8 +1,8 @@
 import { stringify } from "smol-toml";
+import { asObject } from "../../clients/activity.ts";
 import type { InstallScope, McpPlace } from "../../clients/client.ts";
 import { hashMarkers, readRegion, removeRegion, setRegion } from "../../text/regions.ts";
 import { Refusal } from "../../refusal.ts";
-import { isObject } from "../../text/strings.ts";
 import { invalidSettings } from "../../store/settings.ts";
 import { parseToml } from "../files/toml.ts";
 import type { Handler, InstallPlan, Target } from "../plan.ts";
@@ -26,7 +26,8 @@ function serverEntry(plan: InstallPlan, target: Mcp): Record<string, string | st
 
 /** Undefined unless the entry is one that keryx writes for this client. */
 function serverScope(server: unknown, clientId: string | undefined): InstallScope | undefined {
-  const [command, ...words] = isObject(server) ? [server.command, server.args ?? []].flat() : [];
+  const entry = asObject(server);
+  const [command, ...words] = [entry.command, entry.args ?? []].flat();
   if (typeof command !== "string" || !clientId) return undefined;
   const args = words.at(-2) === "--project" ? words.slice(0, -2) : words;
   if (args.slice(-3).join(" ") !== serverArgs(clientId).join(" ")) return undefined;
@@ -75,17 +76,18 @@ export const mcpJson: Handler<McpPlace> = {
     const scope = serverScope(plan.settings(target.path).get(keys), target.client.id);
     if (!scope) return;
     const guest = findGuest(target);
-    const heir = guest && plan.findRecord(plan.target(guest, scope)) && guest.client;
+    const other = guest && plan.target(guest, scope);
+    // The entry stays for the other client, under that one's name.
+    const heir = other?.path === target.path && plan.findRecord(other) && other.client;
     plan.editSettings(target.path, (settings) => {
-      if (!heir || target.path !== plan.target(guest, scope).path) return settings.remove(keys);
-      settings.set([...keys, "args"], serverEntry(plan, { ...target, client: heir, scope }).args);
+      if (heir) settings.set([...keys, "args"], serverEntry(plan, { ...target, client: heir, scope }).args);
+      else settings.remove(keys);
     });
   },
 };
 
 function tomlServer(text: string, name: string, { place }: Mcp): unknown {
-  const servers = parseToml(text, name)[place.key];
-  return isObject(servers) ? servers[NAME] : undefined;
+  return asObject(parseToml(text, name)[place.key])[NAME];
 }
 
 export const mcpToml: Handler<McpPlace> = {
@@ -104,16 +106,12 @@ export const mcpToml: Handler<McpPlace> = {
       const taken = tomlServer(text, name, target) !== undefined;
       const region = readRegion(text, MARKERS, name);
       if (taken && region === undefined) throw nameTaken(name);
-      const present = region === undefined ? {} : parseToml(region, name);
-      const servers = isObject(present[key]) ? present[key] : {};
-      const server = { ...isObject(servers[NAME]) && servers[NAME], ...serverEntry(plan, target) };
+      const present = parseToml(region ?? "", name);
+      const servers = asObject(present[key]);
+      const server = { ...asObject(servers[NAME]), ...serverEntry(plan, target) };
       if (JSON.stringify(server) === JSON.stringify(servers[NAME])) return text;
-      const next = setRegion(
-        text,
-        MARKERS,
-        stringify({ ...present, [key]: { ...servers, [NAME]: server } }),
-        name,
-      );
+      const block = stringify({ ...present, [key]: { ...servers, [NAME]: server } });
+      const next = setRegion(text, MARKERS, block, name);
       try {
         parseToml(next, name);
       } catch {
@@ -125,17 +123,14 @@ export const mcpToml: Handler<McpPlace> = {
 
   remove(plan, target) {
     const name = plan.name(target.path);
+    const { key } = target.place;
     plan.edit(target.path, (text) => {
-      const region = readRegion(text, MARKERS, name);
-      if (region === undefined) return text;
+      if (readRegion(text, MARKERS, name) === undefined) return text;
       const next = removeRegion(text, MARKERS, name);
       // In TOML a key after the block still belongs to the block's table, and a tool may add a table inside it.
       const [before, after] = [text, next].map((version) => {
-        const { [target.place.key]: servers, ...rest } = parseToml(version, name);
-        return stringify({
-          ...rest,
-          [target.place.key]: { ...isObject(servers) && servers, [NAME]: undefined },
-        });
+        const { [key]: servers, ...rest } = parseToml(version, name);
+        return stringify({ ...rest, [key]: { ...asObject(servers), [NAME]: undefined } });
       });
       if (before === after && tomlServer(next, name, target) === undefined) return next;
       throw invalidSettings(name, `settings of your own are mixed with the block "${MARKERS.open}"`);

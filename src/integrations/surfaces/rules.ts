@@ -9,7 +9,7 @@ import { META } from "../../store/roots.ts";
 import { inertLine } from "../../text/markdown.ts";
 import { encode, oneLine, splitLines } from "../../text/strings.ts";
 import type { Handler, InstallPlan, Target } from "../plan.ts";
-import { copyHandler, type CopySource } from "./copies.ts";
+import { copyHandler, copyName, type CopySource } from "./copies.ts";
 
 const MAX_GLOBS = 200;
 const ALTERNATIVES = /\{([^{},]*,[^{}]*)\}/;
@@ -98,13 +98,13 @@ export const rules: Handler<RulesPlace> = copyHandler((plan, target) => {
     // The folder is flat, so `go/style.md` becomes `go--style.md`.
     const stem = rule.id.replace(/^rules\/|(\.instructions)?\.mdc?$/gi, "").replaceAll("/", "--");
     const name = stem + place.suffix;
-    const print = fingerprint(rule);
-    if (seen.has(print)) return [];
-    seen.add(print);
+    const key = fingerprint(rule);
+    if (seen.has(key)) return [];
+    seen.add(key);
     // A file that one developer adds later does not take the team's copy away.
-    if (!(`${plan.name(path)}/${name}` in plan.ledger.copies)) {
-      if (originals.has(print)) return [];
-      if (borrowed.has(print)) {
+    if (!(copyName(plan, path, name) in plan.ledger.copies)) {
+      if (originals.has(key)) return [];
+      if (borrowed.has(key)) {
         plan.notes.add(`${client.name} reads ${alsoReads} too, so it gets no copy of a rule that is there.`);
         return [];
       }

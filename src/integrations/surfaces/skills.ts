@@ -13,7 +13,7 @@ import { copyHandler, type CopySource } from "./copies.ts";
 import { strictFrontmatter } from "./strict_frontmatter.ts";
 
 /** Clients skip a skill without a name and a description in valid YAML. */
-function loadable(skill: Skill, bytes: Uint8Array, rename: string | undefined): Uint8Array {
+function makeLoadable(skill: Skill, bytes: Uint8Array, rename: string | undefined): Uint8Array {
   let text = strictFrontmatter(decode(bytes));
   if (rename || !textField(skill.fields, "name")) text = setField(text, "name", rename ?? skill.name);
   if (!skill.description) text = setField(text, "description", firstHeading(skill.body) ?? skill.name);
@@ -36,7 +36,7 @@ function skillCopy(plan: InstallPlan, skill: Skill, personal: boolean, rename?: 
       // A page that the skill refers to reaches the agent as SKILL.md does.
       if (/\.md$/i.test(source) && source !== skill.path) parseDocument(decode(bytes), source);
       if (source === skill.path) {
-        files.push({ path: `${name}/SKILL.md`, bytes: loadable(skill, bytes, rename) });
+        files.push({ path: `${name}/SKILL.md`, bytes: makeLoadable(skill, bytes, rename) });
       } else files.push({ path: `${name}/${entry.path}`, bytes, executable });
     } catch (error) {
       plan.withhold(toProblem(source, error));
@@ -45,7 +45,7 @@ function skillCopy(plan: InstallPlan, skill: Skill, personal: boolean, rename?: 
   return { name, source: skill.dir, personal, files };
 }
 
-function unitsIn(plan: InstallPlan, root: string, personal: boolean): CopySource[] {
+function listSkillCopies(plan: InstallPlan, root: string, personal: boolean): CopySource[] {
   const { items, problems } = listSkills(plan.host.system, root, personal ? ["skills"] : undefined);
   for (const problem of problems) plan.withhold(problem);
   for (const problem of items.flatMap(findSkillWarnings)) plan.warn(problem);
@@ -61,5 +61,5 @@ function unitsIn(plan: InstallPlan, root: string, personal: boolean): CopySource
 
 export const skills: Handler<SkillsPlace> = copyHandler((plan) => {
   const { meta, user } = plan.host.roots;
-  return plan.once("skills", () => [...unitsIn(plan, meta, false), ...unitsIn(plan, user, true)]);
+  return plan.once("skills", () => [...listSkillCopies(plan, meta, false), ...listSkillCopies(plan, user, true)]);
 });

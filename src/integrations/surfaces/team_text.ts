@@ -60,7 +60,7 @@ export function otherTeamFiles(plan: InstallPlan, { teamFiles = [] }: BlockPlace
     .filter((path) => !teamFiles.includes(path) && /^(?:(\.\.\/)+AGENTS\.md$|(?!\.\.\/))/.test(path));
 }
 
-function imports(plan: InstallPlan, target: Block): string[] {
+function importParagraphs(plan: InstallPlan, target: Block): string[] {
   const { place, scope, path } = target;
   const own = removeRegion(plan.files.text(path), RULES, plan.name(path));
   // A CLAUDE file that the team wrote is the team's choice of what Claude Code reads.
@@ -83,7 +83,7 @@ function imports(plan: InstallPlan, target: Block): string[] {
 /** The paragraphs that open the block. They come first, since Codex cuts a long file at its end. */
 export function teamText(plan: InstallPlan, target: Block): string[] {
   if (target.place.restoresTeamText === "mention") return [MENTION];
-  if (target.place.restoresTeamText === "import") return imports(plan, target);
+  if (target.place.restoresTeamText === "import") return importParagraphs(plan, target);
   if (target.place.restoresTeamText !== "copy" || target.scope === "shared") return [];
   if (plan.name(target.path) === "AGENTS.md") return [];
   if (carriesTeamText(plan, target)) return [teamCopy(plan), COPY_NOTE].filter(Boolean);
