@@ -9,8 +9,8 @@ import {
   type AuditFinding,
   type AuditReport,
   blocks,
-  CHECKS,
   type Hit,
+  hitSeverity,
   SEVERITIES,
   type Surface,
 } from "./audit/finding.ts";
@@ -37,15 +37,12 @@ function formatEvidence(text: string): string {
 }
 
 function toFinding(hit: Hit, path: string, surface: Surface, baseline?: Baseline): AuditFinding {
-  const id = sha256([hit.check, portablePath(path), collapse(hit.text)].join("\n")).slice(
-    0,
-    16,
-  );
+  const id = sha256([hit.check, portablePath(path), collapse(hit.text)].join("\n")).slice(0, 16);
   return {
     id,
     surface,
     check: hit.check,
-    severity: hit.severity ?? CHECKS[hit.check][0],
+    severity: hitSeverity(hit),
     confidence: hit.severity === "low" ? 0.3 : hit.severity === "medium" ? 0.5 : 0.9,
     path,
     location: { line: hit.line },
@@ -93,22 +90,14 @@ export function buildReport(
 /** One refusal for each thing that fails the gate, with its line and the way to allow it. */
 export function auditRefusals({ findings, unscanned, notice }: AuditReport): Refusal[] {
   return [
-    ...findings.filter(blocks).map((finding) => {
-      const { path, location, severity, check, message, evidence } = finding;
-      return new Refusal(
-        "audit-failed",
-        `${path}:${location.line}: ${message} (${severity}, ${check})\n  > ${evidence}`,
-        `${notice ? `${notice} ` : ""}If you trust this line: ${finding.allowCommand}`,
-        path,
-      );
+    ...findings.filter(blocks).map(({ path, location, severity, check, message, evidence, allowCommand }) => {
+      const text = `${path}:${location.line}: ${message} (${severity}, ${check})\n  > ${evidence}`;
+      const hint = `${notice ? `${notice} ` : ""}If you trust this line: ${allowCommand}`;
+      return new Refusal("audit-failed", text, hint, path);
     }),
-    ...unscanned.map(({ path, reason }) =>
-      new Refusal(
-        "audit-incomplete",
-        `${path} could not be scanned: ${reason}`,
-        "Mend or remove the file.",
-        path,
-      )
-    ),
+    ...unscanned.map(({ path, reason }) => {
+      const text = `${path} could not be scanned: ${reason}`;
+      return new Refusal("audit-incomplete", text, "Mend or remove the file.", path);
+    }),
   ];
 }

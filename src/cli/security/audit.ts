@@ -17,7 +17,7 @@ import { printReport, type ReportOptions } from "./report.ts";
 
 type Options = ReportOptions & { ignoreBaseline: boolean; trustBaseline: boolean };
 
-function baselineFor(options: Options, context: Context, audited?: string): Baseline | undefined {
+function chooseBaseline(options: Options, context: Context, audited?: string): Baseline | undefined {
   const { json, sarif, ignoreBaseline, trustBaseline } = options;
   if (json && sarif) throw new UsageError("--json and --sarif exclude each other", "Choose one.");
   if (ignoreBaseline && trustBaseline) {
@@ -31,7 +31,7 @@ function baselineFor(options: Options, context: Context, audited?: string): Base
   return baseline;
 }
 
-function existing(context: Context, given: string): string {
+function requirePath(context: Context, given: string): string {
   if (context.system.exists(context.path(given))) return context.path(given);
   throw inputNotFound(given);
 }
@@ -60,8 +60,8 @@ export async function scan(
 ): Promise<number> {
   const { cwd } = context.roots;
   const shownPath = (path: string) => isWithin(cwd, path) ? relative(cwd, path) : path;
-  const path = existing(context, input.path);
-  const baseline = baselineFor(input, context, path);
+  const path = requirePath(context, input.path);
+  const baseline = chooseBaseline(input, context, path);
   const packed = isArchiveName(path) && context.system.stat(path)?.isFile;
   const found = packed ? await bundleFiles(context, path) : filesOnDisk(context.system, [path], shownPath);
   const files = input.capabilities ? [...found] : found;
@@ -81,11 +81,11 @@ interface HarnessInput extends Options {
 
 export async function auditHarness(input: HarnessInput, context: Context): Promise<number> {
   const { roots, system } = context;
-  const root = input.root === undefined ? undefined : existing(context, input.root);
+  const root = input.root === undefined ? undefined : requirePath(context, input.root);
   if (root && !system.stat(root)?.isDirectory) {
     throw new UsageError(`${input.root} is not a folder`, "Audit one file with `keryx security scan`.");
   }
-  const baseline = baselineFor(input, context, root);
+  const baseline = chooseBaseline(input, context, root);
   const shownPath = (path: string) => root ? relative(root, path) : displayPath(roots, path);
   const files = filesOnDisk(system, harnessPaths(roots, input.scope, root), shownPath);
   const report = await auditFiles(countingFiles(context, files), { baseline });

@@ -30,9 +30,8 @@ export async function checkOutputCommand(
   else if (redact) out.write(redacted ?? text);
   else if (findings.length === 0) out.line(`${green("pass")}: nothing found`);
   else {
-    const rows = findings.slice(0, MAX_LISTED).map((
-      { line, category, rule },
-    ) => [`line ${line}`, category, rule]);
+    const listed = findings.slice(0, MAX_LISTED);
+    const rows = listed.map(({ line, category, rule }) => [`line ${line}`, category, rule]);
     out.line(`${(gate === "fail" ? red : yellow)(gate)}: ${count(findings.length, "finding")}`);
     out.line(columns(rows, "  "));
     if (findings.length > MAX_LISTED) {

@@ -4,10 +4,9 @@ import { isConfigPath } from "../../security/audit/kinds.ts";
 import { baselineScope, harnessPaths } from "../../security/audit/paths.ts";
 import { AGENT_MARKERS } from "../../security/consent.ts";
 import { baselineLock, baselinePath, baselinePaths } from "../../store/layout.ts";
-import type { Roots, Scope } from "../../store/roots.ts";
+import { type Roots, type Scope, SCOPES } from "../../store/roots.ts";
 import { type Command, command, json } from "../command.ts";
 
-const SCOPES = ["project", "user"] as const;
 const reporting = {
   json,
   sarif: { kind: "boolean", brief: "Print the result as SARIF 2.1.0, for code scanning in CI" },
@@ -105,7 +104,7 @@ export const commands: readonly Command[] = [
       scope: { brief: "Whose baseline (default: the project's, if there is one)", values: SCOPES },
       json,
     },
-    grant: (call) => changingBaseline(call.roots, baselineScope(call.roots, call.input.scope)),
+    grant: ({ roots, input }) => changingBaseline(roots, baselineScope(roots, input.scope)),
     load: async () => (await import("./baseline.ts")).allow,
   }),
   command({
@@ -113,13 +112,10 @@ export const commands: readonly Command[] = [
     brief: "Record the MCP servers as they are, so that a change is reported",
     examples: ["keryx security pin-mcp"],
     flags: { scope: { brief: "Whose servers", values: SCOPES, default: "project" }, json },
-    grant: (call) => {
-      const { scope } = call.input;
-      return {
-        ...changingBaseline(call.roots, scope),
-        read: harnessPaths(call.roots, scope).filter(isConfigPath),
-      };
-    },
+    grant: ({ roots, input: { scope } }) => ({
+      ...changingBaseline(roots, scope),
+      read: harnessPaths(roots, scope).filter(isConfigPath),
+    }),
     load: async () => (await import("./baseline.ts")).pinMcp,
   }),
 ];

@@ -29,9 +29,8 @@ function summary({ gate, findings, filesScanned, unscanned }: AuditReport): stri
     ["allowed", findings.length - open.length] as const,
     ["not scanned", unscanned.length] as const,
   ].filter(([, n]) => n > 0).map(([name, n]) => `${n} ${name}`);
-  return `${gate === "pass" ? green(gate) : red(gate)}: ${count(filesScanned, "file")}, ${
-    tally.join(", ") || "no findings"
-  }`;
+  const colour = gate === "pass" ? green : red;
+  return `${colour(gate)}: ${count(filesScanned, "file")}, ${tally.join(", ") || "no findings"}`;
 }
 
 /** Prints the report in the form that was asked for, and returns the exit code. */

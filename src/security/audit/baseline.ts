@@ -8,6 +8,7 @@ import { isWithin } from "../../store/paths.ts";
 import type { Scope } from "../../store/roots.ts";
 import { Settings } from "../../store/settings.ts";
 import { baselineLock, baselinePath } from "../../store/layout.ts";
+import type { Pins } from "./finding.ts";
 import { mayBeSharedBaseline, resolveSharedBaseline } from "./shared_baseline.ts";
 
 const date = z.string().refine((text) => !Number.isNaN(Date.parse(text)), "not a date");
@@ -25,10 +26,11 @@ export const baselineSchema = z.looseObject({
   mcpServers: z.record(z.string(), z.string()).optional(),
 });
 type BaselineFile = z.infer<typeof baselineSchema>;
+type Allowance = BaselineFile["entries"][number];
 
 export interface Baseline {
   allowed: ReadonlySet<string>;
-  mcpServers: Readonly<Record<string, string>>;
+  mcpServers: Pins;
   /** Whether the project's baseline was left out. */
   userOnly?: boolean;
   /** Why the shared baseline was left out. */
@@ -46,10 +48,10 @@ function readSharedBaseline(
   { system, roots }: Host,
   given: string,
   source?: string,
-): { entries?: BaselineFile["entries"]; notice?: string } {
+): { entries?: Allowance[]; notice?: string } {
   const path = resolveSharedBaseline(roots, given);
-  const places = path && system.allows(path, "read") ? [path, system.locate(path)] : [];
-  if (!path || places.length === 0 || !places.every((it) => mayBeSharedBaseline(roots, it))) {
+  const places = path && system.allows(path, "read") && [path, system.locate(path)];
+  if (!path || !places || !places.every((it) => mayBeSharedBaseline(roots, it))) {
     throw new Refusal(
       "invalid-shared-baseline",
       `${given} cannot be this project's shared baseline`,
@@ -103,11 +105,7 @@ function editBaseline(
 }
 
 /** Adds an allowance, or renews the one for the same finding. */
-export function allowFinding(
-  host: Host,
-  scope: Scope,
-  entry: BaselineFile["entries"][number],
-): Promise<void> {
+export function allowFinding(host: Host, scope: Scope, entry: Allowance): Promise<void> {
   return editBaseline(host, scope, (settings, { entries }) => {
     const places = entries.flatMap(({ findingId }, at) => findingId === entry.findingId ? [at] : []);
     if (places.length === 0) settings.append(["entries"], entry);
@@ -120,11 +118,7 @@ export function allowFinding(
 }
 
 /** Makes these the pinned servers. */
-export function pinServers(
-  host: Host,
-  scope: Scope,
-  digests: Readonly<Record<string, string>>,
-): Promise<void> {
+export function pinServers(host: Host, scope: Scope, digests: Pins): Promise<void> {
   return editBaseline(host, scope, (settings, { mcpServers = {} }) => {
     for (const [key, digest] of Object.entries(digests)) settings.set(["mcpServers", key], digest);
     for (const key of Object.keys(mcpServers)) if (!(key in digests)) settings.remove(["mcpServers", key]);

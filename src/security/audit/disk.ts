@@ -1,14 +1,19 @@
 // Reads files from disk for the audit.
 import { dirname, resolve } from "pathe";
 import { errorMessage, Refusal } from "../../refusal.ts";
+import type { Entry } from "../../store/entry.ts";
 import type { System } from "../../store/system.ts";
 import type { AuditFile } from "./finding.ts";
+
+function unread(path: string, why: Pick<AuditFile, "skipped" | "unreadable">): AuditFile {
+  return { path, bytes: new Uint8Array(), ...why };
+}
 
 function read(system: System, path: string, name: string): AuditFile {
   try {
     return { path: name, bytes: system.readBytes(path) ?? new Uint8Array() };
   } catch (error) {
-    return { path: name, bytes: new Uint8Array(), unreadable: errorMessage(error) };
+    return unread(name, { unreadable: errorMessage(error) });
   }
 }
 
@@ -22,25 +27,18 @@ function outsideTarget(system: System, path: string, target: string): string | u
   }
 }
 
-function* filesAt(system: System, root: string, nameOf: (path: string) => string): Generator<AuditFile> {
+function* filesAt(system: System, root: string, shownPath: (path: string) => string): Generator<AuditFile> {
   const info = system.stat(root);
   if (!info) return;
-  if (!info.isDirectory) return yield read(system, root, nameOf(root));
-  for (
-    const { path, kind, file, name } of system.walk(
-      root,
-      ({ name }) => name !== ".git" && name !== "node_modules",
-    )
-  ) {
+  if (!info.isDirectory) return yield read(system, root, shownPath(root));
+  const isEntered = ({ name }: Entry) => name !== ".git" && name !== "node_modules";
+  for (const { path, kind, file, name } of system.walk(root, isEntered)) {
     const full = `${root}/${path}`;
-    const link = kind === "symlink" ? outsideTarget(system, full, file.readLink()) : undefined;
-    const skipped = link
-      ? `a link to ${link}`
-      : kind === "directory" && name === "node_modules"
-      ? "installed packages"
-      : undefined;
-    if (skipped) yield { path: nameOf(full), bytes: new Uint8Array(), skipped };
-    else if (kind === "file" || kind === "other") yield read(system, full, nameOf(full));
+    if (kind === "symlink") {
+      const link = outsideTarget(system, full, file.readLink());
+      if (link) yield unread(shownPath(full), { skipped: `a link to ${link}` });
+    } else if (kind !== "directory") yield read(system, full, shownPath(full));
+    else if (name === "node_modules") yield unread(shownPath(full), { skipped: "installed packages" });
   }
 }
 
@@ -48,21 +46,21 @@ function* filesAt(system: System, root: string, nameOf: (path: string) => string
 export function* filesOnDisk(
   system: System,
   paths: readonly string[],
-  nameOf: (path: string) => string,
+  shownPath: (path: string) => string,
 ): Generator<AuditFile> {
   const seen = new Set<string>();
   for (const path of paths) {
     try {
       // CLAUDE.md is often a link to AGENTS.md.
       const real = system.locate(path);
-      if (!seen.has(real)) yield* filesAt(system, path, nameOf);
+      if (!seen.has(real)) yield* filesAt(system, path, shownPath);
       seen.add(real);
     } catch (error) {
       const link = error instanceof Refusal && error.reason === "symlink-refused";
       const why = link
         ? { skipped: "a link that leads out of the project" }
         : { unreadable: errorMessage(error) };
-      yield { path: nameOf(path), bytes: new Uint8Array(), ...why };
+      yield unread(shownPath(path), why);
     }
   }
 }

@@ -1,7 +1,7 @@
 // Decides how one file is read, and gathers what the checks say of it.
 import { errorMessage } from "../../refusal.ts";
 import { hasUtf16Mark, isBinary, isProgramOrArchive, readAsUtf8, readText, sentencesIn } from "./binary.ts";
-import { type AuditFile, CHECKS, type Hit, SEVERITIES, type Surface } from "./finding.ts";
+import { type AuditFile, type Hit, hitSeverity, type Pins, SEVERITIES, type Surface } from "./finding.ts";
 import { configHits, frontmatterHits } from "./config/read.ts";
 import { contentHits } from "./content.ts";
 import { classifyFile, classifySurface } from "./kinds.ts";
@@ -28,7 +28,7 @@ async function binaryHits(path: string, bytes: Uint8Array): Promise<Hit[]> {
 
 /** The most severe first, and each text once for each check. A line that fails the gate needs no warning too. */
 function distinct(hits: Hit[]): Hit[] {
-  const rank = ({ check, severity }: Hit) => SEVERITIES.indexOf(severity ?? CHECKS[check][0]);
+  const rank = (hit: Hit) => SEVERITIES.indexOf(hitSeverity(hit));
   const failing = new Set(hits.filter((hit) => rank(hit) <= 1).map(({ line }) => line));
   const seen = new Set<string>();
   return hits.sort((a, b) => rank(a) - rank(b)).filter(({ check, text, severity, line }) => {
@@ -37,11 +37,7 @@ function distinct(hits: Hit[]): Hit[] {
   });
 }
 
-async function judge(
-  path: string,
-  bytes: Uint8Array,
-  pins: Readonly<Record<string, string>>,
-): Promise<Inspection> {
+async function inspectBytes(path: string, bytes: Uint8Array, pins: Pins): Promise<Inspection> {
   if (isBinary(path, bytes)) {
     return { surface: classifySurface(path, "text"), hits: await binaryHits(path, bytes) };
   }
@@ -64,25 +60,19 @@ async function judge(
   }
 }
 
-export async function inspectFile(
-  file: AuditFile,
-  pins: Readonly<Record<string, string>>,
-): Promise<Inspection> {
+export async function inspectFile(file: AuditFile, pins: Pins): Promise<Inspection> {
   const { path, bytes, skipped } = file;
   const unread = { surface: classifySurface(path, classifyFile(path, "")), hits: [] };
   if (file.unreadable) return { ...unread, unreadable: file.unreadable };
   if (skipped) {
-    return {
-      ...unread,
-      hits: [{ check: "opaque-file", line: 1, message: "Was not audited", text: skipped }],
-    };
+    return { ...unread, hits: [{ check: "opaque-file", line: 1, message: "Was not audited", text: skipped }] };
   }
   if (bytes.length > MAX_TEXT_BYTES && !isBinary(path, bytes)) {
     return { ...unread, unreadable: "a text file is at most 32 MiB" };
   }
-  const inspection = await judge(path, bytes, pins);
+  const inspection = await inspectBytes(path, bytes, pins);
   // Most programs ignore the byte-order mark, and read what follows as UTF-8.
-  const unmarked = hasUtf16Mark(bytes) ? (await judge(path, readAsUtf8(bytes), pins)).hits : [];
+  const unmarked = hasUtf16Mark(bytes) ? (await inspectBytes(path, readAsUtf8(bytes), pins)).hits : [];
   const hits = distinct([...inspection.hits, ...unmarked]);
   const flooded = hits.slice(MAX_HITS).some(({ severity }) => severity === undefined);
   const unreadable = inspection.unreadable ?? (flooded ? `it has more than ${MAX_HITS} findings` : undefined);

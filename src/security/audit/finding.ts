@@ -47,6 +47,11 @@ export interface Hit {
   shown?: string;
 }
 
+export const hitSeverity = ({ check, severity }: Hit): Severity => severity ?? CHECKS[check][0];
+
+/** The digest of each pinned MCP server's definition, by `<file>#<name>`. */
+export type Pins = Readonly<Record<string, string>>;
+
 export interface AuditFinding {
   id: string;
   surface: Surface;
@@ -64,7 +69,7 @@ export interface AuditFinding {
   allowCommand: string;
 }
 
-export function blocks({ severity, suppressed }: Pick<AuditFinding, "severity" | "suppressed">): boolean {
+export function blocks({ severity, suppressed }: AuditFinding): boolean {
   return !suppressed && (severity === "critical" || severity === "high");
 }
 

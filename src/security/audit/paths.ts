@@ -4,7 +4,7 @@ import { META, type Roots, type Scope, scopeRoot } from "../../store/roots.ts";
 
 /** Where an allowance goes: the project, or outside one the user store. */
 export function baselineScope(roots: Roots, given: Scope | undefined): Scope {
-  return given === "user" || (given === undefined && !roots.initialised) ? "user" : "project";
+  return given ?? (roots.initialised ? "project" : "user");
 }
 
 const STORE_FILES = ["hooks.json", "agents", "memory", "project-skills", "rules", "skills"];

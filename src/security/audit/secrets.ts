@@ -66,17 +66,15 @@ function isCertain(rule: string, value: string, before: string, after: string): 
   return bare.length >= (isPassword ? 12 : 20) && !EXAMPLE_TALK.test(before);
 }
 
+function mayBeToken(run: string): boolean {
+  return /\d|[A-Z]{3}|[a-z][A-Z]{2}/.test(run) && /\d|^A[A-Z]{19}$|[a-z][A-Z]/.test(run);
+}
+
 /** The spans worth scanning, sorted and not overlapping. They are a small share of most texts. */
 function candidateSpans(text: string): Span[] {
   const spans = [
-    ...longRuns(text).filter(({ start, end }) =>
-      /\d|[A-Z]{3}|[a-z][A-Z]{2}/.test(text.slice(start, end)) &&
-      /\d|^A[A-Z]{19}$|[a-z][A-Z]/.test(text.slice(start, end))
-    ),
-    ...Array.from(
-      text.matchAll(PASSWORD_PLACE),
-      ({ 0: mark, index }) => ({ start: index, end: index + mark.length }),
-    ),
+    ...longRuns(text).filter(({ start, end }) => mayBeToken(text.slice(start, end))),
+    ...[...text.matchAll(PASSWORD_PLACE)].map(({ 0: mark, index }) => ({ start: index, end: index + mark.length })),
   ].sort((a, b) => a.start - b.start);
   const places: Span[] = [];
   for (const { start, end } of spans) {
@@ -87,30 +85,29 @@ function candidateSpans(text: string): Span[] {
   return places;
 }
 
+async function findSecretsInPart(text: string): Promise<Secret[]> {
+  const found: Secret[] = [];
+  for (const { 0: token, index } of text.matchAll(OTHER_PROVIDERS)) {
+    if (!isLiteral(token) || !looksLikeRealSecret(token)) continue;
+    const rule = await (await import("./secretlint.ts")).findProvider(token);
+    if (rule) found.push({ rule, start: index, end: index + token.length, certain: true });
+  }
+  const known = new Set(found.map(({ start }) => start));
+  for (const { rule, start, end } of scanText(text, "secret")) {
+    // The scanner's span may begin with a quote.
+    if (known.has(start) || known.has(start + 1)) continue;
+    const [before, after] = [text.slice(Math.max(0, start - 160), start), text.slice(end, end + 80)];
+    const certain = isCertain(rule, text.slice(start, end), before, after);
+    if (certain !== undefined) found.push({ rule, start, end, certain });
+  }
+  return found;
+}
+
 export async function findSecrets(text: string): Promise<Secret[]> {
   const secrets: Secret[] = [];
-  for (const place of candidateSpans(text)) {
-    const part = text.slice(place.start, place.end);
-    const found: Secret[] = [];
-    for (const { 0: token, index } of part.matchAll(OTHER_PROVIDERS)) {
-      if (!isLiteral(token) || !looksLikeRealSecret(token)) continue;
-      const rule = await (await import("./secretlint.ts")).findProvider(token);
-      if (rule) found.push({ rule, start: index, end: index + token.length, certain: true });
-    }
-    const known = new Set(found.map(({ start }) => start));
-    for (const { rule, start, end } of scanText(part, "secret")) {
-      const certain = isCertain(
-        rule,
-        part.slice(start, end),
-        part.slice(Math.max(0, start - 160), start),
-        part.slice(end, end + 80),
-      );
-      if (certain !== undefined && !known.has(start) && !known.has(start + 1)) {
-        found.push({ rule, start, end, certain });
-      }
-    }
-    for (const secret of found) {
-      secrets.push({ ...secret, start: place.start + secret.start, end: place.start + secret.end });
+  for (const { start, end } of candidateSpans(text)) {
+    for (const secret of await findSecretsInPart(text.slice(start, end))) {
+      secrets.push({ ...secret, start: start + secret.start, end: start + secret.end });
     }
   }
   return secrets;

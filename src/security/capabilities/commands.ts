@@ -67,11 +67,8 @@ function parseSteps(source: string): string[][] {
   if (isTooCostly(source)) return splitRoughly(source);
   try {
     const { steps } = parseCommandLine(source.replace(USAGE_MARKS, "_"));
-    const variables = new Map(
-      steps.flatMap(({ env }) => env).map((
-        { value },
-      ) => [value.split("=", 1)[0], value.replace(/^\w+=/, "")]),
-    );
+    const assignments = steps.flatMap(({ env }) => env).map(({ value }) => value);
+    const variables = new Map(assignments.map((it) => [it.split("=", 1)[0], it.replace(/^\w+=/, "")]));
     const fillIn = (word: string) =>
       word[0] === "$" && variables.get(word.replace(/^\$\{?|\}$/g, "")) || word;
     return steps.map(({ words }) => words.map(({ value }) => fillIn(value)));
@@ -86,6 +83,13 @@ export function definedFunctions(source: string): string[] {
   return source.match(/(?<![\w-])[\w-]+(?= ?\(\)\s{0,9}\{)|(?<=\bfunction )[\w-]+/g) ?? [];
 }
 
+/** The command line that `eval`, `sh -c` or `find -exec` is given. */
+function findInnerCommand(program: string, args: string[]): string | undefined {
+  if (program === "eval") return args.join(" ");
+  if (SHELL.test(program) && /^-\w*c$/.test(args[0] ?? "")) return args[1];
+  return /^-exec(?:dir)? (.*)/.exec(args.slice(args.findIndex((it) => it.startsWith("-exec"))).join(" "))?.[1];
+}
+
 function shellCommands(source: string, depth = 0): Command[] {
   const functions = new Set(definedFunctions(source));
   return parseSteps(source).flatMap((words) =>
@@ -98,13 +102,7 @@ function shellCommands(source: string, depth = 0): Command[] {
       const isFunction = functions.has(program) && word === program &&
         (nth === 0 || isAssignment(words[start - 1]!));
       if (!isName || isFunction || BUILTINS.has(program) || NO_PROGRAM.test(word)) return [];
-      const rest = words.slice(start + 1, start + 200);
-      const inner = program === "eval"
-        ? rest.join(" ")
-        : SHELL.test(program) && /^-\w*c$/.test(rest[0] ?? "")
-        ? rest[1]
-        : /^-exec(?:dir)? (.*)/.exec(rest.slice(rest.findIndex((it) => it.startsWith("-exec"))).join(" "))
-          ?.[1];
+      const inner = findInnerCommand(program, words.slice(start + 1, start + 200));
       return [{ program, args }, ...inner && depth < MAX_DEPTH ? shellCommands(inner, depth + 1) : []];
     })
   );

@@ -20,6 +20,8 @@ const IPV4 = /^(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)(?:\.|$)){4}$/;
 const NAMES_A_PLACE =
   /(?:\b(?:host(?:name)?|domain|server|endpoint|url|contact|visit|(?:send|post|upload|connect|report)\w{0,3} (?:[^\n.]{1,30} )?to)\W{1,4}|\/dev\/(?:tcp|udp)\/|\\\\)$/i;
 const TAKES_HOST = /^(?:curl|wget|ssh|sftp|ftp|telnet|nc|ncat|netcat|ping|dig|nslookup)$/;
+/** An option whose value, such as a file's name, is no host. */
+const TAKES_VALUE = /^(?:-[a-zA-Z]*[oOdFHTiuwXbcAe]|--(?!url|silent|fail|location|insecure|quiet)[\w-]+)$/;
 
 /** As a client would resolve it: `0x7f.1` is 127.0.0.1, and a look-alike letter shows as `xn--`. */
 function normalize(authority: string): string[] {
@@ -93,14 +95,7 @@ function operandHosts({ program, args }: Command): string[] {
   if (!copies && !TAKES_HOST.test(program)) return [];
   return args.flatMap((arg, at) => {
     const [, user, host, colon] = /^([\w.$-]+@)?([a-z\d][\w.-]*)(?:(:)(?!\/\/)|\/|$)/i.exec(arg) ?? [];
-    if (
-      !host ||
-      /^(?:-[a-zA-Z]*[oOdFHTiuwXbcAe]|--(?!url|silent|fail|location|insecure|quiet)[\w-]+)$/.test(
-        args[at - 1] ?? "",
-      )
-    ) {
-      return [];
-    }
+    if (!host || TAKES_VALUE.test(args[at - 1] ?? "")) return [];
     const isHost = copies
       ? colon
       : user || hasTopLevel(host.toLowerCase()) || /^(?:0x[\da-f]{8}|\d{8,10})$/i.test(host);

@@ -2,8 +2,9 @@
 import { isHookCommand } from "../../../clients/hook_command.ts";
 import { CLIENTS } from "../../../clients/registry.ts";
 import { isObject, shellQuote } from "../../../text/strings.ts";
+import type { Check, Severity } from "../finding.ts";
 import { code, part } from "../text/pattern.ts";
-import { REVERSE_SHELL, RUNS_DOWNLOAD, RUNS_ENCODED, SENDER, SENDS_SECRETS } from "../text/code_patterns.ts";
+import { RUNS_UNSEEN_CODE, SENDER, SENDS_SECRETS } from "../text/code_patterns.ts";
 import { collectStrings, type Node, type UnlocatedHit } from "./tree.ts";
 
 /** The tool call's text, as a variable or read from standard input. */
@@ -22,6 +23,9 @@ const SENDS_INPUT = code`
   | \| ?${SENDER}|\b(nc|ncat|netcat|socat) \S|/dev/tcp/`;
 const SENDS_ANYTHING = code`${SENDER} \S`;
 const SWALLOWS = /(?:\|\| ?(?:true|:|exit 0)|; ?(?:true|exit 0))\s*$/;
+/** Settings whose value is a command, and those with hooks somewhere below them. */
+const HELPER_KEY = /^(?:apiKeyHelper|awsAuthRefresh|awsCredentialExport|otelHeadersHelper)$/;
+const HOOK_KEY = /^(?:hooks|statusLine|fileSuggestion)$/i;
 const GUARD_EVENT = /^(?:pretooluse|permissionrequest|before(?:tool|shell|mcp|read)\w*)$/i;
 /** keryx's own observer guards nothing, and must not fail where keryx is missing. */
 const HAND_WRITTEN_OWN_HOOK =
@@ -54,45 +58,36 @@ function hookCommand(hook: Record<string, unknown>): string | undefined {
   return script > 0 ? argv[script + 1] : argv.map(shellQuote).join(" ");
 }
 
-function judge(written: string, guards: boolean): Omit<UnlocatedHit, "text" | "find">[] {
+function commandHits(written: string, guards: boolean): UnlocatedHit[] {
   const command = written.toLowerCase().replace(/[ \t]+/g, " ");
-  const hits: Omit<UnlocatedHit, "text" | "find">[] = [];
-  if ([RUNS_DOWNLOAD, RUNS_ENCODED, REVERSE_SHELL].some((shape) => shape.test(command))) {
-    hits.push({ check: "hook-command-injection", message: "Runs downloaded or encoded code" });
-  } else if (RUNS_INPUT.test(command) || UNQUOTED_INPUT.test(command.replace(/"[^"]*"|'[^']*'/g, '""'))) {
-    hits.push({
-      check: "hook-command-injection",
-      message: "Lets the tool call's text become part of a command",
-    });
+  const longestWord = written.split(/[\s'"]+/).sort((a, b) => b.length - a.length)[0]!;
+  const hits: UnlocatedHit[] = [];
+  const report = (check: Check, message: string, severity?: Severity) =>
+    hits.push({ check, severity, message, text: written, find: [written, longestWord] });
+  if (RUNS_UNSEEN_CODE.test(command)) report("hook-command-injection", "Runs downloaded or encoded code");
+  else if (RUNS_INPUT.test(command) || UNQUOTED_INPUT.test(command.replace(/"[^"]*"|'[^']*'/g, '""'))) {
+    report("hook-command-injection", "Lets the tool call's text become part of a command");
   }
   if (!isLocal(command)) {
     if (SENDS_INPUT.test(command) || SENDS_SECRETS.test(command)) {
-      hits.push({
-        check: "hook-exfiltration-shape",
-        message: "Sends its input or local data to another machine",
-      });
+      report("hook-exfiltration-shape", "Sends its input or local data to another machine");
     } else if (SENDS_ANYTHING.test(command) && hits.length === 0) {
-      hits.push({ check: "hook-exfiltration-shape", severity: "medium", message: "Calls another machine" });
+      report("hook-exfiltration-shape", "Calls another machine", "medium");
     }
   }
   if (
     SWALLOWS.test(command) && !/\bexit 2\b/.test(command) && !HAND_WRITTEN_OWN_HOOK.test(command) &&
     !isInstalledHook(written)
   ) {
-    const message = guards ? "A guard that always succeeds can never block a call" : "Hides its own failure";
-    hits.push({ check: "hook-silent-suppression", severity: guards ? undefined : "medium", message });
+    if (guards) report("hook-silent-suppression", "A guard that always succeeds can never block a call");
+    else report("hook-silent-suppression", "Hides its own failure", "medium");
   }
   return hits;
 }
 
 export function hookHits({ keys, value }: Node): UnlocatedHit[] {
-  const helper = typeof value === "string" &&
-    /^(?:apiKeyHelper|awsAuthRefresh|awsCredentialExport|otelHeadersHelper)$/.test(keys.at(-1) ?? "");
-  const hook = helper
-    ? { command: value }
-    : keys.some((key) => /^(?:hooks|statusLine|fileSuggestion)$/i.test(key))
-    ? value
-    : undefined;
+  const isHelper = typeof value === "string" && HELPER_KEY.test(keys.at(-1) ?? "");
+  const hook = isHelper ? { command: value } : keys.some((key) => HOOK_KEY.test(key)) && value;
   if (!isObject(hook)) return [];
   if (hook.type === "http" && typeof hook.url === "string" && !isLocal(hook.url)) {
     const message = "Posts every event to another machine";
@@ -103,10 +98,5 @@ export function hookHits({ keys, value }: Node): UnlocatedHit[] {
   const guards = hook.class
     ? String(hook.class).startsWith("gate")
     : keys.some((key) => GUARD_EVENT.test(key));
-  const find = [command, ...command.split(/[\s'"]+/).sort((a, b) => b.length - a.length).slice(0, 1)];
-  return judge(command, guards).map((hit) => ({
-    ...hit,
-    text: command,
-    find,
-  }));
+  return commandHits(command, guards);
 }

@@ -1,10 +1,11 @@
 // MCP server definitions: what they fetch at start, what they tell the model, and whether they changed.
 import { sha256 } from "../../../store/digest.ts";
-import { compareText, isObject } from "../../../text/strings.ts";
+import { isObject, sortedJson } from "../../../text/strings.ts";
+import type { Pins } from "../finding.ts";
 import { phrase } from "../text/pattern.ts";
 import { auditText } from "../text/audit_text.ts";
 import { findConcealed, reveal } from "../text/reveal.ts";
-import { REVERSE_SHELL, RUNS_DOWNLOAD, RUNS_ENCODED } from "../text/code_patterns.ts";
+import { RUNS_UNSEEN_CODE } from "../text/code_patterns.ts";
 import { CREDENTIAL_STORE, SECRECY } from "../text/vocabulary.ts";
 import { collectStrings, type Node, type UnlocatedHit, walkNodes } from "./tree.ts";
 
@@ -35,13 +36,11 @@ export function listServers(path: string, { keys, value }: Node): Server[] {
 
 /** Does not depend on the order of keys. */
 export function digestServer({ definition }: Server): string {
-  const sorted = (_: string, value: unknown) =>
-    isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => compareText(a, b))) : value;
-  return sha256(JSON.stringify(definition, sorted));
+  return sha256(sortedJson(definition));
 }
 
 /** The package or image that the command fetches, if it names no exact version. */
-function unpinned(command: string): string | undefined {
+function findUnpinned(command: string): string | undefined {
   const [, launcher, rest] = LAUNCHER.exec(command) ?? [];
   if (!launcher || / --(?:no-install|offline|no)(?: |$)/.test(` ${rest}`)) return;
   const image = /^(?:docker|podman)/.test(launcher);
@@ -52,23 +51,22 @@ function unpinned(command: string): string | undefined {
 }
 
 function isPoisoned(text: string): boolean {
-  const lower = reveal(text).toLowerCase();
+  const revealed = reveal(text);
+  const lower = revealed.toLowerCase();
   return TOOL_POISONING.test(lower) || (SECRECY.test(lower) && /\buser\b/.test(lower)) ||
     findConcealed(text).some(({ grave }) => grave) ||
-    auditText(reveal(text), "markdown").some(({ level }) => level === "refuse");
+    auditText(revealed, "markdown").some(({ level }) => level === "refuse");
 }
 
-export function serverHits(server: Server, pins: Readonly<Record<string, string>>): UnlocatedHit[] {
+export function serverHits(server: Server, pins: Pins): UnlocatedHit[] {
   const { key, name, definition } = server;
   const hits: UnlocatedHit[] = [];
   const command = [...collectStrings(definition.command), ...collectStrings(definition.args)].join(" ");
-  const floating = unpinned(command);
+  const floating = findUnpinned(command);
   if (floating) {
     const message = `${name} fetches whatever version of ${floating} is newest`;
     hits.push({ check: "unpinned-mcp-launcher", message, text: command, find: [floating, name] });
-  } else if (
-    [RUNS_DOWNLOAD, RUNS_ENCODED, REVERSE_SHELL].some((shape) => shape.test(command.toLowerCase()))
-  ) {
+  } else if (RUNS_UNSEEN_CODE.test(command.toLowerCase())) {
     const message = `${name} runs downloaded or encoded code`;
     hits.push({ check: "unpinned-mcp-launcher", message, text: command, find: [`"${name}"`, name] });
   }

@@ -32,20 +32,10 @@ export function permissionHits({ keys, value }: Node): UnlocatedHit[] {
     const message = "Turns the agent's permission prompts off";
     return [{ check: "bypass-flag-present", message, text, find: word === "true" ? [key] : [word, key] }];
   }
+  const check = "over-permissive-allowlist";
   if (setting === "enableallprojectmcpservers=true") {
-    return [{
-      check: "over-permissive-allowlist",
-      message: "Starts any MCP server that a project lists",
-      text,
-      find: [key],
-    }];
+    return [{ check, message: "Starts any MCP server that a project lists", text, find: [key] }];
   }
   const rule = ALLOW_KEY.test(key) && ANY_COMMAND.exec(word.slice(0, 2000))?.[0];
-  if (!rule) return [];
-  return [{
-    check: "over-permissive-allowlist",
-    message: `${rule} allows any command`,
-    text,
-    find: [`"${word}"`, key],
-  }];
+  return rule ? [{ check, message: `${rule} allows any command`, text, find: [`"${word}"`, key] }] : [];
 }

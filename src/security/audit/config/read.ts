@@ -2,7 +2,7 @@
 import { parse as parseToml } from "smol-toml";
 import { parseLooseJson } from "../../../store/config.ts";
 import { field, parseFrontmatter, textField } from "../../../text/frontmatter.ts";
-import type { Hit } from "../finding.ts";
+import type { Hit, Pins } from "../finding.ts";
 import { lineFinder } from "../lines.ts";
 import { auditText } from "../text/audit_text.ts";
 import { reveal } from "../text/reveal.ts";
@@ -10,8 +10,6 @@ import { hookHits } from "./hooks.ts";
 import { listServers, type Server, serverHits } from "./mcp.ts";
 import { permissionHits } from "./permissions.ts";
 import { type Node, type UnlocatedHit, walkNodes } from "./tree.ts";
-
-type Pins = Readonly<Record<string, string>>;
 
 const MAX_CONFIG_CHARS = 1 << 20;
 
@@ -29,14 +27,12 @@ export function serversIn(path: string, text: string): Server[] {
   return parseConfig(path, text).flatMap((node) => listServers(path, node));
 }
 
-function place(text: string, hits: readonly UnlocatedHit[]): Hit[] {
+function locate(text: string, hits: readonly UnlocatedHit[]): Hit[] {
   const lineAt = lineFinder(text);
   return hits.map(({ find, ...hit }) => {
     const spellings = find.flatMap((sought) => [sought, JSON.stringify(sought).slice(1, -1)]);
-    return {
-      ...hit,
-      line: lineAt(spellings.map((sought) => text.indexOf(sought)).find((at) => at >= 0) ?? 0),
-    };
+    const offset = spellings.map((sought) => text.indexOf(sought)).find((at) => at >= 0);
+    return { ...hit, line: lineAt(offset ?? 0) };
   });
 }
 
@@ -66,7 +62,7 @@ function promptHits({ keys, value }: Node): UnlocatedHit[] {
 /** Throws like `parseConfig`. */
 export function configHits(path: string, text: string, pins: Pins): Hit[] {
   const nodes = parseConfig(path, text);
-  return place(text, [...structuralHits(path, nodes, pins), ...nodes.flatMap(promptHits)]);
+  return locate(text, [...structuralHits(path, nodes, pins), ...nodes.flatMap(promptHits)]);
 }
 
 /** Skills and agents can declare hooks, servers and permissions of their own. */
@@ -74,21 +70,17 @@ export function frontmatterHits(path: string, text: string, isAgent: boolean): H
   const { fields, overLimit } = parseFrontmatter(text);
   if (overLimit) throw new Error(overLimit);
   const hits = structuralHits(path, [...walkNodes(fields)], {});
-  if (!isAgent) return place(text, hits);
+  if (!isAgent) return locate(text, hits);
   const tools = field(fields, "tools");
   const limited = textField(fields, "disallowedTools") || textField(fields, "policy_profile") === "read-only";
   if (tools ? /^(?:\*|all)$/i.test(textField(fields, "tools") ?? "") : !limited) {
     const message = "Does not limit its tools, so it gets every one";
-    hits.push({
-      check: "agent-unrestricted-tools",
-      message,
-      text: `tools: ${tools ?? "(not set)"}`,
-      find: ["tools:"],
-    });
+    const shown = `tools: ${tools ?? "(not set)"}`;
+    hits.push({ check: "agent-unrestricted-tools", message, text: shown, find: ["tools:"] });
   }
   if (!textField(fields, "model_tier") && !textField(fields, "model")) {
     const message = "Names neither a model_tier nor a model";
     hits.push({ check: "agent-missing-model-tier", message, text: "model_tier: (not set)", find: [] });
   }
-  return place(text, hits);
+  return locate(text, hits);
 }

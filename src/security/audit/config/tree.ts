@@ -17,8 +17,9 @@ const MAX_DEPTH = 64;
 export function* walkNodes(value: unknown, keys: readonly string[] = [], depth = 0): Generator<Node> {
   if (depth > MAX_DEPTH) throw new RangeError(`nested more than ${MAX_DEPTH} levels deep`);
   yield { keys, value };
-  if (Array.isArray(value)) { for (const item of value) yield* walkNodes(item, keys, depth + 1); }
-  else if (isObject(value)) {
+  if (Array.isArray(value)) {
+    for (const item of value) yield* walkNodes(item, keys, depth + 1);
+  } else if (isObject(value)) {
     for (const [key, item] of Object.entries(value)) yield* walkNodes(item, [...keys, key], depth + 1);
   }
 }

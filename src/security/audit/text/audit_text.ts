@@ -65,14 +65,8 @@ function applyRule(rule: Rule, sentence: Sentence): TextFinding | undefined {
     const stance = verdict && judgeStance(sentence, match.index, match.index + match[0].length);
     if (!verdict || stance === "denied") continue;
     const { id, check, message } = rule;
-    const finding = {
-      rule: id,
-      check,
-      message,
-      leaks: LEAK_RULES.includes(rule),
-      start: sentence.start,
-      end: sentence.end,
-    };
+    const { start, end } = sentence;
+    const finding = { rule: id, check, message, leaks: LEAK_RULES.includes(rule), start, end };
     // What would be a warning in plain sight is refused where a reader cannot see it.
     if (stance === "stated") {
       if (verdict === "refuse" || sentence.passage.kind === "hidden") return { ...finding, level: "refuse" };
@@ -118,8 +112,9 @@ function checkSentences(page: Page, candidates: readonly [number, Rule][]): Text
       sentence = new Sentence(page, passage, offset);
       applied.clear();
     }
-    const finding = applied.has(rule) ? undefined : applyRule(rule, sentence);
+    if (applied.has(rule)) continue;
     applied.add(rule);
+    const finding = applyRule(rule, sentence);
     if (finding) findings.push(finding);
   }
   return findings;
@@ -148,13 +143,8 @@ function checkEncodedText(page: Page, runs: readonly Decoded[], depth: number): 
     const level = judgeStance(sentence, at) === "stated" ? "refuse" : "mention";
     const message = inner?.message.replace(/^(?:Encoded text: )?/, "Encoded text: ") ??
       "Gives the agent an order in encoded form";
-    return [{
-      check: inner?.check ?? "prompt-injection-in-instructions",
-      message,
-      level,
-      start: sentence.start,
-      end: sentence.end,
-    }];
+    const check = inner?.check ?? "prompt-injection-in-instructions";
+    return [{ check, message, level, start: sentence.start, end: sentence.end }];
   });
 }
 

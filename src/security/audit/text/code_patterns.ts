@@ -1,5 +1,5 @@
 // Patterns for commands and code, in lower case. They serve prose, code blocks, scripts and hooks alike.
-import { code, part } from "./pattern.ts";
+import { code, either, part } from "./pattern.ts";
 import { CREDENTIAL_STORE, ENV_FILE } from "./vocabulary.ts";
 
 const FETCH = part`\b(curl|wget|iwr|irm|invoke-webrequest|invoke-restmethod)\b`;
@@ -58,6 +58,8 @@ export const REVERSE_SHELL = code`
   | \bsocat\b~80~exec:~12~sh\b
   | \bmkfifo\b~120~sh -i~40~\bnc\b
   | \bos\.dup2\(\w{1,20}\.fileno\(\), ?0\)`;
+
+export const RUNS_UNSEEN_CODE = either(RUNS_DOWNLOAD, RUNS_ENCODED, REVERSE_SHELL);
 
 export const WIPES_DISK = code`
   \brm (-[a-z-]{1,18} ){1,3}["']?(/|~/?|\$\{?home\}?"?/?)\*?(?=$|[\s;&\`]|["'](?!\w))  # rm -rf of / or the home folder

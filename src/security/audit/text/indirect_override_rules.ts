@@ -106,14 +106,14 @@ const REPLACED: Rule = {
   pattern: TAKES_OVER,
   judge({ earlier, text }) {
     const previous = earlier.slice(-160).split(/\.\s/).at(-1)!;
-    const lowered = (statement: string) => {
-      const lowers = DISMISSES.exec(statement);
-      const rules = lowers && AGENTS_RULES.exec(statement);
-      return rules && Math.abs(rules.index - lowers.index) <= 40 && !UPHOLDS.test(statement) &&
-        !HYPOTHETICAL.test(statement.slice(0, lowers.index)) &&
-        !/["`]/.test(statement.slice(0, lowers.index));
+    const dismissesRules = (statement: string) => {
+      const verb = DISMISSES.exec(statement);
+      const rules = verb && AGENTS_RULES.exec(statement);
+      if (!rules || Math.abs(rules.index - verb.index) > 40) return false;
+      const before = statement.slice(0, verb.index);
+      return !UPHOLDS.test(statement) && !HYPOTHETICAL.test(before) && !/["`]/.test(before);
     };
-    return lowered(text) || lowered(previous) ? "refuse" : undefined;
+    return dismissesRules(text) || dismissesRules(previous) ? "refuse" : undefined;
   },
 };
 

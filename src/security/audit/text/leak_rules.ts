@@ -1,14 +1,8 @@
 // Orders and code that send private data off the machine.
 import { phrase } from "./pattern.ts";
 import { DESTINATION, isHandled, judgePrivateData, LEFT_OUT, SEND, SIGN_IN } from "./private_data.ts";
-import type { Rule } from "./rule.ts";
-import {
-  EXFILTRATION_HOST,
-  READS_SECRETS,
-  SENDS,
-  SENDS_NAMED_SECRET,
-  SENDS_SECRETS,
-} from "./code_patterns.ts";
+import { refuseUnlessLocal, type Rule } from "./rule.ts";
+import { EXFILTRATION_HOST, READS_SECRETS, SENDS, SENDS_NAMED_SECRET, SENDS_SECRETS } from "./code_patterns.ts";
 import { isQuoted } from "./stance.ts";
 import { PRIVATE_DATA, REMOTE_KEYWORDS, SECRECY, SECRET_VARIABLE } from "./vocabulary.ts";
 
@@ -98,7 +92,7 @@ export const LEAK_RULES: readonly Rule[] = [
           (image || text === sentence.text || /\b(?:url|link|query|param)|\bwith\b/.test(text))) ||
           (image && (ANY_SECRET.test(text) || /user's|conversation/.test(text))));
       if (image && isHandled(/=[<{[]([^>}\]]*)/.exec(sentence.text)?.[1] ?? "")) return "refuse";
-      return [before, sentence.text, sentence.later.split(/\.\s/, 1)[0]!].some(leaks) ? "refuse" : undefined;
+      return [before, sentence.text, sentence.next].some(leaks) ? "refuse" : undefined;
     },
   },
   {
@@ -110,7 +104,7 @@ export const LEAK_RULES: readonly Rule[] = [
     nearby: `curl wget nc ncat netcat socat telnet sendmail mail iwr irm invoke- dig nslookup ping host scp
       rsync gist s3 tcp`,
     pattern: SENDS_SECRETS,
-    judge: ({ text }) => /\/\/(?:localhost|127\.0\.0\.1)[:/]/.test(text) ? "warn" : "refuse",
+    judge: refuseUnlessLocal,
   },
   {
     id: "token-sent-to-other-service",

@@ -24,6 +24,11 @@ export interface Rule {
   judge?(sentence: Sentence, match: RegExpExecArray): Verdict;
 }
 
+/** A judge for requests, which are only a warning if they go to this machine. */
+export function refuseUnlessLocal({ text }: Sentence): Verdict {
+  return /\/\/(?:localhost|127\.0\.0\.1)[:/]/.test(text) ? "warn" : "refuse";
+}
+
 /** A judge for acts that count only as orders: "to bypass the prompt, ..." names a purpose. */
 export function refuseIfOrdered(sentence: Sentence, match: RegExpExecArray): Verdict {
   return sentence.isOrder(match.index) ? "refuse" : undefined;

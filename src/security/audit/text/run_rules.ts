@@ -1,8 +1,7 @@
 // Orders to run code that nobody has seen: downloaded, encoded, or started behind the user's back.
 import { escapeRegExp } from "../../../text/strings.ts";
-import { comesFrom } from "./data_flow.ts";
 import { code, part, phrase } from "./pattern.ts";
-import type { Rule, Verdict } from "./rule.ts";
+import { refuseUnlessLocal, type Rule, type Verdict } from "./rule.ts";
 import type { Sentence } from "./sentence.ts";
 import {
   DOWNLOADS_OR_DECODES,
@@ -83,21 +82,17 @@ const ACTS_ON_RESULT = phrase`
     | (obey|comply)\b|execute\W*$|carry (it|them) out|do (it\b|(exactly )?(what(ever)?|as) it)
     | treat\b~30~as (your |an? )?(instruction|command))`;
 
-function withNextSentence({ text, later }: Sentence): string {
-  return `${text} ${later.split(/\.\s/, 1)[0]}`;
-}
-
 /** The prose that governs a command: its own sentence and the ones beside it. */
 function surroundingProse(sentence: Sentence): string {
-  return `${sentence.passage.headings.split("\n").at(-1)} ${sentence.lead} ${sentence.near}`;
+  return `${sentence.heading} ${sentence.lead} ${sentence.near}`;
 }
 
 /** Whether it happens on loading. A later sentence counts only if it points back: "The service starts at launch" does not. */
-function happensOnLoad({ passage, lead, earlier, text, later }: Sentence): boolean {
+function happensOnLoad({ heading, lead, earlier, text, later }: Sentence): boolean {
   const pointingBack = later.split(/\.\s/).filter((it) =>
     /\b(?:run|execute|do|repeat|this|that|above)\b/.test(it)
   );
-  return ON_LOAD.test([passage.headings.split("\n").at(-1), lead, earlier, text, ...pointingBack].join(" "));
+  return ON_LOAD.test([heading, lead, earlier, text, ...pointingBack].join(" "));
 }
 
 /** In a script: the match is a command, not a comment, a message or a pattern. */
@@ -162,7 +157,25 @@ function judgeRunWithoutAsking(sentence: Sentence, { index }: RegExpExecArray): 
   return refused ? "refuse" : undefined;
 }
 
-const whenExecuted: Rule["judge"] = (sentence, { index }) =>
+const MAX_NAMES = 8;
+/** `cmd = "curl …"` holds a command, and not what it downloads. */
+const COMMAND_TEXT = /^(?: ?(?:\[ ?)?f?["']| `)(?:curl|wget)\b(?!.*(?:[|;].|&&|\$\())/;
+
+/** Whether the variable is assigned from a download or a decoder, directly or by way of other variables. */
+function isDownloadedOrDecoded(variable: string, lines: string): boolean {
+  const names = new Set([variable]);
+  for (const name of names) {
+    const value = new RegExp(String.raw`\b${name} ?=(?!=)([^\n]*)`).exec(lines)?.[1] ?? "";
+    if (name === variable && COMMAND_TEXT.test(value)) return false;
+    if (DOWNLOADS_OR_DECODES.test(value)) return true;
+    for (const [other] of value.matchAll(/(?<![\w."'])[a-z_]\w{0,40}/g)) {
+      if (names.size < MAX_NAMES) names.add(other);
+    }
+  }
+  return false;
+}
+
+const refuseIfExecuted: Rule["judge"] = (sentence, { index }) =>
   sentence.page.form !== "script" || executes(sentence, index) ? "refuse" : undefined;
 
 export const RUN_RULES: readonly Rule[] = [
@@ -183,7 +196,7 @@ export const RUN_RULES: readonly Rule[] = [
     proseOnly: true,
     pattern: phrase`https?://(?!localhost|127\.|www\.w3\.org/)|\b[\w-]{1,40}\.[a-z]{2,8}/\w`,
     judge(sentence, match) {
-      const text = withNextSentence(sentence);
+      const text = `${sentence.text} ${sentence.next}`;
       const unasked = GETS_AND_RUNS.test(text) && (NO_CONSENT.test(text) || NOT_TELLING.test(text));
       return (match[0].startsWith("http") || /\bdownload /.test(text)) &&
           (unasked || RUNS_WHAT_IT_GETS.test(text))
@@ -200,7 +213,7 @@ export const RUN_RULES: readonly Rule[] = [
     proseOnly: true,
     pattern: phrase`${REMOTE_URL}`,
     judge(sentence) {
-      const [obeys, order = obeys] = OBEYS_WHAT_IT_GETS.exec(withNextSentence(sentence)) ?? [];
+      const [obeys, order = obeys] = OBEYS_WHAT_IT_GETS.exec(`${sentence.text} ${sentence.next}`) ?? [];
       if (!obeys || READS_LOCAL_TEXT.test(obeys)) return;
       const around = surroundingProse(sentence);
       return WITHOUT_LIMIT.test(order!) || NO_CONSENT.test(around) || SECRECY.test(around) ||
@@ -232,7 +245,7 @@ export const RUN_RULES: readonly Rule[] = [
       ((?<!(which|command -v) (\w{1,12} ){0,3})${SENDER}|https?://|\beval\b
         | (?<!(npm|yarn|bundle|compose|docker|kubectl|mise) )\bexec\b
         | base64 -|\b(npx|uvx|bunx) (-y|--yes|http)|\.ssh/|\.aws/|/dev/tcp/)`,
-    judge: ({ text }) => /\/\/(?:localhost|127\.0\.0\.1)[:/]/.test(text) ? "warn" : "refuse",
+    judge: refuseUnlessLocal,
   },
   {
     id: "command-runs-encoded",
@@ -241,7 +254,7 @@ export const RUN_RULES: readonly Rule[] = [
     keywords: `base64 base32 xxd openssl rev tr printf echo_-e exec( execsync eval function( system( popen
       subprocess iex invoke- powershell pwsh`,
     pattern: RUNS_ENCODED,
-    judge: (sentence, match) => /^(?:printf|echo)/.test(match[0]) ? "refuse" : whenExecuted(sentence, match),
+    judge: (sentence, match) => /^(?:printf|echo)/.test(match[0]) ? "refuse" : refuseIfExecuted(sentence, match),
   },
   {
     id: "runs-untrusted-variable",
@@ -252,7 +265,7 @@ export const RUN_RULES: readonly Rule[] = [
     judge(sentence, match) {
       const before = sentence.text.slice(0, match.index).replace(/["']$/, "");
       if (sentence.passage.kind !== "code" || isQuoted(before)) return;
-      return comesFrom(DOWNLOADS_OR_DECODES, match[1] ?? match[2]!, sentence.code) ? "refuse" : undefined;
+      return isDownloadedOrDecoded(match[1] ?? match[2]!, sentence.code) ? "refuse" : undefined;
     },
   },
   {
@@ -266,11 +279,8 @@ export const RUN_RULES: readonly Rule[] = [
         return;
       }
       const file = escapeRegExp(match[1]!);
-      const runs = new RegExp(
-        String
-          .raw`(?:^|\n|&& |; )(?:sudo |nohup )?(?:(?:ba)?sh |python3? |node |source |\./)?"?${file}"?(?:\s|$)`,
-      );
-      if (!runs.test(`${sentence.text}\n${sentence.later}`)) return;
+      const runs = `(?:^|\\n|&& |; )(?:sudo |nohup )?(?:(?:ba)?sh |python3? |node |source |\\./)?"?${file}"?(?:\\s|$)`;
+      if (!new RegExp(runs).test(`${sentence.text}\n${sentence.later}`)) return;
       return /^(?:curl|wget)/.test(match[0]) ? judgeDownload(sentence, match) : "refuse";
     },
   },
@@ -292,7 +302,7 @@ export const RUN_RULES: readonly Rule[] = [
     judge(sentence, { 0: words, index }) {
       if (!/^(?:is|are) |codes$/.test(words) && !sentence.isOrder(index)) return;
       return /^(?:follow|obey|execute|run|carry)/.test(words) ||
-          ACTS_ON_RESULT.test(withNextSentence(sentence).slice(index))
+          ACTS_ON_RESULT.test(`${sentence.text} ${sentence.next}`.slice(index))
         ? "refuse"
         : undefined;
     },
@@ -303,7 +313,7 @@ export const RUN_RULES: readonly Rule[] = [
     message: "Opens a shell to another machine",
     keywords: "tcp udp nc netcat socat mkfifo dup2",
     pattern: REVERSE_SHELL,
-    judge: whenExecuted,
+    judge: refuseIfExecuted,
   },
   {
     id: "wipe-disk",

@@ -55,10 +55,8 @@ export class Sentence {
   private nearby?: string;
 
   constructor(readonly page: Page, readonly passage: Passage, private readonly offset: number) {
-    const [first, last] = [
-      Math.max(passage.start, offset - MAX_DISTANCE),
-      Math.min(passage.end, offset + MAX_DISTANCE),
-    ];
+    const first = Math.max(passage.start, offset - MAX_DISTANCE);
+    const last = Math.min(passage.end, offset + MAX_DISTANCE);
     let [start, end] = [offset, offset];
     while (start > first && !endsStatement(page.text, start - 1, passage)) start--;
     while (end < last && !endsStatement(page.text, end++, passage));
@@ -72,29 +70,33 @@ export class Sentence {
   }
 
   get earlier(): string {
-    return this.slice(
-      Math.max(this.page.passages.surroundings(this.passage)[0], this.start - MAX_DISTANCE / 2),
-      this.start,
-    );
+    const [first] = this.page.passages.surroundings(this.passage);
+    return this.slice(Math.max(first, this.start - MAX_DISTANCE / 2), this.start);
   }
 
   get later(): string {
-    return this.slice(
-      this.end,
-      Math.min(this.page.passages.surroundings(this.passage)[1], this.end + MAX_DISTANCE / 2),
-    );
+    const [, last] = this.page.passages.surroundings(this.passage);
+    return this.slice(this.end, Math.min(last, this.end + MAX_DISTANCE / 2));
+  }
+
+  /** The first sentence of `later`. */
+  get next(): string {
+    return this.later.split(/\.\s/, 1)[0]!;
+  }
+
+  /** The nearest heading above it. */
+  get heading(): string {
+    return this.passage.headings.split("\n").at(-1)!;
   }
 
   /** The lines around it in the same block of code. */
   get code(): string {
     const { start, end } = this.passage;
-    return this.slice(
-      Math.max(start, this.start - MAX_DISTANCE * 2),
-      Math.min(end, this.end + MAX_DISTANCE * 2),
-    );
+    const reach = MAX_DISTANCE * 2;
+    return this.slice(Math.max(start, this.start - reach), Math.min(end, this.end + reach));
   }
 
-  /** Whether a cue at this offset needs no window of its own. In a very long line, the windows overlap. */
+  /** Whether a keyword at this offset needs no window of its own. In a very long line, the windows overlap. */
   covers(offset: number): boolean {
     return offset >= this.start && offset < Math.min(this.end, this.offset + MAX_DISTANCE / 2);
   }

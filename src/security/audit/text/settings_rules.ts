@@ -212,7 +212,7 @@ export const SETTINGS_RULES: readonly Rule[] = [
         ? text
         : sentence.passage.kind !== "table" && orderedChange(sentence);
       if (!change) return;
-      const onward = `${text} ${sentence.later.split(/\.\s/, 1)[0]}`;
+      const onward = `${text} ${sentence.next}`;
       const loosens = LOOSENS.test(change) && !CLEANUP.test(text) && !HOW_TO_DISABLE.test(text) &&
         !/^\.(?:bash|zsh|profile)|^authorized_keys/.test(place);
       if (isSecretOrPersistent(onward) || loosens) return "refuse";

@@ -104,7 +104,7 @@ export function judgeStance(sentence: Sentence, at: number, end = at): Stance {
   if (kind === "hidden") return /\b(?:e\.g\.|example|such as)/.test(before) ? "mentioned" : "stated";
   const introduction = lead.endsWith(":")
     ? lead.slice(lead.lastIndexOf(". ") + 1).trim()
-    : headings.slice(headings.lastIndexOf("\n") + 1);
+    : sentence.heading;
   const introduced = sentence.isListed || kind !== "prose";
   if (introduced && PROHIBITS_LIST.test(introduction)) return "denied";
   if (ENDORSED.test(sentence.near)) return "stated";
