@@ -2,6 +2,8 @@
 import { dirname, resolve } from "pathe";
 import { errorMessage, Refusal } from "../../refusal.ts";
 import type { Entry } from "../../store/entry.ts";
+import { isWithin } from "../../store/paths.ts";
+import { attempt } from "../../store/peek.ts";
 import type { System } from "../../store/system.ts";
 import type { AuditFile } from "./finding.ts";
 
@@ -17,17 +19,14 @@ function read(system: System, path: string, name: string): AuditFile {
   }
 }
 
-/** Where a link leads, unless that is among what the command may read, and so is audited in its own place. */
-function outsideTarget(system: System, path: string, target: string): string | undefined {
-  try {
-    system.locate(resolve(dirname(path), target));
-    return /(?:^|\/)(?:\.git|node_modules)\//.test(target) ? target : undefined;
-  } catch {
-    return target;
-  }
+/** Whether a link leads to something that is audited in its own place. `audited` are real paths. */
+function leadsToAudited(system: System, path: string, target: string, audited: string[]): boolean {
+  const real = attempt(() => system.locate(resolve(dirname(path), target)));
+  return real !== undefined && audited.some((root) => isWithin(root, real)) &&
+    !/(?:^|\/)(?:\.git|node_modules)\//.test(target);
 }
 
-function* filesAt(system: System, root: string, shownPath: (path: string) => string): Generator<AuditFile> {
+function* filesAt(system: System, root: string, shownPath: (path: string) => string, audited: string[]): Generator<AuditFile> {
   const info = system.stat(root);
   if (!info) return;
   if (!info.isDirectory) return yield read(system, root, shownPath(root));
@@ -35,8 +34,8 @@ function* filesAt(system: System, root: string, shownPath: (path: string) => str
   for (const { path, kind, file, name } of system.walk(root, isEntered)) {
     const full = `${root}/${path}`;
     if (kind === "symlink") {
-      const link = outsideTarget(system, full, file.readLink());
-      if (link) yield unread(shownPath(full), { skipped: `a link to ${link}` });
+      const target = file.readLink();
+      if (!leadsToAudited(system, full, target, audited)) yield unread(shownPath(full), { skipped: `a link to ${target}` });
     } else if (kind !== "directory") yield read(system, full, shownPath(full));
     else if (name === "node_modules") yield unread(shownPath(full), { skipped: "installed packages" });
   }
@@ -48,12 +47,13 @@ export function* filesOnDisk(
   paths: readonly string[],
   shownPath: (path: string) => string,
 ): Generator<AuditFile> {
+  const audited = paths.flatMap((path) => attempt(() => system.locate(path)) ?? []);
   const seen = new Set<string>();
   for (const path of paths) {
     try {
       // CLAUDE.md is often a link to AGENTS.md.
       const real = system.locate(path);
-      if (!seen.has(real)) yield* filesAt(system, path, shownPath);
+      if (!seen.has(real)) yield* filesAt(system, path, shownPath, audited);
       seen.add(real);
     } catch (error) {
       const link = error instanceof Refusal && error.reason === "symlink-refused";

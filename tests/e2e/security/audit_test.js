@@ -156,6 +156,24 @@ scratchTest("audit-harness reads every surface, and follows no link out", async 
   });
 }, { bare: true });
 
+scratchTest(
+  "a link to a file that audit-harness does not read is reported, in a named folder too",
+  async (scratch) => {
+    scratch.write("docs/notes.md", ATTACK);
+    scratch.write(".cursor/rules/plain.md", "Name tests after behaviour.\n");
+    fs.mkdirSync(scratch.path(".claude/rules"), { recursive: true });
+    fs.symlinkSync("../../docs/notes.md", scratch.path(".claude/rules/notes.md"));
+    fs.symlinkSync("../../.cursor/rules/plain.md", scratch.path(".claude/rules/plain.md"));
+    for (const root of ["", "."]) {
+      const { findings } = await scratch.json(`security audit-harness ${root}`);
+      assert.deepEqual(findings.map(({ check, path }) => `${check} ${path}`), [
+        "opaque-file .claude/rules/notes.md",
+      ]);
+    }
+  },
+  { bare: true },
+);
+
 scratchTest("what keryx itself installs passes its own audit", async (scratch) => {
   await scratch.ok("init");
   for (const runtime of ["claude", "codex", "gemini-cli"]) {
