@@ -217,6 +217,8 @@ export interface Reading {
   groups: readonly (readonly string[])[];
   /** Whether it follows `@path` in them. */
   imports?: boolean;
+  /** Whether it also does so where punctuation or a `#section` follows the path. */
+  trimsImports?: boolean;
   maxBytes?: number;
   /** A JSON setting that names other files or, with the value `readsAll`, makes it load every group. */
   setting?: { files: readonly string[]; keys: readonly string[]; readsAll?: string };

@@ -16,24 +16,23 @@ export const TEAM_FILES = [
 type ReadFile = (file: string) => string | undefined;
 
 function readSetting({ files, keys }: NonNullable<Reading["setting"]>, read: ReadFile): unknown {
-  return files.map((file) =>
-    keys.reduce((at, key) => isObject(at) ? at[key] : undefined, tryParseJson(read(file) ?? ""))
-  )
+  const parsed = files.map((file) => tryParseJson(read(file) ?? ""));
+  return parsed.map((settings) => keys.reduce((at, key) => isObject(at) ? at[key] : undefined, settings))
     .find((value) => value !== undefined);
 }
 
-function findImports(file: string, text: string): string[] {
-  const prose = text.replace(/<!--[^]*?-->|(`+|~{3,})[^]*?\1/g, "");
+/** Those of `TEAM_FILES` that the file's text imports. An `@path` in a comment or in code does not count. */
+export function findImports(file: string, text: string, { trimsImports }: Partial<Reading> = {}): string[] {
+  const prose = text.replace(/<!--[^]*?-->|(`{3,}|~{3,})[^]*?\1|(`+).*?\2/g, "");
   const up = file.includes("/") ? "../" : "";
-  const words = [...prose.matchAll(/(?<!\S)@(?:\.\/)?(\S+)/g)].map((match) => match[1]);
-  return TEAM_FILES.filter((name) => words.includes(up + name));
+  const paths = [...prose.matchAll(/(?<!\S)@(?:\.\/)?(\S+)/g)]
+    .map(([, path]) => trimsImports ? path!.replace(/#.*|[.,;:!?)]{1,3}$/, "") : path);
+  return TEAM_FILES.filter((name) => paths.includes(up + name));
 }
 
 /** The texts that reach the model, by file. Only imports of `TEAM_FILES` are followed. */
-export function readAsClient(
-  { groups, setting, imports, maxBytes }: Reading,
-  read: ReadFile,
-): Map<string, string> {
+export function readAsClient(reading: Reading, read: ReadFile): Map<string, string> {
+  const { groups, setting, imports, maxBytes } = reading;
   const texts = new Map<string, string>();
   const load = (file: string) => {
     const text = texts.has(file) ? undefined : read(file);
@@ -42,7 +41,7 @@ export function readAsClient(
       file,
       maxBytes && text.length * 3 > maxBytes ? decode(encode(text).subarray(0, maxBytes)) : text,
     );
-    if (imports && text.includes("@")) findImports(file, text).forEach(load);
+    if (imports && text.includes("@")) findImports(file, text, reading).forEach(load);
   };
   const value = setting && readSetting(setting, read);
   const named = value && !setting?.readsAll

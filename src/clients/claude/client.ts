@@ -36,6 +36,7 @@ export const claude: Client<"claude"> = {
   reads: {
     groups: [[...OWN_FILES, "CLAUDE.local.md"], ["AGENTS.md", ".claude/AGENTS.md"]],
     imports: true,
+    trimsImports: true,
     setting: { files: [USER_SETTINGS], keys: READ_BOTH, readsAll: "claude-md-and-agents-md" },
   },
   adopts: inFolder(".claude", "skills agents rules"),

@@ -3,8 +3,9 @@
 import { relative } from "pathe";
 import type { BlockPlace } from "../../clients/client.ts";
 import { clientPath } from "../../clients/files.ts";
+import { findImports } from "../../clients/reading.ts";
 import { Refusal } from "../../refusal.ts";
-import { proseLines, scanFences } from "../../text/markdown.ts";
+import { scanFences } from "../../text/markdown.ts";
 import { commentMarkers, readRegion, removeRegion } from "../../text/regions.ts";
 import { splitLines } from "../../text/strings.ts";
 import type { InstallPlan, Target } from "../plan.ts";
@@ -32,10 +33,6 @@ export function neighbourText(plan: InstallPlan, name: string): string | undefin
   }
 }
 
-export function importsTeamText(text: string): boolean {
-  return proseLines(text).some((line) => /(^|\s)@(\.\.?\/)?AGENTS\.md(?![\w/])/.test(line.text));
-}
-
 /** AGENTS.md as it can stand inside the block: without a block of its own, and with every fence closed. */
 export function teamCopy(plan: InstallPlan): string {
   const text = plan.files.text(clientPath(plan.host.roots, "AGENTS.md"));
@@ -61,11 +58,12 @@ export function otherTeamFiles(plan: InstallPlan, { teamFiles = [] }: BlockPlace
 }
 
 function importParagraphs(plan: InstallPlan, target: Block): string[] {
-  const { place, scope, path } = target;
+  const { client, place, scope, path } = target;
   const own = removeRegion(plan.files.text(path), RULES, plan.name(path));
   // A CLAUDE file that the team wrote is the team's choice of what Claude Code reads.
   const others = (place.ownFiles ?? []).filter((name) => scope === "local" || name !== place.path);
-  if (others.some((name) => neighbourText(plan, name) !== undefined) || importsTeamText(own)) return [];
+  if (others.some((name) => neighbourText(plan, name) !== undefined)) return [];
+  if (findImports(place.path, own, client.reads).includes("AGENTS.md")) return [];
   if (scope === "shared" && (!carriesTeamText(plan, target) || plan.name(path) === "AGENTS.md")) return [];
   const [other] = own === plan.files.text(path) ? otherTeamFiles(plan, place) : [];
   if (other) {

@@ -39,6 +39,29 @@ for (const [check, words, files] of cases) {
   });
 }
 
+// What the real client made of each line.
+const IMPORTS = [
+  ["Read @AGENTS.md.", true],
+  ["@./AGENTS.md#tests", true],
+  ["A stray ` mark\n\n@AGENTS.md\n\nRun `make`.", true],
+  ["<!-- @AGENTS.md -->", false],
+  ["Write `see @AGENTS.md here`", false],
+  ["@../AGENTS.md", false],
+];
+for (const [line, isImport] of IMPORTS) {
+  scratchTest(
+    `${JSON.stringify(line)} ${isImport ? "brings" : "does not bring"} back AGENTS.md`,
+    async (scratch) => {
+      scratch.write("AGENTS.md", "Team\n");
+      scratch.write("CLAUDE.local.md", `Mine\n\n${line}\n`);
+      assert.deepEqual(await failedChecks(scratch), isImport ? [] : ["hidden-instructions"]);
+      await install(scratch, "claude", "rules-export");
+      assert.equal(scratch.read("CLAUDE.local.md").includes("-->\n@AGENTS.md"), !isImport);
+      assert.deepEqual(await failedChecks(scratch), []);
+    },
+  );
+}
+
 scratchTest(
   "update does not put back what a person took out, and goes on past a broken file",
   async (scratch) => {
