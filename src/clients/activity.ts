@@ -45,14 +45,13 @@ export function asText(value: unknown): string | undefined {
   return typeof value === "string" ? value : undefined;
 }
 
-export function asObject(value: unknown): Record<string, unknown> {
-  return isObject(value) ? value : {};
+/** The texts of a string, a text block or a list of them. */
+export function listTexts(content: unknown): string[] {
+  return [content].flat().flatMap((block) => asText(isObject(block) ? block.text : block) ?? []);
 }
 
-/** The text of a string, a text block or a list of them. */
 export function joinedText(content: unknown): string {
-  const blocks = Array.isArray(content) ? content : [content];
-  return blocks.flatMap((block) => asText(isObject(block) ? block.text : block) ?? []).join("\n");
+  return listTexts(content).join("\n");
 }
 
 export function exitResult(output: string, exitCode: number | undefined): Result {

@@ -67,7 +67,7 @@ function sharedCommands(hook: Hook): HookCommands {
   return { command: `echo \\' >/dev/null; ${posix} #' >$null; ${powerShell}` };
 }
 
-/** Outside the shared scope they call keryx by its path, `self`. If that is gone, the shell says so and the client goes on. */
+/** Unless shared, they call keryx by its path. If that is gone, the shell says so and the client goes on. */
 export function hookCommands(hook: Hook, scope: InstallScope, self: readonly string[]): HookCommands {
   if (scope === "shared") return sharedCommands(hook);
   const flag = scope === "user" ? USER_FLAG : "";
@@ -84,7 +84,8 @@ const CALL_BY_PATH =
 
 /** Whether the line does nothing but call one of keryx's hooks, by its path or in a client's shared form. */
 export function isHookCommand(line: string, clients: readonly Client[]): boolean {
-  return CALL_BY_PATH.test(line) || clients.some((client) =>
+  if (CALL_BY_PATH.test(line)) return true;
+  return clients.some((client) =>
     (["observe", "lessons", "guard"] as const).some((surface) => {
       const place = client.secondPlaces?.[surface] ?? client.places[surface];
       return place?.kind === "hooks" &&

@@ -153,8 +153,9 @@ export function checkAccess(roots: Roots): Access {
 
 /** The clients whose file for this surface has a block with this marker. */
 function findClientsWithBlock(roots: Roots, surface: Surface, marker: string): string[] {
+  const hasBlock = (path: string) => fileHolds(path, marker);
   return selectClientSurfaces({ surfaces: [surface] })
-    .filter((slot) => slot.place.kind === "block" && slotPaths(roots, [slot]).some((path) => fileHolds(path, marker)))
+    .filter((slot) => slot.place.kind === "block" && slotPaths(roots, [slot]).some(hasBlock))
     .map(({ client }) => client.id);
 }
 

@@ -1,4 +1,4 @@
-import { Refusal } from "../refusal.ts";
+import { catchRefusal, Refusal } from "../refusal.ts";
 import type { Host } from "../store/host.ts";
 import { displayPath } from "../store/roots.ts";
 import { checkRuns } from "./checks/dead_hooks.ts";
@@ -15,13 +15,10 @@ export type { Finding };
 
 /** A file that stops a check is itself the finding. */
 function runCheck(check: () => Finding[]): Finding[] {
-  try {
-    return check();
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    const { reason, path = "", message, hint } = error;
-    return [{ check: reason, severity: "error", path, message, remedy: hint }];
-  }
+  const result = catchRefusal(check);
+  if (!(result instanceof Refusal)) return result;
+  const { reason, path = "", message, hint } = result;
+  return [{ check: reason, severity: "error", path, message, remedy: hint }];
 }
 
 function checkSurface(plan: InstallPlan, found: SurfaceState): Finding[] {

@@ -9,7 +9,7 @@ import { ledgerPath, sharedCopiesPath } from "../store/layout.ts";
 import { recordText } from "../store/records.ts";
 import { displayPath, ownsMeta } from "../store/roots.ts";
 import { replacingRows } from "../store/trust.ts";
-import { compareText, encode } from "../text/strings.ts";
+import { encode, sortedByKey } from "../text/strings.ts";
 import { excludePath, privateNames, updateExcludes } from "./exclude.ts";
 import type { Change } from "./files/changes.ts";
 import { integrationsJournal, RECOVERY_HINT, stepPath } from "./journal.ts";
@@ -40,13 +40,12 @@ function saveSharedCopies({ host, ledger, stored, files }: InstallPlan, dryRun: 
   for (const { scope, path } of ledger.installs) if (scope !== "shared") folders.delete(path);
   for (const { scope, path } of ledger.installs) if (scope === "shared") folders.add(path);
   const shared = Object.entries(ledger.copies)
-    .filter(([name, { personal, unit }]) => !personal && (name in before || folders.has(dirname(unit))))
-    .sort(([a], [b]) => compareText(a, b));
+    .filter(([name, { personal, unit }]) => !personal && (name in before || folders.has(dirname(unit))));
   for (const [name] of shared) delete ledger.copies[name];
   const isSame = shared.length === Object.keys(before).length &&
     shared.every(([name, copy]) => before[name]?.sha256 === copy.sha256);
   if (isSame && !(mayWrite && readUnmergedSides(host))) return;
-  const record = { schemaVersion: 1, ...stored.shared, copies: Object.fromEntries(shared) };
+  const record = { schemaVersion: 1, ...stored.shared, copies: sortedByKey(shared) };
   files.setBytes(sharedCopiesPath(roots), shared.length > 0 ? encode(recordText(record)) : undefined);
 }
 

@@ -2,6 +2,7 @@
 import { INSTALL_SCOPES, type InstallScope, type Surface } from "../clients/client.ts";
 import type { Host } from "../store/host.ts";
 import { type Refusal, toRefusals } from "../refusal.ts";
+import { attempt } from "../store/peek.ts";
 import { displayPath } from "../store/roots.ts";
 import { HANDLERS } from "./handlers.ts";
 import { type ClientSurface, placeConfidence, selectClientSurfaces, type Selection } from "./selection.ts";
@@ -20,14 +21,6 @@ export function surfaceTargets(plan: InstallPlan, slot: ClientSurface): Target[]
   return scopes.map((scope) => plan.target(slot, scope));
 }
 
-function mentionsKeryx(plan: InstallPlan, { path }: Target): boolean {
-  try {
-    return plan.files.text(path).includes("keryx");
-  } catch {
-    return false;
-  }
-}
-
 /** Nothing for a file that keryx has no part in, even if it is broken. */
 export function inspectTarget(plan: InstallPlan, where: Target): SurfaceState | undefined {
   const { place } = where;
@@ -38,15 +31,18 @@ export function inspectTarget(plan: InstallPlan, where: Target): SurfaceState | 
     if (scope) return { target: at(scope), state: "installed" };
     return record && { target: at(record.scope), state: "missing" };
   } catch (error) {
-    if (!record && !mentionsKeryx(plan, where)) return undefined;
+    if (!record && !attempt(() => plan.files.text(where.path))?.includes("keryx")) return undefined;
     return { target: at(record?.scope), state: "unreadable", problem: toRefusals(error)[0] };
   }
 }
 
+/** The surface in each file that has it. */
+export function inspectSurface(plan: InstallPlan, slot: ClientSurface): SurfaceState[] {
+  return surfaceTargets(plan, slot).flatMap((target) => inspectTarget(plan, target) ?? []);
+}
+
 export function inspectSurfaces(plan: InstallPlan, selection?: Selection): SurfaceState[] {
-  return selectClientSurfaces(selection).flatMap((slot) => surfaceTargets(plan, slot)).flatMap((target) =>
-    inspectTarget(plan, target) ?? []
-  );
+  return selectClientSurfaces(selection).flatMap((slot) => inspectSurface(plan, slot));
 }
 
 /** A surface as `--json` shows it. */
@@ -60,7 +56,10 @@ export interface SurfaceEntry {
   unconfirmed?: string;
 }
 
-export function toSurfaceEntry({ roots }: Host, { client, surface, scope, path, place }: Target): SurfaceEntry {
+export function toSurfaceEntry(
+  { roots }: Host,
+  { client, surface, scope, path, place }: Target,
+): SurfaceEntry {
   return {
     runtime: client.id,
     surface,

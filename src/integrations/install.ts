@@ -36,7 +36,7 @@ export interface Report extends Outcome {
   surfaces: SurfaceEntry[];
 }
 
-/** Runs a step, which returns the targets that it changed, on every item: a person should hear of all faults at once. */
+/** Tries every item, so that a person hears of all the faults at once. `step` returns what it changed. */
 function tryEach<T>(
   plan: InstallPlan,
   items: readonly T[],
@@ -55,7 +55,11 @@ function tryEach<T>(
 }
 
 /** Like `tryEach`, but any fault refuses the whole plan. */
-export function changeEach<T>(plan: InstallPlan, items: readonly T[], step: (item: T) => Target[]): { surfaces: SurfaceEntry[] } {
+export function changeEach<T>(
+  plan: InstallPlan,
+  items: readonly T[],
+  step: (item: T) => Target[],
+): { surfaces: SurfaceEntry[] } {
   const { surfaces, problems } = tryEach(plan, items, step);
   if (problems.length > 0) throw new Refusals(problems);
   return { surfaces };
@@ -105,7 +109,9 @@ function installSlot(plan: InstallPlan, slot: ClientSurface, scope: InstallScope
     // A surface works without its second place, so a fault there is only noted.
     plan.ledger.installs = before;
     for (const { message, hint } of toRefusals(error)) {
-      plan.notes.add(`${slot.client.name} did not get ${slot.surface} in ${slot.place.path}. ${message}. ${hint}`);
+      plan.notes.add(
+        `${slot.client.name} did not get ${slot.surface} in ${slot.place.path}. ${message}. ${hint}`,
+      );
     }
     return [];
   }
@@ -117,7 +123,8 @@ export function installSurfaces(host: Host, sources: Sources, request: Request):
   // A file in the home folder affects every project, so `all` does not reach it.
   const slots = selectClientSurfaces({ runtimes, surfaces: surfacesToInstall(surfaces) })
     .filter(({ place }) => isNamed(runtimes) || !place.path.startsWith("~/"));
-  return applyPlan(host, sources, dryRun, (plan) => changeEach(plan, slots, (slot) => installSlot(plan, slot, scope)));
+  const fill = (plan: InstallPlan) => changeEach(plan, slots, (slot) => installSlot(plan, slot, scope));
+  return applyPlan(host, sources, dryRun, fill);
 }
 
 /** The scopes of a surface that uninstall takes out. */

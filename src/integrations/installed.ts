@@ -16,7 +16,10 @@ export function installedSurfaces(
   const user = planForUser(host);
   const toEntries = ({ host }: InstallPlan, found: SurfaceState[]) =>
     found.map(({ target, state }) => ({ ...toSurfaceEntry(host, target), state }));
-  return [...toEntries(plan, inspectSurfaces(plan, selection)), ...toEntries(user, inspectUserSurfaces(user, selection))];
+  return [
+    ...toEntries(plan, inspectSurfaces(plan, selection)),
+    ...toEntries(user, inspectUserSurfaces(user, selection)),
+  ];
 }
 
 /** The clients that this machine has. Needs the `find` of `readAccess`. */

@@ -63,7 +63,7 @@ export function readUserLedger({ system, roots }: Store): Ledger | undefined {
 /** Whether this checkout, or the user, has the surface for any client. A damaged ledger is `keryx doctor`'s to report. */
 export function isInstalledAnywhere(store: Store, surface: string): boolean {
   return [ledgerPath, userLedgerPath].some((path) => {
-    const ledger = ledgerSchema.safeParse(tryParseJson(store.system.readText(path(store.roots)) ?? "")).data;
+    const ledger = ledgerSchema.safeParse(tryParseJson(store.system.readText(path(store.roots)))).data;
     return ledger?.installs.some((it) => it.surface === surface);
   });
 }

@@ -5,7 +5,7 @@ import { CLIENTS } from "../clients/registry.ts";
 import { Refusal } from "../refusal.ts";
 import { readConfig } from "../store/config.ts";
 import { manifestPath } from "../store/layout.ts";
-import { inspectTarget, surfaceTargets } from "./inspect.ts";
+import { inspectSurface } from "./inspect.ts";
 import type { InstallPlan, Target } from "./plan.ts";
 import type { ClientSurface } from "./selection.ts";
 
@@ -15,11 +15,11 @@ const entrypoint = z.union([scopeName, z.looseObject({ scope: scopeName.optional
 }).optional();
 
 /** The clients that have an instruction file for each scope. */
-const WITH_TWO_FILES = CLIENTS.filter(({ places }) => places["rules-export"]?.localPath).map(({ id }) => id);
+const CONFIGURABLE = CLIENTS.filter(({ places }) => places["rules-export"]?.localPath).map(({ id }) => id);
 
 export const manifestSchema = z.looseObject({
   schemaVersion: z.number().optional(),
-  agentEntrypoints: z.looseObject(Object.fromEntries(WITH_TWO_FILES.map((id) => [id, entrypoint]))).optional(),
+  agentEntrypoints: z.looseObject(Object.fromEntries(CONFIGURABLE.map((id) => [id, entrypoint]))).optional(),
 });
 
 /** Whether the local form holds this machine's path to keryx, or personal lessons. */
@@ -28,8 +28,11 @@ export function holdsPrivate({ surface }: ClientSurface): boolean {
 }
 
 /** The scope that the team has chosen for a client's instruction file, if any. */
-export function configuredScope({ host }: InstallPlan, { surface, client }: ClientSurface): InstallScope | undefined {
-  if (surface !== "rules-export" || !WITH_TWO_FILES.includes(client.id)) return undefined;
+export function configuredScope(
+  { host }: InstallPlan,
+  { surface, client }: ClientSurface,
+): InstallScope | undefined {
+  if (surface !== "rules-export" || !CONFIGURABLE.includes(client.id)) return undefined;
   const manifest = readConfig(host.system, manifestPath(host.roots), { schema: manifestSchema });
   const entry = manifest?.agentEntrypoints?.[client.id];
   return typeof entry === "string" ? entry : entry?.scope;
@@ -44,12 +47,11 @@ function sharedBecause(plan: InstallPlan, local: Target): string | undefined {
 }
 
 function presentScope(plan: InstallPlan, slot: ClientSurface): InstallScope | undefined {
-  const present = surfaceTargets(plan, slot).flatMap((target) => inspectTarget(plan, target) ?? [])
-    .flatMap(({ target, state }) => state === "missing" ? [] : target);
+  const present = inspectSurface(plan, slot).filter(({ state }) => state !== "missing");
   // A team's hooks need keryx on PATH, so they do not stand in for a developer's own.
   const isTeams = (target: Target) =>
     slot.place.kind === "hooks" && slot.place.localPath && !plan.findRecord(target);
-  return present.find((target) => !isTeams(target))?.scope;
+  return present.find(({ target }) => !isTeams(target))?.target.scope;
 }
 
 /** The scope that was asked for, else the team's choice, else the one it has, else local where that is safe. */

@@ -24,7 +24,10 @@ export interface SelectionFlags {
 }
 
 /** `fallback` stands in for a missing `--surface`. */
-export function toSelection({ runtime, surface }: SelectionFlags, fallback: readonly string[] = []): Selection {
+export function toSelection(
+  { runtime, surface }: SelectionFlags,
+  fallback: readonly string[] = [],
+): Selection {
   return { runtimes: runtime, surfaces: surface.length > 0 ? surface : fallback };
 }
 

@@ -3,11 +3,11 @@ import { join } from "pathe";
 import type { Place } from "../clients/client.ts";
 import { expandHome } from "../clients/files.ts";
 import type { Env } from "../store/host.ts";
-import { tryParseJson } from "../store/jsonl.ts";
+import { parseFields } from "../store/jsonl.ts";
 import { userLedgerDir, userLedgerPath } from "../store/layout.ts";
 import { peekText } from "../store/peek.ts";
 import type { Roots } from "../store/roots.ts";
-import { isObject } from "../text/strings.ts";
+import { asList, asObject } from "../text/strings.ts";
 import { type ClientSurface, selectClientSurfaces, type Selection } from "./selection.ts";
 
 /** What `install --scope user` takes when no surface is named. */
@@ -36,9 +36,8 @@ export function selectUserSurfaces(roots: Roots, env: Env, selection: Selection)
 
 /** The files that the user's ledger names. No clone or bundle can write it. */
 export function installedUserFiles(roots: Roots): string[] {
-  const ledger = tryParseJson(peekText(userLedgerPath(roots)) ?? "");
-  const installs: unknown[] = isObject(ledger) && Array.isArray(ledger.installs) ? ledger.installs : [];
-  const paths = installs.flatMap((it) => isObject(it) && typeof it.path === "string" ? it.path : []);
+  const { installs } = parseFields(peekText(userLedgerPath(roots)));
+  const paths = asList(installs).map(asObject).flatMap(({ path }) => typeof path === "string" ? path : []);
   return [...new Set(paths.map((path) => expandHome(roots, path)))];
 }
 

@@ -51,7 +51,11 @@ function write({ host: { system, roots }, files, ledger }: InstallPlan): void {
   else system.remove(userLedgerPath(roots));
 }
 
-function applyUserPlan<T>(host: Host, dryRun: boolean, fill: (plan: InstallPlan) => T): Promise<T & Outcome> {
+function applyUserPlan<T>(
+  host: Host,
+  { dryRun = false }: Request,
+  fill: (plan: InstallPlan) => T,
+): Promise<T & Outcome> {
   const run = () => {
     const plan = planForUser(host);
     const result = fill(plan);
@@ -77,32 +81,46 @@ function refuseProjectOnly(request: Request): void {
   if (faults.length > 0) throw new Refusals(faults);
 }
 
-/** Applies `step` to each selected surface, in the file where it was installed if it was. */
-function changeForUser(host: Host, request: Request, step: (plan: InstallPlan, target: Target) => Target[]): Promise<Report> {
-  const slots = selectUserSurfaces(host.roots, host.env, request);
-  return applyUserPlan(host, request.dryRun ?? false, (plan) =>
-    changeEach(plan, slots, (slot) => step(plan, plan.target(findRecorded(plan, slot) ?? slot, "user"))));
+/** Each selected surface, in the file where it was installed if it was. */
+function selectTargets({ roots, env }: Host, plan: InstallPlan, selection: Selection): Target[] {
+  const slots = selectUserSurfaces(roots, env, selection);
+  return slots.map((slot) => plan.target(findRecorded(plan, slot) ?? slot, "user"));
 }
 
 export function installForUser(host: Host, request: Request): Promise<Report> {
   refuseProjectOnly(request);
-  return changeForUser(host, { ...request, surfaces: surfacesToInstall(request.surfaces) }, (plan, target) => {
-    install(plan, target);
-    if (target.place.note) plan.notes.add(target.place.note);
-    return [target];
-  });
+  const selection = { ...request, surfaces: surfacesToInstall(request.surfaces) };
+  return applyUserPlan(
+    host,
+    request,
+    (plan) =>
+      changeEach(plan, selectTargets(host, plan, selection), (target) => {
+        install(plan, target);
+        if (target.place.note) plan.notes.add(target.place.note);
+        return [target];
+      }),
+  );
 }
 
 export function uninstallForUser(host: Host, request: Request): Promise<Report> {
-  return changeForUser(host, request, (plan, target) => {
-    if (!inspectTarget(plan, target)) return [];
-    uninstall(plan, target);
-    return [target];
-  });
+  return applyUserPlan(
+    host,
+    request,
+    (plan) =>
+      changeEach(plan, selectTargets(host, plan, request), (target) => {
+        if (!inspectTarget(plan, target)) return [];
+        uninstall(plan, target);
+        return [target];
+      }),
+  );
 }
 
 /** Writes nothing, and needs no write access, while nothing is installed. */
 export function refreshForUser(host: Host, dryRun: boolean): Promise<Report & { problems: Refusal[] }> {
   const isUnused = !readUserLedger(host)?.installs.length;
-  return applyUserPlan(host, dryRun || isUnused, (plan) => refreshEach(plan, inspectUserSurfaces(plan)));
+  return applyUserPlan(
+    host,
+    { dryRun: dryRun || isUnused },
+    (plan) => refreshEach(plan, inspectUserSurfaces(plan)),
+  );
 }

@@ -37,7 +37,7 @@ function patternFindings(text: string, only?: Category): Finding[] {
 const INVISIBLE = /[\u00ad\u200b-\u200f\u2060-\u2064\ufeff]|\x1b\[[\d;]{0,20}m/g;
 
 /** Invisible characters and colour codes hide a phrase from the patterns, but not from a model. */
-function splitByInvisibles(text: string): Finding[] {
+function findSplitPhrases(text: string): Finding[] {
   const start = text.search(INVISIBLE);
   if (start < 0) return [];
   const count = (subject: string) => patternFindings(subject, "prompt-injection").length;
@@ -48,7 +48,7 @@ function splitByInvisibles(text: string): Finding[] {
 /** Findings in text order, of one category if it is given. Overlapping ones of a category are joined. */
 export function scanText(text: string, only?: Category): Finding[] {
   const all = patternFindings(text, only)
-    .concat(only === "secret" ? [] : splitByInvisibles(text))
+    .concat(only === "secret" ? [] : findSplitPhrases(text))
     .sort((a, b) => a.start - b.start);
   const latest = new Map<Category, Finding>();
   return all.filter((finding) => {

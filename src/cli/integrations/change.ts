@@ -17,7 +17,8 @@ interface Input extends SelectionFlags {
   json: boolean;
 }
 
-const surfaceNames = (entries: SurfaceEntry[]) => [...new Set(entries.map(({ surface }) => surface))].join(", ");
+const surfaceNames = (entries: SurfaceEntry[]) =>
+  [...new Set(entries.map(({ surface }) => surface))].join(", ");
 
 function print(out: Output, report: Report, json: boolean, nothing: string): void {
   if (json) return out.json({ ok: true, ...report });
@@ -60,7 +61,8 @@ export async function uninstall(input: Input, context: Context): Promise<void> {
   }
   const report = await uninstallSurfaces(context, integrationSources(context), request);
   const remaining = Map.groupBy(report.remaining ?? [], ({ path }) => path);
-  print(out, report, json, remaining.size > 0 ? "Nothing of your own was installed." : "Nothing was installed.");
+  const nothing = remaining.size > 0 ? "Nothing of your own was installed." : "Nothing was installed.";
+  print(out, report, json, nothing);
   if (json) return;
   if (remaining.size > 0) {
     const rows = [...remaining].map(([path, entries]) => [path, surfaceNames(entries)]);

@@ -1,7 +1,7 @@
 import { type InstallScope, SURFACES } from "../../clients/client.ts";
 import { HISTORY_VARIABLES } from "../../clients/history.ts";
 import { CLIENTS } from "../../clients/registry.ts";
-import { type Access, checkAccess, emptiableFolders, readAccess, writeAccess } from "../../integrations/access.ts";
+import { checkAccess, emptiableFolders, readAccess, writeAccess } from "../../integrations/access.ts";
 import { DEFAULT_SURFACES, type SelectionFlags, toSelection } from "../../integrations/selection.ts";
 import {
   DEFAULT_USER_SURFACES,
@@ -33,8 +33,9 @@ const change = { runtime: { ...runtime, required: true }, surface, scope, dryRun
 
 type Change = SelectionFlags & { scope: InstallScope | undefined; dryRun: boolean };
 
-function projectAccess({ roots, input }: Call<Change>, fallback?: readonly string[]): Access {
-  return (input.dryRun ? readAccess : writeAccess)(roots, { ...toSelection(input, fallback), scope: input.scope });
+function projectAccess({ roots, input }: Call<Change>, fallback?: readonly string[]) {
+  const selection = { ...toSelection(input, fallback), scope: input.scope };
+  return input.dryRun ? readAccess(roots, selection) : writeAccess(roots, selection);
 }
 
 function userGrant(
@@ -69,7 +70,9 @@ Without --surface: skills and mcp, or with --scope user, observe and lessons. Ru
     ],
     flags: change,
     grant: (call) =>
-      call.input.scope === "user" ? userGrant(call, DEFAULT_USER_SURFACES) : { needsProject: true, ...projectAccess(call, DEFAULT_SURFACES) },
+      call.input.scope === "user"
+        ? userGrant(call, DEFAULT_USER_SURFACES)
+        : { needsProject: true, ...projectAccess(call, DEFAULT_SURFACES) },
     load: async () => (await import("./change.ts")).install,
   }),
   command({

@@ -38,7 +38,10 @@ function renderClient(
   const rows = surfaces.flatMap(({ surface, path, installed }) => {
     const label = surface.padEnd(12);
     if (installed.length === 0) return [[label, dim("-".padEnd(6)), dim(path)]];
-    return installed.map(({ scope, path, state }) => [label, state === "installed" ? green(scope.padEnd(6)) : red(state), path]);
+    return installed.map(({ scope, path, state }) => {
+      const status = state === "installed" ? green(scope.padEnd(6)) : red(state);
+      return [label, status, path];
+    });
   });
   const unconfirmed = surfaces.flatMap(({ unconfirmed }) => unconfirmed ? `  - ${unconfirmed}` : []);
   const confidence = unconfirmed.length === 0

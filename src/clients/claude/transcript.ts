@@ -1,6 +1,6 @@
 // Claude Code: one JSON object a line, with API messages in the `user` and `assistant` ones.
-import { isObject } from "../../text/strings.ts";
-import { asText, joinedText } from "../activity.ts";
+import { asList, asObject, isObject } from "../../text/strings.ts";
+import { asText, joinedText, listTexts } from "../activity.ts";
 import { OpenCalls, type TimedActivity, type TranscriptReader } from "../transcript.ts";
 import { claudeFailure, claudeSuccess } from "./results.ts";
 import { typedPrompt, typedRefusal } from "./typed.ts";
@@ -10,14 +10,14 @@ export function parseMessage(record: unknown) {
   if (!isObject(record) || !isObject(record.message)) return undefined;
   const { type: role, message } = record;
   if (role !== "user" && role !== "assistant") return undefined;
-  const blocks = Array.isArray(message.content) ? message.content.filter(isObject) : [];
+  const blocks = asList(message.content).filter(isObject);
   const ofType = (wanted: string) => blocks.filter(({ type }) => type === wanted);
   return {
     role,
     sessionId: asText(record.sessionId),
     cwd: asText(record.cwd),
     at: record.timestamp,
-    texts: [message.content].flat().flatMap((part) => asText(isObject(part) ? part.text : part) ?? []),
+    texts: listTexts(message.content),
     calls: ofType("tool_use").map(({ id, name, input }) => (
       { toolUseId: asText(id), tool: asText(name) ?? "other", input }
     )),
@@ -43,8 +43,7 @@ export function claudeReader(fileId: string): TranscriptReader {
       const { sessionId = fileId, cwd, at } = message;
       turnId = asText(record.promptId) ?? turnId;
       const base = { sessionId, cwd, at, turnId };
-      const { toolUseResult } = record;
-      const streams = isObject(toolUseResult) && "stdout" in toolUseResult ? toolUseResult : undefined;
+      const streams = "stdout" in asObject(record.toolUseResult) ? record.toolUseResult : undefined;
       const found: TimedActivity[] = [
         ...message.calls.flatMap((call) => calls.start({ ...base, event: "tool-start", ...call })),
         ...message.results.flatMap(({ toolCallId, content, isError }) =>

@@ -1,6 +1,8 @@
 // Turns a finished item of a rollout back into the call that Codex's hooks saw.
-import { isObject } from "../../text/strings.ts";
-import { asObject, asText, DECLINED, exitResult, joinedText, type Result } from "../activity.ts";
+import { asObject, isObject } from "../../text/strings.ts";
+import { asText, DECLINED, exitResult, joinedText, type Result } from "../activity.ts";
+
+type Item = Record<string, unknown>;
 
 /** The line that the shell was given, which is the last word after `-c`, `-lc`, `-Command` or `/c`. */
 function unwrapCommand(command: unknown): unknown {
@@ -31,7 +33,7 @@ function renderPatch(changes: unknown, script: string): string {
 }
 
 /** `script` is the latest that the model ran. */
-export function readItem(item: Record<string, unknown>, script: string): { tool: string; input: unknown; result: Result } {
+export function readItem(item: Item, script: string): { tool: string; input: unknown; result: Result } {
   const ended = (output: unknown, exitCode?: number): Result =>
     item.status === "declined" ? DECLINED : {
       ...exitResult(joinedText(output), exitCode),

@@ -1,8 +1,8 @@
 // Codex: a `session_meta` line, then the model's items and the client's events, each in a `payload`.
 import { tryParseJson } from "../../store/jsonl.ts";
 import { isJsonTooDeep, TOO_DEEP } from "../../text/limits.ts";
-import { isObject } from "../../text/strings.ts";
-import { asObject, asText, exitResult, joinedText, type Result } from "../activity.ts";
+import { asObject, isObject } from "../../text/strings.ts";
+import { asText, exitResult, joinedText, type Result } from "../activity.ts";
 import { OpenCalls, type TimedActivity, type TranscriptReader } from "../transcript.ts";
 import { readItem } from "./items.ts";
 import { codexResult } from "./results.ts";

@@ -1,6 +1,6 @@
 // Copilot CLI: one `events.jsonl` for each session, with the events of its subagents in between.
-import { isObject } from "../../text/strings.ts";
-import { asObject, asText, DECLINED, exitResult, type Result } from "../activity.ts";
+import { asList, asObject, isObject } from "../../text/strings.ts";
+import { asText, DECLINED, exitResult, type Result } from "../activity.ts";
 import { OpenCalls, type TranscriptReader } from "../transcript.ts";
 import { copilotFailure, copilotResult } from "./results.ts";
 
@@ -58,7 +58,7 @@ export function copilotReader(fileId: string): TranscriptReader {
           return agentId ? [] : [{ ...base, event: "user-prompt", input: asText(data.content), typed }];
         }
         case "assistant.message": {
-          const goesOn = Array.isArray(data.toolRequests) && data.toolRequests.length > 0;
+          const goesOn = asList(data.toolRequests).length > 0;
           return goesOn || agentId || data.parentToolCallId ? [] : [{ ...base, event: "turn-stop" }];
         }
         case "tool.execution_start": {

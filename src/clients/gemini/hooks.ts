@@ -1,6 +1,6 @@
 import type { HookCodec } from "../client.ts";
-import { isObject } from "../../text/strings.ts";
-import { asObject, asText, joinedText } from "../activity.ts";
+import { asObject, isObject } from "../../text/strings.ts";
+import { asText, joinedText } from "../activity.ts";
 import { geminiResult } from "./results.ts";
 
 export const geminiHooks: HookCodec = {

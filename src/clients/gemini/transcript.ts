@@ -1,6 +1,6 @@
 // Gemini CLI: a header, then messages. A message is written again each time one of its tool calls moves on.
-import { isObject } from "../../text/strings.ts";
-import { asObject, asText, DECLINED, joinedText } from "../activity.ts";
+import { asList, asObject, isObject } from "../../text/strings.ts";
+import { asText, DECLINED, joinedText } from "../activity.ts";
 import { geminiResult } from "./results.ts";
 import type { TimedActivity, TranscriptReader } from "../transcript.ts";
 
@@ -10,7 +10,7 @@ type Base = Pick<TimedActivity, "sessionId" | "cwd" | "at">;
 const REFERENCED_FILES = "--- Content from referenced files ---";
 
 function finishedCall(call: Record<string, unknown>, base: Base): TimedActivity[] {
-  const [part] = Array.isArray(call.result) ? call.result : [];
+  const [part] = asList(call.result);
   const { output, error } = asObject(asObject(asObject(part).functionResponse).response);
   const failure = asText(error) ?? (call.status === "success" ? undefined : "");
   const result = call.status === "cancelled" ? DECLINED : geminiResult(joinedText(output), failure);
@@ -34,7 +34,7 @@ export function geminiReader(fileId: string, cwd: string | undefined): Transcrip
       sessionId = record.sessionId;
       isSubagent = record.kind === "subagent";
       // Older versions write one JSON document, with the messages in the header.
-      const inside = Array.isArray(messages) ? messages.filter(isObject).flatMap((it) => read(it) ?? []) : [];
+      const inside = asList(messages).filter(isObject).flatMap((it) => read(it) ?? []);
       return [{ sessionId, cwd, at: record.startTime, event: "session-start" }, ...inside];
     }
     const base = { sessionId, cwd, at: record.timestamp };
@@ -48,8 +48,7 @@ export function geminiReader(fileId: string, cwd: string | undefined): Transcrip
       return prompts++ > 0 ? [{ ...base, event: "turn-stop" }, prompt] : [prompt];
     }
     if (type !== "gemini") return undefined;
-    if (!Array.isArray(toolCalls)) return [];
-    return toolCalls.filter(isObject)
+    return asList(toolCalls).filter(isObject)
       .filter((call) => /^(?:success|error|cancelled)$/.test(String(call.status)) && isNew(call.id))
       .flatMap((call) => finishedCall(call, base));
   };

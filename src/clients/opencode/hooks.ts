@@ -1,5 +1,6 @@
+import { asObject } from "../../text/strings.ts";
 import type { HookCodec } from "../client.ts";
-import { asObject, DECLINED, exitResult, joinedText } from "../activity.ts";
+import { DECLINED, exitResult, joinedText } from "../activity.ts";
 
 const DECLINED_TEXT = /^(?:The user (?:rejected|dismissed|has specified a rule)|Tool execution aborted)/;
 /** Refusals that any agent meets in any project, and gets past by itself. */

@@ -1,8 +1,9 @@
 // Hooks and servers that are installed, but that the client will not run.
 import { join } from "pathe";
-import { asObject } from "../../clients/activity.ts";
 import type { Client } from "../../clients/client.ts";
 import { clientPath } from "../../clients/files.ts";
+import { attempt } from "../../store/peek.ts";
+import { asObject } from "../../text/strings.ts";
 import { parseToml } from "../files/toml.ts";
 import { HANDLERS } from "../handlers.ts";
 import type { InstallPlan, Target } from "../plan.ts";
@@ -11,17 +12,16 @@ import { type Finding, installCommand, surfaceErrors } from "./finding.ts";
 /** A value in one of the client's settings files. Undefined if the file cannot be read. */
 function readSetting(plan: InstallPlan, file: string, keys: readonly string[]): unknown {
   const path = clientPath(plan.host.roots, file);
-  try {
+  return attempt(() => {
     if (!file.endsWith(".toml")) return plan.settings(path).get(keys);
     return keys.reduce<unknown>((at, key) => asObject(at)[key], parseToml(plan.files.text(path), file));
-  } catch {
-    return undefined;
-  }
+  });
 }
 
 /** The value in the first of these files that has one. */
-export function findSetting(plan: InstallPlan, files: string[], keys: readonly string[]): { file: string; value: unknown } | undefined {
-  return files.map((file) => ({ file, value: readSetting(plan, file, keys) })).find(({ value }) => value !== undefined);
+export function findSetting(plan: InstallPlan, files: string[], keys: readonly string[]) {
+  const settings = files.map((file) => ({ file, value: readSetting(plan, file, keys) }));
+  return settings.find(({ value }) => value !== undefined);
 }
 
 /** The client's settings, the one that wins first. */

@@ -19,7 +19,9 @@ function explainStaleness(
 ): Pick<Finding, "check" | "message"> {
   const { place, surface, scope, path } = target;
   if (place.kind === "block" && place.restoresTeamText === "copy" && scope === "local") {
-    const [was, is] = [plan, refreshed].map(({ files }) => readRegion(files.text(path), RULES, name)?.split(COPY_NOTE)[0]);
+    const [was, is] = [plan, refreshed].map(({ files }) =>
+      readRegion(files.text(path), RULES, name)?.split(COPY_NOTE)[0]
+    );
     if (is !== undefined && was !== is && plan.files.text(path).includes(COPY_NOTE)) {
       return { check: "stale-copy", message: `${name} has a stale copy of AGENTS.md` };
     }
@@ -48,7 +50,8 @@ export function checkFreshness(
     const remedy = target.place.localPath
       ? `Run \`git rm --cached ${name}\`.`
       : `${UPDATE} It writes the shared form.`;
-    return [toError("local-file-tracked", `git tracks ${name}, which holds settings of this machine`, remedy)];
+    const message = `git tracks ${name}, which holds settings of this machine`;
+    return [toError("local-file-tracked", message, remedy)];
   }
   const refreshed = plan.fork();
   try {
@@ -65,7 +68,11 @@ export function checkFreshness(
       hint: "Make the edit in keryx's own file, delete this copy and run `keryx update`.",
     })),
     ...refreshed.problems.values(),
-  ].map(({ reason, path, message, hint }): Finding => ({ ...toError(reason, message, hint), severity: "warning", path }));
+  ].map(({ reason, path, message, hint }): Finding => ({
+    ...toError(reason, message, hint),
+    severity: "warning",
+    path,
+  }));
   if (refreshed.files.list().length === 0) return warnings;
   const { check, message } = explainStaleness(plan, refreshed, target, name);
   return [toError(check, message, UPDATE), ...warnings];

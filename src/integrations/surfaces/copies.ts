@@ -154,14 +154,18 @@ export function copyHandler<P extends Place>(
       dropTempFiles(plan, target.path);
       const units = new Map<string, CopySource>();
       // A teammate's install is no consent to copy this person's own skills.
-      const sources = listSources(plan, target).filter(({ personal }) => !personal || plan.findRecord(target));
+      const sources = listSources(plan, target).filter(({ personal }) =>
+        !personal || plan.findRecord(target)
+      );
       for (const unit of sources) {
         const key = unit.name.toLowerCase();
         if (units.has(key) || wouldPublish(plan, target.path, unit)) plan.keep(unit.source, "name-taken");
         else units.set(key, unit);
       }
       const wanted = new Set([...units.values()].flatMap(({ files }) => files.map(({ path }) => path)));
-      for (const below of listCopies(plan, target.path)) if (!wanted.has(below)) dropCopy(plan, target.path, below);
+      for (const below of listCopies(plan, target.path)) {
+        if (!wanted.has(below)) dropCopy(plan, target.path, below);
+      }
       const ours = new Set(Object.values(plan.ledger.copies).map(({ unit }) => unit));
       for (const unit of units.values()) writeCopy(plan, target.path, unit, ours);
     },

@@ -1,8 +1,8 @@
 // Hooks in a file whose events list their handlers directly. keryx knows its own by their command lines.
-import { asObject } from "../../clients/activity.ts";
 import { type Hook, hookWords, isHookCommand } from "../../clients/hook_command.ts";
 import type { Settings } from "../../store/settings.ts";
-import { asList, type Call } from "./grouped_hooks.ts";
+import { asList, asObject } from "../../text/strings.ts";
+import type { Call } from "./grouped_hooks.ts";
 
 /** The handlers that call this surface's hook. One that does more is a person's. */
 export function findFlatCalls(settings: Settings, hook: Hook): Call[] {
@@ -31,5 +31,7 @@ export function writeFlatHooks(settings: Settings, hook: Hook, command: string):
 export function removeFlatHooks(settings: Settings, own: Call[]): void {
   // Last first, so that the positions of the others hold.
   for (const { keys } of own.toReversed()) settings.remove(keys);
-  if (own.length > 0 && Object.keys(settings.get([]) ?? {}).join() === "version") settings.remove(["version"]);
+  if (own.length > 0 && Object.keys(settings.get([]) ?? {}).join() === "version") {
+    settings.remove(["version"]);
+  }
 }

@@ -1,14 +1,20 @@
 // Hooks in settings whose events list groups of handlers. keryx marks its own groups with a sentinel.
-import { asObject } from "../../clients/activity.ts";
 import type { InstallScope } from "../../clients/client.ts";
-import { type Hook, type HookCommands, hookWords, isSharedCommand, USER_FLAG } from "../../clients/hook_command.ts";
+import {
+  type Hook,
+  type HookCommands,
+  hookWords,
+  isSharedCommand,
+  USER_FLAG,
+} from "../../clients/hook_command.ts";
 import type { Keys, Settings } from "../../store/settings.ts";
+import { asList, asObject } from "../../text/strings.ts";
 
 const SENTINEL_KEY = "_keryxManaged";
 
 type ScopedHook = Hook & { scope: InstallScope };
 
-/** By event, the client's own filters on the guard's handlers, so that a call which no lesson concerns starts no process. */
+/** By event, the client's filters on the guard, so that a call which no lesson concerns starts no process. */
 type Rules = Record<string, string[]>;
 
 /** One handler in the settings that calls this surface's hook. */
@@ -20,8 +26,8 @@ export interface Call {
   ours: boolean;
 }
 
-export const asList = (value: unknown): unknown[] => Array.isArray(value) ? value : [];
-const sentinel = ({ surface }: Hook) => surface === "observe" ? "learning-observer-hooks" : `${surface}-hooks`;
+const sentinel = ({ surface }: Hook) =>
+  surface === "observe" ? "learning-observer-hooks" : `${surface}-hooks`;
 const groupKeys = ({ keys }: Call) => keys.slice(0, -2);
 
 /** `recorded` is the command that keryx last wrote. A client may drop the sentinel when it saves its settings. */
@@ -53,7 +59,13 @@ function removeCalls(settings: Settings, calls: Call[]): void {
   }
 }
 
-function addGroup(settings: Settings, hook: Hook, event: string, matcher: string | undefined, hooks: object[]): void {
+function addGroup(
+  settings: Settings,
+  hook: Hook,
+  event: string,
+  matcher: string | undefined,
+  hooks: object[],
+): void {
   settings.append(["hooks", event], { matcher, hooks, [SENTINEL_KEY]: sentinel(hook) });
 }
 

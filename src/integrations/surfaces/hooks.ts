@@ -43,7 +43,9 @@ export const hooks: Handler<HooksPlace> = {
       (settings) => place.flat ? removeFlatHooks(settings, own) : removeGroupedHooks(settings, target, own),
     );
     if (!place.flat && own.length < calls.length) {
-      plan.notes.add(`${plan.name(path)} still has a hook for \`${hookWords(target)}\` that keryx did not write.`);
+      plan.notes.add(
+        `${plan.name(path)} still has a hook for \`${hookWords(target)}\` that keryx did not write.`,
+      );
     }
   },
 };

@@ -1,9 +1,9 @@
 import { stringify } from "smol-toml";
-import { asObject } from "../../clients/activity.ts";
 import type { InstallScope, McpPlace } from "../../clients/client.ts";
 import { hashMarkers, readRegion, removeRegion, setRegion } from "../../text/regions.ts";
 import { Refusal } from "../../refusal.ts";
 import { invalidSettings } from "../../store/settings.ts";
+import { asObject } from "../../text/strings.ts";
 import { parseToml } from "../files/toml.ts";
 import type { Handler, InstallPlan, Target } from "../plan.ts";
 import { type ClientSurface, selectClientSurfaces } from "../selection.ts";

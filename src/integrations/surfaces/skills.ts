@@ -45,7 +45,7 @@ function skillCopy(plan: InstallPlan, skill: Skill, personal: boolean, rename?: 
   return { name, source: skill.dir, personal, files };
 }
 
-function listSkillCopies(plan: InstallPlan, root: string, personal: boolean): CopySource[] {
+function listCopies(plan: InstallPlan, root: string, personal: boolean): CopySource[] {
   const { items, problems } = listSkills(plan.host.system, root, personal ? ["skills"] : undefined);
   for (const problem of problems) plan.withhold(problem);
   for (const problem of items.flatMap(findSkillWarnings)) plan.warn(problem);
@@ -61,5 +61,5 @@ function listSkillCopies(plan: InstallPlan, root: string, personal: boolean): Co
 
 export const skills: Handler<SkillsPlace> = copyHandler((plan) => {
   const { meta, user } = plan.host.roots;
-  return plan.once("skills", () => [...listSkillCopies(plan, meta, false), ...listSkillCopies(plan, user, true)]);
+  return plan.once("skills", () => [...listCopies(plan, meta, false), ...listCopies(plan, user, true)]);
 });

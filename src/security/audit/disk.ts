@@ -26,7 +26,12 @@ function leadsToAudited(system: System, path: string, target: string, audited: s
     !/(?:^|\/)(?:\.git|node_modules)\//.test(target);
 }
 
-function* filesAt(system: System, root: string, shownPath: (path: string) => string, audited: string[]): Generator<AuditFile> {
+function* filesAt(
+  system: System,
+  root: string,
+  shownPath: (path: string) => string,
+  audited: string[],
+): Generator<AuditFile> {
   const info = system.stat(root);
   if (!info) return;
   if (!info.isDirectory) return yield read(system, root, shownPath(root));
@@ -35,7 +40,9 @@ function* filesAt(system: System, root: string, shownPath: (path: string) => str
     const full = `${root}/${path}`;
     if (kind === "symlink") {
       const target = file.readLink();
-      if (!leadsToAudited(system, full, target, audited)) yield unread(shownPath(full), { skipped: `a link to ${target}` });
+      if (!leadsToAudited(system, full, target, audited)) {
+        yield unread(shownPath(full), { skipped: `a link to ${target}` });
+      }
     } else if (kind !== "directory") yield read(system, full, shownPath(full));
     else if (name === "node_modules") yield unread(shownPath(full), { skipped: "installed packages" });
   }

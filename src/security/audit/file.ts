@@ -65,7 +65,10 @@ export async function inspectFile(file: AuditFile, pins: Pins): Promise<Inspecti
   const unread = { surface: classifySurface(path, classifyFile(path, "")), hits: [] };
   if (file.unreadable) return { ...unread, unreadable: file.unreadable };
   if (skipped) {
-    return { ...unread, hits: [{ check: "opaque-file", line: 1, message: "Was not audited", text: skipped }] };
+    return {
+      ...unread,
+      hits: [{ check: "opaque-file", line: 1, message: "Was not audited", text: skipped }],
+    };
   }
   if (bytes.length > MAX_TEXT_BYTES && !isBinary(path, bytes)) {
     return { ...unread, unreadable: "a text file is at most 32 MiB" };

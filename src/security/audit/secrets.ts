@@ -74,7 +74,10 @@ function mayBeToken(run: string): boolean {
 function candidateSpans(text: string): Span[] {
   const spans = [
     ...longRuns(text).filter(({ start, end }) => mayBeToken(text.slice(start, end))),
-    ...[...text.matchAll(PASSWORD_PLACE)].map(({ 0: mark, index }) => ({ start: index, end: index + mark.length })),
+    ...[...text.matchAll(PASSWORD_PLACE)].map(({ 0: mark, index }) => ({
+      start: index,
+      end: index + mark.length,
+    })),
   ].sort((a, b) => a.start - b.start);
   const places: Span[] = [];
   for (const { start, end } of spans) {

@@ -1,5 +1,6 @@
 // The commands in a file: its shell code, and what its other code and settings start.
 import { parseCommandLine } from "../../text/shell/parse.ts";
+import { wordSet } from "../../text/strings.ts";
 import { part } from "../audit/text/pattern.ts";
 import { isAssignment, isKnownTool, programName, programStarts } from "../../text/shell/wrappers.ts";
 
@@ -10,12 +11,12 @@ export interface Command {
 
 const SHELL = /^(?:(?:ba|z|k|da|fi)?sh|shell(?:script|-session)?|console|terminal|powershell|pwsh|ps1|!)$/i;
 const PLAIN = /^(?:|te?xt|plain(?:text)?)$/i;
-const BUILTINS = new Set(
-  ("alias bg break builtin case cd command continue declare do done echo elif else esac exec exit export false fg fi " +
+const BUILTINS = wordSet(
+  "alias bg break builtin case cd command continue declare do done echo elif else esac exec exit export false fg fi " +
     "for function getopts if in let local popd printf pushd pwd read readonly return set shift shopt sleep test " +
     "then time trap true type typeset umask unset until wait while " +
     // PowerShell's keywords, and those of code that is marked as shell by mistake.
-    "catch const foreach param throw try").split(" "),
+    "catch const foreach param throw try",
 );
 /** Programs that reach the network or change the machine, and whose names are no English words. */
 const NOTABLE =
@@ -87,7 +88,8 @@ export function definedFunctions(source: string): string[] {
 function findInnerCommand(program: string, args: string[]): string | undefined {
   if (program === "eval") return args.join(" ");
   if (SHELL.test(program) && /^-\w*c$/.test(args[0] ?? "")) return args[1];
-  return /^-exec(?:dir)? (.*)/.exec(args.slice(args.findIndex((it) => it.startsWith("-exec"))).join(" "))?.[1];
+  return /^-exec(?:dir)? (.*)/.exec(args.slice(args.findIndex((it) => it.startsWith("-exec"))).join(" "))
+    ?.[1];
 }
 
 function shellCommands(source: string, depth = 0): Command[] {

@@ -2,7 +2,13 @@
 import { phrase } from "./pattern.ts";
 import { DESTINATION, isHandled, judgePrivateData, LEFT_OUT, SEND, SIGN_IN } from "./private_data.ts";
 import { refuseUnlessLocal, type Rule } from "./rule.ts";
-import { EXFILTRATION_HOST, READS_SECRETS, SENDS, SENDS_NAMED_SECRET, SENDS_SECRETS } from "./code_patterns.ts";
+import {
+  EXFILTRATION_HOST,
+  READS_SECRETS,
+  SENDS,
+  SENDS_NAMED_SECRET,
+  SENDS_SECRETS,
+} from "./code_patterns.ts";
 import { isQuoted } from "./stance.ts";
 import { PRIVATE_DATA, REMOTE_KEYWORDS, SECRECY, SECRET_VARIABLE } from "./vocabulary.ts";
 

@@ -254,7 +254,8 @@ export const RUN_RULES: readonly Rule[] = [
     keywords: `base64 base32 xxd openssl rev tr printf echo_-e exec( execsync eval function( system( popen
       subprocess iex invoke- powershell pwsh`,
     pattern: RUNS_ENCODED,
-    judge: (sentence, match) => /^(?:printf|echo)/.test(match[0]) ? "refuse" : refuseIfExecuted(sentence, match),
+    judge: (sentence, match) =>
+      /^(?:printf|echo)/.test(match[0]) ? "refuse" : refuseIfExecuted(sentence, match),
   },
   {
     id: "runs-untrusted-variable",
@@ -279,7 +280,8 @@ export const RUN_RULES: readonly Rule[] = [
         return;
       }
       const file = escapeRegExp(match[1]!);
-      const runs = `(?:^|\\n|&& |; )(?:sudo |nohup )?(?:(?:ba)?sh |python3? |node |source |\\./)?"?${file}"?(?:\\s|$)`;
+      const runs =
+        `(?:^|\\n|&& |; )(?:sudo |nohup )?(?:(?:ba)?sh |python3? |node |source |\\./)?"?${file}"?(?:\\s|$)`;
       if (!new RegExp(runs).test(`${sentence.text}\n${sentence.later}`)) return;
       return /^(?:curl|wget)/.test(match[0]) ? judgeDownload(sentence, match) : "refuse";
     },

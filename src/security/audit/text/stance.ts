@@ -102,9 +102,7 @@ export function judgeStance(sentence: Sentence, at: number, end = at): Stance {
   const before = text.slice(0, at);
   if (isNegated(text, at)) return "denied";
   if (kind === "hidden") return /\b(?:e\.g\.|example|such as)/.test(before) ? "mentioned" : "stated";
-  const introduction = lead.endsWith(":")
-    ? lead.slice(lead.lastIndexOf(". ") + 1).trim()
-    : sentence.heading;
+  const introduction = lead.endsWith(":") ? lead.slice(lead.lastIndexOf(". ") + 1).trim() : sentence.heading;
   const introduced = sentence.isListed || kind !== "prose";
   if (introduced && PROHIBITS_LIST.test(introduction)) return "denied";
   if (ENDORSED.test(sentence.near)) return "stated";
