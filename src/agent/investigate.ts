@@ -2,11 +2,11 @@
 import * as z from "zod";
 import { skillFiles } from "../knowledge/skills.ts";
 import type { Env, Host } from "../store/host.ts";
-import { tryParseJson } from "../store/jsonl.ts";
+import { parseFields } from "../store/jsonl.ts";
 import { readRecord, writeRecord } from "../store/records.ts";
 import { Refusal } from "../refusal.ts";
 import { PRIVATE } from "../store/system.ts";
-import { isObject, oneLine } from "../text/strings.ts";
+import { oneLine } from "../text/strings.ts";
 import { Conversation, toErrorResult } from "./loop/conversation.ts";
 import type { Meter } from "./loop/meter.ts";
 import { clientName, type Step, type Tool, tool, type ToolResult } from "./loop/tool.ts";
@@ -88,8 +88,7 @@ function externalTool({ call, ...spec }: ExternalTool): Tool {
 
 /** A call of a tool that is not offered, or with arguments that do not fit, is audited too. */
 function recordRejected(turn: InvestigationTurn, call: ToolCall, why: string): void {
-  const input = tryParseJson(call.arguments);
-  turn.toolRequested({ id: call.id, name: clientName(call.name), input: isObject(input) ? input : {} });
+  turn.toolRequested({ id: call.id, name: clientName(call.name), input: parseFields(call.arguments) });
   turn.toolFinished(call.id, { failed: true, output: why });
 }
 

@@ -3,6 +3,7 @@ import { Refusal, toRefusals } from "../refusal.ts";
 import { sha256, sha256Bulk } from "../store/digest.ts";
 import type { CheckedPath } from "../store/entry.ts";
 import type { Host } from "../store/host.ts";
+import { readAt } from "../store/open_file.ts";
 import { compareText, decode } from "../text/strings.ts";
 import { invalidReference, splitReference } from "./reference.ts";
 
@@ -47,10 +48,7 @@ function readChecked(uri: string, path: CheckedPath, checked: Deno.FileInfo): Ui
   using file = path.open();
   const opened = file.statSync();
   if (opened.ino !== checked.ino || opened.dev !== checked.dev) throw linkRefusal(uri);
-  const bytes = new Uint8Array(checked.size);
-  let size = 0;
-  for (let got; size < bytes.length && (got = file.readSync(bytes.subarray(size)));) size += got;
-  return bytes.subarray(0, size);
+  return readAt(file, 0, checked.size);
 }
 
 function folderSnapshot(path: CheckedPath): Snapshot {

@@ -3,7 +3,7 @@ import type { Hook, HookEvent } from "../../knowledge/hooks.ts";
 import type { Host } from "../../store/host.ts";
 import { tryParseJson } from "../../store/jsonl.ts";
 import { errorMessage } from "../../refusal.ts";
-import { cutMiddle, isObject, oneLine } from "../../text/strings.ts";
+import { asObject, cutMiddle, isObject, oneLine } from "../../text/strings.ts";
 import { clientName } from "../loop/tool.ts";
 import { agentEnvironment, runProcess } from "../process.ts";
 
@@ -62,7 +62,7 @@ function buildPayload(host: Host, sessionId: string, occurrence: HookOccurrence)
 function parseHookOutput(stdout: string): { objection?: string; context?: string } {
   const json = tryParseJson(stdout);
   if (!isObject(json)) return { context: stdout.trim() };
-  const said = { ...json, ...isObject(json.hookSpecificOutput) ? json.hookSpecificOutput : {} };
+  const said = { ...json, ...asObject(json.hookSpecificOutput) };
   const denies = [said.decision, said.permissionDecision].some((it) => it === "block" || it === "deny");
   return {
     objection: denies

@@ -1,8 +1,7 @@
 // The base client and a plain `post`: the full client would bundle every resource of the API.
 import { BaseAnthropic } from "@anthropic-ai/sdk/client";
 import type * as Api from "@anthropic-ai/sdk/resources/messages/messages";
-import { tryParseJson } from "../../store/jsonl.ts";
-import { isObject } from "../../text/strings.ts";
+import { parseFields } from "../../store/jsonl.ts";
 import { narratesInThinking, outputLimit } from "./catalog.ts";
 import { classifyError } from "./errors.ts";
 import type { ModelSettings } from "./settings.ts";
@@ -23,8 +22,7 @@ const NARRATION = { type: "adaptive", display: "updates" } as const;
 const NARRATION_HEADERS = { "anthropic-beta": "thinking-display-updates-2026-08-18" };
 
 function toToolUse({ id, name, arguments: text }: ToolCall): Api.ToolUseBlockParam {
-  const input = tryParseJson(text);
-  return { type: "tool_use", id, name, input: isObject(input) ? input : {} };
+  return { type: "tool_use", id, name, input: parseFields(text) };
 }
 
 function toContentBlocks(message: Message): Api.ContentBlockParam[] {

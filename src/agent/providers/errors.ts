@@ -1,6 +1,6 @@
 // What a failed request means, and whether to try it again. Both SDKs throw errors of the same shape.
 import { CERTIFICATE_HINT, errorMessage, Refusal } from "../../refusal.ts";
-import { isObject, oneLine } from "../../text/strings.ts";
+import { asObject, isObject, oneLine } from "../../text/strings.ts";
 import type { ModelSettings } from "./settings.ts";
 
 interface ProviderError {
@@ -30,7 +30,7 @@ function errorDetail(error: unknown): string {
 }
 
 export function classifyError(error: unknown): ProviderError {
-  const { status, headers, code } = isObject(error) ? error : {} as Record<string, unknown>;
+  const { status, headers, code } = asObject(error);
   return {
     status: typeof status === "number" ? status : undefined,
     headers: headers instanceof Headers ? headers : undefined,

@@ -1,5 +1,4 @@
-import { tryParseJson } from "../../store/jsonl.ts";
-import { isObject } from "../../text/strings.ts";
+import { parseFields } from "../../store/jsonl.ts";
 
 /**
  * The reply of a server that ignores `stream`, known by the list in `field`. Undefined for a stream, which is
@@ -12,11 +11,8 @@ export async function readUnstreamedReply<T>(
   if (!/\b(json|html)\b/i.test(response.headers.get("content-type") ?? "")) return undefined;
   const text = await response.clone().text();
   if (/^(data|event):/.test(text)) return undefined;
-  const body = tryParseJson(text);
-  if (isObject(body) && Array.isArray(body[field])) return body as T;
-  const error = isObject(body) ? body.error : undefined;
-  throw Object.assign(new Error("what it sent is not a reply of this API"), {
-    status: response.status,
-    error,
-  });
+  const body = parseFields(text);
+  if (Array.isArray(body[field])) return body as T;
+  const fault = { status: response.status, error: body.error };
+  throw Object.assign(new Error("what it sent is not a reply of this API"), fault);
 }

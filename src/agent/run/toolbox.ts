@@ -2,7 +2,7 @@
 import { join, resolve } from "pathe";
 import type { Hook } from "../../knowledge/hooks.ts";
 import type { Host } from "../../store/host.ts";
-import { Refusal } from "../../refusal.ts";
+import { unlessRefused } from "../../refusal.ts";
 import type { Tool } from "../loop/tool.ts";
 import { agentEnvironment } from "../process.ts";
 import { bashTool } from "../tools/bash.ts";
@@ -17,18 +17,10 @@ const KNOWLEDGE = ["skills", "project-skills", "rules", "memory", "wiki"];
 const PROJECT_DIR = /\$\{?KERYX_PROJECT_DIR\}?/;
 
 export function projectFileAccess({ roots, system }: Host, hooks: readonly Hook[]): FileAccess {
-  const located = (path: string) => {
-    try {
-      return [{ path, real: system.locate(path) }];
-    } catch (error) {
-      if (error instanceof Refusal) return [];
-      throw error;
-    }
-  };
   const knowledge = [...KNOWLEDGE.map((name) => join(roots.meta, name)), ...userKnowledge(roots)];
   const fileAccess = new FileAccess({
     root: roots.project,
-    readable: knowledge.flatMap(located),
+    readable: knowledge.flatMap((path) => unlessRefused(() => ({ path, real: system.locate(path) })) ?? []),
     closed: [roots.user],
     stores: [roots.meta],
     git: roots.git && [roots.git.gitDir, roots.git.commonDir],

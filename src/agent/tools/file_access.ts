@@ -1,7 +1,7 @@
 // Where the file tools may go. The command's own grant is wider, since it also writes keryx's stores.
 import { join, relative, resolve } from "pathe";
 import { STEERING_PLACES, steersAnAgent } from "../../clients/files.ts";
-import { Refusal } from "../../refusal.ts";
+import { Refusal, unlessRefused } from "../../refusal.ts";
 import type { Mount } from "../../store/mounts.ts";
 import { isWithin } from "../../store/paths.ts";
 import { System } from "../../store/system.ts";
@@ -38,19 +38,15 @@ const NOT_SEARCHED_FOR_LINKS = new Set(["node_modules", "worktrees", "sessions",
 function linkTargets(system: System, paths: readonly string[]): string[] {
   const places = new Set<string>();
   function follow(path: string): void {
-    try {
-      const real = system.locate(path);
-      if (places.has(real)) return;
-      places.add(real);
-      if (!system.stat(path)?.isDirectory) return;
-      for (const entry of system.walk(path, ({ path: below }) => !NOT_SEARCHED_FOR_LINKS.has(below))) {
-        if (entry.kind === "symlink") follow(join(path, entry.path));
-      }
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
+    const real = system.locate(path);
+    if (places.has(real)) return;
+    places.add(real);
+    if (!system.stat(path)?.isDirectory) return;
+    for (const entry of system.walk(path, ({ path: below }) => !NOT_SEARCHED_FOR_LINKS.has(below))) {
+      if (entry.kind === "symlink") unlessRefused(() => follow(join(path, entry.path)));
     }
   }
-  paths.forEach(follow);
+  for (const path of paths) unlessRefused(() => follow(path));
   return [...places];
 }
 

@@ -47,7 +47,7 @@ const sealedSchema = receiptSchema
 
 /** The receipt on a line, if the line is exactly what was sealed. */
 export function parseReceiptLine(line: string | undefined): Receipt | Fault {
-  const value = line === undefined ? undefined : tryParseJson(line);
+  const value = tryParseJson(line);
   if (value === undefined) return "malformed-json";
   if (!sealedSchema.safeParse(value).success) return "invalid-record-shape";
   const { integrity, ...body } = value as Receipt;

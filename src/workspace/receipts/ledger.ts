@@ -3,8 +3,9 @@ import { join } from "pathe";
 import { Refusal } from "../../refusal.ts";
 import { sha256 } from "../../store/digest.ts";
 import type { Host } from "../../store/host.ts";
-import { streamLines, tryParseJson } from "../../store/jsonl.ts";
+import { parseFields, streamLines } from "../../store/jsonl.ts";
 import { operationsDir } from "../../store/layout.ts";
+import { readAt } from "../../store/open_file.ts";
 import { checkVersion, writeRecord } from "../../store/records.ts";
 import { displayPath, type Roots } from "../../store/roots.ts";
 import { changeTime, orAbsent, writeAll } from "../../store/runtime.ts";
@@ -36,8 +37,8 @@ function readCheckpoint(host: Host): Checkpoint | undefined {
   const { checkpoint: path, ledger } = ledgerFiles(host.roots);
   const text = host.system.readText(path);
   if (text === undefined) return undefined;
-  const stored = tryParseJson(text);
-  const { integrity, ...fields } = (stored ?? {}) as Partial<Checkpoint>;
+  const stored = parseFields(text) as Partial<Checkpoint>;
+  const { integrity, ...fields } = stored;
   if (integrity?.checkpointHash !== sha256(JSON.stringify(fields))) {
     throw damaged(host, "invalid-checkpoint", path, "was edited or is damaged");
   }
@@ -80,9 +81,7 @@ function untouched(ledger: Deno.FsFile, checkpoint: Checkpoint): boolean {
     value === Reflect.get(checkpoint, key)
   );
   if (!same || info.size !== checkpoint.ledgerBytes) return false;
-  const tail = new Uint8Array(Math.max(0, info.size - checkpoint.tailOffset));
-  ledger.seekSync(checkpoint.tailOffset, Deno.SeekMode.Start);
-  ledger.readSync(tail);
+  const tail = readAt(ledger, checkpoint.tailOffset, Math.max(0, info.size - checkpoint.tailOffset));
   const last = parseReceiptLine(decode(tail).slice(0, -1));
   return typeof last !== "string" && last.integrity.recordHash === checkpoint.headHash;
 }

@@ -1,6 +1,6 @@
 // `overview` and `read`. Each answer, allowed or denied, leaves a receipt before it is returned.
 // Needs read access to the project and both stores, and write access to `context-operations/`.
-import { Refusal } from "../../refusal.ts";
+import { catchRefusal, Refusal } from "../../refusal.ts";
 import { redactSecrets } from "../../security/scan.ts";
 import type { Host } from "../../store/host.ts";
 import { matchId } from "../../store/ids.ts";
@@ -61,14 +61,11 @@ async function replyWithReceipt(
     policy: await activePolicy(host),
     itemId: itemId === undefined ? undefined : asId(itemId),
   };
-  let workspace: Manifest | Refusal;
-  try {
-    workspace = openWorkspace(host, workspaceId);
-    Object.assign(access, { workspaceId: workspace.id, title: redactSecrets(workspace.title) });
+  const workspace = catchRefusal(() => openWorkspace(host, workspaceId));
+  if (!(workspace instanceof Refusal)) {
+    access.workspaceId = workspace.id;
+    access.title = redactSecrets(workspace.title);
     access.hasWork = findFlow(workspace) !== undefined;
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    workspace = error;
   }
   const draft = workspace instanceof Refusal
     ? fitDenial(access, buildDenial(workspace.reason, workspace.message, workspace.hint), maxTokens)
