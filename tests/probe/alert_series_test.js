@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { chooseTicks, formatValue } from "../../src/probe/console/series.ts";
+import { chooseTicks } from "../../src/probe/console/chart.ts";
+import { formatValue } from "../../src/probe/console/series.ts";
 import { toAlertEvents } from "../../src/probe/intake/alertmanager.ts";
 import { splitThreshold } from "../../src/probe/sources/threshold.ts";
 import { matrix, mockSource } from "../support/monitoring.js";

@@ -55,9 +55,8 @@ async function request<T>(method: string, path: string, body?: object): Promise<
   if (response && answer?.reason) {
     throw new Refused(answer.reason, answer.detail, response.status, answer.hint);
   }
-  throw new Error(
-    `The service did not answer${response && !response.ok ? ` (HTTP ${response.status})` : ""}.`,
-  );
+  const status = response && !response.ok ? ` (HTTP ${response.status})` : "";
+  throw new Error(`The service did not answer${status}.`);
 }
 
 /** A tag that escapes each value in a path. Paths are relative, so the console works below a proxy's prefix. */

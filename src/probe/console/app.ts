@@ -2,14 +2,15 @@ import { get, isRefused, readToken, Refused, TOKEN_KEY, writeToken } from "./api
 import { approvalsView } from "./approvals.ts";
 import { budgetView } from "./budget.ts";
 import { button } from "./controls.ts";
-import { type Child, empty, h, link, money, swap } from "./dom.ts";
+import { type Child, h, swap } from "./dom.ts";
 import { showDrafts } from "./drafts.ts";
 import { type Connection, refresh, stayLive } from "./live.ts";
+import { empty, link, money } from "./parts.ts";
 import type { Overview, Proposals } from "./responses.ts";
 import { runbooksView } from "./runbooks.ts";
 import { runsView } from "./runs.ts";
 import { signIn } from "./sign_in.ts";
-import { repaint, untouched } from "./steady.ts";
+import { pointerReleased, repaint } from "./taps.ts";
 
 /** `steps` are the parts of the address after the section. */
 type View = (overview: Overview, ...steps: string[]) => Child | Promise<Child>;
@@ -115,7 +116,7 @@ async function draw(): Promise<Connection> {
   const { hash } = location;
   const number = ++draws;
   const { connection, header, content } = await loadPage(hash);
-  await untouched();
+  await pointerReleased();
   if (number < shown.draw || hash !== location.hash) return shown.connection;
   const isSamePage = hash === shown.hash;
   const paint = () => {

@@ -1,6 +1,7 @@
 import { get, path, send } from "./api.ts";
 import { button, Pager } from "./controls.ts";
-import { badge, type Child, empty, facts, h, link, notices, when } from "./dom.ts";
+import { type Child, h } from "./dom.ts";
+import { badge, empty, facts, link, notices, when } from "./parts.ts";
 import type { ListedProposal, Overview, Proposals } from "./responses.ts";
 
 const TONES: Record<string, string> = {
@@ -12,7 +13,7 @@ const TONES: Record<string, string> = {
   medium: "warn",
 };
 
-function step({ action, command, risk, target, rollback }: ListedProposal["steps"][number]): Child {
+function renderStep({ action, command, risk, target, rollback }: ListedProposal["steps"][number]): Child {
   return h(
     "li",
     h("p", action, " ", badge(`${risk} risk`, TONES[risk])),
@@ -22,7 +23,7 @@ function step({ action, command, risk, target, rollback }: ListedProposal["steps
 }
 
 /** Undo is not where Reject was, or a double tap would undo itself. */
-function choices({ id, title, steps, denial, reopenable }: ListedProposal): Child {
+function renderChoices({ id, title, steps, denial, reopenable }: ListedProposal): Child {
   const decide = (verb: string) => () =>
     send("POST", path`v1/remediations/${id}/${verb}`, { note: "from the console" });
   // Fixes for several hosts often have the same command.
@@ -40,30 +41,26 @@ function choices({ id, title, steps, denial, reopenable }: ListedProposal): Chil
   ];
 }
 
-function outcome(
-  { status, steps, results, error, approved_by, approved_at }: ListedProposal,
-  open: boolean,
-): Child {
+/** `exit` is null from a step's start until its end is known. */
+function exitBadge(exit: number | null | undefined, isRunning: boolean): Child {
+  if (exit === undefined) return badge("not run");
+  if (exit !== null) return badge(`exit ${exit}`, exit === 0 ? "good" : "bad");
+  return isRunning ? badge("running", "busy") : badge("outcome unknown", "bad");
+}
+
+const OUTCOMES: Record<string, string> = { running: "Running…", executed: "It ran without an error" };
+
+function renderOutcome(proposal: ListedProposal, open: boolean): Child {
+  const { status, steps, results, error, approved_by, approved_at } = proposal;
   const result = ({ command }: { command: string }, at: number) => {
     const { exit, output } = results[at] ?? {};
-    const [state, tone] = exit === undefined
-      ? ["not run", ""]
-      : exit !== null
-      ? [`exit ${exit}`, exit === 0 ? "good" : "bad"]
-      : status === "running"
-      ? ["running", "busy"]
-      : ["outcome unknown", "bad"];
-    return [h("div.spread", h("code", command), badge(state, tone)), output && h("pre.output", output)];
+    const state = exitBadge(exit, status === "running");
+    return [h("div.spread", h("code", command), state), output && h("pre.output", output)];
   };
-  const summary = status === "running"
-    ? "Running…"
-    : status === "executed"
-    ? "It ran without an error"
-    : "It failed";
   return h(
     "details.outcome",
     { open },
-    h(`summary.${TONES[status]}`, summary),
+    h(`summary.${TONES[status]}`, OUTCOMES[status] ?? "It failed"),
     error && h("p.refusal", error),
     steps.map(result),
     facts(approved_by && `approved by ${approved_by}`, approved_at && when(approved_at)),
@@ -82,12 +79,12 @@ export function proposalCard(
     { id: `proposal-${proposal.id}` },
     h("div.spread", h("h2", heading), badge(status === "proposed" ? "waiting" : status, TONES[status])),
     facts(when(created_at)),
-    h("ol", steps.map(step)),
+    h("ol", steps.map(renderStep)),
     status === "proposed" || reopenable
-      ? choices(proposal)
+      ? renderChoices(proposal)
       : status === "rejected" || status === "expired"
       ? h("p.facts.outcome", "Ask a follow-up for a new fix.")
-      : outcome(proposal, !folded),
+      : renderOutcome(proposal, !folded),
   );
 }
 

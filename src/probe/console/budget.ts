@@ -1,17 +1,16 @@
-import { badge, type Child, clock, duration, h, money, notices, plural, svg } from "./dom.ts";
+import { chooseTicks, plot } from "./chart.ts";
+import { type Child, h, svg } from "./dom.ts";
+import { badge, clock, duration, money, notices, plural } from "./parts.ts";
 import type { Overview } from "./responses.ts";
-import { chooseTicks } from "./series.ts";
 
-/** Bars for each part of the window, and their running total against the budget. It stretches to any width. */
+/** Bars for each part of the window, and their running total against the budget. */
 function chart({ series, spent_usd, budget_usd = 0 }: Overview["budget"]): Child {
-  const amounts = chooseTicks([0, Math.max(spent_usd, budget_usd, 0.04)]).reverse();
-  const top = amounts[0]!;
+  const amounts = chooseTicks([0, Math.max(spent_usd, budget_usd, 0.04)]);
+  const top = amounts.at(-1)!;
   const y = (usd: number) => 100 - 100 * usd / top;
   let total = 0;
-  const points = series.flatMap((
-    part,
-    at,
-  ) => [`${at},${y(total += part.spent_usd)}`, `${at + 1},${y(total)}`]).join(" ");
+  const points = series
+    .flatMap((part, at) => [`${at},${y(total += part.spent_usd)}`, `${at + 1},${y(total)}`]).join(" ");
   const bars = series.map(({ start, spent_usd, turns, unpriced_turns }, at) =>
     svg(
       "g",
@@ -24,27 +23,14 @@ function chart({ series, spent_usd, budget_usd = 0 }: Overview["budget"]): Child
   );
   const across = (name: string, usd: number) =>
     svg("line", { class: name, x1: 0, x2: series.length, y1: y(usd), y2: y(usd) });
-  const plot = svg(
-    "svg",
-    {
-      class: "chart",
-      viewBox: `0 0 ${series.length} 100`,
-      preserveAspectRatio: "none",
-      role: "img",
-      "aria-label": "Spend over the window",
-    },
+  const times = [...[series[0]!, series[series.length / 2]!].map(({ start }) => clock(start)), "now"];
+  return plot(
+    { label: "Spend over the window", width: series.length, scale: amounts.map(money), times },
     amounts.map((usd) => across("grid", usd)),
     svg("polygon", { class: "area", points: `0,100 ${points} ${series.length},100` }),
     bars,
     svg("polyline", { class: "total", points }),
     budget_usd > 0 && across("limit", budget_usd),
-  );
-  const times = [series[0]!, series[series.length / 2]!].map(({ start }) => clock(start));
-  return h(
-    "div.axes",
-    h("div.amounts", amounts.map((usd) => h("small", money(usd)))),
-    plot,
-    h("div.times", [...times, "now"].map((time) => h("small", time))),
   );
 }
 
@@ -58,14 +44,14 @@ function listSpend({ series }: Overview["budget"]): Child {
 }
 
 function explainRefusals({ resumes_at, window_hours }: Overview["budget"]): Child {
-  return resumes_at && h(
+  if (!resumes_at) return undefined;
+  const wait = duration(Math.max(60, resumes_at - Date.now() / 1000));
+  return h(
     "section.card",
     h("h2.refusal", `New alerts are not investigated until ${clock(resumes_at)}`),
     h(
       "p",
-      `That is in ${
-        duration(Math.max(60, resumes_at - Date.now() / 1000))
-      }, when enough of the spend is over `,
+      `That is in ${wait}, when enough of the spend is over `,
       `${window_hours}\u00a0h old. Until then, alerts are only listed, each with an "Investigate anyway" button. `,
       "What you start or ask still runs, and its cost can make the wait longer.",
     ),
@@ -74,15 +60,7 @@ function explainRefusals({ resumes_at, window_hours }: Overview["budget"]): Chil
 }
 
 export function budgetView({ config, budget }: Overview): Child {
-  const {
-    enabled,
-    exhausted,
-    spent_usd,
-    budget_usd = 0,
-    window_hours,
-    unpriced_turns,
-    investigations,
-  } = budget;
+  const { enabled, exhausted, spent_usd, budget_usd = 0, unpriced_turns, investigations } = budget;
   const tile = (value: string | number, label: string) =>
     h("div.card", h("strong", String(value)), h("small", label));
   return h(
@@ -101,9 +79,9 @@ export function budgetView({ config, budget }: Overview): Child {
       h(
         "p.figure",
         money(spent_usd),
-        h("small", `${enabled ? ` of ${money(budget_usd)}` : ""} in the last ${window_hours} h`),
+        h("small", `${enabled ? ` of ${money(budget_usd)}` : ""} in the last ${budget.window_hours} h`),
       ),
-      chart(budget),
+      h("div.spending.axes", chart(budget)),
       h(
         "p.legend",
         h("span.bar", "spend"),

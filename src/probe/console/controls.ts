@@ -48,12 +48,11 @@ export function composer(
     if (readDraft(id)?.text === text) writeDraft(id, undefined);
     showDrafts();
   };
-  const onkeydown = (
-    { key, ctrlKey, metaKey, currentTarget }: KeyboardEvent & { currentTarget: HTMLElement },
-  ) =>
-    key === "Enter" && (ctrlKey || metaKey)
-      ? currentTarget.parentElement!.querySelector("button")!.click()
-      : undefined;
+  const onkeydown = ({ key, ctrlKey, metaKey }: KeyboardEvent) => {
+    if (key === "Enter" && (ctrlKey || metaKey)) {
+      findField(id)!.parentElement!.querySelector("button")!.click();
+    }
+  };
   return h(
     "div.composer",
     { id: `${id}-composer` },

@@ -1,5 +1,4 @@
 // Building the page. Strings only ever become text nodes, so nothing from an alert or a model is markup.
-import type { Config } from "./responses.ts";
 
 /** Empty and false children are left out. */
 export type Child = Node | string | number | boolean | null | undefined | Child[];
@@ -71,60 +70,5 @@ export function swap(parent: Element, ...children: Child[]): void {
   for (const old of [...parent.childNodes]) if (!nodes.includes(old)) old.remove();
   nodes.forEach((node, at) =>
     parent.childNodes[at] === node || parent.insertBefore(node, parent.childNodes[at] ?? null)
-  );
-}
-
-export const badge = (text: string, tone = "") => h(`span.badge.${tone}`, text);
-export const link = (...steps: (string | number)[]) => `#/${steps.map(encodeURIComponent).join("/")}`;
-export const plural = (n: number, word: string) => `${n} ${word}${n === 1 ? "" : "s"}`;
-export const money = (usd: number | null) =>
-  usd === null ? "unpriced" : `$${usd.toFixed(usd > 0 && usd < 0.1 ? 3 : 2)}`;
-export const empty = (title: string, text: string) => h("div.empty", h("strong", title), h("p", text));
-
-export function notices({ notices }: Config, ...topics: string[]): Child {
-  return notices.filter(({ topic }) => topics.includes(topic)).map(({ text }) => h("p.notice", text));
-}
-
-/** The time of day, with the date unless that is today's. */
-export function clock(seconds: number, second?: "2-digit"): string {
-  const [date, now] = [new Date(seconds * 1000), new Date()];
-  const year = date.getFullYear() === now.getFullYear() ? undefined : "numeric";
-  const day = date.toDateString() === now.toDateString()
-    ? {}
-    : { year, month: "short", day: "numeric" } as const;
-  return date.toLocaleString([], { ...day, hour: "numeric", minute: "2-digit", second }).replace(
-    /\s(?=[AP]M)/,
-    "\u00a0",
-  );
-}
-
-export function duration(seconds: number): string {
-  const minutes = Math.floor(seconds / 60);
-  if (minutes < 60) return `${minutes} min`;
-  return minutes < 2880 ? `${Math.round(minutes / 60)} h` : `${Math.round(minutes / 1440)} d`;
-}
-
-/** `3:12 AM (5 min ago)`. */
-export function when(seconds: number): Child {
-  const age = Date.now() / 1000 - seconds;
-  const title = new Date(seconds * 1000).toLocaleString([], { timeZoneName: "short" });
-  return h("time", { title }, `${clock(seconds)} (${age < 60 ? "just now" : `${duration(age)} ago`})`);
-}
-
-/** Facts on one line. */
-export const facts = (...items: Child[]) =>
-  h("p.facts", items.filter(Boolean).map((item) => h("span", item)));
-
-/** A list beside what is chosen from it. A phone shows one of the two. */
-export function panes(section: string, list: Child, detail: Child, chosen?: string): Child {
-  return h(
-    `div.panes${chosen ? ".chosen" : ""}`,
-    h("aside", { id: `${section}-list` }, list),
-    h(
-      "article",
-      { id: `${section}-detail-${chosen ?? ""}` },
-      h("a.back", { href: link(section) }, `‹ All ${section}`),
-      detail,
-    ),
   );
 }

@@ -2,8 +2,9 @@
 import { diffHunks } from "../runbooks/diff.ts";
 import { isRefused, path, send } from "./api.ts";
 import { button } from "./controls.ts";
-import { type Child, h, link } from "./dom.ts";
+import { type Child, h } from "./dom.ts";
 import { currentDraft, type Draft, draftField, readDraft, writeDraft } from "./drafts.ts";
+import { link } from "./parts.ts";
 import type { Saved } from "./responses.ts";
 import { toast } from "./toast.ts";
 
@@ -46,13 +47,8 @@ export function renderEditor(name: string, saved: string): Child {
     const content = original.includes("\r\n") ? draft.text.replaceAll("\n", "\r\n") : draft.text;
     try {
       const { merged, reviewed } = await send<Saved>("PUT", path`v1/skills/${name}`, { content, original });
-      if (merged) {
-        toast(
-          `Saved, together with what was added meanwhile.${
-            reviewed ? "" : " That part is still to be reviewed."
-          }`,
-        );
-      }
+      const unread = reviewed ? "" : " That part is still to be reviewed.";
+      if (merged) toast(`Saved, together with what was added meanwhile.${unread}`);
     } catch (error) {
       if (!isRefused(error, "skill-changed")) throw error;
       return writeDraft(id, { ...readDraft(id) ?? draft, conflict: true });

@@ -3,8 +3,9 @@ import type { TurnRecord } from "../runs/records.ts";
 import { isUndelivered, type ShownStatus } from "../runs/shown_status.ts";
 import { path, send } from "./api.ts";
 import { button, composer } from "./controls.ts";
-import { badge, type Child, clock, facts, h, when } from "./dom.ts";
+import { type Child, h } from "./dom.ts";
 import { readDraft } from "./drafts.ts";
+import { badge, clock, facts, level, when } from "./parts.ts";
 import type { RunDetail } from "./responses.ts";
 import { liveCard, turnCards } from "./turn.ts";
 
@@ -18,7 +19,6 @@ const TONES: Partial<Record<ShownStatus, string>> = {
 };
 
 export const statusBadge = (status: ShownStatus) => badge(status, TONES[status] ?? "bad");
-export const level = (name: string) => name && h(`b.level${name === "critical" ? ".critical" : ""}`, name);
 
 const followUpId = (key: string) => `follow-up-${key}`;
 export const hasFollowUpDraft = (key: string) => readDraft(followUpId(key)) !== undefined;

@@ -2,22 +2,20 @@ import type { SkillInfo } from "../runbooks/library.ts";
 import { KEPT_VERSIONS } from "../runbooks/limits.ts";
 import { get, isRefused, path, send } from "./api.ts";
 import { button } from "./controls.ts";
-import { badge, type Child, clock, empty, facts, h, link, notices, panes, plural, when } from "./dom.ts";
+import { type Child, h } from "./dom.ts";
 import { hasDraft, renderDiff, renderEditor } from "./editor.ts";
 import { markdown } from "./markdown.ts";
+import { badge, clock, empty, facts, link, listRow, notices, panes, plural, when } from "./parts.ts";
 import type { DeletedRunbook, Overview, Runbook, RunbookVersion } from "./responses.ts";
 import { toast } from "./toast.ts";
 
-function state({ reviewed, layer, problem }: SkillInfo): Child {
+function stateBadge({ reviewed, layer, problem }: SkillInfo): Child {
   if (problem) return badge("has an error", "bad");
-  return layer === "user"
-    ? badge("user layer")
-    : reviewed
-    ? badge("reviewed", "good")
-    : badge("unreviewed", "warn");
+  if (layer === "user") return badge("user layer");
+  return reviewed ? badge("reviewed", "good") : badge("unreviewed", "warn");
 }
 
-const about = ({ name, cases, modified, loaded }: SkillInfo) =>
+const runbookFacts = ({ name, cases, modified, loaded }: SkillInfo) =>
   facts(
     // Neither is known of a runbook that cannot be read.
     modified > 0 && plural(cases, "case"),
@@ -27,12 +25,7 @@ const about = ({ name, cases, modified, loaded }: SkillInfo) =>
   );
 
 function row(name: string, chosen: string | undefined, status: Child, details: Child): Child {
-  return h(
-    "a.row",
-    { id: `runbook-${name}`, href: link("runbooks", name), "aria-current": name === chosen && "true" },
-    h("div.spread", h("strong", name), status),
-    details,
-  );
+  return listRow("runbooks", name, chosen, h("div.spread", h("strong", name), status), details);
 }
 
 /** By name, the digest of the text that the page first showed. A case that an alert adds later may go unread. */
@@ -75,7 +68,7 @@ function renderVersion({ diff, content }: RunbookVersion, exists: boolean): Chil
   return diff.length === 0 ? h("p", "It is the same as the current text.") : renderDiff(diff);
 }
 
-async function history(name: string, exists: boolean, stamp?: string): Promise<Child> {
+async function renderHistory(name: string, exists: boolean, stamp?: string): Promise<Child> {
   const versions = await get<{ stamp: number }[]>(path`v1/skills/${name}/history`);
   if (versions.length === 0) {
     return empty("No earlier version", "Every write keeps the text that it replaces.");
@@ -110,7 +103,7 @@ async function deletedPage(name: string, stamp?: string): Promise<Child> {
   return [
     h("div.spread", h("h1", name), badge("deleted")),
     hasDraft(name) && renderEditor(name, ""),
-    await history(name, false, stamp),
+    await renderHistory(name, false, stamp),
   ];
 }
 
@@ -120,14 +113,14 @@ async function runbookPage(name: string, tab?: string, stamp?: string): Promise<
     h("a", { href: link("runbooks", name, ...steps), "aria-current": steps[0] === tab && "page" }, label)
   );
   return [
-    h("div.spread", h("h1", name), state(skill)),
-    about(skill),
+    h("div.spread", h("h1", name), stateBadge(skill)),
+    runbookFacts(skill),
     skill.problem && h("p.notice", skill.problem),
     skill.layer === "project" && h("nav.tabs", tabs),
     tab === "edit"
       ? renderEditor(name, skill.content)
       : tab === "history"
-      ? await history(name, true, stamp)
+      ? await renderHistory(name, true, stamp)
       : renderText(skill),
   ];
 }
@@ -141,7 +134,7 @@ export async function runbooksView(
   const deleted = await get<DeletedRunbook[]>("v1/deleted-skills");
   const list = [
     notices(config, "runbooks"),
-    skills.map((skill) => row(skill.name, name, state(skill), about(skill))),
+    skills.map((skill) => row(skill.name, name, stateBadge(skill), runbookFacts(skill))),
     skills.length === 0 && empty("No runbooks", "A finished investigation writes one for its alert."),
     deleted.length > 0 && h("h2.label.tally", "Deleted"),
     deleted.map((gone) => row(gone.name, name, badge("deleted"), facts(when(gone.deleted_at)))),

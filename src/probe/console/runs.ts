@@ -1,10 +1,11 @@
 // The list of runs, and the form that starts one.
 import { get, getPage, path, send } from "./api.ts";
 import { composer, Pager } from "./controls.ts";
-import { type Child, empty, facts, h, link, money, notices, panes, when } from "./dom.ts";
+import { type Child, h } from "./dom.ts";
 import { refresh } from "./live.ts";
+import { empty, facts, level, link, listRow, money, notices, panes, when } from "./parts.ts";
 import type { Config, ListedRun, Overview, RunDetail, SkippedAlert } from "./responses.ts";
-import { hasFollowUpDraft, level, runPage, statusBadge } from "./run.ts";
+import { hasFollowUpDraft, runPage, statusBadge } from "./run.ts";
 import { skippedLink, skippedPage } from "./skipped.ts";
 
 const pager = new Pager(100, "run-tools");
@@ -21,9 +22,10 @@ function search({ currentTarget }: { currentTarget: HTMLInputElement }): void {
 
 function row(run: ListedRun, chosen: string | undefined): Child {
   const key = run.session_key;
-  return h(
-    "a.row",
-    { id: `run-${key}`, href: link("runs", key), "aria-current": key === chosen && "true" },
+  return listRow(
+    "runs",
+    key,
+    chosen,
     h("div.spread", h("strong", run.title || key), statusBadge(run.shown_status)),
     facts(
       level(run.level),

@@ -1,20 +1,7 @@
-// The chart of what an alert's rule measured. Only the lines are SVG, so the text keeps its size at any width.
+// The chart of what an alert's rule measured.
 import type { AlertSeries } from "../runs/records.ts";
+import { chooseTicks, plot } from "./chart.ts";
 import { type Child, h, svg } from "./dom.ts";
-
-/** Three to six round numbers, evenly spaced, that enclose the values. */
-export function chooseTicks(values: readonly number[]): number[] {
-  let [low, high] = [Math.min(...values), Math.max(...values)];
-  // A flat line is measured against zero.
-  if (high - low <= Math.abs(high) * 1e-10) {
-    [low, high] = [Math.min(low, 0), Math.max(high, 0) || (low ? 0 : 1)];
-  }
-  const least = high / 4 - low / 4;
-  const power = 10 ** Math.floor(Math.log10(least));
-  const step = [1, 2, 5].map((factor) => factor * power).find((step) => step >= least) ?? 10 * power;
-  const first = Math.floor(low / step);
-  return Array.from({ length: Math.ceil(high / step) - first + 1 }, (_, at) => (first + at) * step || 0);
-}
 
 /** Short, such as 1.5G, with as many digits as it takes to show a difference of `resolution`. */
 export function formatValue(value: number, resolution: number): string {
@@ -29,7 +16,7 @@ export function formatValue(value: number, resolution: number): string {
   return `${round(value / 1000 ** thousands)}${" kMGTP"[thousands]!.trim()}`;
 }
 
-const clock = (seconds: number) =>
+const timeOfDay = (seconds: number) =>
   new Date(seconds * 1000).toLocaleTimeString([], { hour: "numeric", minute: "2-digit" });
 
 export function seriesChart(series: AlertSeries | undefined): Child {
@@ -55,22 +42,19 @@ export function seriesChart(series: AlertSeries | undefined): Child {
     );
 
   return h(
-    "figure.series",
+    "figure.series.axes",
     h("figcaption", h("code", query)),
-    h("div.scale", ticks.toReversed().map((tick) => h("span", formatValue(tick, gap * 1.01)))),
-    svg(
-      "svg",
+    plot(
       {
-        viewBox: `0 0 ${width} 100`,
-        preserveAspectRatio: "none",
-        role: "img",
-        "aria-label": "Values before the alert",
+        label: "Values before the alert",
+        width,
+        scale: ticks.map((tick) => formatValue(tick, gap * 1.01)),
+        times: [0, 0.5, 1].map((part) => timeOfDay(start + part * width * step)),
       },
       ticks.map((tick) => across("grid", tick)),
       threshold !== undefined && across("threshold", threshold),
       lines.map(({ values }, at) => svg("path", { class: `line line-${at}`, d: trace(values) })),
     ),
-    h("div.times", [0, 0.5, 1].map((part) => h("span", clock(start + part * width * step)))),
     h(
       "ul",
       lines.map(({ labels, values }, at) =>

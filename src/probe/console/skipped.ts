@@ -1,7 +1,7 @@
 // Alerts that got no run because of their level.
-import { type Child, empty, facts, h, link, plural, when } from "./dom.ts";
+import { type Child, h } from "./dom.ts";
+import { empty, facts, level, link, plural, when } from "./parts.ts";
 import type { SkippedAlert } from "./responses.ts";
-import { level } from "./run.ts";
 
 export function skippedLink(alerts: readonly SkippedAlert[]): Child {
   return alerts.length > 0 &&

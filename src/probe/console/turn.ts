@@ -3,8 +3,9 @@ import type { Alert, Distilled, Step, TurnRecord } from "../runs/records.ts";
 import { path, send } from "./api.ts";
 import { proposalCard } from "./approvals.ts";
 import { button } from "./controls.ts";
-import { type Child, facts, h, link, money, plural, when } from "./dom.ts";
+import { type Child, h } from "./dom.ts";
 import { markdown } from "./markdown.ts";
+import { facts, link, money, plural, when } from "./parts.ts";
 import type { RunDetail } from "./responses.ts";
 import { seriesChart } from "./series.ts";
 
@@ -101,14 +102,9 @@ function renderReport(text: string, hasFix: boolean): Child {
 
 function renderRunbookUpdate({ installed, updated, skipped }: Distilled = {}): Child {
   const name = installed ?? updated;
-  if (name) {
-    return h(
-      "span",
-      `Runbook ${installed ? "written" : "updated"}: `,
-      h("a", { href: link("runbooks", name) }, name),
-    );
-  }
-  return skipped && `No runbook: ${skipped}`;
+  if (!name) return skipped && `No runbook: ${skipped}`;
+  const label = `Runbook ${installed ? "written" : "updated"}: `;
+  return h("span", label, h("a", { href: link("runbooks", name) }, name));
 }
 
 export function turnCards(run: RunDetail, turn: TurnRecord): Child {

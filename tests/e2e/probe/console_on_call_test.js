@@ -502,7 +502,7 @@ const STEPS_OVER_BUDGET = {
       await click("Budget spent");
       await see(/New alerts are not investigated until .*\d:\d\d/);
       await see("in 24 h");
-      assert.deepEqual(await page.locator(".amounts > *").allInnerTexts(), [
+      assert.deepEqual(await page.locator(".scale > *").allInnerTexts(), [
         "$0.40",
         "$0.30",
         "$0.20",

@@ -1,4 +1,4 @@
-// A tap does what was under the finger when it set out, or nothing.
+// Guards against taps that land on the wrong control because the page changed under the finger.
 import { toast } from "./toast.ts";
 
 const CONTROLS = "a, button, summary";
@@ -41,7 +41,7 @@ addEventListener("click", (event) => {
 }, { capture: true });
 
 /** Resolves when no finger or mouse button is down. */
-export const untouched = () => lifted;
+export const pointerReleased = () => lifted;
 
 const top = (element: Element) => element.getBoundingClientRect().top;
 
