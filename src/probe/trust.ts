@@ -3,11 +3,10 @@
 import { sha256 } from "../store/digest.ts";
 import type { Store } from "../store/host.ts";
 import { trustEntriesPath } from "../store/layout.ts";
-import { writeAll } from "../store/runtime.ts";
-import { endsInNewline } from "../store/jsonl.ts";
+import { formatJsonLines, writeJsonLines } from "../store/jsonl.ts";
 import { PRIVATE } from "../store/system.ts";
 import { isOwnFile, readTrusted, type TrustEntries, trustLines } from "../store/trust.ts";
-import { encode, sortedJson } from "../text/strings.ts";
+import { sortedJson } from "../text/strings.ts";
 import { Refusal } from "../refusal.ts";
 
 export type WorkKind = "job" | "report" | "proposal";
@@ -18,9 +17,6 @@ const digestWork = (content: unknown) => sha256(sortedJson(content));
 export function workEntry(kind: WorkKind, id: string, content: unknown): TrustEntries {
   return { [`${kind} ${id}`]: content === undefined ? null : digestWork(content) };
 }
-
-const linesText = (entries: TrustEntries) =>
-  trustLines(entries).map((line) => `${JSON.stringify(line)}\n`).join("");
 
 export class WorkTrust {
   private loaded?: Map<string, string>;
@@ -52,12 +48,8 @@ export class WorkTrust {
   /** Outlasts a kill at once, and a power cut after `flush`. */
   append(entries: TrustEntries): void {
     if (this.isNamed) return;
-    const file = this.open();
-    try {
-      writeAll(file, encode((endsInNewline(file) ? "" : "\n") + linesText(entries)));
-    } finally {
-      file.close();
-    }
+    using file = this.open();
+    writeJsonLines(file, trustLines(entries));
     for (const [name, value] of Object.entries(entries)) {
       if (value === null) this.entries.delete(name);
       else this.entries.set(name, value);
@@ -69,9 +61,9 @@ export class WorkTrust {
   flush(): Promise<void> {
     return this.flushed = this.flushed.catch(() => {}).then(async () => {
       if (!this.isDirty) return;
-      const file = this.open();
+      using file = this.open();
       this.isDirty = false;
-      await file.sync().finally(() => file.close());
+      await file.sync();
     });
   }
 
@@ -81,7 +73,8 @@ export class WorkTrust {
     const { system, roots } = this.store;
     this.loaded = undefined;
     const path = trustEntriesPath(roots, "probe");
-    if (system.exists(path)) system.write(path, linesText(Object.fromEntries(this.entries)), PRIVATE);
+    if (!system.exists(path)) return;
+    system.write(path, formatJsonLines(trustLines(Object.fromEntries(this.entries))), PRIVATE);
   }
 
   private open(): Deno.FsFile {

@@ -53,7 +53,7 @@ function renderLink({ meta, analysis }: Report, publicUrl: string, hasFix: boole
 function splitReport(text: string): { verdict: string; evidence: string } {
   const verdict = extractConclusion(text).trim();
   const json = parseJsonReport(text);
-  if (typeof json?.summary === "string") {
+  if (typeof json.summary === "string") {
     const lines = [json.evidence, json.next_checks].flat().filter((line) => typeof line === "string");
     return { verdict: verdict.replace(BUDGET_PREFIX, "Over budget: "), evidence: lines.join("\n") };
   }

@@ -1,7 +1,7 @@
 // A button on a report's card. It can do only what a click in the console can.
 import { sha256 } from "../../store/digest.ts";
 import { Refusal } from "../../refusal.ts";
-import { clip, isObject, oneLine } from "../../text/strings.ts";
+import { asObject, clip, oneLine } from "../../text/strings.ts";
 import { DEFAULT_FOLLOW_UP } from "../delivery/report.ts";
 import { badRequest, toText } from "../intake/alert.ts";
 import type { Service } from "../service.ts";
@@ -59,8 +59,8 @@ function findRun({ runs: { ledger } }: Service, correlationId: string, eventId: 
 }
 
 export function press(service: Service, body: Record<string, unknown>): Promise<Answer> {
-  const action = isObject(body.action) ? body.action : {};
-  const params = isObject(action.params) ? action.params : {};
+  const action = asObject(body.action);
+  const params = asObject(action.params);
   const [kind, ref, at] = [toText(action.kind), toText(params.ref), toText(body.at)];
   if (!KINDS.includes(kind)) throw badRequest(`action.kind must be one of ${KINDS.join(", ")}`);
   if (kind === "approve" && !ref) throw badRequest("An approval needs action.params.ref");

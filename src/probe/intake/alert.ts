@@ -1,6 +1,6 @@
 import { sha256 } from "../../store/digest.ts";
 import { Refusal } from "../../refusal.ts";
-import { clip, isObject, shorten } from "../../text/strings.ts";
+import { asObject, clip, shorten } from "../../text/strings.ts";
 import type { Alert } from "../runs/records.ts";
 
 export function badRequest(message: string): Refusal {
@@ -23,7 +23,7 @@ const line = (value: unknown) => toText(value).replace(/[\s\p{Cc}]+/gu, " ");
 export function parseAlert(event: Record<string, unknown>, redact: (text: string) => string): Alert {
   const scrubbed = (text: string, max: number) => text && shorten(redact(shorten(text, max + 1000)), max);
   const id = line(event.event_id);
-  const name = isObject(event.fields) ? line(event.fields.alertname) : "";
+  const name = line(asObject(event.fields).alertname);
   return {
     source: clip(line(event.source), 120) || "unknown",
     level: clip(line(event.level), 40).toLowerCase(),

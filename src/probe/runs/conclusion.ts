@@ -1,6 +1,6 @@
 // The brief asks for the conclusion first. Models often put a title, a label or a remark before it.
-import { tryParseJson } from "../../store/jsonl.ts";
-import { clip, isObject } from "../../text/strings.ts";
+import { parseFields } from "../../store/jsonl.ts";
+import { clip } from "../../text/strings.ts";
 
 const SEARCHED_CHARS = 4000;
 const MAX_CONCLUSION = 800;
@@ -18,16 +18,15 @@ const isList = (block: string) => /^([-*+] |\d+[.)] |\|)/.test(block);
 const isHeading = (block: string) =>
   /^#{1,6} |^.+\r?\n=+$|^\*\*[^*\n]*[^*\n.!?。]\*\*:?$/.test(block) || LABEL.test(block);
 
-/** The report as an object, if it is JSON and nothing else, bare or in a code block. */
-export function parseJsonReport(report: string): Record<string, unknown> | undefined {
-  const parsed = tryParseJson(report.trim().replace(/^```(?:json)?\s([^]*)```$/, "$1"));
-  return isObject(parsed) ? parsed : undefined;
+/** The fields of a report that is JSON and nothing else, bare or in a code block. Any other report has none. */
+export function parseJsonReport(report: string): Record<string, unknown> {
+  return parseFields(report.trim().replace(/^```(?:json)?\s([^]*)```$/, "$1"));
 }
 
 /** The `summary` of a report in JSON, else its beginning. */
 export function summaryText(report: string): string {
-  const parsed = tryParseJson(report);
-  return isObject(parsed) && typeof parsed.summary === "string" ? parsed.summary : clip(report.trim(), 800);
+  const { summary } = parseFields(report);
+  return typeof summary === "string" ? summary : clip(report.trim(), 800);
 }
 
 function findConclusion(markdown: string): string | undefined {
@@ -48,7 +47,7 @@ function findConclusion(markdown: string): string | undefined {
 
 /** A JSON report's `summary`, else the paragraph of the report that gives its conclusion, as it was written. */
 export function extractConclusion(report: string): string {
-  const summary = parseJsonReport(report)?.summary;
+  const { summary } = parseJsonReport(report);
   if (typeof summary === "string") return summary;
   return clip(findConclusion(clip(report.trim(), SEARCHED_CHARS)) ?? summaryText(report), MAX_CONCLUSION);
 }

@@ -1,13 +1,10 @@
-import { endsInNewline } from "../../store/jsonl.ts";
+import { endsInNewline, formatJsonLines } from "../../store/jsonl.ts";
 import { writeAll } from "../../store/runtime.ts";
 import { PRIVATE, type System } from "../../store/system.ts";
 import { encode } from "../../text/strings.ts";
 
 /** Below this many appended bytes a rewrite would gain nothing. */
 const MIN_GARBAGE = 1 << 20;
-
-const formatLines = (values: readonly unknown[]) =>
-  values.map((value) => `${JSON.stringify(value)}\n`).join("");
 
 /**
  * An append-only log whose flushes are shared: what is added while one flush is under way goes out with the
@@ -56,7 +53,7 @@ export class GroupLog {
     this.next = undefined;
     try {
       if (this.garbage > Math.max(MIN_GARBAGE, this.kept / 4)) this.rewrite();
-      else await this.append(formatLines(batch));
+      else await this.append(formatJsonLines(batch));
     } catch (error) {
       // Part of the batch may be in the file, so the next attempt starts afresh.
       this.rewriteSoon();
@@ -75,7 +72,7 @@ export class GroupLog {
   }
 
   private rewrite(): void {
-    const lines = formatLines(this.snapshot());
+    const lines = formatJsonLines(this.snapshot());
     this.close();
     this.system.write(this.path, lines, PRIVATE);
     this.kept = lines.length;

@@ -1,9 +1,8 @@
 // Drives Claude Code headless over its stream protocol. The guard is a hook that calls back into this
 // process, and nothing else is allowed, so a client that has lost the service can run no command.
-import { readLines, tryParseJson } from "../../store/jsonl.ts";
+import { parseFields, readLines } from "../../store/jsonl.ts";
 import { Refusal } from "../../refusal.ts";
 import { within } from "../../store/timers.ts";
-import { isObject } from "../../text/strings.ts";
 import { startChild } from "../child_process.ts";
 import type { ProbeContext } from "../context.ts";
 import { claudeArguments, claudeEnvironment, escapePrompt, fillTurnFolder } from "./claude_setup.ts";
@@ -38,8 +37,7 @@ async function runClaude(
   })().catch(() => {});
   const answered = (async () => {
     for await (const line of readLines(child.stdout, MAX_LINE)) {
-      const message = tryParseJson(line ?? "");
-      if (isObject(message)) conversation.receive(message);
+      conversation.receive(parseFields(line));
       if (conversation.result) child.closeInput();
     }
   })();

@@ -60,12 +60,8 @@ export function fillTurnFolder(probe: ProbeContext, turn: Turn, folder: string):
   const files = listWorkFolder(probe);
   // These last for one turn, so they need no flush.
   const put = (name: string, bytes: Uint8Array, mode?: number) => {
-    const file = system.open(join(folder, name), { write: true, createNew: true, mode });
-    try {
-      writeAll(file, bytes);
-    } finally {
-      file.close();
-    }
+    using file = system.open(join(folder, name), { write: true, createNew: true, mode });
+    writeAll(file, bytes);
   };
   for (const { name } of turn.skills) {
     for (const file of library.readFiles(library.get(name), files)) {

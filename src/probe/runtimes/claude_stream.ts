@@ -1,6 +1,6 @@
 // The messages of Claude Code's `stream-json` protocol.
 import * as z from "zod";
-import { isObject } from "../../text/strings.ts";
+import { asObject, isObject } from "../../text/strings.ts";
 import { dollars } from "../runs/budget.ts";
 import type { Denial, ToolCall, Turn, TurnResult } from "../runtime.ts";
 import { answerMcp, findSourceTool, SERVER_NAME } from "./claude_tools.ts";
@@ -83,16 +83,16 @@ export class Conversation {
     const { type, subtype, response } = message;
     if (type === "control_request") this.answer(message);
     else if (type === "result") this.result ??= this.parseResult(message);
-    else if (type === "assistant" || type === "user") this.follow(message.message);
+    else if (type === "assistant" || type === "user") this.trackToolCalls(message.message);
     else if (type === "control_response" && isObject(response) && response.request_id === "initialize") {
-      this.confirmed(response);
+      this.sendPrompt(response);
     } else if (type === "system" && subtype === "init") {
       this.model = String(message.model);
       this.turn.sessionStarted(String(message.session_id));
     }
   }
 
-  private confirmed({ subtype, error }: Record<string, unknown>): void {
+  private sendPrompt({ subtype, error }: Record<string, unknown>): void {
     if (subtype === "success" && !this.interrupted) {
       return this.send({ type: "user", message: { role: "user", content: this.prompt } });
     }
@@ -106,11 +106,11 @@ export class Conversation {
   private answer({ request, request_id }: Record<string, unknown>): void {
     const respond = (response: object) =>
       this.send({ type: "control_response", response: { subtype: "success", request_id, response } });
-    const { subtype, message, callback_id, input } = isObject(request) ? request : {};
+    const { subtype, message, callback_id, input } = asObject(request);
     if (subtype === "mcp_message") {
       answerMcp(this.turn, message).then((mcp_response) => respond({ mcp_response }));
     } else if (callback_id === "hide") {
-      respond(this.hideSecrets(isObject(input) ? input.tool_response : undefined));
+      respond(this.hideSecrets(asObject(input).tool_response));
     } else respond(this.guard(request));
   }
 
@@ -145,7 +145,7 @@ export class Conversation {
     return { hookSpecificOutput: { hookEventName: "PreToolUse", ...decision } };
   }
 
-  private follow(message: unknown): void {
+  private trackToolCalls(message: unknown): void {
     this.messages++;
     for (const block of blocksSchema.safeParse(message).data?.content ?? []) {
       const { type, id = "", name = "", input, tool_use_id = "", content } = block;
