@@ -1,5 +1,6 @@
 // `probe check`: tries each thing that the service depends on, through the code that the service uses.
 import { errorMessage, toRefusals } from "../refusal.ts";
+import type { Roots } from "../store/roots.ts";
 import { oneLine } from "../text/strings.ts";
 import type { ProbeContext } from "./context.ts";
 import { callbackDestination, type Destination, slackDestination } from "./delivery/destinations.ts";
@@ -30,7 +31,7 @@ export function toFailedChecks(name: string, error: unknown): Check[] {
 }
 
 /** What would stop `probe serve` before it listens. */
-export function checkSettings({ host: { roots } }: ProbeContext, settings: Settings): Check[] {
+export function checkSettings(settings: Settings, roots: Roots): Check[] {
   const name = "settings";
   try {
     requireSafeAddress(settings);

@@ -23,11 +23,8 @@ export function prune(
 ): number {
   const { retentionDays, sessionDays, budgetWindowHours } = probe.settings;
   // Claude Code's transcripts are not redacted, so they go even where runs are kept for ever.
-  removeOlder(
-    probe,
-    sessionFolders(probe),
-    probe.now() - Math.min(sessionDays, retentionDays || Infinity) * DAY,
-  );
+  const sessionCutoff = probe.now() - Math.min(sessionDays, retentionDays || Infinity) * DAY;
+  removeOlder(probe, sessionFolders(probe), sessionCutoff);
   if (retentionDays === 0) return 0;
   // Forgetting a run inside the budget's window would hand its cost back.
   const cutoff = probe.now() - Math.max(retentionDays * DAY, budgetWindowHours * 3600);

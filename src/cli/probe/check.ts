@@ -49,7 +49,7 @@ export async function check({ json }: { json: boolean }, context: Context): Prom
     if (!json) out.note("Trying the model, the sources and the destinations…");
     system.mkdir(workdir, 0o700);
     const results = await Promise.all([
-      checkSettings(probe, settings),
+      checkSettings(settings, roots),
       openRuntime(probe).then(
         (runtime) => checkModel(probe, runtime),
         (error) => toFailedChecks("model", error),

@@ -87,7 +87,8 @@ export class Sender {
     await within(3000, Promise.all(this.sending));
   }
 
-  private enqueue({ id, name, session_key: sessionKey, title }: StoredReport): void {
+  private enqueue({ id, session_key: sessionKey, title }: StoredReport): void {
+    const name = this.destination.prefix + id;
     this.waiting.set(id, { id, name, sessionKey, title, attempts: 0, due: 0 });
   }
 

@@ -47,12 +47,8 @@ export function requireAccess(
   const tokens = access === "signed" ? [] : access === "operator" ? [token] : [alertmanagerToken, token];
   const secret = access === "operator" ? "" : eventSecret;
   if (!secret && !tokens.some(Boolean)) return requireLocal(headers);
-  if (
-    tokens.some((known) => hasBearerToken(headers, known)) ||
-    (secret && isSigned(secret, headers, body, now()))
-  ) {
-    return;
-  }
+  if (tokens.some((known) => hasBearerToken(headers, known))) return;
+  if (secret && isSigned(secret, headers, body, now())) return;
   throw access === "signed"
     ? new Refusal("unauthorized", "The signature is missing, wrong or over 300 s old", "Sign the request.")
     : new Refusal(

@@ -42,6 +42,7 @@ async function answer(service: Service, { method, access, maxBytes, handle }: Ro
   return result instanceof Response ? result : json(result);
 }
 
+const ALERT_PATHS = ["/hooks/event", "/hooks/alertmanager"];
 const LOG_AGAIN_SECONDS = 60;
 
 export function createApp(service: Service): Hono {
@@ -51,9 +52,7 @@ export function createApp(service: Service): Hono {
   function logRefusedAlert(path: string, reason: string, why: string): void {
     const { now, log, redact } = service.probe;
     const key = `${path} ${reason}`;
-    if (
-      !/^\/hooks\/(event|alertmanager)$/.test(path) || now() - (loggedAt.get(key) ?? 0) < LOG_AGAIN_SECONDS
-    ) return;
+    if (!ALERT_PATHS.includes(path) || now() - (loggedAt.get(key) ?? 0) < LOG_AGAIN_SECONDS) return;
     loggedAt.set(key, now());
     log(redact(`An alert to ${path} was refused: ${why}`));
   }
@@ -62,15 +61,10 @@ export function createApp(service: Service): Hono {
   app.onError((error, { req: { path } }) => {
     const { reason, message, hint } = toRefusals(error)[0]!;
     const status = STATUSES.find(([, reasons]) => reasons.test(reason))?.[0] ?? 500;
+    const isLargeGroup = status === 413 && path === "/hooks/alertmanager";
+    const remedy = isLargeGroup ? "Set max_alerts in its webhook_configs." : hint;
     if (status === 500) service.probe.log(message);
-    else {
-      const isLargeGroup = status === 413 && path === "/hooks/alertmanager";
-      logRefusedAlert(
-        path,
-        reason,
-        `${message}. ${isLargeGroup ? "Set max_alerts in its webhook_configs." : hint}`,
-      );
-    }
+    else logRefusedAlert(path, reason, `${message}. ${remedy}`);
     return json({ detail: message, reason, hint }, status, status === 503 ? { "Retry-After": "30" } : {});
   });
   return app;

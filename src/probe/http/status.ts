@@ -5,7 +5,7 @@ import type { Service } from "../service.ts";
 import { readMcpList } from "../sources/mcp_list.ts";
 import { parseLimit, type Route, route } from "./route.ts";
 
-function load({ runs, queue, outbox }: Service) {
+function describeLoad({ runs, queue, outbox }: Service) {
   return {
     active_runs: runs.ledger.jobs.size,
     running_turns: queue.running,
@@ -15,16 +15,16 @@ function load({ runs, queue, outbox }: Service) {
 }
 
 /** Prometheus's text format. */
-function metrics(service: Service): string {
-  const now = load(service);
+function metrics(service: Service): Response {
+  const load = describeLoad(service);
   const budget = service.budget.report();
   const series: [string, number | boolean | undefined, string][] = [
     ["up", 1, "Whether the service is answering."],
-    ["active_runs", now.active_runs, "Runs that are working or waiting."],
-    ["running_turns", now.running_turns, "Turns under way."],
-    ["queued_turns", now.queued_turns, "Turns waiting for a free slot."],
+    ["active_runs", load.active_runs, "Runs that are working or waiting."],
+    ["running_turns", load.running_turns, "Turns under way."],
+    ["queued_turns", load.queued_turns, "Turns waiting for a free slot."],
     ["outbox_reports", service.outbox.size, "Reports that the callback or Slack has not taken yet."],
-    ["return_failures", now.return_failures, "Reports whose last delivery failed."],
+    ["return_failures", load.return_failures, "Reports whose last delivery failed."],
     ["window_spend_usd", budget.spent_usd, "Recorded spend in the budget window."],
     ["unpriced_turns", budget.unpriced_turns, "Turns in the budget window whose cost nobody counted."],
     ["runbooks", service.editor.library.countInProject(), "Skills in the project layer."],
@@ -32,10 +32,11 @@ function metrics(service: Service): string {
     ["budget_exhausted", budget.exhausted, "Whether new alerts are refused."],
     ["skipped_alerts_total", service.skipped.total, "Deliveries of alerts whose level is not escalated."],
   ];
-  return series.filter(([, value]) => value !== undefined).map(([suffix, value, help]) => {
+  const text = series.filter(([, value]) => value !== undefined).map(([suffix, value, help]) => {
     const [name, type] = [`hookprobe_${suffix}`, suffix.endsWith("_total") ? "counter" : "gauge"];
     return `# HELP ${name} ${help}\n# TYPE ${name} ${type}\n${name} ${Number(value)}\n`;
   }).join("");
+  return new Response(text, { headers: { "Content-Type": "text/plain; version=0.0.4; charset=utf-8" } });
 }
 
 /** Names each setting that may be shown, so that a secret added later is not shown by default. */
@@ -70,17 +71,10 @@ function listMcpServers({ probe }: Service): object {
 }
 
 export const statusRoutes: readonly Route[] = [
-  route("GET /healthz", ({ service }) => ({ status: "ok", version: VERSION, ...load(service) }), {
+  route("GET /healthz", ({ service }) => ({ status: "ok", version: VERSION, ...describeLoad(service) }), {
     access: "open",
   }),
-  route(
-    "GET /metrics",
-    ({ service }) =>
-      new Response(metrics(service), {
-        headers: { "Content-Type": "text/plain; version=0.0.4; charset=utf-8" },
-      }),
-    { access: "open" },
-  ),
+  route("GET /metrics", ({ service }) => metrics(service), { access: "open" }),
   route("GET /v1/budget", ({ service }) => service.budget.report()),
   route("GET /v1/skipped", ({ service: { skipped } }) => ({ total: skipped.total, alerts: skipped.list() })),
   route("GET /v1/config", ({ service }) => config(service)),

@@ -8,8 +8,8 @@ import { type Job, type Run, runSchema, type Step, type Summary } from "./record
 import { queuedRun, summarizeRun } from "./summary.ts";
 import { fileEntryName } from "../../store/trust.ts";
 
-/** Keys that can be a file name as they are. Elsewhere than on Linux, letter case or `:` cannot. */
-const PLAIN = Deno.build.os === "linux"
+/** Keys that can be a file name as they are. macOS and Windows ignore letter case, and Windows forbids `:`. */
+const PLAIN_KEY = Deno.build.os === "linux"
   ? /^\w[\w.:-]{0,200}$/
   : Deno.build.os === "darwin"
   ? /^[a-z0-9][a-z0-9_.:-]{0,200}$/
@@ -17,7 +17,7 @@ const PLAIN = Deno.build.os === "linux"
 
 /** No two keys share a name: a plain one never holds `~`, and the others end in the key's digest. */
 function runFileName(key: string): string {
-  if (PLAIN.test(key)) return `${key}.json`;
+  if (PLAIN_KEY.test(key)) return `${key}.json`;
   return `${key.replace(/[^\w-]+/g, "_").slice(0, 80)}~${sha256(key).slice(0, 16)}.json`;
 }
 

@@ -26,7 +26,7 @@ const MAX_EXPRESSION = 4000;
 export type Measured = Rule & { series?: AlertSeries };
 
 /** Prometheus puts the expression into the alert's link. The address is the sender's, and is never fetched. */
-export function findExpression({ body }: Pick<Alert, "body">): string | undefined {
+function findExpression({ body }: Alert): string | undefined {
   // `g0.tab` follows the expression, so a link that was cut short does not match.
   const query = [...body.matchAll(/^rule: [^\s?]*\?(\S*&g0\.tab=)/gm)].at(-1)?.[1];
   return new URLSearchParams(query).get("g0.expr")?.trim() || undefined;
@@ -83,6 +83,7 @@ async function measure(probe: ProbeContext, ask: Ask, expression: string, labels
     contradicts ? ". None has the alert's labels, so these may be of something else" : "",
   ].join("");
   const subject = cleanLine(probe, collapse(query), MAX_EXPRESSION);
+  const heading = `the last hour of ${subject}${which}`;
   const summary = shown.flatMap((series) => summarizeSeries(series, window.step));
   // A legend needs only what tells its lines apart.
   const shared = shown.length > 1 && !contradicts ? sharedLabels(shown.map(({ metric }) => metric)) : {};
@@ -91,9 +92,7 @@ async function measure(probe: ProbeContext, ask: Ask, expression: string, labels
     values: toSteps(series, window),
   }));
   return {
-    values: [`the last hour of ${subject}${which}`, ...summary.map((line) => cleanLine(probe, line))].join(
-      "\n",
-    ),
+    values: [heading, ...summary.map((line) => cleanLine(probe, line))].join("\n"),
     series: { query: subject, threshold, start: window.start, step: window.step, total: all.length, lines },
   };
 }

@@ -23,6 +23,7 @@ const silencesAnswer = z.array(z.object({
   comment: z.string(),
   status: z.object({ state: z.string() }),
 }));
+type Silence = z.infer<typeof silencesAnswer>[0];
 
 const input = z.object({
   filter: z.array(z.string().max(1000)).max(20).optional()
@@ -48,9 +49,14 @@ export async function askAlerts(ask: Ask, filter?: string[]): Promise<string[]> 
   ];
 }
 
-function formatMatcher({ name, value, isRegex, isEqual }: z.infer<typeof silencesAnswer>[0]["matchers"][0]) {
+function formatMatcher({ name, value, isRegex, isEqual }: Silence["matchers"][0]) {
   const operator = isRegex ? (isEqual ? "=~" : "!~") : (isEqual ? "=" : "!=");
   return `${name}${operator}${JSON.stringify(value)}`;
+}
+
+function describeSilence({ status, startsAt, endsAt, matchers, createdBy, comment }: Silence): string[] {
+  const selector = matchers.map(formatMatcher).join(", ");
+  return [`${status.state} ${startsAt} to ${endsAt} {${selector}}`, `  ${createdBy}: ${comment}`];
 }
 
 export const ALERTMANAGER_QUERIES: readonly Query[] = [
@@ -68,12 +74,7 @@ export const ALERTMANAGER_QUERIES: readonly Query[] = [
       const silences = await ask("api/v2/silences", { filter }, silencesAnswer);
       return [
         `${count(silences.length, "silence")}.`,
-        ...silences.sort((a, b) => compareText(b.endsAt, a.endsAt)).flatMap((silence) => [
-          `${silence.status.state} ${silence.startsAt} to ${silence.endsAt} {${
-            silence.matchers.map(formatMatcher).join(", ")
-          }}`,
-          `  ${silence.createdBy}: ${silence.comment}`,
-        ]),
+        ...silences.sort((a, b) => compareText(b.endsAt, a.endsAt)).flatMap(describeSilence),
       ];
     },
   }),

@@ -31,7 +31,7 @@ export interface McpSession {
   close(): Promise<void>;
 }
 
-export function nameTool(server: string, tool: string): string {
+function nameTool(server: string, tool: string): string {
   const name = `${server}__${tool}`;
   if (/^[\w-]+$/.test(name) && name.length <= MAX_NAME) return name;
   return `${clip(name.replace(/[^\w-]/g, "_"), MAX_NAME - 7)}_${sha256(name).slice(0, 6)}`;

@@ -124,16 +124,16 @@ function readEntries(
 /** Read at every use, like the allowlists. A fault leaves servers out, and does not stop alerts from being served. */
 export function readMcpList(settings: Settings, { system, env }: { system: System; env: Env }): McpList {
   const list: McpList = { servers: [], problems: [], variables: [] };
-  function attempt(what: string, read: () => void): void {
+  function noteProblem(what: string, read: () => void): void {
     try {
       read();
     } catch (error) {
       list.problems.push(`${what}: ${errorMessage(error)}.`);
     }
   }
-  attempt("HOOKPROBE_MCP_CONFIG is not used", () => {
+  noteProblem("HOOKPROBE_MCP_CONFIG is not used", () => {
     for (const [name, given] of Object.entries(readEntries(settings, system))) {
-      attempt(
+      noteProblem(
         `The MCP server ${name} is not used`,
         () => list.servers.push(parseServer(name, given, dirname(settings.mcpConfig!), env, list.variables)),
       );

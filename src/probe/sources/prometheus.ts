@@ -116,17 +116,11 @@ export const PROMETHEUS_QUERIES: readonly Query[] = [
       );
       return [
         `${count(rules.length, "rule")}.`,
-        ...rules.flatMap(({ name, query, type, labels, duration, state, lastError }) => [
-          [
-            formatLabels({ ...labels, __name__: name }),
-            type,
-            duration && `for ${duration}s`,
-            state,
-            lastError,
-          ]
-            .filter(Boolean).join(", "),
-          `  ${query}`,
-        ]),
+        ...rules.flatMap(({ name, query, type, labels, duration, state, lastError }) => {
+          const selector = formatLabels({ ...labels, __name__: name });
+          const facts = [selector, type, duration && `for ${duration}s`, state, lastError];
+          return [facts.filter(Boolean).join(", "), `  ${query}`];
+        }),
       ];
     },
   }),

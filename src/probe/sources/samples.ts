@@ -51,7 +51,7 @@ export const omitLabels = (labels: Labels, omitted: Labels): Labels =>
   Object.fromEntries(Object.entries(labels).filter(([name]) => !Object.hasOwn(omitted, name)));
 
 /** Six digits, but all those before the point: a counter or a timestamp changes only in its last. */
-export function formatNumber(value: number): string {
+function formatNumber(value: number): string {
   return String(Math.abs(value) >= 1e5 ? Math.round(value) : Number(value.toPrecision(6)));
 }
 
@@ -100,10 +100,9 @@ function extremesFirst(result: readonly Series[]): Series[] {
 export function summarizeMatrix(result: readonly Series[], window?: Window): string[] {
   const span = window ? ` from ${formatTime(window.start)} to ${formatTime(window.end)}` : "";
   const isMany = result.length > MANY_SERIES;
+  const order = isMany ? " The highest and the lowest come first." : "";
   return [
-    `${count(result.length, "series", "series")}${span}.${
-      isMany ? " The highest and the lowest come first." : ""
-    }`,
+    `${count(result.length, "series", "series")}${span}.${order}`,
     ...(isMany ? extremesFirst(result) : result).flatMap((series) => summarizeSeries(series, window?.step)),
   ];
 }
@@ -116,11 +115,12 @@ export function summarizeVector({ result }: z.infer<typeof vectorSchema>, time: 
     : "";
   return [
     `${count(result.length, "series", "series")} at ${formatTime(time)}${extremes}.`,
-    ...result.map(({ metric, value, histogram }) =>
-      `${value ? formatValue(value[1]) : `count ${histogram?.[1].count}, sum ${histogram?.[1].sum}`} ${
-        formatLabels(metric)
-      }`
-    ),
+    ...result.map(({ metric, value, histogram }) => {
+      const shown = value
+        ? formatValue(value[1])
+        : `count ${histogram?.[1].count}, sum ${histogram?.[1].sum}`;
+      return `${shown} ${formatLabels(metric)}`;
+    }),
   ];
 }
 
