@@ -50,6 +50,11 @@ function chooseName(
   );
 }
 
+/** Selects what no `--include` does. In a catalog, `**` would also take what a plugin does not declare. */
+function wholeSourceGlob({ signature }: SourceContents): string {
+  return signature ? "**" : "{skills,agents,rules}";
+}
+
 function requireSomething(
   { source }: FetchedSource,
   contents: SourceContents,
@@ -79,8 +84,9 @@ export async function addSource(
     const earlier = state.lock.sources.get(name);
     if (options.include.length > 0) requireSomething(fetched, contents, options.include);
     // Adding again, for another skill or another ref, takes nothing away.
-    const include = [...new Set([...earlier?.include ?? [], ...options.include])];
-    if (earlier?.include) contents = await readContents(host, fetched, include);
+    const whole = earlier && options.include.length > 0 ? [wholeSourceGlob(contents)] : [];
+    const include = [...new Set([...earlier?.include ?? whole, ...options.include])];
+    if (earlier && include.length > 0) contents = await readContents(host, fetched, include);
     requireSomething(fetched, contents, include);
     // A misspelt glob is named once, and not at every upgrade.
     const isMisspelt = (glob: string) => contents.warnings.includes(unmatchedWarnings([glob], [])[0]!);

@@ -186,6 +186,29 @@ scratchTest("adding again keeps the selection, and a namesake gets its owner's n
   assert.deepEqual(Object.keys(readSources(s)), ["acme-team", "team"]);
 });
 
+scratchTest("a glob takes nothing away from a source that was added whole", async (s) => {
+  const { add, sync } = commands(s);
+  const declared = { "skills/a/SKILL.md": "a", "skills/b/SKILL.md": "b" };
+  const files = {
+    ...declared,
+    ".claude-plugin/plugin.json": '{"name":"kit"}',
+    "templates/c/SKILL.md": "c",
+    "templates/d/SKILL.md": "d",
+  };
+  await succeeds(add(source("kit", files)));
+  await succeeds(add(source("kit", files), { include: ["skills/a"] }));
+  assert.deepEqual(stored(s), declared);
+  await succeeds(add(source("kit", files), { include: ["templates/c"] }));
+  await succeeds(sync({ kit: source("kit", { ...files, "agents/e.md": "e" }) }, { upgrade: [] }));
+  const fromKit = { ...declared, "skills/c/SKILL.md": "c", "agents/e.md": "e" };
+  assert.deepEqual(stored(s), fromKit);
+
+  const bundled = { "rules/f.md": "f", "memory/decisions/g.md": "g" };
+  await succeeds(add(bundleSource("house", bundled)));
+  await succeeds(add(bundleSource("house", bundled), { include: ["rules"] }));
+  assert.deepEqual(stored(s), { ...fromKit, ...bundled });
+});
+
 scratchTest("a source with nothing to add says what it left out", async (s) => {
   const plugin = source("hooked", {
     ".claude-plugin/plugin.json": '{"name":"hooked"}',
