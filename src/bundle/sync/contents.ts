@@ -4,6 +4,7 @@ import type { Host } from "../../store/host.ts";
 import { inMemory } from "../catalog/files.ts";
 import { readCatalog } from "../catalog/read.ts";
 import type { Skipped } from "../format/files.ts";
+import { manifestSchema } from "../format/manifest.ts";
 import { unitKey } from "../format/paths.ts";
 import { type IncomingBundle, toIncoming } from "../install/admit.ts";
 import { assembleBundle } from "../open.ts";
@@ -68,10 +69,10 @@ async function readPlain(
     );
   }
   const name = sourceName(source);
-  const { items, refused, version, skipped, warnings } = await readCatalog(
-    [{ name, files: inMemory(files) }],
-    { include },
-  );
+  const catalog = await readCatalog([{ name, files: inMemory(files) }], { include });
+  const { items, refused, skipped, warnings } = catalog;
+  // As in a bundle's manifest, a version that the lock could not hold counts as none.
+  const version = manifestSchema.shape.version.parse(catalog.version);
   return { incoming: { bundleId: name, sourceScope: "project", version, items, refused }, skipped, warnings };
 }
 

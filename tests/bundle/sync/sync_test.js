@@ -209,6 +209,15 @@ scratchTest("a glob takes nothing away from a source that was added whole", asyn
   assert.deepEqual(stored(s), { ...fromKit, ...bundled });
 });
 
+scratchTest("a plugin's version that is too long for the lock counts as none", async (s) => {
+  const manifest = JSON.stringify({ name: "kit", version: "1".repeat(201) });
+  await succeeds(
+    commands(s).add(source("kit", { ".claude-plugin/plugin.json": manifest, "agents/a.md": "a" })),
+  );
+  assert.equal(readSources(s).kit.version, undefined);
+  assert.deepEqual(stored(s), { "agents/a.md": "a" });
+});
+
 scratchTest("a source with nothing to add says what it left out", async (s) => {
   const plugin = source("hooked", {
     ".claude-plugin/plugin.json": '{"name":"hooked"}',
