@@ -5,22 +5,14 @@ import { isWithin, tryRealPath } from "../../store/paths.ts";
 import { attempt, peekStat } from "../../store/peek.ts";
 import type { Roots } from "../../store/roots.ts";
 import { shellQuote } from "../../text/strings.ts";
-import { checkSource, COMMIT_ID, invalidSource, localPath, publicUrl, type Source } from "./source.ts";
+import type { FetchRequest } from "./request.ts";
+import { checkSource, COMMIT_ID, invalidSource, localPath, publicUrl, sourceKind } from "./source.ts";
 
-export interface ParsedSource {
-  source: Source;
-  /** The URL as typed, if it held a credential. It serves this one fetch. */
-  privateUrl?: string;
-}
+type ParsedSource = Pick<FetchRequest, "source" | "privateUrl" | "folder">;
 
 const SHORTHAND = /^[a-z\d][\w-]*\/[\w.-]*[\w-]$/i;
+/** A forge's page of a folder or a file, as in `https://github.com/acme/skills/tree/main/pdf`. */
 const FOLDER_PAGE = /^(https:\/\/(?:github|gitlab)\.com\/.+?\/.+?)(?:\/-)?\/(?:tree|blob)\/([^/?#]+)([^?#]*)/;
-
-/** What a forge's page of a folder or a file shows, as in `https://github.com/acme/skills/tree/main/pdf`. */
-export function parseFolderPage(url: string): { location: string; ref: string; path: string } | undefined {
-  const [, location, ref, path] = FOLDER_PAGE.exec(url)?.map(decodePath) ?? [];
-  return location ? { location, ref: ref!, path: path!.replace(/^\/|\/$/g, "") } : undefined;
-}
 
 function decodePath(path: string): string {
   return attempt(() => decodeURIComponent(path)) ?? path;
@@ -79,6 +71,23 @@ function parseLocation(text: string, hasRef: boolean, roots: Roots): string {
   );
 }
 
+/** Takes credentials out of a web address, and reads a forge's page as its repository, ref and folder. */
+function parseUrl({ href, username, password }: URL, ref: string | undefined): ParsedSource {
+  const shown = publicUrl(href);
+  const [, repository, pageRef, path] = FOLDER_PAGE.exec(shown)?.map(decodePath) ?? [];
+  const source = { location: (repository ?? shown).replace(/\/+$/, ""), ref: pageRef ?? ref };
+  if (sourceKind(source.location) === "archive") {
+    return { source, privateUrl: shown === href ? undefined : href };
+  }
+  // git appends its own paths to an address, so it can use a login but no parameter.
+  const withLogin = source.location.replace("://", () => `://${username}${password && `:${password}`}@`);
+  return {
+    source,
+    privateUrl: username || password ? withLogin : undefined,
+    folder: path?.replace(/^\/|\/$/g, "") || undefined,
+  };
+}
+
 /** Reads `<source>[#ref]`. A path that exists is taken before `owner/repo`. */
 export function parseSource(text: string, roots: Roots): ParsedSource {
   // Cut there, a password would end up in the path or the ref.
@@ -90,19 +99,12 @@ export function parseSource(text: string, roots: Roots): ParsedSource {
     );
   }
   const hash = peekStat(resolve(roots.cwd, text)) ? -1 : text.indexOf("#");
-  let ref = hash < 0 ? undefined : text.slice(hash + 1);
-  let location = parseLocation(hash < 0 ? text : text.slice(0, hash), hash >= 0, roots);
-  let privateUrl: string | undefined;
-  if (/^https?:\/\//.test(location) && URL.canParse(location)) {
-    const { href } = new URL(location);
-    location = publicUrl(href);
-    if (location !== href) privateUrl = href;
-    const page = parseFolderPage(location);
-    if (page) ({ location, ref } = page);
-    location = location.replace(/\/+$/, "");
-  }
-  if (ref && COMMIT_ID.test(ref.toLowerCase())) ref = ref.toLowerCase();
-  const source = ref === undefined ? { location } : { location, ref };
+  const ref = hash < 0 ? undefined : text.slice(hash + 1);
+  const location = parseLocation(hash < 0 ? text : text.slice(0, hash), hash >= 0, roots);
+  const isWeb = /^https?:\/\//.test(location) && URL.canParse(location);
+  const parsed = isWeb ? parseUrl(new URL(location), ref) : { source: { location, ref } };
+  const { source } = parsed;
+  if (source.ref && COMMIT_ID.test(source.ref.toLowerCase())) source.ref = source.ref.toLowerCase();
   checkSource(source);
-  return { source, privateUrl };
+  return parsed;
 }

@@ -6,8 +6,10 @@ export interface FetchRequest {
   /** What the command's body asks for the result by. */
   name: string;
   source: Source;
-  /** The URL with a credential that the user typed. */
+  /** The URL with a credential that the user typed. It serves this one fetch. */
   privateUrl?: string;
+  /** What the forge's page shows that the user named, by its path in the repository. */
+  folder?: string;
   /** Fetch exactly this state. Without it, the newest. */
   pin?: Pin;
   /** Fetch the newest state, and say if it does not follow from `pin`. */
@@ -18,8 +20,7 @@ export interface FetchRequest {
 
 export type Problem = ReturnType<Refusal["toJSON"]>;
 
-export interface FetchResult {
-  source: Source;
+export interface FetchResult extends Pick<FetchRequest, "source" | "folder"> {
   /** The state that was found. Its snapshot is in the cache, unless there is a `problem`. */
   pin?: Pin;
   /** The highest tag that names a later version than the source's ref. */

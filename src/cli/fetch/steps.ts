@@ -78,10 +78,8 @@ export async function fetchFirst(
 ): Promise<FetchResults> {
   const results = new Map<string, FetchResult>();
   for (const request of requests) {
-    results.set(
-      request.name,
-      await runStep(request, next, env).catch((error) => failedFetch(request, error)),
-    );
+    const result = await runStep(request, next, env).catch((error) => failedFetch(request, error));
+    results.set(request.name, { ...result, folder: request.folder });
   }
   return results;
 }

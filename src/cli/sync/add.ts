@@ -1,5 +1,4 @@
-import { readFetched } from "../../bundle/sources/fetched.ts";
-import { parseFolderPage } from "../../bundle/sources/parse.ts";
+import { fetchResult, readFetched } from "../../bundle/sources/fetched.ts";
 import { addSource } from "../../bundle/sync/add.ts";
 import type { Context } from "../command.ts";
 import { finish } from "./finish.ts";
@@ -9,7 +8,7 @@ export async function add(
   input: SharedInput & { source: string; name: string | undefined; include: string[] },
   context: Context,
 ): Promise<number> {
-  const folder = parseFolderPage(input.source)?.path;
+  const { folder } = fetchResult(context, "");
   const options = toOptions({ ...input, include: [...input.include, ...folder ? [folder] : []] }, context);
   const result = await addSource(context, await readFetched(context, ""), options);
   return finish(context, result, options);

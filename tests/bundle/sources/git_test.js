@@ -125,7 +125,10 @@ scratchTest(
       "source-unreachable",
       /^(?!.*hunter).*Authentication failed/,
     );
-    assert.deepEqual((await fetchText(s, withPassword("hunter2"))).source, { location: up.url });
+    assert.deepEqual((await fetchText(s, withPassword("hunter2"))).source, {
+      location: up.url,
+      ref: undefined,
+    });
     assert.doesNotMatch(JSON.stringify(s.tree(s.home)), /hunter2/);
 
     s.env.MY_SECRET = "hunter2";

@@ -68,11 +68,29 @@ scratchTest("each way to write a source has one stored form, kind and name", (s)
     }
     const { source } = parseSource(text, roots);
     assert.deepEqual([describeSource(source), checkSource(source), sourceName(source)], want);
-    assert.deepEqual(parseSource(describeSource(source), roots), { source, privateUrl: undefined });
+    const again = parseSource(describeSource(source), roots);
+    assert.deepEqual([again.source, again.privateUrl], [source, undefined]);
   }
   assert.equal(resolveLocal("~/mine", roots), `${s.home}/mine`);
   for (const text of ["nonesuch", "./a/b", "dist/house.zip", "a/b/c"]) {
     assert.throws(() => parseSource(text, roots), { reason: "input-not-found" }, text);
+  }
+});
+
+scratchTest("a forge's page gives its folder, and git an address that it can use", (s) => {
+  const cases = [
+    ["https://github.com/a/b/tree/main/pdf/", "pdf", undefined],
+    ["github.com/a/b/tree/main/pdf", "pdf", undefined],
+    ["HTTPS://GitHub.com/a/b/tree/main/c%20d", "c d", undefined],
+    ["https://github.com/a/b/blob/main/pdf/SKILL.md?plain=1#L3", "pdf/SKILL.md", undefined],
+    ["https://github.com/a/b?tab=readme-ov-file", undefined, undefined],
+    ["https://token@github.com/a/b/tree/main/pdf", "pdf", "https://token@github.com/a/b"],
+    ["https://me:p$&@git.example/b.git?x=1", undefined, "https://me:p$&@git.example/b.git"],
+    ["https://x.example/b.tgz?token=t", undefined, "https://x.example/b.tgz?token=t"],
+  ];
+  for (const [text, ...want] of cases) {
+    const { folder, privateUrl } = parseSource(text, hostOf(s).roots);
+    assert.deepEqual([folder, privateUrl], want, text);
   }
 });
 

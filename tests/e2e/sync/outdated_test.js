@@ -56,6 +56,14 @@ scratchTest(
     const script = { text: "#!/bin/sh\n", mode: 0o755 };
     up.commit({ "ops/a/SKILL.md": skill("a"), "ops/a/run.sh": script, "ops/b/SKILL.md": skill("b") });
     s.write(`${s.home}/.gitconfig`, `[url "${up.origin}/"]\ninsteadOf = https://github.com/acme/\n`);
+    for (
+      const page of [
+        "github.com/acme/skills/tree/main/ops/a",
+        "https://github.com/acme/skills/blob/main/ops/a/SKILL.md?plain=1",
+      ]
+    ) {
+      assert.match(await s.ok(["add", page, "--dry-run"]), /: 1 skill\n/, page);
+    }
     assert.match(await s.ok("add https://github.com/acme/skills/tree/main/ops/a"), /: 1 skill\n/);
     fs.rmSync(s.path(".metaproject/skills/a"), { recursive: true });
     assert.doesNotMatch(await s.ok("sync --upgrade"), /now ships/, "a restored file is nothing new");
