@@ -43,5 +43,5 @@ export async function toBundleItem(
   scope: BundleScope,
 ): Promise<Item> {
   const sha256 = await sha256Bulk(bytes);
-  return { path, kind, scope, sha256, sizeBytes: bytes.length, executable: executable || undefined, bytes };
+  return { path, kind, scope, sha256, executable: executable || undefined, bytes };
 }

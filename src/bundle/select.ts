@@ -11,9 +11,9 @@ export function includer(globs: readonly string[]): (path: string) => boolean {
   return (path) => [path, ...foldersAbove(path)].some((part) => matches(part.normalize("NFC")));
 }
 
+export const unmatchedWarning = (glob: string) => `--include ${glob} selects nothing`;
+
 /** A warning for each glob that matches none of the paths, since it is most likely misspelt. */
 export function unmatchedWarnings(globs: readonly string[], paths: readonly string[]): string[] {
-  return globs.filter((glob) => !paths.some(includer([glob]))).map((glob) =>
-    `--include ${glob} selects nothing`
-  );
+  return globs.filter((glob) => !paths.some(includer([glob]))).map(unmatchedWarning);
 }

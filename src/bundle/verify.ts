@@ -8,8 +8,7 @@ import { GITATTRIBUTES, MANIFEST } from "./places.ts";
 export type EntryStatus = "ok" | "checksum-mismatch" | "size-mismatch" | "missing-entry";
 
 /** An entry with the bytes that match it. */
-export interface Item
-  extends Pick<ManifestEntry, "path" | "kind" | "scope" | "sha256" | "sizeBytes" | "executable"> {
+export interface Item extends Pick<ManifestEntry, "path" | "kind" | "scope" | "sha256" | "executable"> {
   bytes: Uint8Array;
   /** Where `keryx adopt` found its skill, agent or rule, as shown to people. */
   adoptedFrom?: string;
@@ -68,8 +67,8 @@ export async function verifyBundle({ manifest: { contents }, files }: Bundle): P
     unlisted,
     refusals: [...faults.filter((fault) => fault !== undefined), ...unlisted.map(extra)],
     // Field by field: a manifest may have any others, and later steps must not take them for their own.
-    items: contents.flatMap(({ path, kind, scope, sha256, sizeBytes, executable }, at) =>
-      faults[at] ? [] : [{ path, kind, scope, sha256, sizeBytes, executable, bytes: files.get(keys[at]!)! }]
+    items: contents.flatMap(({ path, kind, scope, sha256, executable }, at) =>
+      faults[at] ? [] : [{ path, kind, scope, sha256, executable, bytes: files.get(keys[at]!)! }]
     ),
   };
 }

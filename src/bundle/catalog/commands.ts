@@ -2,7 +2,7 @@
 import { basename } from "pathe";
 import { parseFrontmatter, setField, textField } from "../../text/frontmatter.ts";
 import { parseHeading, proseLines, slugify } from "../../text/markdown.ts";
-import { encode, isObject, oneLine } from "../../text/strings.ts";
+import { asObject, encode, oneLine } from "../../text/strings.ts";
 import { type CatalogFile, inMemory, isUnder, joinInside, readText } from "./files.ts";
 import { declaredPaths, type Plugin } from "./plugins.ts";
 
@@ -21,8 +21,8 @@ const toName = (text: string) => slugify(text.replace(/\.md$/i, ""), 64);
 /** A manifest may give commands as a map from a name to a file or a text. */
 function findMapped(plugin: Plugin, files: readonly CatalogFile[]): PluginCommand[] {
   return plugin.declarations.flatMap(({ path, fields: { commands } }) =>
-    Object.entries(isObject(commands) ? commands : {}).flatMap(([name, given]) => {
-      const { source, content, description } = isObject(given) ? given : {} as Record<string, unknown>;
+    Object.entries(asObject(commands)).flatMap(([name, given]) => {
+      const { source, content, description } = asObject(given);
       const file = files.find(({ path }) =>
         typeof source === "string" && path === joinInside(plugin.root, source)
       );

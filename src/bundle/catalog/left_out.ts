@@ -23,10 +23,9 @@ function findOtherParts(plugin: Plugin, files: readonly CatalogFile[]): Skipped[
     const inFiles = files.filter((file) => isPart(file.path))
       .map((file) => ({ path: file.path, value: readJson(file) }));
     const inline = plugin.declarations.flatMap(({ path, fields }) =>
-      [fields[key]].flat().filter(isObject).filter((value) => Object.keys(value).length > 0).map((value) => ({
-        path,
-        value,
-      }))
+      [fields[key]].flat().filter(isObject).flatMap((value) =>
+        Object.keys(value).length > 0 ? { path, value } : []
+      )
     );
     return [...inFiles, ...inline].map(({ path, value = {} }) => {
       const named = value[key];

@@ -3,6 +3,7 @@ import { basename } from "pathe";
 import { PLUGIN } from "../../clients/files.ts";
 import { parseLooseJson } from "../../store/config.ts";
 import { foldersAbove } from "../../store/journal_files.ts";
+import { appendToGroup } from "../../text/groups.ts";
 import { isObject, oneLine } from "../../text/strings.ts";
 import type { Skipped } from "../format/files.ts";
 import { type CatalogFile, joinInside, readText } from "./files.ts";
@@ -10,7 +11,7 @@ import { type CatalogFile, joinInside, readText } from "./files.ts";
 type Json = Record<string, unknown>;
 
 /** A plugin's own manifest, or its entry in a marketplace. */
-export interface Declaration {
+interface Declaration {
   /** The file that holds it. */
   path: string;
   fields: Json;
@@ -62,8 +63,7 @@ export function findPlugins(
   files: readonly CatalogFile[],
 ): { plugins: Plugin[]; skipped: Skipped[] } {
   const byRoot = new Map<string, Declaration[]>([["", []]]);
-  const declare = (root: string, declaration: Declaration) =>
-    void (byRoot.get(root) ?? byRoot.set(root, []).get(root)!).push(declaration);
+
   const skipped: Skipped[] = [];
   const read = (manifest: string) =>
     files.flatMap((file) => {
@@ -77,13 +77,13 @@ export function findPlugins(
       return { root, path, fields: fields ?? {} };
     });
 
-  for (const manifest of read(PLUGIN.manifest)) declare(manifest.root, manifest);
+  for (const manifest of read(PLUGIN.manifest)) appendToGroup(byRoot, manifest.root, manifest);
   const folders = new Set(["", ...files.flatMap(({ path }) => foldersAbove(path))]);
   for (const { root, path, fields: { plugins, metadata } } of read(PLUGIN.marketplace)) {
     const base = isObject(metadata) && typeof metadata.pluginRoot === "string" ? metadata.pluginRoot : "";
     for (const fields of [plugins].flat().filter(isObject)) {
       const folder = listPlaces(root, base, fields.source).find((place) => folders.has(place));
-      if (folder !== undefined) declare(folder, { path, fields });
+      if (folder !== undefined) appendToGroup(byRoot, folder, { path, fields });
       else {
         const [name, where] = [quote(fields.name, 80), quote(fields.source, 200)];
         skipped.push({ path, reason: `lists the plugin ${name}, whose files are not here: ${where}` });

@@ -7,7 +7,7 @@ import { decode, oneLine } from "../../text/strings.ts";
 import { VERSION } from "../../version.ts";
 import { withOrigin } from "../agent_origin.ts";
 import type { BundleFile, Skipped } from "../format/files.ts";
-import { FORMAT_VERSION, type Manifest } from "../format/manifest.ts";
+import { FORMAT_VERSION, type Manifest, type ManifestEntry } from "../format/manifest.ts";
 import { collisions, kindAt } from "../format/paths.ts";
 import { toBundleItem } from "../gather.ts";
 import { lessonForExport, parseLesson } from "../lessons.ts";
@@ -64,6 +64,19 @@ function readDescription({ path, kind, bytes }: Item): string | undefined {
   return text && oneLine(text, 200);
 }
 
+function toEntry(item: Item): ManifestEntry {
+  const { path, kind, scope, sha256, bytes, executable } = item;
+  return {
+    path,
+    kind,
+    scope,
+    sha256,
+    sizeBytes: bytes.length,
+    executable,
+    description: readDescription(item),
+  };
+}
+
 /** Reads a store and makes a bundle of it in memory. */
 export async function buildBundle(host: Host, request: ExportRequest): Promise<BuiltBundle> {
   const { scope, targetHarnesses } = request;
@@ -99,10 +112,7 @@ export async function buildBundle(host: Host, request: ExportRequest): Promise<B
       minKeryxVersion: MIN_KERYX_VERSION,
       targetHarnesses: targetHarnesses.length ? [...new Set(targetHarnesses)] : undefined,
     },
-    contents: items.map((item) => {
-      const { bytes: _bytes, ...entry } = item;
-      return { ...entry, description: readDescription(item) };
-    }),
+    contents: items.map(toEntry),
   };
   return { manifest, items, skipped };
 }

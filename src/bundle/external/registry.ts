@@ -1,6 +1,6 @@
 // The record of vetted external skills. Its HMAC keeps a planted "already vetted" file from being trusted.
-import { basename, dirname } from "pathe";
 import * as z from "zod";
+import { basename, dirname } from "pathe";
 import { errorMessage, Refusal } from "../../refusal.ts";
 import { hmacSha256, sameSecret } from "../../store/digest.ts";
 import type { Store } from "../../store/host.ts";
@@ -13,7 +13,7 @@ import {
 } from "../../store/layout.ts";
 import { checkRecord, writeRecord } from "../../store/records.ts";
 import { PRIVATE } from "../../store/system.ts";
-import { compareText } from "../../text/strings.ts";
+import { sortedByKey } from "../../text/strings.ts";
 import { fold } from "../format/paths.ts";
 
 const importSchema = z.looseObject({
@@ -38,16 +38,12 @@ type Registry = z.infer<typeof registrySchema>;
 const CORRUPT = "corrupt-external-imports-registry";
 const KEY_BYTES = 32;
 
-function sortedByKey<T>(entries: Iterable<readonly [string, T]>): Record<string, T> {
-  return Object.fromEntries([...entries].sort(([a], [b]) => compareText(a, b)));
-}
-
 function canonical(imports: Iterable<readonly [string, ExternalImport]>): Registry["imports"] {
-  return sortedByKey(
-    [...imports].map((
-      [name, entry],
-    ) => [name, { ...entry, files: sortedByKey(Object.entries(entry.files)) }]),
-  );
+  const sortFiles = (entry: ExternalImport) => ({
+    ...entry,
+    files: sortedByKey(Object.entries(entry.files)),
+  });
+  return sortedByKey([...imports].map(([name, entry]) => [name, sortFiles(entry)]));
 }
 
 function computeIntegrity(key: Uint8Array, version: number, imports: Registry["imports"]): string {

@@ -6,7 +6,7 @@ import { parseLooseJson } from "../../store/config.ts";
 import { sha256 } from "../../store/digest.ts";
 import { describeIssues } from "../../store/records.ts";
 import { formatBytes } from "../../text/limits.ts";
-import { decode, isObject } from "../../text/strings.ts";
+import { asObject, decode } from "../../text/strings.ts";
 import { withOrigin } from "../agent_origin.ts";
 import type { Manifest } from "../format/manifest.ts";
 import { isUnfitForWindows, kindAt } from "../format/paths.ts";
@@ -150,8 +150,8 @@ function hooksFault(bytes: Uint8Array): string | undefined {
   const { value, error } = parseLooseJson(decode(bytes));
   const misfit = hooksSchema.safeParse(value ?? {}).error;
   if (error || !misfit) return error;
-  const entries = Object.values(isObject(value) && isObject(value.hooks) ? value.hooks : {}).flat();
-  return entries.some((entry) => isObject(entry) && Array.isArray(entry.hooks))
+  const entries = Object.values(asObject(asObject(value).hooks)).flat();
+  return entries.some((entry) => Array.isArray(asObject(entry).hooks))
     ? "it is in an agent client's format, where keryx's has an `id` and a `command.argv` for each hook"
     : describeIssues(misfit);
 }

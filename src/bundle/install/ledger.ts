@@ -1,15 +1,13 @@
 // The applied-state ledger: the last bytes that keryx itself wrote at each path of a store.
 import * as z from "zod";
-import { errorMessage } from "../../refusal.ts";
 import { sha256Bulk } from "../../store/digest.ts";
 import type { Store } from "../../store/host.ts";
 import type { Change } from "../../store/journal.ts";
 import { storePath } from "../../store/journal_place.ts";
-import { parseJson } from "../../store/jsonl.ts";
-import { checkRecord, corruptRecord, recordText } from "../../store/records.ts";
+import { parseRecord, recordText } from "../../store/records.ts";
 import type { Scope } from "../../store/roots.ts";
 import { isInherited, readTrusted, rowEntries, type Untrusted } from "../../store/trust.ts";
-import { compareText, decode, encode } from "../../text/strings.ts";
+import { decode, encode, sortedByKey } from "../../text/strings.ts";
 import { sha256Schema } from "../format/manifest.ts";
 import { fold } from "../format/paths.ts";
 import { inData, KINDS } from "../places.ts";
@@ -60,22 +58,12 @@ export interface Ledger {
 
 const toRow = ({ bundleId, sha256, path }: LedgerEntry) => JSON.stringify([bundleId, sha256, path]);
 
-function parse(bytes: Uint8Array, path: string): z.infer<typeof ledgerSchema> {
-  let value: unknown;
-  try {
-    value = parseJson(decode(bytes));
-  } catch (error) {
-    throw corruptRecord(FORMAT, path, errorMessage(error));
-  }
-  return checkRecord(value, FORMAT, path);
-}
-
 /** A damaged ledger is refused: taken for empty, the next write would erase every bundle's records. */
 export async function readLedger(store: Store, scope: Scope): Promise<Ledger> {
   const path = inData(scope, LEDGER);
   const full = storePath(store.roots, scope, path);
   const bytes = store.system.readBytes(full);
-  const stored = bytes && parse(bytes, full);
+  const stored = bytes && parseRecord(decode(bytes), full, FORMAT);
   const before = bytes ? await sha256Bulk(bytes) : null;
 
   const trusted = stored && scope === "project" && !isInherited(store, full) && readTrusted(store, "bundles");
@@ -88,16 +76,11 @@ export async function readLedger(store: Store, scope: Scope): Promise<Ledger> {
     entries: byPath(own),
     untrusted,
     replacedBy(entries) {
-      const all = [...new Map([...byPath(untrusted), ...entries])].sort(([a], [b]) => compareText(a, b));
+      const all = sortedByKey(new Map([...byPath(untrusted), ...entries]));
       const rows = scope === "project"
         ? { before: own.map(toRow), after: [...entries.values()].map(toRow) }
         : undefined;
-      const record = {
-        ...stored,
-        schemaVersion: 2,
-        entries: Object.fromEntries(all),
-        recorded: rows && true,
-      };
+      const record = { ...stored, schemaVersion: 2, entries: all, recorded: rows && true };
       return { path, before, bytes: encode(recordText(record)), rows };
     },
   };

@@ -8,7 +8,7 @@ import type { Change } from "../../store/journal.ts";
 import { LOCK_FILE, lockPath } from "../../store/layout.ts";
 import { corruptRecord } from "../../store/records.ts";
 import { splitSides } from "../../text/conflicts.ts";
-import { compareText, decode, encode, sortedJson } from "../../text/strings.ts";
+import { decode, encode, sortedByKey, sortedJson } from "../../text/strings.ts";
 import { bundleIdSchema, sha256Schema } from "../format/manifest.ts";
 import { collisions, kindAt, pathEscapeProblem, reservedPathProblem } from "../format/paths.ts";
 import { MAX_LOCK_BYTES } from "../sources/limits.ts";
@@ -136,18 +136,14 @@ function parseBothSides(text: string, path: string): LockRecord {
   return record;
 }
 
-function sorted<T>(entries: Iterable<readonly [string, T]>): Record<string, T> {
-  return Object.fromEntries([...entries].sort(([a], [b]) => compareText(a, b)));
-}
-
 /** Sorted, with one line for each file and nothing that depends on the time or the machine. */
 function renderLock(record: Partial<LockRecord>, sources: LockedSources): string {
   const entries = [...sources].map(([name, source]) => {
     // The schema puts the fields in its own order.
     const fields = sourceSchema.parse({ ...source, files: {} });
-    return [name, { ...fields, files: sorted(Object.entries(source.files)) }] as const;
+    return [name, { ...fields, files: sortedByKey(Object.entries(source.files)) }] as const;
   });
-  const text = JSON.stringify({ schemaVersion: 1, ...record, sources: sorted(entries) }, null, 2);
+  const text = JSON.stringify({ schemaVersion: 1, ...record, sources: sortedByKey(entries) }, null, 2);
   return `${text.replace(/\{\n {10}"sha256"[^]*?\n {8}\}/g, (file) => file.replace(/\n */g, " "))}\n`;
 }
 

@@ -60,10 +60,8 @@ export function parseAllowedSigners(text: string): { signers: Signer[]; unreadab
 /** OpenSSH's pattern lists: `*`, `?`, and `!` to exclude. */
 function coversNamespace(list: string): boolean {
   const matching = list.split(",").filter((pattern) => {
-    const source = pattern.replace(/^!/, "").replace(/[^\w*?]/g, "\\$&").replace(/\*+/g, ".*").replaceAll(
-      "?",
-      ".",
-    );
+    const escaped = pattern.replace(/^!/, "").replace(/[^\w*?]/g, "\\$&");
+    const source = escaped.replace(/\*+/g, ".*").replaceAll("?", ".");
     return new RegExp(`^${source}$`).test(NAMESPACE);
   });
   return matching.length > 0 && !matching.some((pattern) => pattern.startsWith("!"));

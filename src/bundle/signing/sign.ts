@@ -32,23 +32,14 @@ export async function signBundle(
   const blocks = earlier ? splitSignatures(earlier) : [];
   const signers = await Promise.all(blocks.map((block) => verifySignature(manifestBytes, block)));
   const invalid = signers.find((signer) => signer instanceof Refusal);
-  if (add && invalid) {
-    throw new Refusal(
-      invalid.reason,
-      invalid.message,
-      "Sign without --add, which replaces it.",
-      invalid.path,
-    );
-  }
+  if (add && invalid) throw invalid.with({ hint: "Sign without --add, which replaces it." });
   const isOwn = signers.map((signer) => !(signer instanceof Refusal) && sameBytes(signer, key.publicKey));
   const signature = !add ? own : concatBytes(...isOwn.includes(true) ? blocks : [...blocks, own]);
   if (form === "folder") system.write(join(path, SIGNATURE), signature);
   else {
     const files = [{ path: MANIFEST, bytes: manifestBytes }, { path: SIGNATURE, bytes: signature }, ...items];
-    system.write(
-      path,
-      await packArchive(files, new Date(manifest.createdAt), { reproducible: true, progress }),
-    );
+    const createdAt = new Date(manifest.createdAt);
+    system.write(path, await packArchive(files, createdAt, { reproducible: true, progress }));
   }
   return add ? 0 : isOwn.filter((own) => !own).length;
 }

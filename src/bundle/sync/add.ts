@@ -2,7 +2,7 @@ import { Refusal } from "../../refusal.ts";
 import type { Host } from "../../store/host.ts";
 import { skipWarnings } from "../format/files.ts";
 import { bundleIdSchema } from "../format/manifest.ts";
-import { unmatchedWarnings } from "../select.ts";
+import { unmatchedWarning } from "../select.ts";
 import type { FetchedSource } from "../sources/fetched.ts";
 import { recordOwnFolder } from "../sources/own_folders.ts";
 import { describeSource, isSameSource, sourceName } from "../sources/source.ts";
@@ -89,8 +89,7 @@ export async function addSource(
     if (earlier && include.length > 0) contents = await readContents(host, fetched, include);
     requireSomething(fetched, contents, include);
     // A misspelt glob is named once, and not at every upgrade.
-    const isMisspelt = (glob: string) => contents.warnings.includes(unmatchedWarnings([glob], [])[0]!);
-    const kept = include.filter((glob) => !isMisspelt(glob));
+    const kept = include.filter((glob) => !contents.warnings.includes(unmatchedWarning(glob)));
     const goal = pinGoal(host, "add", name, fetched, contents, {
       ...earlier,
       include: kept.length > 0 ? kept : undefined,

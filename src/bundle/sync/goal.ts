@@ -63,7 +63,7 @@ function restoreGoal(name: string, entry: LockedSource, items: readonly Item[], 
 export function itemOnDisk({ path, kind, locked, onDisk }: PinnedFile): Item {
   const { bytes, sha256 } = onDisk!;
   const executable = locked.mode === "755" || undefined;
-  return { path, kind, scope: "project", bytes, sha256, sizeBytes: bytes.length, executable };
+  return { path, kind, scope: "project", bytes, sha256, executable };
 }
 
 /** Refuses a lock that says anything else of the source than the source does. */

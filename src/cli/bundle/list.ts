@@ -1,15 +1,15 @@
 import { type Installed, listInstalled } from "../../bundle/install/installed.ts";
 import { type BundleScope, storeScope } from "../../bundle/places.ts";
 import { requireProject, type Scope } from "../../store/roots.ts";
-import type { Context } from "../command.ts";
 import { columns, dim, yellow } from "../../terminal/output.ts";
+import type { Context } from "../command.ts";
 
-function describeChanges({ modified, missing }: Installed): string {
-  const parts = [
+function toRow({ bundleId, scope, files, appliedAt, version = "-", modified, missing }: Installed): string[] {
+  const changes = [
     modified.length && `${modified.length} edited`,
     missing.length && `${missing.length} missing`,
-  ];
-  return yellow(parts.filter(Boolean).join(", "));
+  ].filter(Boolean);
+  return [bundleId, scope, String(files), appliedAt.slice(0, 10), version, yellow(changes.join(", "))];
 }
 
 export async function list(
@@ -24,15 +24,6 @@ export async function list(
   if (bundles.length === 0) return out.line("No bundle is installed. Add one with `keryx bundle import`.");
   out.line(columns([
     ["BUNDLE", "SCOPE", "FILES", "IMPORTED", "VERSION", "SINCE THEN"].map(dim),
-    ...bundles.map((
-      it,
-    ) => [
-      it.bundleId,
-      it.scope,
-      String(it.files),
-      it.appliedAt.slice(0, 10),
-      it.version ?? "-",
-      describeChanges(it),
-    ]),
+    ...bundles.map(toRow),
   ]));
 }

@@ -12,7 +12,7 @@ import {
   type Step,
 } from "../../bundle/install/plan.ts";
 import { areSkippable } from "../../bundle/install/skip_refused.ts";
-import { Refusal } from "../../refusal.ts";
+import type { Refusal } from "../../refusal.ts";
 import type { AuditReport } from "../../security/audit.ts";
 import { warns } from "../../security/audit/finding.ts";
 import type { Capabilities } from "../../security/capabilities.ts";
@@ -145,9 +145,7 @@ export const SKIP_HINT =
 
 /** For `--json`, which has no place but the hints for a line that people get after the refusals. */
 export function withLastLine(refusals: readonly Refusal[], line: string): Refusal[] {
-  return refusals.map(({ reason, message, hint, path }) =>
-    new Refusal(reason, message, `${hint}\n${line}`, path)
-  );
+  return refusals.map((refusal) => refusal.with({ hint: `${refusal.hint}\n${line}` }));
 }
 
 /** Prints the end of an install or of its dry run, and returns the exit code. */

@@ -38,18 +38,13 @@ export async function sign(
   });
 
   const { bundleId } = bundle.manifest;
-  const [fingerprint, publicKey] = [
-    await keyFingerprint(key.publicKey),
-    `${ED25519} ${toBase64(key.publicKey)}`,
-  ];
+  const fingerprint = await keyFingerprint(key.publicKey);
+  const publicKey = `${ED25519} ${toBase64(key.publicKey)}`;
   if (input.json) return out.json({ ok: true, bundleId, fingerprint, publicKey, replaced });
   if (replaced > 0) {
     out.note(`Replaced ${count(replaced, "other signature")}. To sign beside another key, use --add.`);
   }
   out.line(`Signed ${bundleId} with ${fingerprint}`);
-  out.line(
-    `Whoever trusts you adds this line to their allowed_signers:\n${
-      context.actor.replace(/\s+/g, "-")
-    } ${publicKey}`,
-  );
+  const principal = context.actor.replace(/\s+/g, "-");
+  out.line(`Whoever trusts you adds this line to their allowed_signers:\n${principal} ${publicKey}`);
 }

@@ -6,7 +6,7 @@ import { lockPath } from "../../store/layout.ts";
 import { peekText } from "../../store/peek.ts";
 import type { Roots } from "../../store/roots.ts";
 import { splitSides } from "../../text/conflicts.ts";
-import { isObject } from "../../text/strings.ts";
+import { asObject, isObject } from "../../text/strings.ts";
 
 const text = (value: unknown) => typeof value === "string" ? value : undefined;
 
@@ -23,9 +23,7 @@ export function lockedRequests(
 ): FetchRequest[] {
   const found = peekText(lockPath(roots), MAX_LOCK_BYTES) ?? "";
   const sides = (merge ? splitSides(found) : [found]).map((side) => parseLooseJson(side).value);
-  const sources = sides.flatMap((lock) =>
-    Object.entries(isObject(lock) && isObject(lock.sources) ? lock.sources : {})
-  );
+  const sources = sides.flatMap((lock) => Object.entries(asObject(asObject(lock).sources)));
   return [...new Map(sources)].flatMap(([name, entry]) => {
     if (!isObject(entry) || (names.length > 0 && !names.includes(name))) return [];
     const source = { location: text(entry.source) ?? "", ref: text(entry.ref) };

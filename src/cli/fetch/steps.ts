@@ -13,7 +13,7 @@ import { checkSource, describeSource, downloadOrigins, localPath } from "../../b
 import { Refusal } from "../../refusal.ts";
 import { endpoint, type Grant } from "../../sandbox/grant.ts";
 import { type Permissions, resolveGrant } from "../../sandbox/resolve.ts";
-import { FETCH_STEP, type Job, runInWorker } from "../../sandbox/spawn.ts";
+import { FETCH_STEP, type Job, runStep } from "../../sandbox/spawn.ts";
 import type { Env } from "../../store/host.ts";
 import { trustEntriesPath } from "../../store/layout.ts";
 import { isWithin, tryRealPath } from "../../store/paths.ts";
@@ -56,18 +56,9 @@ export function listFetchGrants(
   });
 }
 
-async function runStep(request: FetchRequest, next: Job, env: Env): Promise<FetchResult> {
-  const { roots } = next.machine;
-  const { mounts, permissions, ...granted } = resolveGrant(fetchGrant(request, roots), roots, env);
-  const job = {
-    ...next,
-    command: FETCH_STEP,
-    input: { request },
-    machine: { ...next.machine, ...granted },
-    mounts,
-  };
-  // The launcher keeps its grants, since it has the command itself still to start.
-  return (await runInWorker(job, permissions, () => {})).result as FetchResult;
+async function fetchOne(request: FetchRequest, next: Job, env: Env): Promise<FetchResult> {
+  const grant = fetchGrant(request, next.machine.roots);
+  return (await runStep(next, { command: FETCH_STEP, input: { request } }, grant, env)).result as FetchResult;
 }
 
 /** One at a time, since git may ask for a password. */
@@ -78,7 +69,7 @@ export async function fetchFirst(
 ): Promise<FetchResults> {
   const results = new Map<string, FetchResult>();
   for (const request of requests) {
-    const result = await runStep(request, next, env).catch((error) => failedFetch(request, error));
+    const result = await fetchOne(request, next, env).catch((error) => failedFetch(request, error));
     results.set(request.name, { ...result, folder: request.folder });
   }
   return results;

@@ -45,9 +45,8 @@ async function findDrift(context: Context) {
   const signers = await Promise.all(
     [...sources].map(([name, source]) => findSignerFault(context, name, source)),
   );
-  const own = [...signers.filter((fault) => fault !== undefined), ...inStore].map((
-    { reason, message, hint, path },
-  ) => new Refusal(reason, message, hint, displayPath(roots, join(roots.meta, path!))));
+  const own = [...signers.filter((fault) => fault !== undefined), ...inStore]
+    .map((refusal) => refusal.with({ path: displayPath(roots, join(roots.meta, refusal.path!)) }));
   const inCopies = context.system.exists(sharedCopiesPath(roots))
     ? (await import("../../integrations/shared_drift.ts")).findSharedCopyDrift(context)
     : [];
@@ -64,7 +63,7 @@ async function findDrift(context: Context) {
 async function checkAsSarif(context: Context): Promise<number> {
   const { roots, out } = context;
   const inLock = (error: unknown) =>
-    toRefusals(error).map(({ reason, message, hint }) => new Refusal(reason, message, hint, lockPath(roots)));
+    toRefusals(error).map((refusal) => refusal.with({ path: lockPath(roots) }));
   const refusals = await findDrift(context).then(({ refusals }) => refusals, inLock);
   const faults = refusals.map(({ reason, message, hint, path }) => ({
     reason,

@@ -25,14 +25,13 @@ function compare(name: string, entry: LockedSource, { pin, newerTag, problem }: 
 
 type Row = ReturnType<typeof compare>;
 
-function upgradeCommand({ name, source, status, newerTag }: Row): string | undefined {
+function upgradeCommand({ name, source: location, status, newerTag }: Row): string | undefined {
   if (status === "branch-moved" || status === "files-changed") {
     return `keryx sync --upgrade ${shellQuote(name)}`;
   }
   if (status !== "newer-tag") return undefined;
-  return `keryx add ${shellQuote(describeSource({ location: source, ref: newerTag }))} --name ${
-    shellQuote(name)
-  }`;
+  const source = describeSource({ location, ref: newerTag });
+  return `keryx add ${shellQuote(source)} --name ${shellQuote(name)}`;
 }
 
 function printRows(out: Output, rows: readonly Row[]): void {
