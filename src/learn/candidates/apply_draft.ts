@@ -11,9 +11,21 @@ function signalRecord({ key, usefulness, pattern }: Draft): Lesson["signal"] {
 }
 
 /**
- * A new candidate, if the evidence is enough for one. Its first `minSessions` items give it the seed confidence
- * and each later one moves that, so one extract after many sessions ends where one after each would.
+ * The first `minSessions` items in favour give the seed confidence and each other one moves that, so one extract
+ * after many sessions ends where one after each would.
  */
+function weighEvidence(
+  evidence: Evidence[],
+  minSessions: number,
+  kind: keyof typeof SEED = "deterministic",
+): number {
+  const inFavour = evidence.filter(({ kind }) => kind === "reinforcement");
+  // A model chooses how much it cites, which must not lift its lesson over the seed.
+  const founding = kind === "model-backed" ? inFavour : inFavour.slice(0, minSessions);
+  return evidence.filter((item) => !founding.includes(item)).reduce<number>(updateConfidence, SEED[kind]);
+}
+
+/** A new candidate, if the evidence is enough for one. */
 export function createCandidate(
   id: string,
   draft: Draft,
@@ -23,11 +35,8 @@ export function createCandidate(
 ): Lesson | undefined {
   const { signal, minSessions = 1, extractorKind = "deterministic" } = draft;
   const inFavour = evidence.filter(({ kind }) => kind === "reinforcement");
-  // A model chooses how much it cites, which must not lift its lesson over the seed.
-  const founding = extractorKind === "model-backed" ? inFavour : inFavour.slice(0, minSessions);
-  if (founding.length < minSessions || draft.isNoise) return undefined;
-  const later = evidence.filter((item) => !founding.includes(item));
-  const confidence = later.reduce<number>(updateConfidence, SEED[extractorKind]);
+  if (inFavour.length < minSessions || draft.isNoise) return undefined;
+  const confidence = weighEvidence(evidence, minSessions, extractorKind);
   const provenance = { extractor: signal, extractorKind };
   const fields = { ...draft, id, confidence, evidence, provenance, signal: signalRecord(draft) };
   return newCandidate(fields, project, now);
@@ -59,12 +68,11 @@ export function withDraftWording(lesson: Lesson, draft: Draft): Lesson {
 }
 
 /** The record with the result of `revisedEvidence`. If an item went, the confidence is worked out anew. */
-export function withRevisedEvidence(lesson: Lesson, evidence: Evidence[]): Lesson {
+export function withRevisedEvidence(lesson: Lesson, evidence: Evidence[], draft?: Draft): Lesson {
   if (evidence.length === lesson.evidence.length) return { ...lesson, evidence };
-  const confidence = evidence.slice(2).reduce<number>(
-    updateConfidence,
-    SEED[lesson.provenance.extractorKind ?? "deterministic"],
-  );
+  // A record does not say how many sessions founded it. For most signals it is two.
+  const minSessions = draft ? draft.minSessions ?? 1 : 2;
+  const confidence = weighEvidence(evidence, minSessions, lesson.provenance.extractorKind);
   return { ...lesson, evidence, ...withLevel(confidence) };
 }
 

@@ -134,7 +134,7 @@ export function planMerge(
       report.created.push(id);
     } else if (!acceptsEvidence(lesson, fresh)) report.skippedDecided.push(id);
     else {
-      const revised = withRevisedEvidence(lesson, revisedEvidence(lesson.evidence, evidence));
+      const revised = withRevisedEvidence(lesson, revisedEvidence(lesson.evidence, evidence), draft);
       const grown = fresh.length > 0 ? withEvidence(revised, fresh, now) : revised;
       const next = draft ? withDraftWording(grown, draft) : grown;
       if (JSON.stringify(next) !== JSON.stringify(lesson)) changed.set(id, next);

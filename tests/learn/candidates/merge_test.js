@@ -56,6 +56,16 @@ Deno.test("the sessions that make a lesson give the seed, and its time to live s
   assert.equal(merge([], cited).lessons[0].confidence, 0.3);
 });
 
+Deno.test("once a contradiction is taken back, a lesson stands where it would without it", () => {
+  for (const minSessions of [1, 2, 4]) {
+    const sessions = [1, 2, 3, 4, 5].map((n) => seen(n));
+    const doubted = merge([], draft([...sessions, seen(6, 6, "contradiction")], { minSessions }));
+    const whole = draft([...sessions, seen(6)], { minSessions });
+    const [revised, fresh] = [doubted.lessons, []].map((before) => merge(before, whole).lessons[0]);
+    assert.equal(revised.confidence, fresh.confidence, `founded by ${minSessions}`);
+  }
+});
+
 Deno.test("evidence for a lesson raises it, and evidence against it lowers it", () => {
   const { lessons } = merge([], draft([seen(1), seen(2)]));
   assert.equal(lessons[0].confidence, 0.61);
