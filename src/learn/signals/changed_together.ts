@@ -17,6 +17,8 @@ const MAX_GROUP = 4;
 const MAX_SHOWN = 2;
 /** One piece of work touches the same files for a day or two. A habit outlasts that. */
 const MIN_DAYS = 3;
+/** The word stands by itself, as in `a_test.go`, `a.spec.ts` and `ATests.cs`, and not in `latest.ts`. */
+const TEST_FILE = /(?:(?<![a-zA-Z])(?:conftest|test|spec)|Test|Spec|(?<![A-Z])TEST)s?(?![a-z])/;
 
 /** By file: its first edit in each session. */
 type Edits = Map<string, Map<string, ToolCall>>;
@@ -71,7 +73,7 @@ function draftLessons(edits: Edits, pairs: Pairs): SignalDraft[] {
     );
     const days = new Set(acts.map(({ at }) => at.slice(0, 10))).size;
     // Every agent knows to look at a file's own test.
-    const isThin = days < MIN_DAYS || files.some((file) => /test|spec/i.test(basename(file)));
+    const isThin = days < MIN_DAYS || files.some((file) => TEST_FILE.test(basename(file)));
     return {
       domain: "architecture",
       key: files.slice(0, 2).join(" "),

@@ -75,6 +75,20 @@ scratchTest("files that nearly always change together are one lesson", async (s)
   ]);
 });
 
+for (
+  const name of ["a_test.go", "a.spec.ts", "test_a.py", "ATests.cs", "latest.ts", "inspect.rs", "Special.kt"]
+) {
+  const isTest = !/^(latest|inspect|Special)/.test(name);
+  scratchTest(`${name} is ${isTest ? "a" : "no"} test of the file that it changes with`, async (s) => {
+    let lesson;
+    for (const day of [4, 3, 2, 1]) {
+      const session = [edit("src/a.ts", "a", `${day}`), edit(`src/${name}`, "a", `${day}`)];
+      [lesson] = await learnFrom(s, [session], { at: Date.now() - day * 86_400_000 });
+    }
+    assert.equal(lesson.signal.usefulness, isTest ? 0.4 : 0.7);
+  });
+}
+
 scratchTest("a file that changes with everything is no lesson", async (s) => {
   const sessions = [...NAMES.map(TOGETHER), ...NAMES.map((n) => [edit("web/types.ts", "a", n)])];
   assert.deepEqual(await learnFrom(s, sessions), []);
