@@ -4,3 +4,8 @@ export const DAY_MS = 86_400_000;
 export function utcDay(time: Date, days = 0): string {
   return new Date(time.getTime() + days * DAY_MS).toISOString().slice(0, 10);
 }
+
+/** Whether a record can hold this time: from 1970 on, with a year of four digits. False for `NaN`. */
+export function isStorableTime(ms: number): boolean {
+  return ms >= 0 && ms < Date.UTC(10_000, 0);
+}

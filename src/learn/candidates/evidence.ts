@@ -1,6 +1,6 @@
 import type { Evidence } from "../../knowledge/lesson.ts";
 import { scanText } from "../../security/scan.ts";
-import { isStorableTime } from "../../store/times.ts";
+import { isStorableTime } from "../../store/days.ts";
 import { memoize } from "../../text/memoize.ts";
 import { compareText, oneLine } from "../../text/strings.ts";
 import { MAX_WEIGHT } from "../confidence.ts";

@@ -3,7 +3,7 @@ import type { TimedActivity, TranscriptReader } from "../../clients/transcript.t
 import { LineSplitter, streamLines, tryParseJson } from "../../store/jsonl.ts";
 import { attempt } from "../../store/peek.ts";
 import type { System } from "../../store/system.ts";
-import { isStorableTime } from "../../store/times.ts";
+import { isStorableTime } from "../../store/days.ts";
 import { isTooDeep } from "../../text/limits.ts";
 import { decode, isObject } from "../../text/strings.ts";
 import { unpackZstd } from "./zstd.ts";

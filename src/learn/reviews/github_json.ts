@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { tryParseJson } from "../../store/jsonl.ts";
 import { Refusal } from "../../refusal.ts";
-import { isStorableTime } from "../../store/times.ts";
+import { isStorableTime } from "../../store/days.ts";
 import { isObject, oneLine } from "../../text/strings.ts";
 import { type Comment, commentIdSchema, type PullRequest, REPO } from "./comments.ts";
 
