@@ -104,6 +104,15 @@ scratchTest("a download stays on its host, and each bad answer is named", async 
   }
 });
 
+scratchTest("a download that stalls after its first bytes is given up on", async (s) => {
+  const { origin } = await serveGit(s, { intercept: (_, response) => (response.write("PK"), true) });
+  s.env.KERYX_FETCH_TIMEOUT = "0.5";
+  await assert.rejects(fetchText(s, `${origin}/a.zip`), {
+    reason: "source-unreachable",
+    message: /within 0.5 s/,
+  });
+});
+
 Deno.test("only a wrapping folder is taken off, and an escaping path is refused", async () => {
   const paths = async (archive) => (await readSourceArchive(archive, "a.zip")).map(({ path }) => path);
   assert.deepEqual(await paths(zip("top/rules/a.md", "__MACOSX/._top")), ["rules/a.md"]);
