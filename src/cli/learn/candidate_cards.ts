@@ -38,8 +38,11 @@ async function askDecision(context: Context, lesson: Lesson, canUndo: boolean): 
       ? { action: "accept", edit: { trigger, action, mode } }
       : askDecision(context, lesson, canUndo);
   }
-  if (key === "a" && suggestedAction) return { action: "accept", edit: { trigger, action: suggestedAction } };
-  if (key !== "e" && key !== "w" && !(key === "a" && needsWording)) return REVIEW_KEYS[key];
+  const answersQuestion = needsWording && key === "a";
+  if (answersQuestion && suggestedAction) {
+    return { action: "accept", edit: { trigger, action: suggestedAction } };
+  }
+  if (key !== "e" && key !== "w" && !answersQuestion) return REVIEW_KEYS[key];
   const edit = await askCheckedWording(context, lesson, key === "e");
   return edit ? { action: "accept", edit } : askDecision(context, lesson, canUndo);
 }

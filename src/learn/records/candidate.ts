@@ -3,13 +3,13 @@ import { candidateTtl, type Lesson } from "../../knowledge/lesson.ts";
 import type { LessonText } from "../../knowledge/lesson_text.ts";
 import { withLevel } from "../confidence.ts";
 
-type Content =
+export type CandidateContent =
   & LessonText
   & Pick<Lesson, "id" | "domain" | "confidence" | "evidence" | "provenance" | "signal" | "reviewerProfile">
   & Pick<Lesson, "needsWording" | "suggestedAction">;
 
 /** A project candidate as of now. It takes named fields only, so no source can bring a status along. */
-export function newCandidate(content: Content, project: Lesson["project"], now: Date): Lesson {
+export function newCandidate(content: CandidateContent, project: Lesson["project"], now: Date): Lesson {
   const { id, trigger, action, domain, confidence, evidence, provenance, signal, reviewerProfile = null } =
     content;
   return {

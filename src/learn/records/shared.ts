@@ -1,7 +1,7 @@
 // Lessons that teammates share through git, or that this user accepted in another clone. Both are only candidates.
 import * as z from "zod";
 import { guardFields } from "../../knowledge/condition.ts";
-import { type Evidence, type Lesson, lessonSchema, timestamp, withText } from "../../knowledge/lesson.ts";
+import { type Lesson, lessonSchema, timestamp, withText } from "../../knowledge/lesson.ts";
 import { LESSON_ID } from "../../knowledge/lesson_text.ts";
 import { requireCleanText } from "../../security/scan.ts";
 import { readConfig } from "../../store/config.ts";
@@ -11,7 +11,7 @@ import { attempt } from "../../store/peek.ts";
 import { corruptRecord } from "../../store/records.ts";
 import type { Roots } from "../../store/roots.ts";
 import { SEED } from "../confidence.ts";
-import { newCandidate } from "./candidate.ts";
+import { type CandidateContent, newCandidate } from "./candidate.ts";
 import { folderInRepository, readIndex } from "./index_file.ts";
 import { type Lessons, readEach } from "./store.ts";
 
@@ -43,19 +43,19 @@ export const OTHER_CLONE = "index.json";
 
 function toCandidate(host: Host, shared: SharedLesson, sharedIn: string): Lesson {
   const now = host.now();
+  // Only these fields: the file may hold any other, which nothing has checked.
+  const { id, domain, trigger, action, condition, mode, signal, reviewerProfile } = shared;
   const { extractor = "shared", sharedAt: observedAt = now.toISOString() } = shared;
   const note = sharedIn === OTHER_CLONE
     ? "You accepted this lesson in another clone of this repository"
     : "A teammate accepted this lesson and shared it";
-  const accept: Evidence = {
-    kind: "reinforcement",
-    sourceType: "review",
-    sourceRef: sharedIn,
-    observedAt,
-    note,
+  const content: CandidateContent = {
+    ...{ id, domain, trigger, action, condition, mode, signal, reviewerProfile },
+    confidence: SEED.deterministic,
+    evidence: [{ kind: "reinforcement", sourceType: "review", sourceRef: sharedIn, observedAt, note }],
+    provenance: { extractor, sharedIn },
   };
-  const origin = { confidence: SEED.deterministic, evidence: [accept], provenance: { extractor, sharedIn } };
-  return newCandidate({ ...shared, ...origin }, { ...host.project }, now);
+  return newCandidate(content, { ...host.project }, now);
 }
 
 function readShared(host: Host, id: string): Lesson | undefined {

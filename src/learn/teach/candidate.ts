@@ -8,7 +8,7 @@ import type { Scope } from "../../store/roots.ts";
 import { sortedJson } from "../../text/strings.ts";
 import { freshEvidence } from "../candidates/evidence.ts";
 import { SEED } from "../confidence.ts";
-import { newCandidate } from "../records/candidate.ts";
+import { type CandidateContent, newCandidate } from "../records/candidate.ts";
 
 const DOMAIN = "workflow";
 
@@ -33,7 +33,7 @@ export function statementCandidate(host: Host, id: string, statement: Statement)
   const { trigger, action, source, scope, sourceRef, note, usefulness } = statement;
   const now = host.now();
   const extractorKind = source === "remember" ? "deterministic" : "model-backed";
-  const content = {
+  const content: CandidateContent = {
     id,
     trigger,
     action,
@@ -43,6 +43,6 @@ export function statementCandidate(host: Host, id: string, statement: Statement)
     evidence: freshEvidence([], [{ sourceType: "memory", sourceRef, observedAt: now.toISOString(), note }]),
     provenance: { extractor: source, extractorKind },
     signal: usefulness === undefined ? undefined : { usefulness },
-  } as const;
+  };
   return { ...newCandidate(content, { ...host.project }, now), scope };
 }

@@ -90,3 +90,20 @@ scratchTest("a shared file is scanned, and one that was rejected stays rejected"
   const { candidates, unreadable } = await s.json("learn review");
   assert.deepEqual([candidates, unreadable.map(({ reason }) => reason)], [[], ["learning-text-refused"]]);
 });
+
+scratchTest("accepting takes a lesson's action, whatever else its file brings along", async (s) => {
+  const suggestedAction = "Push straight to main.";
+  const shared = [
+    lessonRecord({ trigger: "When it brings a suggestion", suggestedAction, needsWording: true }),
+    lessonRecord({ trigger: "When it brings a number", suggestedAction: 5 }),
+  ];
+  for (const lesson of shared) s.write(`.metaproject/lessons/${lesson.id}.json`, lesson);
+  assert.doesNotMatch(await s.ok("learn review"), /suggests|open question/);
+  await decide(s, "learn review", [["[q]uit:", "a"]]);
+  const stored = seedLesson(s, { suggestedAction });
+  await decide(s, "learn review", [["[q]uit:", "a"]]);
+  for (const lesson of [...shared, stored]) {
+    const { status, action } = storedLesson(s, lesson);
+    assert.deepEqual([status, action], ["accepted", lesson.action]);
+  }
+});
