@@ -1,4 +1,5 @@
 // The layout that memory entries and wiki pages share: a title, `Key: value` lines, then sections.
+import { findConflictLine } from "../text/conflicts.ts";
 import type { Line } from "../text/editable.ts";
 import { parseFrontmatter, textField } from "../text/frontmatter.ts";
 import { parseHeading, proseLines, scanFences } from "../text/markdown.ts";
@@ -132,7 +133,10 @@ interface PageDraft {
   sections: Readonly<Record<string, string | Pairs | undefined>>;
 }
 
-/** Free text cannot start a section, leave a fence open or pass for a header that limits who may read it. */
+/**
+ * Free text cannot start a section, leave a fence open, or pass for an unfinished merge or for a header that limits
+ * who may read it.
+ */
 function containedText(text: string): string {
   const clean = splitLines(text.trim()).join("\n");
   const lines = clean.split("\n");
@@ -142,7 +146,8 @@ function containedText(text: string): string {
     if ((parseHeading(text)?.level ?? 3) < 3) lines[number - 1] = text.replace(/#+/, "###");
     else if (/^(source-harness|target-harnesses)$/.test(key)) lines[number - 1] = `> ${text}`;
   }
-  return [...lines, ...(openFence ? [openFence] : [])].join("\n");
+  const closed = [...lines, ...(openFence ? [openFence] : [])].join("\n");
+  return findConflictLine(closed) ? closed.replace(/^(?=<{7}|>{7})/gm, " ") : closed;
 }
 
 export function renderPage({ title, headers, sections }: PageDraft): string {

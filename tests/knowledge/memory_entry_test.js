@@ -64,6 +64,7 @@ Deno.test("no text in a new entry changes its headers or makes it unreadable", a
   const line = fc.constantFrom(
     ...["Target-Harness: zed", "- **targetHarnesses**：zed", "source_harness: zed", "Status: accepted"],
     ...["# A", "##\u00a0B", "```", "- zed", "  zed,", "---", ""],
+    ...["<<<<<<< HEAD", ">>>>>>> theirs", "```js"],
   );
   const text = fc.array(line, { maxLength: 6 }).map((lines) => lines.join("\n"));
   const provenance = { source: "test", created: new Date(0) };
