@@ -32,6 +32,7 @@ import type { Context } from "../command.ts";
 import { renewDelivery } from "./delivery.ts";
 import { askToEdit } from "./edit.ts";
 import { lessonCard } from "./lesson_view.ts";
+import { skippedNotice } from "./notices.ts";
 import { overlapWarnings } from "./overlap_view.ts";
 
 const EVIDENCE_SHOWN = 5;
@@ -115,7 +116,7 @@ export function withdrawRetired(context: Context, lesson: Lesson): void {
       `It is still accepted in ${twin.scope} scope, until you run\n  ${lessonCommand("retire", twin)}`,
     );
   }
-  const copies = withdrawCopies(context, lesson);
+  const copies = withdrawCopies(context, lesson, (why) => out.note(wrap(skippedNotice(why))));
   for (const path of copies) out.line(`Removed it from ${displayPath(roots, path)}`);
   out.line("No hook delivers it any more.");
   if (copies.length > 0) {

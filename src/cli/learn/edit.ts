@@ -19,6 +19,7 @@ import type { Context } from "../command.ts";
 import { renewDelivery } from "./delivery.ts";
 import { applyGuardFlags, type GuardInput } from "./guard_flags.ts";
 import { lessonCard } from "./lesson_view.ts";
+import { skippedNotice } from "./notices.ts";
 import { overlapWarnings } from "./overlap_view.ts";
 import { askWording } from "./reword.ts";
 
@@ -53,7 +54,7 @@ function textFromFlags(context: Context, lesson: Lesson, input: Input): LessonTe
 export function withdrawOldWording(context: Context, old: Lesson, edited: Lesson): void {
   const { out, roots, system } = context;
   if (old.status !== "accepted" || lessonLine(old) === lessonLine(edited)) return;
-  const copies = withdrawCopies(context, old);
+  const copies = withdrawCopies(context, old, (why) => out.note(wrap(skippedNotice(why))));
   for (const path of copies) out.line(`Removed the old wording from ${displayPath(roots, path)}`);
   if (copies.length > 0) {
     out.line(

@@ -62,6 +62,17 @@ scratchTest("after retire and update, no file that a client reads holds the less
   assert.deepEqual(holders(), []);
 });
 
+scratchTest("retire names a file that it cannot read, and cleans the others", async (s) => {
+  const { id, action } = seedAccepted(s);
+  await s.ok(`learn apply ${id} --skill api/testing`);
+  const huge = "x".repeat(9 << 20);
+  s.write(".metaproject/project-skills/a/huge/SKILL.md", huge);
+  s.write(".metaproject/agents/huge.md", huge);
+  const screen = await decide(s, `learn retire ${id}`);
+  assert.match(screen, /Skipped \(file-too-large\):[^]*Skipped \(file-too-large\):[^]*Removed it from/);
+  assert.ok(!s.read(SKILL).includes(action));
+});
+
 scratchTest("retire says when the other scope still delivers the lesson", async (s) => {
   const { id } = seedAccepted(s);
   seedAccepted(s, { scope: "user" });
