@@ -1,6 +1,6 @@
 // Judges an agent definition's frontmatter.
 import { field, listField, textField } from "../text/frontmatter.ts";
-import { isObject } from "../text/strings.ts";
+import { asObject, isObject } from "../text/strings.ts";
 import type { Agent } from "./agents.ts";
 
 export interface AgentProblem {
@@ -30,9 +30,8 @@ const warning = (reason: string, message: string): AgentProblem => ({ severity: 
 
 function* originProblems(origin: unknown, known: KnownNames): Generator<AgentProblem> {
   if (origin === undefined) return;
-  const [kind = "", sourceRef, generatedAt] = ["kind", "sourceRef", "generatedAt"].map((key) =>
-    isObject(origin) ? textField(origin, key) : undefined
-  );
+  const [kind = "", sourceRef, generatedAt] = ["kind", "sourceRef", "generatedAt"]
+    .map((key) => textField(asObject(origin), key));
   if (!ORIGINS.includes(kind)) {
     return yield error("invalid-origin", `origin.kind must be one of ${ORIGINS.join(", ")}`);
   }

@@ -26,7 +26,7 @@ export function findSkillWarnings({ path, name, description }: Skill): Problem[]
     reason: `skill-${key}-too-long`,
     message:
       `${path} has a ${key} of ${text.length} characters, and some clients drop a skill with over ${most}`,
-    hint: `Shorten the ${key}, then run \`keryx update\`. Mend a pinned skill in its source.`,
+    hint: `Shorten the ${key}, then run \`keryx update\`. Fix a pinned skill in its source.`,
   }));
 }
 

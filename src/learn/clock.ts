@@ -2,10 +2,9 @@
 // A wrong clock and a long pause look alike at first; only the pause still holds a day later.
 import { DAY_MS } from "../store/days.ts";
 import type { Host } from "../store/host.ts";
-import { tryParseJson } from "../store/jsonl.ts";
+import { parseFields } from "../store/jsonl.ts";
 import { clockJumpPath, extractMarkPath, lessonsDir, observationsDir } from "../store/layout.ts";
 import { SCOPES } from "../store/roots.ts";
-import { isObject } from "../text/strings.ts";
 
 const JUMP_DAYS = 90;
 
@@ -17,13 +16,13 @@ function findJump(uses: readonly number[], now: number): number | undefined {
 
 /** When events and lessons were written, and when the last extract ran. */
 function listUses({ system, roots }: Host): number[] {
-  const mark = tryParseJson(system.readText(extractMarkPath(roots)) ?? "");
+  const mark = parseFields(system.readText(extractMarkPath(roots)));
   const dirs = [observationsDir(roots), ...SCOPES.map((scope) => lessonsDir(roots, scope))];
   const written = dirs.flatMap((dir) =>
     system.list(dir).filter(({ kind }) => kind === "file")
       .flatMap(({ name }) => system.stat(`${dir}/${name}`)?.mtime?.getTime() ?? [])
   );
-  return [...written, isObject(mark) ? Date.parse(String(mark.at)) : NaN];
+  return [...written, Date.parse(String(mark.at))];
 }
 
 interface AgingTime {

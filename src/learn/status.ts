@@ -1,17 +1,17 @@
 // Whether capture works. A hook may not print, so this is where its failures show.
+import { Refusal, toRefusals, unlessRefused } from "../refusal.ts";
+import { utcDay } from "../store/days.ts";
 import type { Host } from "../store/host.ts";
 import { readJsonLines } from "../store/jsonl.ts";
+import { captureFolders, extractMarkPath, observationsDir } from "../store/layout.ts";
 import { readRecord } from "../store/records.ts";
-import { Refusal, toRefusals } from "../refusal.ts";
 import { waitingCandidates } from "./candidates/waiting.ts";
 import { DayLog } from "./capture/day_log.ts";
 import { dropLogPath } from "./capture/drops.ts";
 import { countLines, observationFiles, readEvents } from "./capture/files.ts";
 import { digestKey } from "./capture/key.ts";
-import { captureFolders, extractMarkPath, observationsDir } from "../store/layout.ts";
-import { isSwitchedOff, RETENTION_DAYS } from "./capture/settings.ts";
-import { utcDay } from "../store/days.ts";
 import { dropSchema, extractMarkSchema } from "./capture/schema.ts";
+import { isSwitchedOff, RETENTION_DAYS } from "./capture/settings.ts";
 import { promptsEnabled } from "./prompts/choice.ts";
 
 export interface CaptureStatus {
@@ -76,12 +76,7 @@ function sumUnread(files: readonly LineCount[], read: Record<string, number> = {
 
 /** The events that no extraction has read. Zero if that cannot be told; `learn status` says why. */
 export function countUnreadEvents(host: Host): number {
-  try {
-    return sumUnread(countFileLines(host), readMark(host)?.lines);
-  } catch (error) {
-    if (error instanceof Refusal) return 0;
-    throw error;
-  }
+  return unlessRefused(() => sumUnread(countFileLines(host), readMark(host)?.lines)) ?? 0;
 }
 
 /** Needs write access to the capture folders, which it tries out; with `readOnly` it takes that on trust. */

@@ -1,5 +1,5 @@
-import { staleCheckAccess } from "../../learn/references/access.ts";
 import { filtersAccess } from "../../integrations/filter_access.ts";
+import { staleCheckAccess } from "../../learn/references/access.ts";
 import { type Call, combineGrants, type Grant } from "../../sandbox/grant.ts";
 import { AGENT_MARKERS } from "../../security/consent.ts";
 import {
@@ -34,9 +34,8 @@ function inboxGrant(call: InboxCall): Grant {
   if (input.json) return inProject ? combineGrants(listing, staleCheckAccess(roots)) : listing;
   const deciding = { write: [...memory, learningDir(roots, "user")], env: AGENT_MARKERS };
   if (!inProject) return combineGrants(listing, deciding, acceptGrant(roots, "user"));
-  const proposals = reviewGrant({ ...call, input: { judge: false } });
-  const filters = filtersAccess(roots, input.scope);
-  return combineGrants(listing, deciding, projectReviewGrant(roots), extractGrant(call), proposals, filters);
+  const project = [projectReviewGrant(roots), extractGrant(call), reviewGrant(call)];
+  return combineGrants(listing, deciding, ...project, filtersAccess(roots, input.scope));
 }
 
 export const commands: readonly Command[] = [

@@ -10,7 +10,7 @@ import {
   keepLesson,
   type StaleLesson,
 } from "../../learn/references/stale.ts";
-import { Refusal } from "../../refusal.ts";
+import { catchRefusal, Refusal } from "../../refusal.ts";
 import { green, type Output, red, wrap, yellow } from "../../terminal/output.ts";
 import { askCardKey, cardRule, reportRefusals } from "../cards.ts";
 import type { Context } from "../command.ts";
@@ -28,13 +28,10 @@ function describeStale({ gone }: StaleLesson): string {
 
 /** A damaged record of references is named, and does not hold up the review. */
 export function findStaleOrWarn(context: Context): StaleLesson[] {
-  try {
-    return findStaleLessons(context);
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    context.out.note(skippedNotice(error));
-    return [];
-  }
+  const stale = catchRefusal(() => findStaleLessons(context));
+  if (!(stale instanceof Refusal)) return stale;
+  context.out.note(skippedNotice(stale));
+  return [];
 }
 
 /** Where nothing can be decided. */

@@ -1,6 +1,6 @@
 import { describeGuard } from "../../knowledge/condition.ts";
 import { lessonLine, textDigest } from "../../knowledge/lesson_text.ts";
-import { Refusal } from "../../refusal.ts";
+import { catchRefusal, Refusal, unlessRefused } from "../../refusal.ts";
 import type { Store } from "../../store/host.ts";
 import { lessonDecisionsPath } from "../../store/layout.ts";
 import type { Untrusted } from "../../store/trust.ts";
@@ -14,16 +14,11 @@ export function findUntrustedLessons(store: Store): Untrusted[] {
   const path = lessonDecisionsPath(store.roots, "project");
   return [...loggedAcceptances(store, "project")].flatMap(([id, acceptance]): Untrusted[] => {
     if (own.get(id)?.digest === acceptance.digest) return [];
-    try {
-      const lesson = readLesson(store, "project", id);
-      if (lesson?.status !== "accepted" || textDigest(lesson) !== acceptance.digest) return [];
-      requireSoundText(lesson);
-      const description = [`Tell every agent: ${lessonLine(lesson)}`, ...describeGuard(lesson)].join(" · ");
-      return [{ area: "lessons", path, description, entries: { [id]: acceptanceEntry(acceptance) } }];
-    } catch (error) {
-      // What `learn accept` would refuse is not offered. `learn audit` names it.
-      if (error instanceof Refusal) return [];
-      throw error;
-    }
+    // What `learn accept` would refuse is not offered. `learn audit` names it.
+    const lesson = unlessRefused(() => readLesson(store, "project", id));
+    if (lesson?.status !== "accepted" || textDigest(lesson) !== acceptance.digest) return [];
+    if (catchRefusal(() => requireSoundText(lesson)) instanceof Refusal) return [];
+    const description = [`Tell every agent: ${lessonLine(lesson)}`, ...describeGuard(lesson)].join(" · ");
+    return [{ area: "lessons", path, description, entries: { [id]: acceptanceEntry(acceptance) } }];
   });
 }

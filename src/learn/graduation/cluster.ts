@@ -1,19 +1,18 @@
 // Which accepted lessons belong together, and what each group could become. Pure.
 import type { Lesson } from "../../knowledge/lesson.ts";
 import { countShared, similarity } from "../../text/similarity.ts";
-import { compareText } from "../../text/strings.ts";
+import { compareText, wordSet } from "../../text/strings.ts";
 
 export const TARGETS = ["agent", "skill", "rule"] as const;
 export type Target = typeof TARGETS[number];
 
 /** Grammar, and the words of keryx's own templates, which would link lessons that share nothing else. */
-const STOP_WORDS = new Set(
-  `about after again also before does each from have into only over same some than that their them then there
-  these they this under what when whenever where which while will with without your
-  cause change changes changing checked checks code command covers edit editing edits failing fails folder file
-  files must outside pass preparing project review rule running test tests using work working writing`.split(
-    /\s+/,
-  ),
+const STOP_WORDS = wordSet(
+  "about after again also before does each from have into only over same some than that their them then there " +
+    "these they this under what when whenever where which while will with without your " +
+    "cause change changes changing checked checks code command covers edit editing edits failing fails " +
+    "folder file files must outside pass preparing project review rule running test tests using work " +
+    "working writing",
 );
 
 const MIN_SHARED = 2;

@@ -1,7 +1,7 @@
 // What the guard really did for each lesson, and how the agent went on.
 import { utcDay } from "../../store/days.ts";
 import type { Store } from "../../store/host.ts";
-import { streamLines } from "../../store/jsonl.ts";
+import { formatJsonLines, streamLines } from "../../store/jsonl.ts";
 import { guardLogPath } from "../../store/layout.ts";
 import { PRIVATE } from "../../store/system.ts";
 import { RETENTION_DAYS } from "../capture/settings.ts";
@@ -49,7 +49,7 @@ export function countGuardEvents(store: Store, sessions: readonly Session[]): Ma
 export function expireGuardEvents(store: Store, agedAt: Date): void {
   const lines = readLog(store);
   const kept = lines.filter(({ at }) => at >= utcDay(agedAt, -RETENTION_DAYS));
-  if (kept.length === lines.length) return;
-  const text = kept.map((line) => `${JSON.stringify(line)}\n`).join("");
-  store.system.write(guardLogPath(store.roots), text, PRIVATE);
+  if (kept.length < lines.length) {
+    store.system.write(guardLogPath(store.roots), formatJsonLines(kept), PRIVATE);
+  }
 }

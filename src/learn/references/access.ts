@@ -1,21 +1,16 @@
 // Grants for noting and checking what lessons name. The launcher looks for the paths, so that no command
 // needs to read the project.
-import { tryParseJson } from "../../store/jsonl.ts";
+import { MAX_TEXT } from "../../knowledge/lesson_text.ts";
+import { parseFields } from "../../store/jsonl.ts";
 import { lessonReferencesPath, lessonsDir, sharedLessonsDir } from "../../store/layout.ts";
 import { peekList, peekText } from "../../store/peek.ts";
 import type { Roots } from "../../store/roots.ts";
-import { isObject } from "../../text/strings.ts";
-import { MAX_TEXT } from "../../knowledge/lesson_text.ts";
+import { asList, asObject } from "../../text/strings.ts";
 import { findReferences, isProjectPath, type Runner, runnerPaths, RUNNERS, splitReference } from "./names.ts";
 
 interface Access {
   read: string[];
   find: string[];
-}
-
-function peekObject(path: string): Record<string, unknown> {
-  const value = tryParseJson(peekText(path) ?? "");
-  return isObject(value) ? value : {};
 }
 
 function toAccess(roots: Roots, references: readonly string[], runners: readonly string[]): Access {
@@ -33,9 +28,8 @@ function toAccess(roots: Roots, references: readonly string[], runners: readonly
 }
 
 export function peekNotedReferences(roots: Roots): string[] {
-  const { lessons } = peekObject(lessonReferencesPath(roots));
-  return Object.values(isObject(lessons) ? lessons : {})
-    .flatMap((entry): unknown[] => isObject(entry) && Array.isArray(entry.seen) ? entry.seen : [])
+  const { lessons } = parseFields(peekText(lessonReferencesPath(roots)));
+  return Object.values(asObject(lessons)).flatMap((entry) => asList(asObject(entry).seen))
     .filter((reference) => typeof reference === "string");
 }
 
@@ -49,7 +43,7 @@ export function staleCheckAccess(roots: Roots): Access {
 /** For `noteReferences`, and for `findStaleLessons` too. `typed` is a lesson's text from the command line. */
 export function noteAccess(roots: Roots, typed = ""): Access {
   const texts = [lessonsDir(roots, "project"), sharedLessonsDir(roots)]
-    .flatMap((dir) => (peekList(dir) ?? []).map(({ name }) => peekObject(`${dir}/${name}`)))
+    .flatMap((dir) => (peekList(dir) ?? []).map(({ name }) => parseFields(peekText(`${dir}/${name}`))))
     .filter(({ status = "candidate" }) => status === "candidate" || status === "accepted")
     .concat({ action: typed });
   const cut = (text: unknown) => typeof text === "string" ? text.slice(0, 2 * MAX_TEXT + 1) : "";

@@ -2,7 +2,7 @@
 import { MAX_TEXT } from "../../knowledge/lesson_text.ts";
 import { field, type Fields, type Frontmatter, textField } from "../../text/frontmatter.ts";
 import { parseHeading, proseLines } from "../../text/markdown.ts";
-import { collapse, isObject } from "../../text/strings.ts";
+import { asObject, collapse } from "../../text/strings.ts";
 
 export interface Note {
   text: string;
@@ -65,8 +65,8 @@ function isWhole(text: string): boolean {
 }
 
 function noteType(fields: Fields): string | undefined {
-  const metadata = field(fields, "metadata");
-  return (isObject(metadata) && textField(metadata, "type") || textField(fields, "type"))?.toLowerCase();
+  const metadata = asObject(field(fields, "metadata"));
+  return (textField(metadata, "type") ?? textField(fields, "type"))?.toLowerCase();
 }
 
 /** A file that describes itself holds one fact. Its fullest wording that fits a lesson is taken. */
