@@ -38,13 +38,13 @@ export function settleAgingTime(host: Host, { dryRun = false } = {}): AgingTime 
   const now = host.now().getTime();
   // Both sides of the jump that an earlier run noted. A time in the future shows that its clock was wrong.
   const noted = system.readText(clockJumpPath(roots))?.trim().split("\n").map(Date.parse) ?? [];
-  const standing = noted.every((time) => time <= now) ? noted : [];
-  const last = findJump([...listUses(host), ...standing], now);
+  const past = noted.every((time) => time <= now) ? noted : [];
+  const last = findJump([...listUses(host), ...past], now);
   if (last === undefined) {
-    if (!dryRun && standing.length < noted.length) system.remove(clockJumpPath(roots));
+    if (!dryRun && past.length < noted.length) system.remove(clockJumpPath(roots));
     return { agedAt: new Date(now) };
   }
-  if (!dryRun && !standing.some((time) => time > last)) {
+  if (!dryRun && !past.some((time) => time > last)) {
     const sides = [last, now].map((time) => `${new Date(time).toISOString()}\n`);
     system.write(clockJumpPath(roots), sides.join(""));
   }

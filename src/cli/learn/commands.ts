@@ -25,9 +25,9 @@ import {
   deliveryGrant,
   lessonDecisionGrant,
   lessonPaths,
+  listGrant,
   projectReviewGrant,
   replayPaths,
-  standingGrant,
   withdrawalGrant,
 } from "./grants.ts";
 import { guardFlags } from "./guard_flags.ts";
@@ -52,7 +52,7 @@ function widestScope({ roots, input }: ScopedCall): Scope {
   return selectScopes(roots, input.scope)[0]!;
 }
 
-const readGrant = (call: ScopedCall) => standingGrant(call.roots, widestScope(call));
+const readGrant = (call: ScopedCall) => listGrant(call.roots, widestScope(call));
 const pinGrant = (call: ScopedCall) => deliveryGrant(call.roots, widestScope(call));
 
 export const commands: readonly Command[] = [
@@ -86,7 +86,7 @@ export const commands: readonly Command[] = [
     brief: "List lessons of any status",
     examples: ["keryx learn list", "keryx learn list --status accepted --json"],
     flags: { status, domain, scope: anyScope, json },
-    grant: ({ roots, input }) => standingGrant(roots, input.scope),
+    grant: ({ roots, input }) => listGrant(roots, input.scope),
     load: async () => (await import("./list.ts")).list,
   }),
   command({

@@ -35,7 +35,7 @@ export function lessonDecisionGrant(roots: Roots, scope: Scope, ...write: string
 }
 
 /** For a listing that says which lessons agents get, which depends on what is published. */
-export function standingGrant(roots: Roots, scope: Scope | undefined): Grant {
+export function listGrant(roots: Roots, scope: Scope | undefined): Grant {
   return { needsProject: scope !== "user", read: [...lessonPaths(roots), ...teamPaths(roots)] };
 }
 

@@ -4,8 +4,8 @@ import { rank } from "../../knowledge/search.ts";
 import { rankLessons } from "../../learn/candidates/waiting.ts";
 import { acceptanceChecker } from "../../learn/decisions/checks.ts";
 import { describeOmitted } from "../../learn/delivery/plan.ts";
+import { type DeliveryState, readDeliveryStates } from "../../learn/delivery_state.ts";
 import { shortId, visibleLessons } from "../../learn/records/find.ts";
-import { readStandings, type Standing } from "../../learn/standing.ts";
 import { UsageError } from "../../refusal.ts";
 import { type Scope, selectScopes } from "../../store/roots.ts";
 import { cyan, dim, escapeForeign, green, wrap, yellow } from "../../terminal/output.ts";
@@ -26,23 +26,27 @@ const WITHHELD = { "over-budget": "no room", unverified: "unverified", overridde
 /** It would fill half of the line and say nothing. */
 const ANY_SITUATION = /^When working in (?:this|any) project$/;
 
-function stateCell({ status }: Lesson, { pinned, withheld }: Standing): string {
+function stateCell({ status }: Lesson, { pinned, withheld }: DeliveryState): string {
   const style = withheld ? yellow : status === "accepted" ? green : dim;
   return style((withheld ? WITHHELD[withheld] : pinned ? "pinned" : status).padEnd(10));
 }
 
 /** For a terminal: one line each. */
-function printRows(context: Context, lessons: readonly Lesson[], standing = readStandings(context)): void {
+function printRows(
+  context: Context,
+  lessons: readonly Lesson[],
+  findState = readDeliveryStates(context),
+): void {
   const { out } = context;
   const { columns } = new Screen(out).size;
   for (const lesson of lessons) {
     const scope = lesson.scope === "user" ? dim("(user) ") : "";
-    const head = `${cyan(shortId(lesson.id))}  ${stateCell(lesson, standing(lesson))} ${scope}`;
+    const head = `${cyan(shortId(lesson.id))}  ${stateCell(lesson, findState(lesson))} ${scope}`;
     const text = ANY_SITUATION.test(lesson.trigger) ? collapse(lesson.action) : lessonLine(lesson);
     out.line(head + truncateToWidth(escapeForeign(text), Math.max(20, columns - displayWidth(head))));
   }
   if (lessons.length > 0) out.line(dim("\nRead one in full with `keryx learn show <id>`."));
-  const omitted = lessons.filter((lesson) => standing(lesson).withheld === "over-budget").length;
+  const omitted = lessons.filter((lesson) => findState(lesson).withheld === "over-budget").length;
   if (omitted === 0) return;
   const remedy = "`keryx learn pin <id>` puts one first.";
   out.line(wrap(`${yellow("No room:")} ${describeOmitted(omitted)}. ${remedy}`));
@@ -70,10 +74,10 @@ export function list({ status, domain, scope, json }: Input, context: Context): 
   if (chosen.length === 0) out.note(lessons.length > 0 ? "No lesson matches." : "There are no lessons yet.");
   if (!context.terminal) return printInFull(context, chosen);
   // The accepted ones come first, in the order of delivery.
-  const standing = readStandings(context);
+  const findState = readDeliveryStates(context);
   const accepted = chosen.filter((it) => it.status === "accepted")
-    .sort((a, b) => standing(a).place - standing(b).place || 0);
-  printRows(context, [...accepted, ...chosen.filter((it) => it.status !== "accepted")], standing);
+    .sort((a, b) => findState(a).place - findState(b).place || 0);
+  printRows(context, [...accepted, ...chosen.filter((it) => it.status !== "accepted")], findState);
 }
 
 export function search(

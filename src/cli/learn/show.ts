@@ -1,15 +1,15 @@
 import type { Lesson } from "../../knowledge/lesson.ts";
-import { lessonCommand } from "../../learn/decisions/checks.ts";
-import { readStandings, type Standing } from "../../learn/standing.ts";
-import { findLesson } from "../../learn/records/find.ts";
 import { isErased } from "../../knowledge/own_words.ts";
+import { lessonCommand } from "../../learn/decisions/checks.ts";
+import { type DeliveryState, readDeliveryStates } from "../../learn/delivery_state.ts";
+import { findLesson } from "../../learn/records/find.ts";
 import { type Scope, selectScopes } from "../../store/roots.ts";
 import { wrap } from "../../terminal/output.ts";
 import type { Context } from "../command.ts";
 import { lessonCard } from "./lesson_view.ts";
 
 /** Whether agents get the lesson, and the command that changes that. */
-function describeStanding(lesson: Lesson, { pinned, withheld }: Standing): [string, string?] {
+function describeState(lesson: Lesson, { pinned, withheld }: DeliveryState): [string, string?] {
   if (withheld === "overridden") return ["Agents get this project's wording of the lesson instead."];
   if (withheld === "over-budget") {
     const cause = "Agents do not get it: the lessons before it fill a session's budget.";
@@ -30,10 +30,10 @@ export function show(
 ): void {
   const { out, roots } = context;
   const lesson = findLesson(context, id, selectScopes(roots, scope));
-  const standing = readStandings(context)(lesson);
-  const { pinned, withheld = null } = standing;
+  const state = readDeliveryStates(context)(lesson);
+  const { pinned, withheld = null } = state;
   if (json) return out.json({ ok: true, lesson, pinned, withheld });
-  const [state, verb] = describeStanding(lesson, standing);
-  out.line(`${lessonCard(context, lesson)}\n\n${wrap(state)}`);
+  const [description, verb] = describeState(lesson, state);
+  out.line(`${lessonCard(context, lesson)}\n\n${wrap(description)}`);
   if (verb) out.line(`  ${lessonCommand(verb, lesson)}`);
 }

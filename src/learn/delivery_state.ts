@@ -6,7 +6,7 @@ import { acceptedLessons } from "./delivery/accepted.ts";
 import { planDelivery } from "./delivery/plan.ts";
 import { standingAcceptances } from "./records/decisions.ts";
 
-export interface Standing {
+export interface DeliveryState {
   pinned: boolean;
   /** Why agents do not get an accepted lesson. `overridden`: the project has its own wording of it. */
   withheld: "over-budget" | "unverified" | "overridden" | undefined;
@@ -16,13 +16,13 @@ export interface Standing {
 
 const key = ({ id, scope }: Pick<Lesson, "id" | "scope">) => `${scope} ${id}`;
 
-/** Tells where a record stands in delivery. Reads the stores once. */
-export function readStandings(store: Store): (lesson: Lesson) => Standing {
+/** Tells whether agents get a record, and in which place. Reads the stores once. */
+export function readDeliveryStates(store: Store): (lesson: Lesson) => DeliveryState {
   const places = new Map(acceptedLessons(store).map((lesson, place) => [key(lesson), place]));
   const omitted = new Set(planDelivery(store).omitted.map(key));
   const acceptances = new Map(SCOPES.map((scope) => [scope, standingAcceptances(store, scope)]));
   const hasProblem = acceptanceChecker(store);
-  const findCause = (lesson: Lesson): Standing["withheld"] => {
+  const findCause = (lesson: Lesson): DeliveryState["withheld"] => {
     if (lesson.status !== "accepted") return undefined;
     if (hasProblem(lesson)) return "unverified";
     if (!places.has(key(lesson))) return "overridden";
