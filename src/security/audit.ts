@@ -97,7 +97,7 @@ export function auditRefusals({ findings, unscanned, notice }: AuditReport): Ref
     }),
     ...unscanned.map(({ path, reason }) => {
       const text = `${path} could not be scanned: ${reason}`;
-      return new Refusal("audit-incomplete", text, "Mend or remove the file.", path);
+      return new Refusal("audit-incomplete", text, "Fix or remove the file.", path);
     }),
   ];
 }

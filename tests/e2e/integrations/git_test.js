@@ -58,7 +58,7 @@ scratchTest("sharing one surface of a file takes the path out of the others", as
   assert.ok(!scratch.read(GEMINI).includes(DIST));
 });
 
-scratchTest("a repository made later, or a file added by force, is reported and mended", async (scratch) => {
+scratchTest("a repository made later, or a file added by force, is reported and fixed", async (scratch) => {
   await install(scratch, "codex,gemini", "observe");
   scratch.git("init -q");
   scratch.git(`add ${GEMINI}`);

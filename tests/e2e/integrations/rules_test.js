@@ -127,7 +127,7 @@ scratchTest("agentEntrypoints moves the block to the team's file", async (scratc
   );
 });
 
-scratchTest("a copy of AGENTS.md is reported when stale, and mended by update", async (scratch) => {
+scratchTest("a copy of AGENTS.md is reported when stale, and fixed by update", async (scratch) => {
   await install(scratch, "codex", "rules-export");
   scratch.write("AGENTS.md", `New text\n\n${OPEN}\nA teammate's index\n${CLOSE}\n\n\`\`\`\nnever closed\n`);
   assert.equal((await failedChecks(scratch))[0], "stale-copy");
