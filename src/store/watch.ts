@@ -15,7 +15,9 @@ export class FolderWatch {
 
   /** The relative paths changed since the last call, or undefined where anything may have changed. */
   take(): Set<string> | undefined {
-    const known = this.watcher && !this.lost ? this.changed : undefined;
+    // The event that was lost may be that of the folder's own removal, after which the watcher sees nothing.
+    if (this.lost) this.close();
+    const known = this.watcher && this.changed;
     this.changed = new Set();
     this.lost = false;
     if (!this.watcher) this.start();
@@ -24,23 +26,25 @@ export class FolderWatch {
 
   close(): void {
     clearTimeout(this.quiet);
+    this.burst = 0;
     this.watcher?.close();
     this.watcher = undefined;
   }
 
   private async start(): Promise<void> {
+    let watcher: Deno.FsWatcher | undefined;
     try {
       const folder = this.system.check(this.dir);
       const { real } = folder;
-      this.watcher = folder.watch();
-      for await (const event of this.watcher) {
+      watcher = this.watcher = folder.watch();
+      for await (const event of watcher) {
         if (event.kind !== "access" && event.paths.includes(real)) break;
         this.note(event, real);
       }
     } catch {
       // The folder is absent, or the system has no watches left. Until that ends, `take` knows nothing.
     }
-    this.watcher = undefined;
+    if (this.watcher === watcher) this.watcher = undefined;
   }
 
   private note({ kind, flag, paths }: Deno.FsEvent, real: string): void {

@@ -74,6 +74,23 @@ scratchTest("a running server follows new, changed and removed files, also in a 
   await until(async () => (await call("memory.search", { query: "heron" })).status === "incomplete");
 });
 
+scratchTest("a running server follows a folder that was replaced in a burst of changes", async (s) => {
+  for (let n = 0; n < 300; n++) s.write(`${MEMORY}/lessons/${n}.md`, entry("B", "A heron."));
+  const { client, call } = await serveMcp(s);
+  const sees = (query) => until(async () => (await call("memory.search", { query })).results.length === 1);
+  await call("memory.search", { query: "heron" });
+  // Stopped, it gets all the events at once, and the runtime may drop the last: that of the folder itself.
+  Deno.kill(client.transport.pid, "SIGSTOP");
+  fs.rmSync(s.path(MEMORY), { recursive: true });
+  s.write(`${MEMORY}/lessons/a.md`, entry("A", "An otter."));
+  Deno.kill(client.transport.pid, "SIGCONT");
+  await sees("otter");
+  for (const animal of ["badger", "weasel", "marten"]) {
+    s.write(`${MEMORY}/lessons/a.md`, entry("A", `A ${animal}.`));
+    await sees(animal);
+  }
+});
+
 scratchTest("standard output carries only protocol, whatever comes in", async (s) => {
   const clientInfo = { name: "pipe", version: "1" };
   const messages = [
