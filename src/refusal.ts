@@ -88,6 +88,11 @@ export function toRefusals(error: unknown): readonly Refusal[] {
   ];
 }
 
+/** The first of `toRefusals`, where there is room for one. */
+export function toRefusal(error: unknown): Refusal {
+  return toRefusals(error)[0]!;
+}
+
 /** For a path that the user named. */
 export function inputNotFound(given: string): Refusal {
   return new Refusal("input-not-found", `${given} does not exist`, "Check the path.", given);

@@ -1,7 +1,7 @@
 import * as esbuild from "esbuild";
 import { rmSync } from "node:fs";
 import { resolve } from "node:path";
-import * as projectVariables from "../../src/clients/project_variables.ts";
+import * as hookTables from "../../src/clients/hook_tables.ts";
 import { ROOT } from "../paths.ts";
 import { bundleConsole } from "./console.ts";
 import { keepPlainPaths } from "./plain_paths.ts";
@@ -34,12 +34,12 @@ const COMMANDS = { launch: "src/cli/launch.ts", worker: "src/cli/worker.ts" };
 export const ENTRY_FILES = Object.keys({ ...HOOKS, ...COMMANDS }).map((name) => `${name}.js`);
 
 /** With these tables as data, the hooks need nothing of the clients' registry. */
-const variablesAsData: esbuild.Plugin = {
-  name: "variables-as-data",
+const tablesAsData: esbuild.Plugin = {
+  name: "tables-as-data",
   setup(build) {
     build.onLoad(
-      { filter: /clients[\\/]project_variables\.ts$/ },
-      () => ({ contents: JSON.stringify(projectVariables), loader: "json" }),
+      { filter: /clients[\\/]hook_tables\.ts$/ },
+      () => ({ contents: JSON.stringify(hookTables), loader: "json" }),
     );
   },
 };
@@ -101,7 +101,7 @@ export async function bundle(
         esbuild.build({
           ...shared,
           entryPoints: { [name]: source },
-          plugins: [variablesAsData, ...shared.plugins],
+          plugins: [tablesAsData, ...shared.plugins],
         })
       ),
       esbuild.build({ ...shared, entryPoints: LIBRARIES_APART, splitting: false, plugins: [] }),

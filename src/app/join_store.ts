@@ -1,7 +1,7 @@
 // Release 1.0.0 gave each worktree of a bare repository a store of its own. This moves one into the shared store.
 import { basename, dirname, join, relative } from "pathe";
 import { ledgerSchema } from "../bundle/install/ledger.ts";
-import { trackedPaths } from "../store/git_index.ts";
+import { listTracked } from "../store/git_index.ts";
 import type { Host } from "../store/host.ts";
 import { tryParseJson } from "../store/jsonl.ts";
 import { learnLockPath, ledgerPath, lessonsDir } from "../store/layout.ts";
@@ -51,9 +51,8 @@ export async function joinStore(
   const { data: from, bareData: to } = roots;
   const joined: JoinedStore = { from, to, setAside: [] };
   // What came with a checkout is a stranger's, and must not reach the other worktrees. `doctor` names it.
-  const index = system.readBytes(join(roots.git!.gitDir, "index"));
   const prefix = `${relative(roots.git!.root, from)}/`;
-  if (index && trackedPaths(index)?.some((path) => path.startsWith(prefix))) return undefined;
+  if (listTracked({ system, roots })?.some((path) => path.startsWith(prefix))) return undefined;
   if (dryRun) return joined;
   const shared = { ...roots, data: to };
 

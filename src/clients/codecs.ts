@@ -6,7 +6,7 @@ import { copilotHooks } from "./copilot/hooks.ts";
 import { cursorHooks } from "./cursor/hooks.ts";
 import { geminiHooks } from "./gemini/hooks.ts";
 import { opencodeHooks } from "./opencode/hooks.ts";
-import { IDS_BY_NAME } from "./project_variables.ts";
+import { IDS_BY_NAME } from "./hook_tables.ts";
 
 const CODECS = new Map([
   ["claude", claudeHooks],

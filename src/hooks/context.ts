@@ -1,5 +1,5 @@
 // `learn context [--hook <client>]`: reads the accepted lessons' files, gives up every permission, then answers.
-import { LESSON_DELIVERY } from "../clients/project_variables.ts";
+import { LESSON_DELIVERY } from "../clients/hook_tables.ts";
 import { findPublished } from "../knowledge/published_lessons.ts";
 import { readUnverifiedLessons } from "../learn/delivery/accepted.ts";
 import { isGuarded } from "../learn/delivery/guarded.ts";

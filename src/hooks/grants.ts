@@ -1,6 +1,6 @@
 // The hooks take no worker. These grants are what they open before they give up every permission.
 import { join } from "pathe";
-import { HOOK_GUESTS, PROJECT_VARIABLES } from "../clients/project_variables.ts";
+import { HOOK_GUESTS, PROJECT_VARIABLES } from "../clients/hook_tables.ts";
 import { OFF_SWITCH } from "../learn/capture/settings.ts";
 import type { Grant } from "../sandbox/grant.ts";
 import {

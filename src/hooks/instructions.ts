@@ -1,4 +1,4 @@
-import { READINGS } from "../clients/project_variables.ts";
+import { READINGS } from "../clients/hook_tables.ts";
 import { readAsClient, TEAM_FILES } from "../clients/reading.ts";
 import { ancestors } from "../store/paths.ts";
 import { peekStat, peekText } from "../store/peek.ts";

@@ -1,6 +1,6 @@
 // The one line a day that tells the person, and never the model, to open the inbox.
 import { type Estimate, estimateWaiting, MANY_EVENTS } from "../app/review/estimate.ts";
-import { NOTICE_FIELDS } from "../clients/project_variables.ts";
+import { NOTICE_FIELDS } from "../clients/hook_tables.ts";
 import { DAY_MS } from "../store/days.ts";
 import type { Store } from "../store/host.ts";
 import { noticePath } from "../store/layout.ts";

@@ -1,7 +1,7 @@
 // A client runs the hooks of every scope. So that one acts, a shared hook gives way to a local one, and a user
 // hook to both. A local hook has no `--installed`, and looks at nothing. Where one client runs another's hooks,
 // they give way to its own.
-import { HOOK_FILES, HOOK_GUESTS } from "../clients/project_variables.ts";
+import { HOOK_FILES, HOOK_GUESTS } from "../clients/hook_tables.ts";
 import { findProgram } from "../sandbox/resolve.ts";
 import { peekStat, peekText } from "../store/peek.ts";
 import type { Roots } from "../store/roots.ts";

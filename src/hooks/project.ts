@@ -1,5 +1,5 @@
 import { resolve } from "pathe";
-import { DEFAULT_PROJECT_VARIABLE, HOOK_GUESTS, PROJECT_VARIABLES } from "../clients/project_variables.ts";
+import { DEFAULT_PROJECT_VARIABLE, HOOK_GUESTS, PROJECT_VARIABLES } from "../clients/hook_tables.ts";
 import { tryRealPath } from "../store/paths.ts";
 import { findRoots, type Roots } from "../store/roots.ts";
 

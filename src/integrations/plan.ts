@@ -1,4 +1,4 @@
-import { join, relative } from "pathe";
+import { relative } from "pathe";
 import type { InstallScope, Place } from "../clients/client.ts";
 import { placePath } from "../clients/files.ts";
 import type { Condition } from "../knowledge/condition.ts";
@@ -7,7 +7,7 @@ import type { Host } from "../store/host.ts";
 import { displayPath, ownsMeta, type Scope } from "../store/roots.ts";
 import { Settings } from "../store/settings.ts";
 import { Changes } from "./files/changes.ts";
-import { trackedPaths } from "../store/git_index.ts";
+import { listTracked } from "../store/git_index.ts";
 import { type Install, type Ledger, readLedger, readSharedCopies, type SharedCopies } from "./ledger.ts";
 import type { ClientSurface } from "./selection.ts";
 import { splitLedger } from "./ledger_rows.ts";
@@ -143,10 +143,8 @@ export class InstallPlan {
 
   /** What git tracks in this checkout. Undefined if its index cannot be read. */
   trackedFiles(): ReadonlySet<string> | undefined {
-    const { roots: { git }, system } = this.host;
     return this.once("index", () => {
-      const index = git && system.readBytes(join(git.gitDir, "index"));
-      const paths = index ? trackedPaths(index) : [];
+      const paths = listTracked(this.host);
       return paths && new Set(paths);
     });
   }

@@ -1,4 +1,4 @@
-import { Refusal, toRefusals } from "../refusal.ts";
+import { Refusal, toRefusal } from "../refusal.ts";
 import type { System } from "../store/system.ts";
 import { findConflictLine } from "../text/conflicts.ts";
 import { type Frontmatter, parseFrontmatter } from "../text/frontmatter.ts";
@@ -47,7 +47,7 @@ export function isWithheld(error: unknown): boolean {
 }
 
 export function toProblem(path: string, error: unknown): Problem {
-  const { reason, message, hint } = toRefusals(error)[0]!;
+  const { reason, message, hint } = toRefusal(error);
   return { path, reason: isWithheld(error) ? reason : "unreadable-file", message, hint };
 }
 

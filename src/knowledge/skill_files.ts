@@ -1,5 +1,5 @@
 import { join } from "pathe";
-import { trackedPaths } from "../store/git_index.ts";
+import { listTracked } from "../store/git_index.ts";
 import type { Store } from "../store/host.ts";
 
 /** The names of what tools leave in a skill's folder. No client is given it. */
@@ -10,10 +10,11 @@ export const LITTER = /^(\.git|\.DS_Store|\._.*|__MACOSX|__pycache__)$/s;
  * tracks it, since a committed `.pyc` would run. Needs to read git's index.
  */
 export function findAddedFiles(
-  { system, roots: { git } }: Store,
+  store: Store,
   folders: Iterable<string>,
   isExpected: (path: string) => boolean,
 ): string[] {
+  const { system, roots: { git } } = store;
   const added = [...folders].filter((dir) => system.kind(dir) === "directory").flatMap((dir) =>
     [...system.walk(dir, ({ name }) => name !== ".git")]
       .filter(({ kind, path }) => kind !== "directory" && !isExpected(`${dir}/${path}`))
@@ -22,8 +23,8 @@ export function findAddedFiles(
         isLitter: path.split("/").some((name) => LITTER.test(name)),
       }))
   );
-  const index = added.some(({ isLitter }) => isLitter) && git && system.readBytes(join(git.gitDir, "index"));
-  const tracked = new Set(index ? trackedPaths(index)?.map((path) => join(git.root, path)) : []);
+  const listed = added.some(({ isLitter }) => isLitter) ? listTracked(store) : [];
+  const tracked = new Set(listed?.map((path) => join(git!.root, path)));
   return [
     ...new Set(added.filter(({ path, isLitter }) => !isLitter || tracked.has(path)).map(({ path }) => path)),
   ];

@@ -10,7 +10,7 @@ import { type Scope, SCOPES } from "../store/roots.ts";
 import { isObject } from "../text/strings.ts";
 import { MAX_NOTE } from "./candidates/evidence.ts";
 import { observationFiles } from "./capture/files.ts";
-import { isObservation } from "./capture/guard.ts";
+import { isObservation } from "./capture/is_observation.ts";
 import { ELIDED, Mask, maskProse } from "./capture/mask.ts";
 import { maskOldEvent, withoutCutWord } from "./capture/old_events.ts";
 import { rewriteObservations } from "./capture/rewrite.ts";

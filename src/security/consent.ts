@@ -17,6 +17,11 @@ export function agentMarker(env: Env): string | undefined {
   return AGENT_MARKERS.find((name) => env[name] !== undefined);
 }
 
+/** Whether `requireConsent` would pass, for a command that can also do without asking. */
+export function isPerson({ env, terminal }: Pick<Machine, "env" | "terminal">): boolean {
+  return terminal && !agentMarker(env);
+}
+
 /**
  * For commands that write text a person has already accepted. The grant must list `AGENT_MARKERS`.
  * A program that sets out to pass can unset the markers; this stops an agent that merely tries the command.

@@ -1,5 +1,6 @@
 // The paths that git tracks, from its index file: starting git would need a `run` grant.
 import { hex } from "./digest.ts";
+import type { Store } from "./host.ts";
 
 interface Index {
   paths: string[];
@@ -59,6 +60,12 @@ function parseIndex(bytes: Uint8Array): Index | undefined {
 export function trackedPaths(index: Uint8Array): string[] | undefined {
   const parsed = parseIndex(index);
   return parsed?.shared ? undefined : parsed?.paths;
+}
+
+/** `trackedPaths` of this checkout, or none outside git. Needs read access to the index. */
+export function listTracked({ system, roots: { git } }: Store): string[] | undefined {
+  const index = git && system.readBytes(`${git.gitDir}/index`);
+  return index ? trackedPaths(index) : [];
 }
 
 /** `read` gives a file of git's folder. A split index may also list paths that were removed since it was split. */

@@ -1,5 +1,5 @@
 // Styled, escaped output. Apart from the code that measures and wraps, which the context hook must not load.
-import { errorMessage, Refusal, toRefusals, UsageError } from "../refusal.ts";
+import { errorMessage, Refusal, toRefusal, toRefusals, UsageError } from "../refusal.ts";
 import { writeAll } from "../store/runtime.ts";
 import { encode, escapeUnit } from "../text/strings.ts";
 
@@ -104,7 +104,7 @@ export class PlainOutput {
     } catch (error) {
       // A reader such as `head` has seen enough, or a message is lost; the command still finishes its work.
       if (error instanceof Deno.errors.BrokenPipe || stream === Deno.stderr) return;
-      const { reason } = toRefusals(error)[0]!;
+      const { reason } = toRefusal(error);
       throw new Refusal(reason, `Could not write the output: ${errorMessage(error)}`, "");
     }
   }

@@ -1,8 +1,8 @@
-import { toRefusals } from "../refusal.ts";
+import { toRefusal } from "../refusal.ts";
 import type { Skipped } from "./ports.ts";
 
 export function toSkipped(id: string, error: unknown): Skipped {
-  const { reason, message, hint } = toRefusals(error)[0]!;
+  const { reason, message, hint } = toRefusal(error);
   return { id, reason, message, hint };
 }
 

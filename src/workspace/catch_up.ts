@@ -33,8 +33,8 @@ export async function gatherCatchUp(
   const { workspaces, skipped } = chooseWorkspaces(host, workspaceId);
   const only = workspaceId === undefined ? undefined : workspaces[0];
   const listed = await listProposals(host, workspaces);
-  const { fates, unreadable } = await sessions.fates();
-  const runs = fates.filter((session) => !only || session.workspaceId === only.id)
+  const { states, unreadable } = await sessions.states();
+  const runs = states.filter((session) => !only || session.workspaceId === only.id)
     .flatMap((session) => findAttentionItem(host, session, listed.proposals) ?? []);
   const concerns = (ref: string) => !only || ref === only.id || only.resources.some(({ uri }) => uri === ref);
   const flags = includeLifecycleFlags ? await lifecycleFlags(host, workspaces, skipped) : undefined;

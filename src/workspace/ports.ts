@@ -61,7 +61,7 @@ export interface Skipped {
 export interface Sessions {
   /** By id, prefix or title. Refuses what it cannot find or read. */
   report(given: string): SessionReport;
-  fates(): Promise<{ fates: SessionState[]; unreadable: Skipped[] }>;
+  states(): Promise<{ states: SessionState[]; unreadable: Skipped[] }>;
 }
 
 /** Asks a model one question. */

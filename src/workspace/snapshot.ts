@@ -1,5 +1,5 @@
 // Reads what a reference names. No link is followed, not even one that stays in the project.
-import { Refusal, toRefusals } from "../refusal.ts";
+import { Refusal, toRefusal } from "../refusal.ts";
 import { sha256, sha256Bulk } from "../store/digest.ts";
 import type { CheckedPath } from "../store/entry.ts";
 import type { Host } from "../store/host.ts";
@@ -77,7 +77,7 @@ export class SnapshotReader {
       const bytes = readChecked(uri, path, info);
       return { state: "file", bytes, digest: await sha256Bulk(bytes) };
     } catch (error) {
-      return { state: "refused", refusal: toRefusals(error)[0]! };
+      return { state: "refused", refusal: toRefusal(error) };
     }
   }
 

@@ -1,5 +1,5 @@
 // The loop: ask the model, run the tools that it calls, and ask again until it calls none.
-import { Refusal, toRefusals } from "../../refusal.ts";
+import { Refusal, toRefusal } from "../../refusal.ts";
 import type { Message, Reply, ToolCall, ToolSpec } from "../providers/types.ts";
 import { Blocked } from "./blocked.ts";
 import {
@@ -40,7 +40,7 @@ interface Setup {
 
 /** A fault as the model reads it. */
 export function toErrorResult(error: unknown): ToolResult {
-  const { message, hint, reason } = toRefusals(error)[0]!;
+  const { message, hint, reason } = toRefusal(error);
   const text = reason === "internal-error" ? message : `${message.replace(/\.$/, "")}. ${hint}`;
   return { text, failed: true, summary: message };
 }
@@ -171,7 +171,7 @@ export class Conversation {
     try {
       step = prepareStep(tools, call);
     } catch (error) {
-      supervisor.rejected?.(call, toRefusals(error)[0]!.message);
+      supervisor.rejected?.(call, toRefusal(error).message);
       throw error;
     }
     return supervisor.perform(step, signal);

@@ -1,6 +1,6 @@
 // Which workspace a session is bound to, and what it proposes there when a piece of work ends.
 import { redactSecrets } from "../../security/scan.ts";
-import { Refusal, toRefusals } from "../../refusal.ts";
+import { Refusal, toRefusal } from "../../refusal.ts";
 import { clip, oneLine } from "../../text/strings.ts";
 import { MAX_SEED_CHARS, type Seed, type Work } from "../session/records.ts";
 import type { Session } from "../session/session.ts";
@@ -155,7 +155,7 @@ export class Handover {
     for (const draft of drafts) {
       const outcome = await workspaces.propose({ ...draft, workspaceId, sessionId: session.id }).then(
         (proposalId) => ({ proposalId }),
-        (error) => ({ error: toRefusals(error)[0]!.message }),
+        (error) => ({ error: toRefusal(error).message }),
       );
       outcomes.push({ kind: draft.kind, workspaceId, ...outcome });
     }

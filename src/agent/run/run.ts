@@ -1,5 +1,5 @@
 // One session of the agent, with or without a terminal.
-import { Refusal, toRefusals } from "../../refusal.ts";
+import { Refusal, toRefusal } from "../../refusal.ts";
 import { Blocked } from "../loop/blocked.ts";
 import { requireRoom } from "../loop/compaction.ts";
 import { Conversation } from "../loop/conversation.ts";
@@ -160,7 +160,7 @@ export class Run {
       session?.block(error.reason, error.message);
       return { status: "blocked", blocked: error };
     }
-    const refusal = toRefusals(error)[0]!;
+    const refusal = toRefusal(error);
     session?.block("other", refusal.message);
     return { status: "failed", refusal };
   }

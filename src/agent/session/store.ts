@@ -1,7 +1,7 @@
 // Finds and reads this project's sessions. Needs read access to `sessionsDir`.
 import { join } from "pathe";
 import type { ZodType } from "zod";
-import { Refusal, toRefusals } from "../../refusal.ts";
+import { Refusal, toRefusal } from "../../refusal.ts";
 import type { Host } from "../../store/host.ts";
 import { matchId } from "../../store/ids.ts";
 import { readJsonLines } from "../../store/jsonl.ts";
@@ -52,7 +52,7 @@ export function listSessions(host: Host): SessionList {
       const summary = readPart(host, id, "summary");
       if (summary) list.sessions.push({ ...summary, id });
     } catch (error) {
-      list.unreadable.push({ id, message: toRefusals(error)[0]!.message });
+      list.unreadable.push({ id, message: toRefusal(error).message });
     }
   }
   list.sessions.sort((a, b) => compareText(b.updatedAt, a.updatedAt));

@@ -1,7 +1,7 @@
 // Whether the project is connected and kept private as its owner expects.
 import { relative } from "pathe";
 import { projectHooks } from "../../agent/hooks/trust.ts";
-import { trackedPaths } from "../../store/git_index.ts";
+import { listTracked } from "../../store/git_index.ts";
 import { installedSurfaces } from "../../integrations/installed.ts";
 import { hooksPath } from "../../knowledge/hooks.ts";
 import { renewIgnoreFiles } from "../../knowledge/ignore.ts";
@@ -23,11 +23,11 @@ const ignoreBlocks: Check = (host) =>
   );
 
 /** An ignore rule does nothing for a file that is already tracked. */
-const trackedData: Check = ({ system, roots: { git, meta } }) => {
-  const index = git && system.readBytes(`${git.gitDir}/index`);
-  if (!index) return [];
+const trackedData: Check = (host) => {
+  const { git, meta } = host.roots;
+  if (!git) return [];
   const dir = `${relative(git.root, meta)}/data/`;
-  const tracked = (trackedPaths(index) ?? []).filter((path) => path.startsWith(dir));
+  const tracked = (listTracked(host) ?? []).filter((path) => path.startsWith(dir));
   const message = `git tracks ${count(tracked.length, "private file")} in ${dir}`;
   return tracked.length
     ? [error("private-data-tracked", message, `Run \`git rm -r --cached ${dir}\`.`, dir)]

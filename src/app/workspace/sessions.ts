@@ -45,9 +45,9 @@ async function readSessionState(
 export function workspaceSessions(host: Host): Sessions {
   return {
     report: (given) => report(host, given),
-    async fates() {
+    async states() {
       const { sessions, unreadable } = listSessions(host);
-      const fates = await Promise.all(
+      const states = await Promise.all(
         sessions.filter(({ source }) => source === "keryx").map((summary) =>
           readSessionState(host, summary).catch((error) => {
             unreadable.push(toSkipped(summary.id, error));
@@ -55,7 +55,7 @@ export function workspaceSessions(host: Host): Sessions {
           })
         ),
       );
-      return { fates: fates.filter((fate) => fate !== undefined), unreadable };
+      return { states: states.filter((state) => state !== undefined), unreadable };
     },
   };
 }

@@ -1,7 +1,7 @@
 // The checks that a catalog's skill passes before it is recorded.
 import { basename, join } from "pathe";
 import type { ScoutDecision, ScoutIndex, ScoutMatch } from "../../knowledge/scout.ts";
-import { toRefusals } from "../../refusal.ts";
+import { toRefusal } from "../../refusal.ts";
 import { auditFiles, type AuditReport } from "../../security/audit.ts";
 import type { Baseline } from "../../security/audit/baseline.ts";
 import { sha256Bulk } from "../../store/digest.ts";
@@ -133,7 +133,7 @@ export async function vetCatalog(
     const candidate = !skillFile
       ? rejected(dir, "symlink-refused", "it is a symbolic link")
       : await vetSkill(vetting, dir, skillFile, seen).catch((error) => {
-        const { reason, message } = toRefusals(error)[0]!;
+        const { reason, message } = toRefusal(error);
         return rejected(dir, reason, message);
       });
     if (candidate) candidates.push(candidate);

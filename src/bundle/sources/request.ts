@@ -1,5 +1,5 @@
 // What a command asks of the fetch step, and what it gets back. Plain values, since they cross between workers.
-import { Refusal, toRefusals } from "../../refusal.ts";
+import { Refusal, toRefusal } from "../../refusal.ts";
 import { localPath, type Pin, type Source } from "./source.ts";
 
 export interface FetchRequest {
@@ -36,7 +36,7 @@ export function problemRefusal({ reason, message, hint, path }: Problem): Refusa
 }
 
 export function failedFetch({ source }: FetchRequest, error: unknown): FetchResult {
-  return { source, problem: toRefusals(error)[0]!.toJSON() };
+  return { source, problem: toRefusal(error).toJSON() };
 }
 
 /** A source on this machine is read even offline. */

@@ -1,7 +1,7 @@
 import { countWaiting, findWaiting } from "../../app/review/waiting.ts";
 import { countUnreadEvents } from "../../learn/status.ts";
 import { Refusal } from "../../refusal.ts";
-import { agentMarker } from "../../security/consent.ts";
+import { isPerson } from "../../security/consent.ts";
 import type { Scope } from "../../store/roots.ts";
 import { bold, wrap } from "../../terminal/output.ts";
 import { count } from "../../text/strings.ts";
@@ -41,7 +41,7 @@ async function extractFirst(context: Context): Promise<readonly Refusal[]> {
 async function openInbox({ scope, json, visit }: InboxInput, context: Context): Promise<VisitResult> {
   const { out, roots } = context;
   const inProject = roots.initialised && scope !== "user";
-  const decides = context.terminal && !agentMarker(context.env) && !json;
+  const decides = isPerson(context) && !json;
   const failures = decides && inProject ? await extractFirst(context) : [];
   const found = await findWaiting(context, scope);
   const waiting = countWaiting(found);

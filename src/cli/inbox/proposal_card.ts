@@ -1,6 +1,6 @@
 import { proposalItem } from "../../app/review/items.ts";
 import { type Answer, type Card, REVIEW_KEYS } from "../../app/review/queue.ts";
-import { toRefusals } from "../../refusal.ts";
+import { toRefusal } from "../../refusal.ts";
 import {
   bold,
   escapeForeign,
@@ -48,7 +48,7 @@ export async function proposalCard(context: Context, listed: ListedProposal): Pr
     shown = await inspectProposal(context, id);
     text = proposalText(shown, title, 80, "f");
   } catch (error) {
-    const why = wrapForeign(`It cannot be accepted: ${toRefusals(error)[0]!.message}.`, 80, "  ");
+    const why = wrapForeign(`It cannot be accepted: ${toRefusal(error).message}.`, 80, "  ");
     text = `${bold(proposalId)}\n${wrapForeign(listed.note ?? listed.summary, 80, "  ")}\n\n${yellow(why)}`;
   }
   return {

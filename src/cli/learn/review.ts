@@ -5,7 +5,7 @@ import { lessonCommand } from "../../learn/decisions/checks.ts";
 import { findLesson } from "../../learn/records/find.ts";
 import { visibleHistory } from "../../learn/replay/upgrade.ts";
 import { countUnreadEvents } from "../../learn/status.ts";
-import { agentMarker } from "../../security/consent.ts";
+import { isPerson } from "../../security/consent.ts";
 import { type Scope, SCOPES } from "../../store/roots.ts";
 import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
@@ -93,6 +93,6 @@ async function decideAll(context: Context, input: Input): Promise<void> {
 
 export async function review(input: Input, context: Context): Promise<void> {
   if (input.id !== undefined) return showOne(context, input.id, input);
-  const byPerson = context.terminal && !agentMarker(context.env);
+  const byPerson = isPerson(context);
   return byPerson && !input.json ? await decideAll(context, input) : showAll(context, input);
 }

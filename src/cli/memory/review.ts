@@ -4,7 +4,7 @@ import { decideEntry, waitingEntries, type WaitingEntry } from "../../knowledge/
 import { LESSON_TYPE_NOTICE } from "../../knowledge/memory/types.ts";
 import { entryView } from "../../knowledge/memory/views.ts";
 import { Refusal } from "../../refusal.ts";
-import { agentMarker, requireConsent } from "../../security/consent.ts";
+import { isPerson, requireConsent } from "../../security/consent.ts";
 import { type Scope, selectScopes } from "../../store/roots.ts";
 import { bold, dim } from "../../terminal/output.ts";
 import { confirm } from "../../terminal/prompt.ts";
@@ -57,7 +57,7 @@ export async function review(
     return out.json({ entries: items.map(({ entry, why }) => ({ ...entryView(roots, entry), why })) });
   }
   if (items.length === 0) return out.note("No memory entry is waiting.");
-  if (!context.terminal || agentMarker(context.env)) {
+  if (!isPerson(context)) {
     for (const item of items) printWaitingEntry(context, item);
     return out.note("A person decides on these with `keryx memory review`, in their own terminal.");
   }

@@ -1,5 +1,5 @@
 import { renewIgnoreFiles } from "../../knowledge/ignore.ts";
-import { agentMarker } from "../../security/consent.ts";
+import { isPerson } from "../../security/consent.ts";
 import { displayPath } from "../../store/roots.ts";
 import type { Context } from "../command.ts";
 import { printOutcome } from "../integrations/report.ts";
@@ -42,6 +42,6 @@ export async function init({ json }: { json: boolean }, context: Context): Promi
   out.line(roots.initialised ? `keryx is already set up in ${place}/` : `Set up keryx in ${place}/`);
   printOutcome(out, { changes, kept: [], notes: [], dryRun: false });
   if (offers.length === 0) return out.line("\nRun `keryx` at any time to see the next step.");
-  if (context.terminal && !agentMarker(context.env)) return await ask(context, offers);
+  if (isPerson(context)) return await ask(context, offers);
   out.line(`\nNext:\n${offers.map((offer) => `  ${offerCommand(offer)}`).join("\n")}`);
 }

@@ -1,5 +1,5 @@
 // Whether what is installed is what keryx would write now: each check is a dry run of `update`.
-import { type Refusal, toRefusals } from "../../refusal.ts";
+import { type Refusal, toRefusal } from "../../refusal.ts";
 import { sharedCopiesPath } from "../../store/layout.ts";
 import { readRegion } from "../../text/regions.ts";
 import { excludePath, updateExcludes } from "../exclude.ts";
@@ -57,7 +57,7 @@ export function checkFreshness(
   try {
     refresh(refreshed, target);
   } catch (error) {
-    return refused(toRefusals(error)[0]!);
+    return refused(toRefusal(error));
   }
   const edited = [...refreshed.kept.values()].filter(({ reason }) => reason === "user-modified");
   const warnings = [

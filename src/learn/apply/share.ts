@@ -1,7 +1,7 @@
 import { guardFields } from "../../knowledge/condition.ts";
 import type { Lesson } from "../../knowledge/lesson.ts";
 import { lessonLine, textDigest } from "../../knowledge/lesson_text.ts";
-import { toRefusals } from "../../refusal.ts";
+import { toRefusal } from "../../refusal.ts";
 import { readConfig } from "../../store/config.ts";
 import type { Host } from "../../store/host.ts";
 import { writeRecord } from "../../store/records.ts";
@@ -28,7 +28,7 @@ export function listShareable(host: Host): { lessons: Lesson[]; refused: Refused
       requireShareable(host, lesson);
       return true;
     } catch (error) {
-      refused.push({ id: shortId(lesson.id), message: toRefusals(error)[0]!.message });
+      refused.push({ id: shortId(lesson.id), message: toRefusal(error).message });
     }
   });
   return { lessons, refused };

@@ -2,7 +2,7 @@
 import type { Lesson } from "../../knowledge/lesson.ts";
 import { lessonLine } from "../../knowledge/lesson_text.ts";
 import { planProjectSkill, removeBullet, writeProjectSkill } from "../../knowledge/project_skills.ts";
-import { type Refusal, toRefusals } from "../../refusal.ts";
+import { type Refusal, toRefusal } from "../../refusal.ts";
 import type { Host } from "../../store/host.ts";
 import { agentsDir, projectSkillsDir, reviewerProfilesDir } from "../../store/layout.ts";
 import { openEditable } from "../../text/editable.ts";
@@ -39,7 +39,7 @@ export function withdrawCopies(host: Host, lesson: Lesson, skip: (why: Refusal) 
     try {
       if (remove()) changed.push(path);
     } catch (error) {
-      skip(toRefusals(error)[0]!);
+      skip(toRefusal(error));
     }
   };
   const skills = projectSkillsDir(roots);

@@ -1,4 +1,4 @@
-import { toRefusals } from "../../refusal.ts";
+import { toRefusal } from "../../refusal.ts";
 import type { Roots } from "../../store/roots.ts";
 import { writeJsonLines } from "../../store/jsonl.ts";
 import { fileSize } from "../../store/open_file.ts";
@@ -23,7 +23,7 @@ export class DropLog {
   /** Keeps only the fault's name: its message could quote the event. Needs no permission. */
   note(fault: unknown, at: Date): void {
     if (fileSize(this.file) > MAX_BYTES) this.file.truncateSync(0);
-    writeJsonLines(this.file, [{ schemaVersion: 1, at, reason: toRefusals(fault)[0]!.reason }]);
+    writeJsonLines(this.file, [{ schemaVersion: 1, at, reason: toRefusal(fault).reason }]);
   }
 
   close(): void {

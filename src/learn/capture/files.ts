@@ -2,7 +2,7 @@
 import type { Store } from "../../store/host.ts";
 import { streamLines, tryParseJson } from "../../store/jsonl.ts";
 import type { Observation } from "./event.ts";
-import { isObservation } from "./guard.ts";
+import { isObservation } from "./is_observation.ts";
 import { observationsDir } from "../../store/layout.ts";
 import { RETENTION_DAYS } from "./settings.ts";
 import { utcDay } from "../../store/days.ts";

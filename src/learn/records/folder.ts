@@ -1,5 +1,5 @@
 import type { ZodType } from "zod";
-import { type Refusal, toRefusals } from "../../refusal.ts";
+import { type Refusal, toRefusal } from "../../refusal.ts";
 import type { Store } from "../../store/host.ts";
 import { readRecord } from "../../store/records.ts";
 
@@ -21,7 +21,7 @@ export function readFolder<T>(
       const record = readRecord(store.system, `${dir}/${id}.json`, { schema });
       return record ? [[`${id}.json`, record]] : [];
     } catch (error) {
-      skip(toRefusals(error)[0]!);
+      skip(toRefusal(error));
       return [];
     }
   });

@@ -1,6 +1,6 @@
 import { type Lesson, lessonSchema } from "../../knowledge/lesson.ts";
 import { textDigest } from "../../knowledge/lesson_text.ts";
-import { Refusal, toRefusals } from "../../refusal.ts";
+import { Refusal, toRefusal } from "../../refusal.ts";
 import type { Store } from "../../store/host.ts";
 import { learnLockPath, lessonPath, lessonsDir } from "../../store/layout.ts";
 import { checkRecord, corruptRecord, readRecord, writeRecord } from "../../store/records.ts";
@@ -37,7 +37,7 @@ export function readEach(store: Store, dir: string, read: (id: string) => Lesson
       const lesson = read(id);
       if (lesson) found.lessons.push(lesson);
     } catch (error) {
-      found.unreadable.push({ id, refusal: toRefusals(error)[0]! });
+      found.unreadable.push({ id, refusal: toRefusal(error) });
     }
   }
   return found;

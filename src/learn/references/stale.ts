@@ -3,7 +3,7 @@ import ignore from "ignore";
 import { relative } from "pathe";
 import type { Lesson } from "../../knowledge/lesson.ts";
 import { textDigest } from "../../knowledge/lesson_text.ts";
-import { trackedPaths } from "../../store/git_index.ts";
+import { listTracked } from "../../store/git_index.ts";
 import type { Host } from "../../store/host.ts";
 import { attempt } from "../../store/peek.ts";
 import { memoize } from "../../text/memoize.ts";
@@ -40,8 +40,7 @@ function worthNotingChecker(host: Host): (reference: Reference) => boolean {
   const { system, roots: { git, project } } = host;
   const exists = existenceChecker(host);
   // The launcher cannot look for a path in text that is typed or extracted after it ran. git's index can.
-  const index = git && attempt(() => system.readBytes(`${git.gitDir}/index`));
-  const tracked = index && trackedPaths(index) || [];
+  const tracked = attempt(() => listTracked(host)) ?? [];
   const ignored = ignore().add(attempt(() => system.readText(`${project}/.gitignore`)) ?? "");
   return (reference) => {
     const { kind, name } = splitReference(reference);

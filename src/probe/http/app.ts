@@ -1,5 +1,5 @@
 import { type Context, Hono } from "hono";
-import { toRefusals } from "../../refusal.ts";
+import { toRefusal } from "../../refusal.ts";
 import type { Service } from "../service.ts";
 import { requireAccess } from "./access.ts";
 import { consoleRoutes } from "./console.ts";
@@ -59,7 +59,7 @@ export function createApp(service: Service): Hono {
   for (const route of ROUTES) app.on(route.method, route.path, (http) => answer(service, route, http));
   app.notFound(() => json({ detail: "No such route", reason: "route-not-found" }, 404));
   app.onError((error, { req: { path } }) => {
-    const { reason, message, hint } = toRefusals(error)[0]!;
+    const { reason, message, hint } = toRefusal(error);
     const status = STATUSES.find(([, reasons]) => reasons.test(reason))?.[0] ?? 500;
     const isLargeGroup = status === 413 && path === "/hooks/alertmanager";
     const remedy = isLargeGroup ? "Set max_alerts in its webhook_configs." : hint;

@@ -1,7 +1,7 @@
 // Carries out a confirmed acceptance. Every step can be done again, and the transition comes last: so after
 // a crash the proposal is still pending, and the next review finishes or undoes what was begun.
 import { entryDigest } from "../../knowledge/memory/scan.ts";
-import { toRefusals } from "../../refusal.ts";
+import { toRefusal } from "../../refusal.ts";
 import { sha256 } from "../../store/digest.ts";
 import type { Host } from "../../store/host.ts";
 import { newId } from "../ids.ts";
@@ -80,7 +80,7 @@ export async function accept(
       // really there must not outlive a stale proposal, so then the proposal stays pending.
       if (isThere(host, path)) throw undoing;
     }
-    return log.transition("stale", { reason: toRefusals(error)[0]!.message });
+    return log.transition("stale", { reason: toRefusal(error).message });
   }
 
   recordTrusted(host, "workspaces", { [targetRef]: digest });

@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { recallMemory } from "../../knowledge/memory/recall.ts";
 import { listWikiPages } from "../../knowledge/wiki.ts";
-import { toRefusals } from "../../refusal.ts";
+import { toRefusal } from "../../refusal.ts";
 import { redactSecrets } from "../../security/scan.ts";
 import type { Host } from "../../store/host.ts";
 import { tryParseJson } from "../../store/jsonl.ts";
@@ -115,6 +115,6 @@ export async function checkForDuplicates(host: Host, targetRef: string, judge?: 
       ? { dedupHint, annotation }
       : { dedupHint, annotationError: "The model gave no verdict" };
   } catch (error) {
-    return { dedupHint, annotationError: toRefusals(error)[0]!.message };
+    return { dedupHint, annotationError: toRefusal(error).message };
   }
 }
