@@ -42,8 +42,8 @@ export function play(activities: readonly TimedActivity[], lessons: readonly Les
     const { event, sessionId, declined, blocked } = activity;
     if ((event !== "tool-complete" && event !== "tool-failed") || declined) return [];
     const { facts = {}, edit } = buildObservation(activity, observer, new Date()) ?? {};
-    const act = { sessionId, at: "", file: "", line: 0, turn: 0, facts, edit };
-    const [failure] = findFailures([{ id: sessionId, startedAt: "", acts: [act] }], parse);
+    const call = { sessionId, at: "", file: "", line: 0, turn: 0, facts, edit };
+    const [failure] = findFailures([{ id: sessionId, startedAt: "", calls: [call] }], parse);
     const before = matching({ ...activity, event: "tool-start" });
     return {
       session: sessionId,

@@ -13,7 +13,7 @@ import { renderDelivery } from "./delivery/text.ts";
 import { expireObservations } from "./impact/ledger.ts";
 import { readLessons } from "./records/store.ts";
 import { proposeGuard } from "./replay/propose.ts";
-import { History } from "./replay/replay.ts";
+import { PastCalls } from "./replay/replay.ts";
 import { SignalResults, SIGNALS } from "./signals/registry.ts";
 import { readSessions } from "./signals/sessions.ts";
 
@@ -52,11 +52,11 @@ export async function extract(host: Host, options: ExtractOptions = {}): Promise
   const { sessions, events, skipped, lines } = readSessions(host, files, { since, progress });
   const results = new SignalResults(sessions, readInstructions(host));
   const { lessons } = readLessons(host, "project");
-  let history: History | undefined;
+  let pastCalls: PastCalls | undefined;
   const drafts = results.drafts(lessons).map((draft): Draft =>
     draft.evidence.length < (draft.minSessions ?? 1)
       ? draft
-      : { ...draft, ...proposeGuard(draft, () => history ??= new History(sessions)) }
+      : { ...draft, ...proposeGuard(draft, () => pastCalls ??= new PastCalls(sessions)) }
   );
   for (const source of sources) for (const draft of await source(drafts)) drafts.push(draft);
 

@@ -6,8 +6,8 @@ import { reconcileSessions } from "../../learn/history/reconcile.ts";
 import type { Refusal } from "../../refusal.ts";
 import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
-import { columns, dim, wrap, yellow } from "../../terminal/output.ts";
-import { hiddenNotice } from "./notices.ts";
+import { columns, dim, wrap } from "../../terminal/output.ts";
+import { hiddenNotice, skippedNotice } from "./notices.ts";
 import { orWarn, otherSources } from "./other_sources.ts";
 import { ALL_HISTORIES, readNewPrompts } from "./prompts.ts";
 import { checkDay } from "./since.ts";
@@ -27,7 +27,7 @@ export async function runExtract(
   const warnings: Refusal[] = [];
   const warn = (why: Refusal) => {
     warnings.push(why);
-    out.note(`${yellow(`Skipped (${why.reason}):`)} ${why.message}\n  ${why.hint}`);
+    out.note(`${skippedNotice(why)}\n  ${why.hint}`);
   };
   const restored = await orWarn(() => reconcileSessions(context, ALL_HISTORIES, warn), warn) ?? 0;
   const prompts = await orWarn(() => readNewPrompts(context, since, warn), warn);
@@ -47,9 +47,7 @@ export async function runExtract(
 
 function print(report: ExtractReport & { restored: number }, context: Context): void {
   const { out } = context;
-  for (const { reason, message } of report.unreadable) {
-    out.note(`${yellow(`Skipped (${reason}):`)} ${message}`);
-  }
+  for (const why of report.unreadable) out.note(skippedNotice(why));
   out.line(`Read ${count(report.events, "event")} from ${count(report.sessions, "session")}.`);
   const changes = [
     [report.created.length, "created"],

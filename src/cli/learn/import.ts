@@ -7,7 +7,8 @@ import { Refusal, UsageError } from "../../refusal.ts";
 import { displayPath } from "../../store/roots.ts";
 import { count } from "../../text/strings.ts";
 import type { Context } from "../command.ts";
-import { dim, wrap, yellow } from "../../terminal/output.ts";
+import { dim, wrap } from "../../terminal/output.ts";
+import { skippedNotice } from "./notices.ts";
 import { ALL_HISTORIES, describePrompts, importPrompts, optOut } from "./prompts.ts";
 import { checkDay } from "./since.ts";
 
@@ -106,7 +107,7 @@ export async function importCommand(input: Input, context: Context): Promise<voi
     prompts = await importPrompts(context, source, (why) => report || unreadableFiles.push(why));
   }
   if (input.json) return out.json({ ok: true, ...report, unreadableFiles, prompts });
-  for (const { reason, message } of unreadableFiles) out.note(`${yellow(`Skipped (${reason}):`)} ${message}`);
+  for (const why of unreadableFiles) out.note(skippedNotice(why));
   if (report) printEvents(report, input, context);
   if (prompts) out.line(wrap(describePrompts(prompts, noPrompts)));
   if (report?.imported || report?.updated || prompts?.created) {

@@ -9,7 +9,7 @@ import { ACCEPTANCE_PROBLEMS, acceptanceChecker } from "../../learn/decisions/ch
 import { shortId } from "../../learn/records/find.ts";
 import { OTHER_CLONE } from "../../learn/records/shared.ts";
 import type { Replay } from "../../learn/replay/replay.ts";
-import { visibleHistory } from "../../learn/replay/upgrade.ts";
+import { visiblePastCalls } from "../../learn/replay/upgrade.ts";
 import type { Store } from "../../store/host.ts";
 import { bold, cyan, dim, wrap, yellow } from "../../terminal/output.ts";
 import { collapse, count, oneLine } from "../../text/strings.ts";
@@ -81,7 +81,7 @@ export function describeReplay({ condition, mode }: Guard, { stopped, hindered, 
 
 function guardLines(store: Store, lesson: Lesson): string[] {
   if (!lesson.condition) return [];
-  const replay = visibleHistory(store).replay(lesson);
+  const replay = visiblePastCalls(store).replay(lesson);
   const hasHistory = replay.failedCalls + replay.goodCalls > 0;
   return [...describeGuard(lesson), ...hasHistory ? [describeReplay(lesson, replay)] : []];
 }

@@ -4,7 +4,7 @@ import { lessonLine } from "../../knowledge/lesson_text.ts";
 import { findWeakness } from "../../learn/candidates/waiting.ts";
 import { lessonCommand } from "../../learn/decisions/checks.ts";
 import { findLesson, visibleLessons } from "../../learn/records/find.ts";
-import { readHistory } from "../../learn/replay/replay.ts";
+import { readPastCalls } from "../../learn/replay/replay.ts";
 import { offeredGuard } from "../../learn/replay/upgrade.ts";
 import { Refusal } from "../../refusal.ts";
 import { SCOPES } from "../../store/roots.ts";
@@ -23,16 +23,16 @@ function chooseLessons(context: Context, id: string | undefined): Lesson[] {
 
 export function replay({ id, json }: { id: string | undefined; json: boolean }, context: Context): void {
   const { out } = context;
-  const history = readHistory(context);
+  const pastCalls = readPastCalls(context);
   const rows = chooseLessons(context, id).flatMap((stored) => {
     const lesson = { ...stored, ...offeredGuard(context, stored) };
-    return lesson.condition ? { lesson, offered: !stored.condition, ...history.replay(lesson) } : [];
+    return lesson.condition ? { lesson, offered: !stored.condition, ...pastCalls.replay(lesson) } : [];
   }).sort((a, b) => b.stopped - a.stopped);
   if (id !== undefined && rows.length === 0) {
     const hint = `Give it one with \`keryx learn edit ${id} --command <words>\`, --path or --error.`;
     throw new Refusal("learning-no-condition", `${id} has no condition to replay`, hint);
   }
-  const { failedCalls, goodCalls } = history.replay({ action: "" });
+  const { failedCalls, goodCalls } = pastCalls.replay({ action: "" });
   if (json) {
     const lessons = rows.map(({ lesson, offered, stopped, hindered, examples }) => {
       const { id, scope, status, trigger, action, condition, mode = "remind" } = lesson;

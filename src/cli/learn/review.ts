@@ -3,7 +3,7 @@ import { costBasis, countCost, describeCost } from "../../learn/candidates/cost.
 import { countEvidence, findWeakness, waitingCandidates } from "../../learn/candidates/waiting.ts";
 import { lessonCommand } from "../../learn/decisions/checks.ts";
 import { findLesson } from "../../learn/records/find.ts";
-import { visibleHistory } from "../../learn/replay/upgrade.ts";
+import { visiblePastCalls } from "../../learn/replay/upgrade.ts";
 import { countUnreadEvents } from "../../learn/status.ts";
 import { isPerson } from "../../security/consent.ts";
 import { type Scope, SCOPES } from "../../store/roots.ts";
@@ -30,7 +30,7 @@ function describeEmpty(hidden: readonly Lesson[]): string {
 }
 
 function withReplay(context: Context, lesson: Lesson): object {
-  return { ...lessonJson(lesson), replay: lesson.condition && visibleHistory(context).replay(lesson) };
+  return { ...lessonJson(lesson), replay: lesson.condition && visiblePastCalls(context).replay(lesson) };
 }
 
 export function lessonJson(lesson: Lesson): object {

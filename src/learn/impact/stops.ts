@@ -26,7 +26,7 @@ function readLog({ system, roots }: Store): GuardLogLine[] {
 
 /** By lesson id. */
 export function countGuardEvents(store: Store, sessions: readonly Session[]): Map<string, GuardCount> {
-  const actsBySession = new Map(sessions.map(({ id, acts }) => [id, acts]));
+  const callsBySession = new Map(sessions.map(({ id, calls }) => [id, calls]));
   const counts = new Map<string, GuardCount>();
   for (const line of readLog(store)) {
     if (line.action === "forget") continue;
@@ -37,7 +37,7 @@ export function countGuardEvents(store: Store, sessions: readonly Session[]): Ma
     else if (line.action === "repeat") count.repeated++;
     else {
       count.stops++;
-      const next = actsBySession.get(line.sessionId)
+      const next = callsBySession.get(line.sessionId)
         ?.find(({ at, facts }) => at > line.at && (facts.commands ?? facts.files ?? facts.error));
       if (next) count[callError(next) ? "nextFailed" : "nextWorked"]++;
     }

@@ -33,9 +33,9 @@ export function buildTally(
   occurrences: readonly Occurrence[],
   acceptedAt: string,
 ): Tally {
-  const bySession = Map.groupBy(occurrences, ({ act }) => act.sessionId);
+  const bySession = Map.groupBy(occurrences, ({ call }) => call.sessionId);
   const tally: Tally = { acceptedAt, before: {}, after: {} };
-  for (const { id, startedAt } of sessions.filter(({ acts }) => acts.length > 0)) {
+  for (const { id, startedAt } of sessions.filter(({ calls }) => calls.length > 0)) {
     const kinds = bySession.get(id)?.map(({ kind }) => kind) ?? [];
     const mistakes = kinds.filter((kind) => kind === "mistake").length;
     const followed = Number(kinds.length > 0 && kinds.every((kind) => kind === "followed"));

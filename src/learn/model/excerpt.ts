@@ -12,7 +12,7 @@ import { maskOldEvent } from "../capture/old_events.ts";
 const MAX_CHARS = 20_000;
 const MAX_LINE = 500;
 const MAX_PER_SESSION = 24;
-/** What follows a failure shows how it was mended. */
+/** What follows a failure shows how it was fixed. */
 const STEPS_AFTER_FAILURE = 3;
 
 export interface Step {

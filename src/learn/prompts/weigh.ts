@@ -2,7 +2,7 @@
 import * as cues from "./cues.ts";
 import { clauseTerms, isRoutine } from "./terms.ts";
 
-/** Running or mending these is an everyday order, unless it is tied to a moment or comes with another task. */
+/** Running or fixing these is an everyday order, unless it is tied to a moment or comes with another task. */
 const CHECKS = new Set(
   clauseTerms(cues.normalizeForCues("tests lint build pruebas testes тесты テスト 測試 测试 테스트 빌드")),
 );

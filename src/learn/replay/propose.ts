@@ -4,7 +4,7 @@ import { conditionSchema } from "../../knowledge/lesson.ts";
 import type { Draft } from "../candidates/draft.ts";
 import { signalConditions } from "../signals/registry.ts";
 import type { Conditions } from "../signals/signal.ts";
-import type { History } from "./replay.ts";
+import type { PastCalls } from "./replay.ts";
 
 /** `stop` takes this many failures with the lesson's own error, and twenty for each good call that it hinders. */
 const MIN_STOPPED = 2;
@@ -24,11 +24,11 @@ export function possibleConditions(signal: string, pattern: unknown): Conditions
 /** Empty if the signal has no condition for the lesson. */
 export function proposeGuard(
   { signal, pattern, action }: Pick<Draft, "signal" | "pattern" | "action">,
-  history: () => History,
+  pastCalls: () => PastCalls,
 ): Guard {
   const { stop, remind } = possibleConditions(signal, pattern);
   if (stop) {
-    const replay = (condition: Condition) => history().replay({ condition, action });
+    const replay = (condition: Condition) => pastCalls().replay({ condition, action });
     const { stopped } = replay({ ...stop, errors: remind?.errors });
     const isSafe = stopped >= MIN_STOPPED && replay(stop).hindered * STOPPED_PER_HINDERED <= stopped;
     if (isSafe) return { condition: stop, mode: "stop" };

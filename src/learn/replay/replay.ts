@@ -22,10 +22,10 @@ export interface Replay {
 
 const MAX_EXAMPLES = 3;
 
-function storedCall(act: ToolCall): ParsedCall {
-  const { commands, files = [], folder = "." } = act.facts;
-  const texts = commands && commandTexts(act);
-  const error = callError(act);
+function toParsedCall(call: ToolCall): ParsedCall {
+  const { commands, files = [], folder = "." } = call.facts;
+  const texts = commands && commandTexts(call);
+  const error = callError(call);
   return {
     line: texts?.join("; "),
     commands: texts?.map((text) => ({ words: text.split(" ") })) ?? [],
@@ -38,29 +38,29 @@ function storedCall(act: ToolCall): ParsedCall {
 }
 
 /** The stored commands, edits and failed calls, with equal ones as one. */
-export class History {
-  private readonly calls = new Map<string, { call: ParsedCall; times: number }>();
+export class PastCalls {
+  private readonly calls = new Map<string, { parsed: ParsedCall; times: number }>();
 
   constructor(sessions: readonly Session[]) {
-    for (const act of sessions.flatMap(({ acts }) => acts)) {
-      const { commands, filters, files, folder, error, outcome } = act.facts;
+    for (const call of sessions.flatMap(({ calls }) => calls)) {
+      const { commands, filters, files, folder, error, outcome } = call.facts;
       if (!commands && !files && !error) continue;
       const key = JSON.stringify([commands, filters, files, folder, error?.message, outcome === "failed"]);
       const known = this.calls.get(key);
       if (known) known.times++;
-      else this.calls.set(key, { call: storedCall(act), times: 1 });
+      else this.calls.set(key, { parsed: toParsedCall(call), times: 1 });
     }
   }
 
   replay({ condition, action }: Pick<LessonText, "condition" | "action">): Replay {
     const replay: Replay = { stopped: 0, hindered: 0, failedCalls: 0, goodCalls: 0, examples: [] };
-    for (const { call, times } of this.calls.values()) {
-      replay[call.result ? "failedCalls" : "goodCalls"] += times;
-      const match = condition && matchCondition(condition, call, action);
+    for (const { parsed, times } of this.calls.values()) {
+      replay[parsed.result ? "failedCalls" : "goodCalls"] += times;
+      const match = condition && matchCondition(condition, parsed, action);
       if (!match) continue;
-      replay[call.result ? "stopped" : "hindered"] += times;
-      const example = match.command?.words.join(" ") ?? call.files.join(" ");
-      if (!call.result && replay.examples.length < MAX_EXAMPLES && !replay.examples.includes(example)) {
+      replay[parsed.result ? "stopped" : "hindered"] += times;
+      const example = match.command?.words.join(" ") ?? parsed.files.join(" ");
+      if (!parsed.result && replay.examples.length < MAX_EXAMPLES && !replay.examples.includes(example)) {
         replay.examples.push(example);
       }
     }
@@ -68,12 +68,12 @@ export class History {
   }
 }
 
-const histories = new WeakMap<Store, History>();
+const cache = new WeakMap<Store, PastCalls>();
 
 /** Read once for a command, however many cards it shows. */
-export function readHistory(store: Store): History {
-  if (!histories.has(store)) {
-    histories.set(store, new History(readSessions(store, observationFiles(store)).sessions));
+export function readPastCalls(store: Store): PastCalls {
+  if (!cache.has(store)) {
+    cache.set(store, new PastCalls(readSessions(store, observationFiles(store)).sessions));
   }
-  return histories.get(store)!;
+  return cache.get(store)!;
 }

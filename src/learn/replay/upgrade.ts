@@ -4,21 +4,21 @@ import type { Lesson } from "../../knowledge/lesson.ts";
 import type { Store } from "../../store/host.ts";
 import { captureFolders } from "../../store/layout.ts";
 import { possibleConditions, proposeGuard } from "./propose.ts";
-import { History, readHistory } from "./replay.ts";
+import { PastCalls, readPastCalls } from "./replay.ts";
 
 /** Empty outside a project, and for a command that may not read its observations. */
-export function visibleHistory(store: Store): History {
+export function visiblePastCalls(store: Store): PastCalls {
   const { roots, system } = store;
   return roots.initialised && captureFolders(roots).every((dir) => system.allows(dir, "read"))
-    ? readHistory(store)
-    : new History([]);
+    ? readPastCalls(store)
+    : new PastCalls([]);
 }
 
 /** What the lesson's signal offers, if the lesson has no condition yet. */
 export function offeredGuard(store: Store, { condition, provenance, signal, action }: Lesson): Guard {
   if (condition) return {};
   const found = { signal: provenance.extractor, pattern: signal?.pattern, action };
-  return proposeGuard(found, () => visibleHistory(store));
+  return proposeGuard(found, () => visiblePastCalls(store));
 }
 
 /** The lesson's own condition if it can act in this mode, or else one from its signal that can. */

@@ -28,11 +28,13 @@ type Pairs = Map<string, ToolCall[]>;
 
 function indexEdits(sessions: readonly Session[]): { edits: Edits; pairs: Pairs } {
   const edits: Edits = new Map();
-  const lists = sessions.map(({ acts }) =>
-    new Map(acts.flatMap((act) => (act.facts.files ?? []).map((file) => [file, act] as const)).reverse())
+  const lists = sessions.map(({ calls }) =>
+    new Map(calls.flatMap((call) => (call.facts.files ?? []).map((file) => [file, call] as const)).reverse())
   ).filter(({ size }) => size <= MAX_FILES_PER_SESSION);
   for (const files of lists) {
-    for (const [file, act] of files) edits.set(file, (edits.get(file) ?? new Map()).set(act.sessionId, act));
+    for (const [file, call] of files) {
+      edits.set(file, (edits.get(file) ?? new Map()).set(call.sessionId, call));
+    }
   }
   const pairs: Pairs = new Map();
   for (const files of lists) {
@@ -45,18 +47,18 @@ function indexEdits(sessions: readonly Session[]): { edits: Edits; pairs: Pairs 
 }
 
 /** Groups in which every two files are a close pair, the most often seen first. */
-function findGroups(edits: Edits, pairs: Pairs): { files: string[]; acts: ToolCall[] }[] {
+function findGroups(edits: Edits, pairs: Pairs): { files: string[]; calls: ToolCall[] }[] {
   const isClose = (a: string, b: string) => {
     const both = pairs.get([a, b].sort().join("\n"))?.length ?? 0;
     return both >= MIN_SESSIONS && both >= MIN_SHARE * (edits.get(a)!.size + edits.get(b)!.size - both);
   };
-  const groups: { files: string[]; acts: ToolCall[] }[] = [];
-  for (const [key, acts] of [...pairs].sort((a, b) => b[1].length - a[1].length)) {
+  const groups: { files: string[]; calls: ToolCall[] }[] = [];
+  for (const [key, calls] of [...pairs].sort((a, b) => b[1].length - a[1].length)) {
     const pair = key.split("\n") as [string, string];
     if (!isClose(...pair)) continue;
     const group = groups.find(({ files }) => pair.some((file) => files.includes(file)));
     const newcomer = pair.find((file) => !group?.files.includes(file));
-    if (!group) groups.push({ files: pair, acts });
+    if (!group) groups.push({ files: pair, calls });
     else if (
       newcomer && group.files.length < MAX_GROUP && group.files.every((file) => isClose(file, newcomer))
     ) {
@@ -67,11 +69,11 @@ function findGroups(edits: Edits, pairs: Pairs): { files: string[]; acts: ToolCa
 }
 
 function draftLessons(edits: Edits, pairs: Pairs): SignalDraft[] {
-  return findGroups(edits, pairs).map(({ files, acts }, rank) => {
+  return findGroups(edits, pairs).map(({ files, calls }, rank) => {
     const [first, ...others] = files.toSorted((a, b) =>
       edits.get(b)!.size - edits.get(a)!.size || a.length - b.length
     );
-    const days = new Set(acts.map(({ at }) => at.slice(0, 10))).size;
+    const days = new Set(calls.map(({ at }) => at.slice(0, 10))).size;
     // Every agent knows to look at a file's own test.
     const isThin = days < MIN_DAYS || files.some((file) => TEST_FILE.test(basename(file)));
     return {
@@ -82,11 +84,11 @@ function draftLessons(edits: Edits, pairs: Pairs): SignalDraft[] {
       action: `Update ${
         others.map((file) => codeSpan(file)).join(" and ")
       } with it: they nearly always change together.`,
-      usefulness: rank >= MAX_SHOWN || (isThin && acts.length <= MIN_SESSIONS) ? 0.4 : isThin ? 0.5 : 0.7,
+      usefulness: rank >= MAX_SHOWN || (isThin && calls.length <= MIN_SESSIONS) ? 0.4 : isThin ? 0.5 : 0.7,
       pattern: { files },
       mentions: files.map((file) => basename(file)),
-      evidence: acts.map((act) =>
-        toEvidence(act, `${files.slice(0, 2).map((file) => basename(file)).join(" and ")} were both edited`)
+      evidence: calls.map((call) =>
+        toEvidence(call, `${files.slice(0, 2).map((file) => basename(file)).join(" and ")} were both edited`)
       ),
     };
   });
@@ -95,9 +97,9 @@ function draftLessons(edits: Edits, pairs: Pairs): SignalDraft[] {
 /** A session that changes some of the files and not the others may have forgotten them. */
 function findOccurrences(files: readonly string[], edits: Edits): Occurrence[] {
   const all = files.flatMap((file) => [...edits.get(file)?.values() ?? []]);
-  return [...Map.groupBy(all, ({ sessionId }) => sessionId).values()].map((acts) => ({
-    kind: acts.length > 1 ? "followed" : "mistake",
-    act: acts[0]!,
+  return [...Map.groupBy(all, ({ sessionId }) => sessionId).values()].map((calls) => ({
+    kind: calls.length > 1 ? "followed" : "mistake",
+    call: calls[0]!,
   }));
 }
 

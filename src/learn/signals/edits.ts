@@ -10,7 +10,7 @@ const USEFULNESS = 0.3;
 
 /** A later edit that removes exactly what an earlier one added. */
 interface Redo {
-  act: ToolCall;
+  call: ToolCall;
   earlier: ToolCall;
   isRevert: boolean;
 }
@@ -19,17 +19,17 @@ function editedFile({ facts }: ToolCall): string {
   return facts.files?.[0] ?? "";
 }
 
-function redosIn({ acts }: Session): Redo[] {
+function redosIn({ calls }: Session): Redo[] {
   const byText = new Map<string, ToolCall[]>();
   const redos: Redo[] = [];
-  for (const act of acts) {
-    if (!act.edit || act.edit.addedDigest === act.edit.removedDigest) continue;
-    const { pathDigest, removedDigest, addedDigest } = act.edit;
+  for (const call of calls) {
+    if (!call.edit || call.edit.addedDigest === call.edit.removedDigest) continue;
+    const { pathDigest, removedDigest, addedDigest } = call.edit;
     const wrote = byText.get(pathDigest + removedDigest) ?? [];
     const undone = wrote.findLast(({ edit }) => edit!.removedDigest === addedDigest);
     const earlier = undone ?? wrote.at(-1);
-    if (earlier) redos.push({ act, earlier, isRevert: undone !== undefined });
-    appendToGroup(byText, pathDigest + addedDigest, act);
+    if (earlier) redos.push({ call, earlier, isRevert: undone !== undefined });
+    appendToGroup(byText, pathDigest + addedDigest, call);
   }
   return redos;
 }
@@ -38,9 +38,9 @@ function redosIn({ acts }: Session): Redo[] {
 function madeAgain(reverts: readonly Redo[], edits: readonly ToolCall[]): Occurrence[] {
   const change = ({ edit }: ToolCall) => `${edit!.removedDigest}${edit!.addedDigest}`;
   const takenBack = new Map(reverts.map(({ earlier }) => [change(earlier), earlier.at]));
-  const reverting = new Set(reverts.map(({ act }) => act.sessionId));
-  const kept = edits.filter((act) =>
-    !reverting.has(act.sessionId) && act.at > (takenBack.get(change(act)) ?? act.at)
+  const reverting = new Set(reverts.map(({ call }) => call.sessionId));
+  const kept = edits.filter((call) =>
+    !reverting.has(call.sessionId) && call.at > (takenBack.get(change(call)) ?? call.at)
   );
   return toOccurrences("against", kept, "The change that had been undone was made again, and kept");
 }
@@ -59,7 +59,7 @@ const known = new WeakMap<readonly Session[], { redos: Redo[]; edits: Map<string
 function editsIn(sessions: readonly Session[]): { redos: Redo[]; edits: Map<string, ToolCall[]> } {
   const found = known.get(sessions) ?? {
     redos: sessions.flatMap(redosIn),
-    edits: Map.groupBy(sessions.flatMap(({ acts }) => acts.filter((act) => act.edit)), editedFile),
+    edits: Map.groupBy(sessions.flatMap(({ calls }) => calls.filter((call) => call.edit)), editedFile),
   };
   known.set(sessions, found);
   return found;
@@ -71,7 +71,7 @@ function editSignal({ name, counts, trigger, action, note }: Kind): Signal<{ fil
     patternSchema: z.object({ file: z.string() }),
     read(sessions) {
       const { redos: all, edits } = editsIn(sessions);
-      const redos = Map.groupBy(all.filter(counts), ({ act }) => editedFile(act));
+      const redos = Map.groupBy(all.filter(counts), ({ call }) => editedFile(call));
       return {
         drafts: [...redos].map(([file, ofFile]) => ({
           domain: "workflow",
@@ -80,13 +80,13 @@ function editSignal({ name, counts, trigger, action, note }: Kind): Signal<{ fil
           action,
           usefulness: USEFULNESS,
           pattern: { file },
-          evidence: oncePerSession(ofFile).map(({ act }) => toEvidence(act, note)),
+          evidence: oncePerSession(ofFile).map(({ call }) => toEvidence(call, note)),
         })),
         occurrences({ file }) {
           const ofFile = redos.get(file) ?? [];
           const made = edits.get(file) ?? [];
           return [
-            ...toOccurrences("mistake", ofFile.map(({ act }) => act)),
+            ...toOccurrences("mistake", ofFile.map(({ call }) => call)),
             ...toOccurrences("followed", made),
             ...madeAgain(ofFile.filter(({ isRevert }) => isRevert), made),
           ];
@@ -106,7 +106,7 @@ export const revertedEdit = editSignal({
 
 export const repeatedCorrection = editSignal({
   name: "repeated-correction",
-  counts: ({ act, earlier, isRevert }) => !isRevert && act.turn - earlier.turn <= MAX_TURNS_APART,
+  counts: ({ call, earlier, isRevert }) => !isRevert && call.turn - earlier.turn <= MAX_TURNS_APART,
   trigger: (file) => `When writing new code in ${file}`,
   action:
     "Read the code around it first and follow its conventions: a first attempt here had to be rewritten.",

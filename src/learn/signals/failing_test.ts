@@ -19,7 +19,7 @@ import {
 const WEIGHT = 1.5;
 
 interface Run {
-  act: ToolCall;
+  call: ToolCall;
   /** The files edited in its session since the command last ran there. */
   edited: string[];
 }
@@ -35,15 +35,15 @@ function spelledOut(words: readonly string[]): string {
 function runsByCommand(sessions: readonly Session[], parse: CommandReader): Map<string, Run[]> {
   const testName = memoize((text: string) => testProgram(parse(text).words) && spelledOut(parse(text).words));
   const runs = new Map<string, Run[]>();
-  for (const { acts } of sessions) {
+  for (const { calls } of sessions) {
     const edited: string[] = [];
     const seenUpTo = new Map<string, number>();
-    for (const act of acts) {
-      const { files = [], test, commands = [] } = act.facts;
+    for (const call of calls) {
+      const { files = [], test, commands = [] } = call.facts;
       edited.push(...files);
       const command = test && test.count !== 0 && (commands.map(testName).find(Boolean) ?? commands.at(-1));
       if (!command) continue;
-      appendToGroup(runs, command, { act, edited: [...new Set(edited.slice(seenUpTo.get(command)))] });
+      appendToGroup(runs, command, { call, edited: [...new Set(edited.slice(seenUpTo.get(command)))] });
       seenUpTo.set(command, edited.length);
     }
   }
@@ -54,25 +54,25 @@ function runsByCommand(sessions: readonly Session[], parse: CommandReader): Map<
 function recoveriesIn(runs: readonly Run[]): Recovery[] {
   const recoveries: Recovery[] = [];
   let open: ToolCall | undefined;
-  for (const { act, edited } of runs) {
-    if (!act.facts.test!.passed) open = act;
-    else if (open && open.at <= act.at) {
-      recoveries.push({ act: open, edited });
+  for (const { call, edited } of runs) {
+    if (!call.facts.test!.passed) open = call;
+    else if (open && open.at <= call.at) {
+      recoveries.push({ call: open, edited });
       open = undefined;
     }
   }
   return recoveries;
 }
 
-function describeRecovery({ act, edited }: Recovery): string {
-  const { failing } = act.facts.test!;
+function describeRecovery({ call, edited }: Recovery): string {
+  const { failing } = call.facts.test!;
   const after = edited.length > 0 ? `after an edit to ${edited.slice(0, 3).join(", ")}` : "again";
   return `${failing ? `"${failing}"` : "The tests"} failed, then passed ${after}`;
 }
 
 function buildDraft(command: string, recoveries: Recovery[]): SignalDraft {
   const [file] = bySupport(recoveries, ({ edited }) => edited.toReversed());
-  const [test] = bySupport(file?.items ?? recoveries, ({ act }) => act.facts.test!.failing?.split("\n"));
+  const [test] = bySupport(file?.items ?? recoveries, ({ call }) => call.facts.test!.failing?.split("\n"));
   return {
     domain: "testing",
     key: command,
@@ -84,25 +84,27 @@ function buildDraft(command: string, recoveries: Recovery[]): SignalDraft {
     usefulness: file ? 0.4 : 0.3,
     pattern: { command, file: file?.value },
     evidence: oncePerSession(recoveries).map((it) =>
-      toEvidence(it.act, describeRecovery(it), { sourceType: "test", weight: WEIGHT })
+      toEvidence(it.call, describeRecovery(it), { sourceType: "test", weight: WEIGHT })
     ),
   };
 }
 
-/** The advice proved wrong in a session where the file was edited after a failure and never mended it. */
+/** The advice proved wrong in a session where the file was edited after a failure and never fixed it. */
 function occurrencesIn(runs: readonly Run[], file = ""): Occurrence[] {
-  const followed = runs.filter(({ act, edited }) => act.facts.test!.passed && edited.includes(file));
-  const mended = new Set(followed.map(({ act }) => act.sessionId));
+  const followed = runs.filter(({ call, edited }) => call.facts.test!.passed && edited.includes(file));
+  const fixed = new Set(followed.map(({ call }) => call.sessionId));
   const note = `The tests still failed after an edit to ${file}`;
-  const failures = runs.flatMap(({ act, edited }, at): Occurrence[] => {
-    if (act.facts.test!.passed) return [];
-    const before = runs[at - 1]?.act;
-    const inVain = before?.sessionId === act.sessionId && !before.facts.test!.passed &&
+  const failures = runs.flatMap(({ call, edited }, at): Occurrence[] => {
+    if (call.facts.test!.passed) return [];
+    const before = runs[at - 1]?.call;
+    const inVain = before?.sessionId === call.sessionId && !before.facts.test!.passed &&
       edited.includes(file) &&
-      !mended.has(act.sessionId);
-    return inVain ? [{ kind: "mistake", act }, { kind: "against", act, note }] : [{ kind: "mistake", act }];
+      !fixed.has(call.sessionId);
+    return inVain
+      ? [{ kind: "mistake", call }, { kind: "against", call, note }]
+      : [{ kind: "mistake", call }];
   });
-  return [...failures, ...toOccurrences("followed", followed.map(({ act }) => act))];
+  return [...failures, ...toOccurrences("followed", followed.map(({ call }) => call))];
 }
 
 export const failingToPassingTest: Signal<{ command: string; file?: string }> = {

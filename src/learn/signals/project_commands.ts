@@ -37,7 +37,7 @@ const VERBS: Record<Job, string> = {
 };
 
 interface Run {
-  act: ToolCall;
+  call: ToolCall;
   command: Command;
   job: Job;
   /** Where it ran, if not in the project's top folder. */
@@ -71,15 +71,15 @@ function checkingJob(command: Command): Job | undefined {
 function findRuns(sessions: readonly Session[], parse: CommandReader): Run[] {
   const findJob = memoize(checkingJob);
   const runs: Run[] = [];
-  for (const { acts } of sessions) {
+  for (const { calls } of sessions) {
     const last = new Map<Command, Run>();
-    for (const act of acts) {
-      let folder = act.facts.folder ?? "";
-      for (const command of act.facts.commands?.map(parse) ?? []) {
+    for (const call of calls) {
+      let folder = call.facts.folder ?? "";
+      for (const command of call.facts.commands?.map(parse) ?? []) {
         if (command.program === "cd") folder = changeFolder(folder, command.inner[1]);
         const job = findJob(command);
         if (!job) continue;
-        const [run, before] = [{ act, command, job, folder, worked: didItsJob(act) }, last.get(command)];
+        const [run, before] = [{ call, command, job, folder, worked: didItsJob(call) }, last.get(command)];
         if (before?.folder !== folder || before.worked !== run.worked) runs.push(run);
         last.set(command, run);
       }
@@ -181,7 +181,7 @@ function draftLesson(usual: readonly UsualCommand[], instructions: Instructions)
     trigger: "When checking a change in this project",
     action: describe(commands),
     usefulness: isPlain && runs.length < MIN_SESSIONS_ALONE ? 0.4 : 0.9,
-    evidence: runs.map(({ act, command }) => toEvidence(act, codeSpan(command.text))),
+    evidence: runs.map(({ call, command }) => toEvidence(call, codeSpan(command.text))),
   }];
 }
 

@@ -49,12 +49,12 @@ export function signalConditions(name: string, stored: unknown): Conditions {
 
 function evidenceAgainst(occurrences: readonly Occurrence[]): Draft["evidence"] {
   return oncePerSession(occurrences.filter(({ kind }) => kind === "against"))
-    .map(({ act, note }) => toEvidence(act, note, { kind: "contradiction" }));
+    .map(({ call, note }) => toEvidence(call, note, { kind: "contradiction" }));
 }
 
 function evidenceOfRepeats(occurrences: readonly Occurrence[]): Draft["evidence"] {
   const mistakes = occurrences.filter(({ kind }) => kind === "mistake");
-  return evidenceBySession(mistakes.map(({ act }) => ({ act, note: "The mistake was made again" })));
+  return evidenceBySession(mistakes.map(({ call }) => ({ call, note: "The mistake was made again" })));
 }
 
 /** What all signals read in one window of sessions. */
@@ -115,17 +115,17 @@ export class SignalResults {
       const occurrences = live && this.occurrences(lesson) || [];
       const since = deliveredSince.get(lesson.id);
       const spoiled = new Set(
-        occurrences.flatMap(({ kind, act }) => kind === "followed" ? [] : act.sessionId),
+        occurrences.flatMap(({ kind, call }) => kind === "followed" ? [] : call.sessionId),
       );
       const followed = since === undefined
         ? []
-        : occurrences.filter(({ act }) =>
-          !spoiled.has(act.sessionId) && (starts.get(act.sessionId) ?? "") > since
+        : occurrences.filter(({ call }) =>
+          !spoiled.has(call.sessionId) && (starts.get(call.sessionId) ?? "") > since
         );
       const evidence = [
         ...evidenceAgainst(occurrences),
         ...mistakesReinforce(lesson) ? evidenceOfRepeats(occurrences) : [],
-        ...oncePerSession(followed).map(({ act }) => toEvidence(act, FOLLOWED)),
+        ...oncePerSession(followed).map(({ call }) => toEvidence(call, FOLLOWED)),
       ];
       return evidence.length > 0
         ? { signal: lesson.provenance.extractor, lessonId: lesson.id, evidence }
@@ -142,8 +142,8 @@ export class SignalResults {
   /** By the reference of a failed call: the lessons whose mistake it is, or that were founded on it. */
   private lessonsByFailure(stored: readonly Lesson[]): Map<string, Lesson[]> {
     return groupByEach(stored.filter(mistakesReinforce), (lesson) => [
-      ...this.occurrences(lesson)?.flatMap(({ kind, act }) =>
-        kind === "mistake" ? observationRef(act.file, act.line) : []
+      ...this.occurrences(lesson)?.flatMap(({ kind, call }) =>
+        kind === "mistake" ? observationRef(call.file, call.line) : []
       ) ?? [],
       ...foundingFailures(lesson),
     ]);

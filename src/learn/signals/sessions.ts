@@ -21,7 +21,7 @@ export interface ToolCall {
   facts: Facts;
   edit: Observation["edit"];
   /** Of a call that is no command and no edit made: the tool, and its paths and settings as JSON. */
-  call?: { tool: string; settings: string };
+  tool?: { name: string; settings: string };
 }
 
 export interface Session {
@@ -30,7 +30,7 @@ export interface Session {
   /** Known to have been given the accepted lessons. */
   hasLessons?: boolean;
   /** Its calls, in the order in which they happened. */
-  acts: ToolCall[];
+  calls: ToolCall[];
 }
 
 export interface SessionWindow {
@@ -54,12 +54,12 @@ interface OpenSession extends Session {
 const byTime = (a: { at: string }, b: { at: string }) => compareText(a.at, b.at);
 
 /** Live and imported events of one session lie in different files, so order and turns come from the time. */
-function closeSession({ id, startedAt, hasLessons, acts, stops, hasLateResult }: OpenSession): Session {
-  if (hasLateResult || acts.some((act, index) => index > 0 && byTime(acts[index - 1]!, act) > 0)) {
-    acts.sort(byTime);
-    for (const act of acts) act.turn = stops.filter((at) => at < act.at).length;
+function closeSession({ id, startedAt, hasLessons, calls, stops, hasLateResult }: OpenSession): Session {
+  if (hasLateResult || calls.some((call, index) => index > 0 && byTime(calls[index - 1]!, call) > 0)) {
+    calls.sort(byTime);
+    for (const call of calls) call.turn = stops.filter((at) => at < call.at).length;
   }
-  return { id, startedAt, hasLessons, acts };
+  return { id, startedAt, hasLessons, calls };
 }
 
 /** `since` is a day or a time: what happened before it is left out. */
@@ -91,7 +91,7 @@ export function readSessions(
       if (at < since) continue;
       window.events++;
       let session = gathered.get(id);
-      if (!session) gathered.set(id, session = { id, startedAt: at, acts: [], stops: [], callsWanted: 0 });
+      if (!session) gathered.set(id, session = { id, startedAt: at, calls: [], stops: [], callsWanted: 0 });
       if (at < session.startedAt) session.startedAt = at;
       if (at !== observedAt) session.hasLateResult = true;
       if (event.hasLessons) session.hasLessons = true;
@@ -99,14 +99,14 @@ export function readSessions(
       if (event.event !== "tool-complete" && event.event !== "tool-failed") continue;
       const safe = maskOldEvent(event);
       const edit = isObject(event.edit) ? event.edit : undefined;
-      const isCall = !edit && !event.facts?.commands && String(event.inputPreview).startsWith("{");
-      if (event.facts?.error && (isCall || event.facts.error.names?.includes("/"))) {
+      const isOtherTool = !edit && !event.facts?.commands && String(event.inputPreview).startsWith("{");
+      if (event.facts?.error && (isOtherTool || event.facts.error.names?.includes("/"))) {
         session.callsWanted = CALLS_AFTER_FAILURE;
       }
-      const isWanted = isCall && event.event === "tool-complete" && session.callsWanted-- > 0;
+      const isWanted = isOtherTool && event.event === "tool-complete" && session.callsWanted-- > 0;
       const facts = safe.facts ?? (isWanted ? {} : fromPreviews.of(safe));
       if (!facts) continue;
-      session.acts.push({
+      session.calls.push({
         sessionId: session.id,
         at,
         file: file.name,
@@ -114,8 +114,8 @@ export function readSessions(
         turn: session.stops.length,
         facts,
         edit,
-        call: isCall && (isWanted || facts.error)
-          ? { tool: String(event.tool), settings: safe.inputPreview }
+        tool: isOtherTool && (isWanted || facts.error)
+          ? { name: String(event.tool), settings: safe.inputPreview }
           : undefined,
       });
     }

@@ -10,7 +10,7 @@ import type { Session, ToolCall } from "./sessions.ts";
 /** A moment that bears on a lesson: its mistake was made, its advice was followed, or it proved wrong. */
 export interface Occurrence {
   kind: "mistake" | "followed" | "against";
-  act: ToolCall;
+  call: ToolCall;
   note?: string;
 }
 
@@ -44,52 +44,52 @@ export interface Signal<Pattern = unknown> {
 
 export function toOccurrences(
   kind: Occurrence["kind"],
-  acts: Iterable<ToolCall> = [],
+  calls: Iterable<ToolCall> = [],
   note?: string,
 ): Occurrence[] {
-  return Array.from(acts, (act) => ({ kind, act, note }));
+  return Array.from(calls, (call) => ({ kind, call, note }));
 }
 
 export function toEvidence(
-  act: ToolCall,
+  call: ToolCall,
   note: string | undefined,
   more: Partial<DraftEvidence> = {},
 ): DraftEvidence {
-  const sourceRef = observationRef(act.file, act.line);
+  const sourceRef = observationRef(call.file, call.line);
   return {
     sourceType: "observation",
     sourceRef,
-    observedAt: act.at,
-    sessionId: act.sessionId,
+    observedAt: call.at,
+    sessionId: call.sessionId,
     note,
     ...more,
   };
 }
 
 /** One item for each session, at its first failure, with the number of its failed calls. */
-export function evidenceBySession(failures: readonly { act: ToolCall; note?: string }[]): DraftEvidence[] {
-  return [...Map.groupBy(failures, ({ act }) => act.sessionId).values()].map((items) => {
-    const { act, note } = items.reduce((first, it) => it.act.at < first.act.at ? it : first);
-    return toEvidence(act, note, { sourceType: "failure", calls: new Set(items.map((it) => it.act)).size });
+export function evidenceBySession(failures: readonly { call: ToolCall; note?: string }[]): DraftEvidence[] {
+  return [...Map.groupBy(failures, ({ call }) => call.sessionId).values()].map((items) => {
+    const { call, note } = items.reduce((first, it) => it.call.at < first.call.at ? it : first);
+    return toEvidence(call, note, { sourceType: "failure", calls: new Set(items.map((it) => it.call)).size });
   });
 }
 
 /** The first item of each session: one session counts once. */
-export function oncePerSession<T extends { act: ToolCall }>(items: readonly T[]): T[] {
+export function oncePerSession<T extends { call: ToolCall }>(items: readonly T[]): T[] {
   const seen = new Set<string>();
-  return items.filter(({ act }) => !seen.has(act.sessionId) && seen.add(act.sessionId));
+  return items.filter(({ call }) => !seen.has(call.sessionId) && seen.add(call.sessionId));
 }
 
-export function countSessions(items: readonly { act: ToolCall }[]): number {
+export function countSessions(items: readonly { call: ToolCall }[]): number {
   const ids = new Set<string>();
   let last: string | undefined;
   // A session's items mostly stand together, and this runs on every group of every signal.
-  for (const { act } of items) if (act.sessionId !== last) ids.add(last = act.sessionId);
+  for (const { call } of items) if (call.sessionId !== last) ids.add(last = call.sessionId);
   return ids.size;
 }
 
 /** Each value that the items show, with the items that show it, those seen in most sessions first. */
-export function bySupport<T extends { act: ToolCall }>(
+export function bySupport<T extends { call: ToolCall }>(
   items: readonly T[],
   read: (item: T) => readonly string[] | string | undefined,
 ): { value: string; items: T[]; sessions: number }[] {

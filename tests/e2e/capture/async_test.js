@@ -17,8 +17,8 @@ const make = (...targets) => targets.map((name) => ({ tool: "Bash", input: { com
 
 function story(s) {
   const host = hostOf(s);
-  return readSessions(host, observationFiles(host)).sessions.map(({ acts }) =>
-    acts.map(({ facts, turn }) => `${turn} ${facts.commands}`)
+  return readSessions(host, observationFiles(host)).sessions.map(({ calls }) =>
+    calls.map(({ facts, turn }) => `${turn} ${facts.commands}`)
   );
 }
 

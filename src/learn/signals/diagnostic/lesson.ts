@@ -13,7 +13,7 @@ const MAX_POINTS = 3;
 const SAMPLE = 60;
 
 export interface Report extends Diagnostic {
-  act: ToolCall;
+  call: ToolCall;
   /** Whether an edit of its own session caused it. */
   isCaused: boolean;
 }

@@ -36,22 +36,22 @@ interface Index {
 
 function buildIndex(sessions: readonly Session[], parse: CommandReader): Index {
   const index: Index = { reports: new Map(), silenced: new Map(), checks: new Map() };
-  for (const { acts } of sessions) {
+  for (const { calls } of sessions) {
     const checks = new Map<string, ToolCall>();
     const causes = new CauseTracker();
-    for (const act of acts) {
-      const { diagnostics = [], silenced = [], commands = [], error } = act.facts;
-      const caused = causes.next(act);
+    for (const call of calls) {
+      const { diagnostics = [], silenced = [], commands = [], error } = call.facts;
+      const caused = causes.next(call);
       for (const found of diagnostics) {
-        const report = { ...found, act, isCaused: caused.has(found.rule) };
+        const report = { ...found, call, isCaused: caused.has(found.rule) };
         appendToGroup(index.reports, ruleKey(found.language, found.rule), report);
       }
-      for (const rule of silenced) appendToGroup(index.silenced, rule, act);
+      for (const rule of silenced) appendToGroup(index.silenced, rule, call);
       for (const command of error && !error.inSource ? [] : commands) {
-        for (const language of causes.languages) checks.set(ruleKey(language, parse(command).head), act);
+        for (const language of causes.languages) checks.set(ruleKey(language, parse(command).head), call);
       }
     }
-    for (const [key, act] of checks) appendToGroup(index.checks, key, act);
+    for (const [key, call] of checks) appendToGroup(index.checks, key, call);
   }
   return index;
 }
@@ -64,7 +64,7 @@ function buildDraft(key: string, reports: Report[], parse: CommandReader): Signa
   const isOld = countSessions(caused) < MIN_CAUSED && countSessions(reports) >= MIN_SESSIONS;
   const [command] = bySupport(
     oncePerSession(reports),
-    ({ act }) => act.facts.commands?.map((text) => parse(text).head).toReversed(),
+    ({ call }) => call.facts.commands?.map((text) => parse(text).head).toReversed(),
   );
   return {
     domain: "code-style",
@@ -77,7 +77,7 @@ function buildDraft(key: string, reports: Report[], parse: CommandReader): Signa
     usefulness: concrete && !COMPILE_ERROR.test(rule) ? 0.8 : 0.3,
     isNoise: isOld,
     pattern: { language, rule, command: command?.value },
-    evidence: evidenceBySession(caused.map(({ act, message }) => ({ act, note: message }))),
+    evidence: evidenceBySession(caused.map(({ call, message }) => ({ call, note: message }))),
   };
 }
 
@@ -92,7 +92,7 @@ export const recurringDiagnostic: Signal<z.infer<typeof patternSchema>> = {
         const caused = reports.get(ruleKey(language, rule))?.filter(({ isCaused }) => isCaused);
         const note = `An edit silenced ${rule} with a comment instead of following it`;
         return [
-          ...toOccurrences("mistake", new Set(caused?.map(({ act }) => act))),
+          ...toOccurrences("mistake", new Set(caused?.map(({ call }) => call))),
           ...toOccurrences("followed", checks.get(ruleKey(language, command))),
           ...toOccurrences("against", silenced.get(rule), note),
         ];

@@ -30,9 +30,9 @@ export interface Attempt extends Change, Failure {
 export type Recovery = Attempt | "edit" | undefined;
 
 /** Whether it did its job. A check that finds faults has, but one that ran no test has not. */
-export function didItsJob(act: ToolCall): boolean {
-  const error = callError(act);
-  return act.facts.test?.count !== 0 && (error === undefined || error.inSource === true);
+export function didItsJob(call: ToolCall): boolean {
+  const error = callError(call);
+  return call.facts.test?.count !== 0 && (error === undefined || error.inSource === true);
 }
 
 /** A build that would not start is given a file at the top of the project, such as `Shop.sln`, to build from. */
@@ -43,7 +43,7 @@ function namesBuildFile(failure: Failure, { added }: Change): boolean {
 
 /** Whether the later run covers less than the one that failed. */
 function checksLess(failure: Failure, { added, removed }: Change, later: ToolCall): boolean {
-  const [before, after] = [failure.act.facts.test?.count, later.facts.test?.count];
+  const [before, after] = [failure.call.facts.test?.count, later.facts.test?.count];
   if (before === 0 || removed === failure.error.names && removed !== undefined) return false;
   if (before !== undefined && after !== undefined && after < before) return true;
   const narrows = added.some((unit) => selectsLess(unit) || /^[\w.][^=]*$/.test(unit));
@@ -54,21 +54,21 @@ function checksLess(failure: Failure, { added, removed }: Change, later: ToolCal
 function explains(failure: Failure, { removed, added }: Change): boolean {
   if (blamesCall(failure) || (removed === undefined && added.length === 0)) return true;
   // Tests that ran and failed may pass on any second run, whatever its flags.
-  if (isVague(failure) || failure.act.facts.test?.failing) {
+  if (isVague(failure) || failure.call.facts.test?.failing) {
     return added.some((unit) => isFlag(unit) && sharesStem(unit, failure.error.message));
   }
   return added.some(isFlag) || (removed !== undefined && added.length > 0);
 }
 
 export function findRecovery(failure: Failure, parse: CommandReader): Recovery {
-  const { act, error, command } = failure;
+  const { call, error, command } = failure;
   if (!command || command.program === "cd" || error.blocked || error.routine || isTransient(error)) {
     return undefined;
   }
   // Looking for a file in the wrong place is no fault of the command.
-  if (printsContent(command.inner) && !act.facts.mayEdit && blamesOperand(failure)) return undefined;
-  const own = commandTexts(act);
-  const mustPass = isVague(failure) || act.facts.test?.failing !== undefined;
+  if (printsContent(command.inner) && !call.facts.mayEdit && blamesOperand(failure)) return undefined;
+  const own = commandTexts(call);
+  const mustPass = isVague(failure) || call.facts.test?.failing !== undefined;
   const steps: Command[] = [];
   let edited = false;
   for (const later of failure.following()) {

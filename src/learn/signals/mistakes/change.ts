@@ -168,7 +168,7 @@ function launcherChange(
   length: number,
 ): Pick<Change, "launcher" | "replaced"> {
   const [before, after] = [wrapperWords(failed), wrapperWords(later)];
-  // A time limit put before a command mends nothing.
+  // A time limit put before a command fixes nothing.
   const starters = before.length === 0 && /^g?time(?:out)?$/.test(after[0] ?? "") ? [] : after;
   const [replaced, launcher] = [[...before, failed.inner[0]], [...starters, ...later.inner.slice(0, length)]];
   if (replaced.join() === launcher.join()) return {};

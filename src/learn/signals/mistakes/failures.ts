@@ -15,7 +15,7 @@ const MAX_QUOTED_CHARS = 110;
 const SAMPLE = 40;
 
 export interface Failure {
-  act: ToolCall;
+  call: ToolCall;
   error: CallError;
   /** Undefined for a tool other than the shell. */
   command: Command | undefined;
@@ -51,10 +51,10 @@ export function callError(
   return { message: "", silent: true, inSource, command: commands.length - 1 };
 }
 
-/** Whether the command line itself is at fault, which no edit of the code would mend. */
-export function blamesCall({ act, error }: Failure): boolean {
+/** Whether the command line itself is at fault, which no edit of the code would fix. */
+export function blamesCall({ call, error }: Failure): boolean {
   return error.class === undefined
-    ? error.names !== undefined || act.facts.test?.count === 0
+    ? error.names !== undefined || call.facts.test?.count === 0
     : /^(?:usage|missing-program|nothing-selected)$/.test(error.class);
 }
 
@@ -67,9 +67,9 @@ export function isMissingFile({ message }: CallError): boolean {
   return /not exist|no such file|ENOENT|not found: /i.test(message);
 }
 
-export function isFailedTest({ error, act }: Failure): boolean {
-  return error.inSource === true && act.facts.test?.failing !== undefined &&
-    error.message.endsWith(act.facts.test.failing);
+export function isFailedTest({ error, call }: Failure): boolean {
+  return error.inSource === true && call.facts.test?.failing !== undefined &&
+    error.message.endsWith(call.facts.test.failing);
 }
 
 /** A cause so general that two failures with it may have nothing in common. */
@@ -79,24 +79,24 @@ export function isVague({ error }: Failure): boolean {
 
 export function findFailures(sessions: readonly Session[], parse: CommandReader): Failure[] {
   const causes = new Map<string, string>();
-  return sessions.flatMap(({ acts }) =>
-    acts.flatMap((act, at): Failure | [] => {
-      const error = callError(act);
+  return sessions.flatMap(({ calls }) =>
+    calls.flatMap((call, at): Failure | [] => {
+      const error = callError(call);
       if (!error) return [];
-      const text = commandTexts(act)[error.command ?? 0];
+      const text = commandTexts(call)[error.command ?? 0];
       const command = text === undefined ? undefined : parse(text);
       const key = `${error.inSource}${error.message}`;
       if (!causes.has(key)) causes.set(key, readCause(error));
       return {
-        act,
+        call,
         error,
         command,
-        program: act.call?.tool ?? command?.program ?? "",
+        program: call.tool?.name ?? command?.program ?? "",
         // "exit code 1" and "timed out" mean something else for each command.
         cause: error.silent || error.message.includes("timed out")
           ? `${command?.head}: ${causes.get(key)}`
           : causes.get(key)!,
-        following: () => acts.slice(at + 1, at + 1 + LOOK_AHEAD),
+        following: () => calls.slice(at + 1, at + 1 + LOOK_AHEAD),
       };
     })
   );

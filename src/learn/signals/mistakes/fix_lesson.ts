@@ -45,9 +45,9 @@ function sharedErrors(failures: readonly Failure[]): { text: string; sessions: n
 
 /** Where a form of the command is wrong only at times, what its failed uses share says when: `cmd::…`. */
 function sharedOperand(failures: readonly Failure[]): string | undefined {
-  const operands = failures.flatMap(({ act, command }) => {
+  const operands = failures.flatMap(({ call, command }) => {
     const word = command?.inner.slice(1).find((word) => !isFlag(word) && /\w(?:::|\/)\w/.test(word));
-    return word ? { act, word } : [];
+    return word ? { call, word } : [];
   });
   const [commonest] = bySupport(operands, ({ word }) => word.split(/::|\//)[0]);
   const isShared = commonest && commonest.sessions >= countSessions(failures) * 0.75;
@@ -79,7 +79,7 @@ function wrongForm({ attempts, fix, errors, pattern }: Subject, index: PatternIn
 /** A folder is the situation where the error keeps naming the same one. */
 function wrongFolder({ attempts, fix, errors, pattern }: Subject): Situation | undefined {
   // An editing command names its file in any error.
-  const blamesFolder = attempts.every((it) => blamesCall(it) && !it.act.facts.mayEdit);
+  const blamesFolder = attempts.every((it) => blamesCall(it) && !it.call.facts.mayEdit);
   const folder = fix.steps.length === 0 && blamesFolder && majorityValue(attempts, namedFolder);
   if (!folder) return undefined;
   const isTest = attempts.every(({ command }) => testProgram(command.inner));
@@ -95,7 +95,7 @@ function wrongFolder({ attempts, fix, errors, pattern }: Subject): Situation | u
 function afterError({ attempts, failures, fix, errors, pattern }: Subject): Situation {
   const { head, step } = pattern;
   const lines = bySupport(attempts, (it) => it.command.text).slice(0, MAX_KEPT).map(({ value }) => value);
-  // `cargo fmt` mends `cargo fmt --check`, and only the flags tell the two apart.
+  // `cargo fmt` fixes `cargo fmt --check`, and only the flags tell the two apart.
   const calls = step === head && attempts.every(({ steps }) => steps.some(isFixer))
     ? codeSpan(lines[0])
     : head && fix.removed
@@ -103,7 +103,7 @@ function afterError({ attempts, failures, fix, errors, pattern }: Subject): Situ
     : describeCalls(failures);
   const quoted = errors.filter(({ text, sessions }, at) => text && (at === 0 || sessions >= MIN_SESSIONS))
     .slice(0, 2).map(({ text }) => `"${text}"`).join(" or ");
-  const ranNothing = attempts.every(({ act }) => act.facts.test?.count === 0);
+  const ranNothing = attempts.every(({ call }) => call.facts.test?.count === 0);
   return {
     trigger: `When ${calls} ${ranNothing ? "runs 0 tests" : `fails${quoted && ` with ${quoted}`}`}`,
     action: describeFix(fix, attempts, step === undefined || calls === codeSpan(head) ? head : ""),
@@ -142,7 +142,7 @@ export function wordFix(shared: SharedFix, index: PatternIndex): MistakeLesson |
     domain: "tooling",
     usefulness: isObvious ? 0.4 : errors[0]!.text === "" ? 0.7 : 1,
     failures,
-    notes: new Map(attempts.map((it) => [it.act, describeAttempt(it)])),
+    notes: new Map(attempts.map((it) => [it.call, describeAttempt(it)])),
     ...wrongForm(subject, index) ?? wrongFolder(subject) ?? afterError(subject),
   };
 }

@@ -13,7 +13,7 @@ export interface SharedFix {
   key: string;
   /** The recoveries that used it. */
   attempts: Attempt[];
-  /** Every failure that it would have mended, also where the session never found it. */
+  /** Every failure that it would have fixed, also where the session never found it. */
   failures: Failure[];
 }
 
@@ -44,7 +44,7 @@ export function fixParts(attempt: Attempt): string[] {
   ];
 }
 
-/** A step, a variable or a dropped wrapper can mend any program. An argument belongs to one. */
+/** A step, a variable or a dropped wrapper can fix any program. An argument belongs to one. */
 function fixKeys(attempt: Attempt): string[] {
   return fixParts(attempt).map((part) => /^(?:add|drop) /.test(part) ? `${attempt.program}: ${part}` : part);
 }
@@ -125,8 +125,8 @@ function namesSameFolder(shared: string, { error }: Failure): boolean {
 /** The step as most sessions ran it, or with only the words that all of them gave it. */
 export function commonStep(name: string, attempts: readonly Attempt[]): string {
   if (/^(?:cd|source) /.test(name)) return name;
-  const uses = attempts.flatMap(({ act, steps }) =>
-    steps.filter((it) => stepName(it) === name).map((step) => ({ act, step }))
+  const uses = attempts.flatMap(({ call, steps }) =>
+    steps.filter((it) => stepName(it) === name).map((step) => ({ call, step }))
   );
   const [usual] = bySupport(uses, ({ step }) => step.words.join(" "));
   // Paths whose masked ends read alike were seldom the same.

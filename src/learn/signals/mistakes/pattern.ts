@@ -37,7 +37,7 @@ export type Pattern = z.infer<typeof patternSchema>;
 
 /** One command of a call. */
 interface Use {
-  act: ToolCall;
+  call: ToolCall;
   command: Command;
   /** The command before it in its session. */
   previous: Use | undefined;
@@ -72,9 +72,9 @@ function isAbout({ folder, head, program, removed }: Pattern, command: Command):
     beginsWith(command.words.join(" "), head) || (removed !== undefined && command.head.startsWith(head));
 }
 
-function hasError(pattern: Pattern, { error, command, act }: Failure): boolean {
+function hasError(pattern: Pattern, { error, command, call }: Failure): boolean {
   const { errors, path, program, removed } = pattern;
-  if (path !== undefined && !(act.call?.settings ?? error.names)?.includes(path)) return false;
+  if (path !== undefined && !(call.tool?.settings ?? error.names)?.includes(path)) return false;
   if (path !== undefined && isMissingFile(error)) return true;
   const named = error.names !== undefined && (program ?? removed)?.split(" ").includes(error.names);
   return (named === true && command !== undefined && isPredicted(pattern, command)) ||
@@ -92,13 +92,13 @@ export class PatternIndex {
     private readonly failures: readonly Failure[],
     parse: CommandReader,
   ) {
-    for (const { acts } of sessions) {
+    for (const { calls } of sessions) {
       let previous: Use | undefined;
-      for (const act of acts) {
-        for (const text of commandTexts(act)) {
-          previous = { act, command: parse(text), previous };
+      for (const call of calls) {
+        for (const text of commandTexts(call)) {
+          previous = { call, command: parse(text), previous };
           appendToGroup(this.uses, previous.command.program, previous);
-          if (act.facts.outcome === "failed") appendToGroup(this.usesInFailedCall, act, previous);
+          if (call.facts.outcome === "failed") appendToGroup(this.usesInFailedCall, call, previous);
         }
       }
     }
@@ -109,36 +109,36 @@ export class PatternIndex {
   /** The commands that the pattern says must fail, and that passed all the same. */
   passes(pattern: Pattern): Use[] {
     return this.usesIn(pattern).filter((use) =>
-      use.act.facts.outcome === "passed" && isPredicted(pattern, use.command) && !isFixed(pattern, use)
+      use.call.facts.outcome === "passed" && isPredicted(pattern, use.command) && !isFixed(pattern, use)
     );
   }
 
   occurrences(pattern: Pattern): Occurrence[] {
     const found = this.failuresIn(pattern).flatMap((failure): Occurrence | [] => {
-      const { act, command, error } = failure;
-      const use = this.usesInFailedCall.get(act)?.find((it) => it.command === command);
+      const { call, command, error } = failure;
+      const use = this.usesInFailedCall.get(call)?.find((it) => it.command === command);
       if (!use || !isFixed(pattern, use)) {
         const namesWrongForm = (pattern.removed ?? pattern.program) !== undefined &&
           pattern.step === undefined;
-        return !namesWrongForm || (command && isPredicted(pattern, command)) ? { kind: "mistake", act } : [];
+        return !namesWrongForm || (command && isPredicted(pattern, command)) ? { kind: "mistake", call } : [];
       }
       // A failure that names no cause may have any, and a fault in the code may have come after the fix.
       const tellsNothing = error.silent || error.inSource || (pattern.fix.length === 0 && !pattern.step);
       return tellsNothing
         ? []
-        : { kind: "against", act, note: `\`${use.command.text}\` failed in the same way despite the fix` };
+        : { kind: "against", call, note: `\`${use.command.text}\` failed in the same way despite the fix` };
     });
-    for (const { act, command } of this.passes(pattern)) {
-      found.push({ kind: "against", act, note: `\`${command.text}\` worked without the fix` });
+    for (const { call, command } of this.passes(pattern)) {
+      found.push({ kind: "against", call, note: `\`${command.text}\` worked without the fix` });
     }
     for (const use of this.usesIn(pattern)) {
-      if (isFixed(pattern, use) && didItsJob(use.act)) found.push({ kind: "followed", act: use.act });
+      if (isFixed(pattern, use) && didItsJob(use.call)) found.push({ kind: "followed", call: use.call });
     }
     // What worked before the first failure, or in a session that also needed the fix, says nothing against it.
-    const needed = Map.groupBy(found.filter(({ kind }) => kind === "mistake"), ({ act }) => act.sessionId);
-    const [first = ""] = [...needed.values()].map(([it]) => it!.act.at).sort();
-    return found.filter(({ kind, act }) =>
-      kind !== "against" || (!needed.has(act.sessionId) && act.at > first)
+    const needed = Map.groupBy(found.filter(({ kind }) => kind === "mistake"), ({ call }) => call.sessionId);
+    const [first = ""] = [...needed.values()].map(([it]) => it!.call.at).sort();
+    return found.filter(({ kind, call }) =>
+      kind !== "against" || (!needed.has(call.sessionId) && call.at > first)
     );
   }
 

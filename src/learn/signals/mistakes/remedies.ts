@@ -67,18 +67,18 @@ export function isTransient({ message }: CallError): boolean {
   return TRANSIENT.test(message);
 }
 
-/** Whether running this before the failed command could be what mends it. */
+/** Whether running this before the failed command could be what fixes it. */
 export function isRemedy(step: Command, failure: Failure): boolean {
   const { inner, head, text, program } = step;
   const { message } = failure.error;
   if (program === "rm") return !isVague(failure);
-  // Putting the work aside makes most failures go away, and mends only the one that asks for it.
+  // Putting the work aside makes most failures go away, and fixes only the one that asks for it.
   if (/^git (?:stash|checkout|switch|restore|reset)$/.test(head)) {
     return /stash|overwritten|unstaged/.test(message);
   }
-  // No formatter mends a test, but a task that runs the tests may check the format too.
+  // No formatter fixes a test, but a task that runs the tests may check the format too.
   if (isFixer(step)) {
-    const { test } = failure.act.facts;
+    const { test } = failure.call.facts;
     return test?.passed !== false ||
       (!test.failing && (!isVague(failure) || sharesStem(inner.slice(1).join(" "), message)));
   }

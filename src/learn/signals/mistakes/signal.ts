@@ -13,7 +13,7 @@ import { wordMovedFiles, wordToolFix } from "./tool_fixes.ts";
 import { wordTraps } from "./traps.ts";
 import { groupByMistake, mayTeach, wordUnfixed } from "./unfixed.ts";
 
-/** A mistake that another command mends, and any other. */
+/** A mistake that another command fixes, and any other. */
 const COMMAND_CORRECTION = "command-correction";
 const RECURRING_MISTAKE = "recurring-mistake";
 
@@ -24,8 +24,8 @@ function describeFailure({ command, program, error }: Failure): string {
 }
 
 function toDraft({ failures, notes, ...lesson }: MistakeLesson, signal: string): SignalDraft {
-  const items = failures.map((it) => ({ act: it.act, note: notes?.get(it.act) ?? describeFailure(it) }));
-  const pattern = { ...lesson.pattern, tool: failures[0]!.act.call !== undefined };
+  const items = failures.map((it) => ({ call: it.call, note: notes?.get(it.call) ?? describeFailure(it) }));
+  const pattern = { ...lesson.pattern, tool: failures[0]!.call.tool !== undefined };
   return { ...lesson, pattern, signal, minSessions: MIN_SESSIONS, evidence: evidenceBySession(items) };
 }
 
@@ -37,10 +37,10 @@ function findLessons(
 ): SignalDraft[] {
   const all = [...recoveries.keys()];
   // Each failure counts for one lesson: the first below that explains it.
-  const explained = new Set<Failure["act"]>();
-  const unexplained = () => all.filter(({ act }) => !explained.has(act));
+  const explained = new Set<Failure["call"]>();
+  const unexplained = () => all.filter(({ call }) => !explained.has(call));
   const claim = (lessons: MistakeLesson[], signal: string) => {
-    for (const { failures } of lessons) for (const { act } of failures) explained.add(act);
+    for (const { failures } of lessons) for (const { call } of failures) explained.add(call);
     return lessons.map((lesson) => toDraft(lesson, signal));
   };
   const known = claim([...wordTraps(all), ...wordMovedFiles(all)], RECURRING_MISTAKE);
@@ -51,9 +51,9 @@ function findLessons(
 
   const others = groupByMistake(unexplained().filter(mayTeach)).flatMap((failures) => {
     const edited = failures.filter((it) => recoveries.get(it) === "edit");
-    // What an edit of the code mends is the work itself.
+    // What an edit of the code fixes is the work itself.
     if (countSessions(edited) * 2 >= countSessions(failures)) return [];
-    return failures[0]!.act.call && wordToolFix(failures, parse) || wordUnfixed(failures, sessions, parse);
+    return failures[0]!.call.tool && wordToolFix(failures, parse) || wordUnfixed(failures, sessions, parse);
   });
   // Each open question asks for the person's time, so only the costliest are put to them.
   const open = others.filter((it) => it.needsWording).sort((a, b) => b.failures.length - a.failures.length);
@@ -69,7 +69,7 @@ export const recurringMistake: Signal<Pattern> = {
   read(sessions, parse) {
     const failures = findFailures(sessions, parse);
     const recoveries = new Map(failures.map((failure) => [failure, findRecovery(failure, parse)]));
-    // A compiler's error that an edit mended was a fault in the code, whatever it meant elsewhere.
+    // A compiler's error that an edit fixed was a fault in the code, whatever it meant elsewhere.
     const mistakes = failures.filter((it) => !isVague(it) || recoveries.get(it) !== "edit");
     const index = new PatternIndex(sessions, mistakes, parse);
     return {

@@ -10,20 +10,20 @@ import { sharesStem } from "./change.ts";
 import { type Failure, isMissingFile, listPrograms, sharedError } from "./failures.ts";
 import { MIN_SESSIONS, type MistakeLesson } from "./lesson.ts";
 
-function readSettings({ call }: ToolCall): Record<string, unknown> {
-  const settings = call && tryParseJson(call.settings);
+function readSettings({ tool }: ToolCall): Record<string, unknown> {
+  const settings = tool && tryParseJson(tool.settings);
   return isObject(settings) ? settings : {};
 }
 
-function calledPath(act: ToolCall): string | undefined {
-  const [, path] = Object.entries(readSettings(act)).find(([key]) => /path$/i.test(key)) ?? [];
-  return typeof path === "string" ? path : act.facts.files?.[0];
+function calledPath(call: ToolCall): string | undefined {
+  const [, path] = Object.entries(readSettings(call)).find(([key]) => /path$/i.test(key)) ?? [];
+  return typeof path === "string" ? path : call.facts.files?.[0];
 }
 
 /** The project's file that a failed call looked for. */
-function missingPath({ act, error, command }: Failure): string | undefined {
+function missingPath({ call, error, command }: Failure): string | undefined {
   if (!isMissingFile(error)) return undefined;
-  const path = command ? printsContent(command.inner) ? error.names : undefined : calledPath(act);
+  const path = command ? printsContent(command.inner) ? error.names : undefined : calledPath(call);
   return path && /^(?:\.\/)?([\w.@-]+(?:\/[^*]+)?\.\w+)$/.exec(path)?.[1];
 }
 
@@ -36,7 +36,7 @@ function isSameFile(missing: string, found: string): boolean {
 /** The file that the session opened next, in place of the missing one. */
 function findMovedFile(missing: string, { following }: Failure): string | undefined {
   return following().filter(({ facts }) => !facts.error)
-    .flatMap((act) => [calledPath(act) ?? [], act.facts.commands?.join(" ").split(" ") ?? []].flat())
+    .flatMap((call) => [calledPath(call) ?? [], call.facts.commands?.join(" ").split(" ") ?? []].flat())
     .map((word) => word.replace(/^\.\//, "")).find((word) => isSameFile(missing, word));
 }
 
@@ -60,9 +60,9 @@ export function wordMovedFiles(failures: readonly Failure[]): MistakeLesson[] {
 }
 
 /** The settings of the tool's next call that worked, where they differ from the failed call's. */
-function changedSettings({ act, following }: Failure): string[] {
-  const next = following().find(({ call, facts }) => call?.tool === act.call!.tool && !facts.error);
-  const before = readSettings(act);
+function changedSettings({ call, following }: Failure): string[] {
+  const next = following().find(({ tool, facts }) => tool?.name === call.tool!.name && !facts.error);
+  const before = readSettings(call);
   return Object.entries(next ? readSettings(next) : {})
     .filter(([key, value]) => before[key] !== value && !/path$|sandbox|danger|force/i.test(key))
     .map(([key, value]) => `${key}: ${value}`);
@@ -81,10 +81,10 @@ function findStandInCommands(failures: readonly Failure[], name: string, parse: 
 
 /** The lesson for one recurring error of a tool other than the shell, if sessions got past it alike. */
 export function wordToolFix(failures: readonly Failure[], parse: CommandReader): MistakeLesson | undefined {
-  const [{ act, program: tool, error, cause }] = failures as [Failure];
+  const [{ call, program: tool, error, cause }] = failures as [Failure];
   const quoted = sharedError(failures);
   // The setting whose value the error names, if there is one.
-  const [key, value] = Object.entries(readSettings(act))
+  const [key, value] = Object.entries(readSettings(call))
     .find(([, it]) => typeof it === "string" && it.length > 2 && quoted.split(/[\s'"`]+/).includes(it)) ?? [];
   const named = value as string | undefined;
   const mayFix = (change: string) =>

@@ -37,8 +37,8 @@ const TRAPS: readonly Trap[] = [
   {
     key: "relative-cd",
     errors: ["o such file or directory"],
-    applies: ({ program, error, act }) =>
-      program === "cd" && act.facts.folder !== undefined && /^\w/.test(error.names ?? ""),
+    applies: ({ program, error, call }) =>
+      program === "cd" && call.facts.folder !== undefined && /^\w/.test(error.names ?? ""),
     trigger: "When about to `cd` into a folder of the project",
     action:
       "Use its absolute path: the shell stays where the last command left it, so a relative `cd` fails the second time.",
@@ -57,7 +57,7 @@ const TRAPS: readonly Trap[] = [
 export function wordTraps(failures: readonly Failure[]): MistakeLesson[] {
   return TRAPS.flatMap(({ key, errors, applies, trigger, action }) => {
     const hits = failures.filter((it) =>
-      (applies?.(it) ?? !it.act.call) && errors.some((error) => fitsTemplate(it.error.message, error))
+      (applies?.(it) ?? !it.call.tool) && errors.some((error) => fitsTemplate(it.error.message, error))
     );
     if (countSessions(hits) < MIN_SESSIONS) return [];
     const pattern = { head: "", programs: applies ? listPrograms(hits) : [], errors, fix: [] };

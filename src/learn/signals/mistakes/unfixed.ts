@@ -1,4 +1,4 @@
-// Recurring mistakes that no session mended: a guard's own advice, or an open question for the person.
+// Recurring mistakes that no session fixed: a guard's own advice, or an open question for the person.
 import { groupAlike } from "../../../text/groups.ts";
 import { printsContent, runsInlineCode } from "../../capture/shell/programs.ts";
 import { codeSpan, type CommandReader } from "../command.ts";
@@ -37,10 +37,10 @@ export function isEverydayGit({ program, error }: Failure): boolean {
 /** Whether it could be a lesson at all, as opposed to a fault in the code, a guess at a path or a hiccup. */
 export function mayTeach(failure: Failure): boolean {
   const { error, command, program } = failure;
-  // One test that fails in session after session, and that nobody mends, was broken before them.
+  // One test that fails in session after session, and that nobody fixes, was broken before them.
   if (isFailedTest(failure)) return true;
   // A run that selects no test, with no fix in common, is a mistyped name.
-  if (isVague(failure) || error.routine || isTransient(error) || failure.act.facts.test?.count === 0) {
+  if (isVague(failure) || error.routine || isTransient(error) || failure.call.facts.test?.count === 0) {
     return false;
   }
   // A throw-away script has its own bugs, but a module that it lacks is lacking for the next one too.
@@ -57,7 +57,7 @@ function isSameSentence({ error: first }: Failure, { error }: Failure): boolean 
 
 /** Groups by cause. Causes that are each met once may be one sentence with another name in it. */
 export function groupByMistake(failures: readonly Failure[]): Failure[][] {
-  const causes = [...Map.groupBy(failures, ({ cause, act }) => `${act.call?.tool}\n${cause}`).values()];
+  const causes = [...Map.groupBy(failures, ({ cause, call }) => `${call.tool?.name}\n${cause}`).values()];
   const rare = causes.filter((it) =>
     countSessions(it) < MIN_SESSIONS && !isVague(it[0]!) && !it[0]!.error.names?.includes("/")
   );
@@ -74,15 +74,15 @@ function workingAlternatives(
   parse: CommandReader,
 ): string[] {
   const areJobs = failures.every(({ command }) => command && commandJob(command));
-  if (!areJobs || !failures.some(({ act }) => act.facts.test)) return [];
+  if (!areJobs || !failures.some(({ call }) => call.facts.test)) return [];
   const failing = new Set(failures.map(({ command }) => taskName(command!)));
-  const runs = sessions.flatMap(({ acts }) => acts)
+  const runs = sessions.flatMap(({ calls }) => calls)
     .filter(({ facts }) => facts.test?.passed && facts.outcome === "passed")
-    .flatMap((act) => {
-      const [command, other] = (act.facts.commands ?? []).map(parse).filter(commandJob);
+    .flatMap((call) => {
+      const [command, other] = (call.facts.commands ?? []).map(parse).filter(commandJob);
       const isWhole = command && !other && command.head === command.inner.join(" ");
       return isWhole && !failing.has(taskName(command)) && command.program === failures[0]!.program
-        ? { act, command }
+        ? { call, command }
         : [];
     });
   return bySupport(runs, ({ command }) => taskName(command)).filter((it) => it.sessions >= MIN_SESSIONS)
@@ -117,15 +117,15 @@ export function wordUnfixed(
   sessions: readonly Session[],
   parse: CommandReader,
 ): MistakeLesson {
-  const { cause, error: { blocked }, act } = failures[0]!;
-  const [calls, error] = [describeCalls(failures), sharedError(failures)];
+  const { cause, error: { blocked }, call } = failures[0]!;
+  const [subject, error] = [describeCalls(failures), sharedError(failures)];
   const lesson = {
-    key: `${act.call?.tool ?? "shell"}: ${cause}`,
+    key: `${call.tool?.name ?? "shell"}: ${cause}`,
     domain: "tooling" as const,
     pattern: { head: "", programs: listPrograms(failures), errors: [error], fix: [] },
     failures,
   };
-  const advice = (blocked || act.call) && findRefusalAdvice(failures);
+  const advice = (blocked || call.tool) && findRefusalAdvice(failures);
   if (advice) {
     const trigger = `When about to make a call that is refused with "${error}"`;
     const usefulness = blocked || countSessions(failures) > MIN_SESSIONS ? 0.85 : 0.45;
@@ -134,7 +134,7 @@ export function wordUnfixed(
   // A guard that states its rule has worded the lesson itself.
   if (blocked && /\b(?:must|should|is required)\b/.test(error) && !error.includes("…")) {
     const action = `Keep this rule, or the call is refused: "${error}".`;
-    return { ...lesson, trigger: `When about to use ${calls}`, action, usefulness: 0.85 };
+    return { ...lesson, trigger: `When about to use ${subject}`, action, usefulness: 0.85 };
   }
   const isCostly = countSessions(failures) >= COSTLY_SESSIONS ||
     (failures.length >= COSTLY_CALLS && !isVague(failures[0]!));
@@ -144,7 +144,7 @@ export function wordUnfixed(
     : findDetour(failures, parse) ?? "";
   return {
     ...lesson,
-    trigger: `When ${calls} ${blocked ? "is refused" : "fails"} with "${error}"`,
+    trigger: `When ${subject} ${blocked ? "is refused" : "fails"} with "${error}"`,
     action: `No fix is known yet for this error.${lead} What should an agent do?`,
     usefulness: isCostly ? 0.6 : 0.4,
     needsWording: true,
