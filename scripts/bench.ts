@@ -1,4 +1,4 @@
-// Runs every benchmark, or those whose names are given, and prints a Markdown table. `lessons` and `guards` take a folder.
+// Runs every benchmark, or those whose names are given, and prints a Markdown table. Some take a folder.
 import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { cpus } from "node:os";
 import { join, resolve } from "node:path";

@@ -1,6 +1,18 @@
 // What the hooks' benchmarks share.
 import { seedAccepted } from "../../tests/support/lessons.js";
 import { Scratch } from "../../tests/support/scratch.js";
+import { lintOutput } from "./capture_window.ts";
+
+/** No lesson concerns it. */
+export const OTHER_COMMAND = "npm run lint && npm test 2>&1 | tail -40";
+
+/** The payload of a finished call, with 1.3 KB of lint and test output. */
+export const CALL_RESULT = {
+  hook_event_name: "PostToolUse",
+  tool_name: "Bash",
+  tool_input: { command: OTHER_COMMAND },
+  tool_response: { stdout: lintOutput(0), stderr: "" },
+};
 
 const PROGRAMS = ["gh", "git", "pnpm", "cargo", "docker", "kubectl", "pytest", "terraform"];
 

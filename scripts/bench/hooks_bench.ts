@@ -4,12 +4,10 @@ import { join } from "node:path";
 import type { Scratch } from "../../tests/support/scratch.js";
 import { runArguments } from "../build.ts";
 import { DIST } from "../paths.ts";
-import { lintOutput } from "./capture_window.ts";
-import { projectWithLessons } from "./hook_project.ts";
+import { CALL_RESULT, OTHER_COMMAND, projectWithLessons } from "./hook_project.ts";
 import { type Benchmark, compilePeer, type Contender, type Figure, invoke, KERYX, race } from "./measure.ts";
 
 const ROUNDS = 21;
-const OTHER_COMMAND = "npm run lint && npm test 2>&1 | tail -40";
 
 let calls = 0;
 
@@ -34,11 +32,10 @@ function hooks(program: string[], few: Scratch, many: Scratch): Record<string, C
     tool_name: "Bash",
     tool_input: { command },
   });
-  const result = { hook_event_name: "PostToolUse", tool_response: { stdout: lintOutput(0), stderr: "" } };
   const start = { hook_event_name: "SessionStart" };
   const told = /additionalContext/;
   return {
-    "`observe`": hook(program, few, "observe", { ...call(OTHER_COMMAND), ...result }),
+    "`observe`": hook(program, few, "observe", CALL_RESULT),
     "`context`, 10 lessons": hook(program, few, "context", start, told),
     "`context`, 500 lessons": hook(program, many, "context", start, told),
     "`guard`, 10 lessons": hook(program, few, "guard", call(OTHER_COMMAND)),

@@ -1,6 +1,6 @@
 import { type Figure, invoke, KERYX, NODE_START, race } from "./measure.ts";
 
-const COMMANDS = [
+export const COMMANDS = [
   "--version",
   "status",
   "doctor",
