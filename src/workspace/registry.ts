@@ -1,7 +1,8 @@
 // Finds, loads and saves workspaces. Loading looks at no resource, so a deleted file breaks nothing.
 import type { Host } from "../store/host.ts";
 import { matchId } from "../store/ids.ts";
-import { checkRecord, corruptRecord, readJson, writeRecord } from "../store/records.ts";
+import { parseJson } from "../store/jsonl.ts";
+import { corruptRecord, parseRecord, writeRecord } from "../store/records.ts";
 import { Refusal } from "../refusal.ts";
 import { PRIVATE } from "../store/system.ts";
 import { oneLine } from "../text/strings.ts";
@@ -29,13 +30,13 @@ type RequiredRole = Role | "anyone";
 
 function loadWorkspace(host: Host, id: string, role: RequiredRole): Manifest | undefined {
   const path = workspacePath(host.roots, id, "workspace.json");
-  const stored = readJson(host.system, path, FORMAT) as StoredManifest | undefined;
-  if (stored === undefined) return undefined;
-  // The file's own value goes on, not the parsed copy, so that a rewrite keeps the order of its keys.
-  if (checkRecord(stored, FORMAT, path).id !== id) {
+  const text = host.system.readText(path);
+  if (text === undefined) return undefined;
+  if (parseRecord(text, path, FORMAT).id !== id) {
     throw corruptRecord(FORMAT, path, "its id is not its folder's name");
   }
-  const manifest = withItemIds(stored);
+  // The schema returns the keys in its own order, which a rewrite would bring into a committed file.
+  const manifest = withItemIds(parseJson(text) as StoredManifest);
   const held = findRole(host, manifest);
   if (role === "anyone" || (held && ROLES.indexOf(held) >= ROLES.indexOf(role))) return manifest;
   const join = `keryx workspace join ${id}${held || role === "owner" ? ` --role ${role}` : ""}`;

@@ -178,3 +178,13 @@ scratchTest("a flow that is named by its folder is the one that add-resource spe
   scratch.write("src/payments/flow.json", "{");
   assert.match((await scratch.run(add)).stderr, /flow\.json shows no work/);
 });
+
+scratchTest("a change keeps the order of the keys in workspace.json", async (scratch) => {
+  const id = await seedWorkspace(scratch, 1);
+  const path = `.metaproject/workspaces/${id}/workspace.json`;
+  scratch.write(path, { team: "payments", ...JSON.parse(scratch.read(path)) });
+  const keys = () => scratch.read(path).match(/"\w+":/g);
+  const before = keys();
+  await scratch.ok(`workspace rename ${id} --title Backoff`);
+  assert.deepEqual(keys(), before);
+});
