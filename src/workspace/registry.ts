@@ -98,5 +98,6 @@ export async function withWorkspace<T>(
 
 export function requireActive({ id, status }: Manifest): void {
   if (status === "active") return;
-  throw new Refusal("guard_denied", `${id} is archived`, "Restore it with `keryx workspace archive --undo`.");
+  const hint = `Restore it with \`keryx workspace archive ${id} --undo\`.`;
+  throw new Refusal("guard_denied", `${id} is archived`, hint);
 }

@@ -247,3 +247,12 @@ scratchTest("signed reasoning goes back to Anthropic unchanged", async (s) => {
   ]);
   mock.close();
 });
+
+scratchTest("a refused credential is named by the variable that it came from", async (s) => {
+  const mock = await mockModel(() => ({ status: 401 }));
+  for (const name of ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"]) {
+    const model = openModel(settingsOf(s, { ...modelEnv(mock), [name]: "wrong" }));
+    await assert.rejects(model.reply(ask), { reason: "model-auth-failed", hint: `Check ${name}.` });
+  }
+  mock.close();
+});

@@ -87,7 +87,9 @@ export function toRefusal(fault: ProviderError, settings: ModelSettings): Refusa
   const prefix = settings.provider.toUpperCase();
   const refusal = (reason: string, hint: string) =>
     new Refusal(reason, describeProviderError(fault, settings), hint);
-  if (status === 401 || status === 403) return refusal("model-auth-failed", `Check ${prefix}_API_KEY.`);
+  if (status === 401 || status === 403) {
+    return refusal("model-auth-failed", `Check ${prefix}_${settings.authToken ? "AUTH_TOKEN" : "API_KEY"}.`);
+  }
   if (OUT_OF_CREDIT.test(detail)) {
     return refusal("model-out-of-credit", "Check your provider's billing page.");
   }

@@ -24,8 +24,8 @@ scratchTest("a workspace is created, filled, renamed, archived and restored", as
   await scratch.ok(`workspace archive ${made.id}`);
   assert.deepEqual(await scratch.json("workspace list"), []);
   assert.equal((await scratch.json("workspace list --include-archived"))[0].title, "Routes");
-  await scratch.refused([...add, "--replace"], "guard_denied");
-  assert.equal((await scratch.json(`workspace archive ${made.id} --undo`)).status, "active");
+  const { stderr } = await scratch.refused([...add, "--replace"], "guard_denied");
+  assert.equal((await scratch.json(/`keryx (.*)`/.exec(stderr)[1])).status, "active");
 });
 
 scratchTest("references that could leave the project are refused", async (scratch) => {
