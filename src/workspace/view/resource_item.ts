@@ -7,12 +7,14 @@ import type { Freshness, Item } from "./item.ts";
 const NEVER = "9999-12-31T23:59:59Z";
 
 /** A revision pins the content only if it is a sha256. Any other, such as a commit, is a label. */
-export function checkFreshness({ revision, digest }: Resource, snapshot: Snapshot): Freshness {
+export function pinnedDigest({ revision = "" }: Resource): string | undefined {
+  return /^(?:sha256:)?([0-9a-f]{64})$/i.exec(revision)?.[1]?.toLowerCase();
+}
+
+export function checkFreshness(resource: Resource, snapshot: Snapshot): Freshness {
   if (!("digest" in snapshot)) return snapshot.state === "gone" ? "gone" : "denied";
-  const pin = snapshot.state === "file"
-    ? /^(?:sha256:)?([0-9a-f]{64})$/i.exec(revision ?? "")?.[1]
-    : undefined;
-  return (pin?.toLowerCase() ?? digest ?? snapshot.digest) === snapshot.digest ? "fresh" : "stale";
+  const pin = snapshot.state === "file" ? pinnedDigest(resource) : undefined;
+  return (pin ?? resource.digest ?? snapshot.digest) === snapshot.digest ? "fresh" : "stale";
 }
 
 export function currentRevision({ revision, digest }: Resource, snapshot: Snapshot): string | undefined {

@@ -4,7 +4,7 @@ import type { Resource } from "../manifest.ts";
 import { decodeSnapshot, type Snapshot } from "../snapshot.ts";
 import { describe, readableContent, summaryLine } from "./describe.ts";
 import type { Entry, Item } from "./item.ts";
-import { checkFreshness } from "./resource_item.ts";
+import { checkFreshness, pinnedDigest } from "./resource_item.ts";
 import { parseFlow, parseTaskList, type Task, type TaskList } from "./tasks.ts";
 
 /** How many tasks of each group the short form names. `counts` has the totals. */
@@ -56,7 +56,7 @@ export function workItem(resource: Resource, snapshot: Snapshot): Item {
   const { uri, mandatory } = resource;
   const registered = checkFreshness(resource, snapshot);
   // A task list is meant to change, and the projection is always of its present text.
-  const changed = registered === "stale" && resource.revision === undefined;
+  const changed = registered === "stale" && pinnedDigest(resource) === undefined;
   const current = changed ? "fresh" : registered;
   const freshness = typeof list === "string" && current === "fresh" ? "stale" : current;
   const entry = (form: "full" | "short"): Entry => {

@@ -222,3 +222,14 @@ scratchTest("a tiny budget still gets an item, within the budget", async (scratc
   assert.equal(manifest.facts.length + omittedOptional.length, 6);
   await scratch.refused(`workspace overview ${id} --max-tokens 20`, "budget-too-small");
 });
+
+scratchTest("a task list that changes is stale only if a sha256 pins it", async (scratch) => {
+  const workspaceId = await seedWorkspace(scratch);
+  const text = "- [ ] Cap it\n";
+  for (const [revision, freshness] of [[undefined, "fresh"], ["3f9a2c1", "fresh"], [sha256(text), "stale"]]) {
+    await register(scratch, workspaceId, "flow", "TODO.md", text, { revision, replace: true });
+    scratch.write("TODO.md", "- [x] Cap it\n");
+    const { work } = (await servicesOf(scratch).overview({ workspaceId })).manifest;
+    assert.equal(work.freshness, freshness, revision);
+  }
+});
