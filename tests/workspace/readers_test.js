@@ -18,6 +18,12 @@ const lists = [
   ["other marks", "- [/] a\n- [-] b\n- [!] c", "in-progress a,blocked c"],
   ["a blocked section", "## Blocked\n- [ ] a\n- [x] b\n## Next\n- [ ] c", "blocked a,done b,todo c"],
   [
+    "subheadings in a blocked section",
+    "## Blocked\n### On ops\n- [ ] a\n## Next\n- [ ] b",
+    "blocked a,todo b",
+  ],
+  ["a title that starts with Blocked", "# Blocked users page\n## Next\n- [ ] a", "todo a"],
+  [
     "blocked by its words",
     "- [ ] a (blocked)\n- [ ] Show blocked users",
     "blocked a (blocked),todo Show blocked users",

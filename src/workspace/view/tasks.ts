@@ -46,7 +46,8 @@ const SAYS_BLOCKED = /^\W*blocked\s*[:*\])]|[([]blocked\b|\bblocked (?:by|on)\b|
 /** A task's id is its text, since that is how people refer to it. A cancelled task, `[-]`, is left out. */
 export function parseTaskList(source: string): TaskList {
   const tasks: Task[] = [];
-  let blockedSection = false;
+  /** The level of the `Blocked` heading that this line is under. */
+  let blockedLevel: number | undefined;
   let inComment = false;
   for (const { text: line } of proseLines(source)) {
     inComment ||= /^\s*<!--/.test(line);
@@ -55,10 +56,13 @@ export function parseTaskList(source: string): TaskList {
       continue;
     }
     const heading = parseHeading(line);
-    if (heading) blockedSection = /^\W*(?:blocked|blockers?)\b/i.test(heading.title);
+    // The subheadings of a title such as "# Blocked users" are the document's own sections.
+    if (heading && (!blockedLevel || blockedLevel === 1 || heading.level <= blockedLevel)) {
+      blockedLevel = /^\W*(?:blocked|blockers?)\b/i.test(heading.title) ? heading.level : undefined;
+    }
     const [, mark = "", title] = TASK.exec(line) ?? [];
     if (title === undefined || mark === "-") continue;
-    const blocked = mark === "!" || blockedSection || SAYS_BLOCKED.test(title);
+    const blocked = mark === "!" || blockedLevel !== undefined || SAYS_BLOCKED.test(title);
     const open = blocked ? "blocked" : /[/~]/.test(mark) ? "in-progress" : "todo";
     tasks.push({ id: title.trim(), status: /x/i.test(mark) ? "done" : open });
   }
