@@ -7,7 +7,7 @@ import { oneLine } from "../text/strings.ts";
 import { recordActivity } from "./activity.ts";
 import { currentSubject, LABEL, newId } from "./ids.ts";
 import { MAX_TITLE, type ResourceKind, type Role } from "./kinds.ts";
-import type { Manifest, NewResource } from "./manifest.ts";
+import { listByFolder, MAIN_FILES, type Manifest, type NewResource } from "./manifest.ts";
 import { invalidReference, normalReference } from "./reference.ts";
 import { findRole, requireActive, saveWorkspace, withWorkspace } from "./registry.ts";
 import { SnapshotReader } from "./snapshot.ts";
@@ -38,8 +38,7 @@ async function buildResource(host: Host, request: ResourceRequest): Promise<NewR
   const snapshots = new SnapshotReader(host);
   let uri = normalReference(request.uri);
   let snapshot = await snapshots.require(uri);
-  // People name a skill or a flow by its folder.
-  const main = kind === "skill" ? "skill.md" : kind === "flow" ? "flow.json" : undefined;
+  const main = MAIN_FILES[kind];
   const inside = snapshot.state === "folder" && snapshot.names.find((name) => name.toLowerCase() === main);
   if (inside) snapshot = await snapshots.require(uri = normalReference(`${uri}/${inside}`));
   return {
@@ -106,7 +105,8 @@ export function removeResource(host: Host, workspaceId: string, given: string): 
   return withWorkspace(host, workspaceId, "owner", (manifest) => {
     const withUri = (wanted: string) => manifest.resources.find(({ uri }) => uri === wanted);
     // As stored first, so that a bad reference written by hand can be removed too.
-    const old = withUri(given) ?? withUri(normalReference(given));
+    const old = withUri(given) ?? withUri(normalReference(given)) ??
+      listByFolder(manifest, normalReference(given))[0];
     if (!old) {
       const hint = `See \`keryx workspace show ${manifest.id}\`.`;
       throw new Refusal("not_found", `${given} is not registered`, hint);

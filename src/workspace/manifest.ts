@@ -40,3 +40,14 @@ export function listComponents({ resources }: Manifest): string[] {
 export function findFlow({ resources }: Manifest): Resource | undefined {
   return resources.find(({ kind }) => kind === "flow");
 }
+
+/** People name a skill or a flow by its folder. These are the files that they mean, in lower case. */
+export const MAIN_FILES: Partial<Record<ResourceKind, string>> = { skill: "skill.md", flow: "flow.json" };
+
+/** The skills and flows whose main file is in `folder`, a normal reference. */
+export function listByFolder({ resources }: Manifest, folder: string): Resource[] {
+  const prefix = folder.replace(/\/?$/, "/");
+  return resources.filter(({ kind, uri }) =>
+    uri.startsWith(prefix) && uri.slice(prefix.length).toLowerCase() === MAIN_FILES[kind]
+  );
+}

@@ -9,6 +9,7 @@ import {
   setStatus,
 } from "../../workspace/changes.ts";
 import type { Role } from "../../workspace/kinds.ts";
+import { findCaveat } from "../../workspace/view/caveat.ts";
 import type { Context } from "../command.ts";
 
 type InWorkspace<T = unknown> = T & { workspaceId: string };
@@ -23,9 +24,7 @@ export async function add(
 ): Promise<void> {
   const manifest = await addResource(context, input.workspaceId, input);
   context.out.json(manifest);
-  if (input.kind !== "flow" && input.kind !== "wiki") return;
-  const { findCaveat } = await import("../../workspace/view/caveat.ts");
-  const caveat = await findCaveat(context, manifest, input.uri);
+  const caveat = await findCaveat(context, manifest, input);
   if (caveat) context.out.note(wrap(caveat));
 }
 

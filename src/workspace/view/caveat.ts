@@ -1,29 +1,33 @@
 import { pageStatus, parsePage } from "../../knowledge/page.ts";
 import type { Host } from "../../store/host.ts";
-import { findFlow, type Manifest } from "../manifest.ts";
+import { isKnowHowKind } from "../kinds.ts";
+import { findFlow, listByFolder, type Manifest, type NewResource } from "../manifest.ts";
 import { isAccepted } from "../proposals/accepted.ts";
-import { normalReference } from "../reference.ts";
+import { isInMemory, normalReference } from "../reference.ts";
 import { decodeSnapshot, SnapshotReader } from "../snapshot.ts";
 import { workItem } from "./work.ts";
 
-/** Why an overview will not show a flow or wiki page that was just registered, if it will not. */
+const INSTALLED_SKILL = /^\.\/\.metaproject\/(project-)?skills\//;
+
+/** Why an overview will not show a flow or know-how that was just registered, if it will not. */
 export async function findCaveat(
   host: Host,
   workspace: Manifest,
-  given: string,
+  { kind, uri: given }: Pick<NewResource, "kind" | "uri">,
 ): Promise<string | undefined> {
+  if (kind !== "flow" && !isKnowHowKind(kind)) return undefined;
   const named = normalReference(given);
-  // A flow may have been named by its folder, which may be registered too.
-  const flowInside = `${named.replace(/\/$/, "")}/flow.json`.toLowerCase();
-  const resource =
-    workspace.resources.find(({ kind, uri }) => kind === "flow" && uri.toLowerCase() === flowInside) ??
-      workspace.resources.find(({ uri }) => uri === named)!;
-  const snapshot = await new SnapshotReader(host).read(resource.uri);
-  if (resource.kind === "wiki") {
+  // The folder of a flow or a skill may be registered too.
+  const resource = listByFolder(workspace, named).find((inside) => inside.kind === kind) ??
+    workspace.resources.find(({ uri }) => uri === named)!;
+  const { uri } = resource;
+  const snapshot = await new SnapshotReader(host).read(uri);
+  if (kind !== "flow") {
     const page = parsePage(decodeSnapshot(snapshot) ?? "");
-    if (page.fault) return `${resource.uri} is withheld from agents, since ${page.fault.cause}.`;
-    if (isAccepted("wiki", pageStatus(page))) return undefined;
-    return `${resource.uri} is withheld from agents, since it is not a page with a line \`Status: accepted\`.`;
+    if (page.fault) return `${uri} is withheld from agents, since ${page.fault.cause}.`;
+    const needsNoStatus = isInMemory(uri) || (kind === "skill" && INSTALLED_SKILL.test(uri));
+    if (needsNoStatus || isAccepted("wiki", pageStatus(page))) return undefined;
+    return `${uri} is withheld from agents, since it is not a page with a line \`Status: accepted\`.`;
   }
   const flow = findFlow(workspace)!;
   if (resource !== flow) return `Only the first flow, ${flow.uri}, is the work. This one is a reference.`;

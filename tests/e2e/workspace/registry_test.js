@@ -154,7 +154,8 @@ scratchTest("a page counts wherever it states its status, and registering says i
   ];
   for (const [n, [accepted, text]] of pages.entries()) {
     const workspace = await register(scratch, id, "wiki", `adr/${n}.md`, text);
-    assert.equal(await findCaveat(hostOf(scratch), workspace, `./adr/${n}.md`) === undefined, accepted, text);
+    const caveat = await findCaveat(hostOf(scratch), workspace, { kind: "wiki", uri: `./adr/${n}.md` });
+    assert.equal(caveat === undefined, accepted, text);
   }
   const { knowHow } = (await servicesOf(scratch).overview({ workspaceId: id })).manifest;
   assert.deepEqual(
@@ -187,4 +188,35 @@ scratchTest("a change keeps the order of the keys in workspace.json", async (scr
   const before = keys();
   await scratch.ok(`workspace rename ${id} --title Backoff`);
   assert.deepEqual(keys(), before);
+});
+
+scratchTest("add-resource says when a skill or a memory note will be withheld", async (scratch) => {
+  const id = await seedWorkspace(scratch);
+  const skill = "---\nname: ship\ndescription: Cut a release\n---\nTag it first.\n";
+  const cases = [
+    ["skill", ".metaproject/skills/ship", skill, false],
+    ["skill", ".claude/skills/ship", skill, true],
+    ["memory", ".metaproject/memory/patterns/keys.md", "# Keys\n\nRotate them.\n", false],
+    ["memory", "notes/keys.md", "# Keys\n\nRotate them.\n", true],
+    ["memory", "notes/cap.md", "# Cap\n\nStatus: accepted\n\nThirty seconds.\n", false],
+  ];
+  for (const [kind, path, text, withheld] of cases) {
+    scratch.write(kind === "skill" ? `${path}/SKILL.md` : path, text);
+    const { stdout, stderr } = await scratch.run(
+      `workspace add-resource ${id} --kind ${kind} --uri ./${path}`,
+    );
+    const itemId = JSON.parse(stdout).resources.at(-1).id;
+    const { denied } = await servicesOf(scratch).read({ workspaceId: id, itemId });
+    assert.deepEqual([stderr.includes("withheld"), denied !== undefined], [withheld, withheld], path);
+  }
+});
+
+scratchTest("a skill or a flow that was added by its folder is removed by it", async (scratch) => {
+  const id = await seedWorkspace(scratch);
+  for (const [kind, file] of [["skill", "SKILL.md"], ["flow", "flow.json"]]) {
+    scratch.write(`ship/${file}`, "{}");
+    await register(scratch, id, kind, "ship");
+    const { resources } = await scratch.json(`workspace remove-resource ${id} --uri ./ship/`);
+    assert.deepEqual(resources.map(({ kind }) => kind), ["component"]);
+  }
 });
