@@ -76,14 +76,21 @@ async function* filesToSearch(
   }
 }
 
-/** Models write Perl's shorthands, two of which `grep -E` would take for something else. */
+const IN_BRACKETS: Readonly<Record<string, string>> = {
+  "\\d": "0-9",
+  "\\w": "[:alnum:]_",
+  "\\s": "[:space:]",
+  "\\t": "\t",
+};
+
+/** Translates the Perl shorthands that `grep -E` would misread, and lets `$` match before a CRLF. */
 function toPosixPattern(pattern: string): string {
-  return pattern.replace(/\[(?:\\.|[^\]\\])*\]|\\.|\(\?:/g, (part) => {
+  return pattern.replace(/\[(?:\\.|[^\]\\])*\]|\\.|\(\?:|\$/g, (part) => {
     if (part === "(?:") return "(";
     if (part === "\\d") return "[0-9]";
-    return part[0] === "["
-      ? part.replaceAll("\\d", "0-9").replaceAll("\\w", "[:alnum:]_").replaceAll("\\s", "[:space:]")
-      : part;
+    if (part === "\\t") return "\t";
+    if (part === "$") return "\r?$";
+    return part[0] === "[" ? part.replace(/\\./g, (escape) => IN_BRACKETS[escape] ?? escape) : part;
   });
 }
 
@@ -109,7 +116,7 @@ export function searchTool(fileAccess: FileAccess, machine: Pick<Machine, "progr
     // With -s, an unreadable file sets the code but prints nothing.
     const fault = ended ?? (code > 1 && !stdout && oneLine(stderr, 200));
     if (fault) throw new Refusal("search-failed", `The search failed: ${fault}`, "Try a simpler pattern.");
-    return stdout.split("\n").filter(Boolean);
+    return stdout.split(/\r?\n/).filter(Boolean);
   }
 
   return tool({

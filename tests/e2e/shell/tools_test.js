@@ -212,3 +212,15 @@ scratchTest("an edit takes CRLF for one line end, never for two", async (s) => {
   await callTools(s, [["edit", input]]);
   assert.equal(s.read("crlf.txt"), "a\r\nb\r\nc\r\n");
 });
+
+scratchTest("search finds line ends and tabs in a file saved on Windows", async (s) => {
+  s.write("win.txt", "cap\r\ncapped\r\n\r\n\tcost $5\r\n");
+  const found = {
+    "cap$": "win.txt:1:cap",
+    "^$": "win.txt:3:",
+    "^\\tcost \\$5$": "win.txt:4:\tcost $5",
+    "^[ \\t]+cost [$]": "win.txt:4:\tcost $5",
+  };
+  const calls = Object.keys(found).map((pattern) => ["search", { pattern, path: "win.txt" }]);
+  assert.deepEqual(await callTools(s, calls), Object.values(found));
+});
