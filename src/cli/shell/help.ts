@@ -1,6 +1,6 @@
 export const HELP: readonly (readonly string[])[] = [
   ["/goal <text>", "Work on a goal in a workspace, then propose what was learned"],
-  ["", "At its end: --workspace <id>, --auto [further rounds]"],
+  ["", "After the text: --workspace <id>, --auto [further rounds]"],
   ["/review", "Decide on proposals and lesson candidates"],
   ["/compact", "Summarise the conversation, to make room"],
   ["/cost", "Show tokens and cost"],
@@ -9,7 +9,7 @@ export const HELP: readonly (readonly string[])[] = [
   ["/exit", "Leave; so does Ctrl-D"],
   ["", ""],
   ["Ctrl-C", "Stop the turn, or clear the line"],
-  ["Alt-Enter", "A new line; so is \\ before Enter"],
+  ["Alt-Enter", "Start a new line; so does \\ before Enter"],
   ["Up, Down", "Earlier lines"],
 ];
 

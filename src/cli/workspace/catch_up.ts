@@ -6,9 +6,9 @@ import { type CatchUp, gatherCatchUp } from "../../workspace/catch_up.ts";
 import type { Context } from "../command.ts";
 import { noteSkipped } from "./skipped.ts";
 
-/** Each item is a heading and the lines below it. */
+/** Each item is a heading and the lines below it. Empty if there is none. */
 function section(title: string, items: readonly (readonly (string | undefined)[])[], next?: string): string {
-  if (items.length === 0) return `${bold(title)}: ${dim("none")}`;
+  if (items.length === 0) return "";
   const lines = items.flatMap(([head, ...rest]) => [
     `  ${head}`,
     ...rest.flatMap((line) => line ? [`    ${oneLine(line, 76)}`] : []),
@@ -17,8 +17,8 @@ function section(title: string, items: readonly (readonly (string | undefined)[]
 }
 
 function renderCatchUp(found: CatchUp): string {
-  const { proposals, blocked, unboundCandidates, unknown, lifecycleFlags, unreviewedPaths } = found;
-  const resume = "Go on with: keryx shell --resume <session>";
+  const { proposals, blocked, unboundCandidates, unknown, lifecycleFlags = [], unreviewedPaths } = found;
+  const resume = "Continue with: keryx shell --resume <session>";
   const sections = [
     section(
       "Pending proposals",
@@ -40,9 +40,9 @@ function renderCatchUp(found: CatchUp): string {
       resume,
     ),
     section(
-      "Unbound wrap-ups",
+      "Wrap-ups without a workspace",
       unboundCandidates.map(({ sessionId, summary }) => [sessionId, summary]),
-      "Keep one with: keryx workspace propose <workspace> --kind … --session …",
+      "Propose one with: keryx workspace propose <workspace> --kind … --session …",
     ),
     section(
       "Sessions with an unknown outcome",
@@ -53,16 +53,16 @@ function renderCatchUp(found: CatchUp): string {
       ]),
       resume,
     ),
+    section(
+      "Knowledge about modules that are gone",
+      lifecycleFlags.map(({ ref, missingComponent }) => [ref, `${missingComponent} is gone`]),
+    ),
+    section(
+      "Files added or changed without review",
+      unreviewedPaths.map(({ path, reason }) => [path, reason]),
+    ),
   ];
-  if (lifecycleFlags) {
-    const items = lifecycleFlags.map(({ ref, missingComponent }) => [ref, `${missingComponent} is gone`]);
-    sections.push(section("Lifecycle flags", items));
-  }
-  if (unreviewedPaths.length > 0) {
-    const items = unreviewedPaths.map(({ path, reason }) => [path, reason]);
-    sections.push(section("Files added or changed without review", items));
-  }
-  return sections.join("\n\n");
+  return sections.filter(Boolean).join("\n\n") || "Nothing to catch up on.";
 }
 
 export async function catchUp(

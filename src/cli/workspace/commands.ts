@@ -78,7 +78,8 @@ export const commands: readonly Command[] = [
     brief: "Register a file or folder",
     details:
       "Evidence becomes a Fact; the first flow (a flow.json or a Markdown task list) becomes the Work; " +
-      "wiki, memory and skill become Know-how, if they are accepted (`Status: accepted`).",
+      "wiki, memory and skill become Know-how. A wiki page, or a file outside .metaproject/, needs a line " +
+      "`Status: accepted`.",
     examples: [
       "keryx workspace add-resource workspace-3f --kind evidence --uri ./src/payments/retry.ts",
       "keryx workspace add-resource workspace-3f --kind flow --uri ./TODO.md --mandatory",
@@ -90,7 +91,7 @@ export const commands: readonly Command[] = [
       revision: { brief: "A sha256 to pin it to, or a label such as a commit" },
       summary: { brief: "One line to show in place of the file's own" },
       mandatory: { kind: "boolean", brief: "Fail an overview that has no room for it" },
-      replace: { kind: "boolean", brief: "Register it again, so that it is fresh again" },
+      replace: { kind: "boolean", brief: "Register it again as it is now, which makes it fresh" },
       json,
     },
     grant: registerGrant,
@@ -156,7 +157,7 @@ export const commands: readonly Command[] = [
     ],
     args: { workspaceId, itemId: { brief: "An id from the overview" } },
     flags: {
-      offset: { kind: "number", brief: "Go on from this character; see nextOffset", default: 0 },
+      offset: { kind: "number", brief: "Start at this character: the last reply's nextOffset", default: 0 },
       maxItems: { kind: "number", brief: "The most items to show", default: 1 },
       maxTokens,
       explain,
@@ -272,7 +273,7 @@ export const commands: readonly Command[] = [
   }),
   command({
     name: "workspace policy-readiness",
-    brief: "Check the pinned candidate ranking",
+    brief: "Check the experimental ranking's pinned files",
     examples: ["keryx workspace policy-readiness"],
     flags: { json },
     grant: ({ roots }) => ({ needsProject: true, read: [roots.project, roots.meta] }),
@@ -280,7 +281,7 @@ export const commands: readonly Command[] = [
   }),
   command({
     name: "workspace policy-rollback",
-    brief: "Switch the candidate ranking off",
+    brief: "Switch the experimental ranking off",
     examples: ["keryx workspace policy-rollback"],
     flags: { json },
     grant: ({ roots }) => ({ needsProject: true, writeFiles: [policyConfigPath(roots)] }),

@@ -128,7 +128,7 @@ export function createLiveProposal(host: Host, report: SessionReport, request: D
   return withWorkspace(host, request.workspaceId, "editor", async (workspace) => {
     requireProposable(workspace, request);
     if (!request.note?.trim() && !request.text?.trim()) {
-      throw new Refusal("invalid_proposal", "The proposal has no words", "Give a note, a text or both.");
+      throw new Refusal("invalid_proposal", "The proposal is empty", "Give a note, a text or both.");
     }
     const pending = (await listProposals(host, [workspace])).proposals.filter(isPending).length;
     if (pending < MAX_PENDING) return writeProposal(host, workspace, report, request);

@@ -43,7 +43,7 @@ scratchTest(
     const text = await scratch.ok("workspace catch-up");
     assert.match(
       text,
-      /Pending proposals \(1\)[^]*Which cap\?[^]*No jitter[^]*disk full[^]*Lifecycle flags: none/,
+      /Pending proposals \(1\)[^]*Which cap\?[^]*No jitter[^]*disk full/,
     );
     assert.ok(text.split("\n").every((line) => line.length <= 80), text);
     assert.deepEqual(scratch.tree(".."), before);
@@ -76,5 +76,10 @@ scratchTest("what is recorded for a module that is gone is flagged, and left alo
     ["wiki-decision", "src/payments"],
   ]);
   assert.equal(found.proposals.length, 1);
-  assert.doesNotMatch(await scratch.ok("workspace catch-up --include-lifecycle-flags=false"), /Lifecycle/);
+  assert.match(await scratch.ok("workspace catch-up"), /modules that are gone \(3\)/);
+  assert.doesNotMatch(await scratch.ok("workspace catch-up --include-lifecycle-flags=false"), /gone|Blocked/);
+});
+
+scratchTest("with nothing waiting, catch-up says so in one line", async (scratch) => {
+  assert.equal(await scratch.ok("workspace catch-up"), "Nothing to catch up on.\n");
 });
