@@ -117,6 +117,11 @@ export function pageStatus(page: Page): string | undefined {
   return stated?.toLowerCase() || (lines.size === 1 ? [...lines][0] : undefined);
 }
 
+/** Whether a `pageStatus` says that the page is in force. */
+export function isAcceptedStatus(status: string | undefined): boolean {
+  return /^\W*(accepted|reviewed|active)\b/.test(status ?? "");
+}
+
 /** The Summary section, else the page's first paragraph of prose. */
 export function findSummary(page: Page): string {
   const lists = [...BOOKKEEPING, "status", "related scopes", "tags"];
