@@ -163,5 +163,7 @@ export function renderPage({ title, headers, sections }: PageDraft): string {
     const text = typeof content === "string" ? containedText(content) : pairs(content, "- ");
     return text ? [`## ${name}`, text] : [];
   });
-  return `${[`# ${collapse(title)}`, pairs(headers, ""), ...parts].join("\n\n")}\n`;
+  // Markdown drops a heading's closing signs, so a title that ends in some gets one more.
+  const heading = `# ${collapse(title).replace(/ #+$/, "$& #")}`;
+  return `${[heading, pairs(headers, ""), ...parts].join("\n\n")}\n`;
 }

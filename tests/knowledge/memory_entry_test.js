@@ -77,3 +77,11 @@ Deno.test("no text in a new entry changes its headers or makes it unreadable", a
     { seed: 1, numRuns: 300 },
   );
 });
+
+Deno.test("a title keeps the # that it ends in", () => {
+  const provenance = { source: "test", created: new Date(0) };
+  for (const title of ["Comments start with #", "Sections start with ##", "Use C#", "#", "# #"]) {
+    const text = renderEntry({ title, type: "decision", status: "accepted", provenance });
+    assert.equal(parseEntry(text, "decisions").title, title);
+  }
+});
