@@ -7,7 +7,7 @@ import type { System } from "../store/system.ts";
 import { detectLineEnd, openEditable } from "../text/editable.ts";
 import { renderFrontmatter } from "../text/frontmatter.ts";
 import { MAX_EDITED_FILE_BYTES } from "../text/limits.ts";
-import { parseHeading, proseLines, slugify } from "../text/markdown.ts";
+import { parseHeading, proseLines, scanFences, slugify } from "../text/markdown.ts";
 import { collapse } from "../text/strings.ts";
 import { renderPage } from "./page.ts";
 
@@ -66,6 +66,12 @@ function bulletLine(bullet: string): string {
   return `- ${collapse(bullet)}`;
 }
 
+/** The line that closes a code fence which the text leaves open, and which would make code of what follows. */
+function closingFence(text: string, eol: string): string {
+  const { openFence } = scanFences(text);
+  return openFence ? openFence + eol : "";
+}
+
 /** Adds a bullet at the end of a section, unless that has it already. A missing section is appended. */
 export function addBullet(text: string, section: string, bullet: string): string {
   const eol = detectLineEnd(text);
@@ -76,12 +82,15 @@ export function addBullet(text: string, section: string, bullet: string): string
   );
   const heading = headings[at];
   if (!heading) {
-    return `${text}${/[\r\n]$/.test(text) ? "" : eol}${eol}## ${section}${eol}${eol}${line}${eol}`;
+    const ended = /[\r\n]$/.test(text) ? text : text + eol;
+    return `${ended}${closingFence(text, eol)}${eol}## ${section}${eol}${eol}${line}${eol}`;
   }
   const content = text.slice(heading.start, headings[at + 1]?.start).trimEnd();
   if (proseLines(content).some(({ text }) => text.trim() === line)) return text;
   const end = heading.start + content.length;
-  const gap = /^\s*[-*+] /.test(content.slice(content.lastIndexOf(eol) + 1)) ? eol : eol + eol;
+  const fence = closingFence(text.slice(0, end), eol);
+  const continuesList = !fence && /^\s*[-*+] /.test(content.slice(content.lastIndexOf(eol) + 1));
+  const gap = continuesList ? eol : eol + fence + eol;
   return text.slice(0, end) + gap + line + text.slice(end);
 }
 
