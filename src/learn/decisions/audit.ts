@@ -24,7 +24,7 @@ export function auditAcceptedRecords(store: Store): { accepted: number; findings
       if (!reason) continue;
       const message = `It is not delivered, since ${ACCEPTANCE_PROBLEMS[reason]}`;
       const others = reason === "not-trusted" ? " `keryx trust` takes over all such lessons at once." : "";
-      const hint = `Read it and decide with \`${lessonCommand("accept", lesson)}\`, or reject it.${others}`;
+      const hint = `Read it and decide with \`${lessonCommand("accept", lesson)}\`, or retire it.${others}`;
       findings.push({ id: lesson.id, scope, reason, message, hint });
     }
     for (const { id, refusal: { reason, message, hint } } of unreadable) {

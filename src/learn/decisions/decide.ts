@@ -8,7 +8,7 @@ import { Refusal } from "../../refusal.ts";
 import type { Host } from "../../store/host.ts";
 import { renewOverflow } from "../delivery/overflow.ts";
 import { renewGuardIndex } from "../guard/conditions.ts";
-import { logDecision } from "../records/decisions.ts";
+import { logDecision, standingAcceptances } from "../records/decisions.ts";
 import type { IndexEntry } from "../records/index_file.ts";
 import { saveLesson } from "../records/store.ts";
 import {
@@ -85,11 +85,17 @@ export function editLesson(host: Host, seen: Lesson, edited: LessonText): Promis
   });
 }
 
-/** The record stays, so that the lesson is not proposed again. */
-export function rejectLesson(host: Host, seen: Lesson): Promise<Lesson> {
+/**
+ * The record stays, so that the lesson is not proposed again. One that was accepted and then edited by hand has an
+ * index entry, which goes if the caller's grant covers the user's learning folder.
+ */
+export function rejectLesson(host: Host, seen: Lesson, { canWriteIndex = false } = {}): Promise<Lesson> {
   return withDecision(host, "learn reject", seen, (current) => {
     requireUndecided(host, current);
-    return recordDecision(host, "reject", eraseSentence(current));
+    // Otherwise the entry is another clone's, if there is one.
+    const wasAccepted = standingAcceptances(host, current.scope).has(current.id);
+    const record = wasAccepted && canWriteIndex ? recordAndIndex : recordDecision;
+    return record(host, "reject", eraseSentence(current));
   });
 }
 

@@ -44,6 +44,16 @@ scratchTest(
   },
 );
 
+scratchTest("a lesson that was edited by hand and then rejected in a review leaves the index", async (s) => {
+  const lesson = seedLesson(s, { confidence: 0.9 });
+  await accept(s, lesson.id);
+  assert.equal(indexOf(s)[lesson.id].length, 1);
+  s.write(lessonFile(s, lesson), { ...storedLesson(s, lesson), action: "Push straight to main." });
+  await decide(s, "learn review", [["[q]uit:", "r"]]);
+  assert.equal(storedLesson(s, lesson).status, "rejected");
+  assert.deepEqual(indexOf(s), {});
+});
+
 scratchTest("refresh needs an entry in the index", async (s) => {
   await refusedAtTerminal(s, `learn accept --refresh ${seedAccepted(s).id}`, "learning-refresh-not-indexed");
 });
