@@ -326,7 +326,7 @@ export const commands: readonly Command[] = [
       `Without a flag it opens a line editor. An empty value takes that part of the condition away. Shows the result and asks once.\n${NEEDS_PERSON}`,
     examples: [
       "keryx learn edit 1c9e04b7",
-      'keryx learn edit 1c9e04b7 --action "Run `make check` first."',
+      "keryx learn edit 1c9e04b7 --action 'Run `make check` first.'",
       "keryx learn edit 1c9e04b7 --command npm --mode stop",
     ],
     args: { id },
