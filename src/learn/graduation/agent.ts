@@ -16,7 +16,7 @@ import { findLesson } from "../records/find.ts";
 import { listRecordIds } from "../records/folder.ts";
 import { withLearnLock } from "../records/store.ts";
 import { requireNoAttribution } from "../reviews/attribution.ts";
-import { clusterName } from "./cluster.ts";
+import { clusterName, describeTopic } from "./cluster.ts";
 import { type Graduation, graduationDir, graduationSchema, nextSteps } from "./proposal.ts";
 
 function findProposal(host: Host, given: string): Graduation {
@@ -34,11 +34,11 @@ function findProposal(host: Host, given: string): Graduation {
 /** Made of accepted text and fixed words only: the proposal's file could have been edited. */
 function renderAgent(name: string, members: readonly Lesson[], at: Date): string {
   const { id, domain } = members[0]!;
-  const topic = name.replaceAll("-", ", ");
+  const topic = describeTopic(members);
   const frontmatter = renderFrontmatter({
     name,
     description:
-      `Checks a change against this project's ${domain} lessons about ${topic}. Use before finishing such work.`,
+      `Checks a change against this project's ${domain} lessons${topic}. Use before finishing such work.`,
     role: "Read the change, and report each place where it goes against one of the lessons below.",
     tools: ["read_file", "list_dir", "search_code"],
     model_tier: "light",

@@ -58,12 +58,21 @@ export function chooseTarget(members: readonly Lesson[]): Target | undefined {
   return domain === "workflow" && mean >= 0.7 ? "rule" : undefined;
 }
 
-/** The three commonest keywords, as a name that an agent or a skill may have. */
-export function clusterName(members: readonly Lesson[]): string {
+/** The three commonest keywords that may stand in the name of an agent or a skill. */
+function topKeywords(members: readonly Lesson[]): string[] {
   const counts = new Map<string, number>();
   for (const word of members.flatMap(({ trigger }) => [...triggerKeywords(trigger)])) {
     if (/^[a-z][a-z0-9]{0,19}$/.test(word)) counts.set(word, (counts.get(word) ?? 0) + 1);
   }
-  const top = [...counts].sort((a, b) => b[1] - a[1]).slice(0, 3).map(([word]) => word);
-  return top.join("-") || `${members[0]!.domain}-lessons`;
+  return [...counts].sort((a, b) => b[1] - a[1]).slice(0, 3).map(([word]) => word);
+}
+
+export function clusterName(members: readonly Lesson[]): string {
+  return topKeywords(members).join("-") || `${members[0]!.domain}-lessons`;
+}
+
+/** Such as " about docker, image". Empty if there is no such keyword. */
+export function describeTopic(members: readonly Lesson[]): string {
+  const topic = topKeywords(members).join(", ");
+  return topic && ` about ${topic}`;
 }

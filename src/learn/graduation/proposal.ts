@@ -13,7 +13,7 @@ import { shortId } from "../records/find.ts";
 import { saveLesson, withLearnLock } from "../records/store.ts";
 import { namesLogin } from "../reviews/attribution.ts";
 import { readReviewConfig } from "../reviews/config.ts";
-import { chooseTarget, clusterLessons, clusterName, type Target, TARGETS } from "./cluster.ts";
+import { chooseTarget, clusterLessons, clusterName, describeTopic, type Target, TARGETS } from "./cluster.ts";
 
 export const graduationSchema = z.looseObject({
   schemaVersion: z.literal(1),
@@ -51,8 +51,7 @@ function buildProposal(lessons: readonly Lesson[], target: Target): Graduation {
   const suggestedName = clusterName(lessons);
   const proposalId = `grad-${target}-${sha256(members.join(",")).slice(0, 12)}`;
   const core = { proposalId, target, members, suggestedName };
-  const topic = suggestedName.replaceAll("-", ", ");
-  const summary = `${count(members.length, `accepted ${domain} lesson`)} about ${topic}`;
+  const summary = count(members.length, `accepted ${domain} lesson`) + describeTopic(lessons);
   return { schemaVersion: 1, ...core, domain, summary, nextSteps: nextSteps(core) };
 }
 

@@ -36,6 +36,16 @@ scratchTest("graduate proposes by topic, and never links lessons by a template's
   );
 });
 
+scratchTest("a proposal names a topic only if its lessons have keywords", async (s) => {
+  for (const trigger of ["When working in this project", "When rebasing a branch"]) {
+    seedAccepted(s, { trigger, domain: "workflow", confidence: 0.7 });
+  }
+  assert.deepEqual((await s.json("learn graduate")).proposals.map(({ summary }) => summary).sort(), [
+    "1 accepted workflow lesson",
+    "1 accepted workflow lesson about rebasing, branch",
+  ]);
+});
+
 scratchTest("graduate apply writes an agent of accepted text, and replaces none", async (s) => {
   const [first, second] = migrations(s);
   const [{ proposalId }] = (await s.json("learn graduate")).proposals;
