@@ -253,7 +253,7 @@ export const commands: readonly Command[] = [
   command({
     name: "learn promote",
     brief: "Propose a lesson of several projects for all your projects",
-    details: `Takes two projects that accepted it at confidence 0.8 or more.\n${NEEDS_PERSON}`,
+    details: `Two projects must have accepted it at confidence 0.8 or more.\n${NEEDS_PERSON}`,
     examples: ["keryx learn promote 1c9e04b7"],
     args: { id },
     grant: ({ roots }) => lessonDecisionGrant(roots, "project", learningDir(roots, "user")),

@@ -163,6 +163,6 @@ export async function promote({ id }: Input, context: Context): Promise<void> {
     );
   }
   const promoted = await promoteLesson(context, lesson);
-  out.line(`${green("Promoted.")} It is a candidate for all your projects, until you run`);
+  out.line(`${green("Promoted.")} It is now a candidate for all your projects. To accept it:`);
   out.line(`  ${lessonCommand("accept", promoted)}`);
 }

@@ -13,7 +13,7 @@ export async function propose(
   const proposals = await graduate(context, input.domain);
   if (input.json) return out.json({ ok: true, proposals });
   if (proposals.length === 0) {
-    const needs = "That takes two accepted lessons about one topic, or a workflow lesson at confidence 0.7.";
+    const needs = "That needs two accepted lessons about one topic, or a workflow lesson at confidence 0.7.";
     return out.line(wrap(`Nothing is ready to graduate. ${needs}`));
   }
   out.line(

@@ -33,10 +33,10 @@ function printPreview(out: Output, { files, vacated, reach, refused }: Preview):
     printEntries(out, green("+"), added);
     out.line("");
   }
-  for (const file of vacated) out.line(`The block leaves ${bold(file)}, with all that is in it.\n`);
+  for (const file of vacated) out.line(`The whole block is removed from ${bold(file)}.\n`);
   const kept = [...new Map(files.flatMap(({ kept }) => kept).map((entry) => [entry.id, entry])).values()];
   if (kept.length > 0) {
-    out.line("Published already in other words, which stay. To use yours, delete the line:");
+    out.line("Published already in other words. To use your wording, delete the line first:");
     printEntries(out, " ", kept);
     out.line("");
   }
@@ -45,7 +45,7 @@ function printPreview(out: Output, { files, vacated, reach, refused }: Preview):
     names.length > 0 && out.line(wrap(`${label} ${names.join(", ")}.${advice}`));
   say(reach.once, "Read by");
   say(reach.twice, yellow("Read twice by"), " If your team uses one, choose other files with --to.");
-  say(reach.never, "Not read by", " These get lessons only through keryx, or a further file in --to.");
+  say(reach.never, "Not read by", " To reach a client, add a file that it reads to --to.");
 }
 
 export async function publish({ ids, to, dryRun, json }: Input, context: Context): Promise<void> {

@@ -11,7 +11,8 @@ export const commands: readonly Command[] = [
   command({
     name: "serve-mcp",
     brief: "Serve memory, lessons and workspaces over MCP",
-    details: "Speaks on standard input and output. With --http it listens on 127.0.0.1 instead, wants the " +
+    details:
+      "Speaks on standard input and output. With --http it listens on 127.0.0.1 instead, requires the " +
       "token in KERYX_MCP_TOKEN (or prints a new one), and refuses the workspace tools.",
     examples: ["keryx serve-mcp --harness claude", "keryx serve-mcp --harness cursor --http --port 7337"],
     flags: {

@@ -19,7 +19,11 @@ export function list(
   const state = completeness(roots, scans.flatMap((scan) => scan.problems));
   if (input.json) return out.json({ ...state, entries });
   for (const entry of entries) printHeading(out, entry);
-  if (entries.length === 0) out.note("No entries. Write one with `keryx memory new`.");
+  if (entries.length === 0) {
+    out.note(
+      input.type ?? input.status ? "No entry matches." : "No entries. Write one with `keryx memory new`.",
+    );
+  }
   printProblems(out, state);
 }
 

@@ -103,7 +103,7 @@ export function requireUndecided(store: Store, lesson: Lesson): void {
   );
 }
 
-export function notAccepted(lesson: Lesson, cause = `it is ${lesson.status}`): Refusal {
+export function notAccepted(lesson: Lesson, cause = `its status is ${lesson.status}`): Refusal {
   const open = lesson.status === "candidate" || lesson.status === "accepted";
   return new Refusal(
     "learning-not-accepted",

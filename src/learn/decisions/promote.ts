@@ -26,8 +26,8 @@ export function requirePromotable(host: Host, lesson: Lesson): IndexEntry[] {
   if (entries.length < MIN_PROJECTS) {
     throw new Refusal(
       "insufficient-project-identities",
-      `${lesson.id} is indexed at ${MIN_CONFIDENCE} or more in ${count(entries.length, "project")}, ` +
-        `and promotion takes ${MIN_PROJECTS}`,
+      `${lesson.id} was accepted at confidence ${MIN_CONFIDENCE} or more in ` +
+        `${count(entries.length, "project")}, and promotion needs ${MIN_PROJECTS}`,
       "Accept it in another project. Where it has gained confidence since, run " +
         `\`${lessonCommand("accept --refresh", lesson)}\`.`,
     );

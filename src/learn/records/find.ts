@@ -36,8 +36,6 @@ export function findLesson(host: Host, given: string, scopes: readonly Scope[]):
   throw unreadable.find((file) => file.id === id)?.refusal ?? new Refusal(
     "learning-record-not-found",
     `No ${scopes.join(" or ")} lesson has the id ${given}`,
-    `See the ids with \`keryx learn list\`.${
-      scopes.includes("user") ? "" : " Check the lesson's scope there too."
-    }`,
+    "See each lesson's id and scope with `keryx learn list`.",
   );
 }
