@@ -1,6 +1,7 @@
 // The flags that give a lesson a condition and a mode.
 import { type Condition, type Guard, guardFields, type Mode, MODES } from "../../knowledge/condition.ts";
 import { UsageError } from "../../refusal.ts";
+import type { Roots } from "../../store/roots.ts";
 import { collapse } from "../../text/strings.ts";
 
 export const guardFlags = {
@@ -16,7 +17,7 @@ export type GuardInput = Record<Part, string | undefined> & { mode: Mode | undef
 
 const PARTS = { command: "commands", unless: "unless", path: "paths", error: "errors" } as const;
 
-/** The words of one command, without the quotes that a person may have typed around some. */
+/** The words of one command, without quotes. A pattern's words hold no space, so `*` stands for one in quotes. */
 function commandWords(flag: Part, text: string): string {
   if (/(?:^| )(?:&&|\|\|?|;|[<>]+)(?: |$)|; /.test(text)) {
     throw new UsageError(
@@ -24,17 +25,30 @@ function commandWords(flag: Part, text: string): string {
       'Leave out operators: --command "git push".',
     );
   }
-  return text.replace(/(?<!\S)(["'])(\S+)\1(?!\S)/g, "$2");
+  return text.replace(/(?<![^\s=])(["'])(.+?)\1(?!\S)/g, (_, _quote, word) => word.replaceAll(" ", "*"));
+}
+
+/** As the guard sees a file: with forward slashes, and from the project's top if it lies in the project. */
+function pathGlob(typed: string, roots: Roots | undefined, isArgument: boolean): string {
+  const isWindowsPath = !typed.includes("/") && /\\[\w*]/.test(typed);
+  const glob = isWindowsPath ? typed.replaceAll("\\", "/") : typed;
+  if (!roots) return glob;
+  // A file tool is given a full path, but a command's argument keeps its `~`.
+  const full = glob.startsWith("~/") && !isArgument ? roots.home + glob.slice(1) : glob;
+  return roots.initialised && full.startsWith(`${roots.project}/`)
+    ? `.${full.slice(roots.project.length)}`
+    : full;
 }
 
 /** A flag replaces its part of the present condition, and an empty value takes that part away. */
-export function applyGuardFlags(input: GuardInput, present: Guard = {}): Guard {
+export function applyGuardFlags(input: GuardInput, present: Guard = {}, roots?: Roots): Guard {
   const condition: Condition = { ...present.condition };
   for (const flag of Object.keys(PARTS) as Part[]) {
     if (input[flag] === undefined) continue;
     const text = collapse(input[flag]);
     if (text === "") delete condition[PARTS[flag]];
-    else condition[PARTS[flag]] = [flag === "command" || flag === "unless" ? commandWords(flag, text) : text];
+    else if (flag === "path") condition.paths = [pathGlob(text, roots, condition.commands !== undefined)];
+    else condition[PARTS[flag]] = [flag === "error" ? text : commandWords(flag, text)];
     // They were made for the command that is being replaced.
     if (flag === "command") {
       delete condition.correction;
