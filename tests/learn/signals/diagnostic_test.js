@@ -133,3 +133,9 @@ scratchTest("a compile error, and a message with no action, are weak", async (s)
   const lessons = await lintLessons(s, Array(3).fill(calls.flatMap(afterEdits)));
   assert.deepEqual(lessons.map(findWeakness), ["no-concrete-action", "no-concrete-action"]);
 });
+
+scratchTest("a finding counts where the linter names the edited file with backslashes", async (s) => {
+  const lint = bash("flake8", ".\\shop\\cart.py:3:1: E722 do not use bare 'except'", 1);
+  const session = [edit("shop/cart.py", "a", "b"), lint];
+  assert.deepEqual((await lintLessons(s, [session, session, session])).map(ruleOf), ["E722"]);
+});

@@ -4,7 +4,7 @@ import type { ToolCall } from "../sessions.ts";
 
 /** A linter names a file from its own folder, which may lie below the project's top or above it. */
 function isSameFile(edited: string, reported: string): boolean {
-  const path = reported.replace(/^(?:\.\.\/)+/, "");
+  const path = reported.replaceAll("\\", "/").replace(/^(?:\.\.?\/)+/, "");
   return edited === path || edited.endsWith(`/${path}`) || path.endsWith(`/${edited}`);
 }
 
