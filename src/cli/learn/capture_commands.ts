@@ -27,7 +27,7 @@ export const captureCommands: readonly Command[] = [
     details: "Stores the same redacted events as the hook, and no transcript. Safe to repeat.\n" +
       "--prompts also finds the instructions that you repeat or state as a rule, and keeps " +
       "one sentence of each. The choice is remembered for this project, unless it is made in an agent's shell.\n" +
-      "A source that ends in -memory is the notes that the agent keeps for itself. They become candidates.",
+      "--from with a name that ends in -memory turns the agent's own memory notes into candidates.",
     examples: [
       "keryx learn import --from claude",
       "keryx learn import --from claude --prompts",

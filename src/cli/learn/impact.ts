@@ -19,7 +19,7 @@ function chart(before: PeriodCount, after: PeriodCount): string {
 }
 
 function describeVerdict({ verdict, before, after, couldBeChance }: Impact): string {
-  if (!before || !after) return "Not measurable: sessions do not show this lesson's mistake.";
+  if (!before || !after) return "Not measurable: it was not learned from a mistake that keryx can count.";
   if (verdict === "too-little-data") {
     return `Too little data: it takes ${MIN_SESSIONS} sessions on each side of acceptance.`;
   }

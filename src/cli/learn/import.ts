@@ -22,9 +22,10 @@ interface Input {
 }
 
 function nothingFound({ from, path }: Input, { roots, env }: Context): string {
-  if (path !== undefined) return `Found no ${from} session in ${path}. Check the path and --from.`;
-  const dir = displayPath(roots, historyDirs(findClient(from!)!.history!, roots, env)[0]!);
-  return `Found no ${from} session of this project in ${dir}. If the project has moved, name its old transcripts: ` +
+  const { name, history } = findClient(from!)!;
+  if (path !== undefined) return `Found no ${name} session in ${path}. Check the path and --from.`;
+  const dir = displayPath(roots, historyDirs(history!, roots, env)[0]!);
+  return `Found no ${name} session of this project in ${dir}. If the project has moved, name its old transcripts: ` +
     `\`keryx learn import --from ${from} <folder>\`.`;
 }
 

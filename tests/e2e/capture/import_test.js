@@ -43,7 +43,7 @@ scratchTest("without a path it takes this project's sessions only", async (s) =>
     sameName: `${s.project}-web`,
     other: "/srv/app",
   };
-  assert.match(await s.ok(IMPORT), /Found no claude session of this project/);
+  assert.match(await s.ok(IMPORT), /Found no Claude Code session of this project/);
   for (const [id, cwd] of Object.entries(places)) {
     s.write(`${folder(cwd)}/${id}.jsonl`, transcript([bash("make")], { id, cwd }));
   }
