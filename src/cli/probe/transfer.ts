@@ -26,6 +26,12 @@ function report(
     out.note(`${yellow(severity)} ${path}:${location.line}: ${message}`);
   }
   out.line(`${verb} ${count(done.files.length, "file")} to ${displayPath(roots, done.dir)}`);
+  if (done.kept.length) {
+    out.note(
+      `Kept ${count(done.kept.length, "file")} that this version lacks. Delete any that you do not need:`,
+    );
+    for (const path of done.kept) out.note(`  ${path}`);
+  }
   if (!reviewed) out.note(`Nobody has reviewed it. Read it: keryx probe runbook show ${done.name}`);
 }
 

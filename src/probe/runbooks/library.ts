@@ -20,6 +20,8 @@ const LIST_HINT = "List them with `keryx probe runbook list`.";
 export const isBookkeeping = (path: string): boolean =>
   /^(origin\.json$|history(\/|$))/i.test(path) || path.endsWith(TEMP_SUFFIX);
 
+export const isSkillContent = (path: string): boolean => !isBookkeeping(path) && !/(^|\/)\.git$/.test(path);
+
 export interface SkillLocation {
   name: string;
   layer: "project" | "user";
@@ -88,7 +90,7 @@ export class RunbookLibrary {
 
   /** The skill's own files, relative to its folder. Only its SKILL.md may be a link. */
   listFiles({ dir, manifest }: SkillLocation): string[] {
-    const own = ({ path }: { path: string }) => !isBookkeeping(path) && !/(^|\/)\.git$/.test(path);
+    const own = ({ path }: { path: string }) => isSkillContent(path);
     return [...this.probe.system.walk(dir, own)]
       .filter((entry) => own(entry) && (entry.kind === "file" || entry.path === basename(manifest)))
       .map(({ path }) => path);

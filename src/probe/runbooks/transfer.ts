@@ -1,5 +1,6 @@
 // A runbook is an ordinary skill, so it can leave for the project and others can come in. Both ways are audited.
 import { basename, join } from "pathe";
+import type { System } from "../../store/system.ts";
 import { badArchive, type ZipFile } from "../../store/zip.ts";
 import { parseFrontmatter, textField } from "../../text/frontmatter.ts";
 import { auditFiles, type AuditFinding, auditRefusals } from "../../security/audit.ts";
@@ -8,7 +9,7 @@ import { Refusal, Refusals } from "../../refusal.ts";
 import { decode, sameBytes } from "../../text/strings.ts";
 import type { ProbeContext } from "../context.ts";
 import type { RunbookEditor } from "./editor.ts";
-import { isBookkeeping, isManifest, MANIFEST, type RunbookLibrary } from "./library.ts";
+import { isBookkeeping, isManifest, isSkillContent, MANIFEST, type RunbookLibrary } from "./library.ts";
 import { runbookName, SKILL_NAME } from "./name.ts";
 import { unzip } from "./zip.ts";
 
@@ -18,6 +19,8 @@ export interface Transfer {
   name: string;
   dir: string;
   files: string[];
+  /** Files that were in `dir` already, and that this version lacks. */
+  kept: string[];
   /** What the audit noted without refusing. */
   findings: AuditFinding[];
 }
@@ -33,6 +36,31 @@ async function auditSkill(
   const report = await auditFiles(named, { baseline: readBaseline(probe.host) });
   if (report.gate === "fail") throw new Refusals(auditRefusals(report));
   return report.findings;
+}
+
+/**
+ * The files in `dir` that are not among `files`. They are never deleted, since the history holds only SKILL.md.
+ * Refuses if a file is where `files` need a folder, or the reverse: writing would fail halfway.
+ */
+function listKeptFiles(system: System, dir: string, files: readonly ZipFile[]): string[] {
+  const paths = files.map(({ path }) => path);
+  const isContent = ({ path }: { path: string }) => isSkillContent(path) && !isManifest(path);
+  const present = [...system.walk(dir, isContent)].filter(isContent);
+  const obstacle = present.find(({ path, kind }) =>
+    kind === "directory" ? paths.includes(path) : paths.some((other) => other.startsWith(`${path}/`))
+  );
+  if (obstacle) {
+    const path = join(dir, obstacle.path);
+    const needed = obstacle.kind === "directory" ? "file" : "folder";
+    throw new Refusal(
+      "skill-exists",
+      `${path} is in the way: the new version has a ${needed} of that name`,
+      "Move it away, then run the command again.",
+      path,
+    );
+  }
+  return present.filter(({ path, kind }) => kind !== "directory" && !paths.includes(path))
+    .map(({ path }) => path);
 }
 
 /** The one skill in a zip, with paths relative to its SKILL.md. An origin.json or history in it is not trusted. */
@@ -77,7 +105,7 @@ export async function installSkill(
     runbookName(options.archive.replace(/\.zip$/i, ""));
   const dir = editor.library.projectDir(name);
   const findings = await auditSkill(probe, name, files);
-  await editor.inputs.locked(() => {
+  return await editor.inputs.locked(() => {
     if (editor.library.find(name)?.layer === "project" && !options.force) {
       throw new Refusal(
         "skill-exists",
@@ -85,13 +113,14 @@ export async function installSkill(
         "Choose another --name, or replace it with --force.",
       );
     }
+    const kept = listKeptFiles(probe.system, dir, files);
     // SKILL.md comes last: until it is there, the folder is no skill.
     for (const file of files) {
       if (file !== manifest) editor.inputs.replace(join(dir, file.path), file.bytes, fileMode(file));
     }
     editor.write(name, manifest.bytes, editor.byOperator("install"), false);
+    return { name, dir, files: files.map(({ path }) => path), kept, findings };
   });
-  return { name, dir, files: files.map(({ path }) => path), findings };
 }
 
 /** Copies a runbook, without its history and origin.json, into the project's skills. */
@@ -109,6 +138,7 @@ export async function exportRunbook(
   }));
   const findings = await auditSkill(probe, name, files);
   const dir = join(host.roots.meta, "skills", name);
+  const kept = listKeptFiles(system, dir, files);
   const differing = files.find(({ path, bytes }) =>
     !sameBytes(system.readBytes(join(dir, path)) ?? bytes, bytes)
   );
@@ -122,5 +152,5 @@ export async function exportRunbook(
     );
   }
   for (const file of files) system.write(join(dir, file.path), file.bytes, { mode: fileMode(file) });
-  return { name, dir, files: files.map(({ path }) => path), findings };
+  return { name, dir, files: files.map(({ path }) => path), kept, findings };
 }
