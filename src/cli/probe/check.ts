@@ -10,7 +10,7 @@ import { createProbeContext } from "../../probe/context.ts";
 import { listNotices, type Notice } from "../../probe/notices.ts";
 import { demoFolder, parseSettings } from "../../probe/settings.ts";
 import { checkSources } from "../../probe/sources/check.ts";
-import { Refusals } from "../../refusal.ts";
+import { Refusals, toRefusals } from "../../refusal.ts";
 import { randomHex } from "../../store/digest.ts";
 import { dim, green, type Output, red, wrap, yellow } from "../../terminal/output.ts";
 import type { Context } from "../command.ts";
@@ -44,6 +44,13 @@ export async function check({ json }: { json: boolean }, context: Context): Prom
     },
     (message) => notices.push(message),
   );
+  let startupNotices: Notice[] = [];
+  try {
+    startupNotices = listNotices(probe);
+  } catch (error) {
+    // An allowlist that cannot be read stops the service's start, as a malformed value does.
+    problems.push(...toRefusals(error));
+  }
   let checks = toFailedChecks("settings", new Refusals(problems));
   if (problems.length === 0) {
     if (!json) out.note("Trying the model, the sources and the destinations…");
@@ -60,7 +67,7 @@ export async function check({ json }: { json: boolean }, context: Context): Prom
     checks = results.flat().map((result) => ({ ...result, detail: probe.redact(result.detail) }));
     const isNew = ({ topic, text }: Notice) =>
       topic !== "runtime" && !checks.some(({ detail }) => detail === text);
-    notices.push(...listNotices(probe).filter(isNew).map(({ text }) => text));
+    notices.push(...startupNotices.filter(isNew).map(({ text }) => text));
   }
   const ok = checks.every(({ status }) => status !== "failed");
   if (json) out.json({ ok, checks, notices });

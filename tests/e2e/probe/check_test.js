@@ -20,7 +20,7 @@ async function check(scratch, settings, env = {}, within = []) {
   return { ok, stdout, notices, ...Object.fromEntries(rows) };
 }
 
-scratchTest("check tries the model, the callback and Slack, and says how to mend each", async (scratch) => {
+scratchTest("check tries the model, the callback and Slack, and says how to fix each", async (scratch) => {
   const [mock, pipe, slack] = [await mockModel([{ text: "OK" }]), await receiver(), await mockSlack()];
   const settings = {
     RUNTIME: "builtin",
@@ -78,6 +78,23 @@ scratchTest("check names what is missing or malformed", async (scratch) => {
   }).done;
   assert.match(stdout, /^✗ settings: .*HOOKPROBE_TOKEN[^]*^- model: scripts/m);
 }, { bare: true });
+
+scratchTest(
+  "check fails the settings for an allowlist that cannot be read, and sends nothing",
+  async (scratch) => {
+    const callback = await receiver();
+    scratch.write("lists/queries", "uptime");
+    for (const name of ["REMEDIATION_ALLOWLIST", "QUERY_ALLOWLIST"]) {
+      const { settings } = await check(scratch, {
+        RUNTIME: "replay",
+        RETURN_URL: callback.url,
+        [name]: "lists",
+      });
+      assert.match(settings, /^failed: .*lists is not a regular file/);
+    }
+    assert.deepEqual(callback.received, []);
+  },
+);
 
 scratchTest("check asks the model through the real Claude Code, and runs no tool", async (scratch) => {
   const touch = { tool: "Bash", input: { command: `touch ${scratch.path("ran")}` } };
