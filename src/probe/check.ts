@@ -89,7 +89,7 @@ async function checkDestination(
   const report = buildCheckReport(probe.now());
   try {
     await destination.send(destination.format(report), report.meta.report_id);
-    return { name, status: "ok", detail: "took a test report" };
+    return { name, status: "ok", detail: "accepted a test report" };
   } catch (error) {
     const isRefused = error instanceof NotTaken && error.status < 500 && error.status !== 429;
     const hint = isRefused

@@ -45,18 +45,18 @@ export function listNotices({ settings, host: { env }, system }: ProbeContext): 
   say(
     "approvals",
     !allowlist.patterns,
-    "No command can be approved. List some in HOOKPROBE_REMEDIATION_ALLOWLIST.",
+    "No fix can run. Set HOOKPROBE_REMEDIATION_ALLOWLIST to a file that lists the allowed commands.",
   );
   say(
     "approvals",
     allowlist.broken.length,
-    `The allowlist has no regular expression on line ${allowlist.broken.join(", ")}.`,
+    `The remediation allowlist has an invalid regular expression on line ${allowlist.broken.join(", ")}.`,
   );
   const queries = readAllowlist(system, settings.queryAllowlist);
   say(
     "settings",
     queries.broken.length,
-    `The query allowlist has no regular expression on line ${queries.broken.join(", ")}.`,
+    `The query allowlist has an invalid regular expression on line ${queries.broken.join(", ")}.`,
   );
   const files = { REMEDIATION: settings.remediationAllowlist, QUERY: settings.queryAllowlist };
   for (const [name, path] of Object.entries(files)) {

@@ -140,7 +140,7 @@ scratchTest(
     }))).filter(({ name }) => name.startsWith("mcp"));
     const expected = [
       /offers the 1 listed tool/,
-      /has no serach/,
+      /has no tool named serach/,
       /no-such-program was not found/,
       /Redirect .* not followed/,
       /500/,

@@ -110,7 +110,7 @@ scratchTest(
       ],
       query: [400, `Bad /prom?key=${TOKEN}`, /key=\[redacted:secret\]/],
       page: [502, "<html>Bad gateway</html>", /502: a web page/],
-      login: [200, "<html>Sign in</html>", /not one of Prometheus's API but a web page/],
+      login: [200, "<html>Sign in</html>", /not come from Prometheus's API: it is a web page/],
       busy: [429, "too many requests", /429: too many requests. It is down or overloaded/],
       long: [
         422,

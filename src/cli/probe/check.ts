@@ -53,7 +53,7 @@ export async function check({ json }: { json: boolean }, context: Context): Prom
   }
   let checks = toFailedChecks("settings", new Refusals(problems));
   if (problems.length === 0) {
-    if (!json) out.note("Trying the model, the sources and the destinations…");
+    if (!json) out.note("Testing the model, the data sources, the callback and Slack…");
     system.mkdir(workdir, 0o700);
     const results = await Promise.all([
       checkSettings(settings, roots),

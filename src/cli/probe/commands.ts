@@ -20,7 +20,7 @@ export const commands: readonly Command[] = [
   }),
   command({
     name: "probe check",
-    brief: "Try the model, the sources, the callback and Slack",
+    brief: "Test the model, the data sources, the callback and Slack",
     details:
       "Run it with the service's variables. It asks the model one short question and posts one test report " +
       "to the callback and to Slack. It starts no investigation, and exits 1 if anything fails.",
@@ -31,7 +31,7 @@ export const commands: readonly Command[] = [
   }),
   command({
     name: "probe demo",
-    brief: "Rehearse an alert, its runbook and its return, with no key",
+    brief: "Show a scripted investigation; needs no key or network",
     examples: ["keryx probe demo"],
     flags: { json },
     grant: ({ roots }) => ({ write: [demoFolder(roots)] }),
@@ -75,6 +75,7 @@ export const commands: readonly Command[] = [
   command({
     name: "probe runbook export",
     brief: "Copy a runbook into the project's skills",
+    details: "Needs a project. Files of an earlier copy that the runbook lacks are kept, and listed.",
     examples: ["keryx probe runbook export disk-almost-full"],
     args: { name },
     flags: { force: { kind: "boolean", brief: "Replace a skill of that name" }, json },
@@ -90,6 +91,7 @@ export const commands: readonly Command[] = [
   command({
     name: "probe runbook install",
     brief: "Audit a zipped skill, and install it for runs",
+    details: "With --force, files of the old version that the zip lacks are kept, and listed.",
     examples: ["keryx probe runbook install server-patrol.zip"],
     args: { archive: { brief: "A .zip file with one SKILL.md" } },
     flags: {

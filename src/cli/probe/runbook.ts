@@ -15,7 +15,7 @@ export function openRunbooks(context: Context) {
 }
 
 function describeState({ problem, reviewed, loaded }: SkillInfo): string {
-  const review = problem ? red("needs mending") : reviewed ? "reviewed" : yellow("unreviewed");
+  const review = problem ? red("has an error") : reviewed ? "reviewed" : yellow("unreviewed");
   return loaded ? review : `${review}, not loaded`;
 }
 

@@ -36,7 +36,7 @@ async function tryServer(probe: ProbeContext, server: McpServer): Promise<string
   await close();
   if (missing.length) {
     const hint = "Correct its tools in HOOKPROBE_MCP_CONFIG.";
-    throw new Refusal("source-failed", `It has no ${missing.join(", ")}`, hint);
+    throw new Refusal("source-failed", `The server has no tool named ${missing.join(", ")}`, hint);
   }
   return `offers the ${count(tools.length, "listed tool")}`;
 }

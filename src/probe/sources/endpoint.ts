@@ -99,10 +99,10 @@ export function connect(source: SourceSettings, signal: AbortSignal): Ask {
     if (!response.ok) throw refuseStatus(source, response, text);
     const answer = schema.safeParse(tryParseJson(text));
     if (answer.success) return answer.data;
-    const page = isWebPage(text) ? " but a web page, perhaps to sign in" : "";
+    const page = isWebPage(text) ? ": it is a web page, perhaps a sign-in form" : "";
     throw new Refusal(
       "source-failed",
-      `The answer is not one of ${name}'s API${page}`,
+      `The answer does not come from ${name}'s API${page}`,
       `Check ${variable}_URL.`,
     );
   };

@@ -38,8 +38,8 @@ export class ChildTransport implements Transport {
     const { host } = this.probe;
     const program = host.programs[command];
     if (!program) {
-      const hint = "Install it or give its full path, then start the service again.";
-      throw new Refusal("program-not-found", `${command} was not found when the service started`, hint);
+      const hint = "Install it or give its full path. A running service then needs a restart.";
+      throw new Refusal("program-not-found", `${command} was not found when keryx started`, hint);
     }
     const variables = { ...pickEnv(host.env, BASE_ENV), ...env };
     this.child = startChild(program, { args, cwd, env: variables, stdin: "piped" });

@@ -33,7 +33,7 @@ export async function openSources(probe: ProbeContext, signal: AbortSignal): Pro
     try {
       const session = await startServer(probe, server, signal);
       if (session.missing.length) {
-        probe.log(`The MCP server ${server.name} has no ${session.missing.join(", ")}`);
+        probe.log(`The MCP server ${server.name} has no tool named ${session.missing.join(", ")}`);
       }
       return session;
     } catch (error) {

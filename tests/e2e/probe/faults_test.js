@@ -81,7 +81,7 @@ scratchTest("a report that is not taken raises one alarm, and outlives a restart
 });
 
 scratchTest(
-  "the budget gates the event door only, reports its refusals and survives a restart",
+  "the budget gates only alerts, reports its refusals and survives a restart",
   async (scratch, t) => {
     const pipe = await receiver();
     const settings = {

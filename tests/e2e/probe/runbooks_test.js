@@ -166,7 +166,7 @@ scratchTest(
     for (const name of ["damaged", "sound"]) scratch.write(`${SKILLS}/${name}/SKILL.md`, "Text");
     scratch.write(`${SKILLS}/damaged/origin.json`, "{");
     const { stdout, stderr } = await scratch.run("probe runbook list");
-    assert.match(stdout, /^damaged .* needs mending\nlower .* needs mending\nsound .* reviewed\n$/);
+    assert.match(stdout, /^damaged .* has an error\nlower .* has an error\nsound .* reviewed\n$/);
     assert.match(stderr, /origin.json cannot be read[^]*skill.md only if it is spelled SKILL.md/);
   },
 );

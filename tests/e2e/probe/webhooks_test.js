@@ -17,7 +17,7 @@ import { KERYX, scratchTest } from "../../support/scratch.js";
 import { until } from "../../support/wait.js";
 import { ROUTES } from "../../../src/probe/http/app.ts";
 
-scratchTest("the event door checks size, then signature, then shape", async (scratch) => {
+scratchTest("the event webhook checks size, then signature, then shape", async (scratch) => {
   const probe = await startProbe(scratch);
   const post = async (body, headers) => (await probe.send("POST", "/hooks/event", body, headers)).code;
   const body = JSON.stringify(alert("a"));
