@@ -1,3 +1,4 @@
+import * as z from "zod";
 import { allowFinding, pinServers } from "../../security/audit/baseline.ts";
 import { digestServer } from "../../security/audit/config/mcp.ts";
 import { serversIn } from "../../security/audit/config/read.ts";
@@ -21,7 +22,9 @@ interface AllowInput {
 
 function parseExpiry(given: string | undefined, now: Date): string | undefined {
   if (given === undefined) return undefined;
-  if (/^\d{4}-\d\d-\d\d/.test(given) && Date.parse(given) > now.getTime()) {
+  // `Date.parse` alone takes February 31 for a day in March, and a stray word for a month.
+  const day = /^\d{4}-\d\d-\d\d(?=$|[T ]\d\d:)/.exec(given)?.[0];
+  if (z.iso.date().safeParse(day).success && Date.parse(given) > now.getTime()) {
     return new Date(given).toISOString();
   }
   throw new UsageError(`--expires ${given} is not a date in the future`, "Write it as YYYY-MM-DD.");

@@ -197,3 +197,13 @@ scratchTest("a pinned MCP server is reported once its definition changes", async
   await scratch.ok("security pin-mcp");
   await scratch.ok("security audit-harness");
 });
+
+scratchTest("an allowance ends on the day that was given, or is refused", async (scratch) => {
+  const allow = `security allow ${"a".repeat(16)} --reason ours --expires`;
+  for (const date of ["2999-02-31", "2999-01-01junk", "2999-01-015", "2020-01-01"]) {
+    assert.equal((await scratch.run(`${allow} ${date}`)).code, 2, date);
+  }
+  for (const date of ["2999-02-28", "2999-02-28T00:00:00Z"]) {
+    assert.equal((await scratch.json(`${allow} ${date}`)).entry.expiresAt, "2999-02-28T00:00:00.000Z");
+  }
+});
