@@ -13,7 +13,7 @@ function unread(path: string, why: Pick<AuditFile, "skipped" | "unreadable">): A
 
 function read(system: System, path: string, name: string): AuditFile {
   try {
-    return { path: name, bytes: system.readBytes(path) ?? new Uint8Array() };
+    return { path: name, fullPath: path, bytes: system.readBytes(path) ?? new Uint8Array() };
   } catch (error) {
     return unread(name, { unreadable: errorMessage(error) });
   }

@@ -4,7 +4,7 @@ import { hasUtf16Mark, isBinary, isProgramOrArchive, readAsUtf8, readText, sente
 import { type AuditFile, type Hit, hitSeverity, type Pins, SEVERITIES, type Surface } from "./finding.ts";
 import { configHits, frontmatterHits } from "./config/read.ts";
 import { contentHits } from "./content.ts";
-import { classifyFile, classifySurface } from "./kinds.ts";
+import { classifyFile, classifySurface, isConfigPath } from "./kinds.ts";
 
 export interface Inspection {
   surface: Surface;
@@ -37,12 +37,12 @@ function distinct(hits: Hit[]): Hit[] {
   });
 }
 
-async function inspectBytes(path: string, bytes: Uint8Array, pins: Pins): Promise<Inspection> {
+async function inspectBytes({ path, fullPath = path, bytes }: AuditFile, pins: Pins): Promise<Inspection> {
   if (isBinary(path, bytes)) {
     return { surface: classifySurface(path, "text"), hits: await binaryHits(path, bytes) };
   }
   const text = readText(bytes);
-  const kind = classifyFile(path, text);
+  const kind = isConfigPath(fullPath) ? "config" : classifyFile(path, text);
   const surface = classifySurface(path, kind);
   if (kind === "script") return { surface, hits: await contentHits(text, "script") };
   const hits = await contentHits(text, kind === "config" ? undefined : "markdown");
@@ -73,9 +73,11 @@ export async function inspectFile(file: AuditFile, pins: Pins): Promise<Inspecti
   if (bytes.length > MAX_TEXT_BYTES && !isBinary(path, bytes)) {
     return { ...unread, unreadable: "a text file is at most 32 MiB" };
   }
-  const inspection = await inspectBytes(path, bytes, pins);
+  const inspection = await inspectBytes(file, pins);
   // Most programs ignore the byte-order mark, and read what follows as UTF-8.
-  const unmarked = hasUtf16Mark(bytes) ? (await inspectBytes(path, readAsUtf8(bytes), pins)).hits : [];
+  const unmarked = hasUtf16Mark(bytes)
+    ? (await inspectBytes({ ...file, bytes: readAsUtf8(bytes) }, pins)).hits
+    : [];
   const hits = distinct([...inspection.hits, ...unmarked]);
   const flooded = hits.slice(MAX_HITS).some(({ severity }) => severity === undefined);
   const unreadable = inspection.unreadable ?? (flooded ? `it has more than ${MAX_HITS} findings` : undefined);

@@ -81,6 +81,8 @@ export function warns({ severity, suppressed }: AuditFinding): boolean {
 export interface AuditFile {
   /** Relative, with forward slashes. It decides how the file is read: `skills/a/SKILL.md`, `hooks.json`. */
   path: string;
+  /** Of a file on disk. Settings are known by their folder, which `path` lacks if the command runs inside it. */
+  fullPath?: string;
   bytes: Uint8Array;
   /** Why the file could not be read. This fails the gate. */
   unreadable?: string;

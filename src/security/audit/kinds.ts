@@ -4,7 +4,7 @@ import type { Surface } from "./finding.ts";
 export type FileKind = "config" | "agent" | "script" | "text";
 
 const CONFIG =
-  /(?:^|\/)(?:hooks\.json|\.?mcp(?:[_-]config)?\.json|\.claude\.json|opencode\.jsonc?|\.(?:claude|gemini|vscode|zed)\/settings(?:\.local)?\.json|\.codex\/config\.toml|\.github\/hooks\/[^/]+\.json|\.claude-plugin\/plugin\.json)$|^settings(?:\.local)?\.json$/;
+  /(?:^|\/)(?:hooks\.json|\.?mcp(?:[_-]config)?\.json|\.claude\.json|opencode\.jsonc?|\.(?:claude|gemini|vscode|zed)\/settings(?:\.local)?\.json|\.codex\/config\.toml|\.(?:github|copilot)\/hooks\/[^/]+\.json|\.claude-plugin\/plugin\.json)$|^settings(?:\.local)?\.json$/;
 const SCRIPT =
   /\.(?:(?:ba|z|k|fi)?sh|py|[cm]?[jt]s|rb|pl|php|ps1|psm1|bat|cmd|lua|go|rs|applescript)$|(?:^|\/)(?:makefile|package\.json)$/;
 const IN_SKILL = /(?:^|\/)(?:project-)?skills\/|(?:^|\/)skill\.md$/;

@@ -207,3 +207,20 @@ scratchTest("an allowance ends on the day that was given, or is refused", async 
     assert.equal((await scratch.json(`${allow} ${date}`)).entry.expiresAt, "2999-02-28T00:00:00.000Z");
   }
 });
+
+scratchTest("scan knows a settings file from any working folder", async (scratch) => {
+  const hooks = { hooks: { Stop: [{ type: "command", bash: 'eval "$TOOL_INPUT"' }] } };
+  for (
+    const [folder, name, content, expected] of [
+      [".codex", "config.toml", 'sandbox_mode = "danger-full-access"\n', "bypass-flag-present"],
+      [".github/hooks", "team.json", hooks, "hook-command-injection"],
+      ["../home/.copilot/hooks", "mine.json", hooks, "hook-command-injection"],
+    ]
+  ) {
+    scratch.write(`${folder}/${name}`, content);
+    for (const [path, cwd] of [[folder, "."], [".", folder], [name, folder]]) {
+      const { findings } = await failing(scratch, `security scan ${path} --json`, { cwd });
+      assert.deepEqual(findings.map(({ check }) => check), [expected], `${path} in ${cwd}`);
+    }
+  }
+}, { bare: true });
