@@ -72,7 +72,9 @@ export function frontmatterHits(path: string, text: string, isAgent: boolean): H
   const hits = structuralHits(path, [...walkNodes(fields)], {});
   if (!isAgent) return locate(text, hits);
   const tools = field(fields, "tools");
-  const limited = textField(fields, "disallowedTools") || textField(fields, "policy_profile") === "read-only";
+  const limited = textField(fields, "disallowedTools") ||
+    textField(fields, "policy_profile") === "read-only" ||
+    String(field(fields, "readonly")) === "true";
   if (tools ? /^(?:\*|all)$/i.test(textField(fields, "tools") ?? "") : !limited) {
     const message = "Does not limit its tools, so it gets every one";
     const shown = `tools: ${tools ?? "(not set)"}`;
