@@ -31,10 +31,12 @@ export function settingsFiles({ places: { observe, mcp }, userSettings }: Client
 }
 
 function checkSwitchedOff(plan: InstallPlan, target: Target): Finding[] {
-  const { client, scope } = target;
+  const { client, place, scope } = target;
   if (!client.hooksOff) return [];
   const { keys, value } = client.hooksOff;
-  const files = settingsFiles(client).filter((file) => scope !== "user" || file === client.userSettings);
+  // The ledger knows where a variable such as `CLAUDE_CONFIG_DIR` has put the file with the user's hooks.
+  const userFile = place.userPath === client.userSettings ? plan.name(target.path) : client.userSettings!;
+  const files = scope === "user" ? [userFile] : settingsFiles(client);
   const found = findSetting(plan, files, keys);
   if (found?.value !== value) return [];
   const message = `${client.name} runs no hooks: ${found.file} sets ${keys.join(".")} to ${value}`;
@@ -50,9 +52,11 @@ function effectivePath({ host }: InstallPlan, { place, path }: Target): string {
 function awaitsTrust(plan: InstallPlan, target: Target, keys: readonly string[]): boolean {
   const { userSettings = "" } = target.client;
   const names = (keys: readonly string[]) => Object.keys(readSetting(plan, userSettings, keys) ?? {});
+  const paths = [effectivePath(plan, target)];
+  // The ledger has the end of a link, as into a repository of dotfiles, and the client may have the link.
+  if (target.scope === "user") paths.push(clientPath(plan.host.roots, target.place.userPath!));
   // With no settings where they usually are, the client keeps them elsewhere or has not run here.
-  return names([]).length > 0 &&
-    !names(keys).some((key) => key.startsWith(`${effectivePath(plan, target)}:`));
+  return names([]).length > 0 && !names(keys).some((key) => paths.some((path) => key.startsWith(`${path}:`)));
 }
 
 export function checkRuns(plan: InstallPlan, target: Target, path: string): Finding[] {

@@ -162,3 +162,25 @@ scratchTest("removing your own set-up changes no tracked file, and says what sta
   assert.equal(scratch.git("status --porcelain --ignored"), "!! .metaproject/data/\n");
   assert.ok(!scratch.exists(SETTINGS));
 });
+
+scratchTest("doctor looks for the switch of user hooks in the file that holds them", async (scratch) => {
+  const env = { CLAUDE_CONFIG_DIR: scratch.path("../elsewhere") };
+  await scratch.ok("integrations install --runtime claude --scope user", { env });
+  scratch.write(SETTINGS, { disableAllHooks: true });
+  assert.deepEqual(await failedChecks(scratch, { env }), []);
+  const moved = "../elsewhere/settings.json";
+  scratch.write(moved, { ...readJson(scratch, moved), disableAllHooks: true });
+  const { stdout } = await scratch.refused("integrations doctor", "hooks-disabled", { env });
+  assert.ok(stdout.includes(scratch.path(moved)));
+});
+
+scratchTest("doctor sees that user hooks behind a link are trusted", async (scratch) => {
+  const link = scratch.path("../home/.codex/hooks.json");
+  scratch.write("../home/dotfiles/hooks.json", "{}");
+  scratch.write("../home/.codex/config.toml", 'model = "a"\n');
+  fs.symlinkSync("../dotfiles/hooks.json", link);
+  await scratch.ok("integrations install --runtime codex --scope user");
+  assert.deepEqual(await failedChecks(scratch), ["hooks-untrusted"]);
+  scratch.write("../home/.codex/config.toml", `[hooks.state."${link}:stop:0:0"]\ntrusted_hash = "a"\n`);
+  assert.deepEqual(await failedChecks(scratch), []);
+});
