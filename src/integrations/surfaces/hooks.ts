@@ -42,7 +42,7 @@ export const hooks: Handler<HooksPlace> = {
       path,
       (settings) => place.flat ? removeFlatHooks(settings, own) : removeGroupedHooks(settings, target, own),
     );
-    if (!place.flat && own.length < calls.length) {
+    if (own.length < calls.length) {
       plan.notes.add(
         `${plan.name(path)} still has a hook for \`${hookWords(target)}\` that keryx did not write.`,
       );

@@ -114,3 +114,18 @@ scratchTest("Claude Code's hooks serve Copilot CLI until it has its own", async 
   // Claude Code itself, started by one of Copilot's hooks.
   assert.match(await ask({ COPILOT_PROJECT_DIR: s.project, CLAUDECODE: "1" }), /hookSpecificOutput/);
 });
+
+for (const [id, path] of [["cursor", ".cursor/hooks.json"], ["copilot", ".github/hooks/keryx.json"]]) {
+  scratchTest(`uninstall names a person's own hook that stays in ${path}`, async (s) => {
+    await install(s, id, "observe");
+    assert.deepEqual((await uninstall(s, id)).notes, []);
+    s.write(path, {
+      version: 1,
+      hooks: { stop: [{ command: `tee log | keryx learn observe --hook ${id}` }] },
+    });
+    const before = s.read(path);
+    await install(s, id, "observe");
+    assert.match((await uninstall(s, id)).notes[0], /did not write/);
+    assert.equal(s.read(path), before);
+  });
+}
