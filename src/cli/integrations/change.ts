@@ -39,16 +39,17 @@ export async function install(input: Input, context: Context): Promise<void> {
   if (scope === "user") {
     const report = await installForUser(context, { ...toSelection(input, DEFAULT_USER_SURFACES), dryRun });
     print(out, report, json, "That client has no settings for all projects that keryx can use.");
-    if (json || report.surfaces.length === 0) return;
-    return out.note(
-      "Your personal lessons now arrive in every folder. Sessions are observed only in\nprojects where you have run `keryx init`.",
-    );
+    if (json || dryRun) return;
+    const has = (name: string) => report.surfaces.some(({ surface }) => surface === name);
+    if (has("lessons")) out.note("Your personal lessons now arrive in every folder.");
+    if (has("observe")) out.note("Sessions are observed only in projects where you have run `keryx init`.");
+    return;
   }
   const request = { ...toSelection(input, DEFAULT_SURFACES), scope, dryRun };
   const report = await installSurfaces(context, integrationSources(context), request);
   print(out, report, json, "Nothing to install.");
   if (input.surface.length === 0 && !json) {
-    out.note("These are opt-in: --surface observe,lessons,guard,rules-export,rules,agents");
+    out.note("To add more: --surface observe,lessons,guard,rules-export,rules,agents");
   }
 }
 

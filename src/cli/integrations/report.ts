@@ -8,7 +8,7 @@ const WHY: Record<KeptFile["reason"], string> = {
   "user-modified": "you edited it",
   "unmanaged-differs": "it is not keryx's copy",
   "name-taken": "another has its name",
-  "unreadable": "it cannot be read",
+  "unreadable": "it cannot be used as it is",
 };
 
 /** One line for each file, but one for all the files of a skill. Past `most` lines, one for each client folder. */

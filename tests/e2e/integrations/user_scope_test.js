@@ -184,3 +184,10 @@ scratchTest("doctor sees that user hooks behind a link are trusted", async (scra
   scratch.write("../home/.codex/config.toml", `[hooks.state."${link}:stop:0:0"]\ntrusted_hash = "a"\n`);
   assert.deepEqual(await failedChecks(scratch), []);
 });
+
+scratchTest("install promises lessons in every folder only once it has installed them", async (scratch) => {
+  for (const [flags, promises] of [["--dry-run", false], ["--surface mcp", false], ["", true]]) {
+    const { stderr } = await scratch.run(`integrations install --runtime claude --scope user ${flags}`);
+    assert.equal(stderr.includes("now arrive"), promises, flags);
+  }
+});
