@@ -17,7 +17,8 @@ const LINK = "Replace this link with a copy of what it leads to, and write there
 function print({ out, roots }: Context, items: Pick<Untrusted, "path" | "description">[]): void {
   for (const [path, inFile] of Map.groupBy(items, ({ path }) => path)) {
     out.line(bold(escapeForeign(displayPath(roots, path)).replaceAll("\n", "\\n")));
-    for (const { description } of inFile) out.line(wrap(escapeForeign(description), "  "));
+    const lines = inFile.flatMap(({ description }) => escapeForeign(description).split("\n"));
+    for (const line of lines) out.line(wrap(line, "  "));
   }
 }
 

@@ -376,3 +376,12 @@ scratchTest("a list of shared copies installs nothing by itself", async (s) => {
   await s.ok("update");
   assert.ok(!s.exists(".claude"));
 });
+
+scratchTest("in a pipe, every line of an item stands indented below its file", async (s) => {
+  await s.ok("integrations install --runtime claude --surface observe,lessons");
+  fs.cpSync(s.project, s.path("../copy"), { recursive: true });
+  assert.match(
+    await s.ok("trust --list", { cwd: "../copy" }),
+    /installed\.json\n {2}Keep observe .*\n {2}Keep lessons /,
+  );
+});
