@@ -97,9 +97,7 @@ function nextStep(state: ProjectState, client: string, past: string | undefined)
   const steps: [unknown, string, string][] = [
     [
       state.untrusted,
-      `${
-        count(state.untrusted, "item")
-      } in .metaproject/ came from elsewhere, with no effect. To see what, run`,
+      `keryx ignores ${count(state.untrusted, "item")} that came from elsewhere. For the list, run`,
       "keryx trust --list",
     ],
     [problems, `${count(problems, "problem")} found. For the details, run`, "keryx doctor"],
@@ -111,7 +109,7 @@ function nextStep(state: ProjectState, client: string, past: string | undefined)
     ],
     [
       lessons.waiting + lessons.stale + memory.waiting + workspaces.waiting,
-      "Decide on what waits",
+      "Review what is waiting for you",
       "keryx inbox",
     ],
     [

@@ -43,7 +43,7 @@ const dataLinks: Check = (host) =>
 const untrusted: Check = async (host) =>
   [...Map.groupBy(await findUntrusted(host), ({ path }) => path)].map(([path, items]) => {
     const name = displayPath(host.roots, path);
-    const message = `${name} holds ${count(items.length, "item")} that you did not make here, with no effect`;
+    const message = `keryx ignores ${count(items.length, "item")} in ${name} that came from elsewhere`;
     return warning("not-trusted", message, TRUST_HINT, path);
   });
 
@@ -90,7 +90,9 @@ const lessonsNotInstalled: Check = (host) => {
 
 const staleLessons: Check = (host) =>
   findStaleLessons(host).map(({ lesson, gone }) => {
-    const message = `The lesson ${shortId(lesson.id)} names what is gone: ${describeReferences(gone)}`;
+    const message = `The lesson ${shortId(lesson.id)} names something that no longer exists: ${
+      describeReferences(gone)
+    }`;
     return warning("lesson-stale", message, "Keep, edit or retire it in `keryx inbox`.");
   });
 

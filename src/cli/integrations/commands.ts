@@ -53,14 +53,14 @@ export const commands: readonly Command[] = [
     brief: "Connect an agent client to keryx",
     details: `observe       hooks that record what happens in sessions
 lessons       gives each session the lessons that you accepted
-guard         acts on a lesson when a call matches it; not part of \`all\`
+guard         acts on a lesson when a call matches it
 rules-export  an index of the project's rules in the instruction file
-rules         each rule as a file that the client loads by path; not part of \`all\`
+rules         each rule as a file that the client loads by path
 skills        copies skills, with applied lessons, to the client's folder
 agents        writes agent definitions in the client's format
 mcp           registers \`keryx serve-mcp\`
 
-Without --surface: skills and mcp, or with --scope user, observe and lessons. Running it again brings them up to date.`,
+Without --surface: skills and mcp, or with --scope user, observe and lessons. \`all\` leaves out guard and rules. Running it again brings them up to date.`,
     examples: [
       "keryx integrations install --runtime all --surface all",
       "keryx integrations install --runtime claude --surface observe,lessons",

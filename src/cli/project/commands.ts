@@ -112,7 +112,7 @@ export const commands: readonly Command[] = [
       "this machine have no effect. This shows what each would do, and asks once. Needs a terminal " +
       "outside any agent.",
     examples: ["keryx trust", "keryx trust --list"],
-    flags: { list: { kind: "boolean", brief: "Only show what waits" }, json },
+    flags: { list: { kind: "boolean", brief: "Only list what is untrusted" }, json },
     grant: ({ roots, input }) => {
       const store = dirname(roots.data);
       if (input.list || input.json) return { needsProject: true, read: [roots.meta, store, roots.data] };

@@ -38,8 +38,8 @@ export async function trust(
     ));
     return out.json({ ok: true, untrusted });
   }
-  if (items.length === 0) return out.line("Nothing here waits for your trust.");
-  out.line(`${wrap("You did not make these in this folder. They have no effect. Trusted, they would:")}\n`);
+  if (items.length === 0) return out.line("Nothing here is untrusted.");
+  out.line(`${wrap("These came from elsewhere, so they have no effect. If you trust them, keryx will:")}\n`);
   print(context, items);
   if (onlyLists) return out.note("\nTo take them over, run `keryx trust` in a terminal.");
   out.line(

@@ -66,7 +66,7 @@ export async function update(
         `${dryRun ? "Would move" : "Moved"} this worktree's data to ${joinedStore.to}, which all share.`,
       );
       for (const path of joinedStore.setAside) {
-        out.line(`  Both had this file. One version is kept as ${path}`);
+        out.line(`  Both stores had this file. The version not taken is kept as ${path}`);
       }
     } else if (ok && report.changes.length + masked.events + masked.lessons === 0) {
       out.line("Everything is up to date.");

@@ -15,7 +15,7 @@ const reporting = {
     kind: "boolean",
     brief: "Apply the project's baseline even if it is among the audited files",
   },
-  ignoreBaseline: { kind: "boolean", brief: "Report allowed findings as if they were not" },
+  ignoreBaseline: { kind: "boolean", brief: "Use no baseline: no allowances and no pinned MCP servers" },
 } as const;
 
 function changingBaseline(roots: Roots, scope: Scope): Grant {
@@ -110,6 +110,8 @@ export const commands: readonly Command[] = [
   command({
     name: "security pin-mcp",
     brief: "Record the MCP servers as they are, so that a change is reported",
+    details: "After this, `security audit-harness` fails on a server whose definition has changed. " +
+      "An agent's shell is refused.",
     examples: ["keryx security pin-mcp"],
     flags: { scope: { brief: "Whose servers", values: SCOPES, default: "project" }, json },
     grant: ({ roots, input: { scope } }) => ({

@@ -43,7 +43,7 @@ export function checkFreshness(
   const refused = ({ reason, message, hint }: Refusal) => [toError(reason, message, hint)];
   if (problem) return refused(problem);
   if (state === "missing") {
-    const remedy = `Run ${installCommand(target)}, or uninstall it to forget it.`;
+    const remedy = `Run ${installCommand(target)}, or uninstall it if you no longer want it.`;
     return [toError("missing-surface", `The ${target.surface} surface is gone from ${name}`, remedy)];
   }
   if (target.scope === "local" && holdsPrivate(target) && plan.isTracked(target.path)) {

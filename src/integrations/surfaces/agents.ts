@@ -34,7 +34,7 @@ function render(plan: InstallPlan, agent: Agent, name: string, place: AgentsPlac
   }
   const unenforced = [...tools ? [] : unmapped.filter((tool) => tool.includes("(")), ...undenied];
   if (unenforced.length > 0) {
-    plan.notes.add(`${copy} cannot hold the agent to its limit on ${unenforced.join(", ")}.`);
+    plan.notes.add(`${copy} does not enforce the limit on ${unenforced.join(", ")}.`);
   }
   const limits = !abilities
     ? {}

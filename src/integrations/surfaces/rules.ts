@@ -39,7 +39,7 @@ function scopedRules(plan: InstallPlan): Rule[] {
   if (first) {
     plan.notes.add(
       `No copy is made of ${first.id}${others.length > 0 ? ` and ${others.length} more` : ""}: ` +
-        "a rule needs `globs` or `alwaysApply: true`. The rules-export index names the rest.",
+        "a rule needs `globs` or `alwaysApply: true`. The rules-export index lists every rule.",
     );
   }
   return items.flatMap((rule) => {
