@@ -63,7 +63,7 @@ export function buildBriefing(
   const knowledge = [
     ...SCOPES.flatMap((scope) => attempt(() => recallMemory(host, scope, "keryx-shell").entries, [])),
     ...listOrEmpty(() => listWikiPages(system, roots.meta)).filter(({ status }) =>
-      /^(accepted|reviewed)$/.test(status ?? "")
+      /^\W*(accepted|reviewed|active)\b/.test(status ?? "")
     ),
   ].map((entry) => ({ details: "", ...entry, at: changed(entry.path) })).sort((a, b) => b.at - a.at)
     .map(({ path, title, summary, details }) =>

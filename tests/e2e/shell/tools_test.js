@@ -224,3 +224,15 @@ scratchTest("search finds line ends and tabs in a file saved on Windows", async 
   const calls = Object.keys(found).map((pattern) => ["search", { pattern, path: "win.txt" }]);
   assert.deepEqual(await callTools(s, calls), Object.values(found));
 });
+
+scratchTest("the index holds the wiki pages that a workspace takes for accepted", async (s) => {
+  const statuses = { "Accepted on 2026-01-05": true, "Active": true, "Not accepted": false, "Draft": false };
+  for (const [n, status] of Object.keys(statuses).entries()) {
+    s.write(`.metaproject/wiki/${n}.md`, `# Page\n\n## Status\n\n${status}\n`);
+  }
+  const sent = (await harness(s, [])).mock.received();
+  assert.deepEqual(
+    Object.keys(statuses).map((_, n) => sent.includes(`wiki/${n}.md`)),
+    Object.values(statuses),
+  );
+});
