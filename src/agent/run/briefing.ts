@@ -4,6 +4,7 @@ import type { Listing } from "../../knowledge/documents.ts";
 import { scopeRoot, SCOPES } from "../../store/roots.ts";
 import { inertLine } from "../../text/markdown.ts";
 import { recallMemory } from "../../knowledge/memory/recall.ts";
+import { isAcceptedStatus } from "../../knowledge/page.ts";
 import { listRules } from "../../knowledge/rules.ts";
 import { listSkills } from "../../knowledge/skills.ts";
 import { listWikiPages } from "../../knowledge/wiki.ts";
@@ -62,9 +63,7 @@ export function buildBriefing(
   const changed = (path: string) => system.stat(path)?.mtime?.getTime() ?? 0;
   const knowledge = [
     ...SCOPES.flatMap((scope) => attempt(() => recallMemory(host, scope, "keryx-shell").entries, [])),
-    ...listOrEmpty(() => listWikiPages(system, roots.meta)).filter(({ status }) =>
-      /^\W*(accepted|reviewed|active)\b/.test(status ?? "")
-    ),
+    ...listOrEmpty(() => listWikiPages(system, roots.meta)).filter(({ status }) => isAcceptedStatus(status)),
   ].map((entry) => ({ details: "", ...entry, at: changed(entry.path) })).sort((a, b) => b.at - a.at)
     .map(({ path, title, summary, details }) =>
       line(path, summary.startsWith(title.replace(/…$/, "")) ? "" : title, summary, details)

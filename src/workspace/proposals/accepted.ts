@@ -43,8 +43,3 @@ export async function unreviewedAmong(host: Host, uris: readonly string[]): Prom
   }));
   return found.flat();
 }
-
-/** A wiki page must say that it is accepted. A skill or a memory entry is, unless it says otherwise. */
-export function isAccepted(kind: string, status: string | undefined): boolean {
-  return status === undefined ? kind !== "wiki" : /^\W*(accepted|reviewed|active)\b/.test(status);
-}

@@ -1,6 +1,7 @@
 // The hint that newly accepted knowledge may repeat or contradict older. It decides nothing.
 import * as z from "zod";
 import { recallMemory } from "../../knowledge/memory/recall.ts";
+import { isAcceptedStatus } from "../../knowledge/page.ts";
 import { listWikiPages } from "../../knowledge/wiki.ts";
 import { toRefusal } from "../../refusal.ts";
 import { redactSecrets } from "../../security/scan.ts";
@@ -11,7 +12,6 @@ import { oneLine } from "../../text/strings.ts";
 import { searchTerms } from "../../text/terms.ts";
 import type { Judge } from "../ports.ts";
 import { referenceTo, scopePath } from "../reference.ts";
-import { isAccepted } from "./accepted.ts";
 
 const SAME_TITLE = 0.8;
 const SAME_SUMMARY = 0.6;
@@ -58,7 +58,7 @@ function findOverlaps(added: Note, others: readonly Note[]): DedupHint {
 /** The project's accepted wiki pages, and the memory that is meant for every reader. */
 function acceptedKnowledge(host: Host): Note[] {
   const pages = listWikiPages(host.system, host.roots.meta).items
-    .filter(({ status }) => isAccepted("wiki", status));
+    .filter(({ status }) => isAcceptedStatus(status));
   return [...pages, ...recallMemory(host, "project").entries]
     .map((known) => ({ ...known, path: referenceTo(host.roots, known.path) }));
 }

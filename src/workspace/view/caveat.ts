@@ -1,8 +1,7 @@
-import { pageStatus, parsePage } from "../../knowledge/page.ts";
+import { isAcceptedStatus, pageStatus, parsePage } from "../../knowledge/page.ts";
 import type { Host } from "../../store/host.ts";
 import { isKnowHowKind } from "../kinds.ts";
 import { findFlow, listByFolder, type Manifest, type NewResource } from "../manifest.ts";
-import { isAccepted } from "../proposals/accepted.ts";
 import { isInMemory, normalReference } from "../reference.ts";
 import { decodeSnapshot, SnapshotReader } from "../snapshot.ts";
 import { workItem } from "./work.ts";
@@ -26,7 +25,7 @@ export async function findCaveat(
     const page = parsePage(decodeSnapshot(snapshot) ?? "");
     if (page.fault) return `${uri} is withheld from agents, since ${page.fault.cause}.`;
     const needsNoStatus = isInMemory(uri) || (kind === "skill" && INSTALLED_SKILL.test(uri));
-    if (needsNoStatus || isAccepted("wiki", pageStatus(page))) return undefined;
+    if (needsNoStatus || isAcceptedStatus(pageStatus(page))) return undefined;
     return `${uri} is withheld from agents, since it is not a page with a line \`Status: accepted\`.`;
   }
   const flow = findFlow(workspace)!;

@@ -1,10 +1,9 @@
 // Know-how: registered wiki pages, memory and skills, and the accepted knowledge that is relevant to the work.
-import { findSummary as pageSummary, pageStatus, parsePage } from "../../knowledge/page.ts";
+import { findSummary as pageSummary, isAcceptedStatus, pageStatus, parsePage } from "../../knowledge/page.ts";
 import { redactSecrets } from "../../security/scan.ts";
 import { sha256 } from "../../store/digest.ts";
 import { isKnowHowKind } from "../kinds.ts";
 import { listComponents, type Manifest, type Resource } from "../manifest.ts";
-import { isAccepted } from "../proposals/accepted.ts";
 import { isInMemory } from "../reference.ts";
 import { decodeSnapshot, type Snapshot } from "../snapshot.ts";
 import { readableContent, summaryLine } from "./describe.ts";
@@ -28,7 +27,7 @@ function withheldFor({ kind, uri }: Resource, text: string, { known, edited }: L
   const listed = known.some((other) => other.uri === uri);
   // Memory has rules of its own, whatever kind it was registered as.
   if (isInMemory(uri)) return listed ? undefined : UNACCEPTED;
-  return (kind === "skill" && listed) || isAccepted("wiki", pageStatus(page)) ? undefined : UNACCEPTED;
+  return (kind === "skill" && listed) || isAcceptedStatus(pageStatus(page)) ? undefined : UNACCEPTED;
 }
 
 export function registeredKnowHow(resource: Resource, snapshot: Snapshot, library: Library): Item {

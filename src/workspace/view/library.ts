@@ -2,7 +2,7 @@
 import { relative } from "pathe";
 import { findClientId } from "../../clients/registry.ts";
 import { recallMemory } from "../../knowledge/memory/recall.ts";
-import { findHeader, parsePage } from "../../knowledge/page.ts";
+import { findHeader, isAcceptedStatus, parsePage } from "../../knowledge/page.ts";
 import { listSkills } from "../../knowledge/skills.ts";
 import { listWikiPages } from "../../knowledge/wiki.ts";
 import { textField } from "../../text/frontmatter.ts";
@@ -10,7 +10,7 @@ import type { Host } from "../../store/host.ts";
 import { type Scope, scopeRoot } from "../../store/roots.ts";
 import { attempt } from "../attempt.ts";
 import type { Reader, Skipped } from "../ports.ts";
-import { isAccepted, unreviewedAmong } from "../proposals/accepted.ts";
+import { unreviewedAmong } from "../proposals/accepted.ts";
 import { referenceTo } from "../reference.ts";
 
 export interface Knowledge {
@@ -34,7 +34,7 @@ function readMemory(host: Host, scope: Scope, client = ""): KnowledgeFile[] {
 }
 
 function readWiki({ system, roots }: Host): KnowledgeFile[] {
-  return listWikiPages(system, roots.meta).items.filter(({ status }) => isAccepted("wiki", status))
+  return listWikiPages(system, roots.meta).items.filter(({ status }) => isAcceptedStatus(status))
     .map(({ path, title, summary, module, text }) => (
       { kind: "wiki", path, title, summary, scopes: module ? [module] : [], text }
     ));
@@ -45,7 +45,7 @@ function readSkills({ system, roots }: Host, scope: Scope): KnowledgeFile[] {
     ({ path, name, description, fields, body }) => {
       const page = parsePage(body);
       const status = textField(fields, "status") ?? findHeader(page, "status");
-      if (!isAccepted("skill", status?.toLowerCase())) return [];
+      if (status !== undefined && !isAcceptedStatus(status.toLowerCase())) return [];
       const scopes = ["target", "module"].flatMap((key) => findHeader(page, key) ?? []);
       return { kind: "skill", path, title: page.title ?? name, summary: description, scopes, text: body };
     },
