@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { noteAccess } from "../../src/learn/references/access.ts";
 import { findReferences, splitReference } from "../../src/learn/references/names.ts";
 import { parseTasks } from "../../src/learn/references/tasks.ts";
 
@@ -33,6 +34,13 @@ for (
     ["pyproject.toml", '[tool.poe.tasks]\nlint = "ruff"\n', ["lint"]],
   ]
 ) Deno.test(`tasks of ${file}`, () => assert.deepEqual(parseTasks(file, text), tasks));
+
+Deno.test("a grant for noting references names only files and folders of task runners", () => {
+  const roots = { project: "/p", meta: "/p/.metaproject", data: "/p/.metaproject/data" };
+  const { read } = noteAccess(roots);
+  assert.ok(read.includes("/p/Makefile") && read.includes("/p/mise-tasks"));
+  assert.deepEqual(read.filter((path) => !/^(\/[\w.-]+)+$/.test(path)), []);
+});
 
 Deno.test("no path in a lesson leads out of the project", () => {
   const text = fc.array(fc.constantFrom("..", ".", "/", "\\", "a", "C:", "`", " ", "*"), { maxLength: 12 });

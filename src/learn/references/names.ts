@@ -31,7 +31,8 @@ export function splitReference(reference: Reference): { kind: string; name: stri
 }
 
 export function runnerPaths(runner: Runner): { files: string[]; folders: string[] } {
-  return { folders: [], ...RUNNERS[runner] };
+  const { files, folders } = { folders: [], ...RUNNERS[runner] };
+  return { files, folders };
 }
 
 /** Relative, and with no way out of the project. */
