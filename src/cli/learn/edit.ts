@@ -35,8 +35,9 @@ const cancelled = () => new Refusal("edit-cancelled", "Nothing was changed", "Th
 /** A mode by itself takes the condition from the lesson's signal, if the lesson has none that allows it. */
 function guardFromFlags(context: Context, lesson: Lesson, input: Input): Guard {
   const { command, path, error, mode } = input;
-  if (mode === undefined || (command ?? path ?? error) !== undefined) return applyGuardFlags(input, lesson);
-  return applyGuardFlags(input, { condition: conditionForMode(context, lesson, mode) });
+  const isModeAlone = mode !== undefined && (command ?? path ?? error) === undefined;
+  const present = isModeAlone ? { condition: conditionForMode(context, lesson, mode) } : lesson;
+  return applyGuardFlags(input, present, context.roots);
 }
 
 /** Undefined if no flag asks for a change. */

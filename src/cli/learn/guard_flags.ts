@@ -29,10 +29,9 @@ function commandWords(flag: Part, text: string): string {
 }
 
 /** As the guard sees a file: with forward slashes, and from the project's top if it lies in the project. */
-function pathGlob(typed: string, roots: Roots | undefined, isArgument: boolean): string {
+function pathGlob(typed: string, roots: Roots, isArgument: boolean): string {
   const isWindowsPath = !typed.includes("/") && /\\[\w*]/.test(typed);
   const glob = isWindowsPath ? typed.replaceAll("\\", "/") : typed;
-  if (!roots) return glob;
   // A file tool is given a full path, but a command's argument keeps its `~`.
   const full = glob.startsWith("~/") && !isArgument ? roots.home + glob.slice(1) : glob;
   return roots.initialised && full.startsWith(`${roots.project}/`)
@@ -41,7 +40,7 @@ function pathGlob(typed: string, roots: Roots | undefined, isArgument: boolean):
 }
 
 /** A flag replaces its part of the present condition, and an empty value takes that part away. */
-export function applyGuardFlags(input: GuardInput, present: Guard = {}, roots?: Roots): Guard {
+export function applyGuardFlags(input: GuardInput, present: Guard, roots: Roots): Guard {
   const condition: Condition = { ...present.condition };
   for (const flag of Object.keys(PARTS) as Part[]) {
     if (input[flag] === undefined) continue;

@@ -57,7 +57,7 @@ export function remember(input: Input, context: Context): Promise<void> {
   const byAgent = agentMarker(context.env) !== undefined;
   const statement: Statement = {
     ...wordLesson(sentence, when, scope),
-    ...applyGuardFlags(input),
+    ...applyGuardFlags(input, {}, context.roots),
     scope,
     source: byAgent ? "agent-proposal" : "remember",
     sourceRef: "keryx remember",

@@ -146,6 +146,12 @@ scratchTest("remember takes a condition and a mode, and refuses those that canno
   assert.equal(await ask(s, "npm publish"), undefined);
 });
 
+scratchTest("remember takes a file's full path for that file", async (s) => {
+  const file_path = s.path("gen/api.ts");
+  await decide(s, ["remember", "Never edit this.", "--path", file_path, "--mode", "block"], [["[y/N]", "y"]]);
+  assert.ok((await ask(s, { file_path, content: "a" }, { tool_name: "Write" })).denied);
+});
+
 scratchTest("a shared condition reaches a teammate only as a candidate that shows it", async (s) => {
   const { id } = seedAccepted(s, STAT);
   await decide(s, `learn share ${id}`);
