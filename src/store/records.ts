@@ -53,27 +53,15 @@ export function checkRecord<T>(value: unknown, format: RecordFormat<T>, path: st
   throw corruptRecord(format, path, describeIssues(result.error));
 }
 
-function parseStored(text: string, path: string, format: { corrupt?: string }): unknown {
+/** Like `readRecord`, for a caller that also needs the very text. */
+export function parseRecord<T>(text: string, path: string, format: RecordFormat<T>): T {
+  let value: unknown;
   try {
-    return parseJson(text);
+    value = parseJson(text);
   } catch (error) {
     throw corruptRecord(format, path, errorMessage(error));
   }
-}
-
-/** For a reader that checks the shape itself. Undefined only if the file is absent. */
-export function readJson(
-  system: System,
-  path: string,
-  format: { corrupt?: string; maxBytes?: number },
-): unknown {
-  const text = system.readText(path, format.maxBytes);
-  return text === undefined ? undefined : parseStored(text, path, format);
-}
-
-/** Like `readRecord`, for a caller that also needs the very text. */
-export function parseRecord<T>(text: string, path: string, format: RecordFormat<T>): T {
-  return checkRecord(parseStored(text, path, format), format, path);
+  return checkRecord(value, format, path);
 }
 
 /** Reads a file that keryx wrote. Undefined only if it is absent: a damaged one is refused. */
