@@ -129,7 +129,7 @@ export function command<
 export const json = { kind: "boolean", brief: "Print the result as JSON" } as const;
 export const dryRun = { kind: "boolean", brief: "Show what would change, and write nothing" } as const;
 export const installed = {
-  brief: "The scope of this hook, which then gives way to a narrower one",
+  brief: "Set by install. The hook then does nothing where a more local one is installed",
   values: ["shared", "user"],
 } as const;
 
