@@ -4,7 +4,7 @@ import type { Host } from "../../store/host.ts";
 import { inMemory } from "../catalog/files.ts";
 import { readCatalog } from "../catalog/read.ts";
 import type { Skipped } from "../format/files.ts";
-import { manifestSchema } from "../format/manifest.ts";
+import { type Manifest, manifestSchema } from "../format/manifest.ts";
 import { unitKey } from "../format/paths.ts";
 import { type IncomingBundle, toIncoming } from "../install/admit.ts";
 import { assembleBundle } from "../open.ts";
@@ -23,6 +23,7 @@ export interface SourceContents {
   signature?: SignatureReport;
   /** The fingerprints of all its valid signatures. */
   signers?: string[];
+  compat?: Manifest["compat"];
   skipped: Skipped[];
   warnings: string[];
 }
@@ -46,11 +47,9 @@ async function readBundle(
     incoming: toIncoming(bundle.manifest, taken),
     signature,
     signers: signers.length > 0 ? signers.sort() : undefined,
+    compat: bundle.manifest.compat,
     skipped: [],
-    warnings: [
-      ...signature.status === "invalid" ? ["the bundle has an invalid signature"] : [],
-      ...unmatchedWarnings(include, paths),
-    ],
+    warnings: unmatchedWarnings(include, paths),
   };
 }
 

@@ -1,6 +1,7 @@
 // How a plan and its outcome are shown, by `inspect`, `import` and `adopt`.
+import type { Manifest } from "../../bundle/format/manifest.ts";
 import { spellingWarnings, unitNames } from "../../bundle/format/paths.ts";
-import { describeDowngrade } from "../../bundle/format/version.ts";
+import { compareVersions, describeDowngrade } from "../../bundle/format/version.ts";
 import type { Bucket } from "../../bundle/install/bucket.ts";
 import type { Outcome } from "../../bundle/install/install.ts";
 import {
@@ -12,12 +13,16 @@ import {
   type Step,
 } from "../../bundle/install/plan.ts";
 import { areSkippable } from "../../bundle/install/skip_refused.ts";
+import { listSignatures, type SignatureReport } from "../../bundle/signing/trust.ts";
+import type { Item } from "../../bundle/verify.ts";
+import { clientWarnings } from "../../integrations/matrix.ts";
 import type { Refusal } from "../../refusal.ts";
 import type { AuditReport } from "../../security/audit.ts";
 import { warns } from "../../security/audit/finding.ts";
 import type { Capabilities } from "../../security/capabilities.ts";
 import { columns, cyan, dim, green, type Output, red } from "../../terminal/output.ts";
 import { count } from "../../text/strings.ts";
+import { VERSION } from "../../version.ts";
 import { printCapabilities } from "../security/capabilities.ts";
 import { abridged, contentsSummary, printRefusals, printWarnings, refuse } from "./report.ts";
 
@@ -67,6 +72,23 @@ export function printPlan(out: Output, plan: Plan): void {
     ...listDropped(plan, "leftover").map((path) => row(dim("leftover"), path)),
   ];
   if (rows.length > 0) out.line(`${columns(rows)}\n\n${planSummary(plan)}`);
+}
+
+/** A manifest's `compat` is advice, and an invalid signature is refused only where a list of signers is not met. */
+export function bundleWarnings(
+  compat: Manifest["compat"],
+  items: readonly Item[],
+  signature: SignatureReport | undefined,
+): string[] {
+  const needed = compat?.minKeryxVersion ?? VERSION;
+  const isInvalid = signature && listSignatures(signature).some(({ status }) => status === "invalid");
+  return [
+    ...isInvalid ? ["the bundle has an invalid signature"] : [],
+    ...(compareVersions(needed, VERSION) ?? 0) > 0
+      ? [`the bundle was made for keryx ${needed} or later; this is ${VERSION}`]
+      : [],
+    ...clientWarnings(compat?.targetHarnesses ?? [], items.map(({ kind }) => kind)),
+  ];
 }
 
 export function downgradeWarnings({ incoming, ledger }: Plan): string[] {

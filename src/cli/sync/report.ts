@@ -12,6 +12,7 @@ import type { Capabilities } from "../../security/capabilities.ts";
 import { columns, cyan, green, type Output, red, yellow } from "../../terminal/output.ts";
 import { count } from "../../text/strings.ts";
 import {
+  bundleWarnings,
   noteNewLessons,
   planWarnings,
   printSkippedUnits,
@@ -95,6 +96,7 @@ export async function reportSource(result: SourceResult) {
     signature: contents?.signature,
     ...contents && await findCapabilities(result, changes),
     warnings: [
+      ...bundleWarnings(contents?.compat, plan.incoming.items, contents?.signature),
       ...contents?.warnings.filter((warning) => !settled.has(warning.split(": ", 1)[0]!)) ?? [],
       ...planWarnings({ ...plan, dropped: [] }),
       ...findings.length > 0

@@ -172,6 +172,7 @@ scratchTest("while keys rotate, a bundle satisfies the old list and the new one"
   fs.copyFileSync(old.signers, scratch.path(".metaproject/allowed_signers"));
   const { warnings } = await scratch.json(["bundle", "import", bundle, "--signers", next.signers]);
   assert.match(warnings[0], /invalid signature/);
+  assert.deepEqual((await scratch.json(["add", bundle, "--dry-run"])).sources[0].warnings, warnings);
 
   assert.equal((await scratch.json(["bundle", "sign", bundle, "--key", next.key])).replaced, 2);
   assert.deepEqual((await verify(old)).reasons, ["signer-not-allowed"]);

@@ -1,0 +1,12 @@
+// What `add` and `sync` tell a person, beyond the files that they change.
+import assert from "node:assert/strict";
+import { folderBundle } from "../../support/bundles.js";
+import { scratchTest } from "../../support/scratch.js";
+
+scratchTest("add gives the advice of a bundle's manifest, as an import does", async (s) => {
+  const compat = { minKeryxVersion: "99.0.0", targetHarnesses: ["zed"] };
+  const bundle = folderBundle(s, { "rules/a.md": "# A\n" }, { compat });
+  const { warnings } = await s.json(["bundle", "import", bundle, "--dry-run"]);
+  assert.match(warnings.join("\n"), /made for keryx 99\.0\.0 or later.*\nzed: /);
+  assert.deepEqual((await s.json(["add", bundle])).sources[0].warnings, warnings);
+});
