@@ -9,11 +9,12 @@ import { readCached } from "./fetched.ts";
 import { readLocal } from "./local.ts";
 import { isForeignFolder } from "./own_folders.ts";
 import { resolveLocal } from "./parse.ts";
-import { type FetchRequest, type FetchResult, isCacheOnly } from "./request.ts";
+import { type FetchRequest, type FetchResult, isCacheOnly, repinCommand } from "./request.ts";
 import { packSnapshot, type SourceFile } from "./snapshot.ts";
 import { checkSource, describeSource, localPath, type Pin, pinId, type SourceKind } from "./source.ts";
 
-function fromCache(host: Host, { source, pin, upgrade }: FetchRequest, kind: SourceKind): FetchResult {
+function fromCache(host: Host, request: FetchRequest, kind: SourceKind): FetchResult {
+  const { source, pin, upgrade } = request;
   const known = pin && !upgrade ? [pinId(pin)] : readLastFetch(host, source);
   const [id] = known;
   const described = describeSource(source);
@@ -24,7 +25,7 @@ function fromCache(host: Host, { source, pin, upgrade }: FetchRequest, kind: Sou
       "not-cached",
       `The cache holds ${wanted}, and cannot tell whether that follows from the pin`,
       "Run `keryx outdated` with this lock where there is a network, and copy that cache. To take it anyway, " +
-        `run \`keryx add --offline ${shellQuote(described)}\`.`,
+        `run \`${repinCommand(request)} --offline\`.`,
     );
   }
   if (id && host.system.exists(snapshotPath(host.roots, source, id))) {
@@ -53,7 +54,6 @@ async function cacheFiles(host: Host, request: FetchRequest, files: SourceFile[]
   const isConverted = pin && found.id !== pin.digest && localPath(source.location);
   const { id, snapshot } = isConverted && await findWithOtherLineEnds(files, pin) || found;
   if (pin && pin.digest !== id) {
-    const [location, name] = [source.location, request.name].map(shellQuote);
     const isForeign = isForeignFolder(host, source);
     if (isForeign || !upgrade) {
       throw new Refusal(
@@ -61,8 +61,10 @@ async function cacheFiles(host: Host, request: FetchRequest, files: SourceFile[]
         `The files in ${source.location} have changed since it was pinned`,
         isForeign
           ? "The lock names this path, and you never have. If its files belong in this project, " +
-            `run \`keryx add ${location} --name ${name}\`.`
-          : `Find out why. To accept what it holds now, run \`keryx sync --upgrade ${name}\`.`,
+            `run \`${repinCommand(request)}\`.`
+          : `Find out why. To accept what it holds now, run \`keryx sync --upgrade ${
+            shellQuote(request.name)
+          }\`.`,
       );
     }
   }

@@ -2,13 +2,12 @@
 import { Refusal } from "../../refusal.ts";
 import { randomHex } from "../../store/digest.ts";
 import type { Host, Progress } from "../../store/host.ts";
-import { shellQuote } from "../../text/strings.ts";
 import { cacheFolder, recordLastFetch, writeSnapshot } from "./cache.ts";
 import { readCached } from "./fetched.ts";
 import { GitProcess } from "./git_process.ts";
 import { GitRemote } from "./git_remote.ts";
 import { timeLimits } from "./limits.ts";
-import type { FetchRequest, FetchResult } from "./request.ts";
+import { type FetchRequest, type FetchResult, repinCommand } from "./request.ts";
 import { describeSource, type Source } from "./source.ts";
 import { findNewerTag } from "./tags.ts";
 
@@ -40,28 +39,31 @@ function refNotFound({ location, ref }: Source, refs: Refs): Refusal {
 /** Why the ref no longer leads to the pinned commit, if it does not. */
 async function checkPin(
   remote: GitRemote,
-  source: Source,
+  request: FetchRequest,
   refs: Refs,
   pinned: string,
 ): Promise<Refusal | undefined> {
+  const { source } = request;
   const ref = findRef(source, refs);
   if (!ref) return source.ref && pinned.startsWith(source.ref) ? undefined : refNotFound(source, refs);
   if (refs.get(ref) === pinned) return undefined;
   const [before, now] = [pinned.slice(0, 12), refs.get(ref)!.slice(0, 12)];
-  const described = describeSource(source);
-  const hint = `Find out why. To accept what it holds now, run \`keryx add ${shellQuote(described)}\`.`;
+  const hint = `Find out why. To accept what it holds now, run \`${repinCommand(request)}\`.`;
   if (ref.startsWith(TAGS)) {
     const message = `The tag ${source.ref} of ${source.location} has moved from ${before} to ${now}`;
     return new Refusal("tag-moved", message, hint);
   }
   if (await remote.isInHistory(pinned, ref)) return undefined;
-  const message = `The history of ${described} was rewritten: ${now} does not follow from ${before}`;
+  const message = `The history of ${
+    describeSource(source)
+  } was rewritten: ${now} does not follow from ${before}`;
   return new Refusal("history-rewritten", message, hint);
 }
 
 /** The pinned commit is still what the lock asks for, so a ref that has left it is only a warning. */
-async function fetchPinned(host: Host, remote: GitRemote, source: Source, refs: Refs, commit: string) {
-  const problem = await checkPin(remote, source, refs, commit);
+async function fetchPinned(host: Host, remote: GitRemote, request: FetchRequest, refs: Refs, commit: string) {
+  const { source } = request;
+  const problem = await checkPin(remote, request, refs, commit);
   const ref = findRef(source, refs);
   const isFetched = ref && refs.get(ref) === commit ? await remote.fetchRef(ref) === commit : ref && !problem;
   if (!isFetched && await remote.fetchCommit(commit) !== commit) throw problem ?? refNotFound(source, refs);
@@ -70,11 +72,12 @@ async function fetchPinned(host: Host, remote: GitRemote, source: Source, refs: 
   return { source, pin: { commit }, warnings };
 }
 
-async function fetchNewest(host: Host, remote: GitRemote, { source, pin }: FetchRequest, refs: Refs) {
+async function fetchNewest(host: Host, remote: GitRemote, request: FetchRequest, refs: Refs) {
+  const { source, pin } = request;
   const ref = findRef(source, refs);
   const tags = [...refs.keys()].flatMap((name) => name.startsWith(TAGS) ? name.slice(TAGS.length) : []);
   const newerTag = ref?.startsWith(TAGS) ? findNewerTag(ref.slice(TAGS.length), tags) : undefined;
-  const problem = pin?.commit && await checkPin(remote, source, refs, pin.commit);
+  const problem = pin?.commit && await checkPin(remote, request, refs, pin.commit);
   let commit = ref ? refs.get(ref) : pin?.commit;
   if (problem) return { source, pin: ref ? { commit } : undefined, newerTag, problem: problem.toJSON() };
   if (!commit || !await readCached(host, source, { commit })) {
@@ -84,8 +87,8 @@ async function fetchNewest(host: Host, remote: GitRemote, { source, pin }: Fetch
     writeSnapshot(host, source, commit, await remote.snapshot(commit));
   }
   recordLastFetch(host, source, commit, pin);
-  const newer = newerTag && shellQuote(describeSource({ ...source, ref: newerTag }));
-  const warnings = newer && pin ? [`a later version is tagged; move to it with \`keryx add ${newer}\``] : [];
+  const newer = newerTag && repinCommand({ ...request, source: { ...source, ref: newerTag } });
+  const warnings = newer && pin ? [`a later version is tagged; move to it with \`${newer}\``] : [];
   return { source, pin: { commit }, newerTag, warnings };
 }
 
@@ -103,7 +106,7 @@ export async function fetchGit(
     // At a terminal, git may be waiting for a password.
     const refs = await remote.listRefs(timeLimits(host.env)[host.terminal ? "download" : "answer"]);
     return pin?.commit && !upgrade
-      ? await fetchPinned(host, remote, source, refs, pin.commit)
+      ? await fetchPinned(host, remote, request, refs, pin.commit)
       : await fetchNewest(host, remote, request, refs);
   } finally {
     host.system.remove(dir, { recursive: true });

@@ -1,6 +1,7 @@
 // What a command asks of the fetch step, and what it gets back. Plain values, since they cross between workers.
 import { Refusal, toRefusal } from "../../refusal.ts";
-import { localPath, type Pin, type Source } from "./source.ts";
+import { shellQuote } from "../../text/strings.ts";
+import { describeSource, localPath, type Pin, type Source } from "./source.ts";
 
 export interface FetchRequest {
   /** What the command's body asks for the result by. */
@@ -42,4 +43,9 @@ export function failedFetch({ source }: FetchRequest, error: unknown): FetchResu
 /** A source on this machine is read even offline. */
 export function isCacheOnly({ offline, source }: FetchRequest): boolean {
   return offline === true && !localPath(source.location);
+}
+
+/** The command that pins a source again. It gives the name, since several sources may share an address. */
+export function repinCommand({ name, source }: Pick<FetchRequest, "name" | "source">): string {
+  return `keryx add ${shellQuote(describeSource(source))} --name ${shellQuote(name)}`;
 }

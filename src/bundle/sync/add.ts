@@ -25,8 +25,10 @@ function chooseName(
   contents: SourceContents,
   given?: string,
 ): string {
-  const findPinned = (matches: (location: string) => boolean) =>
-    [...lock.sources].find(([, entry]) => matches(entry.source))?.[0];
+  const findPinned = (matches: (location: string) => boolean) => {
+    const found = [...lock.sources].filter(([, entry]) => matches(entry.source));
+    return (found.find(([, { ref }]) => ref === source.ref) ?? found[0])?.[0];
+  };
   const isBundle = contents.signature !== undefined;
   const name = given ?? findPinned((location) => location === source.location) ??
     (isBundle

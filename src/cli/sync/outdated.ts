@@ -1,7 +1,7 @@
 import { type LockedSource, readLock, requirePinned } from "../../bundle/lock/lock.ts";
 import { fetchResult } from "../../bundle/sources/fetched.ts";
-import { type FetchResult, problemRefusal } from "../../bundle/sources/request.ts";
-import { describeSource, pinId } from "../../bundle/sources/source.ts";
+import { type FetchResult, problemRefusal, repinCommand } from "../../bundle/sources/request.ts";
+import { pinId } from "../../bundle/sources/source.ts";
 import { bold, columns, green, type Output, red, yellow } from "../../terminal/output.ts";
 import { shellQuote } from "../../text/strings.ts";
 import { printJson, printRefusals } from "../bundle/report.ts";
@@ -29,9 +29,7 @@ function upgradeCommand({ name, source: location, status, newerTag }: Row): stri
   if (status === "branch-moved" || status === "files-changed") {
     return `keryx sync --upgrade ${shellQuote(name)}`;
   }
-  if (status !== "newer-tag") return undefined;
-  const source = describeSource({ location, ref: newerTag });
-  return `keryx add ${shellQuote(source)} --name ${shellQuote(name)}`;
+  return status === "newer-tag" ? repinCommand({ name, source: { location, ref: newerTag } }) : undefined;
 }
 
 function printRows(out: Output, rows: readonly Row[]): void {

@@ -19,13 +19,17 @@ scratchTest("outdated names what has moved, and its commands bring each source u
   await s.ok(`add ${up.url} --include rules/a.md --name branch`);
   await s.ok(`add ${up.url}#v1.0.0 --include rules/b.md --name tag`);
   await s.ok(["add", "../folder", "--name", "it's here"]);
+  assert.match(await s.ok(`add ${up.url}#v1.0.0`), /^tag is up to date/);
   up.commit({ "rules/b.md": "# B, later\n" });
   up.git("tag v1.1.0");
   s.write("../folder/rules/c.md", "# C, later\n");
 
   const before = s.tree();
   assert.deepEqual(await outdated(s), [0, "branch branch-moved", "it's here files-changed", "tag newer-tag"]);
-  assert.match((await s.run("sync --upgrade tag")).stderr, /a later version is tagged.*#v1\.1\.0/);
+  assert.match(
+    (await s.run("sync --upgrade tag")).stderr,
+    /a later version is tagged.*#v1\.1\.0' --name tag`/,
+  );
   const advice = (await s.run("outdated")).stderr.match(/keryx .*/g).join(" && ");
   assert.deepEqual(s.tree(), before);
   const env = { PATH: `${dirname(KERYX)}:${s.env.PATH}` };
@@ -38,7 +42,8 @@ scratchTest("outdated names what has moved, and its commands bring each source u
   fs.rmSync(s.path("../folder"), { recursive: true });
   const faults = ["branch history-rewritten", "it's here source-unreachable", "tag tag-moved"];
   assert.deepEqual(await outdated(s), [1, ...faults]);
-  await s.refused("sync --upgrade", "history-rewritten");
+  const { stderr } = await s.refused("sync --upgrade", "history-rewritten");
+  assert.deepEqual(stderr.match(/--name \w+/g), ["--name branch", "--name tag"]);
   assert.deepEqual(s.tree(), upgraded);
 
   up.requests.length = 0;
