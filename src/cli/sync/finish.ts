@@ -43,6 +43,7 @@ export async function finish(
   if (isSync && result.sources.size === 0) {
     out.line("No source is pinned. Add one with `keryx add <source>`.");
   } else if (isSync && !(dryRun && sources.length > 0)) out.line(`The store matches the lock: ${total}.`);
+  if (options.verify && result.sources.size > 0) out.line("Every source at its pin matches the lock.");
   if (clients?.changes.length) out.line("Your clients:");
   // The notes are about the files' content, and would be the same at every sync.
   const notes = clients?.changes.length ? clients.notes : [];

@@ -11,6 +11,7 @@ export interface SharedInput extends SyncOptions {
 export interface Options extends SharedInput {
   /** The edited client copies to overwrite, by path in the project. */
   overwrite: string[];
+  verify?: boolean;
 }
 
 /** A path that the shell completed is from the current folder. Any other is left as it is. */

@@ -10,3 +10,10 @@ scratchTest("add gives the advice of a bundle's manifest, as an import does", as
   assert.match(warnings.join("\n"), /made for keryx 99\.0\.0 or later.*\nzed: /);
   assert.deepEqual((await s.json(["add", bundle])).sources[0].warnings, warnings);
 });
+
+scratchTest("sync --verify gives its verdict, also in a dry run", async (s) => {
+  await s.ok(["add", folderBundle(s, { "rules/a.md": "# A\n" })]);
+  const verdict = /Every source at its pin matches the lock/;
+  assert.match(await s.ok("sync --verify --dry-run"), verdict);
+  assert.doesNotMatch(await s.ok("sync"), verdict);
+});
