@@ -1,7 +1,9 @@
 import { Refusal } from "../../refusal.ts";
 import type { Host } from "../../store/host.ts";
+import { shellQuote } from "../../text/strings.ts";
 import { skipWarnings } from "../format/files.ts";
 import { bundleIdSchema } from "../format/manifest.ts";
+import type { LockedSource } from "../lock/lock.ts";
 import { unmatchedWarning } from "../select.ts";
 import type { FetchedSource } from "../sources/fetched.ts";
 import { recordOwnFolder } from "../sources/own_folders.ts";
@@ -57,6 +59,12 @@ function wholeSourceGlob({ signature }: SourceContents): string {
   return signature ? "**" : "{skills,agents,rules}";
 }
 
+/** Whether `--include` asks for nothing new, and for less than the source goes on to give. */
+function looksLikeNarrowing({ files }: LockedSource, asked: SourceContents, taken: SourceContents): boolean {
+  const { items } = asked.incoming;
+  return items.length < taken.incoming.items.length && items.every(({ path }) => Object.hasOwn(files, path));
+}
+
 function requireSomething(
   { source }: FetchedSource,
   contents: SourceContents,
@@ -81,15 +89,21 @@ export async function addSource(
   options: AddOptions,
 ): Promise<SyncResult> {
   return await withState(host, options, async (state) => {
-    let contents = await readContents(host, fetched, options.include);
-    const name = chooseName(state, fetched, contents, options.name);
+    const asked = await readContents(host, fetched, options.include);
+    const name = chooseName(state, fetched, asked, options.name);
     const earlier = state.lock.sources.get(name);
-    if (options.include.length > 0) requireSomething(fetched, contents, options.include);
+    if (options.include.length > 0) requireSomething(fetched, asked, options.include);
     // Adding again, for another skill or another ref, takes nothing away.
-    const whole = earlier && options.include.length > 0 ? [wholeSourceGlob(contents)] : [];
+    const whole = earlier && options.include.length > 0 ? [wholeSourceGlob(asked)] : [];
     const include = [...new Set([...earlier?.include ?? whole, ...options.include])];
-    if (earlier && include.length > 0) contents = await readContents(host, fetched, include);
+    const contents = earlier && include.length > 0 ? await readContents(host, fetched, include) : asked;
     requireSomething(fetched, contents, include);
+    if (earlier && looksLikeNarrowing(earlier, asked, contents)) {
+      const remove = `keryx remove ${shellQuote(name)}`;
+      contents.warnings.push(
+        `--include only adds to what ${name} has; to take less, run \`${remove}\` first`,
+      );
+    }
     // A misspelt glob is named once, and not at every upgrade.
     const kept = include.filter((glob) => !contents.warnings.includes(unmatchedWarning(glob)));
     const goal = pinGoal(host, "add", name, fetched, contents, {

@@ -17,3 +17,12 @@ scratchTest("sync --verify gives its verdict, also in a dry run", async (s) => {
   assert.match(await s.ok("sync --verify --dry-run"), verdict);
   assert.doesNotMatch(await s.ok("sync"), verdict);
 });
+
+scratchTest("add says so when --include cannot narrow a source", async (s) => {
+  const bundle = folderBundle(s, { "rules/a.md": "# A\n", "rules/b.md": "# B\n" });
+  const warnings = async (...words) => (await s.json(["add", bundle, ...words])).sources[0].warnings;
+  assert.deepEqual(await warnings("--include", "rules/a.md"), []);
+  assert.deepEqual(await warnings("--include", "rules/b.md"), []);
+  assert.deepEqual(await warnings(), []);
+  assert.match((await warnings("--include", "rules/a.md"))[0], /`keryx remove house` first/);
+});
