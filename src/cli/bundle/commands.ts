@@ -6,6 +6,7 @@ import { clientChoices } from "../../clients/registry.ts";
 import { namedPaths, stores } from "../../sandbox/grant.ts";
 import { peekStat } from "../../store/peek.ts";
 import { type Command, command, dryRun, json } from "../command.ts";
+import { allowHooks, include, skipRefused } from "./flags.ts";
 import {
   bundleInputs,
   changeGrant,
@@ -26,16 +27,6 @@ const signers = {
   brief: "Require a signature by a key in this file",
 } as const;
 const force = { kind: "repeat", placeholder: "path", brief: "Overwrite this one conflicting file" } as const;
-const include = {
-  kind: "repeat",
-  placeholder: "glob",
-  brief: "Only paths that match, such as 'skills/deploy' or 'rules/*.md'",
-} as const;
-
-const skipRefused = {
-  kind: "boolean",
-  brief: "Name each skill, agent or rule that is refused, and install the rest",
-} as const;
 
 export const commands: readonly Command[] = [
   command({
@@ -130,7 +121,7 @@ export const commands: readonly Command[] = [
         brief: "Index new rules for these clients; by default for those that have an index",
       },
       prune: { kind: "boolean", brief: "Remove the unedited files that this version has dropped" },
-      allowHooks: { kind: "boolean", brief: "Let the bundle write hooks.json" },
+      allowHooks,
       signers,
       dryRun,
       json,

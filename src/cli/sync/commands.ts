@@ -1,14 +1,12 @@
 import { lockPath } from "../../store/layout.ts";
+import { allowHooks, include, skipRefused } from "../bundle/flags.ts";
 import { type Command, command, dryRun, json } from "../command.ts";
 import { syncGrant } from "./grants.ts";
 
 const shared = {
   force: { kind: "repeat", placeholder: "path", brief: "Overwrite or delete this one conflicting file" },
-  skipRefused: {
-    kind: "boolean",
-    brief: "Name each skill, agent or rule that is refused, and install the rest",
-  },
-  allowHooks: { kind: "boolean", brief: "Let a bundle write hooks.json" },
+  skipRefused,
+  allowHooks,
   allowDowngrade: { kind: "boolean", brief: "Accept a lower version than the installed one" },
   offline: { kind: "boolean", brief: "Use only the cache" },
   dryRun,
@@ -32,11 +30,7 @@ export const commands: readonly Command[] = [
       source: { brief: "A git URL or owner/repo, with any #ref; an https archive, a folder or a bundle" },
     },
     flags: {
-      include: {
-        kind: "repeat",
-        placeholder: "glob",
-        brief: "Only paths that match, such as 'skills/deploy' or 'rules/*.md'",
-      },
+      include,
       name: { brief: "Its name in the lock; by default a bundle's id, or else the repository's name" },
       ...shared,
     },
