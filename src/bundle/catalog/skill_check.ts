@@ -22,7 +22,7 @@ export function checkSkill(folder: string, text: string): SkillCheck {
     ? `its name ${JSON.stringify(name.slice(0, 80))} is not kebab-case of at most 64 characters`
     : "it has no name";
   const warnings = [
-    present && !overLimit && !isValid && `${nameFault}, so it goes by its folder's`,
+    present && !overLimit && !isValid && `${nameFault}, so its folder's name is used`,
     description.length > MAX_DESCRIPTION &&
     `its description is over ${MAX_DESCRIPTION} characters, which clients may cut`,
   ];

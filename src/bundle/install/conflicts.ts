@@ -24,7 +24,7 @@ export function conflictRefusal(
 export function inTheWayRefusal(path: string): Refusal {
   return new Refusal(
     "unresolved-conflict",
-    `${path} was edited after keryx wrote it, and the new version needs its place (user-modified)`,
+    `${path} was edited after keryx wrote it, and is in the way of the new version (user-modified)`,
     `Move it away, or to delete your version, add --force ${shellQuote(path)}`,
     path,
   );

@@ -54,7 +54,7 @@ function unknownForcePaths(
   const removable = dropped.flatMap(({ action, entry }) => action === "leftover" ? [] : entry);
   const known = new Set([...items, ...removable].map(({ path }) => path.normalize("NFC")));
   const skipped = unitKeys(refused);
-  const hint = "Give one exact path or id from --dry-run for each --force. It takes no globs or folders.";
+  const hint = "Give --force one path exactly as --dry-run lists it. It takes no globs or folders.";
   return [...forced].filter((path) => !known.has(path) && !skipped.has(unitKey(path)))
     .map((path) => new Refusal("unknown-force-path", `--force ${path} names no entry`, hint, path));
 }

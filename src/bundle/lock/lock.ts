@@ -74,7 +74,7 @@ export function requirePinned({ sources }: Lock, names: readonly string[]): void
 function pathRefusal(name: string, path: string): Refusal | undefined {
   const escape = pathEscapeProblem(path)?.replace("the bundle", "the store");
   const fault = escape ?? reservedPathProblem(path) ??
-    (kindAt(path, "project") ? undefined : "is no place for a source's file");
+    (kindAt(path, "project") ? undefined : "is not a path that a source may write");
   if (!fault) return undefined;
   return new Refusal(
     escape ? "path-escape" : "path-not-valid-for-scope",
@@ -116,7 +116,7 @@ function parseBothSides(text: string, path: string): LockRecord {
   if (sides.some((side) => MARKER.test(side))) {
     const hint =
       "Put the whole conflict back with `git checkout --merge` on that file, or delete the marker.";
-    throw new Refusal("lock-merge-conflict", `${path} has a merge marker without its partners`, hint, path);
+    throw new Refusal("lock-merge-conflict", `${path} has an incomplete set of merge markers`, hint, path);
   }
   const [ours, theirs] = sides.map((side) => parseLock(side, path)) as [LockRecord, LockRecord];
   // A source that the sides pin differently is for a person to decide.

@@ -60,7 +60,7 @@ async function cacheFiles(host: Host, request: FetchRequest, files: SourceFile[]
         "source-changed",
         `The files in ${source.location} have changed since it was pinned`,
         isForeign
-          ? "The lock names this path, and you never have. If its files belong in this project, " +
+          ? "Only the lock names this path; you have not added it here. If its files belong in this project, " +
             `run \`${repinCommand(request)}\`.`
           : `Find out why. To accept what it holds now, run \`keryx sync --upgrade ${
             shellQuote(request.name)

@@ -48,7 +48,7 @@ function gitFailure(location: string, stderr: string, home: string): GitFailure 
   const hint = LOGIN_FAILED.test(stderr)
     ? "Check the address. If it is private, set up a key or a credential helper, so that `git ls-remote` works on it."
     : /certificate/i.test(stderr)
-    ? "To trust a private authority, set git's http.sslCAInfo to its PEM file."
+    ? "To trust a private certificate authority, set git's http.sslCAInfo to its PEM file."
     : "Check the address and the network. With --offline, keryx uses only its cache.";
   return new GitFailure("source-unreachable", `Could not fetch ${location}: ${oneLine(words, 400)}`, hint);
 }

@@ -49,7 +49,7 @@ function chooseName(
   if (chosen) return chosen;
   throw new Refusal(
     "name-unavailable",
-    `The name ${JSON.stringify(name ?? sourceName(source))} is taken, or cannot be a source's`,
+    `The name ${JSON.stringify(name ?? sourceName(source))} is taken, or is not a valid name for a source`,
     "Choose one with --name: a line of up to 200 characters.",
   );
 }

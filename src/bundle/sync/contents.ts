@@ -64,7 +64,7 @@ async function readPlain(
     throw new Refusal(
       "signature-missing",
       `${describeSource(source)} ${cause}`,
-      "Make one of it with `keryx adopt`, `keryx bundle export` and `keryx bundle sign`, and add that.",
+      "Turn it into one with `keryx adopt`, `keryx bundle export` and `keryx bundle sign`, and add that.",
     );
   }
   const name = sourceName(source);

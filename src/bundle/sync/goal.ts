@@ -91,7 +91,7 @@ async function restoreFromSource(
     "lock-mismatch",
     `${LOCK_FILE} and the pinned state of ${describeSource(fetched.source)} disagree on ${first}` +
       (others.length > 0 ? ` and ${others.length} more` : ""),
-    `See who changed the lock and restore it from git, or pin the source anew with \`${upgrade}\`.`,
+    `See who changed the lock and restore it from git, or pin the source again with \`${upgrade}\`.`,
     LOCK_FILE,
   );
 }

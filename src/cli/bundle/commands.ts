@@ -43,7 +43,10 @@ export const commands: readonly Command[] = [
       include,
       kind: { kind: "list", values: KINDS, brief: "Only these kinds" },
       id: { placeholder: "bundle-id", brief: "The bundle's id; keep it the same for later versions" },
-      version: { placeholder: "x.y.z", brief: "The bundle's version, by which a downgrade is noticed" },
+      version: {
+        placeholder: "x.y.z",
+        brief: "The bundle's version, so that an import can warn of a downgrade",
+      },
       targetHarness: { kind: "list", ...clientChoices(), brief: "The clients it is meant for (advisory)" },
       json,
     },
@@ -140,7 +143,7 @@ export const commands: readonly Command[] = [
 
   command({
     name: "bundle uninstall",
-    brief: "Remove the files that a bundle brought, but for those you edited",
+    brief: "Remove the files that a bundle brought, except those you edited",
     examples: ["keryx bundle uninstall house --target-scope project"],
     args: { bundleId: { brief: "As `keryx bundle list` shows it" } },
     flags: {
@@ -157,7 +160,7 @@ export const commands: readonly Command[] = [
 
   command({
     name: "bundle list",
-    brief: "List the installed bundles, and the files of theirs that changed",
+    brief: "List the installed bundles, and count their edited and missing files",
     examples: ["keryx bundle list"],
     flags: { scope: { values: BUNDLE_SCOPES, brief: "Only this store" }, json },
     grant: ({ roots }) => ({ read: stores(roots) }),

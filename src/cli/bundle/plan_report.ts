@@ -118,7 +118,7 @@ export function planWarnings(plan: Plan, audit?: AuditReport): string[] {
     ...spellingWarnings(items.map(({ path }) => path)),
     ...notable.length > 0
       ? [
-        `the audit has ${count(notable.length, "medium finding")}; \`keryx security scan <path>\` lists them`,
+        `the audit has ${count(notable.length, "medium finding")}; see \`keryx security scan <path>\``,
       ]
       : [],
   ];

@@ -19,7 +19,7 @@ export const commands: readonly Command[] = [
     brief: "Install skills, agents and rules from a source, and pin it in the lock",
     details:
       "They pass the same plan and audit as a bundle, and go on to the clients that you have connected.\n" +
-      "Adding a source again pins it anew, as for another ref.",
+      "Add a source again to change its ref or to include more. To include less, remove it first.",
     examples: [
       "keryx add ../catalog",
       "keryx add acme/skills#v2 --include 'skills/pdf' --dry-run",
@@ -61,7 +61,10 @@ export const commands: readonly Command[] = [
       check: { kind: "boolean", brief: "Only compare files, shared client copies and signers with the lock" },
       sarif: { kind: "boolean", brief: "With --check, print what differs as SARIF 2.1.0" },
       verify: { kind: "boolean", brief: "Also compare the lock with every source at its pin" },
-      merge: { kind: "boolean", brief: "Settle a merge conflict in the lock by keeping both sides' sources" },
+      merge: {
+        kind: "boolean",
+        brief: "Resolve a merge conflict in the lock by keeping both sides' sources",
+      },
       ...shared,
     },
     grant: ({ roots, input }) => syncGrant(roots, input.check || input.dryRun),
@@ -77,10 +80,10 @@ export const commands: readonly Command[] = [
 
   command({
     name: "outdated",
-    brief: "Show which pinned sources have moved on",
+    brief: "Show which pinned sources can be upgraded",
     details: "Asks each source in the lock whether its branch has moved, a later version is tagged, or its " +
-      "files have changed. It changes nothing in the project.\nExits 1 only if a source cannot be reached, " +
-      "its ref is gone, its tag has moved or its history was rewritten.",
+      "files have changed. It changes nothing in the project.\nExits 0 even if there are upgrades, " +
+      "and 1 on a refusal, such as an unreachable source or a moved tag.",
     examples: ["keryx outdated", "keryx outdated house --json"],
     args: { names: { brief: "Only these sources", variadic: true, optional: true } },
     flags: { offline: shared.offline, json },

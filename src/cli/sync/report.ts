@@ -99,9 +99,7 @@ export async function reportSource(result: SourceResult) {
       ...bundleWarnings(contents?.compat, plan.incoming.items, contents?.signature),
       ...contents?.warnings.filter((warning) => !settled.has(warning.split(": ", 1)[0]!)) ?? [],
       ...planWarnings({ ...plan, dropped: [] }),
-      ...findings.length > 0
-        ? [`the audit has ${medium}; --json lists them, and so does \`keryx security scan <path>\``]
-        : [],
+      ...findings.length > 0 ? [`the audit has ${medium}; see --json or \`keryx security scan <path>\``] : [],
       ...hasNewSigner ? [`${name} is no longer signed with ${before.signers!.join(" or ")}`] : [],
     ],
   };

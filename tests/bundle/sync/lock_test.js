@@ -109,7 +109,10 @@ scratchTest(
     assert.ok(!await merges(() => add(rule("b", "2")), () => add(rule("b", "3"))));
     assert.match((await sync(undefined, { merge: true })).refusals[0].message, /pin b differently/);
     s.write(LOCK, s.read(LOCK).replace(/^>{7}.*/gm, ""));
-    assert.match((await sync(undefined, { merge: true })).refusals[0].message, /without its partners/);
+    assert.match(
+      (await sync(undefined, { merge: true })).refusals[0].message,
+      /incomplete set of merge markers/,
+    );
   },
 );
 

@@ -21,7 +21,7 @@ scratchTest("a shipped lock gets nothing out of a folder that the user never nam
   s.write(LOCK, { schemaVersion: 1, sources: Object.fromEntries(sources) });
   for (const words of ["sync", "outdated", "sync --upgrade", "sync --upgrade --dry-run --offline"]) {
     const { stderr } = await s.refused(words, "source-changed");
-    assert.equal(stderr.match(/and you never have/g).length, sources.length, words);
+    assert.equal(stderr.match(/you have not added it here/g).length, sources.length, words);
   }
   assert.deepEqual([...holders(s, ".metaproject"), ...holders(s, `${s.home}/.keryx`)], []);
 });
