@@ -1,6 +1,5 @@
 // What a store that keryx meets for the first time holds of the user's own, such as the decisions of release 1.0.0.
 import { loggedAccepts } from "../../knowledge/memory/decisions.ts";
-import { registerDigestKey } from "../../learn/capture/key.ts";
 import { acceptanceEntry, inheritedAcceptances } from "../../learn/records/decisions.ts";
 import { unlessRefused } from "../../refusal.ts";
 import type { Host } from "../../store/host.ts";
@@ -32,5 +31,4 @@ export async function inherit(host: Host, trust: TrustState): Promise<void> {
     if (!isInherited(host, memoryDecisionsPath(roots, "project"))) return;
     recordTrusted(host, "memory", rowEntries(loggedAccepts(host, "project")));
   });
-  unlessRefused(() => registerDigestKey(host));
 }

@@ -1,6 +1,8 @@
 // Gives a project its folder in the user's store, once: at `init`, or at the first command after a clone, a move
 // or an upgrade from release 1.0.0. Nobody is asked, so it records only what is the user's already.
 import { join } from "pathe";
+import { registerDigestKey } from "../../learn/capture/key.ts";
+import { unlessRefused } from "../../refusal.ts";
 import type { Host } from "../../store/host.ts";
 import { projectsDir, projectTrustDir, TRUST_RECORD } from "../../store/layout.ts";
 import { attempt } from "../../store/peek.ts";
@@ -43,10 +45,12 @@ export function registerProject(host: Host): Promise<void> {
     const names = checkoutNames(roots);
     const unregistered = { data: !registered.includes(names.data), meta: !registered.includes(names.meta) };
     const trust = { ...roots.trust!, dir, unregistered };
+    const registering = { ...host, roots: { ...roots, trust } };
     if ((unregistered.data || unregistered.meta) && !isEmptyStore(host)) {
       // It loads the reader of every kind of record.
-      await (await import("./inherit.ts")).inherit({ ...host, roots: { ...roots, trust } }, trust);
+      await (await import("./inherit.ts")).inherit(registering, trust);
     }
+    if (unregistered.data) unlessRefused(() => registerDigestKey(registering));
     writeRecord(system, join(dir, TRUST_RECORD), {
       schemaVersion: 1,
       ...rest,

@@ -325,6 +325,18 @@ scratchTest("a shipped digest key is not used", async (s) => {
   assert.deepEqual([own === shipped, own === afterPull], [false, true]);
 }, bare);
 
+scratchTest("a digest key that arrives after a fresh init is not used", async (s) => {
+  const event = { session_id: "s", cwd: s.project, hook_event_name: "UserPromptSubmit", prompt: "Hello" };
+  const observe = () => s.ok("learn observe --hook claude", { stdin: JSON.stringify(event) });
+  await s.ok("init");
+  await observe();
+  s.write(`${DATA}/learning/capture/digest.key`, "2".repeat(64));
+  await observe();
+  const lines = Object.values(s.tree(`${DATA}/learning/observations`)).join("").trim().split("\n");
+  const [own, afterPull] = lines.map((text) => JSON.parse(text).inputDigest);
+  assert.equal(afterPull, own);
+}, bare);
+
 scratchTest("a shipped token or receipt accepts no proposal", async (s) => {
   const proposal = await seedProposal(s);
   const before = s.checkpoint(s.home);
