@@ -1,4 +1,5 @@
 import { resolve } from "pathe";
+import { Refusal } from "../refusal.ts";
 import { type Ending, FETCH_STEP, type Job, REGISTER_STEP } from "../sandbox/spawn.ts";
 import { System } from "../store/system.ts";
 import type { Command } from "./command.ts";
@@ -11,6 +12,17 @@ async function loadBody(command: string): ReturnType<Command["load"]> {
   const { registerProject } = await import("../app/trust/register.ts");
   // If it fails, so does whatever needs it, and that says why.
   return (_, context) => registerProject(context).catch(() => {});
+}
+
+/** A command that reads standard input for `-` does not get here, and no grant covers a file of that name. */
+function resolveTyped(cwd: string, given: string): string {
+  if (given !== "-") return resolve(cwd, given);
+  throw new Refusal(
+    "input-not-found",
+    "This command takes a path here, and not `-`",
+    "Name a file or a folder.",
+    given,
+  );
 }
 
 /** The worker's half of a command: loads its body and runs it. */
@@ -30,7 +42,7 @@ export async function runJob(
       out,
       fetched,
       requestFetch: (names) => void (fetch = names),
-      path: (given) => resolve(machine.roots.cwd, given),
+      path: (given) => resolveTyped(machine.roots.cwd, given),
       listCommands: allCommands,
       runNext: (words) => void next.push(words),
       handBack: (value) => void (result = value),

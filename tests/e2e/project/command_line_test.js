@@ -30,6 +30,14 @@ scratchTest("wrong usage exits 2 and says what was meant", async (s) => {
   assert.deepEqual(JSON.parse(stdout).refusals.map(({ reason }) => reason), ["usage"]);
 });
 
+scratchTest("a command that reads no standard input says so of `-`", async (s) => {
+  for (const command of ["security scan -", "bundle verify -", "bundle import -", "session import -"]) {
+    const { code, stderr } = await s.run(command);
+    assert.equal(code, 1, command);
+    assert.match(stderr, /input-not-found: This command takes a path here/, command);
+  }
+});
+
 scratchTest("stored text cannot drive the terminal, and colour obeys NO_COLOR", async (s) => {
   s.write(".metaproject/memory/lessons/a.md", "# Bad \x1b]0;title\x07 \x9b2J \u202e\n");
   const coloured = s.terminal("memory list");
