@@ -41,7 +41,7 @@ function moveIn(s, version) {
 
 /** In this order: the later ones change the stores. */
 const CHECKS = {
-  async "doctor finds only that the binary has moved, which update mends"(s) {
+  async "doctor finds only that the binary has moved, which update fixes"(s) {
     const errors = async () => {
       const { findings } = JSON.parse((await s.run("doctor --json")).stdout);
       return findings.filter(({ severity }) => severity === "error");

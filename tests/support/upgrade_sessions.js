@@ -2,7 +2,7 @@
 import { bash, failed, transcript } from "./sessions.js";
 
 const WRAPPED = bash("rtk bun run test", "error: unrecognized subcommand 'bun'", 2);
-const MENDED = [
+const FIXED = [
   WRAPPED,
   bash("bun run test", "3 pass\n0 fail"),
   bash(
@@ -20,6 +20,6 @@ const UNSEEN = [
   bash("dotnet build", "src/Old.cs(3,9): warning CS0067: The event 'Old.Changed' is never used"),
 ];
 
-export const UPGRADE_TRANSCRIPTS = [MENDED, MENDED, ...Array(3).fill([WRAPPED, ...UNSEEN])].map((calls, n) =>
+export const UPGRADE_TRANSCRIPTS = [FIXED, FIXED, ...Array(3).fill([WRAPPED, ...UNSEEN])].map((calls, n) =>
   transcript(calls, { id: `old-${n}`, at: Date.UTC(2026, 0, 1 + n) })
 );

@@ -1,4 +1,4 @@
-// Claude Code does not wait for the tool hooks, so `learn extract` mends what they stored from its transcript.
+// Claude Code does not wait for the tool hooks, so `learn extract` fixes what they stored from its transcript.
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { observationFiles } from "../../../src/learn/capture/files.ts";
@@ -22,7 +22,7 @@ function story(s) {
   );
 }
 
-scratchTest("late and lost events are mended, but only in turns that the hook observed", async (s) => {
+scratchTest("late and lost events are fixed, but only in turns that the hook observed", async (s) => {
   s.write("Makefile", "%:\n\t@true\n");
   await s.ok(INSTALL);
   // So that only the events that are taken away below are missing.

@@ -89,7 +89,7 @@ scratchTest("reject and retire end a lesson; retire takes it out of delivery and
   assert.equal(await delivered(s), "");
 });
 
-scratchTest("audit names forged, edited and damaged records, and a new accept mends an edit", async (s) => {
+scratchTest("audit names forged, edited and damaged records, and a new accept fixes an edit", async (s) => {
   seedAccepted(s, { trigger: "When all is in order" });
   const forged = seedLesson(s, { trigger: "When nobody decided", status: "accepted", scope: "user" });
   const edited = seedAccepted(s, { trigger: "When the text was edited" });

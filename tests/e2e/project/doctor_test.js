@@ -12,7 +12,7 @@ async function findings(s) {
 const checks = async (s) => (await findings(s)).map(({ check }) => check);
 
 scratchTest(
-  "doctor finds a moved binary and a hidden instruction file, and update mends the first",
+  "doctor finds a moved binary and a hidden instruction file, and update fixes the first",
   async (s) => {
     assert.deepEqual(await checks(s), ["no-metaproject"]);
     await s.ok("init");

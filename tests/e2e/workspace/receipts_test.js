@@ -98,6 +98,6 @@ scratchTest("an append that a full disk tore is known as such, and costs no rece
   assert.match((await scratch.run("workspace receipts verify")).stderr, /Line 3 is incomplete/);
   assert.doesNotMatch((await scratch.run("doctor")).stdout, /receipts|backup/);
   await look();
-  const mended = await scratch.json("workspace receipts verify");
-  assert.deepEqual([mended.recordCount, mended.tornTail], [3, undefined]);
+  const fixed = await scratch.json("workspace receipts verify");
+  assert.deepEqual([fixed.recordCount, fixed.tornTail], [3, undefined]);
 });

@@ -31,7 +31,7 @@ const ROWS = [
     { commands: ["go test"], unless: ["-tags it"], paths: ["it"], correction: { add: "-tags=it" } },
   ],
   [
-    "an error that another step mends is answered",
+    "an error that another step fixes is answered",
     Array(2).fill([
       bash("make app", "Error: protobuf stubs are stale", 2),
       bash("buf generate"),

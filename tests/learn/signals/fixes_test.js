@@ -354,7 +354,7 @@ const DODGES = [
 ];
 const NO_LESSON = {
   ...Object.fromEntries(DODGES.map(([from, to]) => [`\`${to}\` passes`, [lacking(from), bash(to)]])),
-  "an edit mended what was lacking": [
+  "an edit fixed what was lacking": [
     lacking("node a.js"),
     edit("a.js", "x", "y"),
     bash("node --watch a.js"),
@@ -373,12 +373,12 @@ const NO_LESSON = {
     bash("make deploy 2>&1 | tail"),
   ],
   "the help is read": [bash("gh pr diff --stat", "unknown flag: --stat", 1), bash("gh pr diff --help")],
-  "an edit mended it": [
+  "an edit fixed it": [
     bash("node a.js", "TypeError: x is not a function", 1),
     edit("a.js", "x", "y"),
     bash("node a.js --fast"),
   ],
-  "an edit through the shell mended it": [
+  "an edit through the shell fixed it": [
     bash("cargo build", "error: expected one of the two", 101),
     bash("sed -i s/a/b/ lib.rs && cargo build --release"),
   ],

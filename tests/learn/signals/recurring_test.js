@@ -1,4 +1,4 @@
-// Recurring mistakes that no changed command mends.
+// Recurring mistakes that no changed command fixes.
 import assert from "node:assert/strict";
 import { lessonLine } from "../../../src/knowledge/lesson_text.ts";
 import { describeCost } from "../../../src/learn/candidates/cost.ts";
@@ -147,7 +147,7 @@ const NOISE = {
   "guesses at paths": (
     n,
   ) => [bash(`ls src/${n}`, `ls: src/${n}: No such file or directory`, 1), bash("grep x a.js", "", 1)],
-  "a fault that an edit mends":
+  "a fault that an edit fixes":
     () => [bash("node a.js", "TypeError: x is not a function", 1), edit("a.js", "1", "2"), bash("node a.js")],
   "a compile error": () => [bash("go build", "a.go:3:1: undefined: x", 1)],
   "a network fault": () => [bash("npm ci", "npm error code ECONNRESET", 1)],
@@ -163,8 +163,8 @@ for (const [name, session] of Object.entries(NOISE)) {
 
 scratchTest("an open question becomes a lesson, under its id, once sessions find the fix", async (s) => {
   const [question] = await learnFrom(s, [[QUOTA], [QUOTA], [QUOTA]]);
-  const mended = [QUOTA, bash("./quota.sh reset"), bash("./deploy.sh staging")];
-  const [lesson, ...others] = await learnFrom(s, [mended, mended]);
+  const fixed = [QUOTA, bash("./quota.sh reset"), bash("./deploy.sh staging")];
+  const [lesson, ...others] = await learnFrom(s, [fixed, fixed]);
   assert.deepEqual([lesson.id, lesson.needsWording, others], [question.id, undefined, []]);
   assert.match(lesson.action, /^Run `.\/quota.sh reset` first/);
   assert.equal(describeCost(lesson), "5 failed calls in 5 sessions");

@@ -18,7 +18,7 @@ const signalsOf = (lessons) => lessons.map(({ provenance }) => provenance.extrac
 const [FAILS, PASSES] = [recorded("node_fail"), recorded("node_pass")];
 const FIX = [FAILS, edit("/srv/app/src/add.js", "a - b", "a + b"), PASSES];
 
-scratchTest("a test that fails and then passes names the file that mended it", async (s) => {
+scratchTest("a test that fails and then passes names the file that fixed it", async (s) => {
   const [once] = await learnFrom(s, [FIX]);
   assert.equal(
     lessonLine(once),
