@@ -114,7 +114,7 @@ export function readImports(store: Store): Map<string, ExternalImport> {
   return new Map(Object.entries(readRegistry(store)?.imports ?? {}));
 }
 
-/** Lets `change` edit the current entries, and stores them. Needs write access to `registryFiles`. */
+/** Lets `change` edit the current entries, and stores them. Needs write access to `externalRegistryFiles`. */
 export function changeImports(
   store: Store,
   change: (imports: Map<string, ExternalImport>) => void,
