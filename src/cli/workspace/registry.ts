@@ -8,8 +8,7 @@ import {
   type ResourceRequest,
   setStatus,
 } from "../../workspace/changes.ts";
-import type { Role } from "../../workspace/kinds.ts";
-import { findCaveat } from "../../workspace/view/caveat.ts";
+import { isKnowHowKind, type Role } from "../../workspace/kinds.ts";
 import type { Context } from "../command.ts";
 
 type InWorkspace<T = unknown> = T & { workspaceId: string };
@@ -24,6 +23,9 @@ export async function add(
 ): Promise<void> {
   const manifest = await addResource(context, input.workspaceId, input);
   context.out.json(manifest);
+  if (input.kind !== "flow" && !isKnowHowKind(input.kind)) return;
+  // It brings the readers of pages and task lists, which the other commands here do not need.
+  const { findCaveat } = await import("../../workspace/view/caveat.ts");
   const caveat = await findCaveat(context, manifest, input);
   if (caveat) context.out.note(wrap(caveat));
 }

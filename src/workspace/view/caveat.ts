@@ -1,6 +1,5 @@
 import { isAcceptedStatus, pageStatus, parsePage } from "../../knowledge/page.ts";
 import type { Host } from "../../store/host.ts";
-import { isKnowHowKind } from "../kinds.ts";
 import { findFlow, listByFolder, type Manifest, type NewResource } from "../manifest.ts";
 import { isInMemory, normalReference } from "../reference.ts";
 import { decodeSnapshot, SnapshotReader } from "../snapshot.ts";
@@ -14,7 +13,6 @@ export async function findCaveat(
   workspace: Manifest,
   { kind, uri: given }: Pick<NewResource, "kind" | "uri">,
 ): Promise<string | undefined> {
-  if (kind !== "flow" && !isKnowHowKind(kind)) return undefined;
   const named = normalReference(given);
   // The folder of a flow or a skill may be registered too.
   const resource = listByFolder(workspace, named).find((inside) => inside.kind === kind) ??
