@@ -23,7 +23,7 @@ export function lessonItem(host: Host, lesson: Lesson): ReviewItem<Lesson> {
       if (!acknowledgeSecurity) return decide(() => acceptLesson(host, lesson, edit));
       throw new Refusal("acknowledgement-unavailable", "A lesson has no findings to acknowledge", "Use [a].");
     },
-    reject: () => decide(() => rejectLesson(host, lesson, { canWriteIndex: true })),
+    reject: () => decide(() => rejectLesson(host, lesson)),
     // Only a person's accept can write a record that says `accepted`, so such a one cannot be put back.
     undo: lesson.status === "candidate" ? () => undo() : undefined,
   };

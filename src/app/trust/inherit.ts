@@ -5,13 +5,13 @@ import { unlessRefused } from "../../refusal.ts";
 import type { Host } from "../../store/host.ts";
 import { memoryDecisionsPath } from "../../store/layout.ts";
 import { isWithin } from "../../store/paths.ts";
-import type { TrustState } from "../../store/roots.ts";
 import { FOUND, isInherited, recordTrusted, rowEntries } from "../../store/trust.ts";
 import { FILES, findUntrusted, RECORDS } from "./untrusted.ts";
 
 /** A step that a damaged file or a link stops has nothing to hand on. */
-export async function inherit(host: Host, trust: TrustState): Promise<void> {
+export async function inherit(host: Host): Promise<void> {
   const { roots } = host;
+  const trust = roots.trust!;
   const registered = { ...roots, trust: { ...trust, unregistered: { data: false, meta: false } } };
   for (const { area, path, entries } of await findUntrusted({ ...host, roots: registered }, RECORDS)) {
     if (isInherited(host, path)) recordTrusted(host, area, entries);

@@ -48,7 +48,7 @@ export function registerProject(host: Host): Promise<void> {
     const registering = { ...host, roots: { ...roots, trust } };
     if ((unregistered.data || unregistered.meta) && !isEmptyStore(host)) {
       // It loads the reader of every kind of record.
-      await (await import("./inherit.ts")).inherit(registering, trust);
+      await (await import("./inherit.ts")).inherit(registering);
     }
     if (unregistered.data) unlessRefused(() => registerDigestKey(registering));
     writeRecord(system, join(dir, TRUST_RECORD), {

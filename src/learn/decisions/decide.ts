@@ -6,6 +6,7 @@ import { type LessonText, textDigest } from "../../knowledge/lesson_text.ts";
 import { eraseSentence, isErased } from "../../knowledge/own_words.ts";
 import { Refusal } from "../../refusal.ts";
 import type { Host } from "../../store/host.ts";
+import { lessonIndexPath } from "../../store/layout.ts";
 import { renewOverflow } from "../delivery/overflow.ts";
 import { renewGuardIndex } from "../guard/conditions.ts";
 import { logDecision, standingAcceptances } from "../records/decisions.ts";
@@ -89,12 +90,13 @@ export function editLesson(host: Host, seen: Lesson, edited: LessonText): Promis
  * The record stays, so that the lesson is not proposed again. One that was accepted and then edited by hand has an
  * index entry, which goes if the caller's grant covers the user's learning folder.
  */
-export function rejectLesson(host: Host, seen: Lesson, { canWriteIndex = false } = {}): Promise<Lesson> {
+export function rejectLesson(host: Host, seen: Lesson): Promise<Lesson> {
   return withDecision(host, "learn reject", seen, (current) => {
     requireUndecided(host, current);
-    // Otherwise the entry is another clone's, if there is one.
-    const wasAccepted = standingAcceptances(host, current.scope).has(current.id);
-    const record = wasAccepted && canWriteIndex ? recordAndIndex : recordDecision;
+    const canWriteIndex = host.system.allows(lessonIndexPath(host.roots), "write");
+    // If it was not accepted here, any entry is another clone's.
+    const dropsEntry = canWriteIndex && standingAcceptances(host, current.scope).has(current.id);
+    const record = dropsEntry ? recordAndIndex : recordDecision;
     return record(host, "reject", eraseSentence(current));
   });
 }
