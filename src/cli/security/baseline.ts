@@ -1,8 +1,8 @@
-import * as z from "zod";
 import { allowFinding, pinServers } from "../../security/audit/baseline.ts";
 import { digestServer } from "../../security/audit/config/mcp.ts";
 import { serversIn } from "../../security/audit/config/read.ts";
 import { isConfigPath } from "../../security/audit/kinds.ts";
+import { isCalendarDay } from "../../store/days.ts";
 import { baselinePath } from "../../store/layout.ts";
 import { baselineScope, harnessPaths } from "../../security/audit/paths.ts";
 import { refuseAgentShell } from "../../security/consent.ts";
@@ -24,7 +24,7 @@ function parseExpiry(given: string | undefined, now: Date): string | undefined {
   if (given === undefined) return undefined;
   // `Date.parse` alone takes February 31 for a day in March, and a stray word for a month.
   const day = /^\d{4}-\d\d-\d\d(?=$|[T ]\d\d:)/.exec(given)?.[0];
-  if (z.iso.date().safeParse(day).success && Date.parse(given) > now.getTime()) {
+  if (day && isCalendarDay(day) && Date.parse(given) > now.getTime()) {
     return new Date(given).toISOString();
   }
   throw new UsageError(`--expires ${given} is not a date in the future`, "Write it as YYYY-MM-DD.");
