@@ -1,7 +1,7 @@
 // What is installed. The files decide, since a teammate's shared surface is in no ledger of this machine.
 import { INSTALL_SCOPES, type InstallScope, type Surface } from "../clients/client.ts";
 import type { Host } from "../store/host.ts";
-import { type Refusal, toRefusals } from "../refusal.ts";
+import { type Refusal, toRefusal } from "../refusal.ts";
 import { attempt } from "../store/peek.ts";
 import { displayPath } from "../store/roots.ts";
 import { HANDLERS } from "./handlers.ts";
@@ -32,7 +32,7 @@ export function inspectTarget(plan: InstallPlan, where: Target): SurfaceState | 
     return record && { target: at(record.scope), state: "missing" };
   } catch (error) {
     if (!record && !attempt(() => plan.files.text(where.path))?.includes("keryx")) return undefined;
-    return { target: at(record?.scope), state: "unreadable", problem: toRefusals(error)[0] };
+    return { target: at(record?.scope), state: "unreadable", problem: toRefusal(error) };
   }
 }
 

@@ -82,7 +82,7 @@ export function describeProviderError({ status, detail }: ProviderError, setting
   return `${host} answered ${status}: ${said.replace(`${status} `, "")}`;
 }
 
-export function toRefusal(fault: ProviderError, settings: ModelSettings): Refusal {
+export function providerRefusal(fault: ProviderError, settings: ModelSettings): Refusal {
   const { status, detail } = fault;
   const prefix = settings.provider.toUpperCase();
   const refusal = (reason: string, hint: string) =>

@@ -1,5 +1,5 @@
 import { pause } from "../../store/timers.ts";
-import { classifyError, describeProviderError, retryDelay, toRefusal } from "./errors.ts";
+import { classifyError, describeProviderError, providerRefusal, retryDelay } from "./errors.ts";
 import type { ModelSettings } from "./settings.ts";
 import type { Model, ProviderClient } from "./types.ts";
 
@@ -49,7 +49,7 @@ export function openModel(settings: ModelSettings): Model {
             (fault.status === 400 && fault.detail.includes(settings.model));
           if (unknown && await adoptServedModel(client, settings, signal)) continue;
           const wait = attempt < retries ? retryDelay(fault, attempt, Date.now(), Math.random()) : undefined;
-          if (wait === undefined) throw toRefusal(fault, settings);
+          if (wait === undefined) throw providerRefusal(fault, settings);
           request.onRetry?.(describeProviderError(fault, settings), wait);
           await pause(wait, signal);
         }

@@ -12,7 +12,7 @@ type Message = NonNullable<ReturnType<typeof parseMessage>>;
 
 function* readMessages(lines: Iterable<string | undefined>): Generator<Message> {
   for (const line of lines) {
-    const message = parseMessage(tryParseJson(line ?? ""));
+    const message = parseMessage(tryParseJson(line));
     if (message) yield message;
   }
 }

@@ -71,5 +71,5 @@ export function peekFolder(system: System, path: string): string | undefined {
     ? unpackZstd(file, path)
     : [buffer.subarray(0, file.readSync(buffer) ?? 0)];
   const quoted = /"cwd": ?("(?:[^"\\]|\\.){1,4096}")/.exec(decode(head))?.[1];
-  return tryParseJson(quoted ?? "") as string | undefined;
+  return tryParseJson(quoted) as string | undefined;
 }

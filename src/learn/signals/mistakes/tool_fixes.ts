@@ -1,7 +1,6 @@
 // Fixes for the mistakes that are no failed command: a wrong path, a wrong setting, a tool that is not there.
 import { basename } from "pathe";
-import { tryParseJson } from "../../../store/jsonl.ts";
-import { isObject } from "../../../text/strings.ts";
+import { parseFields } from "../../../store/jsonl.ts";
 import { printsContent } from "../../capture/shell/programs.ts";
 import { codeSpan, type CommandReader } from "../command.ts";
 import type { ToolCall } from "../sessions.ts";
@@ -11,8 +10,7 @@ import { type Failure, isMissingFile, listPrograms, sharedError } from "./failur
 import { MIN_SESSIONS, type MistakeLesson } from "./lesson.ts";
 
 function readSettings({ tool }: ToolCall): Record<string, unknown> {
-  const settings = tool && tryParseJson(tool.settings);
-  return isObject(settings) ? settings : {};
+  return parseFields(tool?.settings);
 }
 
 function calledPath(call: ToolCall): string | undefined {
