@@ -1,7 +1,7 @@
 // The hook's first step after it has given up its permissions.
 import type { Activity } from "../learn/capture/event.ts";
 import { droppedEvent, parsePayload } from "../learn/capture/payload.ts";
-import { timeout } from "../store/runtime.ts";
+import { waitUpTo } from "../store/runtime.ts";
 import { decode } from "../text/strings.ts";
 
 const MAX_BYTES = 1 << 20;
@@ -18,7 +18,7 @@ export async function readActivity(client: string): Promise<Activity | undefined
     }
     return true;
   };
-  const ended = await Promise.race([read(), timeout(DEADLINE_MS)]);
+  const ended = await waitUpTo(DEADLINE_MS, read());
   if (total > MAX_BYTES) throw droppedEvent("input-too-large");
   const text = decode(bytes.subarray(0, total));
   if (!ended && !text.trimEnd().endsWith("}")) throw droppedEvent("input-timed-out");

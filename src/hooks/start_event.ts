@@ -1,7 +1,7 @@
 // What started the context hook. A subagent gets none of the session's context, so the hook runs for it too.
 import { tryParseJson } from "../store/jsonl.ts";
 import { peekHead } from "../store/peek.ts";
-import { timeout } from "../store/runtime.ts";
+import { waitUpTo } from "../store/runtime.ts";
 import { decode } from "../text/strings.ts";
 
 /** A client has written its payload by the time the hook starts. A script that calls the hook may write none. */
@@ -15,7 +15,7 @@ export type StartEvent = "SessionStart" | "SubagentStart" | "fork";
 export async function readStartEvent(forkMark?: string): Promise<StartEvent> {
   const bytes = new Uint8Array(64 << 10);
   const size = !Deno.stdin.isTerminal() &&
-    await Promise.race([Deno.stdin.read(bytes), timeout(PAYLOAD_WAIT_MS)]);
+    await waitUpTo(PAYLOAD_WAIT_MS, Deno.stdin.read(bytes));
   const payload = size ? decode(bytes.subarray(0, size)) : "";
   if (!/"hook_event_name"\s*:\s*"SubagentStart"/.test(payload)) return "SessionStart";
   const path = tryParseJson(/"transcript_path"\s*:\s*("[^"]*\.jsonl")/.exec(payload)?.[1]);

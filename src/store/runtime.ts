@@ -22,26 +22,33 @@ export function orAbsent<T>(call: () => T): T | undefined {
   }
 }
 
-/**
- * Resolves to false after `ms`, for a race with work that is under way. It keeps no process alive. On Deno 2 the
- * first `setTimeout` loads Node's timers, which takes as long as a hook's own work.
- */
-export function timeout(ms: number): Promise<false> {
-  return new Promise((resolve) => AbortSignal.timeout(ms).addEventListener("abort", () => resolve(false)));
+/** Keeps no process alive. On Deno 2 the first `setTimeout` loads Node's timers, which takes as long as a hook. */
+function tick(ms: number): Promise<undefined> {
+  return new Promise((resolve) =>
+    AbortSignal.timeout(ms).addEventListener("abort", () => resolve(undefined))
+  );
 }
 
-const LOCK_POLL_MS = 50;
+const TICK_MS = 50;
+
+/**
+ * The promise's value, or undefined once this process has waited about `ms` for it. It counts short waits: after
+ * a pause or a stall, one long timer would fire ahead of work that is ready.
+ */
+export async function waitUpTo<T>(ms: number, promise: Promise<T>): Promise<T | undefined> {
+  const settled = promise.then((value) => ({ value }));
+  for (let waited = 0; waited < ms; waited += TICK_MS) {
+    const result = await Promise.race([settled, tick(TICK_MS)]);
+    if (result) return result.value;
+  }
+}
 
 /**
  * Takes a `flock`, or gives up after about `ms`, since Deno 1.41 has no `tryLock`. A lock that arrives late goes
- * when the file is closed. It counts short waits, so that a stalled process does not take a free lock for a held one.
+ * when the file is closed.
  */
 export async function lockWithin(file: Deno.FsFile, ms: number, { shared = false } = {}): Promise<boolean> {
-  const locked = file.lock(!shared).then(() => true);
-  for (let waited = 0; waited < ms; waited += LOCK_POLL_MS) {
-    if (await Promise.race([locked, timeout(LOCK_POLL_MS)])) return true;
-  }
-  return false;
+  return await waitUpTo(ms, file.lock(!shared).then(() => true)) ?? false;
 }
 
 /** Whether another process holds the file's exclusive lock for all of `ms`. Closes the file. */

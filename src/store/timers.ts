@@ -1,5 +1,5 @@
 // Waits and time limits. Each clears its timer, so that none keeps the process alive. Hooks, which must not call
-// `setTimeout`, use `timeout` in runtime.ts.
+// `setTimeout`, use `waitUpTo` in runtime.ts.
 
 /** Resolves after `ms`, or as soon as the signal aborts. */
 export function pause(ms: number, signal?: AbortSignal): Promise<void> {

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { waitUpTo } from "../../src/store/runtime.ts";
 import { pause, withDeadline, within } from "../../src/store/timers.ts";
 
 const HOUR = 3_600_000;
@@ -16,6 +17,22 @@ Deno.test("within gives the value, the failure, or undefined when the time is up
   assert.equal(await within(HOUR, Promise.resolve(7)), 7);
   await assert.rejects(within(HOUR, Promise.reject(late)), late);
   assert.equal(await within(1, new Promise(() => {})), undefined);
+});
+
+Deno.test("waitUpTo gives the value, the failure, or undefined when the time is up", async () => {
+  assert.equal(await waitUpTo(HOUR, Promise.resolve(0)), 0);
+  await assert.rejects(waitUpTo(HOUR, Promise.reject(late)), late);
+  const control = new AbortController();
+  assert.equal(await waitUpTo(1, pause(HOUR, control.signal).then(() => 7)), undefined);
+  control.abort();
+});
+
+Deno.test("waitUpTo does not count the time that the process stood still", async () => {
+  const { promise, resolve } = Promise.withResolvers();
+  const waiting = waitUpTo(200, promise);
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 300);
+  setTimeout(resolve, 1, 7);
+  assert.equal(await waiting, 7);
 });
 
 Deno.test("a deadline aborts the work with the reason that it was given", async () => {

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { join } from "node:path";
 import { sha256 } from "../../../src/store/digest.ts";
+import { pause } from "../../../src/store/timers.ts";
 import { KERYX, scratchTest } from "../../support/scratch.js";
 import {
   bash,
@@ -12,6 +13,7 @@ import {
   recorded,
   storedText,
 } from "../../support/sessions.js";
+import { until } from "../../support/wait.js";
 
 const HOOK = "learn observe --hook claude";
 const CAPTURE = ".metaproject/data/learning/capture";
@@ -72,6 +74,30 @@ scratchTest("a whole payload on a pipe that stays open still counts", async (s) 
   assert.equal((await done).code, 0);
   assert.equal(eventsOf(s).length, 1);
 });
+
+scratchTest(
+  "a hook that is paused past its deadline still takes the payload that waits for it",
+  async (s) => {
+    const { child, done } = await until(async () => {
+      fs.rmSync(s.path(OBSERVATIONS), { recursive: true, force: true });
+      const startedAt = Date.now();
+      const run = s.start([KERYX, ...HOOK.split(" ")], { stdin: null });
+      // It opens the day's file, and then reads.
+      await until(() => Object.keys(s.tree(OBSERVATIONS)).length > 0);
+      await pause(100);
+      Deno.kill(run.child.pid, "SIGSTOP");
+      if (Date.now() - startedAt < 1500) return run;
+      // So late, it may have rightly given up. Start again.
+      run.child.kill("SIGKILL");
+      await run.done;
+    });
+    await pause(2100);
+    await new Promise((resolve) => child.stdin.end(payloadOf(bash("make")), resolve));
+    Deno.kill(child.pid, "SIGCONT");
+    assert.equal((await done).code, 0);
+    assert.equal(eventsOf(s).length, 1);
+  },
+);
 
 scratchTest("only KERYX_LEARNING=off switches it off", async (s) => {
   await hook(s, payloadOf(bash("make")), { env: { KERYX_LEARNING: "off" } });
