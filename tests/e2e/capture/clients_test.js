@@ -62,11 +62,20 @@ for (const [name, { runtime = name, run, shell, fix }] of Object.entries(CLIENTS
     const steps = [shell("cat add.mjs"), shell(TEST), ...fix(s.path("add.mjs")), shell(TEST), {
       text: "Done.",
     }];
-    await run(s, { prompt: "A private wish.", steps });
+    const { stderr } = await run(s, { prompt: "A private wish.", steps });
     const live = eventsOf(s);
-    assert.deepEqual(storyOf(live).map(({ test, files }) => test?.passed ?? files), [undefined, false, [
-      "add.mjs",
-    ], true]);
+    assert.deepEqual(
+      storyOf(live).map(({ test, files }) => test?.passed ?? files),
+      [undefined, false, ["add.mjs"], true],
+      // Tells an event that keryx dropped from a hook that was killed or never called.
+      [
+        ...live.map(({ observedAt, event, tool, facts }) =>
+          `${observedAt} ${event} ${tool} ${JSON.stringify(facts)}`
+        ),
+        `Dropped: ${JSON.stringify((await s.json("learn status")).dropped)}`,
+        `The client said: ${stderr}`,
+      ].join("\n"),
+    );
     assert.equal((await s.json(["learn", "import", "--from", runtime])).imported, 0);
     assert.doesNotMatch(storedText(s), new RegExp(`private wish|export const|${s.dir}`));
 

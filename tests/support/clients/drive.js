@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { mockModel } from "../mock_model.js";
+import { extendHookLimits } from "./hook_limits.js";
 import { isolate } from "./isolate.js";
 
 /** Only keeps a failure from hanging. */
@@ -19,6 +20,7 @@ export function tempOf(scratch) {
  */
 export async function drive(scratch, { prompt = "Hello.", steps = [], env, cwd }, launch) {
   const mock = await mockModel(steps, { agent: true });
+  const restoreHookLimits = extendHookLimits(scratch);
   try {
     const client = await launch(mock);
     const { child, done } = scratch.start([...await isolate(scratch, mock), ...client.argv], {
@@ -36,6 +38,7 @@ export async function drive(scratch, { prompt = "Hello.", steps = [], env, cwd }
     const events = stdout.split("\n").filter((line) => line.startsWith("{")).map((line) => JSON.parse(line));
     return { events, stderr, requests: mock.requests, received: mock.received() };
   } finally {
+    restoreHookLimits();
     mock.close();
   }
 }
