@@ -25,7 +25,13 @@ function scripted() {
 Deno.test("one answer decides every item of a card, and the totals count items", async () => {
   const { log, card } = scripted();
   const cards = [card(["a", "b"], ACCEPT), card(["c"], "skip"), card(["d"], REJECT)];
-  assert.deepEqual(await runReview(cards, assert.fail), { accepted: 2, rejected: 1, quit: false });
+  assert.deepEqual(await runReview(cards, assert.fail), {
+    accepted: 2,
+    rejected: 1,
+    kept: 0,
+    retired: 0,
+    quit: false,
+  });
   assert.deepEqual(log, ["show a,b", "accept a,b", "show c", "show d", "reject d"]);
 });
 
@@ -36,7 +42,13 @@ Deno.test("a group can be opened into cards, and quitting there ends the whole r
     card(["c", "d"], [card(["c"], ACCEPT), card(["d"], "quit")]),
     card(["e"], ACCEPT),
   ];
-  assert.deepEqual(await runReview(cards, assert.fail), { accepted: 1, rejected: 1, quit: true });
+  assert.deepEqual(await runReview(cards, assert.fail), {
+    accepted: 1,
+    rejected: 1,
+    kept: 0,
+    retired: 0,
+    quit: true,
+  });
   assert.deepEqual(log, [
     "show a,b",
     "show a",
@@ -53,7 +65,7 @@ Deno.test("a failed item does not stop the rest of its card, and only it is retr
   for (const [policy, rejected, last] of [["continue", 0, []], ["retry", 1, ["reject bad"]]]) {
     const { log, card } = scripted();
     const totals = await runReview([card(["bad", "a"], ACCEPT, REJECT)], () => policy);
-    assert.deepEqual(totals, { accepted: 1, rejected, quit: false });
+    assert.deepEqual(totals, { accepted: 1, rejected, kept: 0, retired: 0, quit: false });
     assert.deepEqual(log, ["show bad,a", "accept a", ...last]);
   }
 });

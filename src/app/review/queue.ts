@@ -33,6 +33,8 @@ export const REVIEW_KEYS = {
 export interface Card<Result = unknown> {
   /** One decision applies to all of them, so `show` must print the whole text of each. */
   items: readonly ReviewItem<Result>[];
+  /** It asks again about what was accepted before, so accepting keeps that and rejecting retires it. */
+  isRecheck?: boolean;
   show(): void;
   /** With `canUndo`, there is an earlier decision that the answer "undo" takes back. */
   ask(canUndo: boolean): Promise<Answer>;
@@ -47,8 +49,15 @@ export type FailureHandler = (error: unknown) => "retry" | "continue";
 export interface ReviewTotals {
   accepted: number;
   rejected: number;
+  kept: number;
+  retired: number;
   /** Whether the person quit. */
   quit: boolean;
+}
+
+function outcomeOf({ isRecheck }: Card, { action }: Decision): Exclude<keyof ReviewTotals, "quit"> {
+  if (isRecheck) return action === "accept" ? "kept" : "retired";
+  return `${action}ed`;
 }
 
 /** What a review that offers undo tells and asks the person. */
@@ -81,7 +90,7 @@ export async function runReview(
   onFailure: FailureHandler,
   dialog?: UndoDialog,
 ): Promise<ReviewTotals> {
-  const totals = { accepted: 0, rejected: 0 };
+  const totals = { accepted: 0, rejected: 0, kept: 0, retired: 0 };
   let last: LastDecision | undefined;
 
   async function apply(decision: Decision, card: Card, items: readonly ReviewItem[]) {
@@ -96,7 +105,7 @@ export async function runReview(
         if (onFailure(error) === "retry") retries.push(item);
       }
     }
-    totals[`${decision.action}ed`] += results.length;
+    totals[outcomeOf(card, decision)] += results.length;
     if (results.length > 0) card.report(decision.action, results);
     return { decided, retries };
   }
@@ -138,7 +147,7 @@ export async function runReview(
       }
     }
     if (undone.length === 0) return "done";
-    if (!isHeld) totals[`${decision.action}ed`] -= undone.length;
+    if (!isHeld) totals[outcomeOf(card, decision)] -= undone.length;
     dialog!.reportUndone();
     return await review([{ ...card, items: undone }]);
   }

@@ -109,8 +109,10 @@ export function candidateCards(context: Context, lessons: readonly Lesson[], oth
   });
 }
 
-export function describeTotals({ accepted, rejected }: ReviewTotals, waited: number): string {
-  return `\n${accepted} accepted, ${rejected} rejected, ${waited - accepted - rejected} left for later.`;
+export function describeTotals({ accepted, rejected, kept, retired }: ReviewTotals, waited: number): string {
+  const rechecked = kept + retired > 0 ? `${kept} kept, ${retired} retired, ` : "";
+  const left = waited - accepted - rejected - kept - retired;
+  return `\n${accepted} accepted, ${rejected} rejected, ${rechecked}${left} left for later.`;
 }
 
 /** Shows each candidate and records what the person decides, at once. Needs `acceptGrant`. */

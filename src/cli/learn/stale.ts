@@ -79,6 +79,7 @@ export function staleQuestions(
   let hasChanged = false;
   const cards = stale.map((it, at): Card<Lesson | void> => ({
     items: [staleItem(context, it)],
+    isRecheck: true,
     show() {
       out.line(cardRule(`Still right? ${at + 1} of ${stale.length}`));
       out.line(`${lessonCard(context, it.lesson, 1)}\n\n${yellow(wrap(describeStale(it)))}\n`);

@@ -118,11 +118,28 @@ scratchTest("an answer about a stale lesson can be undone", async (s) => {
   const lesson = seedAccepted(s, { action: "Run `scripts/check.sh` first." });
   await decide(s, "inbox");
   fs.rmSync(s.path("scripts/check.sh"));
-  await decide(s, "inbox", press("ruauq"));
+  assert.match(await decide(s, "inbox", press("ruauq")), /0 accepted, 0 rejected, 1 left/);
   assert.deepEqual(await kinds(s), ["stale-lesson"]);
   await decide(s, "inbox", press("rq"));
   assert.equal(storedLesson(s, lesson).status, "retired");
 });
+
+scratchTest(
+  "the summary counts kept and retired lessons apart from accepted and rejected ones",
+  async (s) => {
+    for (const name of ["a", "b", "c"]) {
+      s.write(`scripts/${name}.sh`, "true\n");
+      seedAccepted(s, { trigger: `When step ${name} is due`, action: `Run \`scripts/${name}.sh\` first.` });
+    }
+    await decide(s, "inbox");
+    fs.rmSync(s.path("scripts"), { recursive: true });
+    seedLesson(s);
+    assert.match(
+      await decide(s, "inbox", press("krraq")),
+      /1 accepted, 0 rejected, 1 kept, 2 retired, 0 left/,
+    );
+  },
+);
 
 scratchTest("security findings take their own key and a yes", async (s) => {
   await seedProposal(s, { sessionId: await seedSession(s, { result: fakeToken() }) });
