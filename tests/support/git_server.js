@@ -3,6 +3,7 @@ import { spawn, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import http from "node:http";
 import { join } from "node:path";
+import { listenOnLoopback } from "./listen.js";
 
 function runBackend(s, root, request, response) {
   const { pathname, search } = new URL(request.url, "http://host");
@@ -49,7 +50,7 @@ export async function serveGit(s, { name = "skills", intercept = () => false } =
     const { status, stdout } = spawnSync("git", words, { cwd: dir, env: s.env, maxBuffer: 1 << 28 });
     response.writeHead(status === 0 ? 200 : 404).end(stdout);
   });
-  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  await listenOnLoopback(server);
   const stop = () => void server.close().closeAllConnections();
   s.children.push({ exitCode: null, kill: stop });
   const origin = `http://127.0.0.1:${server.address().port}`;

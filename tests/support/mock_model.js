@@ -5,6 +5,7 @@ import { anthropic } from "./mock_model/anthropic.js";
 import { gemini } from "./mock_model/gemini.js";
 import { openaiChat } from "./mock_model/openai_chat.js";
 import { openaiResponses } from "./mock_model/openai_responses.js";
+import { listenOnLoopback } from "./listen.js";
 
 const APIS = [anthropic, openaiChat, openaiResponses, gemini];
 
@@ -53,8 +54,7 @@ export async function mockModel(steps = [], { agent = false } = {}) {
     requests.push(request);
     answer(api, request, await next(request), response);
   });
-  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
-  server.unref();
+  await listenOnLoopback(server);
   const { port } = server.address();
 
   return {

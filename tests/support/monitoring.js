@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import http from "node:http";
 import { until } from "./wait.js";
+import { listenOnLoopback } from "./listen.js";
 
 export const PASSWORD = "p@ss:w0rd-of-the-test";
 const PASSWORD_HASH = "$2b$04$abcdefghijklmnopqrstuuZqdHa3Gn9lRYVXMld2MOL2ugEjo9ckW";
@@ -16,7 +17,7 @@ export async function mockSource(answer = () => ({})) {
     const body = answer(url, response);
     if (body !== undefined) response.end(typeof body === "string" ? body : JSON.stringify(body));
   });
-  await new Promise((resolve) => server.unref().listen(0, "127.0.0.1", resolve));
+  await listenOnLoopback(server);
   const { port } = server.address();
   return { port, url: `http://127.0.0.1:${port}`, requests };
 }

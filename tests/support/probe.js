@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { relay } from "./clients/relay.js";
 import { KERYX } from "./scratch.js";
 import { until } from "./wait.js";
+import { listenOnLoopback } from "./listen.js";
 
 export const WORKDIR = ".metaproject/data/probe";
 export const TOKEN = `token-${crypto.randomUUID()}`;
@@ -25,15 +26,10 @@ export const alert = (id, fields) => ({
   ...fields,
 });
 
-async function listening(server) {
-  await new Promise((resolve) => server.unref().listen(0, "127.0.0.1", resolve));
-  return server.address().port;
-}
-
 /** A callback that records what it is sent. Set `status` to make it fail. */
 export async function receiver() {
   const self = { status: 200, received: [] };
-  const port = await listening(http.createServer(async (request, response) => {
+  const port = await listenOnLoopback(http.createServer(async (request, response) => {
     const text = Buffer.concat(await Array.fromAsync(request).catch(() => [])).toString();
     const whole = Buffer.byteLength(text) === Number(request.headers["content-length"]);
     if (whole) {
@@ -78,7 +74,7 @@ async function reach(scratch, within, port) {
     env: { DENO_NO_UPDATE_CHECK: "1" },
   });
   await until(() => seen.stdout.includes("ready"), () => seen.stderr);
-  return listening(relay({ path }));
+  return listenOnLoopback(relay({ path }));
 }
 
 /** `settings` lack the `HOOKPROBE_` prefix. `within` are the words that `isolate` gave. */

@@ -3,6 +3,7 @@
 import { Buffer } from "node:buffer";
 import http from "node:http";
 import { until } from "./wait.js";
+import { listenOnLoopback } from "./listen.js";
 
 const LIMITS = { text: 4000, blocks: 50, header: 150, object: 3000, contextElements: 10 };
 /** Not documented. Slack is reported to answer `msg_blocks_too_long` from about here. */
@@ -93,7 +94,7 @@ export async function mockSlack() {
     response.writeHead(answer.status, answer.retryAfter ? { "Retry-After": answer.retryAfter } : {})
       .end(answer.body);
   });
-  await new Promise((resolve) => server.unref().listen(0, "127.0.0.1", resolve));
+  await listenOnLoopback(server);
   /** Waits for a message in the channel. */
   const message = (test = () => true) =>
     until(() => self.posted.find(test), () => `${test} in Slack. Refused: ${JSON.stringify(self.refused)}`);
