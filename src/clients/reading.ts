@@ -1,6 +1,6 @@
 // Which of a project's instruction files a client reads by itself. The context hook loads this.
 import { tryParseJson } from "../store/jsonl.ts";
-import { asObject, decode, encode } from "../text/strings.ts";
+import { decode, encode, valueAt } from "../text/strings.ts";
 import type { Reading } from "./client.ts";
 
 /** The files that a team commits for its agents, the most widely read first. */
@@ -17,8 +17,7 @@ type ReadFile = (file: string) => string | undefined;
 
 function readSetting({ files, keys }: NonNullable<Reading["setting"]>, read: ReadFile): unknown {
   const parsed = files.map((file) => tryParseJson(read(file)));
-  return parsed.map((settings) => keys.reduce((at, key) => asObject(at)[key], settings))
-    .find((value) => value !== undefined);
+  return parsed.map((settings) => valueAt(settings, keys)).find((value) => value !== undefined);
 }
 
 /** Those of `TEAM_FILES` that the file's text imports. An `@path` in a comment or in code does not count. */

@@ -94,6 +94,11 @@ export function asObject(value: unknown): Record<string, unknown> {
   return isObject(value) ? value : {};
 }
 
+/** What parsed data holds below these keys, if each step is an object. */
+export function valueAt(data: unknown, keys: readonly string[]): unknown {
+  return keys.reduce((at, key) => asObject(at)[key], data);
+}
+
 export function asList(value: unknown): unknown[] {
   return Array.isArray(value) ? value : [];
 }

@@ -3,7 +3,7 @@ import { join } from "pathe";
 import type { Client } from "../../clients/client.ts";
 import { clientPath } from "../../clients/files.ts";
 import { attempt } from "../../store/peek.ts";
-import { asObject } from "../../text/strings.ts";
+import { valueAt } from "../../text/strings.ts";
 import { parseToml } from "../files/toml.ts";
 import { HANDLERS } from "../handlers.ts";
 import type { InstallPlan, Target } from "../plan.ts";
@@ -14,7 +14,7 @@ function readSetting(plan: InstallPlan, file: string, keys: readonly string[]): 
   const path = clientPath(plan.host.roots, file);
   return attempt(() => {
     if (!file.endsWith(".toml")) return plan.settings(path).get(keys);
-    return keys.reduce<unknown>((at, key) => asObject(at)[key], parseToml(plan.files.text(path), file));
+    return valueAt(parseToml(plan.files.text(path), file), keys);
   });
 }
 

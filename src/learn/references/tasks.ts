@@ -4,11 +4,11 @@ import { parse as parseYaml } from "yaml";
 import { parseLooseJson } from "../../store/config.ts";
 import type { Store } from "../../store/host.ts";
 import { MAX_EDITED_FILE_BYTES } from "../../text/limits.ts";
-import { asObject } from "../../text/strings.ts";
+import { asObject, valueAt } from "../../text/strings.ts";
 import { type Runner, runnerPaths } from "./names.ts";
 
 function keysAt(value: unknown, path: string): string[] {
-  return Object.keys(asObject(path.split(".").reduce((table, key) => asObject(table)[key], value)));
+  return Object.keys(asObject(valueAt(value, path.split("."))));
 }
 
 const TOML_TABLES = ["tasks", "project.scripts", "tool.poe.tasks", "tool.pdm.scripts", "tool.poetry.scripts"];
