@@ -6,7 +6,7 @@ import type { Host } from "../../store/host.ts";
 import { healthHistoryDir } from "../../store/layout.ts";
 import { writeRecord } from "../../store/records.ts";
 import { clip, collapse } from "../../text/strings.ts";
-import { factText, SCANNED_CHARS, storedPath } from "../capture/privacy.ts";
+import { factText, findPlaces, SCANNED_CHARS, storedPath } from "../capture/privacy.ts";
 import type { ReportIssue } from "./report.ts";
 
 export const WHOLE_PROJECT = "project";
@@ -36,7 +36,7 @@ export type Finding = z.infer<typeof findingSchema>;
 
 /** Undefined if the scanner objects to the message. Another part that it objects to is only left out. */
 function toFinding({ roots }: Host, issue: ReportIssue, skill: string): Finding | undefined {
-  const places = { projects: [roots.project, roots.mainProject], home: roots.home };
+  const places = findPlaces(roots);
   const clean = (text?: string) =>
     text && factText(collapse(clip(text, SCANNED_CHARS)), places, undefined, 300);
   const { kind, tool, rule, file, suggestedAction } = issue;

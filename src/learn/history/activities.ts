@@ -1,6 +1,7 @@
 // Reads a transcript file, whether it is one JSON document, JSON lines or packed JSON lines.
 import type { TimedActivity, TranscriptReader } from "../../clients/transcript.ts";
 import { LineSplitter, streamLines, tryParseJson } from "../../store/jsonl.ts";
+import { readAt } from "../../store/open_file.ts";
 import { attempt } from "../../store/peek.ts";
 import type { System } from "../../store/system.ts";
 import { isStorableTime } from "../../store/days.ts";
@@ -66,10 +67,7 @@ export function statedTime({ at }: TimedActivity): Date | undefined {
 /** The first `cwd` in the beginning of a transcript, found without reading the rest. */
 export function peekFolder(system: System, path: string): string | undefined {
   using file = system.open(path, { read: true });
-  const buffer = new Uint8Array(HEAD_BYTES);
-  const [head = buffer] = isPacked(path)
-    ? unpackZstd(file, path)
-    : [buffer.subarray(0, file.readSync(buffer) ?? 0)];
+  const [head = new Uint8Array()] = isPacked(path) ? unpackZstd(file, path) : [readAt(file, 0, HEAD_BYTES)];
   const quoted = /"cwd": ?("(?:[^"\\]|\\.){1,4096}")/.exec(decode(head))?.[1];
   return tryParseJson(quoted) as string | undefined;
 }
