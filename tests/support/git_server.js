@@ -50,10 +50,10 @@ export async function serveGit(s, { name = "skills", intercept = () => false } =
     const { status, stdout } = spawnSync("git", words, { cwd: dir, env: s.env, maxBuffer: 1 << 28 });
     response.writeHead(status === 0 ? 200 : 404).end(stdout);
   });
-  await listenOnLoopback(server);
+  const port = await listenOnLoopback(server);
   const stop = () => void server.close().closeAllConnections();
   s.children.push({ exitCode: null, kill: stop });
-  const origin = `http://127.0.0.1:${server.address().port}`;
+  const origin = `http://127.0.0.1:${port}`;
   return {
     dir,
     origin,

@@ -54,8 +54,7 @@ export async function mockModel(steps = [], { agent = false } = {}) {
     requests.push(request);
     answer(api, request, await next(request), response);
   });
-  await listenOnLoopback(server);
-  const { port } = server.address();
+  const port = await listenOnLoopback(server);
 
   return {
     port,

@@ -17,8 +17,7 @@ export async function mockSource(answer = () => ({})) {
     const body = answer(url, response);
     if (body !== undefined) response.end(typeof body === "string" ? body : JSON.stringify(body));
   });
-  await listenOnLoopback(server);
-  const { port } = server.address();
+  const port = await listenOnLoopback(server);
   return { port, url: `http://127.0.0.1:${port}`, requests };
 }
 

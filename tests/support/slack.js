@@ -94,9 +94,9 @@ export async function mockSlack() {
     response.writeHead(answer.status, answer.retryAfter ? { "Retry-After": answer.retryAfter } : {})
       .end(answer.body);
   });
-  await listenOnLoopback(server);
+  const port = await listenOnLoopback(server);
   /** Waits for a message in the channel. */
   const message = (test = () => true) =>
     until(() => self.posted.find(test), () => `${test} in Slack. Refused: ${JSON.stringify(self.refused)}`);
-  return Object.assign(self, { url: `http://127.0.0.1:${server.address().port}${path}`, message });
+  return Object.assign(self, { url: `http://127.0.0.1:${port}${path}`, message });
 }

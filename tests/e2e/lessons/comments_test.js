@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import http from "node:http";
+import { listenOnLoopback } from "../../support/listen.js";
 import { scratchTest } from "../../support/scratch.js";
 import { accept, TOKEN } from "./support.js";
 
@@ -18,8 +19,8 @@ async function mockGithub(answer) {
     const { status = 200, headers = {}, body = [] } = answer(request.url, url) ?? {};
     response.writeHead(status, headers).end(JSON.stringify(body));
   });
-  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
-  const url = `http://127.0.0.1:${server.address().port}`;
+  const port = await listenOnLoopback(server);
+  const url = `http://127.0.0.1:${port}`;
   return { url, requests, close: () => server.close() };
 }
 
@@ -136,9 +137,9 @@ scratchTest("a comment with a time that no record can hold leaves its file reada
 
 scratchTest("an API that hangs up is reported with the cause", async (s) => {
   const server = http.createServer((request) => request.socket.destroy());
-  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  const port = await listenOnLoopback(server);
   try {
-    const env = { GITHUB_API_URL: `http://127.0.0.1:${server.address().port}` };
+    const env = { GITHUB_API_URL: `http://127.0.0.1:${port}` };
     const { stderr } = await s.run(`${COLLECT} --repo a/b --pr 1`, { env });
     assert.match(stderr, /did not answer: error sending request/);
   } finally {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import net from "node:net";
+import { listenOnLoopback } from "../../support/listen.js";
 import { mockModel } from "../../support/mock_model.js";
 import { alert, proposing, receiver, scripts, startProbe, WORKDIR } from "../../support/probe.js";
 import { KERYX, scratchTest } from "../../support/scratch.js";
@@ -53,9 +54,9 @@ scratchTest(
   async (scratch) => {
     const secret = crypto.randomUUID().replace(/\d/g, "x");
     // The runtime's error for a connection that is cut repeats the address.
-    const server = net.createServer((socket) => socket.once("data", () => socket.destroy())).unref();
-    await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
-    const host = `127.0.0.1:${server.address().port}`;
+    const server = net.createServer((socket) => socket.once("data", () => socket.destroy()));
+    const port = await listenOnLoopback(server);
+    const host = `127.0.0.1:${port}`;
     const url = `http://${host}/services/T1/B1/${secret}`;
     scratch.write("queries", "printenv");
     const mock = await mockModel([{ tool: "bash", input: { command: "printenv" } }, {
