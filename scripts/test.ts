@@ -8,7 +8,8 @@ import { DIST, ROOT } from "./paths.ts";
 
 /**
  * The whole end-to-end suite twice would take CI past 20 minutes. These start every command and hook, and use
- * what differs between runtimes: permissions, locks, signals, terminals, servers, streams and signatures.
+ * what differs between runtimes: permissions, locks, signals, terminals, servers, streams, file watches and
+ * signatures.
  */
 const ON_BOTH_RUNTIMES = [
   "sandbox/grants",
@@ -20,6 +21,7 @@ const ON_BOTH_RUNTIMES = [
   "bundle/recovery",
   "bundle/signing",
   "memory/mcp",
+  "memory/live_search",
   "shell/terminal",
   "probe/webhooks",
 ].map((name) => `tests/e2e/${name}_test.js`);

@@ -80,8 +80,8 @@ export function changeTime(info: Deno.FileInfo): Date | null {
   return info.ctime ?? info.mtime;
 }
 
-/** Deno 1.41 queues 16 file events and silently drops the rest, so a burst of this size may have lost some. */
-export const WATCH_BURST_EVENTS = 12;
+/** Deno 1.41 queues this many file events, and silently drops the rest. */
+export const WATCH_QUEUE_EVENTS = 16;
 
 /** Deno 2 will not start a granted program with the dynamic loader's variables set. */
 export function isLoaderVariable(name: string): boolean {

@@ -1,57 +1,74 @@
-import { WATCH_BURST_EVENTS } from "./runtime.ts";
+import { attempt } from "./peek.ts";
+import { WATCH_QUEUE_EVENTS } from "./runtime.ts";
 import type { System } from "./system.ts";
 
-const BURST_GAP_MS = 20;
+const QUIET_MS = 10;
 
-/** Collects the paths that change below a folder, which may not exist yet, or be replaced. */
+/** Collects the paths that change below a folder, until it can no longer be sure of them. */
 export class FolderWatch {
   private watcher?: Deno.FsWatcher;
+  private collecting?: Promise<void>;
+  private identity?: string;
   private changed = new Set<string>();
-  private lost = false;
   private burst = 0;
   private quiet?: ReturnType<typeof setTimeout>;
 
   constructor(private readonly system: System, private readonly dir: string) {}
 
+  /** Tries to watch the folder as it is now. Call it before reading the folder, so that no change falls between. */
+  start(): void {
+    this.close();
+    // Until the old watcher has ended, Deno 2 would share its watch, which may be on a folder that is gone.
+    if (this.collecting) return;
+    this.identity = this.identify();
+    // The folder may be absent, or the system have no watches left. Then `take` knows nothing.
+    this.watcher = attempt(() => this.system.check(this.dir).watch());
+    this.collecting = this.watcher && this.collect(this.watcher).finally(() => this.collecting = undefined);
+  }
+
   /** The relative paths changed since the last call, or undefined where anything may have changed. */
-  take(): Set<string> | undefined {
-    // The event that was lost may be that of the folder's own removal, after which the watcher sees nothing.
-    if (this.lost) this.close();
-    const known = this.watcher && this.changed;
-    this.changed = new Set();
-    this.lost = false;
-    if (!this.watcher) this.start();
-    return known;
+  take(): string[] | undefined {
+    // No event tells that a parent was moved, or that the folder was removed while a process is still in it.
+    if (!this.watcher || this.identify() !== this.identity) return undefined;
+    const changed = [...this.changed];
+    this.changed.clear();
+    return changed;
   }
 
   close(): void {
     clearTimeout(this.quiet);
     this.burst = 0;
+    this.changed.clear();
     this.watcher?.close();
     this.watcher = undefined;
   }
 
-  private async start(): Promise<void> {
-    let watcher: Deno.FsWatcher | undefined;
-    try {
-      const folder = this.system.check(this.dir);
-      const { real } = folder;
-      watcher = this.watcher = folder.watch();
-      for await (const event of watcher) {
-        if (event.kind !== "access" && event.paths.includes(real)) break;
-        this.note(event, real);
-      }
-    } catch {
-      // The folder is absent, or the system has no watches left. Until that ends, `take` knows nothing.
-    }
-    if (this.watcher === watcher) this.watcher = undefined;
+  private identify(): string | undefined {
+    const info = attempt(() => this.system.stat(this.dir));
+    // A new folder often gets the number of the one just removed.
+    return info && `${info.dev} ${info.ino} ${info.birthtime?.getTime()}`;
   }
 
-  private note({ kind, flag, paths }: Deno.FsEvent, real: string): void {
-    if (flag === "rescan" || ++this.burst >= WATCH_BURST_EVENTS) this.lost = true;
+  private async collect(watcher: Deno.FsWatcher): Promise<void> {
+    try {
+      const { real } = this.system.check(this.dir);
+      for await (const { kind, flag, paths } of watcher) {
+        if (this.watcher !== watcher) return;
+        if (flag === "rescan" || this.mayHaveLostEvents()) return this.close();
+        if (kind === "access") continue;
+        for (const path of paths) this.changed.add(path.slice(real.length + 1).replaceAll("\\", "/"));
+      }
+    } catch {
+      // A watcher that failed is like one that ended.
+    }
+    if (this.watcher === watcher) this.close();
+  }
+
+  /** Counts an event. None is dropped unless a whole queue of them arrives with no quiet moment between. */
+  private mayHaveLostEvents(): boolean {
     clearTimeout(this.quiet);
-    this.quiet = setTimeout(() => this.burst = 0, BURST_GAP_MS);
-    if (kind === "access" || this.lost) return;
-    for (const path of paths) this.changed.add(path.slice(real.length + 1).replaceAll("\\", "/"));
+    // Two waits: after a long search or a stall, the first may end ahead of events that are already queued.
+    this.quiet = setTimeout(() => this.quiet = setTimeout(() => this.burst = 0, QUIET_MS), QUIET_MS);
+    return ++this.burst >= WATCH_QUEUE_EVENTS;
   }
 }

@@ -9,16 +9,21 @@ import { currentChecker, isMeantFor } from "./recall.ts";
 import { type MemoryEntry, type MemoryProblem, readEntry, scanMemory } from "./scan.ts";
 import { type SearchView, searchView, toSearchable } from "./views.ts";
 
+/** Up to this many files, reading them all is quick, and right on a file system that reports no changes too. */
+const MAX_UNWATCHED_FILES = 200;
+
 interface Folder {
   scope: Scope;
   dir: string;
   watch: FolderWatch;
+  /** Whether it was, when last read whole. */
+  isSmall?: boolean;
   /** What each path held when it was last read. */
   seen: Map<string, MemoryEntry>;
   problems: Map<string, MemoryProblem>;
 }
 
-/** Memory search for a long-running server: indexed once, then only the files that changed are read again. */
+/** Memory search for a long-running server: indexed once, then only the entries that changed. */
 export class LiveMemory {
   private readonly index = new SearchIndex<ReturnType<typeof toSearchable>>();
   private readonly folders: Folder[];
@@ -45,8 +50,7 @@ export class LiveMemory {
   }
 
   private refresh(folder: Folder): void {
-    const changed = folder.watch.take();
-    const files = changed && [...changed].map((path) => path.split("/"));
+    const files = folder.watch.take()?.map((path) => path.split("/"));
     try {
       if (files?.every((steps) => steps.length === 2)) {
         return files.forEach(([type, name]) => this.reread(folder, type!, name!));
@@ -54,7 +58,15 @@ export class LiveMemory {
     } catch {
       // The whole scan names what could not be read.
     }
+    this.rescan(folder);
+  }
+
+  private rescan(folder: Folder): void {
+    // Always anew: the old watch may be on folders that have since been replaced.
+    if (!folder.isSmall) folder.watch.start();
     const { entries, problems } = scanMemory(this.host, folder.scope);
+    folder.isSmall = entries.length + problems.length <= MAX_UNWATCHED_FILES;
+    if (folder.isSmall) folder.watch.close();
     const present = new Set(entries.map(({ path }) => path));
     for (const path of folder.seen.keys()) if (!present.has(path)) this.put(folder, path, undefined);
     for (const entry of entries) this.put(folder, entry.path, entry);

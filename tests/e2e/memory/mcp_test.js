@@ -1,6 +1,5 @@
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import assert from "node:assert/strict";
-import fs from "node:fs";
 import { runClaude } from "../../support/clients/claude.js";
 import { seedAccepted, seedLesson } from "../../support/lessons.js";
 import { mcpClient, serveMcp } from "../../support/mcp.js";
@@ -53,42 +52,6 @@ scratchTest("only accepted lessons are served, and no tool decides on one", asyn
     (await client.listTools()).tools.filter(({ name }) => /accept|promote|graduate/.test(name)),
     [],
   );
-});
-
-scratchTest("a running server follows new, changed and removed files, also in a burst", async (s) => {
-  const { call } = await serveMcp(s);
-  const sees = (query, n) =>
-    until(async () => (await call("memory.search", { query, limit: 100 })).results.length === n);
-  await sees("otter", 0);
-  s.write(`${MEMORY}/lessons/a.md`, entry("A", "An otter."));
-  await sees("otter", 1);
-  s.write(`${MEMORY}/lessons/a.md`, entry("A", "A badger."));
-  await sees("badger", 1);
-  assert.deepEqual((await call("memory.search", { query: "otter" })).results, []);
-  for (let n = 0; n < 90; n++) s.write(`${MEMORY}/lessons/${n}.md`, entry("B", "A heron."));
-  await sees("heron", 90);
-  fs.rmSync(s.path(MEMORY), { recursive: true });
-  s.write(`${MEMORY}/patterns/new.md`, entry("C", "A heron."));
-  await sees("heron", 1);
-  s.write(`${MEMORY}/patterns/new.md`, "No title");
-  await until(async () => (await call("memory.search", { query: "heron" })).status === "incomplete");
-});
-
-scratchTest("a running server follows a folder that was replaced in a burst of changes", async (s) => {
-  for (let n = 0; n < 300; n++) s.write(`${MEMORY}/lessons/${n}.md`, entry("B", "A heron."));
-  const { client, call } = await serveMcp(s);
-  const sees = (query) => until(async () => (await call("memory.search", { query })).results.length === 1);
-  await call("memory.search", { query: "heron" });
-  // Stopped, it gets all the events at once, and the runtime may drop the last: that of the folder itself.
-  Deno.kill(client.transport.pid, "SIGSTOP");
-  fs.rmSync(s.path(MEMORY), { recursive: true });
-  s.write(`${MEMORY}/lessons/a.md`, entry("A", "An otter."));
-  Deno.kill(client.transport.pid, "SIGCONT");
-  await sees("otter");
-  for (const animal of ["badger", "weasel", "marten"]) {
-    s.write(`${MEMORY}/lessons/a.md`, entry("A", `A ${animal}.`));
-    await sees(animal);
-  }
 });
 
 scratchTest("standard output carries only protocol, whatever comes in", async (s) => {
