@@ -21,9 +21,13 @@ export class FolderWatch {
     // Until the old watcher has ended, Deno 2 would share its watch, which may be on a folder that is gone.
     if (this.collecting) return;
     this.identity = this.identify();
-    // The folder may be absent, or the system have no watches left. Then `take` knows nothing.
-    this.watcher = attempt(() => this.system.check(this.dir).watch());
-    this.collecting = this.watcher && this.collect(this.watcher).finally(() => this.collecting = undefined);
+    try {
+      const folder = this.system.check(this.dir);
+      this.watcher = folder.watch();
+      this.collecting = this.collect(this.watcher, folder.real).finally(() => this.collecting = undefined);
+    } catch {
+      // The folder is absent, or the system has no watches left. Then `take` knows nothing.
+    }
   }
 
   /** The relative paths changed since the last call, or undefined where anything may have changed. */
@@ -49,9 +53,8 @@ export class FolderWatch {
     return info && `${info.dev} ${info.ino} ${info.birthtime?.getTime()}`;
   }
 
-  private async collect(watcher: Deno.FsWatcher): Promise<void> {
+  private async collect(watcher: Deno.FsWatcher, real: string): Promise<void> {
     try {
-      const { real } = this.system.check(this.dir);
       for await (const { kind, flag, paths } of watcher) {
         if (this.watcher !== watcher) return;
         if (flag === "rescan" || this.mayHaveLostEvents()) return this.close();

@@ -16,14 +16,14 @@ interface Folder {
   scope: Scope;
   dir: string;
   watch: FolderWatch;
-  /** Whether it was, when last read whole. */
+  /** As of the last whole scan. A small folder is not watched. */
   isSmall?: boolean;
   /** What each path held when it was last read. */
   seen: Map<string, MemoryEntry>;
   problems: Map<string, MemoryProblem>;
 }
 
-/** Memory search for a long-running server: indexed once, then only the entries that changed. */
+/** Memory search for a long-running server. After the first search, only changed entries are indexed again. */
 export class LiveMemory {
   private readonly index = new SearchIndex<ReturnType<typeof toSearchable>>();
   private readonly folders: Folder[];
